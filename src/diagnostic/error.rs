@@ -1,0 +1,86 @@
+//! Why a run gave no result.
+
+use std::path::Path;
+use std::{fmt, io};
+
+use super::{Diagnostic, Rule, tidy};
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The inputs have errors, which [`Error::diagnostics`] lists.
+    Invalid,
+    /// The request makes no sense, such as a selection that matches no job.
+    Usage,
+    /// A file could not be read or written, or Ruby could not be started.
+    Io,
+}
+
+/// Why a run gave no result. It holds no property's or variable's value.
+#[derive(Clone, Debug)]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Error {
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Every finding of the run, errors first. Empty unless the kind is [`ErrorKind::Invalid`].
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    pub(crate) fn invalid(diagnostics: Vec<Diagnostic>) -> Self {
+        let diagnostics = tidy(diagnostics);
+        let errors: Vec<String> = diagnostics.iter().filter(|d| d.is_error()).map(Diagnostic::to_string).collect();
+        Self { kind: ErrorKind::Invalid, message: errors.join("\n"), diagnostics }
+    }
+
+    pub(crate) fn usage(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Usage, message: message.into(), diagnostics: Vec::new() }
+    }
+
+    pub(crate) fn system(message: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Io, message: message.into(), diagnostics: Vec::new() }
+    }
+
+    pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
+        let message = format!("cannot read {}: {cause}", path.display());
+        match cause.kind() {
+            io::ErrorKind::FileTooLarge => Diagnostic::unplaced(Rule::LimitExceeded, message).into(),
+            _ => Self::system(message),
+        }
+    }
+
+    pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
+        Self::system(format!("cannot write {}: {cause}", path.display()))
+    }
+
+    /// Adds what was found before the run stopped.
+    pub(crate) fn after(self, earlier: Vec<Diagnostic>) -> Self {
+        match self.kind {
+            ErrorKind::Invalid => Self::invalid([earlier, self.diagnostics].concat()),
+            _ => self,
+        }
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::invalid(vec![diagnostic])
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,51 @@
+//! Phrases that messages share.
+
+use std::fmt::Display;
+
+/// A list in a message stops after this many names.
+const LISTED: usize = 12;
+/// Longer text is no name, and comparing it would take quadratic time.
+const LONGEST_NAME: usize = 200;
+
+/// How alike two names are, from 0 to 1. Letter case and `-` against `_` make no difference.
+pub fn likeness(a: &str, b: &str) -> f64 {
+    if a.len().max(b.len()) > LONGEST_NAME {
+        return 0.0;
+    }
+    let fold = |name: &str| name.to_lowercase().replace('-', "_");
+    let (a, b) = (fold(a), fold(b));
+    1.0 - strsim::osa_distance(&a, &b) as f64 / a.chars().count().max(b.chars().count()).max(1) as f64
+}
+
+/// The known name that `name` was most likely meant to be.
+pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    by_likeness(name, known).into_iter().find(|&candidate| candidate != name).filter(|best| likeness(name, best) >= 0.6)
+}
+
+/// The known names, most like `name` first.
+pub fn by_likeness<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut scored: Vec<(f64, &str)> = known.into_iter().map(|other| (likeness(name, other), other)).collect();
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+    scored.into_iter().map(|(_, other)| other).collect()
+}
+
+/// `a, b and 3 more`.
+pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(LISTED).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 if shown.is_empty() => "none".to_owned(),
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// A [`list`] with each name in backticks.
+pub fn names(items: impl IntoIterator<Item = impl Display>) -> String {
+    list(items.into_iter().map(|item| format!("`{item}`")))
+}
+
+/// `1 file`, `2 files`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,14 @@
+//! x
+#![allow(dead_code, unused_imports)]
+mod credentials;
+mod diagnostic;
+mod interpolate;
+mod limits;
+mod manifest;
+mod plan;
+mod progress;
+mod release;
+mod render;
+mod scratch;
+mod source;
+mod yaml;

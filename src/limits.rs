@@ -1,0 +1,22 @@
+//! The sizes past which jobsmith refuses an input. `docs/limits.md` lists them for users.
+
+use std::time::Duration;
+
+/// Bytes in one input file, one job archive or one rendered file.
+pub const FILE_BYTES: u64 = 64 << 20;
+/// Bytes in all the job archives of one release tarball.
+pub const RELEASE_JOB_BYTES: u64 = 256 << 20;
+/// Levels of nesting in a YAML tree.
+pub const DEPTH: usize = 255;
+/// Nodes in a YAML tree once aliases and variables are expanded.
+pub const NODES: usize = 5_000_000;
+/// Text counts as one more node for every so many bytes, or aliases of one long string would be free.
+pub const BYTES_PER_NODE: usize = 64;
+/// Instances in a deployment, and so static IPs in one list.
+pub const INSTANCES: usize = 100_000;
+/// Time for one ERB template.
+pub const TEMPLATE_TIME: Duration = Duration::from_secs(30);
+/// Instructions for one Jinja template.
+pub const JINJA_FUEL: u64 = 10_000_000;
+/// Characters in a generated password.
+pub const PASSWORD_LENGTH: usize = 1 << 20;
