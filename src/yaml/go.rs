@@ -1,0 +1,136 @@
+//! How go-yaml 2.4, and so the bosh CLI, types and spells scalars.
+
+use std::sync::LazyLock;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use regex::Regex;
+
+use super::{Node, Value};
+
+/// The value of a scalar with an explicit tag, or the type that it fails to be.
+pub fn tagged(tag: &str, text: &str) -> Result<Value, &'static str> {
+    match (tag.strip_prefix("tag:yaml.org,2002:").unwrap_or_default(), plain(text)) {
+        ("binary", _) => BASE64_STANDARD.decode(text.replace(['\n', '\r'], "")).map(Value::from).or(Err("base64")),
+        ("null", value @ Value::Null)
+        | ("bool", value @ Value::Bool(_))
+        | ("int", value @ Value::Int(_))
+        | ("float", value @ Value::Float(_)) => Ok(value),
+        ("float", Value::Int(number)) if i64::try_from(number).is_ok() => Ok(Value::Float(number as f64)),
+        ("null", _) => Err("null"),
+        ("bool", _) => Err("a boolean"),
+        ("int", _) => Err("an integer"),
+        ("float", _) => Err("a number"),
+        ("timestamp", _) if !is_timestamp(text) => Err("a timestamp"),
+        _ => Ok(text.into()),
+    }
+}
+
+/// The value of an unquoted scalar.
+pub fn plain(text: &str) -> Value {
+    non_string(text).unwrap_or_else(|| text.into())
+}
+
+fn non_string(text: &str) -> Option<Value> {
+    Some(match text {
+        "" | "~" | "null" | "Null" | "NULL" => Value::Null,
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Value::Bool(true),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Value::Bool(false),
+        ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Value::Float(f64::INFINITY),
+        "-.inf" | "-.Inf" | "-.INF" => Value::Float(f64::NEG_INFINITY),
+        ".nan" | ".NaN" | ".NAN" => Value::Float(f64::NAN),
+        _ if text.starts_with('.') => {
+            let between_digits = |(at, _): (usize, &str)| {
+                text[..at].ends_with(|c: char| c.is_ascii_digit())
+                    && text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+            };
+            return float(&text.replace('_', "")).filter(|_| text.match_indices('_').all(between_digits));
+        }
+        _ if starts_like_a_number(text) => {
+            let digits = text.replace('_', "");
+            return integer(&digits).or_else(|| float(&digits));
+        }
+        _ => return None,
+    })
+}
+
+fn starts_like_a_number(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit() || c == '+' || c == '-')
+}
+
+fn integer(text: &str) -> Option<Value> {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let (radix, digits) = match unsigned.as_bytes() {
+        [b'0', b'x' | b'X', ..] => (16, &unsigned[2..]),
+        [b'0', b'o' | b'O', ..] => (8, &unsigned[2..]),
+        [b'0', b'b' | b'B', ..] => (2, &unsigned[2..]),
+        [b'0', _, ..] => (8, &unsigned[1..]),
+        _ => (10, unsigned),
+    };
+    // Go takes a sign after the prefix in one form only: `0b-1`.
+    if digits.starts_with(['+', '-']) && !text.starts_with("0b") {
+        return None;
+    }
+    let magnitude = i128::from_str_radix(digits, radix).ok()?;
+    let number = if text.starts_with('-') { -magnitude } else { magnitude };
+    let fits = i64::try_from(number).is_ok() || (!text.starts_with('+') && u64::try_from(number).is_ok());
+    fits.then_some(Value::Int(number))
+}
+
+/// Rust's syntax for floats is Go's, apart from the words for infinity and NaN.
+fn float(text: &str) -> Option<Value> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float)
+}
+
+/// Whether go-yaml quotes this string so that it stays one.
+pub fn needs_quotes(text: &str) -> bool {
+    static BASE_60: LazyLock<Regex> =
+        LazyLock::new(|| super::pattern(r"^[-+]?[0-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?$"));
+    text == "<<"
+        || non_string(text).is_some()
+        || is_timestamp(text)
+        || (starts_like_a_number(text) && text.contains(':') && BASE_60.is_match(text))
+}
+
+fn is_timestamp(text: &str) -> bool {
+    static TIMESTAMP: LazyLock<Regex> = LazyLock::new(|| {
+        let time = "([01]?[0-9]|2[0-3]):[0-5]?[0-9]:[0-5]?[0-9]([.,][0-9]+)?";
+        super::pattern(&format!(
+            "^([0-9]{{4}})-([0-9]{{1,2}})-([0-9]{{1,2}})([Tt]{time}(Z|[-+][0-9]{{2}}:[0-9]{{2}})| +{time})?$"
+        ))
+    });
+    if text.as_bytes().get(4) != Some(&b'-') || !starts_like_a_number(text) {
+        return false;
+    }
+    TIMESTAMP.captures(text).is_some_and(|parts| {
+        let [year, month, day] = [1, 2, 3].map(|part| parts[part].parse::<u32>().unwrap_or(0));
+        let days = match month {
+            2 => 28 + u32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+            4 | 6 | 9 | 11 => 30,
+            _ => 31,
+        };
+        (1..=12).contains(&month) && (1..=days).contains(&day)
+    })
+}
+
+/// The shortest spelling that reads back, with an exponent from a million up and below 0.0001.
+pub fn format_float(number: f64) -> String {
+    if number.is_nan() {
+        return ".nan".to_owned();
+    }
+    if number.is_infinite() {
+        return if number > 0.0 { ".inf" } else { "-.inf" }.to_owned();
+    }
+    let scientific = format!("{number:e}");
+    match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
+        Some((digits, power)) if !(-4..6).contains(&power) => format!("{digits}e{power:+03}"),
+        _ => number.to_string(),
+    }
+}
+
+/// The tree after go-yaml has written and read it: whole floats below a million turn into integers.
+pub fn rewritten(node: &Node) -> Node {
+    node.map_scalars(&|scalar| match scalar.value {
+        Value::Float(number) => scalar.with_value(plain(&format_float(number))),
+        _ => scalar.clone(),
+    })
+}

@@ -1,0 +1,78 @@
+//! The order in which go-yaml writes map keys.
+
+use super::{Map, Node, Value};
+
+/// The entries in go-yaml's order.
+pub fn sorted(map: &Map) -> Vec<(&Node, &Node)> {
+    merge_sort(map.iter().collect())
+}
+
+/// A copy with every map in go-yaml's order, as the Director receives it.
+pub fn sorted_deeply(node: &Node) -> Node {
+    match &node.value {
+        Value::List(items) => node.with_value(items.iter().map(sorted_deeply).collect::<Vec<Node>>()),
+        Value::Map(map) => node.with_value(
+            sorted(map).into_iter().map(|(key, value)| (key.clone(), sorted_deeply(value))).collect::<Map>(),
+        ),
+        _ => node.clone(),
+    }
+}
+
+/// go-yaml's order has cycles (`a12` < `a1b` < `a2` < `a12`), on which the standard sort may panic.
+fn merge_sort<'a>(mut entries: Vec<(&'a Node, &'a Node)>) -> Vec<(&'a Node, &'a Node)> {
+    if entries.windows(2).all(|pair| !precedes(pair[1].0, pair[0].0)) {
+        return entries;
+    }
+    let mut merged = Vec::with_capacity(entries.len());
+    let mut right = merge_sort(entries.split_off(entries.len() / 2)).into_iter().peekable();
+    for left in merge_sort(entries) {
+        merged.extend(std::iter::from_fn(|| right.next_if(|entry| precedes(entry.0, left.0))));
+        merged.push(left);
+    }
+    merged.extend(right);
+    merged
+}
+
+fn precedes(a: &Node, b: &Node) -> bool {
+    match (rank(a), rank(b)) {
+        ((_, Some(x)), (_, Some(y))) if x != y => x < y,
+        ((x, _), (y, _)) if x != y => x < y,
+        _ => match (&a.value, &b.value) {
+            (Value::Int(x), Value::Int(y)) => x < y,
+            _ => text_precedes(&a.key_text(), &b.key_text()),
+        },
+    }
+}
+
+/// The place of a key's type, and its value if it compares as a number.
+fn rank(key: &Node) -> (u8, Option<f64>) {
+    match key.value {
+        Value::Bool(flag) => (0, Some(f64::from(flag))),
+        Value::Int(number) => (1, Some(number as f64)),
+        Value::Float(number) => (2, Some(number)),
+        Value::Null => (3, None),
+        _ => (4, None),
+    }
+}
+
+/// At the first difference, letters come last and runs of digits compare by value.
+fn text_precedes(a: &str, b: &str) -> bool {
+    let Some(((at, x), y)) = a.char_indices().zip(b.chars()).find(|&((_, x), y)| x != y) else {
+        return a.len() < b.len();
+    };
+    if x.is_alphabetic() || y.is_alphabetic() {
+        return (x.is_alphabetic(), x) < (y.is_alphabetic(), y);
+    }
+    // A zero inside a number is no leading zero.
+    let inside_number =
+        (x == '0' || y == '0') && a[..at].bytes().rev().take_while(u8::is_ascii_digit).any(|d| d != b'0');
+    let run = |text: &str| {
+        text[at..]
+            .bytes()
+            .take_while(u8::is_ascii_digit)
+            .fold((i64::from(inside_number), 0), |(value, length), digit| {
+                (value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), length + 1)
+            })
+    };
+    (run(a), x) < (run(b), y)
+}

@@ -1,0 +1,326 @@
+//! The tree that every stage shares: values, each with the place that brought it in.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use indexmap::{Equivalent, IndexMap};
+
+use super::go;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::limits;
+use crate::source::Span;
+
+pub type Map = IndexMap<Node, Node>;
+
+/// Collections are shared until written to, so aliases and copies cost nothing.
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    Int(i128),
+    Float(f64),
+    Str(Arc<str>),
+    /// A string that is not UTF-8.
+    Bytes(Arc<[u8]>),
+    /// What Psych makes of `:name`.
+    Symbol(Arc<str>),
+    /// Text that still holds a `((variable))`.
+    Unknown(Arc<str>),
+    List(Arc<Vec<Node>>),
+    Map(Arc<Map>),
+}
+
+/// The variable that supplied a value.
+pub struct Origin {
+    pub variable: String,
+    /// Where the variable got this value. Nowhere, if it is only a part of a string.
+    pub definition: Span,
+}
+
+#[derive(Clone, Default)]
+pub struct Node {
+    pub value: Value,
+    /// For a variable's value, this is where the variable is used.
+    pub span: Span,
+    pub origin: Option<Arc<Origin>>,
+}
+
+impl Node {
+    pub fn new(value: impl Into<Value>, span: &Span) -> Self {
+        Self { value: value.into(), span: span.clone(), origin: None }
+    }
+
+    /// Another value with this node's place and origin.
+    pub fn with_value(&self, value: impl Into<Value>) -> Self {
+        Self { value: value.into(), span: self.span.clone(), origin: self.origin.clone() }
+    }
+
+    pub fn map<K: Into<Self>>(entries: impl IntoIterator<Item = (K, Self)>) -> Self {
+        entries.into_iter().map(|(key, value)| (key.into(), value)).collect::<Map>().into()
+    }
+
+    pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
+        items.into_iter().map(Into::into).collect::<Vec<Self>>().into()
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        matches!(self.value, Value::Unknown(_))
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Value::Str(text) = &self.value { Some(text) } else { None }
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Value::Bool(flag) = self.value { Some(flag) } else { None }
+    }
+
+    pub fn as_int(&self) -> Option<i128> {
+        if let Value::Int(number) = self.value { Some(number) } else { None }
+    }
+
+    pub fn as_list(&self) -> Option<&[Self]> {
+        if let Value::List(items) = &self.value { Some(items) } else { None }
+    }
+
+    pub fn as_map(&self) -> Option<&Map> {
+        if let Value::Map(map) = &self.value { Some(map) } else { None }
+    }
+
+    pub fn as_list_mut(&mut self) -> Option<&mut Vec<Self>> {
+        if let Value::List(items) = &mut self.value { Some(Arc::make_mut(items)) } else { None }
+    }
+
+    pub fn as_map_mut(&mut self) -> Option<&mut Map> {
+        if let Value::Map(map) = &mut self.value { Some(Arc::make_mut(map)) } else { None }
+    }
+
+    /// The items of a list; none for anything else.
+    pub fn items(&self) -> &[Self] {
+        self.as_list().unwrap_or_default()
+    }
+
+    /// The entries of a map; none for anything else.
+    pub fn entries(&self) -> impl Iterator<Item = (&Self, &Self)> {
+        self.as_map().into_iter().flatten()
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.as_map()?.get(key)
+    }
+
+    /// The key itself, for its place, and its value.
+    pub fn entry(&self, key: &str) -> Option<(&Self, &Self)> {
+        self.as_map()?.get_key_value(key)
+    }
+
+    /// The items of the list under `key`, if there is one.
+    pub fn items_of(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
+    /// The entries of the map under `key`, if there is one.
+    pub fn entries_of(&self, key: &str) -> impl Iterator<Item = (&Self, &Self)> {
+        self.get(key).into_iter().flat_map(Self::entries)
+    }
+
+    /// A scalar as text. Null, bytes and collections have none.
+    pub fn text(&self) -> Option<Cow<'_, str>> {
+        match &self.value {
+            Value::Str(text) | Value::Symbol(text) | Value::Unknown(text) => Some(Cow::Borrowed(text)),
+            Value::Bool(flag) => Some(flag.to_string().into()),
+            Value::Int(number) => Some(number.to_string().into()),
+            Value::Float(number) => Some(go::format_float(*number).into()),
+            Value::Null | Value::Bytes(_) | Value::List(_) | Value::Map(_) => None,
+        }
+    }
+
+    /// A map key as messages and JSON show it.
+    pub fn key_text(&self) -> Cow<'_, str> {
+        self.text().unwrap_or(Cow::Borrowed("null"))
+    }
+
+    /// Like [`text`](Self::text), but a number or boolean keeps the spelling that it has in its file.
+    pub fn spelling(&self) -> Option<Cow<'_, str>> {
+        let place = self.origin.as_ref().map_or(&self.span, |origin| &origin.definition);
+        // An anchor or a tag may stand before the scalar.
+        let written = place.text().split_whitespace().next_back().map(|word| word.trim_matches(['"', '\'']));
+        match (&self.value, written) {
+            (Value::Bool(_) | Value::Int(_) | Value::Float(_), Some(word)) => Some(word.into()),
+            _ => self.text(),
+        }
+    }
+
+    /// The type, for messages.
+    pub fn kind(&self) -> &'static str {
+        match self.value {
+            Value::Null => "null",
+            Value::Bool(_) => "a boolean",
+            Value::Int(_) => "an integer",
+            Value::Float(_) => "a decimal number",
+            Value::Str(_) => "a string",
+            Value::Bytes(_) => "bytes that are not UTF-8",
+            Value::Symbol(_) => "a Ruby symbol",
+            Value::Unknown(_) => "an unresolved variable",
+            Value::List(_) => "a list",
+            Value::Map(_) => "a map",
+        }
+    }
+
+    /// A finding at this value, which also says where a variable got it.
+    pub fn finding(&self, rule: Rule, message: impl Into<String>) -> Diagnostic {
+        let finding = Diagnostic::new(rule, &self.span, message);
+        match &self.origin {
+            Some(origin) => finding.with_related(&origin.definition, format!("the value of `{}`", origin.variable)),
+            None => finding,
+        }
+    }
+
+    /// Calls `visit` on this node and on every key and value below it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
+        visit(self);
+        self.items().iter().for_each(|item| item.walk(visit));
+        for (key, value) in self.entries() {
+            visit(key);
+            value.walk(visit);
+        }
+    }
+
+    pub fn unknowns(&self) -> Vec<&Self> {
+        let mut found = Vec::new();
+        self.walk(&mut |node| found.extend(node.is_unknown().then_some(node)));
+        found
+    }
+
+    /// A copy in which `change` has replaced every scalar, keys too.
+    pub fn map_scalars(&self, change: &impl Fn(&Self) -> Self) -> Self {
+        match &self.value {
+            Value::List(items) => {
+                self.with_value(items.iter().map(|item| item.map_scalars(change)).collect::<Vec<_>>())
+            }
+            Value::Map(map) => self
+                .with_value(map.iter().map(|(key, value)| (change(key), value.map_scalars(change))).collect::<Map>()),
+            _ => change(self),
+        }
+    }
+
+    /// What this node alone counts towards the node limit.
+    pub fn weight(&self) -> usize {
+        1 + match &self.value {
+            Value::Str(text) | Value::Unknown(text) => text.len(),
+            Value::Bytes(bytes) => bytes.len(),
+            _ => 0,
+        } / limits::BYTES_PER_NODE
+    }
+
+    /// Levels of collections, this one included.
+    pub fn height(&self) -> usize {
+        match &self.value {
+            Value::List(items) => 1 + items.iter().map(Self::height).max().unwrap_or(0),
+            Value::Map(map) => 1 + map.values().map(Self::height).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        match &self.value {
+            Value::Null => serde_json::Value::Null,
+            Value::Bool(flag) => (*flag).into(),
+            Value::Int(number) => {
+                serde_json::Number::from_i128(*number).map_or_else(|| (*number as f64).into(), Into::into)
+            }
+            Value::Float(number) => (*number).into(),
+            Value::Str(text) | Value::Symbol(text) | Value::Unknown(text) => text.as_ref().into(),
+            Value::Bytes(bytes) => String::from_utf8_lossy(bytes).into(),
+            Value::List(items) => items.iter().map(Self::to_json).collect(),
+            Value::Map(map) => map.iter().map(|(key, value)| (key.key_text(), value.to_json())).collect(),
+        }
+    }
+}
+
+/// Equal in type and content. Places and the order of keys do not count.
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.value, &other.value) {
+            (Value::Null, Value::Null) => true,
+            (Value::Bool(a), Value::Bool(b)) => a == b,
+            (Value::Int(a), Value::Int(b)) => a == b,
+            (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
+            (Value::Str(a), Value::Str(b))
+            | (Value::Symbol(a), Value::Symbol(b))
+            | (Value::Unknown(a), Value::Unknown(b)) => a == b,
+            (Value::Bytes(a), Value::Bytes(b)) => a == b,
+            (Value::List(a), Value::List(b)) => a == b,
+            (Value::Map(a), Value::Map(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Node {}
+
+/// A string hashes as `str` does, so that maps can be searched without building a node.
+impl Hash for Node {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match &self.value {
+            Value::Bytes(bytes) => bytes.hash(state),
+            _ => self.key_text().hash(state),
+        }
+    }
+}
+
+impl Equivalent<Node> for str {
+    fn equivalent(&self, key: &Node) -> bool {
+        key.as_str() == Some(self)
+    }
+}
+
+/// Shows no value, since any may be a secret.
+impl fmt::Debug for Node {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {}", self.kind(), self.span)
+    }
+}
+
+impl<T: Into<Value>> From<T> for Node {
+    fn from(value: T) -> Self {
+        Self { value: value.into(), ..Self::default() }
+    }
+}
+
+macro_rules! value_from {
+    ($($type:ty => $variant:ident),*) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+value_from!(bool => Bool, i128 => Int, &str => Str, String => Str, Vec<Node> => List, Map => Map);
+
+impl From<usize> for Value {
+    fn from(number: usize) -> Self {
+        Self::Int(number as i128)
+    }
+}
+
+impl From<Vec<u8>> for Value {
+    fn from(bytes: Vec<u8>) -> Self {
+        String::from_utf8(bytes).map_or_else(|error| Self::Bytes(error.into_bytes().into()), Self::from)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
