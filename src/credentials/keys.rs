@@ -1,0 +1,35 @@
+//! RSA keys, and the `rsa` and `ssh` values made of them.
+
+use md5::{Digest, Md5};
+use rsa::PrivateKey;
+use rsa::pkcs1::EncodeRsaPrivateKey;
+use rsa::pkcs8::EncodePublicKey;
+
+use super::pem_text;
+use crate::yaml::Node;
+
+/// The encoders' errors name a format's rule, never a key's content.
+pub type Encoding<T> = Result<T, Box<dyn std::error::Error>>;
+
+pub fn generate(rng: &mut impl rand::CryptoRng, bits: usize) -> PrivateKey {
+    PrivateKey::new_unchecked(rng, bits).expect("the key sizes in use are large enough to have primes")
+}
+
+pub fn private_pem(key: &PrivateKey) -> Encoding<String> {
+    Ok(pem_text::encode("RSA PRIVATE KEY", key.to_pkcs1_der()?.as_bytes()))
+}
+
+pub fn rsa_value(key: &PrivateKey) -> Encoding<Node> {
+    let public = pem_text::encode("PUBLIC KEY", key.as_public_key().to_public_key_der()?.as_bytes());
+    Ok(Node::map([("private_key", private_pem(key)?.into()), ("public_key", public.into())]))
+}
+
+pub fn ssh_value(key: &PrivateKey) -> Encoding<Node> {
+    let public = ssh_key::PublicKey::from(ssh_key::public::RsaPublicKey::try_from(key.as_public_key())?);
+    let fingerprint: Vec<String> = Md5::digest(public.to_bytes()?).iter().map(|byte| format!("{byte:02x}")).collect();
+    Ok(Node::map([
+        ("private_key", private_pem(key)?.into()),
+        ("public_key", (public.to_openssh()? + "\n").into()),
+        ("public_key_fingerprint", fingerprint.join(":").into()),
+    ]))
+}

@@ -1,0 +1,11 @@
+//! Passwords, keys and certificates: generating them as the bosh CLI does, and reading given ones.
+
+mod certificate;
+mod keys;
+pub mod pem_text;
+mod recipe;
+mod stand_ins;
+mod store;
+
+pub use stand_ins::StandIns;
+pub use store::fill_from_store;
