@@ -1,0 +1,54 @@
+//! Addresses and address ranges, in the forms that BOSH accepts.
+
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::ops::RangeInclusive;
+
+use ipnet::IpNet;
+
+use crate::yaml::Node;
+
+/// IPv4 addresses count as their IPv6-mapped form, so that one kind of number serves both.
+pub type Range = RangeInclusive<u128>;
+
+pub fn number(address: IpAddr) -> u128 {
+    match address {
+        IpAddr::V4(v4) => v4.to_ipv6_mapped().to_bits(),
+        IpAddr::V6(v6) => v6.to_bits(),
+    }
+}
+
+pub fn address(number: u128) -> IpAddr {
+    IpAddr::V6(Ipv6Addr::from_bits(number)).to_canonical()
+}
+
+pub fn parse(text: &str) -> Option<u128> {
+    text.trim().parse().ok().map(number)
+}
+
+pub fn span_of(network: IpNet) -> Range {
+    number(network.network())..=number(network.broadcast())
+}
+
+/// `A`, `A - B` or `A/N`.
+pub fn parse_range(node: &Node) -> Option<Range> {
+    let text = node.as_str()?;
+    let range = match text.split_once('-') {
+        Some((low, high)) => parse(low)?..=parse(high)?,
+        None if text.contains('/') => span_of(text.trim().parse().ok()?),
+        None => parse(text)?..=parse(text)?,
+    };
+    (!range.is_empty()).then_some(range)
+}
+
+/// BOSH takes a list of ranges, or a single one.
+pub fn range_nodes(node: &Node) -> &[Node] {
+    node.as_list().unwrap_or(std::slice::from_ref(node))
+}
+
+pub fn size(range: &Range) -> u128 {
+    (range.end() - range.start()).saturating_add(1)
+}
+
+pub fn v4_network(octets: [u8; 4], prefix: u8) -> IpNet {
+    IpNet::new_assert(Ipv4Addr::from(octets).into(), prefix)
+}

@@ -1,0 +1,295 @@
+//! The keys that the Director reads, as data. The structure check, the JSON Schema and masking all use it.
+
+use Shape::{
+    Addresses, Any, Choice, Count, Entries, Flag, FreeMap, Link, List, Nullable, Object, Quota, Text, Version,
+    WatchTime,
+};
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    /// A string, or a number taken as one.
+    Text,
+    /// Text whose digits must not change.
+    Version,
+    /// An integer from 0 up.
+    Count,
+    Flag,
+    /// `N` or `N%`.
+    Quota,
+    /// `N` or `LOW-HIGH`.
+    WatchTime,
+    /// IP addresses and ranges: one, or a list.
+    Addresses,
+    Choice(&'static [&'static str]),
+    List(&'static Shape),
+    Object(&'static [Field]),
+    /// A map whose keys are the user's.
+    Entries(&'static Shape),
+    /// The string `nil`, or an object.
+    Link(&'static [Field]),
+    Nullable(&'static Shape),
+    /// A map whose content is the user's, and may be secret.
+    FreeMap,
+    /// Not checked, and may be secret.
+    Any,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Optional,
+    Always,
+    /// Required unless the manifest is a sketch.
+    ToDeploy,
+    /// With what to do instead.
+    Refused(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub need: Need,
+}
+
+const fn optional(name: &'static str, shape: Shape) -> Field {
+    Field { name, shape, need: Need::Optional }
+}
+
+const fn required(name: &'static str, shape: Shape) -> Field {
+    Field { name, shape, need: Need::Always }
+}
+
+const fn to_deploy(name: &'static str, shape: Shape) -> Field {
+    Field { name, shape, need: Need::ToDeploy }
+}
+
+const fn refused(name: &'static str, instead: &'static str) -> Field {
+    Field { name, shape: Any, need: Need::Refused(instead) }
+}
+
+const TO_CLOUD_CONFIG: &str = "move it to the cloud config";
+const NAMES: Shape = List(&Text);
+
+pub const MANIFEST: Shape = Object(&[
+    to_deploy("name", Text),
+    optional("releases", List(&RELEASE)),
+    optional("release", RELEASE),
+    to_deploy("stemcells", List(&STEMCELL)),
+    to_deploy("update", Object(&update(Need::Always))),
+    optional("instance_groups", List(&GROUP)),
+    optional("addons", List(&ADDON)),
+    optional("variables", List(&VARIABLE)),
+    optional("features", FEATURES),
+    optional("tags", FreeMap),
+    optional("properties", FreeMap),
+    optional("director_uuid", Any),
+    optional("manifest_version", Any),
+    refused("jobs", "call it `instance_groups`"),
+    refused("networks", TO_CLOUD_CONFIG),
+    refused("resource_pools", "use `vm_types` in the cloud config, and `stemcells` here"),
+    refused("disk_pools", "use `disk_types` in the cloud config"),
+    refused("vm_types", TO_CLOUD_CONFIG),
+    refused("azs", TO_CLOUD_CONFIG),
+    refused("disk_types", TO_CLOUD_CONFIG),
+    refused("compilation", TO_CLOUD_CONFIG),
+]);
+
+pub const RUNTIME_CONFIG: Shape = Object(&[
+    optional("releases", List(&RELEASE)),
+    optional("addons", List(&ADDON)),
+    optional("variables", List(&VARIABLE)),
+    optional("tags", FreeMap),
+]);
+
+const COMPILED_FOR: Shape = Object(&[optional("os", Text), optional("version", Version), optional("alias", Text)]);
+
+const RELEASE: Shape = Object(&[
+    required("name", Text),
+    required("version", Version),
+    optional("url", Any),
+    optional("sha1", Any),
+    optional("stemcell", COMPILED_FOR),
+    optional("exported_from", List(&COMPILED_FOR)),
+]);
+
+const STEMCELL: Shape =
+    Object(&[required("alias", Text), required("version", Version), optional("os", Text), optional("name", Text)]);
+
+const fn update(need: Need) -> [Field; 7] {
+    [
+        Field { name: "canaries", shape: Quota, need },
+        Field { name: "max_in_flight", shape: Quota, need },
+        Field { name: "canary_watch_time", shape: WatchTime, need },
+        Field { name: "update_watch_time", shape: WatchTime, need },
+        optional("serial", Flag),
+        optional("vm_strategy", Choice(&["delete-create", "create-swap-delete"])),
+        optional("initial_deploy_az_update_strategy", Choice(&["serial", "parallel"])),
+    ]
+}
+
+const FEATURES: Shape = Object(&[
+    optional("use_dns_addresses", Flag),
+    optional("use_short_dns_addresses", Flag),
+    optional("use_link_dns_names", Flag),
+    optional("randomize_az_placement", Flag),
+    optional("converge_variables", Flag),
+    optional("use_tmpfs_config", Flag),
+]);
+
+const VARIABLE_LINK: Shape =
+    Object(&[optional("from", Text), optional("link_type", Text), optional("properties", FreeMap)]);
+
+const VARIABLE: Shape = Object(&[
+    required("name", Text),
+    required("type", Text),
+    optional("options", Nullable(&FreeMap)),
+    optional("update_mode", Nullable(&Text)),
+    optional("update", Nullable(&Object(&[optional("strategy", Text)]))),
+    optional(
+        "consumes",
+        Nullable(&Object(&[optional("common_name", VARIABLE_LINK), optional("alternative_name", VARIABLE_LINK)])),
+    ),
+]);
+
+const LIFECYCLE: Shape = Choice(&["service", "errand"]);
+const STATE: Shape = Choice(&["started", "stopped", "detached", "recreate", "restart"]);
+
+const GROUP: Shape = Object(&[
+    required("name", Text),
+    to_deploy("instances", Count),
+    required("jobs", List(&JOB)),
+    to_deploy("stemcell", Text),
+    to_deploy("networks", List(&GROUP_NETWORK)),
+    optional("azs", NAMES),
+    optional("vm_type", Text),
+    optional(
+        "vm_resources",
+        Object(&[required("cpu", Count), required("ram", Count), required("ephemeral_disk_size", Count)]),
+    ),
+    optional("vm_extensions", NAMES),
+    optional("persistent_disk", Count),
+    optional("persistent_disk_type", Text),
+    optional("persistent_disks", List(&Object(&[required("name", Text), required("type", Text)]))),
+    optional("lifecycle", LIFECYCLE),
+    optional("update", Object(&update(Need::Optional))),
+    optional("env", FreeMap),
+    optional("tags", FreeMap),
+    optional("properties", FreeMap),
+    optional("migrated_from", List(&Object(&[required("name", Text), optional("az", Text)]))),
+    optional("state", STATE),
+    optional("instance_states", Entries(&STATE)),
+    refused("template", "list it under `jobs`"),
+    refused("templates", "call it `jobs`"),
+    refused("resource_pool", "use `vm_type` and `stemcell`"),
+    refused("persistent_disk_pool", "use `persistent_disk_type`"),
+]);
+
+const GROUP_NETWORK: Shape = Object(&[
+    required("name", Text),
+    optional("static_ips", Nullable(&Addresses)),
+    optional("default", List(&Choice(&["dns", "gateway", "addressable"]))),
+    optional("nic_group", Text),
+]);
+
+const FROM_SPEC: &str = "remove it: a link's name and type come from the job's spec";
+
+const CONSUMES: Shape = Link(&[
+    optional("from", Nullable(&Text)),
+    optional("deployment", Nullable(&Text)),
+    optional("network", Nullable(&Text)),
+    optional("ip_addresses", Nullable(&Flag)),
+    optional("instances", List(&FreeMap)),
+    optional("properties", Nullable(&FreeMap)),
+    optional("address", Any),
+    refused("name", FROM_SPEC),
+    refused("type", FROM_SPEC),
+]);
+
+const PROVIDES: Shape = Link(&[
+    optional("as", Nullable(&Text)),
+    optional("shared", Nullable(&Flag)),
+    optional("aliases", List(&FreeMap)),
+    refused("name", FROM_SPEC),
+    refused("type", FROM_SPEC),
+]);
+
+pub const JOB: Shape = Object(&[
+    required("name", Text),
+    to_deploy("release", Text),
+    optional("properties", FreeMap),
+    optional("consumes", Entries(&CONSUMES)),
+    optional("provides", Entries(&PROVIDES)),
+    optional(
+        "custom_provider_definitions",
+        List(&Object(&[required("name", Text), required("type", Text), optional("properties", NAMES)])),
+    ),
+]);
+
+const FILTER: Shape = Object(&[
+    optional("deployments", NAMES),
+    optional("instance_groups", NAMES),
+    optional("jobs", List(&Object(&[required("name", Text), required("release", Text)]))),
+    optional("stemcell", List(&Object(&[required("os", Text)]))),
+    optional("networks", NAMES),
+    optional("azs", NAMES),
+    optional("teams", NAMES),
+    optional("lifecycle", Text),
+]);
+
+const ADDON: Shape = Object(&[
+    required("name", Text),
+    optional("jobs", List(&JOB)),
+    optional("properties", FreeMap),
+    optional("include", FILTER),
+    optional("exclude", FILTER),
+]);
+
+const CLOUD_PROPERTIES: Field = optional("cloud_properties", FreeMap);
+const NAMED_KIND: Shape = List(&Object(&[required("name", Text), CLOUD_PROPERTIES]));
+
+const SUBNET: Shape = Object(&[
+    optional("name", Text),
+    optional("range", Addresses),
+    optional("gateway", Addresses),
+    optional("reserved", Nullable(&Addresses)),
+    optional("static", Nullable(&Addresses)),
+    optional("dns", NAMES),
+    optional("az", Text),
+    optional("azs", NAMES),
+    optional("prefix", Count),
+    optional("netmask_bits", Count),
+    CLOUD_PROPERTIES,
+]);
+
+const NETWORK: Shape = Object(&[
+    required("name", Text),
+    optional("type", Choice(&["manual", "dynamic", "vip"])),
+    optional("subnets", List(&SUBNET)),
+    optional("dns", NAMES),
+    optional("managed", Flag),
+    CLOUD_PROPERTIES,
+]);
+
+pub const CLOUD_CONFIG: Shape = Object(&[
+    optional("azs", List(&Object(&[required("name", Text), optional("cpi", Text), CLOUD_PROPERTIES]))),
+    optional("networks", List(&NETWORK)),
+    optional("vm_types", NAMED_KIND),
+    optional("vm_extensions", NAMED_KIND),
+    optional("disk_types", List(&Object(&[required("name", Text), required("disk_size", Count), CLOUD_PROPERTIES]))),
+    optional("compilation", FreeMap),
+]);
+
+impl Shape {
+    /// The shape of what stands under `key`, or in a list if there is no key.
+    pub fn inner(self, key: Option<&str>) -> Self {
+        match (self, key) {
+            (Nullable(shape), _) => shape.inner(key),
+            (List(shape), None) | (Entries(shape), Some(_)) => *shape,
+            (Addresses, None) => Addresses,
+            (Object(fields) | Link(fields), Some(key)) => {
+                fields.iter().find(|field| field.name == key).map_or(Any, |field| field.shape)
+            }
+            _ => Any,
+        }
+    }
+}
