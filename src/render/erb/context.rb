@@ -1,0 +1,258 @@
+# What a template can call. Templates define methods and constants on Context, so its helpers live elsewhere.
+
+module Bosh
+  module Common
+    module Template
+      class UnknownProperty < StandardError
+        attr_reader :name
+
+        def initialize(name)
+          @name = name
+          super("Can't find property '#{name}'")
+        end
+      end
+
+      class UnknownLink < StandardError
+        def initialize(name)
+          @name = name
+          super("Can't find link '#{name}'")
+        end
+      end
+    end
+  end
+end
+
+module Jobsmith
+  # Stands for a value that is still a ((variable)), or for a link that cannot be seen.
+  class Unresolved < String; end
+
+  # What the running template has read.
+  module Trace
+    class << self
+      attr_accessor :expects_unresolved, :unresolved, :instance_read, :used_az_numbers, :reads, :failed_link
+
+      def reset
+        @unresolved = @instance_read = @used_az_numbers = @failed_link = nil
+        @reads = []
+      end
+
+      def saw(value)
+        @unresolved ||= find_unresolved(value) if @expects_unresolved
+        value
+      end
+
+      def lookup(values, name)
+        name.split(".").each do |step|
+          break if values.nil? || values.is_a?(Unresolved)
+
+          values = values[step]
+        end
+        saw(values)
+      end
+
+      private
+
+      def find_unresolved(value)
+        return value if value.is_a?(Unresolved)
+        return unless value.is_a?(Hash) || value.is_a?(Array)
+
+        value.each { |inner| (found = find_unresolved(inner)) and return found }
+        nil
+      end
+    end
+  end
+
+  # What `if_p` and `if_link` return. Without a receiver, a branch has been taken already.
+  class Otherwise
+    def initialize(receiver) = @receiver = receiver
+    def else = (yield if @receiver)
+    def else_if_p(*names, &block) = @receiver ? @receiver.if_p(*names, &block) : self
+    def else_if_link(name, &block) = @receiver ? @receiver.if_link(name, &block) : self
+
+    SETTLED = new(nil)
+  end
+
+  # `p` and `if_p`, for anything that has `jobsmith_property`.
+  module Properties
+    def p(names, *fallback)
+      names = Array(names)
+      names.each do |name|
+        value = jobsmith_property(name)
+        return value unless value.nil?
+      end
+      return fallback.first if fallback.size == 1
+
+      Trace.failed_link = @jobsmith_link
+      Kernel.raise Bosh::Common::Template::UnknownProperty, names
+    end
+
+    def if_p(*names)
+      values = names.map { |name| jobsmith_property(name).tap { |value| return Otherwise.new(self) if value.nil? } }
+      yield(*values)
+      Otherwise::SETTLED
+    end
+
+    def lookup_property(values, name) = Trace.lookup(values, name)
+  end
+
+  module LinkProperties
+    include Properties
+
+    def properties = Trace.saw(@values)
+
+    private def jobsmith_property(name) = Trace.lookup(@values, name)
+  end
+
+  class LinkInstance
+    include LinkProperties
+
+    attr_reader :name, :index, :id, :az, :address, :bootstrap
+
+    def initialize(link, facts)
+      @jobsmith_link = link
+      @name, @index, @id, @az, @address, @bootstrap, @values =
+        facts.values_at("name", "index", "id", "az", "address", "bootstrap", "properties")
+    end
+  end
+
+  class Link
+    include LinkProperties
+
+    STATUS_TERMS = Hash.new("s0").update("healthy" => "s3", "unhealthy" => "s1", "all" => "s4").freeze
+    FIRST_CHECK_TERMS = { "synchronous" => "y1", "asynchronous" => "y0" }.freeze
+
+    def initialize(name, content, az_numbers)
+      @jobsmith_link = name
+      @content = content
+      @values = content["properties"]
+      @query = content["query"]
+      @az_numbers = az_numbers
+    end
+
+    def instances
+      Trace.saw(@query ? @query["unresolved"] : @content["instances"])
+      @instances ||= @content["instances"].map { |facts| LinkInstance.new(@jobsmith_link, facts) }
+    end
+
+    # A manual link has no query, only the address that it was given.
+    def address(criteria = {})
+      return Trace.saw(@content["address"]) unless @query
+
+      Trace.saw(@query["unresolved"])
+      terms = [*criteria[:azs]&.map { |az| az_term(az) }, *@query["terms"], STATUS_TERMS[criteria[:status]]]
+      "q-#{[*terms, *FIRST_CHECK_TERMS[criteria[:initial_health_check]]].sort.join}.#{@query["suffix"]}"
+    end
+
+    private def az_term(az)
+      Trace.used_az_numbers = true
+      "a#{az && @az_numbers.fetch(az) { raise UnknownAz }}"
+    end
+  end
+
+  class UnknownAz < RuntimeError; end
+
+  # `spec` and what is inside it. Templates list a network's members with `methods(false)`.
+  class Spec < OpenStruct
+    def methods(regular = true) = regular ? super : marshal_dump.keys
+  end
+
+  # One job's data on one instance. Each part is loaded when a template first asks for it.
+  class Scope
+    def self.structs(value, kind)
+      case value
+      when Hash then kind.new(value.transform_values { |inner| structs(inner, kind) })
+      when Array then value.map { |inner| structs(inner, kind) }
+      else value
+      end
+    end
+
+    def initialize(inputs, instance_dump, whole_spec)
+      @inputs = inputs
+      @instance_dump = instance_dump
+      @whole_spec = whole_spec
+    end
+
+    def raw_properties = @inputs.properties
+
+    def properties
+      Trace.saw(raw_properties)
+      @properties ||= Scope.structs(raw_properties, OpenStruct)
+    end
+
+    def fact(name)
+      Trace.instance_read = true
+      Trace.saw(facts[name])
+    end
+
+    def spec
+      Trace.instance_read = true
+      Trace.saw(members)
+      @spec ||= Scope.structs(members, Spec)
+    end
+
+    def link(name)
+      content = @inputs.link(name)
+      return Link.new(name, content, @inputs.az_numbers) if content.is_a?(Hash) && content.key?("instances")
+
+      Trace.saw(content)
+      nil
+    end
+
+    # Whether a template has assigned to a member of `properties` or `spec`.
+    def edited?
+      (@properties && differs?(@properties, raw_properties)) || (@spec && differs?(@spec, members(facts_dump: true)))
+    end
+
+    private
+
+    def facts = @facts ||= Marshal.load(@instance_dump)
+
+    # Structs are slow to build, so `properties` and `links` are filled only for a job that may read them here.
+    def members(facts_dump: false)
+      own = { "release" => @inputs.release }
+      own.update("properties" => raw_properties, "links" => @inputs.public_links) if @whole_spec
+      (facts_dump ? Marshal.load(@instance_dump) : facts).merge(own)
+    end
+
+    def differs?(struct, plain)
+      case plain
+      when Hash
+        table = struct.is_a?(OpenStruct) && struct.instance_variable_get(:@table)
+        !table || table.size != plain.size || plain.any? { |key, inner| differs?(table[key.to_sym], inner) }
+      when Array
+        !struct.is_a?(Array) || struct.size != plain.size || struct.zip(plain).any? { |pair| differs?(*pair) }
+      else !struct.eql?(plain) && !struct.equal?(plain)
+      end
+    end
+  end
+end
+
+class JobsmithContext
+  include Jobsmith::Properties
+
+  UnknownProperty = Bosh::Common::Template::UnknownProperty
+  UnknownLink = Bosh::Common::Template::UnknownLink
+
+  # Has no local variable, since the compiled template would see it.
+  def self.jobsmith_compile(...) = class_eval(...)
+
+  def initialize(scope) = @jobsmith = scope
+  def spec = @jobsmith.spec
+  def name = @jobsmith.fact("name")
+  def index = @jobsmith.fact("index")
+  def properties = @jobsmith.properties
+  def raw_properties = Jobsmith::Trace.saw(@jobsmith.raw_properties)
+  def get_binding = binding
+  def link(name) = @jobsmith.link(name) || Kernel.raise(UnknownLink, name)
+
+  def if_link(name)
+    found = @jobsmith.link(name) or return Jobsmith::Otherwise.new(self)
+    yield found
+    Jobsmith::Otherwise::SETTLED
+  end
+
+  private def jobsmith_property(name)
+    Jobsmith::Trace.reads << name
+    Jobsmith::Trace.lookup(@jobsmith.raw_properties, name)
+  end
+end

@@ -1,0 +1,89 @@
+# Describes an exception. Ruby's own messages quote values, so most are rebuilt from class and name.
+
+module Jobsmith
+  class Failure
+    # Messages that can name only classes and counts.
+    VALUE_FREE = Regexp.union(
+      /\Ano implicit conversion (of|from) [\w:]+ (in)?to [\w:]+\z/,
+      /\A[\w:]+ can't be coerced into [\w:]+\z/,
+      /\Acan't convert [\w:]+ (in)?to [\w:]+\z/,
+      /\Awrong number of arguments \([\w ,.+]+\)\z/,
+      /\A(divided by 0|stack level too deep)\z/
+    )
+    LONGEST_MESSAGE = 2000
+
+    def initialize(error, template)
+      @error = error
+      @template = template
+      @line = line
+    end
+
+    def to_h
+      rule, message, property = classify
+      reads = Trace.reads.reverse.uniq.first(20).map { |name| text(name) }
+      { rule: rule, message: text(message), line: @line, property: property && text(property), reads: reads }
+    end
+
+    private
+
+    def text(value) = value.to_s.dup.force_encoding(Encoding::UTF_8).scrub[0, LONGEST_MESSAGE]
+
+    def line
+      place = /^#{@template.file}:(\d+)/
+      [*(text(@error.message) if @error.is_a?(SyntaxError)), *@error.backtrace].each do |entry|
+        (found = text(entry)[place, 1]) and return found.to_i
+      end
+      nil
+    end
+
+    def classify
+      case @error
+      when JobsmithContext::UnknownProperty then unknown_property
+      when JobsmithContext::UnknownLink
+        ["link-missing", "it reads the link `#{@error.instance_variable_get(:@name)}`, which the job does not have"]
+      when NameError then missing_library(@error.name) || ["template-failed", undefined_name]
+      when LoadError then missing_library(@error.path) || ["template-failed", "cannot load `#{@error.path}`"]
+      else ["template-failed", other_message]
+      end
+    end
+
+    def unknown_property
+      names = Array(@error.name)
+      return ["property-missing", names.drop(1).join(", "), names.first] unless Trace.failed_link
+
+      ["template-failed", "link `#{Trace.failed_link}` has no property `#{names.join("` or `")}`"]
+    end
+
+    def missing_library(word)
+      library = Libraries.missing(word) or return
+      ["not-checked", "it needs the Ruby gem `#{library.tr("_", "-")}`, which is not installed"]
+    end
+
+    def undefined_name
+      return "undefined name `#{@error.name}`" unless @error.is_a?(NoMethodError)
+
+      receiver = @error.receiver
+      "undefined method `#{@error.name}`#{" for #{receiver.nil? ? "nil" : receiver.class}" unless receiver.is_a?(JobsmithContext)}"
+    rescue ArgumentError
+      "undefined method `#{@error.name}`"
+    end
+
+    def other_message
+      return "it is not valid Ruby (syntax error)" if @error.is_a?(SyntaxError)
+      return "`link.address` was asked for an AZ that does not exist" if @error.is_a?(UnknownAz)
+      return "it called `exit`" if @error.is_a?(SystemExit) && @error.message == "exit"
+      return @error.message if raised_by_template?
+
+      VALUE_FREE.match?(text(@error.message)) ? "#{@error.class}: #{@error.message}" : @error.class.to_s
+    end
+
+    def raised_by_template?
+      origin = @error.backtrace_locations&.first
+      return false unless origin&.path&.start_with?(Template::FILE_PREFIX)
+
+      return true if @error.instance_of?(RuntimeError) || @error.is_a?(SystemExit)
+
+      @template.siblings.any? { |template| template.raises_at?(origin) }
+    end
+  end
+end

@@ -1,0 +1,65 @@
+//! What Ruby sends back: one frame for each template on each instance, in order.
+//!
+//! A frame is `=` (the same as this template gave last time), or `+`, two little-endian 32-bit lengths,
+//! that many bytes of JSON notes (none if there is nothing to note), and that many bytes of output.
+
+use std::io::{self, Read};
+
+use serde::Deserialize;
+
+use super::super::{Failure, Outcome};
+use crate::diagnostic::Rule;
+use crate::{limits, source};
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct Notes {
+    unresolved: Option<String>,
+    used_az_numbers: bool,
+    failure: Option<FailureNotes>,
+}
+
+#[derive(Deserialize)]
+struct FailureNotes {
+    rule: String,
+    message: String,
+    line: Option<usize>,
+    property: Option<String>,
+    reads: Vec<String>,
+}
+
+/// `None` for a repeat.
+pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Outcome>> {
+    match read_array(reader)? {
+        [b'='] => return Ok(None),
+        [b'+'] => {}
+        _ => return Err(io::ErrorKind::InvalidData.into()),
+    }
+    let lengths = [u32::from_le_bytes(read_array(reader)?), u32::from_le_bytes(read_array(reader)?)];
+    if lengths.iter().any(|&length| u64::from(length) > limits::FILE_BYTES) {
+        return Err(source::too_large(limits::FILE_BYTES));
+    }
+    let [mut notes, mut content] = lengths.map(|length| vec![0; length as usize]);
+    reader.read_exact(&mut notes)?;
+    reader.read_exact(&mut content)?;
+    let notes: Notes = if notes.is_empty() { Notes::default() } else { serde_json::from_slice(&notes)? };
+    let failure = notes.failure.map(|FailureNotes { rule, message, line, property, reads }| Failure {
+        rule: Rule::named(&rule).unwrap_or(Rule::TemplateFailed),
+        message,
+        line,
+        property,
+        reads,
+    });
+    Ok(Some(Outcome {
+        content: failure.is_none().then(|| content.into()),
+        failure,
+        unresolved: notes.unresolved,
+        used_az_numbers: notes.used_az_numbers,
+        identities: Vec::new(),
+    }))
+}
+
+fn read_array<const N: usize>(reader: &mut impl Read) -> io::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    reader.read_exact(&mut bytes).map(|()| bytes)
+}

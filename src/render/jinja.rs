@@ -1,0 +1,292 @@
+//! Jobs whose spec says `engine: jinja`. `docs/jinja.md` describes what their templates can use.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::{Enumerator, Object, ObjectRepr, Rest, ValueKind};
+use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
+
+use super::escape::{self, Syntax};
+use super::{Failure, Options, Outcome, Outcomes, Task};
+use crate::diagnostic::Rule;
+use crate::limits;
+use crate::plan::{Instance, properties};
+use crate::progress::Meter;
+use crate::yaml::{self, Node};
+
+type Answer = Result<Value, minijinja::Error>;
+
+pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Outcomes {
+    let sources: Vec<_> =
+        task.job.templates.iter().map(|template| String::from_utf8_lossy(&template.content)).collect();
+    let environment = environment();
+    let compiled: Vec<_> = task
+        .job
+        .templates
+        .iter()
+        .zip(&sources)
+        .map(|(template, source)| environment.template_from_named_str(&template.destination, source))
+        .collect();
+    let links = Node::map(task.links(options));
+    let render = |template: &Result<minijinja::Template<'_, '_>, minijinja::Error>, instance: &Instance| {
+        let trace = Trace::default();
+        let result = template.as_ref().map_err(failure).and_then(|template| {
+            template.render(context(task, &links, instance, &trace)).map_err(|error| failure(&error))
+        });
+        let Notes { mut outcome, omitted } = trace.with(std::mem::take);
+        match result {
+            Ok(text) => outcome.content = (!omitted).then(|| text.into_bytes().into()),
+            Err(plain) => outcome.failure = Some(Failure { line: plain.line, ..outcome.failure.unwrap_or(plain) }),
+        }
+        Arc::new(outcome)
+    };
+    task.instances
+        .iter()
+        .map(|instance| compiled.iter().map(|template| render(template, instance)).collect())
+        .inspect(|_| meter.advance(1))
+        .collect()
+}
+
+/// Only the kind and the detail: minijinja's full message prints the variables.
+fn failure(error: &minijinja::Error) -> Failure {
+    let (rule, message) = match (error.kind(), error.detail()) {
+        (ErrorKind::OutOfFuel, _) => {
+            (Rule::LimitExceeded, format!("it ran past the limit of {} instructions", limits::JINJA_FUEL))
+        }
+        (ErrorKind::InvalidOperation, Some(detail)) => (Rule::TemplateFailed, detail.to_owned()),
+        (kind, Some(detail)) => (Rule::TemplateFailed, format!("{kind}: {detail}")),
+        (kind, None) => (Rule::TemplateFailed, kind.to_string()),
+    };
+    Failure { line: error.line(), ..Failure::new(rule, message) }
+}
+
+fn invalid(why: impl Into<String>) -> minijinja::Error {
+    minijinja::Error::new(ErrorKind::InvalidOperation, why.into())
+}
+
+fn environment<'s>() -> Environment<'s> {
+    let mut environment = Environment::new();
+    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
+    environment.set_syntax(syntax.expect("the default delimiters are valid"));
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_fuel(Some(limits::JINJA_FUEL));
+    environment.set_debug(false);
+    // With any escaping on, a macro's output counts as escaped already.
+    environment.set_auto_escape_callback(|_| AutoEscape::Custom("destination".into()));
+    environment.set_formatter(|output, state, value| {
+        let text = match value.as_str() {
+            Some(text) if value.is_safe() => text.to_owned(),
+            _ => Syntax::of(state.name()).escape(&to_node(value)?).map_err(invalid)?,
+        };
+        Ok(output.write_str(&text)?)
+    });
+    environment.add_filter("quoted", |value: Value| -> Answer {
+        escape::ini_quoted(&Syntax::Text.escape(&to_node(&value)?).map_err(invalid)?)
+            .map(Value::from_safe_string)
+            .map_err(invalid)
+    });
+    environment.add_filter("yaml", |value: Value| -> Answer {
+        Ok(Value::from_safe_string(yaml::to_string(&to_node(&value)?)))
+    });
+    environment.add_test("matching", |text: String, pattern: &str| {
+        regex::Regex::new(&format!("^(?:{pattern})$"))
+            .map(|pattern| pattern.is_match(&text))
+            .map_err(|_| invalid("the pattern is invalid"))
+    });
+    environment
+}
+
+fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace) -> Value {
+    let mut spec = instance.spec.clone();
+    for (member, value) in
+        [("properties", &task.planned.properties), ("links", links), ("release", &task.planned.release)]
+    {
+        spec.as_map_mut().map(|members| members.insert(member.into(), value.clone()));
+    }
+    let stop = |rule: Rule| {
+        let trace = trace.clone();
+        Value::from_function(move |message: String, property: Option<String>| -> Answer {
+            let rule = if rule == Rule::TemplateFailed && property.is_some() { Rule::PropertyInvalid } else { rule };
+            trace.fail(Failure { property, ..Failure::new(rule, message) })
+        })
+    };
+    let (for_link, for_unique, for_omit, links) = (trace.clone(), trace.clone(), trace.clone(), links.clone());
+    Value::from_pairs([
+        ("spec", trace.view(&spec)),
+        ("vm", trace.view(&instance.vm)),
+        ("p", trace.property_reader(&task.planned.properties, None)),
+        (
+            "link",
+            Value::from_function(move |name: &str| {
+                links.get(name).map_or(Value::from(()), |link| for_link.link(name, link))
+            }),
+        ),
+        ("fail", stop(Rule::TemplateFailed)),
+        ("unavailable", stop(Rule::NotChecked)),
+        (
+            "unique",
+            Value::from_function(move |what: String, value: String| {
+                for_unique.with(|notes| notes.outcome.identities.push((what, value.clone())));
+                value
+            }),
+        ),
+        (
+            "omit",
+            Value::from_function(move || {
+                for_omit.with(|notes| notes.omitted = true);
+                Value::from_safe_string(String::new())
+            }),
+        ),
+    ])
+}
+
+#[derive(Default)]
+struct Notes {
+    outcome: Outcome,
+    omitted: bool,
+}
+
+/// Records what one run of a template does besides printing.
+#[derive(Clone, Default)]
+struct Trace(Arc<Mutex<Notes>>);
+
+impl Trace {
+    fn with<T>(&self, action: impl FnOnce(&mut Notes) -> T) -> T {
+        action(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn fail(&self, failure: Failure) -> Answer {
+        self.with(|notes| notes.outcome.failure = Some(failure));
+        Err(invalid("stopped"))
+    }
+
+    fn view(&self, node: &Node) -> Value {
+        match &node.value {
+            yaml::Value::Null => Value::from(()),
+            yaml::Value::Bool(flag) => Value::from(*flag),
+            yaml::Value::Int(number) => i64::try_from(*number).map_or_else(|_| Value::from(*number), Value::from),
+            yaml::Value::Float(number) => Value::from(*number),
+            yaml::Value::Str(text) | yaml::Value::Symbol(text) => Value::from(text.as_ref()),
+            yaml::Value::Bytes(bytes) => Value::from_bytes(bytes.to_vec()),
+            yaml::Value::Unknown(text) => {
+                self.with(|notes| _ = notes.outcome.unresolved.get_or_insert_with(|| text.to_string()));
+                Value::from(text.as_ref())
+            }
+            yaml::Value::List(_) | yaml::Value::Map(_) => {
+                Value::from_object(View { node: node.clone(), trace: self.clone() })
+            }
+        }
+    }
+
+    /// `p(name)` and `p(name, fallback)`.
+    fn property_reader(&self, values: &Node, link: Option<&str>) -> Value {
+        let (trace, values, link) = (self.clone(), values.clone(), link.map(str::to_owned));
+        Value::from_function(move |name: &str, fallback: Rest<Value>| {
+            match (properties::given_value(&values, name), fallback.first(), &link) {
+                (Some(value), ..) => Ok(trace.view(&value)),
+                (None, Some(fallback), _) => Ok(fallback.clone()),
+                (None, None, Some(link)) => Err(invalid(format!("link `{link}` has no property `{name}`"))),
+                (None, None, None) => {
+                    trace.fail(Failure { property: Some(name.to_owned()), ..Failure::new(Rule::PropertyMissing, "") })
+                }
+            }
+        })
+    }
+
+    fn link(&self, name: &str, link: &Node) -> Value {
+        if link.is_unknown() {
+            self.view(link);
+            return Value::from(());
+        }
+        let member = |key: &str| link.get(key).cloned().unwrap_or_default();
+        let query = member("query");
+        let address = query.items_of("unresolved").first().cloned().or_else(|| {
+            let terms: String = query.items_of("terms").iter().filter_map(Node::as_str).collect();
+            Some(format!("q-{terms}s0.{}", query.get("suffix")?.as_str()?).into())
+        });
+        let members = Node::map([
+            ("instances", member("instances")),
+            ("properties", member("properties")),
+            ("address", address.unwrap_or_else(|| member("address"))),
+        ]);
+        Value::from_object(LinkView {
+            members: View { node: members, trace: self.clone() },
+            p: self.property_reader(&member("properties"), Some(name)),
+        })
+    }
+}
+
+/// A map or list whose children are converted when read, so that reading an unknown one can be noticed.
+struct View {
+    node: Node,
+    trace: Trace,
+}
+
+impl View {
+    fn child(&self, key: &Value) -> Option<Value> {
+        let child = match self.node.as_map() {
+            Some(map) => map.get(&to_node(key).ok()?),
+            None => self.node.items().get(key.as_usize()?),
+        };
+        child.map(|child| self.trace.view(child))
+    }
+}
+
+impl Object for View {
+    fn repr(self: &Arc<Self>) -> ObjectRepr {
+        if self.node.as_map().is_some() { ObjectRepr::Map } else { ObjectRepr::Seq }
+    }
+
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        self.child(key)
+    }
+
+    fn enumerate(self: &Arc<Self>) -> Enumerator {
+        match self.node.as_map() {
+            Some(map) => Enumerator::Values(map.keys().map(|key| self.trace.view(key)).collect()),
+            None => Enumerator::Seq(self.node.items().len()),
+        }
+    }
+}
+
+#[derive(Debug)]
+struct LinkView {
+    members: View,
+    p: Value,
+}
+
+impl Object for LinkView {
+    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
+        if key.as_str() == Some("p") { Some(self.p.clone()) } else { self.members.child(key) }
+    }
+
+    fn is_true(self: &Arc<Self>) -> bool {
+        true
+    }
+}
+
+impl std::fmt::Debug for View {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.node.kind())
+    }
+}
+
+fn to_node(value: &Value) -> Result<Node, minijinja::Error> {
+    Ok(match value.kind() {
+        ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
+        ValueKind::None => Node::default(),
+        ValueKind::Bool => value.is_true().into(),
+        ValueKind::Number if value.is_integer() => i128::try_from(value.clone())?.into(),
+        ValueKind::Number => yaml::Value::Float(f64::try_from(value.clone())?).into(),
+        ValueKind::String => value.as_str().into(),
+        ValueKind::Map => value
+            .try_iter()?
+            .map(|key| Ok((to_node(&key)?, to_node(&value.get_item(&key)?)?)))
+            .collect::<Result<yaml::Map, minijinja::Error>>()?
+            .into(),
+        ValueKind::Seq | ValueKind::Iterable => {
+            value.try_iter()?.map(|item| to_node(&item)).collect::<Result<Vec<Node>, _>>()?.into()
+        }
+        other => return Err(invalid(format!("cannot write a value of type {other}"))),
+    })
+}
