@@ -1,14 +1,73 @@
-//! x
-#![allow(dead_code, unused_imports)]
+//! Renders and validates BOSH job configuration offline, as the Director would.
+//!
+//! Describe a deployment with [`Inputs`], and pass it to [`validate`], [`render`] or [`interpolate`].
+//!
+//! ```
+//! let manifest = "
+//! instance_groups:
+//! - name: master
+//!   jobs:
+//!   - name: cloud-provider
+//!     properties:
+//!       cloud-provider:
+//!         type: gce
+//!         gce: {project-id: ((project)), network-name: k8s}
+//! ";
+//! let inputs = jobsmith::Inputs::from_text("manifest.yml", manifest).var("project", "acme");
+//! assert_eq!(jobsmith::validate(&inputs)?.errors(), 0);
+//!
+//! let rendered = jobsmith::render(&inputs)?;
+//! let ini = rendered.file("master/0/cloud-provider/config/cloud-provider.ini");
+//! assert_eq!(ini, Some(&b"\n[Global]\nproject-id=acme\nnetwork-name=k8s\n\n\n"[..]));
+//! # Ok::<(), jobsmith::Error>(())
+//! ```
+
+mod check;
+#[doc(hidden)]
+pub mod cli;
 mod credentials;
 mod diagnostic;
+mod diff;
+mod editor_schema;
+mod explain;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
+mod golden;
+mod inputs;
 mod interpolate;
 mod limits;
 mod manifest;
+mod output;
+mod pipeline;
 mod plan;
 mod progress;
+mod redact;
 mod release;
 mod render;
+mod report;
 mod scratch;
 mod source;
 mod yaml;
+
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};
+pub use inputs::Inputs;
+pub use output::Rendered;
+pub use report::{Format, Report};
+
+/// Checks a deployment. Faults in it are the report's findings, so the error is only for a file that cannot be read,
+/// a Ruby that cannot be started, or an unknown rule name.
+pub fn validate(inputs: &Inputs) -> Result<Report, Error> {
+    pipeline::validate(inputs, progress::SILENT)
+}
+
+/// Renders the selected jobs in memory. Any error in them, or any variable that they lack, fails the whole call.
+pub fn render(inputs: &Inputs) -> Result<Rendered, Error> {
+    pipeline::render(inputs, progress::SILENT)
+}
+
+/// The manifest as `bosh interpolate` prints it. Missing credentials are generated into the vars store, if there is one.
+pub fn interpolate(inputs: &Inputs) -> Result<String, Error> {
+    let document = pipeline::interpolate(inputs, &mut Vec::new(), progress::SILENT)?;
+    Ok(yaml::to_string(&document))
+}

@@ -12,9 +12,9 @@ use crate::limits;
 /// How much of a source a report may quote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exposure {
-    /// Whole lines: templates.
+    /// Whole lines: templates and job specs.
     Open,
-    /// Keys and structural values: manifests, ops files, configs and specs.
+    /// Keys and structural values: manifests, ops files and configs.
     Masked,
     /// Nothing: vars files and values from the command line.
     Hidden,

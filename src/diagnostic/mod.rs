@@ -115,8 +115,14 @@ impl Diagnostic {
         Self::new(rule, &Span::default(), message)
     }
 
-    pub(crate) fn with_help(mut self, help: impl Into<String>) -> Self {
-        self.0.help = Some(help.into());
+    pub(crate) fn with_help(self, help: impl AsRef<str>) -> Self {
+        self.with_help_lines([help])
+    }
+
+    /// The line breaks between these are the only control characters that a help can hold.
+    pub(crate) fn with_help_lines(mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let lines: Vec<String> = lines.into_iter().map(|line| wording::printable(line.as_ref())).collect();
+        self.0.help = Some(lines.join("\n"));
         self
     }
 
@@ -165,7 +171,7 @@ impl fmt::Display for Diagnostic {
         if self.file().is_some() {
             write!(f, "{}: ", self.0.span)?;
         }
-        write!(f, "{}[{}]: {}", self.severity(), self.rule(), self.message())
+        write!(f, "{}[{}]: {}", self.severity(), self.rule(), wording::printable(self.message()))
     }
 }
 

@@ -81,6 +81,10 @@ rules! {
 }
 
 impl Rule {
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::ALL.iter().map(|rule| rule.name())
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|rule| rule.name() == name)
     }

@@ -49,3 +49,8 @@ pub fn names(items: impl IntoIterator<Item = impl Display>) -> String {
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// Text that cannot move a terminal's cursor, or start a line that a CI system would take for a command.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}

@@ -12,7 +12,7 @@ mod variables;
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-pub use fill::{Declaration, Filled, Generate, fill};
+pub use fill::{Declaration, Filled, fill};
 pub use reference::{references, whole_reference};
 pub use variables::{VariableFlags, Variables, read_store};
 
@@ -103,11 +103,15 @@ impl Filled {
 }
 
 /// One finding for each variable that none of the documents asked for.
-pub fn unused_variables(variables: &Variables, documents: &[&Filled]) -> Vec<Diagnostic> {
+pub fn unused_variables(
+    variables: &Variables,
+    documents: &[&Filled],
+    is_needed: impl Fn(&str) -> bool,
+) -> Vec<Diagnostic> {
     let missing = || documents.iter().flat_map(|filled| filled.missing.keys().map(String::as_str));
     variables
         .iter()
-        .filter(|(name, ..)| !documents.iter().any(|filled| filled.asked.contains_key(*name)))
+        .filter(|(name, ..)| !is_needed(name) && !documents.iter().any(|filled| filled.asked.contains_key(*name)))
         .map(|(name, span, _)| {
             Diagnostic::new(Rule::UnusedVariable, span, format!("variable `{name}` is given but never used"))
                 .with_help("remove it, or use it in the manifest")

@@ -13,6 +13,8 @@ use crate::yaml::{self, Dialect, Map, Node, Value};
 #[derive(Clone, Default)]
 pub struct VariableFlags {
     pub values: Vec<(String, String)>,
+    /// Names and values from a project file, which yield only to `values`.
+    pub parsed_values: Map,
     pub value_files: Vec<(String, PathBuf)>,
     pub vars_files: Vec<PathBuf>,
     pub env_prefixes: Vec<String>,
@@ -49,6 +51,9 @@ impl Variables {
             let bytes = source::read_file(path).map_err(|cause| Error::reading(path, &cause))?;
             let span = Source::new(path.to_string_lossy(), "", Exposure::Hidden).span(0..0);
             variables.give(name, &span, Node::new(bytes, &span))?;
+        }
+        for (name, value) in &flags.parsed_values {
+            variables.give(&name.key_text(), &name.span, value.clone())?;
         }
         for (name, text) in &flags.values {
             let value = flag_value(name, text)?;

@@ -293,3 +293,6 @@ impl Shape {
         }
     }
 }
+
+/// Only for masking: the `interpolate` module reads ops files by the bosh CLI's rules.
+pub const OPS_FILE: Shape = List(&Object(&[optional("type", Text), optional("path", Text), optional("error", Text)]));

@@ -47,6 +47,7 @@ pub struct PlannedGroup {
     pub unknowns: Vec<Node>,
 }
 
+#[derive(Clone)]
 pub struct PlannedJob {
     pub entry: JobEntry,
     /// `group/job`, for messages.
@@ -63,6 +64,7 @@ pub struct PlannedJob {
     pub links: IndexMap<String, Link>,
 }
 
+#[derive(Clone)]
 pub enum Definition {
     Found(Arc<Job>),
     /// Its release was not supplied, or its name is unresolved.
@@ -71,12 +73,14 @@ pub enum Definition {
     Faulty,
 }
 
+#[derive(Clone)]
 pub struct Link {
     pub resolution: Resolution,
     /// What templates see. Null if there is no link, unknown if that cannot be told offline.
     pub content: Node,
 }
 
+#[derive(Clone)]
 pub enum Resolution {
     Provider {
         label: String,
@@ -95,6 +99,10 @@ pub enum Resolution {
 }
 
 impl PlannedJob {
+    pub fn with_properties(&self, properties: Node) -> Self {
+        Self { properties, ..self.clone() }
+    }
+
     pub fn job(&self) -> Option<&Arc<Job>> {
         if let Definition::Found(job) = &self.definition { Some(job) } else { None }
     }

@@ -46,14 +46,14 @@ pub fn given_value(properties: &Node, name: &str) -> Option<Node> {
     }
 }
 
-/// The last key on the way to `path` that the manifest has, which is where the property would go.
-pub fn nearest_key<'a>(properties: &'a Node, path: impl IntoIterator<Item = impl AsRef<str>>) -> Option<&'a Node> {
-    let (mut node, mut nearest) = (properties, None);
-    for part in path {
-        let Some((key, value)) = node.entry(part.as_ref()) else { break };
-        (node, nearest) = (value, Some(key));
-    }
-    nearest
+/// The key of a dotted name, if the manifest has it.
+pub fn key_of<'a>(properties: &'a Node, name: &str) -> Option<&'a Node> {
+    name.split('.').try_fold((properties, properties), |(_, map), step| map.entry(step)).map(|(key, _)| key)
+}
+
+/// Whether the dotted `name` is `parent`, or lies below it.
+pub fn is_within(name: &str, parent: &str) -> bool {
+    name.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// Sets a dotted name. The error is the value in the way.

@@ -120,7 +120,7 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn job(&mut self, spec_file: &str) -> Result<Job, Diagnostic> {
-        let source = yaml::decode(&self.path(spec_file), &self.file(spec_file, &Span::default())?, Exposure::Masked)?;
+        let source = yaml::decode(&self.path(spec_file), &self.file(spec_file, &Span::default())?, Exposure::Open)?;
         let spec = psych::stored(&yaml::parse(&source, Dialect::Psych, &mut Vec::new())?);
         if spec.get("name").and_then(Node::text).as_deref() != Some(self.name) {
             self.fault(spec.get("name").unwrap_or(&spec), "its spec's `name` must be the name of its folder");

@@ -1,5 +1,6 @@
 //! Jobs whose spec says `engine: jinja`. `docs/jinja.md` describes what their templates can use.
 
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use minijinja::syntax::SyntaxConfig;
@@ -19,7 +20,15 @@ type Answer = Result<Value, minijinja::Error>;
 pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Outcomes {
     let sources: Vec<_> =
         task.job.templates.iter().map(|template| String::from_utf8_lossy(&template.content)).collect();
-    let environment = environment();
+    let mut environment = environment();
+    let includable: HashMap<String, String> = task
+        .job
+        .templates
+        .iter()
+        .zip(&sources)
+        .map(|(template, source)| (template.destination.clone(), source.to_string()))
+        .collect();
+    environment.set_loader(move |destination| Ok(includable.get(destination).cloned()));
     let compiled: Vec<_> = task
         .job
         .templates
@@ -107,7 +116,7 @@ fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace) ->
         let trace = trace.clone();
         Value::from_function(move |message: String, property: Option<String>| -> Answer {
             let rule = if rule == Rule::TemplateFailed && property.is_some() { Rule::PropertyInvalid } else { rule };
-            trace.fail(Failure { property, ..Failure::new(rule, message) })
+            trace.fail(Failure { property, is_own_wording: false, ..Failure::new(rule, message) })
         })
     };
     let (for_link, for_unique, for_omit, links) = (trace.clone(), trace.clone(), trace.clone(), links.clone());

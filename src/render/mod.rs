@@ -4,9 +4,11 @@ mod erb;
 pub mod escape;
 pub mod gcfg;
 mod jinja;
+pub mod read_back;
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -53,8 +55,10 @@ pub struct Outcome {
 pub struct Failure {
     /// `NotChecked` if the cause is something that this machine lacks, not a fault of the input.
     pub rule: Rule,
-    /// May hold values, so it must be scrubbed before it is shown.
+    /// Unless it is jobsmith's own, it may hold values and must be scrubbed before it is shown.
     pub message: String,
+    /// The message is jobsmith's, and holds no value.
+    pub is_own_wording: bool,
     pub line: Option<usize>,
     /// The property at fault, if the template named it.
     pub property: Option<String>,
@@ -64,7 +68,7 @@ pub struct Failure {
 
 impl Failure {
     fn new(rule: Rule, message: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), line: None, property: None, reads: Vec::new() }
+        Self { rule, message: message.into(), is_own_wording: true, line: None, property: None, reads: Vec::new() }
     }
 }
 
@@ -99,6 +103,15 @@ impl Task<'_> {
             }
             _ => (!link.content.is_null()).then(|| (name.as_str(), link.content.clone())),
         })
+    }
+
+    /// Like [`each`](Self::each), but an outcome that instances share comes once.
+    pub fn distinct<'o>(
+        &'o self,
+        outcomes: &'o Outcomes,
+    ) -> impl Iterator<Item = (&'o Instance, &'o Template, &'o Arc<Outcome>)> {
+        let mut seen = HashSet::new();
+        self.each(outcomes).filter(move |(_, _, outcome)| seen.insert(Arc::as_ptr(outcome)))
     }
 
     /// Every outcome of the task, with its instance and its template.

@@ -46,12 +46,20 @@ pub fn load(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Node, Error> 
 }
 
 /// Reads one of jobsmith's own file formats, as a struct and as a tree for the free-form parts.
-pub fn load_typed<T: DeserializeOwned>(path: &Path) -> Result<(T, Node), Error> {
+/// `version` is the newest that the file's own `version` may be.
+pub fn load_typed<T: DeserializeOwned>(path: &Path, version: i128) -> Result<(T, Node), Error> {
     // serde quotes the value that it did not expect, which may be a secret.
     static QUOTED_VALUE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"(?s)(invalid (?:type|value): [a-z ]*[a-z]) ["`].*["`](, expected)"#));
     let source = read_source(path, Exposure::Masked)?;
     let tree = parse(&source, Dialect::Go, &mut Vec::new())?;
+    if let Some(stated) =
+        tree.get("version").filter(|stated| !stated.as_int().is_some_and(|stated| (1..=version).contains(&stated)))
+    {
+        let finding =
+            stated.finding(Rule::FileInvalid, format!("this jobsmith reads the format up to version {version}"));
+        return Err(finding.with_help("upgrade jobsmith").into());
+    }
     let typed = serde_yaml::from_str(&source.text).map_err(|error| {
         let at = error.location().map_or(0, |place| place.index());
         let message = error.to_string();

@@ -229,6 +229,21 @@ impl Node {
         }
     }
 
+    pub fn from_json(json: &serde_json::Value) -> Self {
+        match json {
+            serde_json::Value::Null => Self::default(),
+            serde_json::Value::Bool(flag) => (*flag).into(),
+            serde_json::Value::Number(number) => {
+                number.as_i128().map_or(Value::Float(number.as_f64().unwrap_or_default()), Value::Int).into()
+            }
+            serde_json::Value::String(text) => text.as_str().into(),
+            serde_json::Value::Array(items) => Self::list(items.iter().map(Self::from_json)),
+            serde_json::Value::Object(map) => {
+                Self::map(map.iter().map(|(key, value)| (key.as_str(), Self::from_json(value))))
+            }
+        }
+    }
+
     pub fn to_json(&self) -> serde_json::Value {
         match &self.value {
             Value::Null => serde_json::Value::Null,

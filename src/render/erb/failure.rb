@@ -21,7 +21,7 @@ module Jobsmith
     def to_h
       rule, message, property = classify
       reads = Trace.reads.reverse.uniq.first(20).map { |name| text(name) }
-      { rule: rule, message: text(message), line: @line, property: property && text(property), reads: reads }
+      { rule: rule, message: text(message), raised: !!@raised, line: @line, property: property && text(property), reads: reads }
     end
 
     private
@@ -49,6 +49,7 @@ module Jobsmith
 
     def unknown_property
       names = Array(@error.name)
+      @raised = !Trace.failed_link
       return ["property-missing", names.drop(1).join(", "), names.first] unless Trace.failed_link
 
       ["template-failed", "link `#{Trace.failed_link}` has no property `#{names.join("` or `")}`"]
@@ -72,7 +73,7 @@ module Jobsmith
       return "it is not valid Ruby (syntax error)" if @error.is_a?(SyntaxError)
       return "`link.address` was asked for an AZ that does not exist" if @error.is_a?(UnknownAz)
       return "it called `exit`" if @error.is_a?(SystemExit) && @error.message == "exit"
-      return @error.message if raised_by_template?
+      return @error.message if (@raised = raised_by_template?)
 
       VALUE_FREE.match?(text(@error.message)) ? "#{@error.class}: #{@error.message}" : @error.class.to_s
     end

@@ -1,5 +1,7 @@
 //! A job's `properties_schema.json`, applied as the Director applies it.
 
+mod describe;
+
 use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
@@ -12,10 +14,10 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::source::{Source, Span};
 use crate::yaml::Node;
 
-pub const DRAFT: &str = "https://json-schema.org/draft/2020-12/schema";
+const DRAFT: &str = "https://json-schema.org/draft/2020-12/schema";
 
 pub struct Schema {
-    pub document: Json,
+    document: Json,
     span: Span,
     validator: OnceLock<Result<Validator, String>>,
 }
@@ -50,7 +52,13 @@ impl Schema {
     }
 
     /// The first fault of each property. Whatever an unresolved variable could decide is left out.
-    pub fn violations(&self, properties: &Node) -> Result<Vec<Violation>, Diagnostic> {
+    /// A schema that lists `$release` among its properties gets the release's name and version there.
+    pub fn violations(&self, properties: &Node, release: &Node) -> Result<Vec<Violation>, Diagnostic> {
+        let mut properties = properties.clone();
+        if let Some(map) = properties.as_map_mut().filter(|_| self.document["properties"].get("$release").is_some()) {
+            map.insert("$release".into(), release.clone());
+        }
+        let properties = &properties;
         let validator = self.validator.get_or_init(|| compile(self.document.clone())).as_ref();
         let validator = validator.map_err(|why| {
             Diagnostic::new(Rule::ReleaseInvalid, &self.span, format!("the schema is invalid: {why}"))
@@ -137,7 +145,7 @@ impl Schema {
     }
 
     /// What a subschema's `$ref` points at, within this document.
-    pub fn target(&self, schema: &Json) -> Option<&Json> {
+    fn target(&self, schema: &Json) -> Option<&Json> {
         self.document.pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
     }
 
@@ -159,7 +167,7 @@ impl Schema {
 }
 
 /// References may form a cycle.
-pub const MOST_REF_HOPS: usize = 4;
+const MOST_REF_HOPS: usize = 4;
 
 fn pointer_steps(pointer: &str) -> impl Iterator<Item = String> {
     pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"))

@@ -1,0 +1,151 @@
+//! Templates that failed, each placed at the property or job in the manifest and at its own line.
+
+use std::collections::HashMap;
+
+use super::Results;
+use super::job_schemas::{how_to_set, place};
+use super::scrub::{cause, scrubbed};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::inputs::Selection;
+use crate::plan::properties;
+use crate::release::Template;
+use crate::render::{Failure, Task};
+use crate::yaml::Node;
+
+/// A failure after reading something unknown proves nothing, and is left to the caller.
+pub fn failures(results: &Results<'_>, selection: &Selection) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    for (task, outcomes) in results {
+        let mut seen = std::collections::HashSet::new();
+        for (_, template, outcome) in task.distinct(outcomes).filter(|(_, template, outcome)| {
+            outcome.unresolved.is_none() && selection.has_destination(&template.destination)
+        }) {
+            // Instances may fail at one line with different words, which is still one fault.
+            let failure = outcome.failure.iter().filter(|failure| {
+                failure.rule != Rule::NotChecked && seen.insert((&template.path, failure.line, &failure.property))
+            });
+            findings.extend(failure.map(|failure| finding(task, template, failure).in_job(&task.planned.label)));
+        }
+    }
+    findings.extend(duplicate_identities(results));
+    findings
+}
+
+fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnostic {
+    let (planned, line) = (task.planned, template.line_span(failure.line.unwrap_or(1)));
+    let at = |name: &str| place(planned, &name.split('.').map(str::to_owned).collect::<Vec<_>>());
+    let is_declared = |name: &str| {
+        task.job
+            .properties
+            .keys()
+            .any(|declared| properties::is_within(declared, name) || properties::is_within(name, declared))
+    };
+    let finding = match (failure.rule, &failure.property) {
+        (Rule::PropertyMissing, Some(name)) if is_declared(name) => {
+            let others = if failure.message.is_empty() {
+                String::new()
+            } else {
+                format!(" (or {})", scrubbed(task, &failure.message))
+            };
+            let name = scrubbed_name(task, name);
+            at(&name)
+                .finding(failure.rule, format!("`{name}`{others} is required by job `{}`", task.job.name))
+                .with_help(how_to_set(planned, &name))
+                .with_property(name)
+        }
+        (Rule::PropertyMissing, Some(name)) => {
+            let name = scrubbed_name(task, name);
+            let finding = at(&name).finding(
+                Rule::TemplateFailed,
+                format!("job `{}` reads `{name}`, which its spec does not declare", task.job.name),
+            );
+            finding
+                .with_help("a template sees only declared properties: add it to the spec")
+                .suggesting(&name, task.job.properties.keys().map(String::as_str))
+        }
+        _ => {
+            let why = cause(task, failure);
+            let message = format!("cannot render {} of job `{}`: {why}", template.destination, task.job.name);
+            match failure.property.as_deref().or_else(|| suspect(task, failure, line.text())) {
+                Some(name) => at(name).finding(failure.rule, message).with_property(name),
+                None => match last_given(task, failure) {
+                    Some((name, value)) => planned
+                        .entry
+                        .name
+                        .finding(failure.rule, message)
+                        .with_related(&value.span, format!("`{name}` was read last")),
+                    None => planned.entry.name.finding(failure.rule, message),
+                },
+            }
+        }
+    };
+    finding.with_related(&line, "in this template")
+}
+
+/// A template may build a property's name from a value.
+fn scrubbed_name(task: &Task<'_>, name: &str) -> String {
+    if task.job.properties.contains_key(name) || task.job.templates.iter().any(|template| template.mentions(name)) {
+        name.to_owned()
+    } else {
+        scrubbed(task, name)
+    }
+}
+
+/// The declared property that the message names, or else one that the manifest sets and the failing line names.
+fn suspect<'a>(task: &'a Task<'_>, failure: &'a Failure, line: &str) -> Option<&'a str> {
+    let names = |text: &str, name: &str| {
+        text.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)).any(|word| word.trim_end_matches('.') == name)
+    };
+    let declared = || task.job.properties.keys().map(String::as_str);
+    let is_given = |name: &&str| properties::given_value(&task.planned.given, name).is_some();
+    let in_message = || declared().filter(|name| !failure.is_own_wording && names(&failure.message, name));
+    let read =
+        failure.reads.iter().filter_map(|name| task.job.properties.get_key_value(name)).map(|(name, _)| name.as_str());
+    in_message()
+        .find(is_given)
+        .or_else(|| in_message().next())
+        .or_else(|| read.filter(is_given).find(|name| names(line, name)))
+}
+
+fn last_given<'a>(task: &Task<'_>, failure: &'a Failure) -> Option<(&'a String, Node)> {
+    failure
+        .reads
+        .iter()
+        .filter(|name| task.job.properties.contains_key(*name))
+        .find_map(|name| Some((name, properties::given_value(&task.planned.given, name)?)))
+}
+
+fn duplicate_identities(results: &Results<'_>) -> Vec<Diagnostic> {
+    let mut owners: HashMap<&(String, String), (&Task<'_>, usize)> = HashMap::new();
+    let mut findings = Vec::new();
+    for (task, outcomes) in results {
+        let known = task.each(outcomes).filter(|(.., outcome)| outcome.unresolved.is_none());
+        let clashes = known
+            .flat_map(|(instance, _, outcome)| {
+                outcome.identities.iter().map(move |identity| (instance.index, identity))
+            })
+            .filter_map(|(index, identity)| {
+                let (first, first_index) = *owners.entry(identity).or_insert((task, index));
+                let message = format!(
+                    "instances `{}/{first_index}` and `{}/{index}` would have the same {}",
+                    first.group.group.name, task.group.group.name, identity.0
+                );
+                (first_index != index || !std::ptr::eq(first.group, task.group)).then(|| {
+                    let finding = task
+                        .planned
+                        .entry
+                        .name
+                        .finding(Rule::DuplicateIdentity, message)
+                        .with_help("give each its own, with --instances or with -v on each VM");
+                    if std::ptr::eq(first, *task) {
+                        finding
+                    } else {
+                        finding.with_related(first.planned.entry.name.span(), "the other")
+                    }
+                })
+            });
+        findings
+            .extend(clashes.collect::<Vec<_>>().into_iter().next().map(|finding| finding.in_job(&task.planned.label)));
+    }
+    findings
+}

@@ -1,0 +1,56 @@
+//! Standard output, standard error, and the progress bar.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::diagnostic::{Diagnostic, Error};
+use crate::progress::Progress;
+use crate::report::human;
+
+/// A run that ends sooner shows no bar.
+const QUIET: Duration = Duration::from_millis(300);
+
+/// Writes a result byte for byte.
+pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Error> {
+    write(io::stdout().lock(), bytes.as_ref())
+}
+
+/// Writes text whose colour codes are dropped unless the terminal and `NO_COLOR` allow them.
+pub fn print_styled(text: &str) -> Result<(), Error> {
+    write(anstream::stdout().lock(), text.as_bytes())
+}
+
+fn write(mut stream: impl Write, bytes: &[u8]) -> Result<(), Error> {
+    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::writing(Path::new("standard output"), &cause))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// If standard error cannot be written, there is nowhere left to say so.
+pub fn complain(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+pub fn report(findings: &[Diagnostic]) {
+    complain(&human::render(findings, true));
+}
+
+pub fn with_progress<T>(work: impl FnOnce(Progress<'_>) -> T) -> T {
+    let (start, bar, is_terminal) = (Instant::now(), OnceLock::new(), io::stderr().is_terminal());
+    work(&|stage, done, total| {
+        if is_terminal && start.elapsed() > QUIET {
+            let style = || ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}").expect("the template is valid");
+            let bar = bar.get_or_init(|| ProgressBar::new(0).with_style(style()).with_finish(ProgressFinish::AndClear));
+            bar.set_length(total as u64);
+            bar.set_position(done as u64);
+            bar.set_message(stage);
+        }
+    })
+}

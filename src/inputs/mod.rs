@@ -1,0 +1,190 @@
+//! What a run reads, and which part of the deployment it is about.
+
+pub mod load;
+pub mod project;
+mod selection;
+
+use std::fmt;
+use std::path::PathBuf;
+
+pub use selection::Selection;
+
+use crate::interpolate::VariableFlags;
+use crate::yaml::Node;
+
+/// A deployment's files and variables. Each method stands for the command-line flag of the same name.
+///
+/// Nothing is read until the inputs are passed to [`validate`](crate::validate), [`render`](crate::render) or
+/// [`interpolate`](crate::interpolate).
+#[derive(Clone)]
+#[must_use]
+pub struct Inputs {
+    pub(crate) manifest: Manifest,
+    pub(crate) ops_files: Vec<PathBuf>,
+    pub(crate) variables: VariableFlags,
+    pub(crate) releases: Vec<(Option<String>, PathBuf)>,
+    pub(crate) release_folders: Vec<PathBuf>,
+    pub(crate) cloud_configs: Vec<PathBuf>,
+    pub(crate) runtime_configs: Vec<PathBuf>,
+    pub(crate) instances: Option<PathBuf>,
+    pub(crate) ruby: PathBuf,
+    pub(crate) selection: Selection,
+    pub(crate) ignored: Vec<String>,
+    pub(crate) stand_ins: bool,
+    pub(crate) no_templates: bool,
+    pub(crate) var_errs: bool,
+    pub(crate) var_errs_unused: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Manifest {
+    File(PathBuf),
+    Text { name: String, bytes: Vec<u8> },
+    Tree(Node),
+}
+
+impl Inputs {
+    /// The deployment whose manifest is at this path.
+    pub fn new(manifest: impl Into<PathBuf>) -> Self {
+        Self::of(Manifest::File(manifest.into()))
+    }
+
+    /// The deployment with this manifest. Findings give `name` as its file.
+    pub fn from_text(name: impl Into<String>, manifest: impl Into<Vec<u8>>) -> Self {
+        Self::of(Manifest::Text { name: name.into(), bytes: manifest.into() })
+    }
+
+    pub(crate) fn of(manifest: Manifest) -> Self {
+        Self {
+            manifest,
+            ops_files: Vec::new(),
+            variables: VariableFlags::default(),
+            releases: Vec::new(),
+            release_folders: Vec::new(),
+            cloud_configs: Vec::new(),
+            runtime_configs: Vec::new(),
+            instances: None,
+            ruby: PathBuf::from("ruby"),
+            selection: Selection::default(),
+            ignored: Vec::new(),
+            stand_ins: false,
+            no_templates: false,
+            var_errs: false,
+            var_errs_unused: false,
+        }
+    }
+
+    /// Applies an ops file, after those given earlier.
+    pub fn ops_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.ops_files.push(path.into());
+        self
+    }
+
+    /// Sets a variable. The value is read as YAML, as by the bosh CLI's `-v`.
+    pub fn var(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.variables.values.push((name.into(), value.into()));
+        self
+    }
+
+    /// Sets a variable to a file's exact content.
+    pub fn var_file(mut self, name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
+        self.variables.value_files.push((name.into(), path.into()));
+        self
+    }
+
+    /// Takes variables from a YAML map.
+    pub fn vars_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.variables.vars_files.push(path.into());
+        self
+    }
+
+    /// Takes each variable `name` from the environment variable `PREFIX_name`.
+    pub fn vars_env(mut self, prefix: impl Into<String>) -> Self {
+        self.variables.env_prefixes.push(prefix.into());
+        self
+    }
+
+    /// Takes variables from a store. Only [`interpolate`](crate::interpolate) writes to it.
+    pub fn vars_store(mut self, path: impl Into<PathBuf>) -> Self {
+        self.variables.store = Some(path.into());
+        self
+    }
+
+    /// Supplies a release folder or tarball, under `name` or else under its own.
+    pub fn release(mut self, name: Option<&str>, path: impl Into<PathBuf>) -> Self {
+        self.releases.push((name.map(str::to_owned), path.into()));
+        self
+    }
+
+    /// Supplies every release in a folder.
+    pub fn releases_dir(mut self, path: impl Into<PathBuf>) -> Self {
+        self.release_folders.push(path.into());
+        self
+    }
+
+    /// Adds a cloud config.
+    pub fn cloud_config(mut self, path: impl Into<PathBuf>) -> Self {
+        self.cloud_configs.push(path.into());
+        self
+    }
+
+    /// Adds a runtime config.
+    pub fn runtime_config(mut self, path: impl Into<PathBuf>) -> Self {
+        self.runtime_configs.push(path.into());
+        self
+    }
+
+    /// Pins ids, indexes, AZs and IPs to the output of `bosh instances --details --json`.
+    pub fn instances(mut self, path: impl Into<PathBuf>) -> Self {
+        self.instances = Some(path.into());
+        self
+    }
+
+    /// Evaluates ERB with this Ruby, and not the one on `PATH`.
+    pub fn ruby(mut self, path: impl Into<PathBuf>) -> Self {
+        self.ruby = path.into();
+        self
+    }
+
+    /// Renders only this instance group, or only one instance of it.
+    pub fn instance(mut self, group: impl Into<String>, index: Option<usize>) -> Self {
+        (self.selection.group, self.selection.index) = (Some(group.into()), index);
+        self
+    }
+
+    /// Renders only the jobs of this name.
+    pub fn job(mut self, name: impl Into<String>) -> Self {
+        self.selection.job = Some(name.into());
+        self
+    }
+
+    /// Leaves out the findings of a rule.
+    pub fn ignore(mut self, rule: impl Into<String>) -> Self {
+        self.ignored.push(rule.into());
+        self
+    }
+
+    /// Validates without running Ruby, which is the safe way for releases that are not trusted.
+    pub fn no_templates(mut self) -> Self {
+        self.no_templates = true;
+        self
+    }
+}
+
+/// Shows no variable and no manifest text.
+impl fmt::Debug for Inputs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inputs")
+            .field("ops_files", &self.ops_files)
+            .field("releases", &self.releases)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Splits `[NAME=]PATH`. What stands before `=` is no name if it has a slash.
+pub(crate) fn split_release(argument: &str) -> (Option<&str>, &str) {
+    match argument.split_once('=') {
+        Some((name, path)) if !name.contains('/') => (Some(name), path),
+        _ => (None, argument),
+    }
+}

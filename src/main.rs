@@ -1,0 +1,5 @@
+//! The `jobsmith` command.
+
+fn main() -> std::process::ExitCode {
+    jobsmith::cli::main()
+}

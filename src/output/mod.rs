@@ -1,0 +1,127 @@
+//! Rendered files, and writing them safely.
+
+mod folder;
+mod ledger;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Error, wording};
+use crate::inputs::Selection;
+use crate::release::is_inside;
+use crate::render::{Outcomes, Task};
+
+/// The files of every selected job on every selected instance.
+pub struct Rendered {
+    pub(crate) jobs: Vec<RenderedJob>,
+    diagnostics: Vec<Diagnostic>,
+    selection: Selection,
+}
+
+pub(crate) struct RenderedJob {
+    pub group: String,
+    pub index: usize,
+    pub name: String,
+    /// Each destination with its content.
+    pub files: Vec<(Arc<str>, Arc<[u8]>)>,
+}
+
+impl RenderedJob {
+    pub fn instance(&self) -> String {
+        format!("{}/{}", self.group, self.index)
+    }
+
+    pub fn folder(&self) -> String {
+        format!("{}/{}", self.instance(), self.name)
+    }
+}
+
+/// Whether a group or a job of this name has a folder of its own, directly in the folder above it.
+pub(crate) fn is_folder_name(name: &str) -> bool {
+    is_inside(name) && !name.contains('/') && !name.starts_with(ledger::FILE_NAME)
+}
+
+impl Rendered {
+    pub(crate) fn new(results: &[(&Task<'_>, &Outcomes)], selection: &Selection, diagnostics: Vec<Diagnostic>) -> Self {
+        let mut jobs = Vec::new();
+        for (task, outcomes) in results {
+            let destinations: Vec<Arc<str>> =
+                task.job.templates.iter().map(|template| template.destination.as_str().into()).collect();
+            for (instance, row) in task.instances.iter().zip(*outcomes) {
+                let wanted =
+                    destinations.iter().zip(row).filter(|(destination, _)| selection.has_destination(destination));
+                // Of two templates with one destination, the later one counts.
+                let files: indexmap::IndexMap<Arc<str>, Arc<[u8]>> = wanted
+                    .filter_map(|(destination, outcome)| Some((Arc::clone(destination), outcome.content.clone()?)))
+                    .collect();
+                jobs.push(RenderedJob {
+                    group: task.group.group.name.as_str().to_owned(),
+                    index: instance.index,
+                    name: task.job.name.clone(),
+                    files: files.into_iter().collect(),
+                });
+            }
+        }
+        Self { jobs, diagnostics, selection: selection.clone() }
+    }
+
+    /// Each file's path, `GROUP/INDEX/JOB/DESTINATION`, and its content.
+    pub fn files(&self) -> impl Iterator<Item = (String, &[u8])> {
+        self.jobs.iter().flat_map(|job| {
+            job.files.iter().map(|(destination, content)| (format!("{}/{destination}", job.folder()), &**content))
+        })
+    }
+
+    /// The content at one of the paths that [`files`](Self::files) gives.
+    pub fn file(&self, path: &str) -> Option<&[u8]> {
+        self.files().find(|(other, _)| other == path).map(|(_, content)| content)
+    }
+
+    /// The warnings and notes of the run.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Writes `folder/GROUP/INDEX/JOB/DESTINATION`, replacing each job's files in one step.
+    ///
+    /// What an earlier call wrote for the same selection is removed if it is stale. Other files stay.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        let is_selected = |path: &str| match path.split('/').collect::<Vec<_>>()[..] {
+            [group, index, job] => {
+                index.parse().is_ok_and(|index| self.selection.has_instance(group, index))
+                    && self.selection.has_job(job)
+            }
+            _ => false,
+        };
+        folder::replace_jobs(
+            folder.as_ref(),
+            self.jobs.iter().map(|job| (job.folder(), &job.files[..])).collect(),
+            &is_selected,
+        )
+    }
+
+    /// Like [`write`](Self::write), for one instance and as under `/var/vcap/jobs`: `folder/JOB/DESTINATION`.
+    pub fn write_jobs_dir(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
+        let instances: indexmap::IndexSet<String> = self.jobs.iter().map(RenderedJob::instance).collect();
+        if instances.len() != 1 {
+            return Err(Error::usage(format!(
+                "a jobs folder is for one instance; choose it with --instance from: {}",
+                wording::list(instances)
+            )));
+        }
+        let is_selected = |path: &str| !path.contains('/') && self.selection.has_job(path);
+        folder::replace_jobs(
+            folder.as_ref(),
+            self.jobs.iter().map(|job| (job.name.clone(), &job.files[..])).collect(),
+            &is_selected,
+        )
+    }
+}
+
+/// Shows no content.
+impl fmt::Debug for Rendered {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.files().map(|(path, _)| path)).finish()
+    }
+}
