@@ -23,6 +23,8 @@ pub use assumptions::assumptions;
 pub use failures::failures;
 pub use scrub::cause;
 
+use rayon::prelude::*;
+
 use crate::diagnostic::{Diagnostic, Error};
 use crate::inputs::Selection;
 use crate::interpolate::{Filled, Variables};
@@ -68,9 +70,12 @@ const FAMILIES: &[(Depth, Family)] = &[
 
 /// The rules that need no template to run.
 pub fn inputs(subject: &Subject<'_>, depth: Depth) -> Vec<Diagnostic> {
-    let mut findings = Vec::new();
-    FAMILIES.iter().filter(|(least, _)| *least <= depth).for_each(|(_, family)| family(subject, &mut findings));
-    findings
+    let run = |(_, family): &(Depth, Family)| {
+        let mut findings = Vec::new();
+        family(subject, &mut findings);
+        findings
+    };
+    FAMILIES.par_iter().filter(|(least, _)| *least <= depth).flat_map_iter(run).collect()
 }
 
 /// What `validate` learns from the templates.

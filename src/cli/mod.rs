@@ -16,11 +16,11 @@ use crate::check::Depth;
 use crate::diagnostic::{Error, ErrorKind, wording};
 use crate::golden::{self, Goldens};
 use crate::inputs::Inputs;
+use crate::interpolate::value_at;
 use crate::output::Rendered;
 use crate::release::Job;
 use crate::report::{Format, Report};
 use crate::yaml::{self, Value};
-use crate::interpolate::value_at;
 use crate::{diff, editor_schema, explain, pipeline};
 
 #[derive(Clone, Copy)]

@@ -19,7 +19,8 @@ pub fn find_job<'a>(releases: &'a Releases, name: &str) -> Result<&'a Job, Error
     match releases.all().find_map(|release| release.job(name)) {
         Some(loaded) => loaded.as_deref().map_err(|faults| Error::invalid(faults.clone())),
         None => {
-            let known = releases.all().flat_map(|release| release.job_names()).chain(Rule::ALL.iter().map(|rule| rule.name()));
+            let known =
+                releases.all().flat_map(|release| release.job_names()).chain(Rule::ALL.iter().map(|rule| rule.name()));
             let nearest = wording::names(wording::by_likeness(name, known).iter().take(3));
             Err(Error::usage(format!(
                 "there is no job or rule `{name}`; the nearest are {nearest}. A job's release is supplied with --release"

@@ -40,7 +40,9 @@ impl Inputs {
 
     pub(crate) fn load(&self, releases: Arc<Releases>, findings: &mut Vec<Diagnostic>) -> Result<Loaded, Error> {
         let manifest = self.patched_manifest(findings)?;
-        let mut variables = Variables::load(&self.variables, findings)?;
+        let (variables, ()) =
+            rayon::join(|| Variables::load(&self.variables, findings), || releases.warm_up(&manifest));
+        let mut variables = variables?;
         let mut read = |paths: &[PathBuf]| {
             paths.iter().map(|path| yaml::load(path, findings)).collect::<Result<Vec<Node>, Error>>()
         };

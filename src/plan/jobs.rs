@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rayon::prelude::*;
 
 use super::{Definition, Instance, PlannedGroup, PlannedJob, World, properties};
 use crate::diagnostic::{Diagnostic, Rule, wording};
@@ -15,17 +14,6 @@ pub fn assemble(world: &World, instances: Vec<Vec<Instance>>, findings: &mut Vec
     let deployment = &world.deployment;
     let entries: Vec<Vec<(&JobEntry, Option<usize>)>> =
         deployment.groups.iter().map(|group| entries_of(world, group, findings)).collect();
-    let supplied: Vec<(&Release, &str)> = entries
-        .iter()
-        .flatten()
-        .filter_map(|(entry, _)| {
-            Some((release_of(world, entry).filter(|release| !std::ptr::eq(*release, &*BUILT_IN))?, entry.name.as_str()))
-        })
-        .collect();
-    if !supplied.is_empty() {
-        supplied.par_iter().for_each(|(release, job)| _ = release.job(job));
-    }
-
     let outer_lists = ["instance_groups", "addons"]
         .map(|key| deployment.root.get(key).into_iter().chain(deployment.root.items_of(key)));
     let mut shared_unknowns: Vec<&Node> = outer_lists.into_iter().flatten().filter(|node| node.is_unknown()).collect();

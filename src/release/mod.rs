@@ -4,7 +4,7 @@ mod job;
 pub mod schema;
 pub mod tarball;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::{fs, io};
@@ -161,6 +161,24 @@ impl Releases {
             .iter()
             .rfind(|release| release.name == name)
             .or_else(|| self.found.iter().filter(|release| release.name == name).max_by_key(rank))
+    }
+
+    /// Reads the jobs that a manifest seems to use and compiles their schemas, so that other work can go on meanwhile.
+    pub fn warm_up(&self, manifest: &Node) {
+        let entries = ["instance_groups", "addons"]
+            .iter()
+            .flat_map(|list| manifest.items_of(list))
+            .flat_map(|owner| owner.items_of("jobs"));
+        let jobs: BTreeSet<(&str, &str)> = entries
+            .filter_map(|entry| {
+                Some((entry.get("release").and_then(Node::as_str).unwrap_or_default(), entry.get("name")?.as_str()?))
+            })
+            .collect();
+        jobs.par_iter().for_each(|(release, name)| {
+            if let Some(Ok(job)) = self.get(release, None).unwrap_or(&BUILT_IN).job(name) {
+                job.schema.iter().for_each(|schema| _ = schema.validator());
+            }
+        });
     }
 
     /// The supplied releases, strongest first, and then the built-in jobs.

@@ -13,6 +13,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use erb::needs_ruby;
+#[cfg(fuzzing)]
+pub use erb::reply::read_frame;
 
 use crate::diagnostic::{Error, Rule};
 use crate::plan::{Instance, Plan, PlannedGroup, PlannedJob, Resolution};

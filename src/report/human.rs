@@ -14,7 +14,13 @@ use crate::source::{Exposure, Source, Span};
 pub fn render(findings: &[Diagnostic], colour: bool) -> String {
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     let mut snippets = Snippets::default();
-    findings.iter().map(|finding| renderer.render(&[snippets.group(finding)]) + "\n\n").collect()
+    let one = |finding: &Diagnostic| {
+        let mut places = Vec::new();
+        let text = renderer.render(&[snippets.group(finding, &mut places)]) + "\n\n";
+        // The renderer counts columns in the masked line, and an editor needs those of the file.
+        places.iter().fold(text, |text, (masked, real)| text.replacen(&format!("{masked}\n"), &format!("{real}\n"), 1))
+    };
+    findings.iter().map(one).collect()
 }
 
 /// Each masked file is scanned once.
@@ -22,7 +28,8 @@ pub fn render(findings: &[Diagnostic], colour: bool) -> String {
 struct Snippets(HashMap<*const Source, Option<Scalars>>);
 
 impl Snippets {
-    fn group(&mut self, finding: &Diagnostic) -> Group<'static> {
+    /// `places` gets the place of each snippet in its masked line, with the real one.
+    fn group(&mut self, finding: &Diagnostic, places: &mut Vec<(String, String)>) -> Group<'static> {
         let level = match finding.severity() {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
@@ -31,22 +38,26 @@ impl Snippets {
         let mut group = Group::with_title(level.primary_title(printable(finding.message())).id(finding.rule()));
         let quotable =
             !matches!(finding.0.rule, Rule::YamlSyntax | Rule::LimitExceeded) && finding.severity() != Severity::Note;
-        let places = [(&finding.0.span, None)]
+        let spans = [(&finding.0.span, None)]
             .into_iter()
             .chain(finding.0.related.iter().map(|(span, label)| (span, Some(printable(label)))));
         let mut notes = Vec::new();
-        for (span, label) in places {
+        for (span, label) in spans {
             let Some((file, (line, column))) = span.file().zip(span.position()) else { continue };
-            let origin = Origin::path(printable(file)).line(line).char_column(column);
+            let file = printable(file);
             match (quotable.then(|| self.line(span, line)).flatten(), label) {
                 (Some((text, mark)), label) => {
                     let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-                    group = group
-                        .element(origin)
-                        .element(Snippet::source(text).line_start(line).annotation(kind.span(mark).label(label)));
+                    places.push((
+                        format!("{file}:{line}:{}", text[..mark.start].chars().count() + 1),
+                        format!("{file}:{line}:{column}"),
+                    ));
+                    group = group.element(
+                        Snippet::source(text).path(file).line_start(line).annotation(kind.span(mark).label(label)),
+                    );
                 }
                 (None, Some(label)) => notes.push(format!("{}: {label}", printable(&span.to_string()))),
-                (None, None) => group = group.element(origin),
+                (None, None) => group = group.element(Origin::path(file).line(line).char_column(column)),
             }
         }
         if finding.0.jobs.len() > 1 {

@@ -37,6 +37,11 @@ fn number(text: &str) -> Option<Value> {
     static FLOAT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[-+]?([0-9][0-9_,]*)?\.[0-9]*([eE][-+][0-9]+)?$"));
     static BASE_60: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[-+]?[0-9][0-9_]*(:[0-5]?[0-9]){1,2}(\.[0-9_]*)?$"));
 
+    // Spares addresses and keys the patterns.
+    if text.matches('.').count() > 1 || !text.bytes().all(|byte| byte.is_ascii_hexdigit() || b"+-.,_:x".contains(&byte))
+    {
+        return None;
+    }
     let bare = text.replace(['_', ','], "");
     if text.contains(':') {
         // Psych counts from hours, even where there are only two parts.

@@ -51,6 +51,10 @@ impl Schema {
         Ok(Self { document, span, validator: OnceLock::new() })
     }
 
+    pub(super) fn validator(&self) -> Result<&Validator, &String> {
+        self.validator.get_or_init(|| compile(self.document.clone())).as_ref()
+    }
+
     /// The first fault of each property. Whatever an unresolved variable could decide is left out.
     /// A schema that lists `$release` among its properties gets the release's name and version there.
     pub fn violations(&self, properties: &Node, release: &Node) -> Result<Vec<Violation>, Diagnostic> {
@@ -59,8 +63,7 @@ impl Schema {
             map.insert("$release".into(), release.clone());
         }
         let properties = &properties;
-        let validator = self.validator.get_or_init(|| compile(self.document.clone())).as_ref();
-        let validator = validator.map_err(|why| {
+        let validator = self.validator().map_err(|why| {
             Diagnostic::new(Rule::ReleaseInvalid, &self.span, format!("the schema is invalid: {why}"))
         })?;
         let mut unknown_keys = HashSet::new();

@@ -153,7 +153,14 @@ module Jobsmith
 
   # `spec` and what is inside it. Templates list a network's members with `methods(false)`.
   class Spec < OpenStruct
+    # OpenStruct defines two methods for each member, which is slow. Only a member that hides a method needs them.
+    def initialize(members = nil)
+      super()
+      members&.each { |name, value| Spec.method_defined?(name) ? self[name] = value : @table[name.to_sym] = value }
+    end
+
     def methods(regular = true) = regular ? super : marshal_dump.keys
+    def respond_to_missing?(name, include_private = false) = @table.key?(name) || super
   end
 
   # One job's data on one instance. Each part is loaded when a template first asks for it.
@@ -166,17 +173,17 @@ module Jobsmith
       end
     end
 
-    def initialize(inputs, instance_dump, whole_spec)
+    def initialize(inputs, instance_dump, wanted)
       @inputs = inputs
       @instance_dump = instance_dump
-      @whole_spec = whole_spec
+      @wanted = wanted
     end
 
     def raw_properties = @inputs.properties
 
     def properties
       Trace.saw(raw_properties)
-      @properties ||= Scope.structs(raw_properties, OpenStruct)
+      @properties_read = @properties ||= Scope.structs(raw_properties, OpenStruct)
     end
 
     def fact(name)
@@ -186,8 +193,8 @@ module Jobsmith
 
     def spec
       Trace.instance_read = true
-      Trace.saw(members)
-      @spec ||= Scope.structs(members, Spec)
+      Trace.saw(members) if Trace.expects_unresolved
+      @spec_read = @spec ||= Scope.structs(members, Spec)
     end
 
     def link(name)
@@ -198,20 +205,25 @@ module Jobsmith
       nil
     end
 
-    # Whether a template has assigned to a member of `properties` or `spec`.
+    # Whether the template that just ran assigned to a member of `properties` or `spec`.
     def edited?
-      (@properties && differs?(@properties, raw_properties)) || (@spec && differs?(@spec, members(facts_dump: true)))
+      properties, spec = @properties_read, @spec_read
+      @properties_read = @spec_read = nil
+      (properties && differs?(properties, raw_properties)) || (spec && differs?(spec, @pristine ||= members(load_facts)))
     end
 
     private
 
-    def facts = @facts ||= Marshal.load(@instance_dump)
+    def load_facts = Marshal.load(@instance_dump)
+    def facts = @facts ||= load_facts
 
-    # Structs are slow to build, so `properties` and `links` are filled only for a job that may read them here.
-    def members(facts_dump: false)
+    # Structs are slow to build, so the large members are filled only for a job that may read them.
+    def members(instance = facts)
       own = { "release" => @inputs.release }
-      own.update("properties" => raw_properties, "links" => @inputs.public_links) if @whole_spec
-      (facts_dump ? Marshal.load(@instance_dump) : facts).merge(own)
+      own["job"] = nil unless @wanted.include?("job")
+      own["properties"] = raw_properties if @wanted.include?("properties")
+      own["links"] = @inputs.public_links if @wanted.include?("links")
+      instance.merge(own)
     end
 
     def differs?(struct, plain)

@@ -96,8 +96,11 @@ module Jobsmith
   class Job
     # Code that may keep something from one template or instance to the next, or differ between two runs.
     STATEFUL = /@[@a-z_]|\$[a-z_]\w|\b[A-Z]\w*\s*(\|\|)?=[^=~>]|define_|Thread|ENV|Random|\b(rand|sample|shuffle|now)\b|Crypt/
-    # Any use of `spec` other than to read a small member.
-    WHOLE_SPEC = /\bspec\b(?!\.(?:deployment|job|index|bootstrap|name|id|az|networks|dns_domain_name|address|persistent_disk|ip|release)\b)/
+    LARGE_MEMBERS = %w[job properties links].freeze
+    MEMBERS = %w[deployment job index bootstrap name id az networks dns_domain_name address persistent_disk ip release
+                 properties links].join("|").freeze
+    # A use of `spec` that may reach any member. Prose, as in "network spec: x" or "the spec says", is none.
+    WHOLE_SPEC = /\bspec\b(?!\.(?:#{MEMBERS})\b|:\s| (?!(?:if|unless|do|then|else|end|and|or|in|rescue|while|until)\b)[a-z])/
     # The Director's context holds these as instance variables, which a template can read directly.
     DIRECTOR_VARIABLES = /@(spec|name|index|properties|raw_properties)\b/
 
@@ -105,7 +108,7 @@ module Jobsmith
       @templates = []
       sources.each_with_index { |source, number| @templates << Template.new(source, number, @templates) }
       @stateful = STATEFUL.match?(code)
-      @whole_spec = WHOLE_SPEC.match?(code)
+      @wanted = WHOLE_SPEC.match?(code) ? LARGE_MEMBERS : LARGE_MEMBERS.select { |name| code.include?("spec.#{name}") }
       @variables = code.scan(DIRECTOR_VARIABLES).flatten.uniq
       @channel = channel
       @latest = {}
@@ -142,7 +145,7 @@ module Jobsmith
     end
 
     def new_context(instance)
-      @scope = Scope.new(@inputs, instance, @whole_spec)
+      @scope = Scope.new(@inputs, instance, @wanted)
       context = JobsmithContext.new(@scope)
       @variables.each { |name| context.instance_variable_set("@#{name}", context.__send__(name)) }
       context

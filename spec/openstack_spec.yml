@@ -1,0 +1,49 @@
+job: cloud-provider
+properties:
+  cloud-provider:
+    type: openstack
+    openstack: {auth-url: "https://keystone.example.com:5000/v3"}
+cases:
+- name: defaults
+  properties: {cloud-provider: {openstack: {username: k8s, password: plain, tenant-id: 4f1c}}}
+  expect:
+    golden: [config/cloud-provider.ini, config/openstack-ca.crt]
+- name: every option and a CA
+  properties:
+    cloud-provider:
+      openstack:
+        username: k8s
+        password: "semi;colon"
+        tenant-id: ""
+        tenant-name: platform
+        trust-id: 7a2e
+        domain-id: default
+        domain-name: ""
+        region: RegionOne
+        bs-version: v3
+        trust-device-path: true
+        ignore-volume-az: true
+        ca-file: |-
+          -----BEGIN CERTIFICATE-----
+          MIIBfjCCASWgAwIBAgIUTPLGqvZFeGQG9RXVLTPCGtbaKXAwCgYIKoZIzj0EAwIw
+          FDESMBAGA1UEAwwJc2FtcGxlLWNhMCAXDTI2MTIyNTIwNTUwMVoYDzIxMjYxMjAx
+          MjA1NTAxWjAUMRIwEAYDVQQDDAlzYW1wbGUtY2EwWTATBgcqhkjOPQIBBggqhkjO
+          PQMBBwNCAAQMjJhd7ERqAw+Tm4KplEpqEhQpgxVNetZpdKl2EUDfypB7H1+OG7By
+          dgsKKRdblTvda7r/69TL1QcE1P+Oeuxuo1MwUTAdBgNVHQ4EFgQUEaEZoQ6H4FnA
+          kE39e20P0cDeT10wHwYDVR0jBBgwFoAUEaEZoQ6H4FnAkE39e20P0cDeT10wDwYD
+          VR0TAQH/BAUwAwEB/zAKBggqhkjOPQQDAgNHADBEAiBkX+p/JIxdCKppugUjdfex
+          B5HSg/Prtd1dYI7R1WZFswIgRokWYd4eUjJm7TNw7d+8cxDWhVJb9KOnoSyq3k5w
+          CJ4=
+          -----END CERTIFICATE-----
+  expect:
+    golden: [config/cloud-provider.ini, config/openstack-ca.crt]
+- name: an application credential by id
+  properties: {cloud-provider: {openstack: {application-credential-id: 9b1d, application-credential-secret: plain}}}
+  expect:
+    golden: [config/cloud-provider.ini]
+- name: an application credential by name needs a user and a secret
+  properties: {cloud-provider: {openstack: {application-credential-name: k8s}}}
+  expect:
+    errors:
+    - {rule: property-missing, property: cloud-provider.openstack.username}
+    - {rule: property-missing, property: cloud-provider.openstack.application-credential-secret}

@@ -1,0 +1,60 @@
+job: cloud-provider
+properties:
+  cloud-provider:
+    type: vsphere
+    vsphere:
+      user: k8s@vsphere.local
+      password: plain
+      server: vcenter.example.com
+      datacenter: dc1
+      datastore: ds1
+      working-dir: /dc1/vm/k8s
+cases:
+- name: defaults
+  expect:
+    golden: [config/cloud-provider.ini]
+    absent: [config/vsphere.yaml, config/csi-vsphere.ini]
+- name: every option and awkward credentials
+  properties:
+    cloud-provider:
+      vsphere:
+        user: CORP\nina
+        password: 'a;b#c"d\'
+        port: "8443"
+        insecure-flag: true
+        vm-uuid: 4237a1b2-0c3d-4e5f-8a9b-0c1d2e3f4a5b
+        scsicontrollertype: lsiLogic-sas
+        resourcepool-path: /dc1/host/main/Resources
+  expect:
+    golden: [config/cloud-provider.ini]
+    values:
+      config/cloud-provider.ini: {/Global/user: CORP\nina, /Global/password: 'a;b#c"d\'}
+- name: the controller manager and the CSI driver
+  properties:
+    cloud-provider:
+      consumers: [controller-manager, csi]
+      vsphere: {cluster-id: k8s-prod, password: 'no: #1', port: "8443", insecure-flag: "Yes", datastore: null, working-dir: null}
+  expect:
+    golden: [config/cloud-provider.ini, config/vsphere.yaml, config/csi-vsphere.ini]
+    values:
+      config/vsphere.yaml: {/global/port: 8443, /global/insecureFlag: true, /vcenter/vcenter.example.com/password: 'no: #1'}
+- name: what the CSI driver demands
+  properties: {cloud-provider: {consumers: [csi], vsphere: {user: administrator}}}
+  expect:
+    errors:
+    - {rule: property-missing, property: cloud-provider.vsphere.cluster-id}
+    - {rule: property-invalid, property: cloud-provider.vsphere.user}
+- name: a final newline
+  properties: {cloud-provider: {vsphere: {password: "plain\n"}}}
+  expect:
+    warnings: [{rule: stray-characters, property: cloud-provider.vsphere.password}]
+    values:
+      config/cloud-provider.ini: {/Global/password: "plain\n"}
+- name: values that Kubernetes cannot use
+  properties: {cloud-provider: {vsphere: {password: "a\rb", server: "https://vcenter", port: 0, datacenter: ""}}}
+  expect:
+    errors:
+    - {rule: property-invalid, property: cloud-provider.vsphere.password}
+    - {rule: property-invalid, property: cloud-provider.vsphere.server}
+    - {rule: property-invalid, property: cloud-provider.vsphere.port}
+    - {rule: property-missing, property: cloud-provider.vsphere.datacenter}
