@@ -7,7 +7,8 @@ use crate::yaml::{self, Dialect, Node, go};
 use crate::{Format, Inputs, Report};
 
 fn tree(bytes: &[u8], dialect: Dialect, findings: &mut Vec<crate::Diagnostic>) -> Option<Node> {
-    let parsed = yaml::decode("fuzz.yml", bytes, Exposure::Masked).and_then(|source| yaml::parse(&source, dialect, findings));
+    let parsed =
+        yaml::decode("fuzz.yml", bytes, Exposure::Masked).and_then(|source| yaml::parse(&source, dialect, findings));
     parsed.map_err(|fault| findings.push(fault)).ok()
 }
 
@@ -16,11 +17,9 @@ fn halves(bytes: &[u8]) -> (&[u8], &[u8]) {
     bytes.windows(4).position(|window| window == b"\n%%\n").map_or((bytes, &[]), |at| (&bytes[..=at], &bytes[at + 4..]))
 }
 
+/// The human format is the one that cuts and masks the input.
 fn report(findings: Vec<crate::Diagnostic>) {
-    let report = Report::new(findings);
-    for format in [Format::Human, Format::Json, Format::Sarif, Format::Github] {
-        report.to_text(format);
-    }
+    Report::new(findings).to_text(Format::Human);
 }
 
 /// The tree builder and the writer: what is written must be readable, and keep its shape.
@@ -37,7 +36,9 @@ pub fn yaml_tree(bytes: &[u8]) {
 /// A manifest, and an ops file for it.
 pub fn op_paths(bytes: &[u8]) {
     let ((manifest, file), mut findings) = (halves(bytes), Vec::new());
-    if let Some((mut document, file)) = tree(manifest, Dialect::Go, &mut findings).zip(tree(file, Dialect::Go, &mut findings)) {
+    if let Some((mut document, file)) =
+        tree(manifest, Dialect::Go, &mut findings).zip(tree(file, Dialect::Go, &mut findings))
+    {
         for op in ops::parse(&file, &mut findings) {
             findings.extend(op.apply(&mut document).err());
         }
@@ -49,7 +50,9 @@ pub fn op_paths(bytes: &[u8]) {
 /// A manifest, and a vars file for it.
 pub fn variables(bytes: &[u8]) {
     let ((manifest, file), mut findings) = (halves(bytes), Vec::new());
-    if let Some((document, file)) = tree(manifest, Dialect::Go, &mut findings).zip(tree(file, Dialect::GoVars, &mut findings)) {
+    if let Some((document, file)) =
+        tree(manifest, Dialect::Go, &mut findings).zip(tree(file, Dialect::GoVars, &mut findings))
+    {
         let mut variables = Variables::default();
         variables.stored = file.as_map().cloned().unwrap_or_default();
         match interpolate::fill(&document, &mut variables, &mut |_, _| Ok(None)) {

@@ -48,6 +48,8 @@ mod render;
 mod report;
 mod scratch;
 mod source;
+#[cfg(test)]
+mod test_support;
 mod yaml;
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};

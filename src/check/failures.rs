@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Results;
 use super::job_schemas::{how_to_set, place};
-use super::scrub::{cause, scrubbed};
+use super::scrub::{cause, scrubbed, scrubbed_name};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::inputs::Selection;
 use crate::plan::properties;
@@ -80,15 +80,6 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
         }
     };
     finding.with_related(&line, "in this template")
-}
-
-/// A template may build a property's name from a value.
-fn scrubbed_name(task: &Task<'_>, name: &str) -> String {
-    if task.job.properties.contains_key(name) || task.job.templates.iter().any(|template| template.mentions(name)) {
-        name.to_owned()
-    } else {
-        scrubbed(task, name)
-    }
 }
 
 /// The declared property that the message names, or else one that the manifest sets and the failing line names.

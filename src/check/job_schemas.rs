@@ -50,8 +50,7 @@ pub fn place<'a>(planned: &'a PlannedJob, path: &[String]) -> &'a Node {
         };
         (node, nearest) = (value, key);
     }
-    let is_below_its_key = node.is_null() || (node.height() > 0 && node.origin.is_none());
-    if is_below_its_key && node.span.file() == nearest.span.file() { nearest } else { node }
+    node.or_key(nearest)
 }
 
 /// The undeclared key of `map` that is most like the last step of `path`.

@@ -37,7 +37,7 @@ fn default_network(group: &Group, role: &str) -> Option<Diagnostic> {
         group.networks.iter().filter(|entry| entry.defaults.iter().any(|given| given == role)).collect();
     match chosen[..] {
         [] if role != "addressable" && !list.items().iter().any(is_open) => {
-            let finding = key.finding(
+            let finding = list.or_key(key).finding(
                 Rule::NetworkDefault,
                 format!("instance group `{}` has several networks, and none is the default for `{role}`", group.name),
             );
@@ -58,7 +58,7 @@ fn default_network(group: &Group, role: &str) -> Option<Diagnostic> {
 }
 
 fn static_count(group: &Group, entry: &NetworkEntry, ranges: &[(&Node, ip::Range)]) -> Option<Diagnostic> {
-    let (key, _) = entry.node.entry("static_ips")?;
+    let (key, list) = entry.node.entry("static_ips")?;
     let instances = group.node.get("instances").filter(|count| count.as_int().is_some())?;
     let count = ranges.iter().fold(0_usize, |total, (_, range)| {
         total.saturating_add(usize::try_from(ip::size(range)).unwrap_or(usize::MAX))
@@ -70,7 +70,8 @@ fn static_count(group: &Group, entry: &NetworkEntry, ranges: &[(&Node, ip::Range
             wording::count(group.instances, "instance"),
             wording::count(count, "static IP")
         );
-        key.finding(Rule::StaticIp, message)
+        list.or_key(key)
+            .finding(Rule::StaticIp, message)
             .with_related(&instances.span, "the number of instances")
             .with_help("list one address for each instance")
     })

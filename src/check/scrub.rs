@@ -17,13 +17,18 @@ use crate::yaml::{self, Node};
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"\w+|[^\w\s]+"));
 static MASKS: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"\*\*\*([^\w\s]*\*\*\*)+"));
 
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"(?s)`(.*)`"));
+
 /// Signs in a longer run than this are kept only where a template has that run.
 const PUNCTUATION: usize = 2;
 
 /// A failure's message, safe to show.
 pub fn cause(task: &Task<'_>, failure: &Failure) -> String {
     match (failure.is_own_wording, task.job.engine) {
-        (true, Engine::Erb) => failure.message.clone(),
+        // A method, link or library may have been named by a value.
+        (true, Engine::Erb) => QUOTED
+            .replace_all(&failure.message, |name: &Captures<'_>| format!("`{}`", scrubbed_name(task, &name[1])))
+            .into_owned(),
         // minijinja's own sentences may quote an argument.
         (true, Engine::Jinja) => Redactor::of_values(values(task), &[]).apply(&failure.message),
         (false, _) => scrubbed(task, &failure.message),
@@ -64,4 +69,13 @@ pub fn scrubbed(task: &Task<'_>, message: &str) -> String {
         if is_punctuation || known.contains(token) { token.to_owned() } else { MASK.to_owned() }
     });
     MASKS.replace_all(kept.trim(), MASK).into_owned()
+}
+
+/// A template may build a name from a value.
+pub fn scrubbed_name(task: &Task<'_>, name: &str) -> String {
+    if task.job.properties.contains_key(name) || task.job.templates.iter().any(|template| template.mentions(name)) {
+        name.to_owned()
+    } else {
+        scrubbed(task, name)
+    }
 }

@@ -22,13 +22,14 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
             false,
             &owner,
         ));
-        for (key, _) in ["azs", "networks"]
+        for (key, list) in ["azs", "networks"]
             .iter()
             .filter_map(|key| group.node.entry(key))
             .filter(|(_, list)| list.as_list() == Some(&[]))
         {
             findings.push(
-                key.finding(Rule::InvalidValue, format!("`{}` of {owner} is empty", key.key_text()))
+                list.or_key(key)
+                    .finding(Rule::InvalidValue, format!("`{}` of {owner} is empty", key.key_text()))
                     .with_help("list at least one"),
             );
         }

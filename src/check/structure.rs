@@ -80,10 +80,8 @@ impl Walker<'_> {
             (Shape::Link(_), _) => "a map or the string `nil`",
             (Shape::Object(_) | Shape::Entries(_) | Shape::FreeMap, _) => "a map",
         };
-        let same_file = key.span.file() == node.span.file();
-        let place =
-            if same_file && (node.is_null() || node.height() > 0) && node.origin.is_none() { key } else { node };
-        let finding = place.finding(Rule::WrongType, format!("{what} must be {expected}, not {}", node.kind()));
+        let finding =
+            node.or_key(key).finding(Rule::WrongType, format!("{what} must be {expected}, not {}", node.kind()));
         self.findings.push(match (&node.value, shape) {
             (Value::Null, Shape::Link(_)) => finding.with_help("write `nil` to switch the link off"),
             (Value::Null, _) => finding.with_help("give it a value, or remove the key"),

@@ -5,6 +5,9 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use anstream::adapter::strip_str;
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::diagnostic::{Diagnostic, Error};
@@ -16,16 +19,8 @@ const QUIET: Duration = Duration::from_millis(300);
 
 /// Writes a result byte for byte.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Error> {
-    write(io::stdout().lock(), bytes.as_ref())
-}
-
-/// Writes text whose colour codes are dropped unless the terminal and `NO_COLOR` allow them.
-pub fn print_styled(text: &str) -> Result<(), Error> {
-    write(anstream::stdout().lock(), text.as_bytes())
-}
-
-fn write(mut stream: impl Write, bytes: &[u8]) -> Result<(), Error> {
-    match stream.write_all(bytes).and_then(|()| stream.flush()) {
+    let mut stream = io::stdout().lock();
+    match stream.write_all(bytes.as_ref()).and_then(|()| stream.flush()) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::writing(Path::new("standard output"), &cause))
         }
@@ -33,9 +28,19 @@ fn write(mut stream: impl Write, bytes: &[u8]) -> Result<(), Error> {
     }
 }
 
+/// Writes text whose colour codes are dropped unless the terminal and `NO_COLOR` allow them.
+pub fn print_styled(text: &str) -> Result<(), Error> {
+    print(adapted(text, &io::stdout()))
+}
+
+/// Stripped in memory, since a stripping stream makes a system call for each piece.
+fn adapted(text: &str, stream: &impl RawStream) -> String {
+    if AutoStream::choice(stream) == ColorChoice::Never { strip_str(text).to_string() } else { text.to_owned() }
+}
+
 /// If standard error cannot be written, there is nowhere left to say so.
 pub fn complain(text: &str) {
-    let _ = anstream::stderr().write_all(text.as_bytes());
+    let _ = io::stderr().write_all(adapted(text, &io::stderr()).as_bytes());
 }
 
 pub fn report(findings: &[Diagnostic]) {

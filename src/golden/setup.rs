@@ -24,7 +24,7 @@ pub fn inputs(case: &Case, shared: &Inputs) -> Inputs {
     };
     if inputs.releases.is_empty() && inputs.release_folders.is_empty() {
         inputs.releases.extend(own_release(folder).map(|path| (None, path)));
- inputs.ignored.push(Rule::ReleaseMismatch.name().to_owned());
+        inputs.ignored.push(Rule::ReleaseMismatch.name().to_owned());
     }
     inputs.releases.extend(shared.releases.iter().cloned());
     inputs.release_folders.extend(shared.release_folders.iter().cloned());

@@ -40,9 +40,10 @@ impl Inputs {
 
     pub(crate) fn load(&self, releases: Arc<Releases>, findings: &mut Vec<Diagnostic>) -> Result<Loaded, Error> {
         let manifest = self.patched_manifest(findings)?;
-        let (variables, ()) =
-            rayon::join(|| Variables::load(&self.variables, findings), || releases.warm_up(&manifest));
-        let mut variables = variables?;
+        let mut variables = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| releases.warm_up(&manifest));
+            Variables::load(&self.variables, findings)
+        })?;
         let mut read = |paths: &[PathBuf]| {
             paths.iter().map(|path| yaml::load(path, findings)).collect::<Result<Vec<Node>, Error>>()
         };

@@ -1,1 +1,62 @@
+use proptest::prelude::*;
+use serde_json::json;
 
+use super::*;
+use crate::test_support::{parse, seeded, trees};
+
+const DOCUMENT: &str = "{a: {b: [1, {name: x, c: 2}, [3]], name: null}, c: ((v)), '0': []}";
+
+fn paths() -> impl Strategy<Value = String> {
+    let step = "(a|b|c|name|0|1|-1|9|-|name=x|name=y|~1|)\\??(:prev|:next|:before|:after|:x){0,2}";
+    proptest::collection::vec(step, 0..5).prop_map(|steps| steps.iter().map(|step| format!("/{step}")).collect())
+}
+
+fn apply(document: &mut Node, file: &Node) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    for op in ops::parse(file, &mut findings) {
+        findings.extend(op.apply(document).err());
+    }
+    findings
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn no_ops_file_panics(entries in proptest::collection::vec(("replace|remove|test|x", paths(), proptest::option::of(trees())), 0..5), noise in trees()) {
+        let entry = |(kind, path, value): (String, String, Option<Node>)| {
+            Node::map([("type", kind.into()), ("path", path.into())].into_iter().chain(value.map(|value| ("value", value))))
+        };
+        let mut document = parse(DOCUMENT);
+        let findings = [apply(&mut document, &Node::list(entries.into_iter().map(entry))), apply(&mut document, &noise)].concat();
+        prop_assert!(findings.iter().all(|finding| finding.rule().starts_with("ops-")));
+        prop_assert!(parse(&yaml::to_string(&document)) == document);
+    }
+
+    #[test]
+    fn a_replaced_value_is_found_at_its_path(steps in proptest::collection::vec("a|b|c|d", 1..5)) {
+        let (mut document, path) = (parse(DOCUMENT), format!("/{}", steps.join("?/") + "?"));
+        let failed = !apply(&mut document, &parse(&format!("[{{type: replace, path: '{path}', value: new}}]"))).is_empty();
+        prop_assert_eq!(value_at(&document, &path).ok(), (!failed).then(|| "new".into()));
+    }
+}
+
+#[test]
+fn a_failed_op_names_its_line_segment_neighbours_and_own_text() {
+    let file = parse("- {type: remove, path: /c}\n- {type: remove, path: /a/nane, error: apply base.yml first}");
+    let [finding] = &apply(&mut parse(DOCUMENT), &file)[..] else { panic!("one op should fail") };
+    assert_eq!(finding.line(), Some(2));
+    assert_eq!(finding.message(), "`remove` fails at `nane`: `/a` has no such key (the op says: apply base.yml first)");
+    assert!(finding.help().unwrap().starts_with("the nearest keys are: `name`"));
+}
+
+#[test]
+fn variables_keep_their_type_or_stay_unknown() {
+    let mut variables = Variables::default();
+    variables.stored = parse("{num: 1, map: {key: text}}").as_map().unwrap().clone();
+    let filled =
+        fill(&parse("['((num))', x((num)), ((map.key)), a((gone))]"), &mut variables, &mut |_, _| Ok(None)).unwrap();
+    assert_eq!(filled.document.to_json(), json!([1, "x1", "text", "a((gone))"]));
+    assert!(filled.document.items()[3].is_unknown());
+    assert_eq!(filled.missing.keys().collect::<Vec<_>>(), ["gone"]);
+}

@@ -1,6 +1,7 @@
 //! Jobs whose spec says `engine: jinja`. `docs/jinja.md` describes what their templates can use.
 
 use std::collections::HashMap;
+use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use minijinja::syntax::SyntaxConfig;
@@ -18,33 +19,31 @@ use crate::yaml::{self, Node};
 type Answer = Result<Value, minijinja::Error>;
 
 pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Outcomes {
-    let sources: Vec<_> =
-        task.job.templates.iter().map(|template| String::from_utf8_lossy(&template.content)).collect();
+    let sources: Vec<(&String, String)> = task
+        .job
+        .templates
+        .iter()
+        .map(|template| (&template.destination, String::from_utf8_lossy(&template.content).into_owned()))
+        .collect();
+    let includable: HashMap<String, String> =
+        sources.iter().map(|(name, source)| (name.to_string(), source.clone())).collect();
     let mut environment = environment();
-    let includable: HashMap<String, String> = task
-        .job
-        .templates
-        .iter()
-        .zip(&sources)
-        .map(|(template, source)| (template.destination.clone(), source.to_string()))
-        .collect();
     environment.set_loader(move |destination| Ok(includable.get(destination).cloned()));
-    let compiled: Vec<_> = task
-        .job
-        .templates
-        .iter()
-        .zip(&sources)
-        .map(|(template, source)| environment.template_from_named_str(&template.destination, source))
-        .collect();
+    let compiled: Vec<_> =
+        sources.iter().map(|(name, source)| environment.template_from_named_str(name, source)).collect();
     let links = Node::map(task.links(options));
     let render = |template: &Result<minijinja::Template<'_, '_>, minijinja::Error>, instance: &Instance| {
         let trace = Trace::default();
+        let mut output = Capped(Vec::new());
         let result = template.as_ref().map_err(failure).and_then(|template| {
-            template.render(context(task, &links, instance, &trace)).map_err(|error| failure(&error))
+            template
+                .render_captured_to(context(task, &links, instance, &trace), &mut output)
+                .map(drop)
+                .map_err(|error| failure(&error))
         });
         let Notes { mut outcome, omitted } = trace.with(std::mem::take);
         match result {
-            Ok(text) => outcome.content = (!omitted).then(|| text.into_bytes().into()),
+            Ok(()) => outcome.content = (!omitted).then(|| output.0.into()),
             Err(plain) => outcome.failure = Some(Failure { line: plain.line, ..outcome.failure.unwrap_or(plain) }),
         }
         Arc::new(outcome)
@@ -56,12 +55,30 @@ pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Ou
         .collect()
 }
 
+/// Output that fails at the size limit.
+struct Capped(Vec<u8>);
+
+impl io::Write for Capped {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if (self.0.len() + bytes.len()) as u64 > limits::FILE_BYTES {
+            Err(io::ErrorKind::FileTooLarge.into())
+        } else {
+            self.0.write(bytes)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Only the kind and the detail: minijinja's full message prints the variables.
 fn failure(error: &minijinja::Error) -> Failure {
     let (rule, message) = match (error.kind(), error.detail()) {
         (ErrorKind::OutOfFuel, _) => {
             (Rule::LimitExceeded, format!("it ran past the limit of {} instructions", limits::JINJA_FUEL))
         }
+        (ErrorKind::WriteFailure, _) => return Failure::too_large(),
         (ErrorKind::InvalidOperation, Some(detail)) => (Rule::TemplateFailed, detail.to_owned()),
         (kind, Some(detail)) => (Rule::TemplateFailed, format!("{kind}: {detail}")),
         (kind, None) => (Rule::TemplateFailed, kind.to_string()),

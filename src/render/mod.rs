@@ -12,6 +12,8 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 pub use erb::needs_ruby;
 #[cfg(fuzzing)]
 pub use erb::reply::read_frame;
@@ -69,6 +71,13 @@ pub struct Failure {
 }
 
 impl Failure {
+    fn too_large() -> Self {
+        Self::new(
+            Rule::LimitExceeded,
+            format!("its output is past the limit of {} MiB", crate::limits::FILE_BYTES >> 20),
+        )
+    }
+
     fn new(rule: Rule, message: impl Into<String>) -> Self {
         Self { rule, message: message.into(), is_own_wording: true, line: None, property: None, reads: Vec::new() }
     }
@@ -88,10 +97,12 @@ pub fn evaluate(tasks: &[Task<'_>], options: &Options<'_>) -> Result<Evaluation,
     let meter = Meter::new(options.progress, "rendering", tasks.iter().map(|task| task.instances.len()).sum());
     let erb_tasks: Vec<&Task<'_>> = tasks.iter().filter(|task| task.job.engine == Engine::Erb).collect();
     let Evaluation { outcomes, ruby_version } = erb::evaluate(&erb_tasks, options, &meter)?;
-    let mut erb_outcomes = outcomes.into_iter();
+    let jinja_tasks = tasks.par_iter().filter(|task| task.job.engine == Engine::Jinja);
+    let jinja_outcomes: Vec<Outcomes> = jinja_tasks.map(|task| jinja::evaluate(task, options, &meter)).collect();
+    let (mut erb_outcomes, mut jinja_outcomes) = (outcomes.into_iter(), jinja_outcomes.into_iter());
     let outcomes_of = |task: &Task<'_>| match task.job.engine {
         Engine::Erb => erb_outcomes.next().unwrap_or_default(),
-        Engine::Jinja => jinja::evaluate(task, options, &meter),
+        Engine::Jinja => jinja_outcomes.next().unwrap_or_default(),
     };
     Ok(Evaluation { outcomes: tasks.iter().map(outcomes_of).collect(), ruby_version })
 }

@@ -1,1 +1,54 @@
+use std::io::Write;
+use std::process::{Command, Stdio};
 
+use proptest::prelude::*;
+
+use super::escape::Syntax;
+use super::gcfg;
+use crate::test_support::{awkward_text, parse, seeded};
+use crate::yaml::Node;
+
+proptest! {
+    #![proptest_config(seeded(2000))]
+
+    #[test]
+    fn an_ini_value_reads_back_or_is_refused(text in awkward_text()) {
+        match Syntax::Ini.escape(&text.as_str().into()) {
+            Ok(escaped) => {
+                let read: Vec<_> = gcfg::read(&format!("[S]\nk={escaped}\nnext=1\n")).into_iter().map(|entry| entry.value).collect();
+                prop_assert_eq!(read, [Some(text), Some("1".to_owned())]);
+            }
+            Err(_) => prop_assert!(text.contains(['\r', '\0'])),
+        }
+    }
+
+    #[test]
+    fn json_and_yaml_values_read_back(text in awkward_text()) {
+        let value = Node::from(text.as_str());
+        prop_assert_eq!(serde_json::from_str::<String>(&Syntax::Json.escape(&value).unwrap()).unwrap(), text);
+        let read = parse(&format!("k: {}\n", Syntax::Yaml.escape(&value).unwrap()));
+        prop_assert_eq!(read.get("k"), Some(&value));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(10))]
+
+    #[test]
+    fn bash_reads_back_shell_values(texts in proptest::collection::vec(awkward_text().prop_filter("no NUL", |text| !text.contains('\0')), 200)) {
+        let line = |text: &String| format!("v={}\nprintf '%s\\0' \"$v\"\n", Syntax::Shell.escape(&text.as_str().into()).unwrap());
+        let mut bash = Command::new("bash").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        bash.stdin.take().unwrap().write_all(texts.iter().map(line).collect::<String>().as_bytes()).unwrap();
+        let printed = String::from_utf8(bash.wait_with_output().unwrap().stdout).unwrap();
+        prop_assert_eq!(printed.split_terminator('\0').collect::<Vec<_>>(), texts);
+    }
+}
+
+#[test]
+fn gcfg_changes_or_refuses_bare_values() {
+    let read = |value: &str| gcfg::read(&format!("k={value}\n")).remove(0).value;
+    assert_eq!(read("a#b").as_deref(), Some("a"));
+    assert_eq!(read(" \"a\" b ").as_deref(), Some("a b"));
+    assert_eq!(read(r"CORP\\user"), None);
+    assert_eq!(read("a\"b"), None);
+}

@@ -183,6 +183,13 @@ impl Node {
         }
     }
 
+    /// Where to point for this value of `key`. A block or a null starts below its key, so the key is clearer, unless an
+    /// ops file or a variable brought the value.
+    pub fn or_key<'a>(&'a self, key: &'a Self) -> &'a Self {
+        let is_below = self.is_null() || self.as_list().is_some() || self.as_map().is_some();
+        if is_below && self.origin.is_none() && self.span.file() == key.span.file() { key } else { self }
+    }
+
     /// Calls `visit` on this node and on every key and value below it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);

@@ -52,12 +52,12 @@ module Jobsmith
       @raised = !Trace.failed_link
       return ["property-missing", names.drop(1).join(", "), names.first] unless Trace.failed_link
 
-      ["template-failed", "link `#{Trace.failed_link}` has no property `#{names.join("` or `")}`"]
+      ["template-failed", "link #{Trace.failed_link} has no property `#{names.join(", ")}`"]
     end
 
     def missing_library(word)
       library = Libraries.missing(word) or return
-      ["not-checked", "it needs the Ruby gem `#{library.tr("_", "-")}`, which is not installed"]
+      ["not-checked", "it needs the Ruby gem #{library.tr("_", "-")}, which is not installed"]
     end
 
     def undefined_name
@@ -71,8 +71,8 @@ module Jobsmith
 
     def other_message
       return "it is not valid Ruby (syntax error)" if @error.is_a?(SyntaxError)
-      return "`link.address` was asked for an AZ that does not exist" if @error.is_a?(UnknownAz)
-      return "it called `exit`" if @error.is_a?(SystemExit) && @error.message == "exit"
+      return "link.address was asked for an AZ that does not exist" if @error.is_a?(UnknownAz)
+      return "it called exit" if @error.is_a?(SystemExit) && @error.message == "exit"
       return @error.message if (@raised = raised_by_template?)
 
       VALUE_FREE.match?(text(@error.message)) ? "#{@error.class}: #{@error.message}" : @error.class.to_s

@@ -213,10 +213,7 @@ fn breakdown(cause: &io::Error) -> Failure {
             Rule::LimitExceeded,
             format!("it ran past the limit of {} seconds", limits::TEMPLATE_TIME.as_secs()),
         ),
-        io::ErrorKind::FileTooLarge => Failure::new(
-            Rule::LimitExceeded,
-            format!("its output is past the limit of {} MiB", limits::FILE_BYTES >> 20),
-        ),
+        io::ErrorKind::FileTooLarge => Failure::too_large(),
         _ => Failure::new(Rule::TemplateFailed, "Ruby exited or crashed while evaluating it"),
     }
 }

@@ -1,0 +1,131 @@
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::json;
+
+use crate::support::{Folder, need_ruby, sketch};
+
+fn manifests() -> impl Strategy<Value = String> {
+    let group = (0..3_usize, "gce|aws", "a|b", proptest::option::of("a|b"), any::<bool>()).prop_map(|(instances, kind, project, tag, probe)| {
+        let properties = json!({"cloud-provider": {"type": kind, "gce": {"project-id": project, "network-name": "net", "worker-node-tag": tag}}});
+        let jobs = [json!({"name": "cloud-provider", "properties": properties}), json!({"name": "probe"})];
+        json!({"instances": instances, "jobs": jobs[..=usize::from(probe)]})
+    });
+    proptest::collection::btree_map("one|two|three", group, 1..3).prop_map(|groups| {
+        let named = groups.into_iter().map(|(name, mut group)| {
+            group["name"] = name.into();
+            group
+        });
+        json!({"instance_groups": named.collect::<Vec<_>>()}).to_string()
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn the_files_listed_are_those_in_which_two_renders_differ(old in manifests(), new in manifests()) {
+        let folder = Folder::new();
+        folder.job("probe", "engine: jinja", &[("at.json", "{{ spec.ip }}")]).write("old.yml", old).write("new.yml", new);
+        let [before, after] = ["old", "new"].map(|side| {
+            folder.run(&format!("render {side}.yml --release r --out {side}")).expect(0);
+            folder.files(side)
+        });
+        let differing: BTreeSet<String> = before.keys().chain(after.keys()).filter(|path| before.get(*path) != after.get(*path)).cloned().collect();
+        let ran = folder.run("diff old.yml new.yml --release r --format json --exit-code").expect(if differing.is_empty() { 0 } else { 3 });
+        let mut listed = Vec::new();
+        for file in ran.json()["files"].as_array().unwrap() {
+            let path = |instance: &serde_json::Value| [instance, &file["job"], &file["destination"]].map(|part| part.as_str().unwrap()).join("/");
+            listed.extend(file["instances"].as_array().unwrap().iter().map(path));
+        }
+        listed.sort();
+        prop_assert_eq!(listed, Vec::from_iter(differing));
+    }
+}
+
+#[test]
+fn a_change_that_instances_share_is_listed_once_by_key() {
+    need_ruby();
+    let folder = Folder::with_fixtures();
+    folder.write(
+        "ops.yml",
+        "- {type: replace, path: '/instance_groups/0/jobs/0/properties?', value: {db: {port: 6543}}}",
+    );
+    let diff = folder
+        .run("diff fixtures/demo fixtures/demo --new-ops-file ops.yml --stand-ins --format json")
+        .expect(0)
+        .json();
+    assert_eq!(diff["files"][0]["changes"], json!([{"key": "/server/port", "old": "\"5432\"", "new": "\"6543\""}]));
+    let shared = json!({
+        "job": "web", "destination": "config/web.json", "status": "updated", "instances": ["web/0", "web/1"],
+        "changes": [{"key": "/database/port", "old": "5432", "new": "6543"}],
+    });
+    assert_eq!(diff["files"][1], shared);
+}
+
+#[test]
+fn a_changed_secret_shows_as_changed_in_any_encoding() {
+    let folder = Folder::new();
+    let lines = "<% s = p('text') -%>\n<%= s %>\n<%= s.to_json %>\n<%= Shellwords.escape(s) %>\n<%= CGI.escape(s) %>\n<%= ERB::Util.h(s) %>\n<%= ['user:' + s].pack('m0') %>\n";
+    folder
+        .job(
+            "j",
+            "properties: {text: {}}",
+            &[("lines", lines), ("keys.json", "<%= {'password' => p('text')}.to_json %>")],
+        )
+        .write("m.yml", sketch("j", "{text: ((password))}"));
+    for side in ["old", "new"] {
+        folder.write(&format!("{side}-jobsmith.yml"), format!("deployments: [{{manifest: m.yml, releases: [r], vars: {{password: '{side}SECRET\"<&> SECRET{side}'}}}}]"));
+    }
+    for format in ["human", "json"] {
+        folder
+            .run(&format!("diff old-jobsmith.yml new-jobsmith.yml --format {format}"))
+            .expect(0)
+            .mentions("((password))")
+            .omits("SECRET")
+            .omits("RUNSRVQ")
+            .omits("U0VDUkVU");
+    }
+    folder.run("diff old-jobsmith.yml new-jobsmith.yml").mentions("~ /password: \"((password))\" (changed)");
+    folder.run("diff old-jobsmith.yml new-jobsmith.yml --no-redact").mentions("newSECRET");
+}
+
+#[test]
+fn spec_changes_are_listed_even_if_the_new_side_does_not_render() {
+    let folder = Folder::new();
+    folder
+        .job("j", "properties: {log.dir: {}, backup_dirs: {}, gone: {}, size: {default: 1}}", &[])
+        .shell("mv r old")
+        .expect(0);
+    folder
+        .job(
+            "j",
+            "properties: {log.level: {}, backup_dir_list: {}, size: {default: 2}}",
+            &[("a", "<%= p('backup_dir_list') %>")],
+        )
+        .write("m.yml", sketch("j", "{backup_dirs: []}"));
+    let ran = folder.run("diff m.yml m.yml --release old --new-release r").expect(1).mentions("property-missing");
+    let expected = "properties of job j\n  ~ backup_dirs is probably now backup_dir_list (still set at m.yml:6:18)\n  - log.dir\n  - gone\n  + log.level, no default\n  ~ size: default 1 -> 2\n\n";
+    assert_eq!(ran.stdout, expected);
+}
+
+#[test]
+fn stand_ins_have_the_right_shape_and_never_reach_a_vm() {
+    let folder = Folder::new();
+    let template = "<%= OpenSSL::X509::Certificate.new(p('tls.certificate')).check_private_key(OpenSSL::PKey.read(p('tls.private_key'))) %> <%= p('port') + 0 %> <%= p('ca') %>";
+    folder.job("j", "properties: {tls: {}, ca: {}, port: {default: 80}}", &[("a", template)]);
+    folder.write(
+        "m.yml",
+        sketch("j", "{tls: ((tls)), ca: ((other.ca)), port: ((port))}") + "variables: [{name: tls, type: certificate}]",
+    );
+    let show = || {
+        folder
+            .run("render m.yml --release r --stand-ins --show a")
+            .expect(0)
+            .mentions("true 80 -----BEGIN CERTIFICATE-----")
+            .stdout
+    };
+    assert_eq!(show(), show());
+    folder.run("render m.yml --release r --stand-ins --jobs-dir jobs").expect(2);
+}

@@ -1,0 +1,46 @@
+use crate::support::{Folder, sketch};
+
+fn saved(text: &str, form: &str) -> Vec<u8> {
+    let units = || format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().collect::<Vec<u16>>();
+    match form {
+        "crlf" => text.replace('\n', "\r\n").into(),
+        "bom" => format!("\u{feff}{text}").into(),
+        "utf-16le" => units().into_iter().flat_map(u16::to_le_bytes).collect(),
+        "utf-16be" => units().into_iter().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into(),
+    }
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_result_in_any_locale() {
+    let files = [
+        ("mön ifest.yml", sketch("j", "\n      text: |\n        é\n        ((word))\n      typo: 1 # jobsmith: ignore unknown-property")),
+        ("o ps.yml", "- type: replace\n  path: /instance_groups/0/jobs/0/properties/ütf?\n  value: ß\n".to_owned()),
+        ("vars.yml", "word: ñandú\n".to_owned()),
+        ("instances.json", "{\"Tables\": [{\"Rows\": [\n{\"instance\": \"g/abc\", \"index\": \"0\"}]}]}\n".to_owned()),
+        ("jobsmith.yml", "deployments:\n- manifest: mön ifest.yml\n  ops_files: [o ps.yml]\n  vars_files: [vars.yml]\n  releases: [r]\n  instances: instances.json\n".to_owned()),
+    ];
+    for form in ["clean", "crlf", "bom", "utf-16le", "utf-16be"] {
+        let folder = Folder::new();
+        folder.job("j", "properties: {text: {}}", &[("a", "ç <%= p('text').upcase.inspect %> <%= spec.id %>")]);
+        files.iter().for_each(|(name, text)| _ = folder.write(name, saved(text, form)));
+        for locale in ["C", "C.UTF-8", "tr_TR.ISO-8859-9"] {
+            assert_eq!(
+                folder.shell(&format!("LANG={locale} LC_ALL={locale} jobsmith render --show a")).expect(0).stdout,
+                "ç \"É\\nÑANDÚ\\n\" abc",
+                "{form}"
+            );
+        }
+        assert_eq!(folder.findings(""), ["unknown-property o ps.yml:2"], "{form}");
+    }
+}
+
+#[test]
+fn another_encoding_is_refused_with_its_place() {
+    Folder::new()
+        .write("m.yml", b"name: a\ntext: caf\xe9\n")
+        .run("int m.yml")
+        .expect(1)
+        .mentions("not UTF-8")
+        .mentions("m.yml:2:10");
+}

@@ -1,0 +1,19 @@
+//! Tests that drive the binary and the library. One program, because each would be linked on its own.
+
+mod built_in;
+mod diff;
+mod docs;
+mod encodings;
+mod erb;
+mod explain;
+mod formats;
+mod golden;
+mod library;
+mod limits;
+mod lint;
+mod output;
+mod project;
+mod releases;
+mod secrets;
+mod store;
+mod support;
