@@ -51,7 +51,8 @@ impl Source {
     /// The bytes of a line, counted from 1, without its line break.
     pub fn line_range(&self, line: usize) -> Range<usize> {
         let start = self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len());
-        start..start + self.text[start..].lines().next().map_or(0, str::len)
+        let end = self.line_starts().get(line.max(1)).copied().unwrap_or(self.text.len());
+        start..start + self.text[start..end].trim_end_matches(['\n', '\r']).len()
     }
 
     pub fn line_span(self: &Arc<Self>, line: usize) -> Span {

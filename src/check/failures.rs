@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 
 use super::Results;
+use super::blame::Blame;
 use super::job_schemas::{how_to_set, place};
 use super::scrub::{cause, scrubbed, scrubbed_name};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::inputs::Selection;
-use crate::plan::properties;
+use crate::plan::{PlannedJob, Resolution, properties};
 use crate::release::Template;
 use crate::render::{Failure, Task};
-use crate::yaml::Node;
 
 /// A failure after reading something unknown proves nothing, and is left to the caller.
 pub fn failures(results: &Results<'_>, selection: &Selection) -> Vec<Diagnostic> {
@@ -66,44 +66,41 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
         _ => {
             let why = cause(task, failure);
             let message = format!("cannot render {} of job `{}`: {why}", template.destination, task.job.name);
-            match failure.property.as_deref().or_else(|| suspect(task, failure, line.text())) {
-                Some(name) => at(name).finding(failure.rule, message).with_property(name),
-                None => match last_given(task, failure) {
-                    Some((name, value)) => planned
-                        .entry
-                        .name
-                        .finding(failure.rule, message)
-                        .with_related(&value.span, format!("`{name}` was read last")),
-                    None => planned.entry.name.finding(failure.rule, message),
-                },
+            let blame = Blame::new(task, failure, line.text());
+            let named = failure.property.as_deref().map(|name| (name, at(name).clone()));
+            match (
+                named.or_else(|| blame.inner_key()).or_else(|| blame.property().map(|name| (name, at(name).clone()))),
+                blame.reads().next(),
+            ) {
+                (Some((name, place)), _) => place.finding(failure.rule, message).with_property(name),
+                (None, Some((name, value))) => planned
+                    .entry
+                    .name
+                    .finding(failure.rule, message)
+                    .with_related(&value.span, format!("`{name}` was read last")),
+                (None, None) => planned.entry.name.finding(failure.rule, message),
             }
         }
+    };
+    let finding = provider(task, failure)
+        .into_iter()
+        .fold(finding, |finding, job| finding.with_related(job.entry.name.span(), "this job provides the link"));
+    let may_be_unsupplied = failure.rule == Rule::LinkMissing
+        && planned.links.values().any(|link| matches!(link.resolution, Resolution::PresumedAbsent));
+    let finding = if may_be_unsupplied {
+        finding.with_help("its provider may be in a release that is not supplied")
+    } else {
+        finding
     };
     finding.with_related(&line, "in this template")
 }
 
-/// The declared property that the message names, or else one that the manifest sets and the failing line names.
-fn suspect<'a>(task: &'a Task<'_>, failure: &'a Failure, line: &str) -> Option<&'a str> {
-    let names = |text: &str, name: &str| {
-        text.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)).any(|word| word.trim_end_matches('.') == name)
+/// The job behind the link that lacks a property.
+fn provider<'a>(task: &Task<'a>, failure: &Failure) -> Option<&'a PlannedJob> {
+    let Resolution::Provider { label, .. } = &task.planned.links.get(failure.link.as_ref()?)?.resolution else {
+        return None;
     };
-    let declared = || task.job.properties.keys().map(String::as_str);
-    let is_given = |name: &&str| properties::given_value(&task.planned.given, name).is_some();
-    let in_message = || declared().filter(|name| !failure.is_own_wording && names(&failure.message, name));
-    let read =
-        failure.reads.iter().filter_map(|name| task.job.properties.get_key_value(name)).map(|(name, _)| name.as_str());
-    in_message()
-        .find(is_given)
-        .or_else(|| in_message().next())
-        .or_else(|| read.filter(is_given).find(|name| names(line, name)))
-}
-
-fn last_given<'a>(task: &Task<'_>, failure: &'a Failure) -> Option<(&'a String, Node)> {
-    failure
-        .reads
-        .iter()
-        .filter(|name| task.job.properties.contains_key(*name))
-        .find_map(|name| Some((name, properties::given_value(&task.planned.given, name)?)))
+    task.plan.jobs().map(|(_, planned)| planned).find(|planned| planned.label == *label)
 }
 
 fn duplicate_identities(results: &Results<'_>) -> Vec<Diagnostic> {

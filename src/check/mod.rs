@@ -1,6 +1,7 @@
 //! The rules, a file for each family. A family reports findings and goes on; it never prints or stops.
 
 mod assumptions;
+mod blame;
 mod certificates;
 mod cloud;
 mod failures;

@@ -1,12 +1,12 @@
 //! Declared, given and misread variables.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::Subject;
-use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Rule, Severity, wording};
 use crate::interpolate::{self, Declaration, Filled};
 use crate::manifest::Name;
 use crate::release::Engine;
@@ -22,7 +22,7 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         .rev()
         .map(|(position, declaration)| (declaration.name.as_str(), position))
         .collect();
-    let mut authorities = Vec::new();
+    let mut authorities = HashSet::new();
     for (position, declaration) in declarations.iter().enumerate() {
         let Some(ca) = Name::at(&declaration.options, "ca").filter(|ca| !ca.as_str().contains("((")) else { continue };
         // An absolute name belongs to the config server, outside this deployment.
@@ -44,23 +44,25 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
                     Rule::UndeclaredCa,
                     format!("`{}` is signed by `{ca}`, which is neither declared nor given", declaration.name),
                 );
+                let declared = declarations
+                    .iter()
+                    .map(|other| other.name.as_str())
+                    .take_while(|_| findings.len() < wording::MOST_SUGGESTIONS);
                 findings.push(
                     finding
                         .with_help("declare it, unless the config server has it already")
-                        .suggesting(ca.as_str(), declarations.iter().map(|other| other.name.as_str())),
+                        .suggesting(ca.as_str(), declared),
                 );
             }
             _ => {}
         }
-        authorities.push(ca);
+        authorities.insert(ca.as_str().to_owned());
     }
     for entry in subject.world.deployment.root.items_of("variables") {
         findings.extend(declaration_fault(subject, entry));
     }
     let documents: Vec<&Filled> = subject.documents.iter().collect();
-    findings.extend(interpolate::unused_variables(subject.variables, &documents, |name| {
-        authorities.iter().any(|ca| ca.as_str() == name)
-    }));
+    findings.extend(interpolate::unused_variables(subject.variables, &documents, |name| authorities.contains(name)));
     misread_brackets(subject, findings);
 }
 
@@ -85,7 +87,7 @@ fn misread_brackets(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
             && !name.ends_with('/')
             && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./!".contains(&byte))
     };
-    let mut built_in = std::collections::HashSet::new();
+    let mut built_in = HashSet::new();
     for (_, planned) in
         subject.plan.jobs().filter(|(_, planned)| planned.job().is_some_and(|job| job.engine == Engine::Jinja))
     {

@@ -100,6 +100,7 @@ fn issue(name: &str, is_ca: bool, signer: Option<&Authority>) -> Option<Node> {
     let request = Request {
         common_name: Some(name.to_owned()),
         organization: "stand-in".to_owned(),
+        alternative_names: vec![format!("{name}.example")],
         is_ca,
         days: 73_000,
         ..Request::default()

@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 /// A list in a message stops after this many names.
 const LISTED: usize = 12;
+/// Only so many findings of one kind get a did-you-mean among names that grow with the input.
+pub const MOST_SUGGESTIONS: usize = 100;
 /// Longer text is no name, and comparing it would take quadratic time.
 const LONGEST_NAME: usize = 200;
 

@@ -4,7 +4,7 @@ pub mod changes;
 pub mod present;
 mod specs;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -56,7 +56,7 @@ pub struct FileChange {
 pub struct Outcome {
     /// If a side does not render, only the specs are compared.
     pub diff: Diff,
-    /// The new side's warnings and notes, or why a side does not render.
+    /// The warnings and notes that the change brings, or why a side does not render.
     pub findings: Result<Vec<Diagnostic>, Error>,
 }
 
@@ -71,23 +71,46 @@ pub fn compare(old: &Inputs, new: &Inputs, redact: bool, progress: Progress<'_>)
 
     let mut diff = Diff { properties: specs::compare(old, new), ..Diff::default() };
     let mut rendered = pipeline::render_together(&[old, new], false, progress)?;
-    let findings = match (rendered.remove(0), rendered.remove(0)) {
-        (Ok(before), Ok(after)) => {
-            let redactor = if redact {
-                Redactor::of_variables(sides.iter().map(|side| &side.loaded.variables))
-            } else {
-                Redactor::default()
-            };
-            diff.compare_files(&before, &after, &redactor);
-            Ok(after.diagnostics().to_vec())
-        }
-        (Err(error), Ok(_)) | (Ok(_), Err(error)) => Err(error),
-        (Err(first), Err(second)) => Err(second.after(first.diagnostics().to_vec())),
+    let (before, after) = (rendered.remove(0), rendered.remove(0));
+    let [old_findings, new_findings] =
+        [&before, &after].map(|side| side.as_ref().map_or_else(Error::diagnostics, Rendered::diagnostics));
+    let findings = worth_showing(old_findings, new_findings);
+    let findings = if let (Ok(before), Ok(after)) = (&before, &after) {
+        let redactor = if redact {
+            Redactor::of_variables(sides.iter().map(|side| &side.loaded.variables))
+        } else {
+            Redactor::default()
+        };
+        diff.compare_files(before, after, &redactor);
+        Ok(findings)
+    } else {
+        Err(Error::invalid(findings))
     };
     Ok(Outcome { diff, findings })
 }
 
+/// Errors, marked with their side unless both have them, and the warnings and notes that only the new side has.
+fn worth_showing(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> {
+    let [in_old, in_new] = [old, new].map(|side| side.iter().map(Diagnostic::message).collect::<HashSet<&str>>());
+    let marked = |finding: &Diagnostic, side: &str, is_shared: bool| {
+        let mut finding = finding.clone();
+        if finding.is_error() && !is_shared {
+            finding.0.message.insert_str(0, &format!("in {side}, "));
+        }
+        finding
+    };
+    let only_old = old.iter().filter(|finding| finding.is_error() && !in_new.contains(finding.message()));
+    let news = new.iter().filter(|finding| finding.is_error() || !in_old.contains(finding.message()));
+    only_old
+        .map(|finding| marked(finding, "OLD", false))
+        .chain(news.map(|finding| marked(finding, "NEW", in_old.contains(finding.message()))))
+        .collect()
+}
+
+/// A group and an index.
 type Instance<'a> = (&'a str, usize);
+/// A job, a destination, and what happens to that file.
+type SharedChange<'a> = (&'a str, &'a str, Status, Vec<Change>);
 
 fn contents(rendered: &Rendered) -> BTreeMap<(&str, &str, Instance<'_>), &[u8]> {
     rendered
@@ -109,8 +132,8 @@ impl Diff {
     fn compare_files(&mut self, old: &Rendered, new: &Rendered, redactor: &Redactor) {
         let (before, after) = (contents(old), contents(new));
         let name = |(group, index): Instance<'_>| redactor.apply(group) + &format!("/{index}");
-        let mut known: HashMap<(&str, &[u8], &[u8]), Vec<Change>> = HashMap::new();
-        let mut shared: IndexMap<(&str, &str, Status, Vec<Change>), Vec<String>> = IndexMap::new();
+        let mut known = HashMap::new();
+        let mut shared: IndexMap<SharedChange<'_>, Vec<String>> = IndexMap::new();
         let mut touched = BTreeSet::new();
         for key @ &(job, destination, instance) in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
             let (status, changes) = match (before.get(key), after.get(key)) {
@@ -139,10 +162,13 @@ impl Diff {
             .into_iter()
             .map(|instance| InstanceChange { instance: name(instance), status: status(&instance) })
             .collect();
-        let file =
-            |((job, destination, status, changes), instances): ((&str, &str, Status, Vec<Change>), Vec<String>)| {
-                FileChange { job: job.to_owned(), destination: destination.to_owned(), status, instances, changes }
-            };
+        let file = |((job, destination, status, changes), instances): (SharedChange<'_>, Vec<String>)| FileChange {
+            job: job.to_owned(),
+            destination: destination.to_owned(),
+            status,
+            instances,
+            changes,
+        };
         self.files = shared.into_iter().map(file).collect();
     }
 }

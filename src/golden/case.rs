@@ -80,7 +80,7 @@ pub enum Subject {
         links: Node,
         instance: Node,
     },
-    Deployment(Box<Entry>),
+    Deployment(Entry),
 }
 
 pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
@@ -99,7 +99,7 @@ pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
             (Some(_), _) if ["job", "properties", "links", "instance"].iter().any(|key| node.get(key).is_some()) => {
                 return Err(invalid("has a `deployment`, so it takes no `job`, `properties`, `links` or `instance`"));
             }
-            (Some(entry), _) => Subject::Deployment(Box::new(entry.clone())),
+            (Some(entry), _) => Subject::Deployment(entry.clone()),
             (None, Some(name)) => Subject::Job {
                 name: name.clone(),
                 properties: merged("properties"),

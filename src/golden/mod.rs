@@ -70,10 +70,7 @@ pub fn run(request: &Request<'_>, progress: Progress<'_>) -> Result<Run, Error> 
     let mut releases: Vec<Arc<Releases>> = Vec::new();
     for inputs in &inputs {
         let key = (&inputs.releases, &inputs.release_folders);
-        if !opened.contains_key(&key) {
-            opened.insert(key, inputs.open_releases()?);
-        }
-        releases.push(Arc::clone(&opened[&key]));
+        releases.push(opened.entry(key).or_insert_with(|| inputs.open_releases()).clone()?);
     }
     let prepare = |position: usize| {
         pipeline::prepare_adjusted(&inputs[position], Arc::clone(&releases[position]), Depth::Render, |prepared| {

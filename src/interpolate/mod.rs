@@ -16,7 +16,7 @@ pub use fill::{Declaration, Filled, fill};
 pub use reference::{references, whole_reference};
 pub use variables::{VariableFlags, Variables, read_store};
 
-use crate::diagnostic::{Diagnostic, Error, Rule};
+use crate::diagnostic::{Diagnostic, Error, Rule, wording};
 use crate::source::Span;
 use crate::yaml::{self, Node, Value};
 
@@ -112,10 +112,11 @@ pub fn unused_variables(
     variables
         .iter()
         .filter(|(name, ..)| !is_needed(name) && !documents.iter().any(|filled| filled.asked.contains_key(*name)))
-        .map(|(name, span, _)| {
+        .enumerate()
+        .map(|(count, (name, span, _))| {
             Diagnostic::new(Rule::UnusedVariable, span, format!("variable `{name}` is given but never used"))
                 .with_help("remove it, or use it in the manifest")
-                .suggesting(name, missing())
+                .suggesting(name, missing().take_while(|_| count < wording::MOST_SUGGESTIONS))
         })
         .collect()
 }

@@ -1,6 +1,6 @@
 //! Counts what `validate` could not check: variables, jobs, links and templates.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -65,12 +65,11 @@ fn templates(results: &[(&Task<'_>, &Outcomes)], skipped: &[Task<'_>]) -> Vec<Di
 /// Under `--var-errs`, a variable that no document declares is an error.
 fn variables(prepared: &Prepared<'_>) -> Vec<Diagnostic> {
     let documents = &prepared.loaded.documents;
-    let is_declared = |name: &str| {
-        documents.iter().flat_map(|filled| &filled.declarations).any(|declaration| declaration.name == name)
-    };
+    let declared: HashSet<&String> =
+        documents.iter().flat_map(|filled| &filled.declarations).map(|declaration| &declaration.name).collect();
     let missing: BTreeMap<&String, &Span> = documents.iter().rev().flat_map(|filled| &filled.missing).collect();
     let (demanded, open): (Vec<_>, Vec<_>) =
-        missing.into_iter().partition(|(name, _)| prepared.inputs.var_errs && !is_declared(name));
+        missing.into_iter().partition(|(name, _)| prepared.inputs.var_errs && !declared.contains(name));
     let mut findings: Vec<Diagnostic> =
         demanded.into_iter().map(|(name, span)| interpolate::missing_variable(name, span)).collect();
     if let Some((_, first)) = open.first() {

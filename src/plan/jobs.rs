@@ -10,15 +10,18 @@ use crate::manifest::{Group, JobEntry, Name};
 use crate::release::{BUILT_IN, Release};
 use crate::yaml::{Map, Node};
 
+/// A job of a group, with the position of the addon that brought it.
+type Placed<'a> = (&'a JobEntry, Option<usize>);
+
 pub fn assemble(world: &World, instances: Vec<Vec<Instance>>, findings: &mut Vec<Diagnostic>) -> Vec<PlannedGroup> {
     let deployment = &world.deployment;
-    let entries: Vec<Vec<(&JobEntry, Option<usize>)>> =
+    let entries: Vec<Vec<Placed<'_>>> =
         deployment.groups.iter().map(|group| entries_of(world, group, findings)).collect();
     let outer_lists = ["instance_groups", "addons"]
         .map(|key| deployment.root.get(key).into_iter().chain(deployment.root.items_of(key)));
     let mut shared_unknowns: Vec<&Node> = outer_lists.into_iter().flatten().filter(|node| node.is_unknown()).collect();
     shared_unknowns.extend(deployment.addons.iter().flat_map(|addon| addon.unknowns()));
-    let plan_group = |((group, instances), entries): ((&Group, Vec<Instance>), Vec<(&JobEntry, Option<usize>)>)| {
+    let plan_group = |((group, instances), entries): ((&Group, Vec<Instance>), Vec<Placed<'_>>)| {
         let outer = properties::deep_merge(deployment.root.get("properties"), group.node.get("properties"));
         let networks = group.networks.iter().filter_map(|entry| world.cloud.as_ref()?.network(&entry.name));
         let unknowns =
@@ -37,15 +40,9 @@ pub fn assemble(world: &World, instances: Vec<Vec<Instance>>, findings: &mut Vec
 }
 
 /// The group's jobs, then those of each addon that applies. A repeated name is reported and dropped.
-fn entries_of<'a>(
-    world: &'a World,
-    group: &'a Group,
-    findings: &mut Vec<Diagnostic>,
-) -> Vec<(&'a JobEntry, Option<usize>)> {
-    let mut entries: IndexMap<&str, (&JobEntry, Option<usize>)> = IndexMap::new();
-    let mut add = |entries: &mut IndexMap<&'a str, (&'a JobEntry, Option<usize>)>,
-                   entry: &'a JobEntry,
-                   addon: Option<usize>| {
+fn entries_of<'a>(world: &'a World, group: &'a Group, findings: &mut Vec<Diagnostic>) -> Vec<Placed<'a>> {
+    let mut entries: IndexMap<&str, Placed<'_>> = IndexMap::new();
+    let mut add = |entries: &mut IndexMap<&'a str, Placed<'a>>, entry: &'a JobEntry, addon: Option<usize>| {
         if let Some((first, _)) = entries.get(entry.name.as_str()) {
             let message = format!("instance group `{}` already has a job named `{}`", group.name, entry.name);
             let help = if addon.is_some() { "remove one, or exclude the group from the addon" } else { "remove one" };

@@ -66,6 +66,8 @@ pub struct Failure {
     pub line: Option<usize>,
     /// The property at fault, if the template named it.
     pub property: Option<String>,
+    /// The link that lacks a property.
+    pub link: Option<String>,
     /// The properties that the template read last, the latest first.
     pub reads: Vec<String>,
 }
@@ -79,7 +81,15 @@ impl Failure {
     }
 
     fn new(rule: Rule, message: impl Into<String>) -> Self {
-        Self { rule, message: message.into(), is_own_wording: true, line: None, property: None, reads: Vec::new() }
+        Self {
+            rule,
+            message: message.into(),
+            is_own_wording: true,
+            line: None,
+            property: None,
+            link: None,
+            reads: Vec::new(),
+        }
     }
 }
 

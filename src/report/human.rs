@@ -11,6 +11,9 @@ use crate::diagnostic::wording::{self, printable};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::source::{Exposure, Source, Span};
 
+/// A longer line is generated, such as a whole manifest in JSON, and would cost its length for each finding.
+const LONGEST_LINE: usize = 2000;
+
 pub fn render(findings: &[Diagnostic], colour: bool) -> String {
     let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     let mut snippets = Snippets::default();
@@ -71,6 +74,7 @@ impl Snippets {
         let source = span.source()?;
         let (line, marked) = (source.line_range(line), span.range());
         match source.exposure {
+            _ if line.len() > LONGEST_LINE => None,
             Exposure::Hidden => None,
             Exposure::Open => Some((
                 source.text[line.clone()].to_owned(),

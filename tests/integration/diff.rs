@@ -105,7 +105,8 @@ fn spec_changes_are_listed_even_if_the_new_side_does_not_render() {
             &[("a", "<%= p('backup_dir_list') %>")],
         )
         .write("m.yml", sketch("j", "{backup_dirs: []}"));
-    let ran = folder.run("diff m.yml m.yml --release old --new-release r").expect(1).mentions("property-missing");
+    let ran =
+        folder.run("diff m.yml m.yml --release old --new-release r").expect(1).mentions("[property-missing]: in NEW, ");
     let expected = "properties of job j\n  ~ backup_dirs is probably now backup_dir_list (still set at m.yml:6:18)\n  - log.dir\n  - gone\n  + log.level, no default\n  ~ size: default 1 -> 2\n\n";
     assert_eq!(ran.stdout, expected);
 }
@@ -113,7 +114,7 @@ fn spec_changes_are_listed_even_if_the_new_side_does_not_render() {
 #[test]
 fn stand_ins_have_the_right_shape_and_never_reach_a_vm() {
     let folder = Folder::new();
-    let template = "<%= OpenSSL::X509::Certificate.new(p('tls.certificate')).check_private_key(OpenSSL::PKey.read(p('tls.private_key'))) %> <%= p('port') + 0 %> <%= p('ca') %>";
+    let template = "<%= OpenSSL::X509::Certificate.new(p('tls.certificate')).check_private_key(OpenSSL::PKey.read(p('tls.private_key'))) %> <%= OpenSSL::X509::Certificate.new(p('tls.certificate')).extensions.any? { |e| e.oid == 'subjectAltName' } %> <%= p('port') + 0 %> <%= p('ca') %>";
     folder.job("j", "properties: {tls: {}, ca: {}, port: {default: 80}}", &[("a", template)]);
     folder.write(
         "m.yml",
@@ -123,7 +124,7 @@ fn stand_ins_have_the_right_shape_and_never_reach_a_vm() {
         folder
             .run("render m.yml --release r --stand-ins --show a")
             .expect(0)
-            .mentions("true 80 -----BEGIN CERTIFICATE-----")
+            .mentions("true true 80  -----BEGIN CERTIFICATE-----")
             .stdout
     };
     assert_eq!(show(), show());

@@ -146,3 +146,12 @@ fn a_template_that_loops_is_stopped_at_the_limit() {
         .mentions("a of job `j`: it ran past the limit of 30 seconds")
         .mentions("1 error");
 }
+
+#[test]
+fn a_failure_is_traced_into_a_list_of_maps() {
+    let folder = rendering("<% p('text').each do |item| %>\n<%= item.fetch('network').upcase %><% end %>");
+    for second in ["netwrok: b", "network: [b]"] {
+        folder.write("m.yml", sketch("j", &format!("\n      text:\n      - network: a\n      - {second}")));
+        assert_eq!(folder.findings("m.yml --release r"), ["template-failed m.yml:9"], "{second}");
+    }
+}

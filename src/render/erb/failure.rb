@@ -21,7 +21,8 @@ module Jobsmith
     def to_h
       rule, message, property = classify
       reads = Trace.reads.reverse.uniq.first(20).map { |name| text(name) }
-      { rule: rule, message: text(message), raised: !!@raised, line: @line, property: property && text(property), reads: reads }
+      { rule: rule, message: text(message), raised: !!@raised, line: @line, property: property && text(property),
+        link: @link && text(@link), reads: reads }
     end
 
     private
@@ -49,10 +50,11 @@ module Jobsmith
 
     def unknown_property
       names = Array(@error.name)
-      @raised = !Trace.failed_link
-      return ["property-missing", names.drop(1).join(", "), names.first] unless Trace.failed_link
+      @link = Trace.failed_link
+      @raised = !@link
+      return ["property-missing", names.drop(1).join(", "), names.first] unless @link
 
-      ["template-failed", "link #{Trace.failed_link} has no property `#{names.join(", ")}`"]
+      ["template-failed", "link #{@link} has no property `#{names.join(", ")}`"]
     end
 
     def missing_library(word)
@@ -72,10 +74,17 @@ module Jobsmith
     def other_message
       return "it is not valid Ruby (syntax error)" if @error.is_a?(SyntaxError)
       return "link.address was asked for an AZ that does not exist" if @error.is_a?(UnknownAz)
+      return "a map has no key `#{@error.key}`" if @error.is_a?(KeyError) && !raised_by_template? && names_key?
       return "it called exit" if @error.is_a?(SystemExit) && @error.message == "exit"
       return @error.message if (@raised = raised_by_template?)
 
       VALUE_FREE.match?(text(@error.message)) ? "#{@error.class}: #{@error.message}" : @error.class.to_s
+    end
+
+    def names_key?
+      @error.key.is_a?(String) || @error.key.is_a?(Symbol)
+    rescue ArgumentError
+      false
     end
 
     def raised_by_template?

@@ -45,6 +45,16 @@ struct Batch<'a> {
     results: OnceLock<Vec<Outcomes>>,
 }
 
+/// Where a task's outcomes are found among the batches' results.
+struct Place {
+    /// For each template, whether Ruby evaluates it.
+    tagged: Vec<bool>,
+    batch: usize,
+    binding: usize,
+    /// For each instance.
+    rows: Vec<usize>,
+}
+
 pub fn evaluate(tasks: &[&Task<'_>], options: &Options<'_>, meter: &Meter<'_>) -> Result<Evaluation, Error> {
     let mut batches: IndexMap<(&str, Vec<&[u8]>, usize), Batch<'_>> = IndexMap::new();
     let mut specs: HashMap<*const Instance, Arc<[u8]>> = HashMap::new();
@@ -70,11 +80,11 @@ pub fn evaluate(tasks: &[&Task<'_>], options: &Options<'_>, meter: &Meter<'_>) -
             Arc::clone(specs.entry(instance).or_insert_with(|| marshal::dump(&instance.spec).into()))
         };
         let rows: Vec<usize> = task.instances.iter().map(spec_of).map(|spec| distinct.insert_full(spec).0).collect();
-        places.push((tagged, batch_index, binding_index, rows));
+        places.push(Place { tagged, batch: batch_index, binding: binding_index, rows });
     }
 
     let ruby_version = run_all(batches.values().collect(), options, meter)?;
-    let outcomes_of = |(task, (tagged, batch, binding, rows)): (&&Task<'_>, (Vec<bool>, usize, usize, Vec<usize>))| {
+    let outcomes_of = |(task, Place { tagged, batch, binding, rows }): (&&Task<'_>, Place)| {
         let verbatim = |template: &Template| {
             Arc::new(Outcome { content: Some(Arc::clone(&template.content)), ..Outcome::default() })
         };
@@ -146,7 +156,7 @@ fn run_all(batches: Vec<&Batch<'_>>, options: &Options<'_>, meter: &Meter<'_>) -
 struct Breakdown {
     binding: usize,
     source: usize,
-    failure: Failure,
+    failure: Box<Failure>,
 }
 
 impl Batch<'_> {
@@ -158,7 +168,7 @@ impl Batch<'_> {
                 Ok(results) => return Ok(results),
                 Err(Breakdown { binding, source, failure }) => {
                     broken
-                        .insert(source, (binding, Arc::new(Outcome { failure: Some(failure), ..Outcome::default() })));
+                        .insert(source, (binding, Arc::new(Outcome { failure: Some(*failure), ..Outcome::default() })));
                     *worker = Worker::start(options.ruby)?;
                 }
             }
@@ -182,7 +192,7 @@ impl Batch<'_> {
             let outcome = frame.and_then(|frame| {
                 frame.map(Arc::new).or(latest[source].take()).ok_or(io::ErrorKind::InvalidData.into())
             });
-            let outcome = outcome.map_err(|cause| Breakdown { binding, source, failure: breakdown(&cause) })?;
+            let outcome = outcome.map_err(|cause| Breakdown { binding, source, failure: breakdown(&cause).into() })?;
             Ok(Arc::clone(latest[source].insert(outcome)))
         };
         let rows = |(binding, instances): (usize, &IndexSet<Arc<[u8]>>)| {

@@ -26,6 +26,7 @@ struct FailureNotes {
     raised: bool,
     line: Option<usize>,
     property: Option<String>,
+    link: Option<String>,
     reads: Vec<String>,
 }
 
@@ -44,12 +45,13 @@ pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Outcome>> {
     reader.read_exact(&mut notes)?;
     reader.read_exact(&mut content)?;
     let notes: Notes = if notes.is_empty() { Notes::default() } else { serde_json::from_slice(&notes)? };
-    let failure = notes.failure.map(|FailureNotes { rule, message, raised, line, property, reads }| Failure {
+    let failure = notes.failure.map(|FailureNotes { rule, message, raised, line, property, link, reads }| Failure {
         rule: Rule::named(&rule).unwrap_or(Rule::TemplateFailed),
         message,
         is_own_wording: !raised,
         line,
         property,
+        link,
         reads,
     });
     Ok(Some(Outcome {

@@ -1,128 +1,17 @@
-//! Jobs whose spec says `engine: jinja`. `docs/jinja.md` describes what their templates can use.
+//! What a Jinja template sees, and a trace of what it reads and asks for.
 
-use std::collections::HashMap;
-use std::io;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use minijinja::syntax::SyntaxConfig;
 use minijinja::value::{Enumerator, Object, ObjectRepr, Rest, ValueKind};
-use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
+use minijinja::{ErrorKind, Value};
 
-use super::escape::{self, Syntax};
-use super::{Failure, Options, Outcome, Outcomes, Task};
+use super::{Answer, invalid};
 use crate::diagnostic::Rule;
-use crate::limits;
 use crate::plan::{Instance, properties};
-use crate::progress::Meter;
+use crate::render::{Failure, Outcome, Task};
 use crate::yaml::{self, Node};
 
-type Answer = Result<Value, minijinja::Error>;
-
-pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Outcomes {
-    let sources: Vec<(&String, String)> = task
-        .job
-        .templates
-        .iter()
-        .map(|template| (&template.destination, String::from_utf8_lossy(&template.content).into_owned()))
-        .collect();
-    let includable: HashMap<String, String> =
-        sources.iter().map(|(name, source)| (name.to_string(), source.clone())).collect();
-    let mut environment = environment();
-    environment.set_loader(move |destination| Ok(includable.get(destination).cloned()));
-    let compiled: Vec<_> =
-        sources.iter().map(|(name, source)| environment.template_from_named_str(name, source)).collect();
-    let links = Node::map(task.links(options));
-    let render = |template: &Result<minijinja::Template<'_, '_>, minijinja::Error>, instance: &Instance| {
-        let trace = Trace::default();
-        let mut output = Capped(Vec::new());
-        let result = template.as_ref().map_err(failure).and_then(|template| {
-            template
-                .render_captured_to(context(task, &links, instance, &trace), &mut output)
-                .map(drop)
-                .map_err(|error| failure(&error))
-        });
-        let Notes { mut outcome, omitted } = trace.with(std::mem::take);
-        match result {
-            Ok(()) => outcome.content = (!omitted).then(|| output.0.into()),
-            Err(plain) => outcome.failure = Some(Failure { line: plain.line, ..outcome.failure.unwrap_or(plain) }),
-        }
-        Arc::new(outcome)
-    };
-    task.instances
-        .iter()
-        .map(|instance| compiled.iter().map(|template| render(template, instance)).collect())
-        .inspect(|_| meter.advance(1))
-        .collect()
-}
-
-/// Output that fails at the size limit.
-struct Capped(Vec<u8>);
-
-impl io::Write for Capped {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if (self.0.len() + bytes.len()) as u64 > limits::FILE_BYTES {
-            Err(io::ErrorKind::FileTooLarge.into())
-        } else {
-            self.0.write(bytes)
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-/// Only the kind and the detail: minijinja's full message prints the variables.
-fn failure(error: &minijinja::Error) -> Failure {
-    let (rule, message) = match (error.kind(), error.detail()) {
-        (ErrorKind::OutOfFuel, _) => {
-            (Rule::LimitExceeded, format!("it ran past the limit of {} instructions", limits::JINJA_FUEL))
-        }
-        (ErrorKind::WriteFailure, _) => return Failure::too_large(),
-        (ErrorKind::InvalidOperation, Some(detail)) => (Rule::TemplateFailed, detail.to_owned()),
-        (kind, Some(detail)) => (Rule::TemplateFailed, format!("{kind}: {detail}")),
-        (kind, None) => (Rule::TemplateFailed, kind.to_string()),
-    };
-    Failure { line: error.line(), ..Failure::new(rule, message) }
-}
-
-fn invalid(why: impl Into<String>) -> minijinja::Error {
-    minijinja::Error::new(ErrorKind::InvalidOperation, why.into())
-}
-
-fn environment<'s>() -> Environment<'s> {
-    let mut environment = Environment::new();
-    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
-    environment.set_syntax(syntax.expect("the default delimiters are valid"));
-    environment.set_undefined_behavior(UndefinedBehavior::Strict);
-    environment.set_fuel(Some(limits::JINJA_FUEL));
-    environment.set_debug(false);
-    // With any escaping on, a macro's output counts as escaped already.
-    environment.set_auto_escape_callback(|_| AutoEscape::Custom("destination".into()));
-    environment.set_formatter(|output, state, value| {
-        let text = match value.as_str() {
-            Some(text) if value.is_safe() => text.to_owned(),
-            _ => Syntax::of(state.name()).escape(&to_node(value)?).map_err(invalid)?,
-        };
-        Ok(output.write_str(&text)?)
-    });
-    environment.add_filter("quoted", |value: Value| -> Answer {
-        escape::ini_quoted(&Syntax::Text.escape(&to_node(&value)?).map_err(invalid)?)
-            .map(Value::from_safe_string)
-            .map_err(invalid)
-    });
-    environment.add_filter("yaml", |value: Value| -> Answer {
-        Ok(Value::from_safe_string(yaml::to_string(&to_node(&value)?)))
-    });
-    environment.add_test("matching", |text: String, pattern: &str| {
-        regex::Regex::new(&format!("^(?:{pattern})$"))
-            .map(|pattern| pattern.is_match(&text))
-            .map_err(|_| invalid("the pattern is invalid"))
-    });
-    environment
-}
-
-fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace) -> Value {
+pub fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace) -> Value {
     let mut spec = instance.spec.clone();
     for (member, value) in
         [("properties", &task.planned.properties), ("links", links), ("release", &task.planned.release)]
@@ -138,8 +27,8 @@ fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace) ->
     };
     let (for_link, for_unique, for_omit, links) = (trace.clone(), trace.clone(), trace.clone(), links.clone());
     Value::from_pairs([
-        ("spec", trace.view(&spec)),
-        ("vm", trace.view(&instance.vm)),
+        ("spec", trace.instance_view(spec)),
+        ("vm", trace.instance_view(instance.vm.clone())),
         ("p", trace.property_reader(&task.planned.properties, None)),
         (
             "link",
@@ -167,17 +56,18 @@ fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace) ->
 }
 
 #[derive(Default)]
-struct Notes {
-    outcome: Outcome,
-    omitted: bool,
+pub struct Notes {
+    pub outcome: Outcome,
+    pub omitted: bool,
+    pub read_instance: bool,
 }
 
 /// Records what one run of a template does besides printing.
 #[derive(Clone, Default)]
-struct Trace(Arc<Mutex<Notes>>);
+pub struct Trace(Arc<Mutex<Notes>>);
 
 impl Trace {
-    fn with<T>(&self, action: impl FnOnce(&mut Notes) -> T) -> T {
+    pub fn with<T>(&self, action: impl FnOnce(&mut Notes) -> T) -> T {
         action(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
@@ -199,9 +89,13 @@ impl Trace {
                 Value::from(text.as_ref())
             }
             yaml::Value::List(_) | yaml::Value::Map(_) => {
-                Value::from_object(View { node: node.clone(), trace: self.clone() })
+                Value::from_object(View { node: node.clone(), trace: self.clone(), of_instance: false })
             }
         }
+    }
+
+    fn instance_view(&self, node: Node) -> Value {
+        Value::from_object(View { node, trace: self.clone(), of_instance: true })
     }
 
     /// `p(name)` and `p(name, fallback)`.
@@ -236,7 +130,7 @@ impl Trace {
             ("address", address.unwrap_or_else(|| member("address"))),
         ]);
         Value::from_object(LinkView {
-            members: View { node: members, trace: self.clone() },
+            members: View { node: members, trace: self.clone(), of_instance: false },
             p: self.property_reader(&member("properties"), Some(name)),
         })
     }
@@ -246,10 +140,12 @@ impl Trace {
 struct View {
     node: Node,
     trace: Trace,
+    of_instance: bool,
 }
 
 impl View {
     fn child(&self, key: &Value) -> Option<Value> {
+        self.trace.with(|notes| notes.read_instance |= self.of_instance);
         let child = match self.node.as_map() {
             Some(map) => map.get(&to_node(key).ok()?),
             None => self.node.items().get(key.as_usize()?),
@@ -297,7 +193,7 @@ impl std::fmt::Debug for View {
     }
 }
 
-fn to_node(value: &Value) -> Result<Node, minijinja::Error> {
+pub fn to_node(value: &Value) -> Result<Node, minijinja::Error> {
     Ok(match value.kind() {
         ValueKind::Undefined => return Err(ErrorKind::UndefinedError.into()),
         ValueKind::None => Node::default(),

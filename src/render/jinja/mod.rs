@@ -1,0 +1,134 @@
+//! Jobs whose spec says `engine: jinja`. `docs/templates.md` describes what their templates can use.
+
+mod context;
+
+use std::collections::HashMap;
+use std::io;
+use std::sync::Arc;
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
+
+use context::{Notes, Trace, context, to_node};
+
+use super::escape::{self, Syntax};
+use super::{Failure, Options, Outcome, Outcomes, Task};
+use crate::diagnostic::Rule;
+use crate::limits;
+use crate::plan::Instance;
+use crate::progress::Meter;
+use crate::yaml::{self, Node};
+
+type Answer = Result<Value, minijinja::Error>;
+
+pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Outcomes {
+    let sources: Vec<(&String, String)> = task
+        .job
+        .templates
+        .iter()
+        .map(|template| (&template.destination, String::from_utf8_lossy(&template.content).into_owned()))
+        .collect();
+    let includable: HashMap<String, String> =
+        sources.iter().map(|(name, source)| (name.to_string(), source.clone())).collect();
+    let mut environment = environment();
+    environment.set_loader(move |destination| Ok(includable.get(destination).cloned()));
+    let compiled: Vec<_> =
+        sources.iter().map(|(name, source)| environment.template_from_named_str(name, source)).collect();
+    let links = Node::map(task.links(options));
+    let render = |template: &Result<minijinja::Template<'_, '_>, minijinja::Error>, instance: &Instance| {
+        let trace = Trace::default();
+        let mut output = Capped(Vec::new());
+        let result = template.as_ref().map_err(failure).and_then(|template| {
+            template
+                .render_captured_to(context(task, &links, instance, &trace), &mut output)
+                .map(drop)
+                .map_err(|error| failure(&error))
+        });
+        let Notes { mut outcome, omitted, read_instance } = trace.with(std::mem::take);
+        match result {
+            Ok(()) => outcome.content = (!omitted).then(|| output.0.into()),
+            Err(plain) => outcome.failure = Some(Failure { line: plain.line, ..outcome.failure.unwrap_or(plain) }),
+        }
+        (Arc::new(outcome), read_instance)
+    };
+    // A template that read nothing of its instance gives the same on the next.
+    let mut constant: Vec<Option<Arc<Outcome>>> = vec![None; compiled.len()];
+    let mut row = |instance: &Instance| {
+        let outcome = |(template, constant): (_, &mut Option<Arc<Outcome>>)| {
+            constant.clone().unwrap_or_else(|| {
+                let (outcome, read_instance) = render(template, instance);
+                *constant = (!read_instance).then(|| Arc::clone(&outcome));
+                outcome
+            })
+        };
+        compiled.iter().zip(&mut constant).map(outcome).collect()
+    };
+    task.instances.iter().map(|instance| row(instance)).inspect(|_| meter.advance(1)).collect()
+}
+
+/// Output that fails at the size limit.
+struct Capped(Vec<u8>);
+
+impl io::Write for Capped {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if (self.0.len() + bytes.len()) as u64 > limits::FILE_BYTES {
+            Err(io::ErrorKind::FileTooLarge.into())
+        } else {
+            self.0.write(bytes)
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Only the kind and the detail: minijinja's full message prints the variables.
+fn failure(error: &minijinja::Error) -> Failure {
+    let (rule, message) = match (error.kind(), error.detail()) {
+        (ErrorKind::OutOfFuel, _) => {
+            (Rule::LimitExceeded, format!("it ran past the limit of {} instructions", limits::JINJA_FUEL))
+        }
+        (ErrorKind::WriteFailure, _) => return Failure::too_large(),
+        (ErrorKind::InvalidOperation, Some(detail)) => (Rule::TemplateFailed, detail.to_owned()),
+        (kind, Some(detail)) => (Rule::TemplateFailed, format!("{kind}: {detail}")),
+        (kind, None) => (Rule::TemplateFailed, kind.to_string()),
+    };
+    Failure { line: error.line(), ..Failure::new(rule, message) }
+}
+
+fn invalid(why: impl Into<String>) -> minijinja::Error {
+    minijinja::Error::new(ErrorKind::InvalidOperation, why.into())
+}
+
+fn environment<'s>() -> Environment<'s> {
+    let mut environment = Environment::new();
+    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
+    environment.set_syntax(syntax.expect("the default delimiters are valid"));
+    environment.set_undefined_behavior(UndefinedBehavior::Strict);
+    environment.set_fuel(Some(limits::JINJA_FUEL));
+    environment.set_debug(false);
+    // With any escaping on, a macro's output counts as escaped already.
+    environment.set_auto_escape_callback(|_| AutoEscape::Custom("destination".into()));
+    environment.set_formatter(|output, state, value| {
+        let text = match value.as_str() {
+            Some(text) if value.is_safe() => text.to_owned(),
+            _ => Syntax::of(state.name()).escape(&to_node(value)?).map_err(invalid)?,
+        };
+        Ok(output.write_str(&text)?)
+    });
+    environment.add_filter("quoted", |value: Value| -> Answer {
+        escape::ini_quoted(&Syntax::Text.escape(&to_node(&value)?).map_err(invalid)?)
+            .map(Value::from_safe_string)
+            .map_err(invalid)
+    });
+    environment.add_filter("yaml", |value: Value| -> Answer {
+        Ok(Value::from_safe_string(yaml::to_string(&to_node(&value)?)))
+    });
+    environment.add_test("matching", |text: String, pattern: &str| {
+        regex::Regex::new(&format!("^(?:{pattern})$"))
+            .map(|pattern| pattern.is_match(&text))
+            .map_err(|_| invalid("the pattern is invalid"))
+    });
+    environment
+}
