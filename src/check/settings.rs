@@ -67,13 +67,8 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
 /// At most one of `keys` may be there, and one must be if it is `required`.
 fn one_of(map: &Node, keys: &[&str], required: bool, owner: &str) -> Option<Diagnostic> {
     map.as_map().filter(|map| !map.keys().any(Node::is_unknown))?;
-    // A disk size of 0 means no disk.
-    let present: Vec<&Node> = keys
-        .iter()
-        .filter_map(|key| map.entry(key))
-        .filter(|(_, value)| value.as_int() != Some(0))
-        .map(|(key, _)| key)
-        .collect();
+
+    let present: Vec<&Node> = keys.iter().filter_map(|key| map.entry(key)).map(|(key, _)| key).collect();
     match present[..] {
         [] if required => Some(missing_key(map, keys[0], &["stemcells", "vm_extensions"], owner)),
         [first, second, ..] => {

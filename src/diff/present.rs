@@ -1,11 +1,13 @@
 //! A diff as text. It has colour codes, which the caller's stream strips where they are unwanted.
 
+use std::collections::HashSet;
+
 use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 
 use super::changes::{Change, Place};
 use super::specs::{Kind, SpecChange};
-use super::{Diff, FileChange, Status};
+use super::{Diff, Status};
 use crate::diagnostic::wording::{self, printable};
 
 const VERSION: u32 = 1;
@@ -35,35 +37,30 @@ pub fn human(diff: &Diff) -> String {
     diff.properties.iter().for_each(|change| *by_job.entry(&change.job).or_default() += &property(change));
     sections.extend(by_job.into_iter().map(|(job, lines)| heading(&format!("properties of job {job}")) + &lines));
 
-    let mut whole_files: IndexMap<(&str, &[String]), Vec<&FileChange>> = IndexMap::new();
+    // The files of an instance that comes or goes would bury the rest, and the instance says it all.
+    let staying: HashSet<&String> = with(Status::Updated).collect();
+    let mut whole_files: IndexMap<(&str, String), String> = IndexMap::new();
     for file in &diff.files {
+        let instances = ranges(file.instances.iter().filter(|instance| staying.contains(instance)));
         match file.status {
-            Status::Updated => sections.push(
-                heading(&format!("{}/{} on {}", file.job, file.destination, ranges(&file.instances)))
-                    + &changes(&file.changes),
-            ),
-            _ => whole_files.entry((&file.job, &file.instances)).or_default().push(file),
+            Status::Updated => sections
+                .push(heading(&format!("{}/{} on {instances}", file.job, file.destination)) + &changes(&file.changes)),
+            _ if instances.is_empty() => {}
+            _ => *whole_files.entry((&file.job, instances)).or_default() += &line(file.status, &file.destination),
         }
     }
-    for ((job, instances), files) in whole_files {
-        let lines: String = files.iter().map(|file| line(file.status, &file.destination)).collect();
-        sections.push(heading(&format!("files of job {job} on {}", ranges(instances))) + &lines);
-    }
+    sections.extend(
+        whole_files
+            .into_iter()
+            .map(|((job, instances), lines)| heading(&format!("files of job {job} on {instances}")) + &lines),
+    );
     sections.join("\n")
 }
 
 pub fn summary(diff: &Diff) -> String {
-    let files: std::collections::HashSet<(&String, &String)> =
-        diff.files.iter().map(|file| (&file.job, &file.destination)).collect();
-    if files.is_empty() {
-        "no file changes\n".to_owned()
-    } else {
-        format!(
-            "{} changed on {}\n",
-            wording::count(files.len(), "file"),
-            wording::count(diff.instances.len(), "instance")
-        )
-    }
+    let count = |status: Status| diff.instances.iter().filter(|change| change.status == status).count();
+    let (added, removed, updated) = (count(Status::Added), count(Status::Removed), count(Status::Updated));
+    format!("{} added, {removed} removed, {updated} updated\n", wording::count(added, "instance"))
 }
 
 pub fn changes(changes: &[Change]) -> String {

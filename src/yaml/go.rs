@@ -2,15 +2,20 @@
 
 use std::sync::LazyLock;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
+use base64::Engine;
+use base64::engine::general_purpose::{GeneralPurpose, PAD};
 use regex::Regex;
 
 use super::{Node, Value};
 
+/// Go ignores the bits that are left over before the padding.
+const LENIENT_BASE64: GeneralPurpose =
+    GeneralPurpose::new(&base64::alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
+
 /// The value of a scalar with an explicit tag, or the type that it fails to be.
 pub fn tagged(tag: &str, text: &str) -> Result<Value, &'static str> {
     match (tag.strip_prefix("tag:yaml.org,2002:").unwrap_or_default(), plain(text)) {
-        ("binary", _) => BASE64_STANDARD.decode(text.replace(['\n', '\r'], "")).map(Value::from).or(Err("base64")),
+        ("binary", _) => LENIENT_BASE64.decode(text.replace(['\n', '\r'], "")).map(Value::from).or(Err("base64")),
         ("null", value @ Value::Null)
         | ("bool", value @ Value::Bool(_))
         | ("int", value @ Value::Int(_))

@@ -94,6 +94,10 @@ impl Reader<'_> {
             let span = self.source.span(error.offset..error.offset);
             let finding = Diagnostic::new(Rule::YamlSyntax, &span, error.problem).with_help(match span.line_text() {
                 line if line.starts_with('\t') => "indent with spaces, not tabs",
+                line if line.starts_with("```") => "remove the Markdown fence",
+                _ if self.source.text.contains(":\u{a0}") => {
+                    "a colon in this file is followed by a no-break space: use a plain one"
+                }
                 line if line.contains('\0') => "save the file as UTF-8, or as UTF-16 with a byte order mark",
                 _ => "check the indentation, and quote a value that starts with a sign or holds `: `",
             });

@@ -16,8 +16,11 @@ proptest! {
 
 #[test]
 fn scalars_are_typed_as_in_go() {
-    let read = tree("[y, Off, 0644, 0x1F, 1_000, 089, 1e3, 12:30, 2001-01-01, ~, '1']");
-    assert_eq!(read.to_json(), json!([true, false, 420, 31, 1000, 89.0, 1000.0, "12:30", "2001-01-01", null, "1"]));
+    let read = tree("[y, Off, 0644, 0x1F, 1_000, 089, 1e3, 12:30, 2001-01-01, ~, '1', !!binary YR==]");
+    assert_eq!(
+        read.to_json(),
+        json!([true, false, 420, 31, 1000, 89.0, 1000.0, "12:30", "2001-01-01", null, "1", "a"])
+    );
 }
 
 #[test]

@@ -44,3 +44,9 @@ fn another_encoding_is_refused_with_its_place() {
         .mentions("not UTF-8")
         .mentions("m.yml:2:10");
 }
+
+#[test]
+fn text_pasted_from_a_web_page_is_refused_by_its_cause() {
+    Folder::new().write("m.yml", "a: 1\nb:\u{a0}2\nc: 3\n").run("int m.yml").expect(1).mentions("no-break space");
+    Folder::new().write("m.yml", "```yaml\na: 1\n```\n").run("int m.yml").expect(1).mentions("Markdown fence");
+}

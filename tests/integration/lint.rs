@@ -16,6 +16,11 @@ fn a_fault_is_placed_in_the_ops_file_that_brought_it_in() {
         ("/instance_groups/0/azs", "z1", "wrong-type ops.yml:3"),
         ("/instance_groups/0/networks", "{name: private}", "wrong-type ops.yml:3"),
         ("/instance_groups/0/instances", "-1", "invalid-value ops.yml:3"),
+        (
+            "/instance_groups/0",
+            "{name: db, instances: 1, azs: [z1], vm_type: small, stemcell: default, networks: [{name: private}], jobs: [{name: db, release: demo}], persistent_disk: 0, persistent_disks: []}",
+            "conflicting-keys ops.yml:3",
+        ),
         ("/instance_groups/0/stemcell", "other", "unknown-reference ops.yml:3"),
         ("/instance_groups/0/vm_resources?", "{cpu: 1, ram: 1, ephemeral_disk_size: 1}", "conflicting-keys ops.yml:2"),
         ("/instance_groups/0/networks/0/static_ips?", "[10.0.1.5]", "static-ip ops.yml:3"),
