@@ -68,7 +68,7 @@ rules! {
     HiddenProperty      "hidden-property"       Warning "A job's own properties hide an outer one"
     UnknownLink         "unknown-link"          Warning "The job does not declare this link"
     RetypedValue        "retyped-value"         Warning "A value does not arrive as it is written"
-    StrayCharacters     "stray-characters"      Warning "A value has outer quotes, outer blanks or a final newline"
+    StrayCharacters     "stray-characters"      Warning "A value has outer quotes, outer blanks, a final newline or a byte order mark"
     UnusedVariable      "unused-variable"       Warning "A variable is given but never used"
     UndeclaredCa        "undeclared-ca"         Warning "A certificate's CA is neither declared nor given"
     CertificateExpired  "certificate-expired"   Warning "A certificate has expired"

@@ -50,6 +50,7 @@ impl Variables {
         for (name, path) in &flags.value_files {
             let bytes = source::read_file(path).map_err(|cause| Error::reading(path, &cause))?;
             let span = Source::new(path.to_string_lossy(), "", Exposure::Hidden).span(0..0);
+            warnings.extend(byte_order_mark(name, &bytes, &span));
             variables.give(name, &span, Node::new(bytes, &span))?;
         }
         for (name, value) in &flags.parsed_values {
@@ -113,6 +114,13 @@ fn read_vars_file(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Map, Er
             .finding(Rule::FileInvalid, format!("a vars file is a map of names to values, but this is {}", file.kind()))
             .into()),
     }
+}
+
+/// The bosh CLI passes a --var-file on byte for byte, so decoding it would hide what a deploy gets.
+fn byte_order_mark(name: &str, bytes: &[u8], span: &Span) -> Option<Diagnostic> {
+    let encoding = encoding_rs::Encoding::for_bom(bytes)?.0.name();
+    let message = format!("the file for `{name}` starts with a {encoding} byte order mark, which stays in the value");
+    Some(Diagnostic::new(Rule::StrayCharacters, span, message).with_help("save it as UTF-8 without a byte order mark"))
 }
 
 /// A `-v` value is YAML, except that a string is kept as typed, less one pair of quotes.

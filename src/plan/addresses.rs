@@ -112,11 +112,8 @@ impl<'a> Allocator<'a> {
                 let cursor = self.cursors.entry((network.name.as_str(), position)).or_default();
                 lowest_free(subnet, network.kind, cursor, &self.in_use)
             });
-        let is_news = || self.exhausted.insert((network.name.as_str().to_owned(), az.map(|az| az.as_str().to_owned())));
-        if found.is_none() && network.subnets.iter().any(usable) && entry.node.get("static_ips").is_none() && {
-            is_news
-        }(
-        ) {
+        let is_full = found.is_none() && network.subnets.iter().any(usable) && entry.node.get("static_ips").is_none();
+        if is_full && self.exhausted.insert((network.name.as_str().to_owned(), az.map(|az| az.as_str().to_owned()))) {
             let place = az.map(|az| format!(" in AZ `{az}`")).unwrap_or_default();
             let finding = entry.name.finding(
                 Rule::CloudConfigMismatch,

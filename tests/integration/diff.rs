@@ -124,7 +124,7 @@ fn stand_ins_have_the_right_shape_and_never_reach_a_vm() {
         folder
             .run("render m.yml --release r --stand-ins --show a")
             .expect(0)
-            .mentions("true true 80  -----BEGIN CERTIFICATE-----")
+            .mentions("true true 80 -----BEGIN CERTIFICATE-----")
             .stdout
     };
     assert_eq!(show(), show());

@@ -36,6 +36,22 @@ fn files_as_people_save_them_give_the_same_result_in_any_locale() {
 }
 
 #[test]
+fn a_var_file_keeps_its_byte_order_mark_and_says_so() {
+    for (form, encoding) in [("bom", "UTF-8"), ("utf-16le", "UTF-16LE"), ("utf-16be", "UTF-16BE")] {
+        let folder = Folder::new();
+        folder.job("j", "properties: {text: {}}", &[("a", "<%= p('text').bytesize %>")]);
+        folder.write("m.yml", sketch("j", "{text: ((word))}")).write("word.txt", saved("abc", form));
+        for command in ["int m.yml", "validate m.yml --release r", "render m.yml --release r --show a"] {
+            let ran = folder.run(&format!("{command} --var-file word=word.txt"));
+            ran.mentions(&format!("`word` starts with a {encoding} byte order mark")).mentions("word.txt");
+        }
+    }
+    let folder = Folder::new();
+    folder.write("m.yml", "((word))").write("word.txt", saved("abc", "bom"));
+    assert_eq!(folder.run("int m.yml --var-file word=word.txt").expect(0).stdout, "\"\\uFEFFabc\"\n");
+}
+
+#[test]
 fn another_encoding_is_refused_with_its_place() {
     Folder::new()
         .write("m.yml", b"name: a\ntext: caf\xe9\n")
