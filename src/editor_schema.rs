@@ -16,7 +16,8 @@ pub fn of_manifests(jobs: &[&Job]) -> Value {
         })
     };
     let mut job = of_shape(shape::JOB, true);
-    job["anyOf"][0]["properties"]["name"]["examples"] = jobs.iter().map(|job| job.name.as_str()).collect();
+    job["anyOf"][0]["properties"]["name"]["examples"] =
+        jobs.iter().map(|job| job.name.as_str()).collect();
     job["anyOf"][0]["allOf"] = jobs.iter().map(for_job).collect();
     let mut schema = document("BOSH deployment manifest", of_shape(shape::MANIFEST, true));
     schema["definitions"]["job"] = job;
@@ -41,14 +42,21 @@ fn of_shape(shape: Shape, at_root: bool) -> Value {
     let inner = |shape: &Shape| of_shape(*shape, false);
     or_variable(match shape {
         Shape::Any => return json!({}),
-        Shape::Object(fields) if !at_root && fields.iter().any(|field| field.name == "custom_provider_definitions") => {
+        Shape::Object(fields)
+            if !at_root
+                && fields
+                    .iter()
+                    .any(|field| field.name == "custom_provider_definitions") =>
+        {
             return json!({"$ref": "#/definitions/job"});
         }
         Shape::Text | Shape::Version => json!({"type": ["string", "number"]}),
         Shape::Count => json!({"type": "integer", "minimum": 0}),
         Shape::Flag => json!({"type": "boolean"}),
         Shape::Quota => json!({"type": ["string", "integer"], "pattern": "^[0-9]+%?$"}),
-        Shape::WatchTime => json!({"type": ["string", "integer"], "pattern": "^ *[0-9]+ *(- *[0-9]+ *)?$"}),
+        Shape::WatchTime => {
+            json!({"type": ["string", "integer"], "pattern": "^ *[0-9]+ *(- *[0-9]+ *)?$"})
+        }
         Shape::Addresses => json!({"type": ["string", "array"], "items": {"type": "string"}}),
         Shape::Choice(choices) => json!({"enum": choices}),
         Shape::List(item) => json!({"type": "array", "items": inner(item)}),
@@ -67,8 +75,11 @@ fn object(fields: &[Field]) -> Value {
         }
         _ => of_shape(field.shape, false),
     };
-    let required: Vec<&str> =
-        fields.iter().filter(|field| field.need == Need::Always).map(|field| field.name).collect();
+    let required: Vec<&str> = fields
+        .iter()
+        .filter(|field| field.need == Need::Always)
+        .map(|field| field.name)
+        .collect();
     json!({"type": "object", "properties": fields.iter().map(|field| (field.name, property(field))).collect::<Value>(), "required": required})
 }
 
@@ -76,13 +87,18 @@ fn object(fields: &[Field]) -> Value {
 fn properties(job: &Job) -> Value {
     let mut root = json!({});
     for (name, property) in &job.properties {
-        let leaf = name.split('.').fold(&mut root, |parent, step| &mut parent["properties"][step]);
+        let leaf = name
+            .split('.')
+            .fold(&mut root, |parent, step| &mut parent["properties"][step]);
         leaf["description"] = property.description.as_str().into();
         if !property.default.is_null() {
             leaf["default"] = property.default.to_json();
         }
-        if let Some(choices) =
-            job.schema.as_ref().map(|schema| schema.describe(name).choices).filter(|choices| !choices.is_empty())
+        if let Some(choices) = job
+            .schema
+            .as_ref()
+            .map(|schema| schema.describe(name).choices)
+            .filter(|choices| !choices.is_empty())
         {
             leaf["examples"] = choices.into();
         }

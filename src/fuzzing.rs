@@ -7,14 +7,17 @@ use crate::yaml::{self, Dialect, Node, go};
 use crate::{Format, Inputs, Report};
 
 fn tree(bytes: &[u8], dialect: Dialect, findings: &mut Vec<crate::Diagnostic>) -> Option<Node> {
-    let parsed =
-        yaml::decode("fuzz.yml", bytes, Exposure::Masked).and_then(|source| yaml::parse(&source, dialect, findings));
+    let parsed = yaml::decode("fuzz.yml", bytes, Exposure::Masked)
+        .and_then(|source| yaml::parse(&source, dialect, findings));
     parsed.map_err(|fault| findings.push(fault)).ok()
 }
 
 /// The two halves of the input, which a line of `%%` divides.
 fn halves(bytes: &[u8]) -> (&[u8], &[u8]) {
-    bytes.windows(4).position(|window| window == b"\n%%\n").map_or((bytes, &[]), |at| (&bytes[..=at], &bytes[at + 4..]))
+    bytes
+        .windows(4)
+        .position(|window| window == b"\n%%\n")
+        .map_or((bytes, &[]), |at| (&bytes[..=at], &bytes[at + 4..]))
 }
 
 /// The human format is the one that cuts and masks the input.
@@ -26,9 +29,19 @@ fn report(findings: Vec<crate::Diagnostic>) {
 pub fn yaml_tree(bytes: &[u8]) {
     let mut findings = Vec::new();
     tree(bytes, Dialect::Psych, &mut findings);
-    if let Some(root) = tree(bytes, Dialect::Go, &mut findings).as_ref().map(go::rewritten) {
-        let again = tree(yaml::to_string(&root).as_bytes(), Dialect::Go, &mut Vec::new());
-        assert!(again.is_some_and(|again| again == root), "the written tree reads back differently");
+    if let Some(root) = tree(bytes, Dialect::Go, &mut findings)
+        .as_ref()
+        .map(go::rewritten)
+    {
+        let again = tree(
+            yaml::to_string(&root).as_bytes(),
+            Dialect::Go,
+            &mut Vec::new(),
+        );
+        assert!(
+            again.is_some_and(|again| again == root),
+            "the written tree reads back differently"
+        );
     }
     report(findings);
 }
@@ -56,7 +69,11 @@ pub fn variables(bytes: &[u8]) {
         let mut variables = Variables::default();
         variables.stored = file.as_map().cloned().unwrap_or_default();
         match interpolate::fill(&document, &mut variables, &mut |_, _| Ok(None)) {
-            Ok(filled) => _ = filled.without_settled_declarations().map(|document| yaml::to_string(&document)),
+            Ok(filled) => {
+                _ = filled
+                    .without_settled_declarations()
+                    .map(|document| yaml::to_string(&document))
+            }
             Err(error) => findings.extend_from_slice(error.diagnostics()),
         }
     }
@@ -66,7 +83,10 @@ pub fn variables(bytes: &[u8]) {
 /// A release tarball, or a job archive.
 pub fn archives(bytes: &[u8]) {
     _ = tarball::read_job(bytes, "job");
-    for archive in tarball::read_release(bytes, "release").iter().flat_map(|contents| contents.jobs.values()) {
+    for archive in tarball::read_release(bytes, "release")
+        .iter()
+        .flat_map(|contents| contents.jobs.values())
+    {
         _ = tarball::read_job(archive, "job");
     }
 }
@@ -79,6 +99,10 @@ pub fn ruby_protocol(mut bytes: &[u8]) {
 /// A manifest, through every check and the built-in jobs.
 pub fn manifests(bytes: &[u8]) {
     let inputs = Inputs::from_text("fuzz.yml", bytes);
-    report(crate::validate(&inputs).map(|found| found.diagnostics().to_vec()).unwrap_or_default());
+    report(
+        crate::validate(&inputs)
+            .map(|found| found.diagnostics().to_vec())
+            .unwrap_or_default(),
+    );
     _ = crate::render(&inputs);
 }

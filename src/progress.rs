@@ -17,10 +17,19 @@ pub struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     pub fn new(progress: Progress<'a>, stage: &'static str, total: usize) -> Self {
-        Self { progress, stage, done: AtomicUsize::new(0), total }
+        Self {
+            progress,
+            stage,
+            done: AtomicUsize::new(0),
+            total,
+        }
     }
 
     pub fn advance(&self, steps: usize) {
-        (self.progress)(self.stage, self.done.fetch_add(steps, Ordering::Relaxed) + steps, self.total);
+        (self.progress)(
+            self.stage,
+            self.done.fetch_add(steps, Ordering::Relaxed) + steps,
+            self.total,
+        );
     }
 }

@@ -41,7 +41,11 @@ impl Scratch {
             .process_group(0)
             .spawn()
             .ok();
-        Ok(Self { path, janitor, _lock: lock })
+        Ok(Self {
+            path,
+            janitor,
+            _lock: lock,
+        })
     }
 
     pub fn path(&self) -> &Path {
@@ -52,9 +56,12 @@ impl Scratch {
     pub fn replace_file(&self, destination: &Path, content: &[u8], mode: u32) -> io::Result<()> {
         let mut file = tempfile::NamedTempFile::new_in(&self.path)?;
         io::Write::write_all(&mut file, content)?;
-        file.as_file().set_permissions(PermissionsExt::from_mode(mode))?;
+        file.as_file()
+            .set_permissions(PermissionsExt::from_mode(mode))?;
         file.as_file().sync_data()?;
-        file.persist(destination).map(drop).map_err(|failure| failure.error)
+        file.persist(destination)
+            .map(drop)
+            .map_err(|failure| failure.error)
     }
 }
 

@@ -30,7 +30,12 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>, exposure: Exposure) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), exposure, line_starts: OnceLock::new() })
+        Arc::new(Self {
+            name: name.into(),
+            text: text.into(),
+            exposure,
+            line_starts: OnceLock::new(),
+        })
     }
 
     /// Decodes UTF-8, or UTF-16 with a byte order mark. The error is the first undecodable place.
@@ -45,13 +50,25 @@ impl Source {
 
     pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
         let clamp = |at: usize| self.text.floor_char_boundary(at) as u32;
-        Span { source: Some(Arc::clone(self)), start: clamp(range.start), end: clamp(range.end.max(range.start)) }
+        Span {
+            source: Some(Arc::clone(self)),
+            start: clamp(range.start),
+            end: clamp(range.end.max(range.start)),
+        }
     }
 
     /// The bytes of a line, counted from 1, without its line break.
     pub fn line_range(&self, line: usize) -> Range<usize> {
-        let start = self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len());
-        let end = self.line_starts().get(line.max(1)).copied().unwrap_or(self.text.len());
+        let start = self
+            .line_starts()
+            .get(line.saturating_sub(1))
+            .copied()
+            .unwrap_or(self.text.len());
+        let end = self
+            .line_starts()
+            .get(line.max(1))
+            .copied()
+            .unwrap_or(self.text.len());
         start..start + self.text[start..end].trim_end_matches(['\n', '\r']).len()
     }
 
@@ -62,8 +79,11 @@ impl Source {
     }
 
     fn line_starts(&self) -> &[usize] {
-        self.line_starts
-            .get_or_init(|| [0].into_iter().chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect())
+        self.line_starts.get_or_init(|| {
+            [0].into_iter()
+                .chain(self.text.match_indices('\n').map(|(at, _)| at + 1))
+                .collect()
+        })
     }
 }
 
@@ -89,15 +109,25 @@ impl Span {
     }
 
     pub fn text(&self) -> &str {
-        self.source.as_ref().map_or("", |source| &source.text[self.range()])
+        self.source
+            .as_ref()
+            .map_or("", |source| &source.text[self.range()])
     }
 
     /// Line and column of the start, both counted from 1; the column in characters.
     pub fn position(&self) -> Option<(usize, usize)> {
         let source = self.source.as_ref()?;
         let start = self.start as usize;
-        let line = source.line_starts().partition_point(|&line_start| line_start <= start);
-        Some((line, source.text[source.line_starts()[line - 1]..start].chars().count() + 1))
+        let line = source
+            .line_starts()
+            .partition_point(|&line_start| line_start <= start);
+        Some((
+            line,
+            source.text[source.line_starts()[line - 1]..start]
+                .chars()
+                .count()
+                + 1,
+        ))
     }
 
     /// The whole line on which the span starts.
@@ -114,7 +144,11 @@ impl Span {
     }
 
     pub fn or<'a>(&'a self, fallback: &'a Self) -> &'a Self {
-        if self.source.is_some() { self } else { fallback }
+        if self.source.is_some() {
+            self
+        } else {
+            fallback
+        }
     }
 }
 
@@ -136,7 +170,9 @@ impl fmt::Debug for Span {
 /// Reads to the end, or fails with `FileTooLarge` at the size limit.
 pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(8 << 10);
-    reader.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    reader
+        .take(limits::FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         return Err(too_large(limits::FILE_BYTES));
     }
@@ -148,5 +184,8 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn too_large(limit: u64) -> io::Error {
-    io::Error::new(io::ErrorKind::FileTooLarge, format!("it is over the size limit of {} MiB", limit >> 20))
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("it is over the size limit of {} MiB", limit >> 20),
+    )
 }

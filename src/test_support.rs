@@ -7,16 +7,40 @@ use crate::source::{Exposure, Source};
 use crate::yaml::{self, Dialect, Map, Node, Value};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
 }
 
 pub fn parse(text: &str) -> Node {
-    yaml::parse(&Source::new("test.yml", text, Exposure::Masked), Dialect::Go, &mut Vec::new()).unwrap()
+    yaml::parse(
+        &Source::new("test.yml", text, Exposure::Masked),
+        Dialect::Go,
+        &mut Vec::new(),
+    )
+    .unwrap()
 }
 
 /// Text that is dense in what YAML, ini files and shells treat specially.
 pub fn awkward_text() -> impl Strategy<Value = String> {
-    let words = ["yes", "N", "null", "~", "1e3", "0x1F", "1_000", "1:30", "2001-01-01", "<<", "---", ".inf", ""];
+    let words = [
+        "yes",
+        "N",
+        "null",
+        "~",
+        "1e3",
+        "0x1F",
+        "1_000",
+        "1:30",
+        "2001-01-01",
+        "<<",
+        "---",
+        ".inf",
+        "",
+    ];
     prop_oneof![
         3 => "[ \t\n\r\"'\\\\#;:=$`!&*,?|>%@\\[\\]{}()an0.\u{e9}\u{85}\u{2028}\u{feff}\u{1f600}-]{0,12}",
         1 => proptest::sample::select(words.to_vec()).prop_map(String::from),
@@ -34,7 +58,8 @@ pub fn trees() -> impl Strategy<Value = Node> {
         6 => awkward_text().prop_map(Node::from),
     ];
     scalar.prop_recursive(4, 30, 5, |inner| {
-        let entries = proptest::collection::vec((awkward_text().prop_map(Node::from), inner.clone()), 0..5);
+        let entries =
+            proptest::collection::vec((awkward_text().prop_map(Node::from), inner.clone()), 0..5);
         prop_oneof![
             proptest::collection::vec(inner, 0..5).prop_map(Node::from),
             entries.prop_map(|entries| entries.into_iter().collect::<Map>().into())

@@ -15,9 +15,15 @@ fn median(root: &Path, program: &str, arguments: &str, runs: usize) -> io::Resul
     let mut times = Vec::new();
     for _ in 0..runs {
         let scratch = tempfile::tempdir_in(root)?.keep();
-        let arguments = arguments.split(' ').map(|word| word.replace("{out}", &scratch.join("out").to_string_lossy()));
+        let arguments = arguments
+            .split(' ')
+            .map(|word| word.replace("{out}", &scratch.join("out").to_string_lossy()));
         let mut command = Command::new(program);
-        command.args(arguments).current_dir(root).stdout(Stdio::null()).stderr(Stdio::null());
+        command
+            .args(arguments)
+            .current_dir(root)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
         let start = Instant::now();
         if !command.status()?.success() {
             return Err(io::Error::other(format!("{command:?} failed")));
@@ -38,12 +44,32 @@ fn main() -> io::Result<()> {
     let r = median(root, "ruby", "-rerb -rjson -ryaml -ropenssl -e 1", 21)?;
     println!("R is {r:.0} ms.\n\n| Command | ms | R |\n| --- | ---: | ---: |");
     let commands = [
-        ("`render`, built-in job, 4 instances", "render built-in.yml --out {out}".to_owned(), 41),
-        ("`render`, 3,300 ERB files", format!("render manifest.yml {BIG} --out {{out}}"), 7),
-        ("`render`, 33,000 ERB files", format!("render manifest-x10.yml {BIG} --out {{out}}"), 3),
+        (
+            "`render`, built-in job, 4 instances",
+            "render built-in.yml --out {out}".to_owned(),
+            41,
+        ),
+        (
+            "`render`, 3,300 ERB files",
+            format!("render manifest.yml {BIG} --out {{out}}"),
+            7,
+        ),
+        (
+            "`render`, 33,000 ERB files",
+            format!("render manifest-x10.yml {BIG} --out {{out}}"),
+            3,
+        ),
         ("`validate`", format!("validate manifest.yml {BIG}"), 7),
-        ("`validate --no-templates`", format!("validate manifest.yml {BIG} --no-templates"), 21),
-        ("`diff`", format!("diff manifest.yml manifest.yml --new-ops-file change.yml {BIG}"), 7),
+        (
+            "`validate --no-templates`",
+            format!("validate manifest.yml {BIG} --no-templates"),
+            21,
+        ),
+        (
+            "`diff`",
+            format!("diff manifest.yml manifest.yml --new-ops-file change.yml {BIG}"),
+            7,
+        ),
         ("`test`, 200 ERB cases", "test big/spec".to_owned(), 7),
     ];
     for (name, arguments, runs) in commands {
@@ -51,15 +77,27 @@ fn main() -> io::Result<()> {
         println!("| {name} | {time:.1} | {:.2} |", time / r);
     }
 
-    println!("\n| `interpolate` | ms | bosh CLI, ms | times faster |\n| --- | ---: | ---: | ---: |");
-    let stores =
-        [("no store", "", 21), ("full store", " --vars-store full.yml", 5), ("fresh store", " --vars-store {out}", 3)];
+    println!(
+        "\n| `interpolate` | ms | bosh CLI, ms | times faster |\n| --- | ---: | ---: | ---: |"
+    );
+    let stores = [
+        ("no store", "", 21),
+        ("full store", " --vars-store full.yml", 5),
+        ("fresh store", " --vars-store {out}", 3),
+    ];
     for (name, flags, runs) in stores {
         let arguments = format!("int manifest.yml{flags}");
         let ours = median(root, JOBSMITH, &arguments, runs)?;
         match median(root, "bosh", &arguments, runs) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => println!("| {name} | {ours:.1} | not on PATH | |"),
-            theirs => theirs.map(|theirs| println!("| {name} | {ours:.1} | {theirs:.0} | {:.1} |", theirs / ours))?,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                println!("| {name} | {ours:.1} | not on PATH | |")
+            }
+            theirs => theirs.map(|theirs| {
+                println!(
+                    "| {name} | {ours:.1} | {theirs:.0} | {:.1} |",
+                    theirs / ours
+                )
+            })?,
         }
     }
     Ok(())

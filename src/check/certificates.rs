@@ -6,8 +6,12 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::yaml::Node;
 
 pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-    let used =
-        subject.variables.iter().filter(|(name, ..)| subject.documents.iter().any(|filled| filled.has_value(name)));
+    let used = subject.variables.iter().filter(|(name, ..)| {
+        subject
+            .documents
+            .iter()
+            .any(|filled| filled.has_value(name))
+    });
     for (name, _, value) in used {
         visit(value, Some(name), findings);
     }
@@ -20,13 +24,21 @@ fn holds(node: &Node, label: &str) -> bool {
 
 /// A variable's value is judged where it is set, so in the manifest only what is written there counts.
 fn visit(root: &Node, variable: Option<&str>, findings: &mut Vec<Diagnostic>) {
-    let of = variable.map(|name| format!(" of `{name}`")).unwrap_or_default();
+    let of = variable
+        .map(|name| format!(" of `{name}`"))
+        .unwrap_or_default();
     root.walk(&mut |node| {
         if node.origin.is_none() && holds(node, "BEGIN CERTIFICATE") {
-            let dates = pem_text::certificates(&node.key_text()).iter().filter_map(pem_text::expiry_date).min();
+            let dates = pem_text::certificates(&node.key_text())
+                .iter()
+                .filter_map(pem_text::expiry_date)
+                .min();
             findings.extend(dates.map(|date| {
-                node.finding(Rule::CertificateExpired, format!("a certificate{of} expired on {date}"))
-                    .with_help("renew it")
+                node.finding(
+                    Rule::CertificateExpired,
+                    format!("a certificate{of} expired on {date}"),
+                )
+                .with_help("renew it")
             }));
         }
         if let Some((key, certificate)) = mismatch(node) {
@@ -35,7 +47,9 @@ fn visit(root: &Node, variable: Option<&str>, findings: &mut Vec<Diagnostic>) {
                 format!("the private key{of} does not belong to the certificate beside it"),
             );
             findings.push(
-                finding.with_related(&certificate.span, "the certificate").with_help("take both from the same pair"),
+                finding
+                    .with_related(&certificate.span, "the certificate")
+                    .with_help("take both from the same pair"),
             );
         }
     });
@@ -43,8 +57,11 @@ fn visit(root: &Node, variable: Option<&str>, findings: &mut Vec<Diagnostic>) {
 
 /// The one private key of a map, if it fits none of the map's certificates, CAs apart.
 fn mismatch(map: &Node) -> Option<(&Node, &Node)> {
-    let [key] =
-        map.entries().map(|(_, value)| value).filter(|value| holds(value, "PRIVATE KEY-----")).collect::<Vec<_>>()[..]
+    let [key] = map
+        .entries()
+        .map(|(_, value)| value)
+        .filter(|value| holds(value, "PRIVATE KEY-----"))
+        .collect::<Vec<_>>()[..]
     else {
         return None;
     };
@@ -59,8 +76,11 @@ fn mismatch(map: &Node) -> Option<(&Node, &Node)> {
         .filter(|(name, value)| !is_authority(name) && holds(value, "BEGIN CERTIFICATE"))
         .map(|(_, value)| value)
         .collect();
-    let variable =
-        |node: &'_ Node| node.origin.as_ref().and_then(|origin| origin.variable.split('.').next().map(str::to_owned));
+    let variable = |node: &'_ Node| {
+        node.origin
+            .as_ref()
+            .and_then(|origin| origin.variable.split('.').next().map(str::to_owned))
+    };
     let is_foreign = |certificate: &&Node| {
         let judged_already = variable(key).is_some() && variable(key) == variable(certificate);
         !judged_already
@@ -69,5 +89,10 @@ fn mismatch(map: &Node) -> Option<(&Node, &Node)> {
                 .and_then(|first| pem_text::key_matches(first, &key.key_text()))
                 == Some(false)
     };
-    Some((key, *certificates.first().filter(|_| certificates.iter().all(is_foreign))?))
+    Some((
+        key,
+        *certificates
+            .first()
+            .filter(|_| certificates.iter().all(is_foreign))?,
+    ))
 }

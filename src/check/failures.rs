@@ -22,9 +22,12 @@ pub fn failures(results: &Results<'_>, selection: &Selection) -> Vec<Diagnostic>
         }) {
             // Instances may fail at one line with different words, which is still one fault.
             let failure = outcome.failure.iter().filter(|failure| {
-                failure.rule != Rule::NotChecked && seen.insert((&template.path, failure.line, &failure.property))
+                failure.rule != Rule::NotChecked
+                    && seen.insert((&template.path, failure.line, &failure.property))
             });
-            findings.extend(failure.map(|failure| finding(task, template, failure).in_job(&task.planned.label)));
+            findings.extend(
+                failure.map(|failure| finding(task, template, failure).in_job(&task.planned.label)),
+            );
         }
     }
     findings.extend(duplicate_identities(results));
@@ -33,12 +36,16 @@ pub fn failures(results: &Results<'_>, selection: &Selection) -> Vec<Diagnostic>
 
 fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnostic {
     let (planned, line) = (task.planned, template.line_span(failure.line.unwrap_or(1)));
-    let at = |name: &str| place(planned, &name.split('.').map(str::to_owned).collect::<Vec<_>>());
+    let at = |name: &str| {
+        place(
+            planned,
+            &name.split('.').map(str::to_owned).collect::<Vec<_>>(),
+        )
+    };
     let is_declared = |name: &str| {
-        task.job
-            .properties
-            .keys()
-            .any(|declared| properties::is_within(declared, name) || properties::is_within(name, declared))
+        task.job.properties.keys().any(|declared| {
+            properties::is_within(declared, name) || properties::is_within(name, declared)
+        })
     };
     let finding = match (failure.rule, &failure.property) {
         (Rule::PropertyMissing, Some(name)) if is_declared(name) => {
@@ -49,7 +56,10 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
             };
             let name = scrubbed_name(task, name);
             at(&name)
-                .finding(failure.rule, format!("`{name}`{others} is required by job `{}`", task.job.name))
+                .finding(
+                    failure.rule,
+                    format!("`{name}`{others} is required by job `{}`", task.job.name),
+                )
                 .with_help(how_to_set(planned, &name))
                 .with_property(name)
         }
@@ -57,7 +67,10 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
             let name = scrubbed_name(task, name);
             let finding = at(&name).finding(
                 Rule::TemplateFailed,
-                format!("job `{}` reads `{name}`, which its spec does not declare", task.job.name),
+                format!(
+                    "job `{}` reads `{name}`, which its spec does not declare",
+                    task.job.name
+                ),
             );
             finding
                 .with_help("a template sees only declared properties: add it to the spec")
@@ -65,14 +78,24 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
         }
         _ => {
             let why = cause(task, failure);
-            let message = format!("cannot render {} of job `{}`: {why}", template.destination, task.job.name);
+            let message = format!(
+                "cannot render {} of job `{}`: {why}",
+                template.destination, task.job.name
+            );
             let blame = Blame::new(task, failure, line.text());
-            let named = failure.property.as_deref().map(|name| (name, at(name).clone()));
+            let named = failure
+                .property
+                .as_deref()
+                .map(|name| (name, at(name).clone()));
             match (
-                named.or_else(|| blame.inner_key()).or_else(|| blame.property().map(|name| (name, at(name).clone()))),
+                named
+                    .or_else(|| blame.inner_key())
+                    .or_else(|| blame.property().map(|name| (name, at(name).clone()))),
                 blame.reads().next(),
             ) {
-                (Some((name, place)), _) => place.finding(failure.rule, message).with_property(name),
+                (Some((name, place)), _) => {
+                    place.finding(failure.rule, message).with_property(name)
+                }
                 (None, Some((name, value))) => planned
                     .entry
                     .name
@@ -84,9 +107,14 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
     };
     let finding = provider(task, failure)
         .into_iter()
-        .fold(finding, |finding, job| finding.with_related(job.entry.name.span(), "this job provides the link"));
+        .fold(finding, |finding, job| {
+            finding.with_related(job.entry.name.span(), "this job provides the link")
+        });
     let may_be_unsupplied = failure.rule == Rule::LinkMissing
-        && planned.links.values().any(|link| matches!(link.resolution, Resolution::PresumedAbsent));
+        && planned
+            .links
+            .values()
+            .any(|link| matches!(link.resolution, Resolution::PresumedAbsent));
     let finding = if may_be_unsupplied {
         finding.with_help("its provider may be in a release that is not supplied")
     } else {
@@ -97,20 +125,30 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
 
 /// The job behind the link that lacks a property.
 fn provider<'a>(task: &Task<'a>, failure: &Failure) -> Option<&'a PlannedJob> {
-    let Resolution::Provider { label, .. } = &task.planned.links.get(failure.link.as_ref()?)?.resolution else {
+    let Resolution::Provider { label, .. } =
+        &task.planned.links.get(failure.link.as_ref()?)?.resolution
+    else {
         return None;
     };
-    task.plan.jobs().map(|(_, planned)| planned).find(|planned| planned.label == *label)
+    task.plan
+        .jobs()
+        .map(|(_, planned)| planned)
+        .find(|planned| planned.label == *label)
 }
 
 fn duplicate_identities(results: &Results<'_>) -> Vec<Diagnostic> {
     let mut owners: HashMap<&(String, String), (&Task<'_>, usize)> = HashMap::new();
     let mut findings = Vec::new();
     for (task, outcomes) in results {
-        let known = task.each(outcomes).filter(|(.., outcome)| outcome.unresolved.is_none());
+        let known = task
+            .each(outcomes)
+            .filter(|(.., outcome)| outcome.unresolved.is_none());
         let clashes = known
             .flat_map(|(instance, _, outcome)| {
-                outcome.identities.iter().map(move |identity| (instance.index, identity))
+                outcome
+                    .identities
+                    .iter()
+                    .map(move |identity| (instance.index, identity))
             })
             .filter_map(|(index, identity)| {
                 let (first, first_index) = *owners.entry(identity).or_insert((task, index));
@@ -132,8 +170,13 @@ fn duplicate_identities(results: &Results<'_>) -> Vec<Diagnostic> {
                     }
                 })
             });
-        findings
-            .extend(clashes.collect::<Vec<_>>().into_iter().next().map(|finding| finding.in_job(&task.planned.label)));
+        findings.extend(
+            clashes
+                .collect::<Vec<_>>()
+                .into_iter()
+                .next()
+                .map(|finding| finding.in_job(&task.planned.label)),
+        );
     }
     findings
 }

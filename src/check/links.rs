@@ -5,11 +5,21 @@ use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::plan;
 
 pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-    for (planned, job) in subject.plan.jobs().filter_map(|(_, planned)| Some((planned, planned.job()?))) {
+    for (planned, job) in subject
+        .plan
+        .jobs()
+        .filter_map(|(_, planned)| Some((planned, planned.job()?)))
+    {
         let provided = plan::provided_links(planned, job);
         let lists: [(&str, Vec<&str>); 2] = [
-            ("consumes", job.consumes.iter().map(|link| link.name.as_str()).collect()),
-            ("provides", provided.iter().map(|link| link.name.as_str()).collect()),
+            (
+                "consumes",
+                job.consumes.iter().map(|link| link.name.as_str()).collect(),
+            ),
+            (
+                "provides",
+                provided.iter().map(|link| link.name.as_str()).collect(),
+            ),
         ];
         for (list, known) in lists {
             for (key, _) in planned
@@ -21,7 +31,10 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
                 let name = key.key_text();
                 let finding = key.finding(
                     Rule::UnknownLink,
-                    format!("job `{}` {list} no link `{name}`, so this entry is ignored", job.name),
+                    format!(
+                        "job `{}` {list} no link `{name}`, so this entry is ignored",
+                        job.name
+                    ),
                 );
                 findings.push(
                     finding

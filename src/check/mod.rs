@@ -76,11 +76,19 @@ pub fn inputs(subject: &Subject<'_>, depth: Depth) -> Vec<Diagnostic> {
         family(subject, &mut findings);
         findings
     };
-    FAMILIES.par_iter().filter(|(least, _)| *least <= depth).flat_map_iter(run).collect()
+    FAMILIES
+        .par_iter()
+        .filter(|(least, _)| *least <= depth)
+        .flat_map_iter(run)
+        .collect()
 }
 
 /// What `validate` learns from the templates.
-pub fn results(subject: &Subject<'_>, results: &Results<'_>, options: &Options<'_>) -> Result<Vec<Diagnostic>, Error> {
+pub fn results(
+    subject: &Subject<'_>,
+    results: &Results<'_>,
+    options: &Options<'_>,
+) -> Result<Vec<Diagnostic>, Error> {
     let mut findings = twins::check(subject, results, options)?;
     // A built-in schema says more about a property than the template that stumbled over it.
     let repeats = |failure: &Diagnostic, known: &[Diagnostic]| {
@@ -91,8 +99,10 @@ pub fn results(subject: &Subject<'_>, results: &Results<'_>, options: &Options<'
                     && !finding.0.jobs.is_disjoint(&failure.0.jobs)
             })
     };
-    let news: Vec<Diagnostic> =
-        failures(results, &Selection::default()).into_iter().filter(|failure| !repeats(failure, &findings)).collect();
+    let news: Vec<Diagnostic> = failures(results, &Selection::default())
+        .into_iter()
+        .filter(|failure| !repeats(failure, &findings))
+        .collect();
     findings.extend(news);
     findings.extend(outputs::check(results));
     Ok(findings)

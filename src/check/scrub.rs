@@ -27,7 +27,9 @@ pub fn cause(task: &Task<'_>, failure: &Failure) -> String {
     match (failure.is_own_wording, task.job.engine) {
         // A method, link or library may have been named by a value.
         (true, Engine::Erb) => QUOTED
-            .replace_all(&failure.message, |name: &Captures<'_>| format!("`{}`", scrubbed_name(task, &name[1])))
+            .replace_all(&failure.message, |name: &Captures<'_>| {
+                format!("`{}`", scrubbed_name(task, &name[1]))
+            })
             .into_owned(),
         // minijinja's own sentences may quote an argument.
         (true, Engine::Jinja) => Redactor::of_values(values(task), &[]).apply(&failure.message),
@@ -38,14 +40,23 @@ pub fn cause(task: &Task<'_>, failure: &Failure) -> String {
 fn values<'a>(task: &Task<'a>) -> Vec<&'a Node> {
     [&task.planned.given]
         .into_iter()
-        .chain(task.planned.links.values().filter_map(|link| link.content.get("properties")))
+        .chain(
+            task.planned
+                .links
+                .values()
+                .filter_map(|link| link.content.get("properties")),
+        )
         .collect()
 }
 
 pub fn scrubbed(task: &Task<'_>, message: &str) -> String {
     let planned = task.planned;
-    let mut public: Vec<String> =
-        task.job.templates.iter().map(|template| String::from_utf8_lossy(&template.content).into_owned()).collect();
+    let mut public: Vec<String> = task
+        .job
+        .templates
+        .iter()
+        .map(|template| String::from_utf8_lossy(&template.content).into_owned())
+        .collect();
     public.extend(task.job.spec.span.source().map(|spec| spec.text.clone()));
     public.push(planned.label.clone());
     let values = values(task);
@@ -58,22 +69,36 @@ pub fn scrubbed(task: &Task<'_>, message: &str) -> String {
             )
         })
     });
-    let known: HashSet<&str> =
-        public.iter().flat_map(|text| TOKEN.find_iter(text)).map(|token| token.as_str()).collect();
+    let known: HashSet<&str> = public
+        .iter()
+        .flat_map(|text| TOKEN.find_iter(text))
+        .map(|token| token.as_str())
+        .collect();
 
     let without_values = Redactor::of_values(values, &public).apply(message);
     let kept = TOKEN.replace_all(&without_values, |found: &Captures<'_>| {
         let token = &found[0];
-        let is_punctuation =
-            token.split(MASK).all(|run| run.len() <= PUNCTUATION && !run.contains(char::is_alphanumeric));
-        if is_punctuation || known.contains(token) { token.to_owned() } else { MASK.to_owned() }
+        let is_punctuation = token
+            .split(MASK)
+            .all(|run| run.len() <= PUNCTUATION && !run.contains(char::is_alphanumeric));
+        if is_punctuation || known.contains(token) {
+            token.to_owned()
+        } else {
+            MASK.to_owned()
+        }
     });
     MASKS.replace_all(kept.trim(), MASK).into_owned()
 }
 
 /// A template may build a name from a value.
 pub fn scrubbed_name(task: &Task<'_>, name: &str) -> String {
-    if task.job.properties.contains_key(name) || task.job.templates.iter().any(|template| template.mentions(name)) {
+    if task.job.properties.contains_key(name)
+        || task
+            .job
+            .templates
+            .iter()
+            .any(|template| template.mentions(name))
+    {
         name.to_owned()
     } else {
         scrubbed(task, name)

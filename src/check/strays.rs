@@ -11,8 +11,14 @@ use crate::release::Job;
 use crate::yaml::Node;
 
 /// The parts of a generated credential, which come along whether or not a job wants them all.
-const CREDENTIAL_PARTS: [&str; 6] =
-    ["ca", "certificate", "private_key", "public_key", "public_key_fingerprint", "password_hash"];
+const CREDENTIAL_PARTS: [&str; 6] = [
+    "ca",
+    "certificate",
+    "private_key",
+    "public_key",
+    "public_key_fingerprint",
+    "password_hash",
+];
 
 /// A key in a file. Jobs share one through an alias, or through a group's or the manifest's properties.
 type KeyId<'a> = ((Option<&'a str>, u32), Option<&'a str>);
@@ -26,23 +32,41 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
     let mut survey = Survey::default();
     for (group, planned) in subject.plan.jobs() {
         let outer: Vec<&Node> = match planned.addon {
-            Some(position) => deployment.addons[position].node.get("properties").into_iter().collect(),
-            None => [&group.group.node, &deployment.root].iter().filter_map(|node| node.get("properties")).collect(),
+            Some(position) => deployment.addons[position]
+                .node
+                .get("properties")
+                .into_iter()
+                .collect(),
+            None => [&group.group.node, &deployment.root]
+                .iter()
+                .filter_map(|node| node.get("properties"))
+                .collect(),
         };
         let own = planned.entry.node.get("properties");
         let Some(job) = planned.job() else {
-            own.into_iter().chain(outer).for_each(|map| survey.accept(map));
+            own.into_iter()
+                .chain(outer)
+                .for_each(|map| survey.accept(map));
             continue;
         };
         let declared = Declared::of(planned, job);
-        own.into_iter().for_each(|map| survey.visit(map, "", &declared, false));
+        own.into_iter()
+            .for_each(|map| survey.visit(map, "", &declared, false));
         for map in outer {
             survey.visit(map, "", &declared, true);
-            findings.extend(own.into_iter().flat_map(|own| hidden(planned, job, own, map)));
+            findings.extend(
+                own.into_iter()
+                    .flat_map(|own| hidden(planned, job, own, map)),
+            );
         }
     }
-    findings
-        .extend(survey.strays.into_iter().filter(|(key, _)| !survey.wanted.contains(key)).map(|(_, finding)| finding));
+    findings.extend(
+        survey
+            .strays
+            .into_iter()
+            .filter(|(key, _)| !survey.wanted.contains(key))
+            .map(|(_, finding)| finding),
+    );
 }
 
 struct Declared<'a> {
@@ -59,8 +83,16 @@ impl<'a> Declared<'a> {
             .into_iter()
             .flat_map(|link| link.properties)
             .map(|name| name.key_text().into_owned());
-        let former = job.properties.values().flat_map(|property| property.renamed_from.iter().cloned()).collect();
-        Self { planned, names: job.properties.keys().cloned().chain(linked).collect(), former }
+        let former = job
+            .properties
+            .values()
+            .flat_map(|property| property.renamed_from.iter().cloned())
+            .collect();
+        Self {
+            planned,
+            names: job.properties.keys().cloned().chain(linked).collect(),
+            former,
+        }
     }
 
     fn has(&self, name: &str) -> bool {
@@ -69,16 +101,27 @@ impl<'a> Declared<'a> {
 
     fn has_below(&self, name: &str) -> bool {
         let prefix = format!("{name}.");
-        [&self.names, &self.former]
-            .iter()
-            .any(|names| names.range(prefix.clone()..).next().is_some_and(|next| next.starts_with(&prefix)))
+        [&self.names, &self.former].iter().any(|names| {
+            names
+                .range(prefix.clone()..)
+                .next()
+                .is_some_and(|next| next.starts_with(&prefix))
+        })
     }
 
     /// A sibling with a like name, or else the same name at another level.
     fn meant(&self, prefix: &str, key: &str) -> Option<String> {
-        let siblings = self.names.iter().filter_map(|name| name.strip_prefix(prefix)?.split('.').next());
+        let siblings = self
+            .names
+            .iter()
+            .filter_map(|name| name.strip_prefix(prefix)?.split('.').next());
         let sibling = wording::nearest(key, siblings).map(|sibling| format!("{prefix}{sibling}"));
-        sibling.or_else(|| self.names.iter().find(|name| name.rsplit('.').next() == Some(key)).cloned())
+        sibling.or_else(|| {
+            self.names
+                .iter()
+                .find(|name| name.rsplit('.').next() == Some(key))
+                .cloned()
+        })
     }
 }
 
@@ -104,15 +147,26 @@ impl<'a> Survey<'a> {
             let (is_leaf, is_parent) = (declared.has(&name), declared.has_below(&name));
             if (is_leaf || is_parent) && !step.contains('.') {
                 self.wanted.insert(id(key));
-                if is_leaf { self.accept(value) } else { self.visit(value, &format!("{name}."), declared, is_shared) }
+                if is_leaf {
+                    self.accept(value)
+                } else {
+                    self.visit(value, &format!("{name}."), declared, is_shared)
+                }
             } else if key.origin.is_none() || !CREDENTIAL_PARTS.contains(&&*step) {
                 let finding = if is_leaf || is_parent {
                     dotted(key, &name)
                 } else {
                     undeclared(key, prefix, declared, is_shared)
                 };
-                let known = self.strays.entry(id(key)).or_insert_with(|| finding.clone());
-                if finding.0.rule == Rule::DottedKey || finding.help().is_some_and(|help| help.starts_with("did you")) {
+                let known = self
+                    .strays
+                    .entry(id(key))
+                    .or_insert_with(|| finding.clone());
+                if finding.0.rule == Rule::DottedKey
+                    || finding
+                        .help()
+                        .is_some_and(|help| help.starts_with("did you"))
+                {
                     known.0.jobs = std::mem::replace(known, finding).0.jobs;
                 }
                 known.0.jobs.insert(declared.planned.label.clone());
@@ -125,18 +179,29 @@ impl<'a> Survey<'a> {
 fn is_fragment(key: &Node) -> bool {
     key.origin.is_none()
         && key.span.text().trim_matches(['"', '\'']) == key.key_text()
-        && key.span.source().is_some_and(|source| !source.text[key.span.range().end..].trim_start().starts_with(':'))
+        && key.span.source().is_some_and(|source| {
+            !source.text[key.span.range().end..]
+                .trim_start()
+                .starts_with(':')
+        })
 }
 
 /// `name` in backticks, unless the key may be a part of a value.
 pub fn quoted_key(key: &Node, name: &str) -> String {
-    if is_fragment(key) { "this key, which has no value,".to_owned() } else { format!("`{name}`") }
+    if is_fragment(key) {
+        "this key, which has no value,".to_owned()
+    } else {
+        format!("`{name}`")
+    }
 }
 
 fn dotted(key: &Node, name: &str) -> Diagnostic {
     let finding = key.finding(
         Rule::DottedKey,
-        format!("the key `{}` sets nothing, since a dot in a manifest is not a path", key.key_text()),
+        format!(
+            "the key `{}` sets nothing, since a dot in a manifest is not a path",
+            key.key_text()
+        ),
     );
     finding
         .with_help(format!(
@@ -148,14 +213,25 @@ fn dotted(key: &Node, name: &str) -> Diagnostic {
 }
 
 fn undeclared(key: &Node, prefix: &str, declared: &Declared<'_>, is_shared: bool) -> Diagnostic {
-    let (job, name) = (&declared.planned.entry.name, format!("{prefix}{}", key.key_text()));
-    let whose = if is_shared { "any job that it is offered to".to_owned() } else { format!("job `{job}`") };
+    let (job, name) = (
+        &declared.planned.entry.name,
+        format!("{prefix}{}", key.key_text()),
+    );
+    let whose = if is_shared {
+        "any job that it is offered to".to_owned()
+    } else {
+        format!("job `{job}`")
+    };
     let finding = key.finding(
         Rule::UnknownProperty,
-        format!("{} is not a property of {whose}, and is ignored", quoted_key(key, &name)),
+        format!(
+            "{} is not a property of {whose}, and is ignored",
+            quoted_key(key, &name)
+        ),
     );
     if is_fragment(key) {
-        return finding.with_help("quote a value that holds a comma, and put a blank after a key's colon");
+        return finding
+            .with_help("quote a value that holds a comma, and put a blank after a key's colon");
     }
     let meant = declared.meant(prefix, &key.key_text());
     finding
@@ -172,7 +248,10 @@ fn hidden(planned: &PlannedJob, job: &Job, own: &Node, outer: &Node) -> Vec<Diag
             && properties::given_value(outer, name).is_some()
     };
     let finding = |name: &String| {
-        let message = format!("`{name}` does not reach job `{}`, whose own `properties` hide all outer ones", job.name);
+        let message = format!(
+            "`{name}` does not reach job `{}`, whose own `properties` hide all outer ones",
+            job.name
+        );
         let finding = properties::key_of(outer, name)?.finding(Rule::HiddenProperty, message);
         let (own_key, _) = planned.entry.node.entry("properties")?;
         Some(
@@ -183,5 +262,9 @@ fn hidden(planned: &PlannedJob, job: &Job, own: &Node, outer: &Node) -> Vec<Diag
                 .in_job(&planned.label),
         )
     };
-    job.properties.keys().filter(is_lost).filter_map(finding).collect()
+    job.properties
+        .keys()
+        .filter(is_lost)
+        .filter_map(finding)
+        .collect()
 }

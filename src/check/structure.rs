@@ -8,8 +8,16 @@ use crate::yaml::{Node, Value};
 
 pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
     let deployment = &subject.world.deployment;
-    let mut walker = Walker { is_sketch: deployment.is_sketch, findings };
-    walker.value(&deployment.root, &deployment.root, shape::MANIFEST, "the manifest");
+    let mut walker = Walker {
+        is_sketch: deployment.is_sketch,
+        findings,
+    };
+    walker.value(
+        &deployment.root,
+        &deployment.root,
+        shape::MANIFEST,
+        "the manifest",
+    );
     walker.is_sketch = false;
     let cloud_configs = subject
         .world
@@ -31,12 +39,21 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
 
 /// A finding for a key that `map` lacks. It stands at the misspelling, if there is one.
 pub fn missing_key(map: &Node, key: &str, known: &[&str], owner: &str) -> Diagnostic {
-    let strays = map.entries().filter_map(|(name, _)| name.as_str()).filter(|name| !known.contains(name));
+    let strays = map
+        .entries()
+        .filter_map(|(name, _)| name.as_str())
+        .filter(|name| !known.contains(name));
     let misspelt = wording::nearest(key, strays).and_then(|name| map.entry(name));
-    let place = misspelt.or_else(|| map.entry("name")).map_or(map, |(key, _)| key);
-    let help = misspelt
-        .map_or_else(|| format!("add `{key}`"), |(name, _)| format!("did you mean `{key}` by `{}`?", name.key_text()));
-    place.finding(Rule::MissingKey, format!("{owner} has no `{key}`")).with_help(help)
+    let place = misspelt
+        .or_else(|| map.entry("name"))
+        .map_or(map, |(key, _)| key);
+    let help = misspelt.map_or_else(
+        || format!("add `{key}`"),
+        |(name, _)| format!("did you mean `{key}` by `{}`?", name.key_text()),
+    );
+    place
+        .finding(Rule::MissingKey, format!("{owner} has no `{key}`"))
+        .with_help(help)
 }
 
 struct Walker<'a> {
@@ -56,19 +73,36 @@ impl Walker<'_> {
             | (Shape::Flag, Value::Bool(_)) => return,
             (Shape::Link(_), _) if node.as_str() == Some("nil") => return,
             (Shape::Nullable(inner), _) => return self.value(key, node, *inner, what),
-            (Shape::Object(fields) | Shape::Link(fields), Value::Map(_)) => return self.object(node, fields, what),
+            (Shape::Object(fields) | Shape::Link(fields), Value::Map(_)) => {
+                return self.object(node, fields, what);
+            }
             (Shape::List(_) | Shape::Addresses, Value::List(items)) => {
-                return items
-                    .iter()
-                    .for_each(|item| self.value(item, item, shape.inner(None), &item_name(item, &key.key_text())));
+                return items.iter().for_each(|item| {
+                    self.value(
+                        item,
+                        item,
+                        shape.inner(None),
+                        &item_name(item, &key.key_text()),
+                    )
+                });
             }
             (Shape::Entries(inner), Value::Map(map)) => {
                 return map.iter().for_each(|(name, value)| {
-                    self.value(name, value, *inner, &format!("`{}` under {what}", name.key_text()))
+                    self.value(
+                        name,
+                        value,
+                        *inner,
+                        &format!("`{}` under {what}", name.key_text()),
+                    )
                 });
             }
-            (Shape::Count, Value::Int(_)) | (Shape::Addresses, Value::Str(_)) => return self.scalar(node, shape, what),
-            (Shape::Text | Shape::Version | Shape::Quota | Shape::WatchTime | Shape::Choice(_), _) if is_text => {
+            (Shape::Count, Value::Int(_)) | (Shape::Addresses, Value::Str(_)) => {
+                return self.scalar(node, shape, what);
+            }
+            (
+                Shape::Text | Shape::Version | Shape::Quota | Shape::WatchTime | Shape::Choice(_),
+                _,
+            ) if is_text => {
                 return self.scalar(node, shape, what);
             }
             (Shape::Text | Shape::Version | Shape::Choice(_), _) => "a string",
@@ -80,13 +114,21 @@ impl Walker<'_> {
             (Shape::Link(_), _) => "a map or the string `nil`",
             (Shape::Object(_) | Shape::Entries(_) | Shape::FreeMap, _) => "a map",
         };
-        let finding =
-            node.or_key(key).finding(Rule::WrongType, format!("{what} must be {expected}, not {}", node.kind()));
+        let finding = node.or_key(key).finding(
+            Rule::WrongType,
+            format!("{what} must be {expected}, not {}", node.kind()),
+        );
         self.findings.push(match (&node.value, shape) {
-            (Value::Null, Shape::Link(_)) => finding.with_help("write `nil` to switch the link off"),
+            (Value::Null, Shape::Link(_)) => {
+                finding.with_help("write `nil` to switch the link off")
+            }
             (Value::Null, _) => finding.with_help("give it a value, or remove the key"),
-            (Value::Bool(_), Shape::Text | Shape::Version | Shape::Choice(_)) => finding.with_help("quote it"),
-            (Value::Str(_), Shape::Count | Shape::Flag) => finding.with_help("write it without quotes or units"),
+            (Value::Bool(_), Shape::Text | Shape::Version | Shape::Choice(_)) => {
+                finding.with_help("quote it")
+            }
+            (Value::Str(_), Shape::Count | Shape::Flag) => {
+                finding.with_help("write it without quotes or units")
+            }
             _ => finding,
         });
     }
@@ -103,29 +145,46 @@ impl Walker<'_> {
             Shape::Addresses if ip::parse_range(node).is_none() => {
                 "an IP address, or a range from low to high".to_owned()
             }
-            Shape::Choice(choices) if !choices.contains(&text) => format!("one of {}", wording::list(choices)),
+            Shape::Choice(choices) if !choices.contains(&text) => {
+                format!("one of {}", wording::list(choices))
+            }
             Shape::WatchTime => {
                 let (low, high) = text.split_once('-').unwrap_or((text, text));
-                if number(low).zip(number(high)).is_some_and(|(low, high)| low <= high) {
+                if number(low)
+                    .zip(number(high))
+                    .is_some_and(|(low, high)| low <= high)
+                {
                     return;
                 }
                 "milliseconds, or a range of them from low to high".to_owned()
             }
             _ => return,
         };
-        self.findings.push(node.finding(Rule::InvalidValue, format!("{what} must be {expected}, not `{value}`")));
+        self.findings.push(node.finding(
+            Rule::InvalidValue,
+            format!("{what} must be {expected}, not `{value}`"),
+        ));
     }
 
     fn object(&mut self, node: &Node, fields: &[Field], what: &str) {
-        let known: Vec<&str> =
-            fields.iter().filter(|field| !matches!(field.need, Need::Refused(_))).map(|field| field.name).collect();
+        let known: Vec<&str> = fields
+            .iter()
+            .filter(|field| !matches!(field.need, Need::Refused(_)))
+            .map(|field| field.name)
+            .collect();
         for (key, value) in node.entries().filter(|(key, _)| !key.is_unknown()) {
             let name = key.key_text();
             match fields.iter().find(|field| field.name == name) {
-                Some(Field { need: Need::Refused(instead), .. }) => {
+                Some(Field {
+                    need: Need::Refused(instead),
+                    ..
+                }) => {
                     self.findings.push(
-                        key.finding(Rule::RefusedKey, format!("the Director refuses `{name}` in {what}"))
-                            .with_help(instead),
+                        key.finding(
+                            Rule::RefusedKey,
+                            format!("the Director refuses `{name}` in {what}"),
+                        )
+                        .with_help(instead),
                     );
                 }
                 Some(field) => self.value(key, value, field.shape, &format!("`{name}`")),
@@ -134,7 +193,10 @@ impl Walker<'_> {
                 None => {
                     let finding = key.finding(
                         Rule::UnknownKey,
-                        format!("the Director ignores {} in {what}", super::strays::quoted_key(key, &name)),
+                        format!(
+                            "the Director ignores {} in {what}",
+                            super::strays::quoted_key(key, &name)
+                        ),
                     );
                     self.findings.push(
                         finding
@@ -145,10 +207,18 @@ impl Walker<'_> {
             }
         }
         if !node.entries().any(|(key, _)| key.is_unknown()) {
-            let is_needed =
-                |field: &&Field| field.need == Need::Always || (field.need == Need::ToDeploy && !self.is_sketch);
-            let absent = fields.iter().filter(is_needed).filter(|field| node.get(field.name).is_none());
-            self.findings.extend(absent.map(|field| missing_key(node, field.name, &known, what)).collect::<Vec<_>>());
+            let is_needed = |field: &&Field| {
+                field.need == Need::Always || (field.need == Need::ToDeploy && !self.is_sketch)
+            };
+            let absent = fields
+                .iter()
+                .filter(is_needed)
+                .filter(|field| node.get(field.name).is_none());
+            self.findings.extend(
+                absent
+                    .map(|field| missing_key(node, field.name, &known, what))
+                    .collect::<Vec<_>>(),
+            );
         }
     }
 }
@@ -156,7 +226,9 @@ impl Walker<'_> {
 /// "instance group `web`", or "an entry of `azs`".
 fn item_name(item: &Node, list: &str) -> String {
     match Name::at(item, "name").or_else(|| Name::at(item, "alias")) {
-        Some(name) if list.ends_with('s') => format!("{} `{name}`", list.trim_end_matches('s').replace('_', " ")),
+        Some(name) if list.ends_with('s') => {
+            format!("{} `{name}`", list.trim_end_matches('s').replace('_', " "))
+        }
         _ => format!("an entry of `{list}`"),
     }
 }

@@ -10,10 +10,21 @@ use crate::render::escape::Syntax;
 use crate::render::{self, Options, Outcome, Task, gcfg};
 use crate::yaml::Node;
 
-pub fn check(subject: &Subject<'_>, results: &Results<'_>, options: &Options<'_>) -> Result<Vec<Diagnostic>, Error> {
+pub fn check(
+    subject: &Subject<'_>,
+    results: &Results<'_>,
+    options: &Options<'_>,
+) -> Result<Vec<Diagnostic>, Error> {
     let mut findings = Vec::new();
-    for (group, planned) in subject.plan.jobs().filter(|(group, _)| !group.instances.is_empty()) {
-        let Some((theirs, ours)) = planned.job().and_then(|theirs| Some((theirs, built_in_twin(theirs)?))) else {
+    for (group, planned) in subject
+        .plan
+        .jobs()
+        .filter(|(group, _)| !group.instances.is_empty())
+    {
+        let Some((theirs, ours)) = planned
+            .job()
+            .and_then(|theirs| Some((theirs, built_in_twin(theirs)?)))
+        else {
             continue;
         };
         let bound = properties::bind(ours, &planned.given, None, &mut Vec::new());
@@ -27,15 +38,32 @@ pub fn check(subject: &Subject<'_>, results: &Results<'_>, options: &Options<'_>
                 }
             })
         };
-        findings.extend(job_schemas::violations(planned, ours, &bound).into_iter().filter(applies));
-        findings.extend(misreadings(subject, group, &planned.with_properties(bound), ours, results, options)?);
+        findings.extend(
+            job_schemas::violations(planned, ours, &bound)
+                .into_iter()
+                .filter(applies),
+        );
+        findings.extend(misreadings(
+            subject,
+            group,
+            &planned.with_properties(bound),
+            ours,
+            results,
+            options,
+        )?);
     }
     Ok(findings)
 }
 
 fn built_in_twin(theirs: &Job) -> Option<&'static Job> {
-    let ours = BUILT_IN.job(Some(&theirs.name).filter(|_| theirs.engine == Engine::Erb)?)?.as_ref().ok()?;
-    ours.properties.keys().any(|name| theirs.properties.contains_key(name)).then_some(ours)
+    let ours = BUILT_IN
+        .job(Some(&theirs.name).filter(|_| theirs.engine == Engine::Erb)?)?
+        .as_ref()
+        .ok()?;
+    ours.properties
+        .keys()
+        .any(|name| theirs.properties.contains_key(name))
+        .then_some(ours)
 }
 
 fn misreadings(
@@ -46,11 +74,19 @@ fn misreadings(
     results: &Results<'_>,
     options: &Options<'_>,
 ) -> Result<Vec<Diagnostic>, Error> {
-    let reference =
-        [Task { plan: subject.plan, group, planned, job: ours, instances: group.instances.iter().take(1).collect() }];
+    let reference = [Task {
+        plan: subject.plan,
+        group,
+        planned,
+        job: ours,
+        instances: group.instances.iter().take(1).collect(),
+    }];
     let evaluation = render::evaluate(&reference, options)?;
-    let entries =
-        |outcome: &Outcome| gcfg::read(&String::from_utf8_lossy(outcome.content.as_deref().unwrap_or_default()));
+    let entries = |outcome: &Outcome| {
+        gcfg::read(&String::from_utf8_lossy(
+            outcome.content.as_deref().unwrap_or_default(),
+        ))
+    };
     let is_consumer = |other: &PlannedJob| {
         other
             .links
@@ -63,19 +99,25 @@ fn misreadings(
         .filter(|(_, template, _)| Syntax::of(&template.destination) == Syntax::Ini)
     {
         let meant = entries(outcome);
-        for (task, outcomes) in
-            results.iter().filter(|(task, _)| task.planned.label == planned.label || is_consumer(task.planned))
+        for (task, outcomes) in results
+            .iter()
+            .filter(|(task, _)| task.planned.label == planned.label || is_consumer(task.planned))
         {
-            for (_, template, outcome) in
-                task.distinct(outcomes).filter(|(_, template, _)| template.destination == wanted.destination)
+            for (_, template, outcome) in task
+                .distinct(outcomes)
+                .filter(|(_, template, _)| template.destination == wanted.destination)
             {
                 let written = entries(outcome);
                 for entry in &meant {
-                    let read =
-                        written.iter().find(|other| (&other.section, &other.key) == (&entry.section, &entry.key));
-                    let finding = read.and_then(|read| misread(planned, entry, read.value.as_deref()));
+                    let read = written
+                        .iter()
+                        .find(|other| (&other.section, &other.key) == (&entry.section, &entry.key));
+                    let finding =
+                        read.and_then(|read| misread(planned, entry, read.value.as_deref()));
                     findings.extend(finding.map(|finding| {
-                        finding.with_related(&template.line_span(1), "this template writes it").in_job(&planned.label)
+                        finding
+                            .with_related(&template.line_span(1), "this template writes it")
+                            .in_job(&planned.label)
                     }));
                 }
             }
@@ -85,21 +127,35 @@ fn misreadings(
 }
 
 fn misread(planned: &PlannedJob, meant: &gcfg::Entry, read: Option<&str>) -> Option<Diagnostic> {
-    let value = meant.value.as_deref().filter(|value| Some(*value) != read)?;
+    let value = meant
+        .value
+        .as_deref()
+        .filter(|value| Some(*value) != read)?;
     // Quoting by hand is the remedy, and has its own warning.
     if value.starts_with('"')
         && value.ends_with('"')
         && read.is_some()
-        && gcfg::read(&format!("k={value}")).first().is_some_and(|entry| entry.value.as_deref() == read)
+        && gcfg::read(&format!("k={value}"))
+            .first()
+            .is_some_and(|entry| entry.value.as_deref() == read)
     {
         return None;
     }
     let mut sources = Vec::new();
     leaves_with(value, "", &planned.given, &mut sources);
-    let (name, node) = sources.iter().find(|(name, _)| name.ends_with(&meant.key)).or(sources.first())?;
-    let effect = if read.is_some() { "reads another value" } else { "refuses the whole file" };
-    let finding =
-        node.finding(Rule::IniMisread, format!("the release's template writes `{name}` so that Kubernetes {effect}"));
+    let (name, node) = sources
+        .iter()
+        .find(|(name, _)| name.ends_with(&meant.key))
+        .or(sources.first())?;
+    let effect = if read.is_some() {
+        "reads another value"
+    } else {
+        "refuses the whole file"
+    };
+    let finding = node.finding(
+        Rule::IniMisread,
+        format!("the release's template writes `{name}` so that Kubernetes {effect}"),
+    );
     Some(finding.with_help("choose a value without quotes, backslashes, `#`, `;`, line breaks and outer blanks, or use the built-in job").with_property(name))
 }
 

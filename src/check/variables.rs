@@ -12,10 +12,22 @@ use crate::manifest::Name;
 use crate::release::Engine;
 use crate::yaml::{self, Node};
 
-const TYPES: [&str; 7] = ["password", "certificate", "rsa", "ssh", "user", "value", "json"];
+const TYPES: [&str; 7] = [
+    "password",
+    "certificate",
+    "rsa",
+    "ssh",
+    "user",
+    "value",
+    "json",
+];
 
 pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-    let declarations: Vec<&Declaration> = subject.documents.iter().flat_map(|filled| &filled.declarations).collect();
+    let declarations: Vec<&Declaration> = subject
+        .documents
+        .iter()
+        .flat_map(|filled| &filled.declarations)
+        .collect();
     let positions: HashMap<&str, usize> = declarations
         .iter()
         .enumerate()
@@ -24,14 +36,21 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         .collect();
     let mut authorities = HashSet::new();
     for (position, declaration) in declarations.iter().enumerate() {
-        let Some(ca) = Name::at(&declaration.options, "ca").filter(|ca| !ca.as_str().contains("((")) else { continue };
+        let Some(ca) =
+            Name::at(&declaration.options, "ca").filter(|ca| !ca.as_str().contains("(("))
+        else {
+            continue;
+        };
         // An absolute name belongs to the config server, outside this deployment.
         let is_available = subject.variables.get(ca.as_str()).is_some();
         match positions.get(ca.as_str()) {
             Some(&later) if later > position && !is_available => {
                 let finding = ca.finding(
                     Rule::CaOrder,
-                    format!("`{}` is signed by `{ca}`, which is declared after it", declaration.name),
+                    format!(
+                        "`{}` is signed by `{ca}`, which is declared after it",
+                        declaration.name
+                    ),
                 );
                 findings.push(
                     finding
@@ -42,7 +61,10 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
             None if !is_available && !ca.as_str().starts_with('/') => {
                 let finding = ca.finding(
                     Rule::UndeclaredCa,
-                    format!("`{}` is signed by `{ca}`, which is neither declared nor given", declaration.name),
+                    format!(
+                        "`{}` is signed by `{ca}`, which is neither declared nor given",
+                        declaration.name
+                    ),
                 );
                 let declared = declarations
                     .iter()
@@ -62,20 +84,37 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         findings.extend(declaration_fault(subject, entry));
     }
     let documents: Vec<&Filled> = subject.documents.iter().collect();
-    findings.extend(interpolate::unused_variables(subject.variables, &documents, |name| authorities.contains(name)));
+    findings.extend(interpolate::unused_variables(
+        subject.variables,
+        &documents,
+        |name| authorities.contains(name),
+    ));
     misread_brackets(subject, findings);
 }
 
 fn declaration_fault(subject: &Subject<'_>, entry: &Node) -> Option<Diagnostic> {
-    let (name, kind) = (Name::at(entry, "name")?, Name::at(entry, "type").filter(Name::is_known)?);
+    let (name, kind) = (
+        Name::at(entry, "name")?,
+        Name::at(entry, "type").filter(Name::is_known)?,
+    );
     if !TYPES.contains(&kind.as_str()) && subject.variables.get(name.as_str()).is_none() {
-        let finding = kind.finding(Rule::InvalidValue, format!("variable `{name}` has the unknown type `{kind}`"));
-        return Some(finding.with_help(format!("the types are {}", TYPES.join(", "))).suggesting(kind.as_str(), TYPES));
+        let finding = kind.finding(
+            Rule::InvalidValue,
+            format!("variable `{name}` has the unknown type `{kind}`"),
+        );
+        return Some(
+            finding
+                .with_help(format!("the types are {}", TYPES.join(", ")))
+                .suggesting(kind.as_str(), TYPES),
+        );
     }
     let (key, _) = entry
         .entry("consumes")
         .filter(|(_, links)| kind.as_str() != "certificate" && links.entries().next().is_some())?;
-    Some(key.finding(Rule::RefusedKey, format!("`{name}` cannot consume a link, since it is no certificate")))
+    Some(key.finding(
+        Rule::RefusedKey,
+        format!("`{name}` cannot consume a link, since it is no certificate"),
+    ))
 }
 
 /// The bosh CLI leaves text such as `$((1+2))` alone, but the Director takes it for a variable with a bad name.
@@ -85,13 +124,19 @@ fn misread_brackets(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         !name.is_empty()
             && !name.contains("//")
             && !name.ends_with('/')
-            && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./!".contains(&byte))
+            && name
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"_-./!".contains(&byte))
     };
     let mut built_in = HashSet::new();
-    for (_, planned) in
-        subject.plan.jobs().filter(|(_, planned)| planned.job().is_some_and(|job| job.engine == Engine::Jinja))
+    for (_, planned) in subject
+        .plan
+        .jobs()
+        .filter(|(_, planned)| planned.job().is_some_and(|job| job.engine == Engine::Jinja))
     {
-        planned.given.walk(&mut |node| _ = built_in.insert(node.span.key()));
+        planned
+            .given
+            .walk(&mut |node| _ = built_in.insert(node.span.key()));
     }
     subject.world.deployment.root.walk(&mut |node| {
         if node

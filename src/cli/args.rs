@@ -23,7 +23,9 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Report everything that is wrong with a deployment
-    #[command(after_help = "Examples:\n  jobsmith validate manifest.yml\n  jobsmith validate --strict --format github")]
+    #[command(
+        after_help = "Examples:\n  jobsmith validate manifest.yml\n  jobsmith validate --strict --format github"
+    )]
     Validate(Validate),
     /// Write the files that a deployment puts on its VMs
     #[command(
@@ -52,10 +54,14 @@ pub enum Command {
     )]
     Explain(Explain),
     /// Print a JSON Schema for manifests, or for one job's properties
-    #[command(after_help = "Example:\n  jobsmith schema --releases-dir releases > manifest.schema.json")]
+    #[command(
+        after_help = "Example:\n  jobsmith schema --releases-dir releases > manifest.schema.json"
+    )]
     Schema(Schema),
     /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  jobsmith completions bash > /etc/bash_completion.d/jobsmith")]
+    #[command(
+        after_help = "Example:\n  jobsmith completions bash > /etc/bash_completion.d/jobsmith"
+    )]
     Completions { shell: clap_complete::Shell },
     /// Print the man page
     #[command(after_help = "Example:\n  jobsmith man > /usr/local/share/man/man1/jobsmith.1")]

@@ -12,8 +12,8 @@ pub fn manifest(path: &Path) -> Result<Inputs, Error> {
     if path != Path::new("-") {
         return Ok(Inputs::new(path));
     }
-    let bytes =
-        source::read_limited(std::io::stdin()).map_err(|cause| Error::reading(Path::new("standard input"), &cause))?;
+    let bytes = source::read_limited(std::io::stdin())
+        .map_err(|cause| Error::reading(Path::new("standard input"), &cause))?;
     Ok(Inputs::from_text("<stdin>", bytes))
 }
 
@@ -21,7 +21,11 @@ fn pair<'a>(flag: &str, argument: &'a str) -> Result<(&'a str, &'a str), Error> 
     argument
         .split_once('=')
         .filter(|(name, _)| !name.is_empty())
-        .ok_or_else(|| Error::usage(format!("an argument of {flag} must have the form NAME=VALUE")))
+        .ok_or_else(|| {
+            Error::usage(format!(
+                "an argument of {flag} must have the form NAME=VALUE"
+            ))
+        })
 }
 
 impl VariableFlags {
@@ -48,7 +52,10 @@ pub fn with_releases(inputs: Inputs, arguments: &[String]) -> Inputs {
 
 impl ReleaseFlags {
     pub fn apply(&self, inputs: Inputs) -> Inputs {
-        let inputs = self.releases_dir.iter().fold(with_releases(inputs, &self.release), Inputs::releases_dir);
+        let inputs = self
+            .releases_dir
+            .iter()
+            .fold(with_releases(inputs, &self.release), Inputs::releases_dir);
         self.ruby.iter().fold(inputs, Inputs::ruby)
     }
 }
@@ -68,7 +75,10 @@ impl InputFlags {
             Some(file) => project::load(&file, self.deployment.as_deref())?,
             None => vec![(String::new(), manifest(path)?)],
         };
-        found.into_iter().map(|(name, inputs)| Ok((name, self.apply(inputs)?))).collect()
+        found
+            .into_iter()
+            .map(|(name, inputs)| Ok((name, self.apply(inputs)?)))
+            .collect()
     }
 
     pub fn one(&self, path: Option<&Path>) -> Result<Inputs, Error> {
@@ -86,7 +96,9 @@ impl InputFlags {
     pub fn releases_only(&self) -> Result<Inputs, Error> {
         let mut inputs = Inputs::new("");
         if Path::new(project::FILE_NAME).exists() {
-            for (_, deployment) in project::load(Path::new(project::FILE_NAME), self.deployment.as_deref())? {
+            for (_, deployment) in
+                project::load(Path::new(project::FILE_NAME), self.deployment.as_deref())?
+            {
                 inputs.releases.extend(deployment.releases);
                 inputs.release_folders.extend(deployment.release_folders);
             }
@@ -96,7 +108,10 @@ impl InputFlags {
 
     fn apply(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
         inputs = self.cloud_config.iter().fold(inputs, Inputs::cloud_config);
-        inputs = self.runtime_config.iter().fold(inputs, Inputs::runtime_config);
+        inputs = self
+            .runtime_config
+            .iter()
+            .fold(inputs, Inputs::runtime_config);
         inputs = self.instances.iter().fold(inputs, Inputs::instances);
         inputs = self.ignore.iter().fold(inputs, Inputs::ignore);
         self.variables.apply(self.releases.apply(inputs))
@@ -107,13 +122,21 @@ impl Scope {
     pub fn apply(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
         inputs.stand_ins = self.stand_ins;
         inputs = self.job.iter().fold(inputs, Inputs::job);
-        Ok(match self.instance.as_deref().map(|instance| instance.split_once('/').ok_or(instance)) {
-            None => inputs,
-            Some(Err(group)) => inputs.instance(group, None),
-            Some(Ok((group, index))) => inputs.instance(
-                group,
-                Some(index.parse().map_err(|_| Error::usage("--instance takes GROUP, or GROUP/INDEX with a number"))?),
-            ),
-        })
+        Ok(
+            match self
+                .instance
+                .as_deref()
+                .map(|instance| instance.split_once('/').ok_or(instance))
+            {
+                None => inputs,
+                Some(Err(group)) => inputs.instance(group, None),
+                Some(Ok((group, index))) => inputs.instance(
+                    group,
+                    Some(index.parse().map_err(|_| {
+                        Error::usage("--instance takes GROUP, or GROUP/INDEX with a number")
+                    })?),
+                ),
+            },
+        )
     }
 }

@@ -52,18 +52,29 @@ fn fail(error: &Error) -> Status {
         terminal::report(error.diagnostics());
         return Status::Invalid;
     }
-    terminal::complain(&format!("error: {}\n", wording::printable(&error.to_string())));
+    terminal::complain(&format!(
+        "error: {}\n",
+        wording::printable(&error.to_string())
+    ));
     Status::Trouble
 }
 
 fn validate(args: &args::Validate) -> Result<Status, Error> {
     let (deployments, mut findings) = match args.inputs.all(args.manifest.as_deref()) {
-        Err(error) if error.kind() == ErrorKind::Invalid => (Vec::new(), error.diagnostics().to_vec()),
+        Err(error) if error.kind() == ErrorKind::Invalid => {
+            (Vec::new(), error.diagnostics().to_vec())
+        }
         found => (found?, Vec::new()),
     };
     for (_, inputs) in deployments {
-        let inputs = Inputs { no_templates: args.no_templates, var_errs: args.var_errs, ..inputs };
-        findings.extend_from_slice(with_progress(|progress| pipeline::validate(&inputs, progress))?.diagnostics());
+        let inputs = Inputs {
+            no_templates: args.no_templates,
+            var_errs: args.var_errs,
+            ..inputs
+        };
+        findings.extend_from_slice(
+            with_progress(|progress| pipeline::validate(&inputs, progress))?.diagnostics(),
+        );
     }
     let report = Report::new(findings);
     match args.format {
@@ -79,8 +90,14 @@ fn validate(args: &args::Validate) -> Result<Status, Error> {
 }
 
 fn render(args: &args::Render) -> Result<Status, Error> {
-    let mut inputs = args.scope.apply(args.inputs.one(args.manifest.as_deref())?)?;
-    inputs.selection.destinations = args.target.show.clone().map(|destination| vec![destination]);
+    let mut inputs = args
+        .scope
+        .apply(args.inputs.one(args.manifest.as_deref())?)?;
+    inputs.selection.destinations = args
+        .target
+        .show
+        .clone()
+        .map(|destination| vec![destination]);
     let rendered = with_progress(|progress| pipeline::render(&inputs, progress))?;
     terminal::report(rendered.diagnostics());
     match (&args.target.out, &args.target.jobs_dir) {
@@ -97,10 +114,16 @@ fn sole_content(rendered: &Rendered) -> Result<&[u8], Error> {
         .jobs
         .iter()
         .rev()
-        .flat_map(|job| job.files.iter().map(|(_, content)| (&**content, job.folder())))
+        .flat_map(|job| {
+            job.files
+                .iter()
+                .map(|(_, content)| (&**content, job.folder()))
+        })
         .collect();
     match variants.first() {
-        None => Err(Error::usage("no selected job writes that file; `jobsmith explain JOB` lists a job's files")),
+        None => Err(Error::usage(
+            "no selected job writes that file; `jobsmith explain JOB` lists a job's files",
+        )),
         Some((content, _)) if variants.len() == 1 => Ok(content),
         Some(_) => Err(Error::usage(format!(
             "the file differs between {}; choose with --instance and --job",
@@ -116,10 +139,13 @@ fn interpolate(args: &args::Interpolate) -> Result<Status, Error> {
         ..args.variables.apply(inputs::manifest(&args.manifest)?)?
     };
     let mut warnings = Vec::new();
-    let document = with_progress(|progress| pipeline::interpolate(&inputs, &mut warnings, progress));
+    let document =
+        with_progress(|progress| pipeline::interpolate(&inputs, &mut warnings, progress));
     terminal::report(&crate::diagnostic::tidy(warnings));
     let path = args.path.as_deref().filter(|path| !path.is_empty());
-    let Some(path) = path else { return print(yaml::to_string(&document?)).map(|()| Status::Fine) };
+    let Some(path) = path else {
+        return print(yaml::to_string(&document?)).map(|()| Status::Fine);
+    };
     let value = value_at(&document?, path)?;
     match &value.value {
         Value::Str(text) => print(format!("{text}\n")),
@@ -130,7 +156,8 @@ fn interpolate(args: &args::Interpolate) -> Result<Status, Error> {
 }
 
 fn test(args: &args::Test) -> Result<Status, Error> {
-    let in_ci = std::env::var_os("CI").is_some_and(|value| !value.is_empty() && value != "false" && value != "0");
+    let in_ci = std::env::var_os("CI")
+        .is_some_and(|value| !value.is_empty() && value != "false" && value != "0");
     let goldens = match (args.update, in_ci) {
         (true, _) => Goldens::Rewrite,
         (false, true) => Goldens::Compare,
@@ -148,24 +175,41 @@ fn test(args: &args::Test) -> Result<Status, Error> {
     let run = with_progress(|progress| golden::run(&request, progress))?;
     print_styled(&golden::present::human(&run))?;
     if let Some(path) = &args.junit {
-        std::fs::write(path, golden::present::junit(&run)?).map_err(|cause| Error::writing(path, &cause))?;
+        std::fs::write(path, golden::present::junit(&run)?)
+            .map_err(|cause| Error::writing(path, &cause))?;
     }
-    Ok(if run.is_success() { Status::Fine } else { Status::Invalid })
+    Ok(if run.is_success() {
+        Status::Fine
+    } else {
+        Status::Invalid
+    })
 }
 
 fn diff(args: &args::Diff) -> Result<Status, Error> {
     let old = args.scope.apply(args.inputs.one(Some(&args.old))?)?;
     // Standard input can be read only once.
-    let new = if args.new == args.old { old.clone() } else { args.scope.apply(args.inputs.one(Some(&args.new))?)? };
-    let new = inputs::with_releases(args.new_ops_file.iter().fold(new, Inputs::ops_file), &args.new_release);
+    let new = if args.new == args.old {
+        old.clone()
+    } else {
+        args.scope.apply(args.inputs.one(Some(&args.new))?)?
+    };
+    let new = inputs::with_releases(
+        args.new_ops_file.iter().fold(new, Inputs::ops_file),
+        &args.new_release,
+    );
     let diff::Outcome { diff, findings } =
         with_progress(|progress| diff::compare(&old, &new, !args.no_redact, progress))?;
-    findings.iter().for_each(|findings| terminal::report(findings));
+    findings
+        .iter()
+        .for_each(|findings| terminal::report(findings));
     match args.format {
         DiffFormat::Json if findings.is_ok() => print(diff::present::json(&diff))?,
         DiffFormat::Json => {}
         DiffFormat::Human => {
-            let summary = findings.as_ref().map(|_| diff::present::summary(&diff)).unwrap_or_default();
+            let summary = findings
+                .as_ref()
+                .map(|_| diff::present::summary(&diff))
+                .unwrap_or_default();
             print_styled(&format!(
                 "{}{}{summary}",
                 diff::present::human(&diff),
@@ -174,18 +218,27 @@ fn diff(args: &args::Diff) -> Result<Status, Error> {
         }
     }
     findings?;
-    Ok(if args.exit_code && !diff.is_empty() { Status::Different } else { Status::Fine })
+    Ok(if args.exit_code && !diff.is_empty() {
+        Status::Different
+    } else {
+        Status::Fine
+    })
 }
 
 fn explain(args: &args::Explain) -> Result<Status, Error> {
     if let Some(entry) = explain::rule(&args.name).filter(|_| args.property.is_none()) {
         return print(entry).map(|()| Status::Fine);
     }
-    let inputs =
-        args.manifest.as_deref().map_or_else(|| args.inputs.releases_only(), |path| args.inputs.one(Some(path)))?;
+    let inputs = args.manifest.as_deref().map_or_else(
+        || args.inputs.releases_only(),
+        |path| args.inputs.one(Some(path)),
+    )?;
     let releases = inputs.open_releases()?;
-    let prepared =
-        args.manifest.as_ref().map(|_| pipeline::prepare(&inputs, releases.clone(), Depth::Render)).transpose()?;
+    let prepared = args
+        .manifest
+        .as_ref()
+        .map(|_| pipeline::prepare(&inputs, releases.clone(), Depth::Render))
+        .transpose()?;
     print(explain::job(
         &args.name,
         args.property.as_deref(),
@@ -200,9 +253,13 @@ fn schema(args: &args::Schema) -> Result<Status, Error> {
     let schema = match &args.job {
         Some(name) => editor_schema::of_job(explain::find_job(&releases, name)?),
         None => {
-            let names: indexmap::IndexSet<&str> = releases.all().flat_map(|release| release.job_names()).collect();
-            let found =
-                names.iter().map(|name| explain::find_job(&releases, name).inspect_err(|error| _ = fail(error)));
+            let names: indexmap::IndexSet<&str> = releases
+                .all()
+                .flat_map(|release| release.job_names())
+                .collect();
+            let found = names.iter().map(|name| {
+                explain::find_job(&releases, name).inspect_err(|error| _ = fail(error))
+            });
             editor_schema::of_manifests(&found.flatten().collect::<Vec<&Job>>())
         }
     };
@@ -230,10 +287,19 @@ fn man() -> Result<Status, Error> {
             inner.render_description_section(&mut section)?;
             inner.render_synopsis_section(&mut section)?;
             inner.render_options_section(&mut section)?;
-            let section = String::from_utf8_lossy(&section).replace(".SH DESCRIPTION\n", "").replace(".SH ", ".SS ");
-            page.extend(format!(".SH \"JOBSMITH {}\"\n{section}", command.get_name().to_uppercase()).bytes());
+            let section = String::from_utf8_lossy(&section)
+                .replace(".SH DESCRIPTION\n", "")
+                .replace(".SH ", ".SS ");
+            page.extend(
+                format!(
+                    ".SH \"JOBSMITH {}\"\n{section}",
+                    command.get_name().to_uppercase()
+                )
+                .bytes(),
+            );
         }
         top.render_extra_section(&mut page).map(|()| page)
     };
-    print(write().map_err(|cause: std::io::Error| Error::system(cause.to_string()))?).map(|()| Status::Fine)
+    print(write().map_err(|cause: std::io::Error| Error::system(cause.to_string()))?)
+        .map(|()| Status::Fine)
 }

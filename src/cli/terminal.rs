@@ -20,7 +20,10 @@ const QUIET: Duration = Duration::from_millis(300);
 /// Writes a result byte for byte.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Error> {
     let mut stream = io::stdout().lock();
-    match stream.write_all(bytes.as_ref()).and_then(|()| stream.flush()) {
+    match stream
+        .write_all(bytes.as_ref())
+        .and_then(|()| stream.flush())
+    {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::writing(Path::new("standard output"), &cause))
         }
@@ -35,7 +38,11 @@ pub fn print_styled(text: &str) -> Result<(), Error> {
 
 /// Stripped in memory, since a stripping stream makes a system call for each piece.
 fn adapted(text: &str, stream: &impl RawStream) -> String {
-    if AutoStream::choice(stream) == ColorChoice::Never { strip_str(text).to_string() } else { text.to_owned() }
+    if AutoStream::choice(stream) == ColorChoice::Never {
+        strip_str(text).to_string()
+    } else {
+        text.to_owned()
+    }
 }
 
 /// If standard error cannot be written, there is nowhere left to say so.
@@ -51,8 +58,15 @@ pub fn with_progress<T>(work: impl FnOnce(Progress<'_>) -> T) -> T {
     let (start, bar, is_terminal) = (Instant::now(), OnceLock::new(), io::stderr().is_terminal());
     work(&|stage, done, total| {
         if is_terminal && start.elapsed() > QUIET {
-            let style = || ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}").expect("the template is valid");
-            let bar = bar.get_or_init(|| ProgressBar::new(0).with_style(style()).with_finish(ProgressFinish::AndClear));
+            let style = || {
+                ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}")
+                    .expect("the template is valid")
+            };
+            let bar = bar.get_or_init(|| {
+                ProgressBar::new(0)
+                    .with_style(style())
+                    .with_finish(ProgressFinish::AndClear)
+            });
             bar.set_length(total as u64);
             bar.set_position(done as u64);
             bar.set_message(stage);

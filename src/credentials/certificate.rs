@@ -17,8 +17,8 @@ use x509_cert::der::{Any, Decode, Encode, Tag};
 use x509_cert::ext::Extension;
 use x509_cert::ext::pkix::name::GeneralName;
 use x509_cert::ext::pkix::{
-    AuthorityKeyIdentifier, BasicConstraints, ExtendedKeyUsage, KeyUsage, KeyUsages, SubjectAltName,
-    SubjectKeyIdentifier,
+    AuthorityKeyIdentifier, BasicConstraints, ExtendedKeyUsage, KeyUsage, KeyUsages,
+    SubjectAltName, SubjectKeyIdentifier,
 };
 use x509_cert::name::{Name, RdnSequence};
 use x509_cert::serial_number::SerialNumber;
@@ -53,13 +53,22 @@ impl Authority {
     /// Reads a variable that has `certificate` and `private_key`.
     pub fn from_value(value: &Node) -> Result<Self, &'static str> {
         let text = |key: &str| value.get(key).and_then(Node::as_str).unwrap_or_default();
-        let der = pem_text::blocks(text("certificate"), "CERTIFICATE").into_iter().next().unwrap_or_default();
-        let certificate = Certificate::from_der(&der).or(Err("has no `certificate` in PEM form"))?;
-        let key = pem_text::private_key(text("private_key")).ok_or("has no RSA `private_key` in PEM form")?;
+        let der = pem_text::blocks(text("certificate"), "CERTIFICATE")
+            .into_iter()
+            .next()
+            .unwrap_or_default();
+        let certificate =
+            Certificate::from_der(&der).or(Err("has no `certificate` in PEM form"))?;
+        let key = pem_text::private_key(text("private_key"))
+            .ok_or("has no RSA `private_key` in PEM form")?;
         if pem_text::key_matches(&certificate, text("private_key")) != Some(true) {
             return Err("has a `private_key` that does not belong to its `certificate`");
         }
-        Ok(Self { der, certificate, key })
+        Ok(Self {
+            der,
+            certificate,
+            key,
+        })
     }
 }
 
@@ -72,13 +81,22 @@ pub fn issue(
     start: SystemTime,
 ) -> Encoding<Node> {
     let end = start
-        .checked_add(Duration::from_secs(request.days.saturating_mul(24 * 60 * 60)))
+        .checked_add(Duration::from_secs(
+            request.days.saturating_mul(24 * 60 * 60),
+        ))
         .ok_or("`duration` is too long")?;
-    let validity = Validity::new(Time::try_from(start)?, Time::try_from(end).or(Err("`duration` is too long"))?);
+    let validity = Validity::new(
+        Time::try_from(start)?,
+        Time::try_from(end).or(Err("`duration` is too long"))?,
+    );
     let subject = subject(request)?;
     let key_id = OctetString::new(Sha1::digest(key.n_bytes()).as_slice())?;
     let (issuer, issuer_key_id) = match signer.map(|signer| signer.certificate.tbs_certificate()) {
-        Some(ca) => (ca.subject().clone(), ca.get_extension::<SubjectKeyIdentifier>()?.map(|(_, id)| id.0)),
+        Some(ca) => (
+            ca.subject().clone(),
+            ca.get_extension::<SubjectKeyIdentifier>()?
+                .map(|(_, id)| id.0),
+        ),
         None => (subject.clone(), Some(key_id.clone())),
     };
     let public_key = SubjectPublicKeyInfo::from_key(key.as_public_key())?;
@@ -98,20 +116,37 @@ pub fn issue(
     if !request.is_ca {
         builder.add_extension((false, &extended_usage(&request.usages)))?;
     }
-    builder.add_extension((true, &BasicConstraints { ca: request.is_ca, path_len_constraint: None }))?;
+    builder.add_extension((
+        true,
+        &BasicConstraints {
+            ca: request.is_ca,
+            path_len_constraint: None,
+        },
+    ))?;
     builder.add_extension((false, &SubjectKeyIdentifier(key_id)))?;
     if issuer_key_id.is_some() {
-        builder
-            .add_extension((false, &AuthorityKeyIdentifier { key_identifier: issuer_key_id, ..Default::default() }))?;
+        builder.add_extension((
+            false,
+            &AuthorityKeyIdentifier {
+                key_identifier: issuer_key_id,
+                ..Default::default()
+            },
+        ))?;
     }
     if !request.is_ca && !request.alternative_names.is_empty() {
         builder.add_extension((false, &alternative_names(&request.alternative_names)?))?;
     }
 
-    let signing_key = SigningKey::<sha2::Sha256>::new(signer.map_or(key, |signer| &signer.key).clone());
-    let der = builder.build::<_, rsa::pkcs1v15::Signature>(&signing_key)?.to_der()?;
+    let signing_key =
+        SigningKey::<sha2::Sha256>::new(signer.map_or(key, |signer| &signer.key).clone());
+    let der = builder
+        .build::<_, rsa::pkcs1v15::Signature>(&signing_key)?
+        .to_der()?;
     Ok(Node::map([
-        ("ca", pem_text::encode("CERTIFICATE", signer.map_or(&der, |signer| &signer.der)).into()),
+        (
+            "ca",
+            pem_text::encode("CERTIFICATE", signer.map_or(&der, |signer| &signer.der)).into(),
+        ),
         ("certificate", pem_text::encode("CERTIFICATE", &der).into()),
         ("private_key", keys::private_pem(key)?.into()),
     ]))
@@ -124,16 +159,34 @@ fn subject(request: &Request) -> Encoding<Name> {
         (rfc4519::CN, request.common_name.as_deref()),
     ];
     let mut sequence = RdnSequence::default();
-    for (oid, text) in parts.into_iter().filter_map(|(oid, text)| Some((oid, text?))) {
-        let tag = if PrintableStringRef::new(text).is_ok() { Tag::PrintableString } else { Tag::Utf8String };
-        sequence.push(vec![AttributeTypeAndValue { oid, value: Any::new(tag, text.as_bytes())? }].try_into()?);
+    for (oid, text) in parts
+        .into_iter()
+        .filter_map(|(oid, text)| Some((oid, text?)))
+    {
+        let tag = if PrintableStringRef::new(text).is_ok() {
+            Tag::PrintableString
+        } else {
+            Tag::Utf8String
+        };
+        sequence.push(
+            vec![AttributeTypeAndValue {
+                oid,
+                value: Any::new(tag, text.as_bytes())?,
+            }]
+            .try_into()?,
+        );
     }
     Ok(Name::hazmat_from_rdn_sequence(sequence))
 }
 
 fn extended_usage(usages: &[String]) -> ExtendedKeyUsage {
-    let oid =
-        |usage: &String| if usage == "client_auth" { rfc5280::ID_KP_CLIENT_AUTH } else { rfc5280::ID_KP_SERVER_AUTH };
+    let oid = |usage: &String| {
+        if usage == "client_auth" {
+            rfc5280::ID_KP_CLIENT_AUTH
+        } else {
+            rfc5280::ID_KP_SERVER_AUTH
+        }
+    };
     ExtendedKeyUsage(if usages.is_empty() {
         vec![rfc5280::ID_KP_SERVER_AUTH]
     } else {
@@ -144,7 +197,9 @@ fn extended_usage(usages: &[String]) -> ExtendedKeyUsage {
 fn alternative_names(names: &[String]) -> Encoding<SubjectAltName> {
     let name = |text: &String| match text.parse::<IpAddr>() {
         Ok(address) => Ok(GeneralName::from(address.to_canonical())),
-        Err(_) => Ia5String::new(text).map(GeneralName::DnsName).or(Err("`alternative_names` must be ASCII")),
+        Err(_) => Ia5String::new(text)
+            .map(GeneralName::DnsName)
+            .or(Err("`alternative_names` must be ASCII")),
     };
     let mut names: Vec<GeneralName> = names.iter().map(name).collect::<Result<_, _>>()?;
     names.sort_by_key(|name| matches!(name, GeneralName::IpAddress(_)));

@@ -12,21 +12,36 @@ use crate::yaml::Node;
 pub type Encoding<T> = Result<T, Box<dyn std::error::Error>>;
 
 pub fn generate(rng: &mut impl rand::CryptoRng, bits: usize) -> PrivateKey {
-    PrivateKey::new_unchecked(rng, bits).expect("the key sizes in use are large enough to have primes")
+    PrivateKey::new_unchecked(rng, bits)
+        .expect("the key sizes in use are large enough to have primes")
 }
 
 pub fn private_pem(key: &PrivateKey) -> Encoding<String> {
-    Ok(pem_text::encode("RSA PRIVATE KEY", key.to_pkcs1_der()?.as_bytes()))
+    Ok(pem_text::encode(
+        "RSA PRIVATE KEY",
+        key.to_pkcs1_der()?.as_bytes(),
+    ))
 }
 
 pub fn rsa_value(key: &PrivateKey) -> Encoding<Node> {
-    let public = pem_text::encode("PUBLIC KEY", key.as_public_key().to_public_key_der()?.as_bytes());
-    Ok(Node::map([("private_key", private_pem(key)?.into()), ("public_key", public.into())]))
+    let public = pem_text::encode(
+        "PUBLIC KEY",
+        key.as_public_key().to_public_key_der()?.as_bytes(),
+    );
+    Ok(Node::map([
+        ("private_key", private_pem(key)?.into()),
+        ("public_key", public.into()),
+    ]))
 }
 
 pub fn ssh_value(key: &PrivateKey) -> Encoding<Node> {
-    let public = ssh_key::PublicKey::from(ssh_key::public::RsaPublicKey::try_from(key.as_public_key())?);
-    let fingerprint: Vec<String> = Md5::digest(public.to_bytes()?).iter().map(|byte| format!("{byte:02x}")).collect();
+    let public = ssh_key::PublicKey::from(ssh_key::public::RsaPublicKey::try_from(
+        key.as_public_key(),
+    )?);
+    let fingerprint: Vec<String> = Md5::digest(public.to_bytes()?)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect();
     Ok(Node::map([
         ("private_key", private_pem(key)?.into()),
         ("public_key", (public.to_openssh()? + "\n").into()),

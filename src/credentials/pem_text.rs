@@ -12,38 +12,55 @@ use x509_cert::der::Decode;
 pub type Certificate = CertificateInner<Raw>;
 
 pub fn encode(label: &str, der: &[u8]) -> String {
-    pem::encode_config(&Pem::new(label, der), EncodeConfig::new().set_line_ending(LineEnding::LF))
+    pem::encode_config(
+        &Pem::new(label, der),
+        EncodeConfig::new().set_line_ending(LineEnding::LF),
+    )
 }
 
 /// The DER bytes of each block whose label ends so.
 pub fn blocks(text: &str, label: &str) -> Vec<Vec<u8>> {
     let all = pem::parse_many(text).unwrap_or_default();
-    all.into_iter().filter(|block| block.tag().ends_with(label)).map(Pem::into_contents).collect()
+    all.into_iter()
+        .filter(|block| block.tag().ends_with(label))
+        .map(Pem::into_contents)
+        .collect()
 }
 
 pub fn certificates(text: &str) -> Vec<Certificate> {
-    blocks(text, "CERTIFICATE").iter().filter_map(|der| Certificate::from_der(der).ok()).collect()
+    blocks(text, "CERTIFICATE")
+        .iter()
+        .filter_map(|der| Certificate::from_der(der).ok())
+        .collect()
 }
 
 pub fn private_key(text: &str) -> Option<rsa::PrivateKey> {
     let der = blocks(text, "PRIVATE KEY").into_iter().next()?;
-    rsa::PrivateKey::from_pkcs1_der(&der).ok().or_else(|| rsa::PrivateKey::from_pkcs8_der(&der).ok())
+    rsa::PrivateKey::from_pkcs1_der(&der)
+        .ok()
+        .or_else(|| rsa::PrivateKey::from_pkcs8_der(&der).ok())
 }
 
 /// The date on which a certificate expired, if that is past.
 pub fn expiry_date(certificate: &Certificate) -> Option<String> {
     let end = certificate.tbs_certificate().validity().not_after;
     let date = end.to_date_time();
-    (end.to_system_time() < SystemTime::now()).then(|| format!("{}-{:02}-{:02}", date.year(), date.month(), date.day()))
+    (end.to_system_time() < SystemTime::now())
+        .then(|| format!("{}-{:02}-{:02}", date.year(), date.month(), date.day()))
 }
 
 /// Whether the key is the certificate's. `None` unless both are RSA.
 pub fn key_matches(certificate: &Certificate, key_text: &str) -> Option<bool> {
     let public = RsaPublicKeyRef::from_der(
-        certificate.tbs_certificate().subject_public_key_info().subject_public_key.raw_bytes(),
+        certificate
+            .tbs_certificate()
+            .subject_public_key_info()
+            .subject_public_key
+            .raw_bytes(),
     )
     .ok()?;
     let der = blocks(key_text, "PRIVATE KEY").into_iter().next()?;
-    let pkcs1 = PrivateKeyInfoRef::from_der(&der).map_or(der.as_slice(), |info| info.private_key.as_bytes());
+    let pkcs1 = PrivateKeyInfoRef::from_der(&der)
+        .map_or(der.as_slice(), |info| info.private_key.as_bytes());
     Some(RsaPrivateKeyRef::from_der(pkcs1).ok()?.modulus == public.modulus)
 }

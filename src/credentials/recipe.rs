@@ -42,14 +42,19 @@ impl Recipe {
                 options.allow(&["length"])?;
                 match usize::try_from(options.integer("length")?.unwrap_or(20)) {
                     Ok(length) if length <= limits::PASSWORD_LENGTH => Ok(Self::Password(length)),
-                    _ => Err(options.wrong("length", &format!("from 1 to the limit of {}", limits::PASSWORD_LENGTH))),
+                    _ => Err(options.wrong(
+                        "length",
+                        &format!("from 1 to the limit of {}", limits::PASSWORD_LENGTH),
+                    )),
                 }
             }
             "certificate" => options.certificate().map(Self::Certificate),
-            other => {
-                Err(cannot_generate(declaration, &Node::default(), &format!("a vars store has no type `{other}`"))
-                    .with_help("use password, certificate, rsa or ssh, or give the value yourself"))
-            }
+            other => Err(cannot_generate(
+                declaration,
+                &Node::default(),
+                &format!("a vars store has no type `{other}`"),
+            )
+            .with_help("use password, certificate, rsa or ssh, or give the value yourself")),
         }
     }
 
@@ -69,26 +74,45 @@ struct Options<'a>(&'a Declaration);
 impl Options<'_> {
     fn certificate(&self) -> Result<Request, Diagnostic> {
         self.allow(CERTIFICATE_OPTIONS)?;
-        let is_ca =
-            self.get("is_ca").map_or(Some(false), Node::as_bool).ok_or_else(|| self.wrong("is_ca", "a boolean"))?;
+        let is_ca = self
+            .get("is_ca")
+            .map_or(Some(false), Node::as_bool)
+            .ok_or_else(|| self.wrong("is_ca", "a boolean"))?;
         let request = Request {
             common_name: self.text("common_name")?,
-            organization: self.text("organization")?.unwrap_or_else(|| "Cloud Foundry".to_owned()),
+            organization: self
+                .text("organization")?
+                .unwrap_or_else(|| "Cloud Foundry".to_owned()),
             alternative_names: self.texts("alternative_names")?,
             is_ca,
             ca: self.text("ca")?,
             usages: self.texts("extended_key_usage")?,
-            days: self.integer("duration")?.and_then(|days| u64::try_from(days).ok()).unwrap_or(365),
+            days: self
+                .integer("duration")?
+                .and_then(|days| u64::try_from(days).ok())
+                .unwrap_or(365),
             key_bits: match self.integer("key_length")?.unwrap_or(3072) {
                 bits @ (2048 | 3072 | 4096) => bits as usize,
                 _ => return Err(self.wrong("key_length", "2048, 3072 or 4096")),
             },
         };
         if !is_ca && request.ca.is_none() {
-            return Err(cannot_generate(self.0, &self.0.options, "a certificate needs `ca`, or `is_ca: true`"));
+            return Err(cannot_generate(
+                self.0,
+                &self.0.options,
+                "a certificate needs `ca`, or `is_ca: true`",
+            ));
         }
-        if !is_ca && request.usages.iter().any(|usage| usage != "client_auth" && usage != "server_auth") {
-            return Err(self.wrong("extended_key_usage", "a list of client_auth and server_auth"));
+        if !is_ca
+            && request
+                .usages
+                .iter()
+                .any(|usage| usage != "client_auth" && usage != "server_auth")
+        {
+            return Err(self.wrong(
+                "extended_key_usage",
+                "a list of client_auth and server_auth",
+            ));
         }
         Ok(request)
     }
@@ -98,11 +122,16 @@ impl Options<'_> {
         if !options.is_null() && options.as_map().is_none() {
             return Err(cannot_generate(self.0, options, "`options` must be a map"));
         }
-        match options.entries().find(|(key, _)| !known.contains(&&*key.key_text())) {
-            Some((key, _)) => {
-                Err(cannot_generate(self.0, key, &format!("a vars store has no option `{}`", key.key_text()))
-                    .with_help(format!("the options are {}", known.join(", "))))
-            }
+        match options
+            .entries()
+            .find(|(key, _)| !known.contains(&&*key.key_text()))
+        {
+            Some((key, _)) => Err(cannot_generate(
+                self.0,
+                key,
+                &format!("a vars store has no option `{}`", key.key_text()),
+            )
+            .with_help(format!("the options are {}", known.join(", ")))),
             None => Ok(()),
         }
     }
@@ -112,23 +141,41 @@ impl Options<'_> {
     }
 
     fn wrong(&self, name: &str, expected: &str) -> Diagnostic {
-        cannot_generate(self.0, self.get(name).unwrap_or(&self.0.options), &format!("`{name}` must be {expected}"))
+        cannot_generate(
+            self.0,
+            self.get(name).unwrap_or(&self.0.options),
+            &format!("`{name}` must be {expected}"),
+        )
     }
 
     fn integer(&self, name: &str) -> Result<Option<i128>, Diagnostic> {
-        let Some(value) = self.get(name) else { return Ok(None) };
-        let number = crate::yaml::go::rewritten(value).as_int().ok_or_else(|| self.wrong(name, "an integer"))?;
+        let Some(value) = self.get(name) else {
+            return Ok(None);
+        };
+        let number = crate::yaml::go::rewritten(value)
+            .as_int()
+            .ok_or_else(|| self.wrong(name, "an integer"))?;
         Ok(Some(number).filter(|&number| number != 0))
     }
 
     fn text(&self, name: &str) -> Result<Option<String>, Diagnostic> {
-        let text = self.get(name).map(|value| value.text().ok_or_else(|| self.wrong(name, "a string"))).transpose()?;
+        let text = self
+            .get(name)
+            .map(|value| value.text().ok_or_else(|| self.wrong(name, "a string")))
+            .transpose()?;
         Ok(text.map(String::from).filter(|text| !text.is_empty()))
     }
 
     fn texts(&self, name: &str) -> Result<Vec<String>, Diagnostic> {
-        let Some(value) = self.get(name) else { return Ok(Vec::new()) };
-        let texts = value.as_list().and_then(|items| items.iter().map(|item| item.text().map(String::from)).collect());
+        let Some(value) = self.get(name) else {
+            return Ok(Vec::new());
+        };
+        let texts = value.as_list().and_then(|items| {
+            items
+                .iter()
+                .map(|item| item.text().map(String::from))
+                .collect()
+        });
         texts.ok_or_else(|| self.wrong(name, "a list of strings"))
     }
 }

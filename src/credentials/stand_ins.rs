@@ -35,7 +35,8 @@ impl StandIns {
             "rsa" => keys::rsa_value(&KEY).ok(),
             "ssh" => keys::ssh_value(&KEY).ok(),
             "user" => Some(Node::map(
-                ["username", "password", "password_hash"].map(|key| (key, word(&format!("{name}.{key}")).into())),
+                ["username", "password", "password_hash"]
+                    .map(|key| (key, word(&format!("{name}.{key}")).into())),
             )),
             _ => None,
         }
@@ -47,14 +48,22 @@ impl StandIns {
             Value::Unknown(text) => node.with_value(match whole_reference(text) {
                 Some(reference) => self.guess(key, reference.name).value,
                 None => references(text)
-                    .fold(text.to_string(), |text, part| text.replace(part.written, &text_for("", part.name)))
+                    .fold(text.to_string(), |text, part| {
+                        text.replace(part.written, &text_for("", part.name))
+                    })
                     .into(),
             }),
-            Value::List(items) => node
-                .with_value(items.iter().map(|item| self.replace(key.trim_end_matches('s'), item)).collect::<Vec<_>>()),
+            Value::List(items) => node.with_value(
+                items
+                    .iter()
+                    .map(|item| self.replace(key.trim_end_matches('s'), item))
+                    .collect::<Vec<_>>(),
+            ),
             Value::Map(map) => node.with_value(
                 map.iter()
-                    .map(|(key, value)| (self.replace("", key), self.replace(&key.key_text(), value)))
+                    .map(|(key, value)| {
+                        (self.replace("", key), self.replace(&key.key_text(), value))
+                    })
                     .collect::<Map>(),
             ),
             _ => node.clone(),
@@ -63,25 +72,57 @@ impl StandIns {
 
     fn guess(&self, key: &str, name: &str) -> Node {
         let (variable, part) = name.rsplit_once('.').unwrap_or((name, ""));
-        let pem = |part: &str| self.certificate(variable).get(part).cloned().unwrap_or_default();
+        let pem = |part: &str| {
+            self.certificate(variable)
+                .get(part)
+                .cloned()
+                .unwrap_or_default()
+        };
         let mentions = |words: &[&str]| has_word(key, words) || has_word(name, words);
         match part {
             "ca" | "certificate" | "private_key" => pem(part),
             _ if mentions(&["private", "pem"]) && mentions(&["key"]) => pem("private_key"),
-            _ if mentions(&["public"]) && mentions(&["key"]) => {
-                keys::rsa_value(&KEY).ok().and_then(|pair| pair.get("public_key").cloned()).unwrap_or_default()
-            }
-            _ if mentions(&["ca", "cacert", "cert", "certificate"]) && !mentions(&["key", "skip", "password"]) => {
+            _ if mentions(&["public"]) && mentions(&["key"]) => keys::rsa_value(&KEY)
+                .ok()
+                .and_then(|pair| pair.get("public_key").cloned())
+                .unwrap_or_default(),
+            _ if mentions(&["ca", "cacert", "cert", "certificate"])
+                && !mentions(&["key", "skip", "password"]) =>
+            {
                 pem("certificate")
             }
             _ if has_word(key, &["tls", "ssl"]) && key.len() == 3 => self.certificate(variable),
             _ if has_word(key, &["port"]) => 8443_usize.into(),
-            _ if has_word(key, &["instances", "count", "size", "disk", "canaries", "flight", "time", "timeout"])
-                && !key.ends_with("type") =>
+            _ if has_word(
+                key,
+                &[
+                    "instances",
+                    "count",
+                    "size",
+                    "disk",
+                    "canaries",
+                    "flight",
+                    "time",
+                    "timeout",
+                ],
+            ) && !key.ends_with("type") =>
             {
                 1_usize.into()
             }
-            _ if has_word(key, &["azs", "ips", "servers", "addresses", "hosts", "domains", "names", "extensions"]) => {
+            _ if has_word(
+                key,
+                &[
+                    "azs",
+                    "ips",
+                    "servers",
+                    "addresses",
+                    "hosts",
+                    "domains",
+                    "names",
+                    "extensions",
+                ],
+            ) =>
+            {
                 Node::list([text_for(key.trim_end_matches('s'), name)])
             }
             _ => text_for(key, name).into(),
@@ -89,7 +130,10 @@ impl StandIns {
     }
 
     fn certificate(&self, name: &str) -> Node {
-        let mut made = self.certificates.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        let mut made = self
+            .certificates
+            .lock()
+            .unwrap_or_else(std::sync::PoisonError::into_inner);
         made.entry(name.to_owned())
             .or_insert_with(|| issue(&word(name), false, ROOT.as_ref()).unwrap_or_default())
             .clone()
@@ -121,10 +165,15 @@ fn text_for(key: &str, name: &str) -> String {
 }
 
 fn has_word(name: &str, words: &[&str]) -> bool {
-    name.split(|c: char| !c.is_alphanumeric()).any(|part| words.iter().any(|word| part.eq_ignore_ascii_case(word)))
+    name.split(|c: char| !c.is_alphanumeric())
+        .any(|part| words.iter().any(|word| part.eq_ignore_ascii_case(word)))
 }
 
 /// Fits a password, a DNS label or a user name, and says what it stands for.
 fn word(name: &str) -> String {
-    format!("stand-in-{}", name.trim_start_matches('/').replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
+    format!(
+        "stand-in-{}",
+        name.trim_start_matches('/')
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "-")
+    )
 }

@@ -27,15 +27,19 @@ pub fn fill_from_store(
 ) -> Result<Filled, Error> {
     // A rehearsal finds out which keys are needed, so that they can be made in parallel and without the lock.
     let mut recipes = Vec::new();
-    let rehearsal = interpolate::fill(document, &mut variables.clone(), &mut |declaration, variables| {
-        let recipe = Recipe::of(declaration)?;
-        if let Recipe::Certificate(request) = &recipe {
-            signer_value(declaration, request, variables)?;
-        }
-        let placeholder = placeholder(&recipe);
-        recipes.push(recipe);
-        Ok(Some(placeholder))
-    });
+    let rehearsal = interpolate::fill(
+        document,
+        &mut variables.clone(),
+        &mut |declaration, variables| {
+            let recipe = Recipe::of(declaration)?;
+            if let Recipe::Certificate(request) = &recipe {
+                signer_value(declaration, request, variables)?;
+            }
+            let placeholder = placeholder(&recipe);
+            recipes.push(recipe);
+            Ok(Some(placeholder))
+        },
+    );
     if recipes.is_empty() {
         return rehearsal;
     }
@@ -43,7 +47,9 @@ pub fn fill_from_store(
 
     let failed = |cause: std::io::Error| Error::writing(path, &cause);
     // Through a symlink, the file to replace is its target.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(failed)?;
+    let target = fs::canonicalize(path)
+        .or_else(|_| std::path::absolute(path))
+        .map_err(failed)?;
     let folder = target.parent().unwrap_or(&target);
     fs::create_dir_all(folder).map_err(failed)?;
     let scratch = Scratch::new(folder).map_err(failed)?;
@@ -53,7 +59,9 @@ pub fn fill_from_store(
     variables.stored = interpolate::read_store(path, &mut dropped)?;
     if !dropped.is_empty() {
         let refuse = |finding: Diagnostic| {
-            finding.with_severity(Severity::Error).with_help("mend the store: rewriting it would lose this")
+            finding
+                .with_severity(Severity::Error)
+                .with_help("mend the store: rewriting it would lose this")
         };
         return Err(Error::invalid(dropped.into_iter().map(refuse).collect()));
     }
@@ -64,7 +72,11 @@ pub fn fill_from_store(
     if variables.stored.len() > before {
         let mode = fs::metadata(&target).map_or(0o600, |old| old.permissions().mode());
         scratch
-            .replace_file(&target, yaml::to_string(&variables.stored.clone().into()).as_bytes(), mode)
+            .replace_file(
+                &target,
+                yaml::to_string(&variables.stored.clone().into()).as_bytes(),
+                mode,
+            )
             .map_err(failed)?;
     }
     filled
@@ -85,7 +97,12 @@ fn generate_keys(recipes: &[Recipe], progress: Progress<'_>) -> Vec<(usize, Priv
     let sizes: Vec<usize> = recipes.iter().filter_map(Recipe::key_bits).collect();
     let meter = Meter::new(progress, "generating keys", sizes.len());
     let generate = |bits: usize| (bits, keys::generate(&mut rand::rng(), bits));
-    sizes.into_par_iter().with_max_len(1).map(generate).inspect(|_| meter.advance(1)).collect()
+    sizes
+        .into_par_iter()
+        .with_max_len(1)
+        .map(generate)
+        .inspect(|_| meter.advance(1))
+        .collect()
 }
 
 fn generate(
@@ -98,7 +115,10 @@ fn generate(
     let mut key = || {
         let bits = recipe.key_bits().unwrap_or_default();
         let ready = pool.iter().position(|&(size, _)| size == bits);
-        ready.map_or_else(|| keys::generate(&mut rand::rng(), bits), |index| pool.swap_remove(index).1)
+        ready.map_or_else(
+            || keys::generate(&mut rand::rng(), bits),
+            |index| pool.swap_remove(index).1,
+        )
     };
     let value = match &recipe {
         Recipe::Password(length) => {
@@ -111,9 +131,17 @@ fn generate(
         Recipe::Rsa => keys::rsa_value(&key()),
         Recipe::Ssh => keys::ssh_value(&key()),
         Recipe::Certificate(request) => {
-            let signer = signer_value(declaration, request, variables)?.map(Authority::from_value).transpose();
+            let signer = signer_value(declaration, request, variables)?
+                .map(Authority::from_value)
+                .transpose();
             let signer = signer.map_err(|fault| bad_signer(declaration, request, fault))?;
-            certificate::issue(request, &key(), signer.as_ref(), rand::random(), SystemTime::now())
+            certificate::issue(
+                request,
+                &key(),
+                signer.as_ref(),
+                rand::random(),
+                SystemTime::now(),
+            )
         }
     };
     value.map_err(|cause| cannot_generate(declaration, &declaration.options, &cause.to_string()))
@@ -128,10 +156,24 @@ fn signer_value<'a>(
         bad_signer(declaration, request, "has no value yet")
             .with_help("declare a CA before the certificates that it signs")
     };
-    request.ca.as_ref().map(|name| variables.get(name).ok_or_else(absent)).transpose()
+    request
+        .ca
+        .as_ref()
+        .map(|name| variables.get(name).ok_or_else(absent))
+        .transpose()
 }
 
 fn bad_signer(declaration: &Declaration, request: &Request, fault: &str) -> Diagnostic {
-    let at = declaration.options.get("ca").unwrap_or(&declaration.options);
-    cannot_generate(declaration, at, &format!("its CA `{}` {fault}", request.ca.as_deref().unwrap_or_default()))
+    let at = declaration
+        .options
+        .get("ca")
+        .unwrap_or(&declaration.options);
+    cannot_generate(
+        declaration,
+        at,
+        &format!(
+            "its CA `{}` {fault}",
+            request.ca.as_deref().unwrap_or_default()
+        ),
+    )
 }

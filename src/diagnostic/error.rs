@@ -38,22 +38,40 @@ impl Error {
 
     pub(crate) fn invalid(diagnostics: Vec<Diagnostic>) -> Self {
         let diagnostics = tidy(diagnostics);
-        let errors: Vec<String> = diagnostics.iter().filter(|d| d.is_error()).map(Diagnostic::to_string).collect();
-        Self { kind: ErrorKind::Invalid, message: errors.join("\n"), diagnostics }
+        let errors: Vec<String> = diagnostics
+            .iter()
+            .filter(|d| d.is_error())
+            .map(Diagnostic::to_string)
+            .collect();
+        Self {
+            kind: ErrorKind::Invalid,
+            message: errors.join("\n"),
+            diagnostics,
+        }
     }
 
     pub(crate) fn usage(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Usage, message: message.into(), diagnostics: Vec::new() }
+        Self {
+            kind: ErrorKind::Usage,
+            message: message.into(),
+            diagnostics: Vec::new(),
+        }
     }
 
     pub(crate) fn system(message: impl Into<String>) -> Self {
-        Self { kind: ErrorKind::Io, message: message.into(), diagnostics: Vec::new() }
+        Self {
+            kind: ErrorKind::Io,
+            message: message.into(),
+            diagnostics: Vec::new(),
+        }
     }
 
     pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
         let message = format!("cannot read {}: {cause}", path.display());
         match cause.kind() {
-            io::ErrorKind::FileTooLarge => Diagnostic::unplaced(Rule::LimitExceeded, message).into(),
+            io::ErrorKind::FileTooLarge => {
+                Diagnostic::unplaced(Rule::LimitExceeded, message).into()
+            }
             _ => Self::system(message),
         }
     }

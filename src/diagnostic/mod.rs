@@ -120,14 +120,24 @@ impl Diagnostic {
     }
 
     /// The line breaks between these are the only control characters that a help can hold.
-    pub(crate) fn with_help_lines(mut self, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let lines: Vec<String> = lines.into_iter().map(|line| wording::printable(line.as_ref())).collect();
+    pub(crate) fn with_help_lines(
+        mut self,
+        lines: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        let lines: Vec<String> = lines
+            .into_iter()
+            .map(|line| wording::printable(line.as_ref()))
+            .collect();
         self.0.help = Some(lines.join("\n"));
         self
     }
 
     /// Replaces the help with a did-you-mean, if one of `known` is close to `name`.
-    pub(crate) fn suggesting<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn suggesting<'a>(
+        self,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         match wording::nearest(name, known) {
             Some(meant) => self.with_help(format!("did you mean `{meant}`?")),
             None => self,
@@ -171,7 +181,13 @@ impl fmt::Display for Diagnostic {
         if self.file().is_some() {
             write!(f, "{}: ", self.0.span)?;
         }
-        write!(f, "{}[{}]: {}", self.severity(), self.rule(), wording::printable(self.message()))
+        write!(
+            f,
+            "{}[{}]: {}",
+            self.severity(),
+            self.rule(),
+            wording::printable(self.message())
+        )
     }
 }
 
@@ -181,7 +197,12 @@ pub(crate) fn tidy(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut seen: HashMap<(Rule, Option<String>, u32, String), usize> = HashMap::new();
     for finding in findings {
         let (file, start) = finding.0.span.key();
-        let key = (finding.0.rule, file.map(str::to_owned), start, finding.0.message.clone());
+        let key = (
+            finding.0.rule,
+            file.map(str::to_owned),
+            start,
+            finding.0.message.clone(),
+        );
         let index = *seen.entry(key).or_insert(kept.len());
         match kept.get_mut(index) {
             Some(first) => first.0.jobs.extend(finding.0.jobs),

@@ -16,17 +16,24 @@ pub fn likeness(a: &str, b: &str) -> f64 {
     }
     let fold = |name: &str| name.to_lowercase().replace('-', "_");
     let (a, b) = (fold(a), fold(b));
-    1.0 - strsim::osa_distance(&a, &b) as f64 / a.chars().count().max(b.chars().count()).max(1) as f64
+    1.0 - strsim::osa_distance(&a, &b) as f64
+        / a.chars().count().max(b.chars().count()).max(1) as f64
 }
 
 /// The known name that `name` was most likely meant to be.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    by_likeness(name, known).into_iter().find(|&candidate| candidate != name).filter(|best| likeness(name, best) >= 0.6)
+    by_likeness(name, known)
+        .into_iter()
+        .find(|&candidate| candidate != name)
+        .filter(|best| likeness(name, best) >= 0.6)
 }
 
 /// The known names, most like `name` first.
 pub fn by_likeness<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut scored: Vec<(f64, &str)> = known.into_iter().map(|other| (likeness(name, other), other)).collect();
+    let mut scored: Vec<(f64, &str)> = known
+        .into_iter()
+        .map(|other| (likeness(name, other), other))
+        .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().map(|(_, other)| other).collect()
 }
@@ -34,7 +41,11 @@ pub fn by_likeness<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> 
 /// `a, b and 3 more`.
 pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
-    let shown: Vec<String> = items.by_ref().take(LISTED).map(|item| item.to_string()).collect();
+    let shown: Vec<String> = items
+        .by_ref()
+        .take(LISTED)
+        .map(|item| item.to_string())
+        .collect();
     match items.count() {
         0 if shown.is_empty() => "none".to_owned(),
         0 => shown.join(", "),
@@ -54,5 +65,13 @@ pub fn count(number: usize, noun: &str) -> String {
 
 /// Text that cannot move a terminal's cursor, or start a line that a CI system would take for a command.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+    text.chars()
+        .map(|c| {
+            if c.is_control() {
+                c.escape_default().to_string()
+            } else {
+                c.to_string()
+            }
+        })
+        .collect()
 }

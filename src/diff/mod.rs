@@ -60,20 +60,38 @@ pub struct Outcome {
     pub findings: Result<Vec<Diagnostic>, Error>,
 }
 
-pub fn compare(old: &Inputs, new: &Inputs, redact: bool, progress: Progress<'_>) -> Result<Outcome, Error> {
+pub fn compare(
+    old: &Inputs,
+    new: &Inputs,
+    redact: bool,
+    progress: Progress<'_>,
+) -> Result<Outcome, Error> {
     let old_releases = old.open_releases()?;
-    let same_releases = (&old.releases, &old.release_folders) == (&new.releases, &new.release_folders);
-    let new_releases = if same_releases { Arc::clone(&old_releases) } else { new.open_releases()? };
-    let sides =
-        [pipeline::prepare(old, old_releases, Depth::Render)?, pipeline::prepare(new, new_releases, Depth::Render)?];
+    let same_releases =
+        (&old.releases, &old.release_folders) == (&new.releases, &new.release_folders);
+    let new_releases = if same_releases {
+        Arc::clone(&old_releases)
+    } else {
+        new.open_releases()?
+    };
+    let sides = [
+        pipeline::prepare(old, old_releases, Depth::Render)?,
+        pipeline::prepare(new, new_releases, Depth::Render)?,
+    ];
     let [old, new]: &[Prepared<'_>; 2] = &sides;
-    new.verify_selection().or_else(|error| old.verify_selection().or(Err(error)))?;
+    new.verify_selection()
+        .or_else(|error| old.verify_selection().or(Err(error)))?;
 
-    let mut diff = Diff { properties: specs::compare(old, new), ..Diff::default() };
+    let mut diff = Diff {
+        properties: specs::compare(old, new),
+        ..Diff::default()
+    };
     let mut rendered = pipeline::render_together(&[old, new], false, progress)?;
     let (before, after) = (rendered.remove(0), rendered.remove(0));
-    let [old_findings, new_findings] =
-        [&before, &after].map(|side| side.as_ref().map_or_else(Error::diagnostics, Rendered::diagnostics));
+    let [old_findings, new_findings] = [&before, &after].map(|side| {
+        side.as_ref()
+            .map_or_else(Error::diagnostics, Rendered::diagnostics)
+    });
     let findings = worth_showing(old_findings, new_findings);
     let findings = if let (Ok(before), Ok(after)) = (&before, &after) {
         let redactor = if redact {
@@ -91,7 +109,11 @@ pub fn compare(old: &Inputs, new: &Inputs, redact: bool, progress: Progress<'_>)
 
 /// Errors, marked with their side unless both have them, and the warnings and notes that only the new side has.
 fn worth_showing(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> {
-    let [in_old, in_new] = [old, new].map(|side| side.iter().map(Diagnostic::message).collect::<HashSet<&str>>());
+    let [in_old, in_new] = [old, new].map(|side| {
+        side.iter()
+            .map(Diagnostic::message)
+            .collect::<HashSet<&str>>()
+    });
     let marked = |finding: &Diagnostic, side: &str, is_shared: bool| {
         let mut finding = finding.clone();
         if finding.is_error() && !is_shared {
@@ -99,8 +121,12 @@ fn worth_showing(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> {
         }
         finding
     };
-    let only_old = old.iter().filter(|finding| finding.is_error() && !in_new.contains(finding.message()));
-    let news = new.iter().filter(|finding| finding.is_error() || !in_old.contains(finding.message()));
+    let only_old = old
+        .iter()
+        .filter(|finding| finding.is_error() && !in_new.contains(finding.message()));
+    let news = new
+        .iter()
+        .filter(|finding| finding.is_error() || !in_old.contains(finding.message()));
     only_old
         .map(|finding| marked(finding, "OLD", false))
         .chain(news.map(|finding| marked(finding, "NEW", in_old.contains(finding.message()))))
@@ -118,7 +144,14 @@ fn contents(rendered: &Rendered) -> BTreeMap<(&str, &str, Instance<'_>), &[u8]> 
         .iter()
         .flat_map(|job| {
             job.files.iter().map(move |(destination, content)| {
-                ((job.name.as_str(), &**destination, (job.group.as_str(), job.index)), &**content)
+                (
+                    (
+                        job.name.as_str(),
+                        &**destination,
+                        (job.group.as_str(), job.index),
+                    ),
+                    &**content,
+                )
             })
         })
         .collect()
@@ -135,7 +168,9 @@ impl Diff {
         let mut known = HashMap::new();
         let mut shared: IndexMap<SharedChange<'_>, Vec<String>> = IndexMap::new();
         let mut touched = BTreeSet::new();
-        for key @ &(job, destination, instance) in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+        for key @ &(job, destination, instance) in
+            before.keys().chain(after.keys()).collect::<BTreeSet<_>>()
+        {
             let (status, changes) = match (before.get(key), after.get(key)) {
                 (Some(old), Some(new)) if old == new => continue,
                 (Some(old), Some(new)) => (
@@ -148,27 +183,40 @@ impl Diff {
                 (None, _) => (Status::Added, Vec::new()),
                 (_, None) => (Status::Removed, Vec::new()),
             };
-            shared.entry((job, destination, status, changes)).or_default().push(name(instance));
+            shared
+                .entry((job, destination, status, changes))
+                .or_default()
+                .push(name(instance));
             touched.insert(instance);
         }
-        let [were, are] = [&before, &after]
-            .map(|side| side.keys().map(|(.., instance)| *instance).collect::<BTreeSet<Instance<'_>>>());
-        let status = |instance: &Instance<'_>| match (were.contains(instance), are.contains(instance)) {
-            (false, _) => Status::Added,
-            (_, false) => Status::Removed,
-            _ => Status::Updated,
-        };
+        let [were, are] = [&before, &after].map(|side| {
+            side.keys()
+                .map(|(.., instance)| *instance)
+                .collect::<BTreeSet<Instance<'_>>>()
+        });
+        let status =
+            |instance: &Instance<'_>| match (were.contains(instance), are.contains(instance)) {
+                (false, _) => Status::Added,
+                (_, false) => Status::Removed,
+                _ => Status::Updated,
+            };
         self.instances = touched
             .into_iter()
-            .map(|instance| InstanceChange { instance: name(instance), status: status(&instance) })
+            .map(|instance| InstanceChange {
+                instance: name(instance),
+                status: status(&instance),
+            })
             .collect();
-        let file = |((job, destination, status, changes), instances): (SharedChange<'_>, Vec<String>)| FileChange {
-            job: job.to_owned(),
-            destination: destination.to_owned(),
-            status,
-            instances,
-            changes,
-        };
+        let file =
+            |((job, destination, status, changes), instances): (SharedChange<'_>, Vec<String>)| {
+                FileChange {
+                    job: job.to_owned(),
+                    destination: destination.to_owned(),
+                    status,
+                    instances,
+                    changes,
+                }
+            };
         self.files = shared.into_iter().map(file).collect();
     }
 }

@@ -23,9 +23,16 @@ pub fn json(diff: &Diff) -> String {
 pub fn human(diff: &Diff) -> String {
     let mut sections = Vec::new();
     let with = |status: Status| {
-        diff.instances.iter().filter(move |change| change.status == status).map(|change| &change.instance)
+        diff.instances
+            .iter()
+            .filter(move |change| change.status == status)
+            .map(|change| &change.instance)
     };
-    let kinds = [(Status::Added, "added"), (Status::Removed, "removed"), (Status::Updated, "updated")];
+    let kinds = [
+        (Status::Added, "added"),
+        (Status::Removed, "removed"),
+        (Status::Updated, "updated"),
+    ];
     let lines: String = kinds
         .iter()
         .filter(|(status, _)| with(*status).next().is_some())
@@ -34,33 +41,58 @@ pub fn human(diff: &Diff) -> String {
     sections.extend((!lines.is_empty()).then(|| heading("instances") + &lines));
 
     let mut by_job: IndexMap<&str, String> = IndexMap::new();
-    diff.properties.iter().for_each(|change| *by_job.entry(&change.job).or_default() += &property(change));
-    sections.extend(by_job.into_iter().map(|(job, lines)| heading(&format!("properties of job {job}")) + &lines));
+    diff.properties
+        .iter()
+        .for_each(|change| *by_job.entry(&change.job).or_default() += &property(change));
+    sections.extend(
+        by_job
+            .into_iter()
+            .map(|(job, lines)| heading(&format!("properties of job {job}")) + &lines),
+    );
 
     // The files of an instance that comes or goes would bury the rest, and the instance says it all.
     let staying: HashSet<&String> = with(Status::Updated).collect();
     let mut whole_files: IndexMap<(&str, String), String> = IndexMap::new();
     for file in &diff.files {
-        let instances = ranges(file.instances.iter().filter(|instance| staying.contains(instance)));
+        let instances = ranges(
+            file.instances
+                .iter()
+                .filter(|instance| staying.contains(instance)),
+        );
         match file.status {
-            Status::Updated => sections
-                .push(heading(&format!("{}/{} on {instances}", file.job, file.destination)) + &changes(&file.changes)),
+            Status::Updated => sections.push(
+                heading(&format!("{}/{} on {instances}", file.job, file.destination))
+                    + &changes(&file.changes),
+            ),
             _ if instances.is_empty() => {}
-            _ => *whole_files.entry((&file.job, instances)).or_default() += &line(file.status, &file.destination),
+            _ => {
+                *whole_files.entry((&file.job, instances)).or_default() +=
+                    &line(file.status, &file.destination)
+            }
         }
     }
-    sections.extend(
-        whole_files
-            .into_iter()
-            .map(|((job, instances), lines)| heading(&format!("files of job {job} on {instances}")) + &lines),
-    );
+    sections.extend(whole_files.into_iter().map(|((job, instances), lines)| {
+        heading(&format!("files of job {job} on {instances}")) + &lines
+    }));
     sections.join("\n")
 }
 
 pub fn summary(diff: &Diff) -> String {
-    let count = |status: Status| diff.instances.iter().filter(|change| change.status == status).count();
-    let (added, removed, updated) = (count(Status::Added), count(Status::Removed), count(Status::Updated));
-    format!("{} added, {removed} removed, {updated} updated\n", wording::count(added, "instance"))
+    let count = |status: Status| {
+        diff.instances
+            .iter()
+            .filter(|change| change.status == status)
+            .count()
+    };
+    let (added, removed, updated) = (
+        count(Status::Added),
+        count(Status::Removed),
+        count(Status::Updated),
+    );
+    format!(
+        "{} added, {removed} removed, {updated} updated\n",
+        wording::count(added, "instance")
+    )
 }
 
 pub fn changes(changes: &[Change]) -> String {
@@ -68,15 +100,25 @@ pub fn changes(changes: &[Change]) -> String {
         (Place::Key(key), Some(old), Some(new)) if old == new => {
             line(Status::Updated, &format!("{key}: {old} (changed)"))
         }
-        (Place::Key(key), Some(old), Some(new)) => line(Status::Updated, &format!("{key}: {old} -> {new}")),
+        (Place::Key(key), Some(old), Some(new)) => {
+            line(Status::Updated, &format!("{key}: {old} -> {new}"))
+        }
         (place, old, new) => {
             let place = match place {
                 Place::Key(key) => format!("{key}:"),
                 Place::Line(number) => format!("{number:>3} |"),
             };
             line(
-                if new.is_some() { Status::Added } else { Status::Removed },
-                format!("{place} {}", new.as_ref().or(old.as_ref()).map_or("", String::as_str)).trim_end_matches(' '),
+                if new.is_some() {
+                    Status::Added
+                } else {
+                    Status::Removed
+                },
+                format!(
+                    "{place} {}",
+                    new.as_ref().or(old.as_ref()).map_or("", String::as_str)
+                )
+                .trim_end_matches(' '),
             )
         }
     };
@@ -88,18 +130,30 @@ fn property(change: &SpecChange) -> String {
         Kind::Added { default } if default.is_null() => (Status::Added, ", no default".to_owned()),
         Kind::Added { default } => (Status::Added, format!(", default {default}")),
         Kind::Removed => (Status::Removed, String::new()),
-        Kind::Renamed { to, declared } => {
-            (Status::Updated, format!(" is {} {to}", if *declared { "now" } else { "probably now" }))
-        }
+        Kind::Renamed { to, declared } => (
+            Status::Updated,
+            format!(
+                " is {} {to}",
+                if *declared { "now" } else { "probably now" }
+            ),
+        ),
         Kind::DefaultChanged { old, new } => (Status::Updated, format!(": default {old} -> {new}")),
     };
-    let still = if matches!(change.kind, Kind::Removed | Kind::Renamed { .. }) { "still " } else { "" };
+    let still = if matches!(change.kind, Kind::Removed | Kind::Renamed { .. }) {
+        "still "
+    } else {
+        ""
+    };
     line(
         status,
         &format!(
             "{}{what}{}",
             change.property,
-            change.set_at.as_ref().map(|place| format!(" ({still}set at {place})")).unwrap_or_default()
+            change
+                .set_at
+                .as_ref()
+                .map(|place| format!(" ({still}set at {place})"))
+                .unwrap_or_default()
         ),
     )
 }
@@ -115,7 +169,10 @@ fn line(status: Status, text: &str) -> String {
         Status::Updated => ('~', AnsiColor::Yellow),
     };
     let style = colour.on_default();
-    format!("  {style}{sign} {}{style:#}\n", printable(&text.replace('\t', "    ")))
+    format!(
+        "  {style}{sign} {}{style:#}\n",
+        printable(&text.replace('\t', "    "))
+    )
 }
 
 /// `web/0-2, db/0`.
@@ -127,16 +184,20 @@ fn ranges<'a>(instances: impl IntoIterator<Item = &'a String>) -> String {
         .filter_map(|(group, index)| Some((group, index.parse::<usize>().ok()?)))
     {
         match runs.last_mut() {
-            Some((last_group, _, last)) if *last_group == group && *last + 1 == index => *last = index,
+            Some((last_group, _, last)) if *last_group == group && *last + 1 == index => {
+                *last = index
+            }
             _ => runs.push((group, index, index)),
         }
     }
     runs.iter()
-        .map(
-            |(group, first, last)| {
-                if first == last { format!("{group}/{first}") } else { format!("{group}/{first}-{last}") }
-            },
-        )
+        .map(|(group, first, last)| {
+            if first == last {
+                format!("{group}/{first}")
+            } else {
+                format!("{group}/{first}-{last}")
+            }
+        })
         .collect::<Vec<_>>()
         .join(", ")
 }

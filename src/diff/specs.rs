@@ -45,10 +45,17 @@ pub enum Kind {
 
 fn by_name<'a>(side: &'a Prepared<'_>) -> IndexMap<&'a str, (&'a Arc<Job>, Vec<&'a PlannedJob>)> {
     let mut jobs = IndexMap::new();
-    for (planned, job) in
-        side.inputs.selection.jobs(&side.plan).into_iter().filter_map(|(_, planned, _)| Some((planned, planned.job()?)))
+    for (planned, job) in side
+        .inputs
+        .selection
+        .jobs(&side.plan)
+        .into_iter()
+        .filter_map(|(_, planned, _)| Some((planned, planned.job()?)))
     {
-        jobs.entry(job.name.as_str()).or_insert((job, Vec::new())).1.push(planned);
+        jobs.entry(job.name.as_str())
+            .or_insert((job, Vec::new()))
+            .1
+            .push(planned);
     }
     jobs
 }
@@ -56,13 +63,20 @@ fn by_name<'a>(side: &'a Prepared<'_>) -> IndexMap<&'a str, (&'a Arc<Job>, Vec<&
 pub fn compare(old: &Prepared<'_>, new: &Prepared<'_>) -> Vec<SpecChange> {
     let (before, mut changes) = (by_name(old), Vec::new());
     for (name, (job, uses)) in by_name(new) {
-        let Some((former, _)) = before.get(name) else { continue };
+        let Some((former, _)) = before.get(name) else {
+            continue;
+        };
         changes.extend(of_job(former, job).into_iter().map(|(property, kind)| {
             let set_at = uses
                 .iter()
                 .find_map(|planned| properties::key_of(&planned.given, property))
                 .map(|key| key.span.to_string());
-            SpecChange { job: name.to_owned(), property: property.clone(), kind, set_at }
+            SpecChange {
+                job: name.to_owned(),
+                property: property.clone(),
+                kind,
+                set_at,
+            }
         }));
     }
     changes
@@ -70,15 +84,21 @@ pub fn compare(old: &Prepared<'_>, new: &Prepared<'_>) -> Vec<SpecChange> {
 
 fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
     let only_in = |job: &'a Job, other: &Job| -> IndexMap<&'a String, &'a Property> {
-        job.properties.iter().filter(|(name, _)| !other.properties.contains_key(*name)).collect()
+        job.properties
+            .iter()
+            .filter(|(name, _)| !other.properties.contains_key(*name))
+            .collect()
     };
     let (mut removed, mut added) = (only_in(old, new), only_in(new, old));
     let mut pairs: Vec<(f64, &String, &String)> = Vec::new();
     for (from, former) in &removed {
-        let scored = new
-            .properties
-            .iter()
-            .map(|(to, property)| (rename_score(from, former, to, property, added.contains_key(to)), *from, to));
+        let scored = new.properties.iter().map(|(to, property)| {
+            (
+                rename_score(from, former, to, property, added.contains_key(to)),
+                *from,
+                to,
+            )
+        });
         pairs.extend(scored.filter(|(score, ..)| *score >= ALIKE));
     }
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -88,24 +108,38 @@ fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
         let declared = score.is_infinite();
         if (declared || added.contains_key(to)) && removed.shift_remove(from).is_some() {
             added.shift_remove(to);
-            changes.push((from, Kind::Renamed { to: to.clone(), declared }));
-            changes.extend(default_change(&old.properties[from], &new.properties[to]).map(|kind| (to, kind)));
+            changes.push((
+                from,
+                Kind::Renamed {
+                    to: to.clone(),
+                    declared,
+                },
+            ));
+            changes.extend(
+                default_change(&old.properties[from], &new.properties[to]).map(|kind| (to, kind)),
+            );
         }
     }
     changes.extend(removed.into_keys().map(|name| (name, Kind::Removed)));
-    changes
-        .extend(added.into_iter().map(|(name, property)| (name, Kind::Added { default: property.default.to_json() })));
-    changes.extend(
-        new.properties
-            .iter()
-            .filter_map(|(name, property)| Some((name, default_change(old.properties.get(name)?, property)?))),
-    );
+    changes.extend(added.into_iter().map(|(name, property)| {
+        (
+            name,
+            Kind::Added {
+                default: property.default.to_json(),
+            },
+        )
+    }));
+    changes.extend(new.properties.iter().filter_map(|(name, property)| {
+        Some((name, default_change(old.properties.get(name)?, property)?))
+    }));
     changes
 }
 
 fn default_change(old: &Property, new: &Property) -> Option<Kind> {
-    (old.default != new.default)
-        .then(|| Kind::DefaultChanged { old: old.default.to_json(), new: new.default.to_json() })
+    (old.default != new.default).then(|| Kind::DefaultChanged {
+        old: old.default.to_json(),
+        new: new.default.to_json(),
+    })
 }
 
 /// Infinite for a declared rename.
@@ -123,7 +157,9 @@ fn rename_score(from: &str, former: &Property, to: &str, property: &Property, is
         .sum();
     let moved = from.rsplit('.').next() == to.rsplit('.').next();
     if is_new {
-        wording::likeness(&from[shared..], &to[shared..]) + f64::from(same_text) + if moved { ALIKE / 2.0 } else { 0.0 }
+        wording::likeness(&from[shared..], &to[shared..])
+            + f64::from(same_text)
+            + if moved { ALIKE / 2.0 } else { 0.0 }
     } else {
         0.0
     }

@@ -7,10 +7,16 @@ pub fn property(planned: &PlannedJob, name: &str, property: &Property) -> String
     let source = match properties::given_value(&planned.given, name) {
         None if property.default.is_null() => "unset".to_owned(),
         None => format!("the default, at {}", property.span),
-        Some(value) if value.is_unknown() => format!("set at {}, from a variable that has no value here", value.span),
+        Some(value) if value.is_unknown() => format!(
+            "set at {}, from a variable that has no value here",
+            value.span
+        ),
         Some(value) => match &value.origin {
             Some(origin) if origin.definition.source().is_some() => {
-                format!("set at {}, from variable `{}` at {}", value.span, origin.variable, origin.definition)
+                format!(
+                    "set at {}, from variable `{}` at {}",
+                    value.span, origin.variable, origin.definition
+                )
             }
             Some(origin) => format!("set at {}, with variable `{}`", value.span, origin.variable),
             None => format!("set at {}", value.span),
@@ -21,8 +27,16 @@ pub fn property(planned: &PlannedJob, name: &str, property: &Property) -> String
 
 pub fn link(planned: &PlannedJob, name: &str) -> Option<String> {
     let outcome = match &planned.links.get(name)?.resolution {
-        Resolution::Provider { label, name, explicit } => {
-            format!("`{name}` of {label} at {}, matched by {}", name.span(), if *explicit { "name" } else { "type" })
+        Resolution::Provider {
+            label,
+            name,
+            explicit,
+        } => {
+            format!(
+                "`{name}` of {label} at {}, matched by {}",
+                name.span(),
+                if *explicit { "name" } else { "type" }
+            )
         }
         Resolution::Manual => "given by hand".to_owned(),
         Resolution::Blocked => "switched off with `nil`".to_owned(),

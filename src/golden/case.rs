@@ -19,7 +19,10 @@ type FreeMap = Option<BTreeMap<String, IgnoredAny>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[expect(dead_code, reason = "the free-form fields are only checked here, and read from the tree")]
+#[expect(
+    dead_code,
+    reason = "the free-form fields are only checked here, and read from the tree"
+)]
 struct File {
     version: Option<IgnoredAny>,
     job: Option<String>,
@@ -31,7 +34,10 @@ struct File {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-#[expect(dead_code, reason = "the free-form fields are only checked here, and read from the tree")]
+#[expect(
+    dead_code,
+    reason = "the free-form fields are only checked here, and read from the tree"
+)]
 struct Written {
     name: String,
     job: Option<String>,
@@ -88,7 +94,9 @@ pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
     let mut slugs = HashSet::new();
     let case = |(written, node): (Written, &Node)| {
         let invalid = |why: &str| {
-            node.get("name").unwrap_or(node).finding(Rule::FileInvalid, format!("case `{}` {why}", written.name))
+            node.get("name")
+                .unwrap_or(node)
+                .finding(Rule::FileInvalid, format!("case `{}` {why}", written.name))
         };
         let merged = |key: &str| {
             deep_merge(tree.get(key), node.get(key))
@@ -96,8 +104,14 @@ pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
                 .unwrap_or_else(|| node.with_value(yaml::Map::new()))
         };
         let subject = match (&written.deployment, node.get("job").or(tree.get("job"))) {
-            (Some(_), _) if ["job", "properties", "links", "instance"].iter().any(|key| node.get(key).is_some()) => {
-                return Err(invalid("has a `deployment`, so it takes no `job`, `properties`, `links` or `instance`"));
+            (Some(_), _)
+                if ["job", "properties", "links", "instance"]
+                    .iter()
+                    .any(|key| node.get(key).is_some()) =>
+            {
+                return Err(invalid(
+                    "has a `deployment`, so it takes no `job`, `properties`, `links` or `instance`",
+                ));
             }
             (Some(entry), _) => Subject::Deployment(entry.clone()),
             (None, Some(name)) => Subject::Job {
@@ -113,7 +127,9 @@ pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
                 Err(invalid("needs a name of its own, in letters and digits"))
             }
             expected
-                if expected.files().next().is_none() && expected.errors.is_empty() && expected.warnings.is_empty() =>
+                if expected.files().next().is_none()
+                    && expected.errors.is_empty()
+                    && expected.warnings.is_empty() =>
             {
                 Err(invalid("expects nothing"))
             }
@@ -126,7 +142,11 @@ pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
             {
                 Err(invalid("names a file and expects nothing of it"))
             }
-            expected if expected.files().any(|file| !crate::release::is_inside(file)) => {
+            expected
+                if expected
+                    .files()
+                    .any(|file| !crate::release::is_inside(file)) =>
+            {
                 Err(invalid("names a file outside the rendered folder"))
             }
             _ => Ok(Case {
@@ -138,7 +158,12 @@ pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
             }),
         }
     };
-    Ok(file.cases.into_iter().zip(tree.items_of("cases")).map(case).collect::<Result<_, Diagnostic>>()?)
+    Ok(file
+        .cases
+        .into_iter()
+        .zip(tree.items_of("cases"))
+        .map(case)
+        .collect::<Result<_, Diagnostic>>()?)
 }
 
 fn slug(name: &str) -> String {
@@ -156,7 +181,10 @@ impl Expected {
     }
 
     pub fn present_files(&self) -> impl Iterator<Item = &String> {
-        self.golden.iter().chain(self.contains.keys()).chain(self.values.keys())
+        self.golden
+            .iter()
+            .chain(self.contains.keys())
+            .chain(self.values.keys())
     }
 }
 
@@ -171,12 +199,19 @@ impl Case {
     }
 
     pub fn golden_file(&self, file: &str) -> PathBuf {
-        golden_folder(&self.file).join(self.suite()).join(slug(&self.name)).join(file)
+        golden_folder(&self.file)
+            .join(self.suite())
+            .join(slug(&self.name))
+            .join(file)
     }
 }
 
 pub fn suite_of(file: &Path) -> String {
-    file.file_name().unwrap_or_default().to_string_lossy().trim_end_matches(SUFFIX).to_owned()
+    file.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .trim_end_matches(SUFFIX)
+        .to_owned()
 }
 
 pub fn golden_folder(file: &Path) -> PathBuf {

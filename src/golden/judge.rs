@@ -42,26 +42,42 @@ pub struct Judge<'a> {
 impl Judge<'_> {
     pub fn verdict(&self, result: &Result<Rendered, Error>) -> Verdict {
         let expected = &self.case.expected;
-        let findings = result.as_ref().map_or_else(Error::diagnostics, Rendered::diagnostics);
+        let findings = result
+            .as_ref()
+            .map_or_else(Error::diagnostics, Rendered::diagnostics);
         let mut verdict = Verdict::default();
-        for (wanted, severity) in [(&expected.errors, Severity::Error), (&expected.warnings, Severity::Warning)] {
-            let found = || findings.iter().filter(|finding| finding.severity() == severity);
-            let unmet = wanted.iter().filter(|wanted| !found().any(|finding| wanted.matches(finding)));
-            verdict
-                .failures
-                .extend(unmet.map(|wanted| format!("there is no {severity} {}\n", printable(&wanted.describe()))));
-            let others: Vec<Diagnostic> =
-                found().filter(|finding| !wanted.iter().any(|wanted| wanted.matches(finding))).cloned().collect();
+        for (wanted, severity) in [
+            (&expected.errors, Severity::Error),
+            (&expected.warnings, Severity::Warning),
+        ] {
+            let found = || {
+                findings
+                    .iter()
+                    .filter(|finding| finding.severity() == severity)
+            };
+            let unmet = wanted
+                .iter()
+                .filter(|wanted| !found().any(|finding| wanted.matches(finding)));
+            verdict.failures.extend(unmet.map(|wanted| {
+                format!("there is no {severity} {}\n", printable(&wanted.describe()))
+            }));
+            let others: Vec<Diagnostic> = found()
+                .filter(|finding| !wanted.iter().any(|wanted| wanted.matches(finding)))
+                .cloned()
+                .collect();
             match severity {
-                Severity::Error => verdict
-                    .failures
-                    .extend((!others.is_empty()).then(|| format!("{}\n", human::render(&others, true).trim_end()))),
+                Severity::Error => verdict.failures.extend(
+                    (!others.is_empty())
+                        .then(|| format!("{}\n", human::render(&others, true).trim_end())),
+                ),
                 _ => verdict.warnings = others,
             }
         }
         match result {
             Ok(rendered) => self.files(rendered, &mut verdict),
-            Err(error) if findings.is_empty() => verdict.failures.push(format!("{}\n", printable(&error.to_string()))),
+            Err(error) if findings.is_empty() => verdict
+                .failures
+                .push(format!("{}\n", printable(&error.to_string()))),
             Err(_) => {}
         }
         verdict
@@ -78,7 +94,8 @@ impl Judge<'_> {
                 .map(|(_, content)| &**content),
             Subject::Deployment(_) => rendered.file(file),
         };
-        let mut fail = |file: &str, what: String| verdict.failures.push(format!("{} {what}", printable(file)));
+        let mut fail =
+            |file: &str, what: String| verdict.failures.push(format!("{} {what}", printable(file)));
         expected
             .absent
             .iter()
@@ -90,14 +107,27 @@ impl Judge<'_> {
                 continue;
             };
             let text = String::from_utf8_lossy(content);
-            for lacking in expected.contains.get(file).into_iter().flatten().filter(|wanted| !text.contains(*wanted)) {
+            for lacking in expected
+                .contains
+                .get(file)
+                .into_iter()
+                .flatten()
+                .filter(|wanted| !text.contains(*wanted))
+            {
                 let nearest = wording::by_likeness(lacking, text.lines().map(str::trim))
                     .first()
                     .map(|line| self.redactor().apply(line))
                     .unwrap_or_default();
-                fail(file, format!("does not contain {lacking:?}; the nearest line is {nearest:?}\n"));
+                fail(
+                    file,
+                    format!("does not contain {lacking:?}; the nearest line is {nearest:?}\n"),
+                );
             }
-            let values = self.case.node.get("expect").and_then(|expect| expect.get("values")?.get(file));
+            let values = self
+                .case
+                .node
+                .get("expect")
+                .and_then(|expect| expect.get("values")?.get(file));
             values
                 .into_iter()
                 .flat_map(|values| self.wrong_values(file, content, values))
@@ -127,11 +157,24 @@ impl Judge<'_> {
             } else {
                 go::rewritten(wanted)
             };
-            let shown = |value: &Node| value.map_scalars(&|scalar| self.redactor().apply_to(scalar)).to_json();
+            let shown = |value: &Node| {
+                value
+                    .map_scalars(&|scalar| self.redactor().apply_to(scalar))
+                    .to_json()
+            };
             match interpolate::value_at(&tree, &path.key_text()) {
                 Ok(found) if go::rewritten(&found) == wanted => None,
-                Ok(found) => Some(format!("has {} at {}, not {}", shown(&found), path.key_text(), shown(&wanted))),
-                Err(fault) => Some(format!("has nothing at {}: {}", path.key_text(), fault.message())),
+                Ok(found) => Some(format!(
+                    "has {} at {}, not {}",
+                    shown(&found),
+                    path.key_text(),
+                    shown(&wanted)
+                )),
+                Err(fault) => Some(format!(
+                    "has nothing at {}: {}",
+                    path.key_text(),
+                    fault.message()
+                )),
             }
         };
         values.entries().filter_map(wrong).collect()
@@ -146,12 +189,15 @@ impl Judge<'_> {
                 "differs from {shown}:\n{}",
                 present::changes(&changes::by_line(&golden, content, &self.redactor()))
             )),
-            (Err(cause), _) if cause.kind() != io::ErrorKind::NotFound => {
-                Err(format!("has a golden file that cannot be read, {shown}: {cause}\n"))
-            }
-            (Err(_), Goldens::Compare) => Err(format!("has no golden file {shown}; write it with --update\n")),
+            (Err(cause), _) if cause.kind() != io::ErrorKind::NotFound => Err(format!(
+                "has a golden file that cannot be read, {shown}: {cause}\n"
+            )),
+            (Err(_), Goldens::Compare) => Err(format!(
+                "has no golden file {shown}; write it with --update\n"
+            )),
             _ => {
-                let written = fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, content));
+                let written = fs::create_dir_all(path.parent().unwrap_or(path))
+                    .and_then(|()| fs::write(path, content));
                 written
                     .map(|()| Some(path.to_owned()))
                     .map_err(|cause| format!("cannot be written to {shown}: {cause}\n"))
@@ -163,12 +209,22 @@ impl Judge<'_> {
 impl ExpectedFinding {
     fn matches(&self, finding: &Diagnostic) -> bool {
         self.rule.as_ref().is_none_or(|rule| rule == finding.rule())
-            && self.property.as_deref().is_none_or(|property| Some(property) == finding.property())
-            && self.message.as_ref().is_none_or(|text| finding.message().contains(text))
+            && self
+                .property
+                .as_deref()
+                .is_none_or(|property| Some(property) == finding.property())
+            && self
+                .message
+                .as_ref()
+                .is_none_or(|text| finding.message().contains(text))
     }
 
     fn describe(&self) -> String {
-        let parts = [("of rule", &self.rule), ("for property", &self.property), ("that says", &self.message)];
+        let parts = [
+            ("of rule", &self.rule),
+            ("for property", &self.property),
+            ("that says", &self.message),
+        ];
         parts
             .iter()
             .filter_map(|(lead, text)| Some(format!("{lead} `{}`", text.as_ref()?)))

@@ -17,30 +17,45 @@ const VM_FACTS: [&str; 2] = ["cid", "az_cloud_properties"];
 pub fn inputs(case: &Case, shared: &Inputs) -> Inputs {
     let folder = case.file.parent().unwrap_or(Path::new(""));
     let mut inputs = match &case.subject {
-        Subject::Job { name, properties, links, instance } => {
-            Inputs::of(Manifest::Tree(manifest(name, properties, links, instance)))
+        Subject::Job {
+            name,
+            properties,
+            links,
+            instance,
+        } => Inputs::of(Manifest::Tree(manifest(name, properties, links, instance))),
+        Subject::Deployment(entry) => {
+            entry.inputs(case.node.get("deployment").unwrap_or(&case.node), folder)
         }
-        Subject::Deployment(entry) => entry.inputs(case.node.get("deployment").unwrap_or(&case.node), folder),
     };
     if inputs.releases.is_empty() && inputs.release_folders.is_empty() {
-        inputs.releases.extend(own_release(folder).map(|path| (None, path)));
+        inputs
+            .releases
+            .extend(own_release(folder).map(|path| (None, path)));
         inputs.ignored.push(Rule::ReleaseMismatch.name().to_owned());
     }
     inputs.releases.extend(shared.releases.iter().cloned());
-    inputs.release_folders.extend(shared.release_folders.iter().cloned());
+    inputs
+        .release_folders
+        .extend(shared.release_folders.iter().cloned());
     inputs.ruby.clone_from(&shared.ruby);
     let destination = |file: &String| match case.subject {
         Subject::Job { .. } => file.clone(),
         Subject::Deployment(_) => file.splitn(4, '/').last().unwrap_or_default().to_owned(),
     };
-    inputs.selection.destinations =
-        Some(case.expected.files().map(destination).collect()).filter(|files: &Vec<String>| !files.is_empty());
+    inputs.selection.destinations = Some(case.expected.files().map(destination).collect())
+        .filter(|files: &Vec<String>| !files.is_empty());
     inputs
 }
 
 /// The release whose `spec` folder holds the cases.
 pub fn own_release(folder: &Path) -> Option<std::path::PathBuf> {
-    let parents = folder.ancestors().map(|path| if path.as_os_str().is_empty() { Path::new(".") } else { path });
+    let parents = folder.ancestors().map(|path| {
+        if path.as_os_str().is_empty() {
+            Path::new(".")
+        } else {
+            path
+        }
+    });
     parents
         .map(Path::to_owned)
         .chain([folder.join("..")])
@@ -48,7 +63,12 @@ pub fn own_release(folder: &Path) -> Option<std::path::PathBuf> {
 }
 
 fn manifest(job: &Node, properties: &Node, links: &Node, instance: &Node) -> Node {
-    let fact = |key: &str, otherwise: &str| instance.get(key).cloned().unwrap_or_else(|| job.with_value(otherwise));
+    let fact = |key: &str, otherwise: &str| {
+        instance
+            .get(key)
+            .cloned()
+            .unwrap_or_else(|| job.with_value(otherwise))
+    };
     let placed = |map: Node| job.with_value(map.value);
     // A link without `instances` would be no manual link, or one that cannot be read.
     let manual = |link: &Node| {
@@ -58,10 +78,19 @@ fn manifest(job: &Node, properties: &Node, links: &Node, instance: &Node) -> Nod
         )
         .unwrap_or_default()
     };
-    let consumes = Node::map(links.entries().map(|(name, link)| (name.clone(), manual(link))));
-    let entry = placed(Node::map([("name", job.clone()), ("properties", properties.clone()), ("consumes", consumes)]));
-    let network =
-        [("name", "default".into())].into_iter().chain(instance.get("ip").map(|ip| ("static_ips", ip.clone())));
+    let consumes = Node::map(
+        links
+            .entries()
+            .map(|(name, link)| (name.clone(), manual(link))),
+    );
+    let entry = placed(Node::map([
+        ("name", job.clone()),
+        ("properties", properties.clone()),
+        ("consumes", consumes),
+    ]));
+    let network = [("name", "default".into())]
+        .into_iter()
+        .chain(instance.get("ip").map(|ip| ("static_ips", ip.clone())));
     let group = [
         ("name", fact("name", "test")),
         ("azs", Node::list([fact("az", "z1")])),
@@ -76,7 +105,12 @@ fn manifest(job: &Node, properties: &Node, links: &Node, instance: &Node) -> Nod
 
 /// Applies what a manifest cannot say: the instance's facts, and that a link is needed only once it is read.
 pub fn adjust(case: &Case, prepared: &mut Prepared<'_>) {
-    let Subject::Job { instance: facts, .. } = &case.subject else { return };
+    let Subject::Job {
+        instance: facts, ..
+    } = &case.subject
+    else {
+        return;
+    };
     let part = |is_vm: bool| {
         Node::map(
             facts
@@ -85,24 +119,30 @@ pub fn adjust(case: &Case, prepared: &mut Prepared<'_>) {
                 .map(|(key, value)| (key.clone(), value.clone())),
         )
     };
-    prepared.findings.retain(|finding| finding.0.rule != Rule::LinkMissing);
+    prepared
+        .findings
+        .retain(|finding| finding.0.rule != Rule::LinkMissing);
     for group in &mut prepared.plan.groups {
         for instance in &mut group.instances {
-            instance.spec = deep_merge(Some(&instance.spec), Some(&part(false))).unwrap_or_default();
+            instance.spec =
+                deep_merge(Some(&instance.spec), Some(&part(false))).unwrap_or_default();
             instance.vm = deep_merge(Some(&instance.vm), Some(&part(true))).unwrap_or_default();
         }
         for planned in &mut group.jobs {
-            planned.release = deep_merge(Some(&planned.release), facts.get("release")).unwrap_or_default();
-            for (name, link) in
-                planned.links.iter_mut().filter(|(_, link)| matches!(link.resolution, Resolution::Failed))
+            planned.release =
+                deep_merge(Some(&planned.release), facts.get("release")).unwrap_or_default();
+            for (name, link) in planned
+                .links
+                .iter_mut()
+                .filter(|(_, link)| matches!(link.resolution, Resolution::Failed))
             {
                 let finding = case.node.finding(
                     Rule::LinkMissing,
                     format!("a template reads the link `{name}`, which the case does not give"),
                 );
-                link.resolution = Resolution::Unavailable(
-                    finding.with_help("add it under `links`, with `instances`, `properties` and `address` as needed"),
-                );
+                link.resolution = Resolution::Unavailable(finding.with_help(
+                    "add it under `links`, with `instances`, `properties` and `address` as needed",
+                ));
             }
         }
     }

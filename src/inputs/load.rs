@@ -25,9 +25,11 @@ impl Inputs {
     pub(crate) fn patched_manifest(&self, findings: &mut Vec<Diagnostic>) -> Result<Node, Error> {
         let mut document = match &self.manifest {
             Manifest::File(path) => yaml::load(path, findings)?,
-            Manifest::Text { name, bytes } => {
-                yaml::parse(&yaml::decode(name, bytes, Exposure::Masked)?, Dialect::Go, findings)?
-            }
+            Manifest::Text { name, bytes } => yaml::parse(
+                &yaml::decode(name, bytes, Exposure::Masked)?,
+                Dialect::Go,
+                findings,
+            )?,
             Manifest::Tree(tree) => tree.clone(),
         };
         interpolate::apply_ops(&mut document, &self.ops_files, findings)?;
@@ -38,44 +40,78 @@ impl Inputs {
         Releases::open(&self.releases, &self.release_folders).map(Arc::new)
     }
 
-    pub(crate) fn load(&self, releases: Arc<Releases>, findings: &mut Vec<Diagnostic>) -> Result<Loaded, Error> {
+    pub(crate) fn load(
+        &self,
+        releases: Arc<Releases>,
+        findings: &mut Vec<Diagnostic>,
+    ) -> Result<Loaded, Error> {
         let manifest = self.patched_manifest(findings)?;
         let mut variables = rayon::in_place_scope(|scope| {
             scope.spawn(|_| releases.warm_up(&manifest));
             Variables::load(&self.variables, findings)
         })?;
         let mut read = |paths: &[PathBuf]| {
-            paths.iter().map(|path| yaml::load(path, findings)).collect::<Result<Vec<Node>, Error>>()
+            paths
+                .iter()
+                .map(|path| yaml::load(path, findings))
+                .collect::<Result<Vec<Node>, Error>>()
         };
-        let (runtime_configs, cloud_configs) = (read(&self.runtime_configs)?, read(&self.cloud_configs)?);
+        let (runtime_configs, cloud_configs) =
+            (read(&self.runtime_configs)?, read(&self.cloud_configs)?);
 
         let stand_ins = self.stand_ins.then(|| Arc::new(StandIns::default()));
         let mut documents = Vec::new();
         let mut received = |document: &Node| {
             let filled = interpolate::fill(document, &mut variables, &mut |declaration, _| {
-                Ok(stand_ins.as_ref().and_then(|fakes| fakes.declared(declaration)))
+                Ok(stand_ins
+                    .as_ref()
+                    .and_then(|fakes| fakes.declared(declaration)))
             })?;
             let root = key_order::sorted_deeply(&go::rewritten(&filled.document));
             documents.push(filled);
-            Ok(stand_ins.as_ref().map_or_else(|| root.clone(), |fakes| faked_outside_properties(fakes, "", &root)))
+            Ok(stand_ins.as_ref().map_or_else(
+                || root.clone(),
+                |fakes| faked_outside_properties(fakes, "", &root),
+            ))
         };
         let root = received(&manifest)?;
         if root.as_map().is_none() {
-            let finding = root.finding(Rule::WrongType, format!("a manifest is a map, but this is {}", root.kind()));
-            return Err(
-                if root.as_list().is_some() { finding.with_help("pass an ops file with -o") } else { finding }.into()
+            let finding = root.finding(
+                Rule::WrongType,
+                format!("a manifest is a map, but this is {}", root.kind()),
             );
+            return Err(if root.as_list().is_some() {
+                finding.with_help("pass an ops file with -o")
+            } else {
+                finding
+            }
+            .into());
         }
-        let runtime_configs = runtime_configs.iter().map(&mut received).collect::<Result<_, Error>>()?;
-        let cloud_configs: Vec<Node> = cloud_configs.iter().map(&mut received).collect::<Result<_, Error>>()?;
+        let runtime_configs = runtime_configs
+            .iter()
+            .map(&mut received)
+            .collect::<Result<_, Error>>()?;
+        let cloud_configs: Vec<Node> = cloud_configs
+            .iter()
+            .map(&mut received)
+            .collect::<Result<_, Error>>()?;
         let world = World {
             deployment: Deployment::new(root, runtime_configs),
             cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::new(cloud_configs)),
-            pinned: self.instances.as_deref().map(read_pinned).transpose()?.unwrap_or_default(),
+            pinned: self
+                .instances
+                .as_deref()
+                .map(read_pinned)
+                .transpose()?
+                .unwrap_or_default(),
             releases,
             stand_ins,
         };
-        Ok(Loaded { world, variables, documents })
+        Ok(Loaded {
+            world,
+            variables,
+            documents,
+        })
     }
 }
 
@@ -84,11 +120,15 @@ fn faked_outside_properties(fakes: &StandIns, key: &str, node: &Node) -> Node {
     match &node.value {
         _ if key == "properties" => node.clone(),
         Value::Map(map) => {
-            let kept =
-                map.iter().filter(|(key, value)| key.as_str() != Some("static_ips") || value.unknowns().is_empty());
+            let kept = map.iter().filter(|(key, value)| {
+                key.as_str() != Some("static_ips") || value.unknowns().is_empty()
+            });
             node.with_value(
                 kept.map(|(key, value)| {
-                    (fakes.replace("", key), faked_outside_properties(fakes, &key.key_text(), value))
+                    (
+                        fakes.replace("", key),
+                        faked_outside_properties(fakes, &key.key_text(), value),
+                    )
                 })
                 .collect::<Map>(),
             )

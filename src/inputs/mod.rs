@@ -51,7 +51,10 @@ impl Inputs {
 
     /// The deployment with this manifest. Findings give `name` as its file.
     pub fn from_text(name: impl Into<String>, manifest: impl Into<Vec<u8>>) -> Self {
-        Self::of(Manifest::Text { name: name.into(), bytes: manifest.into() })
+        Self::of(Manifest::Text {
+            name: name.into(),
+            bytes: manifest.into(),
+        })
     }
 
     pub(crate) fn of(manifest: Manifest) -> Self {

@@ -59,7 +59,9 @@ pub fn locate(path: &Path) -> Option<PathBuf> {
     if path.is_dir() {
         return Some(path.join(FILE_NAME));
     }
-    path.to_string_lossy().ends_with(FILE_NAME).then(|| path.to_owned())
+    path.to_string_lossy()
+        .ends_with(FILE_NAME)
+        .then(|| path.to_owned())
 }
 
 /// Every deployment of the file with its name, or only the one named `wanted`.
@@ -67,10 +69,16 @@ pub fn load(path: &Path, wanted: Option<&str>) -> Result<Vec<(String, Inputs)>, 
     let (project, tree): (Project, Node) = yaml::load_typed(path, VERSION)?;
     let mut deployments: Vec<(String, Inputs)> = Vec::new();
     for (entry, node) in project.deployments.iter().zip(tree.items_of("deployments")) {
-        let name = entry.name.clone().unwrap_or_else(|| entry.manifest.to_string_lossy().into_owned());
+        let name = entry
+            .name
+            .clone()
+            .unwrap_or_else(|| entry.manifest.to_string_lossy().into_owned());
         if deployments.iter().any(|(earlier, _)| *earlier == name) {
             return Err(node
-                .finding(Rule::FileInvalid, format!("two deployments are named `{name}`"))
+                .finding(
+                    Rule::FileInvalid,
+                    format!("two deployments are named `{name}`"),
+                )
                 .with_help("give each its own `name`")
                 .into());
         }
@@ -84,17 +92,27 @@ pub fn load(path: &Path, wanted: Option<&str>) -> Result<Vec<(String, Inputs)>, 
     deployments.retain(|(name, _)| wanted.is_none_or(|wanted| wanted == name));
     match (deployments.is_empty(), wanted) {
         (false, _) => Ok(deployments),
-        (true, Some(name)) => {
-            Err(Error::usage(format!("{} has no deployment `{name}`; it has {known}", path.display())))
-        }
-        (true, None) => Err(tree.finding(Rule::FileInvalid, "`deployments` is empty").into()),
+        (true, Some(name)) => Err(Error::usage(format!(
+            "{} has no deployment `{name}`; it has {known}",
+            path.display()
+        ))),
+        (true, None) => Err(tree
+            .finding(Rule::FileInvalid, "`deployments` is empty")
+            .into()),
     }
 }
 
 fn known_rules(parent: &Node) -> Result<(), Diagnostic> {
-    match parent.items_of("ignore").iter().find(|name| Rule::named(&name.key_text()).is_none()) {
+    match parent
+        .items_of("ignore")
+        .iter()
+        .find(|name| Rule::named(&name.key_text()).is_none())
+    {
         Some(name) => Err(name
-            .finding(Rule::FileInvalid, format!("there is no rule `{}`", name.key_text()))
+            .finding(
+                Rule::FileInvalid,
+                format!("there is no rule `{}`", name.key_text()),
+            )
             .suggesting(&name.key_text(), Rule::names())),
         None => Ok(()),
     }
@@ -104,14 +122,25 @@ impl Entry {
     /// `node` is this entry in the tree, and `folder` is where its paths start.
     pub fn inputs(&self, node: &Node, folder: &Path) -> Inputs {
         let folder = folder.strip_prefix(".").unwrap_or(folder);
-        let all = |paths: &[PathBuf]| paths.iter().map(|path| folder.join(path)).collect::<Vec<PathBuf>>();
+        let all = |paths: &[PathBuf]| {
+            paths
+                .iter()
+                .map(|path| folder.join(path))
+                .collect::<Vec<PathBuf>>()
+        };
         let mut inputs = Inputs::new(folder.join(&self.manifest));
         inputs.ops_files = all(&self.ops_files);
-        let as_written = |name: &Node| name.with_value(name.spelling().unwrap_or_default().as_ref());
-        inputs.variables.parsed_values =
-            node.entries_of("vars").map(|(name, value)| (as_written(name), value.clone())).collect();
-        inputs.variables.value_files =
-            self.var_files.iter().map(|(name, path)| (name.clone(), folder.join(path))).collect();
+        let as_written =
+            |name: &Node| name.with_value(name.spelling().unwrap_or_default().as_ref());
+        inputs.variables.parsed_values = node
+            .entries_of("vars")
+            .map(|(name, value)| (as_written(name), value.clone()))
+            .collect();
+        inputs.variables.value_files = self
+            .var_files
+            .iter()
+            .map(|(name, path)| (name.clone(), folder.join(path)))
+            .collect();
         inputs.variables.vars_files = all(&self.vars_files);
         inputs.variables.env_prefixes.clone_from(&self.vars_env);
         inputs.variables.store = self.vars_store.as_ref().map(|path| folder.join(path));
@@ -123,6 +152,8 @@ impl Entry {
         self.releases
             .iter()
             .map(|release| split_release(release))
-            .fold(inputs, |inputs, (name, path)| inputs.release(name, folder.join(path)))
+            .fold(inputs, |inputs, (name, path)| {
+                inputs.release(name, folder.join(path))
+            })
     }
 }

@@ -19,7 +19,8 @@ impl Selection {
     }
 
     pub fn has_instance(&self, group: &str, index: usize) -> bool {
-        self.group.as_ref().is_none_or(|wanted| wanted == group) && self.index.is_none_or(|wanted| wanted == index)
+        self.group.as_ref().is_none_or(|wanted| wanted == group)
+            && self.index.is_none_or(|wanted| wanted == index)
     }
 
     pub fn has_job(&self, name: &str) -> bool {
@@ -27,13 +28,19 @@ impl Selection {
     }
 
     pub fn has_destination(&self, destination: &str) -> bool {
-        self.destinations.as_ref().is_none_or(|wanted| wanted.iter().any(|wanted| wanted == destination))
+        self.destinations
+            .as_ref()
+            .is_none_or(|wanted| wanted.iter().any(|wanted| wanted == destination))
     }
 
     /// Each selected job with its selected instances, of which there is at least one.
-    pub fn jobs<'a>(&self, plan: &'a Plan) -> Vec<(&'a PlannedGroup, &'a PlannedJob, Vec<&'a Instance>)> {
+    pub fn jobs<'a>(
+        &self,
+        plan: &'a Plan,
+    ) -> Vec<(&'a PlannedGroup, &'a PlannedJob, Vec<&'a Instance>)> {
         let with_instances = |(group, planned): (&'a PlannedGroup, &'a PlannedJob)| {
-            let is_selected = |instance: &&Instance| self.has_instance(group.group.name.as_str(), instance.index);
+            let is_selected =
+                |instance: &&Instance| self.has_instance(group.group.name.as_str(), instance.index);
             let instances: Vec<&Instance> = group.instances.iter().filter(is_selected).collect();
             (!instances.is_empty()).then_some((group, planned, instances))
         };
@@ -44,9 +51,11 @@ impl Selection {
             .collect();
         // Once a known job has the file, the other jobs' releases and variables are not needed.
         let has_file = |planned: &PlannedJob| {
-            planned
-                .job()
-                .is_some_and(|job| job.templates.iter().any(|template| self.has_destination(&template.destination)))
+            planned.job().is_some_and(|job| {
+                job.templates
+                    .iter()
+                    .any(|template| self.has_destination(&template.destination))
+            })
         };
         if self.destinations.is_some() && jobs.iter().any(|(_, planned, _)| has_file(planned)) {
             jobs.retain(|(_, planned, _)| has_file(planned));
@@ -59,20 +68,35 @@ impl Selection {
         let groups: Vec<&PlannedGroup> = plan
             .groups
             .iter()
-            .filter(|group| self.group.as_ref().is_none_or(|name| name == group.group.name.as_str()))
+            .filter(|group| {
+                self.group
+                    .as_ref()
+                    .is_none_or(|name| name == group.group.name.as_str())
+            })
             .collect();
         if let Some(name) = &self.group {
             let Some(group) = groups.first() else {
                 let known = wording::names(plan.groups.iter().map(|group| &group.group.name));
-                return Err(Error::usage(format!("there is no instance group `{name}`; the groups are {known}")));
+                return Err(Error::usage(format!(
+                    "there is no instance group `{name}`; the groups are {known}"
+                )));
             };
-            if !group.instances.iter().any(|instance| self.has_instance(name, instance.index)) {
+            if !group
+                .instances
+                .iter()
+                .any(|instance| self.has_instance(name, instance.index))
+            {
                 let known = wording::list(group.instances.iter().map(|instance| instance.index));
-                return Err(Error::usage(format!("`{name}` has no such instance; its indexes are: {known}")));
+                return Err(Error::usage(format!(
+                    "`{name}` has no such instance; its indexes are: {known}"
+                )));
             }
         }
-        let jobs: indexmap::IndexSet<&str> =
-            groups.iter().flat_map(|group| &group.jobs).map(|planned| planned.entry.name.as_str()).collect();
+        let jobs: indexmap::IndexSet<&str> = groups
+            .iter()
+            .flat_map(|group| &group.jobs)
+            .map(|planned| planned.entry.name.as_str())
+            .collect();
         match self.job.as_deref().filter(|name| !jobs.contains(name)) {
             Some(name) => Err(Error::usage(format!(
                 "there is no job `{name}`; the nearest are {}",

@@ -21,7 +21,11 @@ use crate::source::Span;
 use crate::yaml::{self, Node, Value};
 
 /// Applies ops files in order. It stops at the first op that fails, since later ones build on it.
-pub fn apply_ops(document: &mut Node, files: &[PathBuf], findings: &mut Vec<Diagnostic>) -> Result<(), Error> {
+pub fn apply_ops(
+    document: &mut Node,
+    files: &[PathBuf],
+    findings: &mut Vec<Diagnostic>,
+) -> Result<(), Error> {
     let (mut all, mut malformed) = (Vec::new(), Vec::new());
     for path in files {
         all.extend(ops::parse(&yaml::load(path, findings)?, &mut malformed));
@@ -34,8 +38,9 @@ pub fn apply_ops(document: &mut Node, files: &[PathBuf], findings: &mut Vec<Diag
 
 /// The value at an ops-file path. An unresolved variable counts as the text that it is.
 pub fn value_at(document: &Node, path: &str) -> Result<Node, Diagnostic> {
-    let pointer = pointer::Pointer::parse(path)
-        .map_err(|why| Diagnostic::unplaced(Rule::OpsInvalid, format!("invalid path `{path}`: {why}")))?;
+    let pointer = pointer::Pointer::parse(path).map_err(|why| {
+        Diagnostic::unplaced(Rule::OpsInvalid, format!("invalid path `{path}`: {why}"))
+    })?;
     let document = document.map_scalars(&|scalar| match &scalar.value {
         Value::Unknown(text) => scalar.with_value(text.as_ref()),
         _ => scalar.clone(),
@@ -46,8 +51,12 @@ pub fn value_at(document: &Node, path: &str) -> Result<Node, Diagnostic> {
 
 /// The finding for a variable that is needed and has no value.
 pub fn missing_variable(name: &str, span: &Span) -> Diagnostic {
-    Diagnostic::new(Rule::VariableMissing, span, format!("variable `{name}` has no value"))
-        .with_help("give it with -v, --var-file, -l, --vars-env or --vars-store")
+    Diagnostic::new(
+        Rule::VariableMissing,
+        span,
+        format!("variable `{name}` has no value"),
+    )
+    .with_help("give it with -v, --var-file, -l, --vars-env or --vars-store")
 }
 
 /// One finding for each variable left in `node`.
@@ -55,7 +64,8 @@ pub fn missing_variables_in(node: &Node) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for unknown in node.unknowns() {
         findings.extend(
-            references(&unknown.key_text()).map(|reference| missing_variable(reference.variable(), &unknown.span)),
+            references(&unknown.key_text())
+                .map(|reference| missing_variable(reference.variable(), &unknown.span)),
         );
     }
     findings
@@ -74,7 +84,12 @@ impl Filled {
         for name in document.items_of("variables").iter().filter_map(name_of) {
             *entries.entry(name).or_default() += 1;
         }
-        for declaration in self.declarations.iter().rev().filter(|declaration| self.has_value(&declaration.name)) {
+        for declaration in self
+            .declarations
+            .iter()
+            .rev()
+            .filter(|declaration| self.has_value(&declaration.name))
+        {
             let (name, span) = (&declaration.name, &declaration.span);
             match entries.get(name) {
                 Some(1) => {}
@@ -94,7 +109,10 @@ impl Filled {
                 }
             }
         }
-        if let Some(list) = document.as_map_mut().and_then(|root| root.get_mut("variables")).and_then(Node::as_list_mut)
+        if let Some(list) = document
+            .as_map_mut()
+            .and_then(|root| root.get_mut("variables"))
+            .and_then(Node::as_list_mut)
         {
             list.retain(|entry| !name_of(entry).is_some_and(|name| self.has_value(&name)));
         }
@@ -108,15 +126,31 @@ pub fn unused_variables(
     documents: &[&Filled],
     is_needed: impl Fn(&str) -> bool,
 ) -> Vec<Diagnostic> {
-    let missing = || documents.iter().flat_map(|filled| filled.missing.keys().map(String::as_str));
+    let missing = || {
+        documents
+            .iter()
+            .flat_map(|filled| filled.missing.keys().map(String::as_str))
+    };
     variables
         .iter()
-        .filter(|(name, ..)| !is_needed(name) && !documents.iter().any(|filled| filled.asked.contains_key(*name)))
+        .filter(|(name, ..)| {
+            !is_needed(name)
+                && !documents
+                    .iter()
+                    .any(|filled| filled.asked.contains_key(*name))
+        })
         .enumerate()
         .map(|(count, (name, span, _))| {
-            Diagnostic::new(Rule::UnusedVariable, span, format!("variable `{name}` is given but never used"))
-                .with_help("remove it, or use it in the manifest")
-                .suggesting(name, missing().take_while(|_| count < wording::MOST_SUGGESTIONS))
+            Diagnostic::new(
+                Rule::UnusedVariable,
+                span,
+                format!("variable `{name}` is given but never used"),
+            )
+            .with_help("remove it, or use it in the manifest")
+            .suggesting(
+                name,
+                missing().take_while(|_| count < wording::MOST_SUGGESTIONS),
+            )
         })
         .collect()
 }

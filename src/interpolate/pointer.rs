@@ -55,20 +55,31 @@ impl Pointer {
     pub fn prefix(&self, count: usize) -> String {
         format!(
             "/{}",
-            self.segments[..count].iter().map(|segment| segment.written.as_str()).collect::<Vec<_>>().join("/")
+            self.segments[..count]
+                .iter()
+                .map(|segment| segment.written.as_str())
+                .collect::<Vec<_>>()
+                .join("/")
         )
     }
 }
 
 /// A key or a matcher's value as it is written in a path.
 pub fn escape(name: &str) -> String {
-    name.replace('~', "~0").replace('/', "~1").replace(':', "~7")
+    name.replace('~', "~0")
+        .replace('/', "~1")
+        .replace(':', "~7")
 }
 
 fn segment(written: &str, inherited: bool, is_last: bool) -> Result<Segment, String> {
     let mut pieces = written.split(':');
     // `~0` goes last, so that the `~` it yields starts no new escape.
-    let token = pieces.next().unwrap_or_default().replace("~1", "/").replace("~7", ":").replace("~0", "~");
+    let token = pieces
+        .next()
+        .unwrap_or_default()
+        .replace("~1", "/")
+        .replace("~7", ":")
+        .replace("~0", "~");
     let modifiers: Vec<Modifier> = pieces
         .map(|piece| match piece {
             "prev" => Ok(Modifier::Prev),
@@ -88,7 +99,14 @@ fn segment(written: &str, inherited: bool, is_last: bool) -> Result<Segment, Str
         _ => Step::Key(name.to_owned()),
     };
     if !modifiers.is_empty() && matches!(step, Step::Key(_) | Step::Append) {
-        return Err(format!("in `{written}`, a modifier needs an index or a `key=value` before it"));
+        return Err(format!(
+            "in `{written}`, a modifier needs an index or a `key=value` before it"
+        ));
     }
-    Ok(Segment { written: written.to_owned(), step, optional: inherited || token.ends_with('?'), modifiers })
+    Ok(Segment {
+        written: written.to_owned(),
+        step,
+        optional: inherited || token.ends_with('?'),
+        modifiers,
+    })
 }

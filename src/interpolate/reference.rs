@@ -21,7 +21,9 @@ pub fn references(text: &str) -> impl Iterator<Item = Reference<'_>> {
         loop {
             rest = &rest[rest.find("((")?..];
             let found = leading_reference(rest);
-            rest = &rest[found.as_ref().map_or(1, |reference| reference.written.len())..];
+            rest = &rest[found
+                .as_ref()
+                .map_or(1, |reference| reference.written.len())..];
             if found.is_some() {
                 return found;
             }
@@ -42,5 +44,8 @@ fn leading_reference(text: &str) -> Option<Reference<'_>> {
     let in_name = |c: char| c.is_alphabetic() || c.is_ascii_digit() || "_-/.".contains(c);
     let (name, after) = inner.split_at(inner.find(|c| !in_name(c))?);
     let rest = skip(after, ' ').strip_prefix("))")?;
-    (!name.is_empty()).then(|| Reference { name, written: &text[..text.len() - rest.len()] })
+    (!name.is_empty()).then(|| Reference {
+        name,
+        written: &text[..text.len() - rest.len()],
+    })
 }

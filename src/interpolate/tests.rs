@@ -8,7 +8,8 @@ const DOCUMENT: &str = "{a: {b: [1, {name: x, c: 2}, [3]], name: null}, c: ((v))
 
 fn paths() -> impl Strategy<Value = String> {
     let step = "(a|b|c|name|0|1|-1|9|-|name=x|name=y|~1|)\\??(:prev|:next|:before|:after|:x){0,2}";
-    proptest::collection::vec(step, 0..5).prop_map(|steps| steps.iter().map(|step| format!("/{step}")).collect())
+    proptest::collection::vec(step, 0..5)
+        .prop_map(|steps| steps.iter().map(|step| format!("/{step}")).collect())
 }
 
 fn apply(document: &mut Node, file: &Node) -> Vec<Diagnostic> {
@@ -43,20 +44,42 @@ proptest! {
 
 #[test]
 fn a_failed_op_names_its_line_segment_neighbours_and_own_text() {
-    let file = parse("- {type: remove, path: /c}\n- {type: remove, path: /a/nane, error: apply base.yml first}");
-    let [finding] = &apply(&mut parse(DOCUMENT), &file)[..] else { panic!("one op should fail") };
+    let file = parse(
+        "- {type: remove, path: /c}\n- {type: remove, path: /a/nane, error: apply base.yml first}",
+    );
+    let [finding] = &apply(&mut parse(DOCUMENT), &file)[..] else {
+        panic!("one op should fail")
+    };
     assert_eq!(finding.line(), Some(2));
-    assert_eq!(finding.message(), "`remove` fails at `nane`: `/a` has no such key (the op says: apply base.yml first)");
-    assert!(finding.help().unwrap().starts_with("the nearest keys are: `name`"));
+    assert_eq!(
+        finding.message(),
+        "`remove` fails at `nane`: `/a` has no such key (the op says: apply base.yml first)"
+    );
+    assert!(
+        finding
+            .help()
+            .unwrap()
+            .starts_with("the nearest keys are: `name`")
+    );
 }
 
 #[test]
 fn variables_keep_their_type_or_stay_unknown() {
     let mut variables = Variables::default();
-    variables.stored = parse("{num: 1, map: {key: text}}").as_map().unwrap().clone();
-    let filled =
-        fill(&parse("['((num))', x((num)), ((map.key)), a((gone))]"), &mut variables, &mut |_, _| Ok(None)).unwrap();
-    assert_eq!(filled.document.to_json(), json!([1, "x1", "text", "a((gone))"]));
+    variables.stored = parse("{num: 1, map: {key: text}}")
+        .as_map()
+        .unwrap()
+        .clone();
+    let filled = fill(
+        &parse("['((num))', x((num)), ((map.key)), a((gone))]"),
+        &mut variables,
+        &mut |_, _| Ok(None),
+    )
+    .unwrap();
+    assert_eq!(
+        filled.document.to_json(),
+        json!([1, "x1", "text", "a((gone))"])
+    );
     assert!(filled.document.items()[3].is_unknown());
     assert_eq!(filled.missing.keys().collect::<Vec<_>>(), ["gone"]);
 }

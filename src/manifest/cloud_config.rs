@@ -36,21 +36,35 @@ pub struct Subnet {
 
 impl CloudConfig {
     pub fn new(files: Vec<Node>) -> Self {
-        let networks = files.iter().flat_map(|file| file.items_of("networks")).filter_map(Network::of).collect();
+        let networks = files
+            .iter()
+            .flat_map(|file| file.items_of("networks"))
+            .filter_map(Network::of)
+            .collect();
         Self { files, networks }
     }
 
     /// The names in a list such as `vm_types`, in order.
     pub fn names(&self, list: &str) -> Vec<Name> {
-        self.files.iter().flat_map(|file| Name::of_entries(file, list, "name")).collect()
+        self.files
+            .iter()
+            .flat_map(|file| Name::of_entries(file, list, "name"))
+            .collect()
     }
 
     /// Whether an unresolved variable may hide a name of that list.
     pub fn is_open(&self, list: &str) -> bool {
         let hides = |list: &Node| {
-            list.is_unknown() || list.items().iter().any(|entry| entry.get("name").unwrap_or(entry).is_unknown())
+            list.is_unknown()
+                || list
+                    .items()
+                    .iter()
+                    .any(|entry| entry.get("name").unwrap_or(entry).is_unknown())
         };
-        self.files.iter().filter_map(|file| file.get(list)).any(hides)
+        self.files
+            .iter()
+            .filter_map(|file| file.get(list))
+            .any(hides)
     }
 
     pub fn entry(&self, list: &str, name: &Name) -> Option<&Node> {
@@ -74,8 +88,18 @@ impl Network {
         };
         // A dynamic network without `subnets` is its own one subnet.
         let own = (kind == NetworkKind::Dynamic && node.get("subnets").is_none()).then_some(node);
-        let subnets = node.items_of("subnets").iter().chain(own).map(Subnet::of).collect();
-        Some(Self { node: node.clone(), name: Name::at(node, "name")?, kind, subnets })
+        let subnets = node
+            .items_of("subnets")
+            .iter()
+            .chain(own)
+            .map(Subnet::of)
+            .collect();
+        Some(Self {
+            node: node.clone(),
+            name: Name::at(node, "name")?,
+            kind,
+            subnets,
+        })
     }
 
     /// The unresolved variables that leave its addresses open.
@@ -86,32 +110,52 @@ impl Network {
             .iter()
             .flat_map(|subnet| addressing.iter().filter_map(|key| subnet.node.get(key)))
             .flat_map(Node::unknowns);
-        let outside =
-            ["type", "subnets"].iter().filter_map(|key| self.node.get(key)).chain(self.node.items_of("subnets"));
-        outside.filter(|node| node.is_unknown()).chain(inside).collect()
+        let outside = ["type", "subnets"]
+            .iter()
+            .filter_map(|key| self.node.get(key))
+            .chain(self.node.items_of("subnets"));
+        outside
+            .filter(|node| node.is_unknown())
+            .chain(inside)
+            .collect()
     }
 
     pub fn subnet_of(&self, address: u128) -> Option<&Subnet> {
-        self.subnets.iter().find(|subnet| subnet.holds(address) || subnet.is_static(address))
+        self.subnets
+            .iter()
+            .find(|subnet| subnet.holds(address) || subnet.is_static(address))
     }
 }
 
 impl Subnet {
     fn of(node: &Node) -> Self {
-        let ranges =
-            |key: &str| node.get(key).map_or(&[][..], ip::range_nodes).iter().filter_map(ip::parse_range).collect();
+        let ranges = |key: &str| {
+            node.get(key)
+                .map_or(&[][..], ip::range_nodes)
+                .iter()
+                .filter_map(ip::parse_range)
+                .collect()
+        };
         Self {
             node: node.clone(),
-            azs: Name::at(node, "az").into_iter().chain(Name::list(node, "azs")).collect(),
-            range: node.get("range").and_then(|range| range.as_str()?.trim().parse().ok()),
-            gateway: node.get("gateway").and_then(|gateway| ip::parse(gateway.as_str()?)),
+            azs: Name::at(node, "az")
+                .into_iter()
+                .chain(Name::list(node, "azs"))
+                .collect(),
+            range: node
+                .get("range")
+                .and_then(|range| range.as_str()?.trim().parse().ok()),
+            gateway: node
+                .get("gateway")
+                .and_then(|gateway| ip::parse(gateway.as_str()?)),
             reserved: ranges("reserved"),
             statics: ranges("static"),
         }
     }
 
     pub fn holds(&self, address: u128) -> bool {
-        self.range.is_some_and(|range| ip::span_of(range).contains(&address))
+        self.range
+            .is_some_and(|range| ip::span_of(range).contains(&address))
     }
 
     pub fn is_static(&self, address: u128) -> bool {

@@ -54,14 +54,25 @@ pub struct JobEntry {
 
 impl Deployment {
     pub fn new(root: Node, runtime_configs: Vec<Node>) -> Self {
-        let feature =
-            |name: &str| root.get("features").and_then(|features| features.get(name)?.as_bool()).unwrap_or(false);
+        let feature = |name: &str| {
+            root.get("features")
+                .and_then(|features| features.get(name)?.as_bool())
+                .unwrap_or(false)
+        };
         let link_dns_names = feature("use_link_dns_names");
-        let addons = [&root].into_iter().chain(&runtime_configs).flat_map(|file| file.items_of("addons"));
+        let addons = [&root]
+            .into_iter()
+            .chain(&runtime_configs)
+            .flat_map(|file| file.items_of("addons"));
         Self {
-            name: Name::at(&root, "name").unwrap_or_else(|| Name::assumed("deployment", &root.span)),
+            name: Name::at(&root, "name")
+                .unwrap_or_else(|| Name::assumed("deployment", &root.span)),
             is_sketch: root.get("stemcells").is_none() && root.get("update").is_none(),
-            groups: root.items_of("instance_groups").iter().filter_map(Group::of).collect(),
+            groups: root
+                .items_of("instance_groups")
+                .iter()
+                .filter_map(Group::of)
+                .collect(),
             addons: addons.filter_map(Addon::of).collect(),
             features: Features {
                 dns_addresses: link_dns_names || feature("use_dns_addresses"),
@@ -75,20 +86,29 @@ impl Deployment {
 
     /// The entries of `releases`, the manifest's before the runtime configs'.
     pub fn releases(&self) -> impl Iterator<Item = &Node> {
-        self.root
-            .get("release")
-            .into_iter()
-            .chain([&self.root].into_iter().chain(&self.runtime_configs).flat_map(|file| file.items_of("releases")))
+        self.root.get("release").into_iter().chain(
+            [&self.root]
+                .into_iter()
+                .chain(&self.runtime_configs)
+                .flat_map(|file| file.items_of("releases")),
+        )
     }
 
     pub fn release_version(&self, release: &Name) -> Option<Name> {
-        Name::at(self.releases().find(|entry| Name::at(entry, "name").as_ref() == Some(release))?, "version")
+        Name::at(
+            self.releases()
+                .find(|entry| Name::at(entry, "name").as_ref() == Some(release))?,
+            "version",
+        )
     }
 
     pub fn stemcell_os(&self, group: &Group) -> Option<Name> {
         let alias = Name::at(&group.node, "stemcell")?;
         Name::at(
-            self.root.items_of("stemcells").iter().find(|entry| Name::at(entry, "alias").as_ref() == Some(&alias))?,
+            self.root
+                .items_of("stemcells")
+                .iter()
+                .find(|entry| Name::at(entry, "alias").as_ref() == Some(&alias))?,
             "os",
         )
     }
@@ -97,7 +117,11 @@ impl Deployment {
 impl Group {
     fn of(node: &Node) -> Option<Self> {
         let name = Name::at(node, "name")?;
-        let mut networks: Vec<NetworkEntry> = node.items_of("networks").iter().filter_map(NetworkEntry::of).collect();
+        let mut networks: Vec<NetworkEntry> = node
+            .items_of("networks")
+            .iter()
+            .filter_map(NetworkEntry::of)
+            .collect();
         if networks.is_empty() {
             networks.push(NetworkEntry {
                 node: Node::default(),
@@ -106,14 +130,17 @@ impl Group {
             });
         }
         if let [only] = &mut networks[..] {
-            only.defaults.extend(["dns".to_owned(), "gateway".to_owned()]);
+            only.defaults
+                .extend(["dns".to_owned(), "gateway".to_owned()]);
             only.defaults.sort();
             only.defaults.dedup();
         }
         let count = node.get("instances").and_then(Node::as_int);
         Some(Self {
             node: node.clone(),
-            instances: count.map_or(1, |count| usize::try_from(count.max(0)).unwrap_or(usize::MAX)),
+            instances: count.map_or(1, |count| {
+                usize::try_from(count.max(0)).unwrap_or(usize::MAX)
+            }),
             azs: Name::list(node, "azs"),
             networks,
             jobs: JobEntry::list(node, &entry_path("/instance_groups", &name)),
@@ -131,9 +158,14 @@ impl Group {
 
     /// The position of the network that gives instances their address.
     pub fn addressable_network(&self) -> usize {
-        let default_for =
-            |role: &str| self.networks.iter().position(|network| network.defaults.iter().any(|given| given == role));
-        default_for("addressable").or_else(|| default_for("gateway")).unwrap_or(0)
+        let default_for = |role: &str| {
+            self.networks
+                .iter()
+                .position(|network| network.defaults.iter().any(|given| given == role))
+        };
+        default_for("addressable")
+            .or_else(|| default_for("gateway"))
+            .unwrap_or(0)
     }
 
     /// The unresolved variables that leave open which instances the group has, where, and with which jobs.
@@ -148,16 +180,28 @@ impl Group {
     }
 
     pub fn unknown_jobs(&self) -> impl Iterator<Item = &Node> {
-        self.node.get("jobs").into_iter().chain(self.node.items_of("jobs")).filter(|node| node.is_unknown())
+        self.node
+            .get("jobs")
+            .into_iter()
+            .chain(self.node.items_of("jobs"))
+            .filter(|node| node.is_unknown())
     }
 }
 
 impl NetworkEntry {
     fn of(node: &Node) -> Option<Self> {
-        let mut defaults: Vec<String> =
-            node.items_of("default").iter().filter_map(Node::as_str).map(str::to_owned).collect();
+        let mut defaults: Vec<String> = node
+            .items_of("default")
+            .iter()
+            .filter_map(Node::as_str)
+            .map(str::to_owned)
+            .collect();
         defaults.sort();
-        Some(Self { node: node.clone(), name: Name::at(node, "name")?, defaults })
+        Some(Self {
+            node: node.clone(),
+            name: Name::at(node, "name")?,
+            defaults,
+        })
     }
 
     /// Each entry of `static_ips` with its addresses. `None` if there is no such key, or any entry is unusable.

@@ -15,8 +15,13 @@ pub struct Name {
 impl Name {
     /// The Director takes a number where it wants a string.
     pub fn of(node: &Node) -> Option<Self> {
-        let text = node.text().filter(|_| !matches!(node.value, Value::Bool(_)))?;
-        Some(Self { text: text.into_owned(), node: node.clone() })
+        let text = node
+            .text()
+            .filter(|_| !matches!(node.value, Value::Bool(_)))?;
+        Some(Self {
+            text: text.into_owned(),
+            node: node.clone(),
+        })
     }
 
     pub fn at(parent: &Node, key: &str) -> Option<Self> {
@@ -30,12 +35,19 @@ impl Name {
 
     /// The `field` of each entry in the list under `key`.
     pub fn of_entries(parent: &Node, key: &str, field: &str) -> Vec<Self> {
-        parent.items_of(key).iter().filter_map(|entry| Self::at(entry, field)).collect()
+        parent
+            .items_of(key)
+            .iter()
+            .filter_map(|entry| Self::at(entry, field))
+            .collect()
     }
 
     /// For a name that a sketch leaves out.
     pub fn assumed(text: &str, span: &Span) -> Self {
-        Self { text: text.to_owned(), node: Node::new(text, span) }
+        Self {
+            text: text.to_owned(),
+            node: Node::new(text, span),
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -52,7 +64,11 @@ impl Name {
 
     /// As templates see it: a string, or still unknown.
     pub fn to_node(&self) -> Node {
-        if self.is_known() { self.node.with_value(self.as_str()) } else { self.node.clone() }
+        if self.is_known() {
+            self.node.with_value(self.as_str())
+        } else {
+            self.node.clone()
+        }
     }
 
     pub fn finding(&self, rule: Rule, message: impl Into<String>) -> Diagnostic {
@@ -61,7 +77,10 @@ impl Name {
 
     /// The form that the name has in a DNS label.
     pub fn dns_label(&self) -> String {
-        self.text.to_lowercase().replace('_', "-").replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "")
+        self.text
+            .to_lowercase()
+            .replace('_', "-")
+            .replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "")
     }
 }
 

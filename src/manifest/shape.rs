@@ -1,8 +1,8 @@
 //! The keys that the Director reads, as data. The structure check, the JSON Schema and masking all use it.
 
 use Shape::{
-    Addresses, Any, Choice, Count, Entries, Flag, FreeMap, Link, List, Nullable, Object, Quota, Text, Version,
-    WatchTime,
+    Addresses, Any, Choice, Count, Entries, Flag, FreeMap, Link, List, Nullable, Object, Quota,
+    Text, Version, WatchTime,
 };
 
 #[derive(Clone, Copy)]
@@ -52,19 +52,35 @@ pub struct Field {
 }
 
 const fn optional(name: &'static str, shape: Shape) -> Field {
-    Field { name, shape, need: Need::Optional }
+    Field {
+        name,
+        shape,
+        need: Need::Optional,
+    }
 }
 
 const fn required(name: &'static str, shape: Shape) -> Field {
-    Field { name, shape, need: Need::Always }
+    Field {
+        name,
+        shape,
+        need: Need::Always,
+    }
 }
 
 const fn to_deploy(name: &'static str, shape: Shape) -> Field {
-    Field { name, shape, need: Need::ToDeploy }
+    Field {
+        name,
+        shape,
+        need: Need::ToDeploy,
+    }
 }
 
 const fn refused(name: &'static str, instead: &'static str) -> Field {
-    Field { name, shape: Any, need: Need::Refused(instead) }
+    Field {
+        name,
+        shape: Any,
+        need: Need::Refused(instead),
+    }
 }
 
 const TO_CLOUD_CONFIG: &str = "move it to the cloud config";
@@ -86,7 +102,10 @@ pub const MANIFEST: Shape = Object(&[
     optional("manifest_version", Any),
     refused("jobs", "call it `instance_groups`"),
     refused("networks", TO_CLOUD_CONFIG),
-    refused("resource_pools", "use `vm_types` in the cloud config, and `stemcells` here"),
+    refused(
+        "resource_pools",
+        "use `vm_types` in the cloud config, and `stemcells` here",
+    ),
     refused("disk_pools", "use `disk_types` in the cloud config"),
     refused("vm_types", TO_CLOUD_CONFIG),
     refused("azs", TO_CLOUD_CONFIG),
@@ -101,7 +120,11 @@ pub const RUNTIME_CONFIG: Shape = Object(&[
     optional("tags", FreeMap),
 ]);
 
-const COMPILED_FOR: Shape = Object(&[optional("os", Text), optional("version", Version), optional("alias", Text)]);
+const COMPILED_FOR: Shape = Object(&[
+    optional("os", Text),
+    optional("version", Version),
+    optional("alias", Text),
+]);
 
 const RELEASE: Shape = Object(&[
     required("name", Text),
@@ -112,18 +135,44 @@ const RELEASE: Shape = Object(&[
     optional("exported_from", List(&COMPILED_FOR)),
 ]);
 
-const STEMCELL: Shape =
-    Object(&[required("alias", Text), required("version", Version), optional("os", Text), optional("name", Text)]);
+const STEMCELL: Shape = Object(&[
+    required("alias", Text),
+    required("version", Version),
+    optional("os", Text),
+    optional("name", Text),
+]);
 
 const fn update(need: Need) -> [Field; 7] {
     [
-        Field { name: "canaries", shape: Quota, need },
-        Field { name: "max_in_flight", shape: Quota, need },
-        Field { name: "canary_watch_time", shape: WatchTime, need },
-        Field { name: "update_watch_time", shape: WatchTime, need },
+        Field {
+            name: "canaries",
+            shape: Quota,
+            need,
+        },
+        Field {
+            name: "max_in_flight",
+            shape: Quota,
+            need,
+        },
+        Field {
+            name: "canary_watch_time",
+            shape: WatchTime,
+            need,
+        },
+        Field {
+            name: "update_watch_time",
+            shape: WatchTime,
+            need,
+        },
         optional("serial", Flag),
-        optional("vm_strategy", Choice(&["delete-create", "create-swap-delete"])),
-        optional("initial_deploy_az_update_strategy", Choice(&["serial", "parallel"])),
+        optional(
+            "vm_strategy",
+            Choice(&["delete-create", "create-swap-delete"]),
+        ),
+        optional(
+            "initial_deploy_az_update_strategy",
+            Choice(&["serial", "parallel"]),
+        ),
     ]
 }
 
@@ -136,8 +185,11 @@ const FEATURES: Shape = Object(&[
     optional("use_tmpfs_config", Flag),
 ]);
 
-const VARIABLE_LINK: Shape =
-    Object(&[optional("from", Text), optional("link_type", Text), optional("properties", FreeMap)]);
+const VARIABLE_LINK: Shape = Object(&[
+    optional("from", Text),
+    optional("link_type", Text),
+    optional("properties", FreeMap),
+]);
 
 const VARIABLE: Shape = Object(&[
     required("name", Text),
@@ -147,7 +199,10 @@ const VARIABLE: Shape = Object(&[
     optional("update", Nullable(&Object(&[optional("strategy", Text)]))),
     optional(
         "consumes",
-        Nullable(&Object(&[optional("common_name", VARIABLE_LINK), optional("alternative_name", VARIABLE_LINK)])),
+        Nullable(&Object(&[
+            optional("common_name", VARIABLE_LINK),
+            optional("alternative_name", VARIABLE_LINK),
+        ])),
     ),
 ]);
 
@@ -164,18 +219,28 @@ const GROUP: Shape = Object(&[
     optional("vm_type", Text),
     optional(
         "vm_resources",
-        Object(&[required("cpu", Count), required("ram", Count), required("ephemeral_disk_size", Count)]),
+        Object(&[
+            required("cpu", Count),
+            required("ram", Count),
+            required("ephemeral_disk_size", Count),
+        ]),
     ),
     optional("vm_extensions", NAMES),
     optional("persistent_disk", Count),
     optional("persistent_disk_type", Text),
-    optional("persistent_disks", List(&Object(&[required("name", Text), required("type", Text)]))),
+    optional(
+        "persistent_disks",
+        List(&Object(&[required("name", Text), required("type", Text)])),
+    ),
     optional("lifecycle", LIFECYCLE),
     optional("update", Object(&update(Need::Optional))),
     optional("env", FreeMap),
     optional("tags", FreeMap),
     optional("properties", FreeMap),
-    optional("migrated_from", List(&Object(&[required("name", Text), optional("az", Text)]))),
+    optional(
+        "migrated_from",
+        List(&Object(&[required("name", Text), optional("az", Text)])),
+    ),
     optional("state", STATE),
     optional("instance_states", Entries(&STATE)),
     refused("template", "list it under `jobs`"),
@@ -221,14 +286,24 @@ pub const JOB: Shape = Object(&[
     optional("provides", Entries(&PROVIDES)),
     optional(
         "custom_provider_definitions",
-        List(&Object(&[required("name", Text), required("type", Text), optional("properties", NAMES)])),
+        List(&Object(&[
+            required("name", Text),
+            required("type", Text),
+            optional("properties", NAMES),
+        ])),
     ),
 ]);
 
 const FILTER: Shape = Object(&[
     optional("deployments", NAMES),
     optional("instance_groups", NAMES),
-    optional("jobs", List(&Object(&[required("name", Text), required("release", Text)]))),
+    optional(
+        "jobs",
+        List(&Object(&[
+            required("name", Text),
+            required("release", Text),
+        ])),
+    ),
     optional("stemcell", List(&Object(&[required("os", Text)]))),
     optional("networks", NAMES),
     optional("azs", NAMES),
@@ -271,11 +346,25 @@ const NETWORK: Shape = Object(&[
 ]);
 
 pub const CLOUD_CONFIG: Shape = Object(&[
-    optional("azs", List(&Object(&[required("name", Text), optional("cpi", Text), CLOUD_PROPERTIES]))),
+    optional(
+        "azs",
+        List(&Object(&[
+            required("name", Text),
+            optional("cpi", Text),
+            CLOUD_PROPERTIES,
+        ])),
+    ),
     optional("networks", List(&NETWORK)),
     optional("vm_types", NAMED_KIND),
     optional("vm_extensions", NAMED_KIND),
-    optional("disk_types", List(&Object(&[required("name", Text), required("disk_size", Count), CLOUD_PROPERTIES]))),
+    optional(
+        "disk_types",
+        List(&Object(&[
+            required("name", Text),
+            required("disk_size", Count),
+            CLOUD_PROPERTIES,
+        ])),
+    ),
     optional("compilation", FreeMap),
 ]);
 
@@ -286,13 +375,18 @@ impl Shape {
             (Nullable(shape), _) => shape.inner(key),
             (List(shape), None) | (Entries(shape), Some(_)) => *shape,
             (Addresses, None) => Addresses,
-            (Object(fields) | Link(fields), Some(key)) => {
-                fields.iter().find(|field| field.name == key).map_or(Any, |field| field.shape)
-            }
+            (Object(fields) | Link(fields), Some(key)) => fields
+                .iter()
+                .find(|field| field.name == key)
+                .map_or(Any, |field| field.shape),
             _ => Any,
         }
     }
 }
 
 /// Only for masking: the `interpolate` module reads ops files by the bosh CLI's rules.
-pub const OPS_FILE: Shape = List(&Object(&[optional("type", Text), optional("path", Text), optional("error", Text)]));
+pub const OPS_FILE: Shape = List(&Object(&[
+    optional("type", Text),
+    optional("path", Text),
+    optional("error", Text),
+]));

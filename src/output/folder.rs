@@ -31,7 +31,11 @@ pub fn replace_jobs(
     is_selected: &dyn Fn(&str) -> bool,
 ) -> Result<(), Error> {
     let failed = |cause: io::Error| Error::writing(root, &cause);
-    DirBuilder::new().recursive(true).mode(FOLDER_MODE).create(root).map_err(failed)?;
+    DirBuilder::new()
+        .recursive(true)
+        .mode(FOLDER_MODE)
+        .create(root)
+        .map_err(failed)?;
     let scratch = Scratch::new(root).map_err(failed)?;
     let before = Ledger::read(root).map_err(failed)?;
     for stale in before.jobs.keys().filter(|folder| is_selected(folder)) {
@@ -50,22 +54,36 @@ pub fn replace_jobs(
     // While folders are swapped the record lists both old and new files, so a kill leaves none unaccounted for.
     let (mut during, mut after) = (before.clone(), before.clone());
     for (folder, files) in &jobs {
-        let destinations: BTreeSet<String> = files.iter().map(|(destination, _)| destination.to_string()).collect();
-        during.jobs.entry(folder.clone()).or_default().extend(destinations.iter().cloned());
+        let destinations: BTreeSet<String> = files
+            .iter()
+            .map(|(destination, _)| destination.to_string())
+            .collect();
+        during
+            .jobs
+            .entry(folder.clone())
+            .or_default()
+            .extend(destinations.iter().cloned());
         after.jobs.insert(folder.clone(), destinations);
     }
-    after.jobs.retain(|_, destinations| !destinations.is_empty());
+    after
+        .jobs
+        .retain(|_, destinations| !destinations.is_empty());
     if during != before {
         during.write(root, &scratch).map_err(failed)?;
     }
     for ((folder, _), staged) in jobs.iter().zip(&staged) {
-        staged.install(root, folder).map_err(|cause| Error::writing(&root.join(folder), &cause))?;
+        staged
+            .install(root, folder)
+            .map_err(|cause| Error::writing(&root.join(folder), &cause))?;
     }
     if after != during {
         after.write(root, &scratch).map_err(failed)?;
     }
     // What the scratch folder now holds are the old files.
-    staged.par_iter().filter(|staged| staged.replaces).for_each(|staged| _ = fs::remove_dir_all(&staged.path));
+    staged
+        .par_iter()
+        .filter(|staged| staged.replaces)
+        .for_each(|staged| _ = fs::remove_dir_all(&staged.path));
     Ok(())
 }
 
@@ -87,15 +105,21 @@ fn stage(
     create_folder(path)?;
     let mut made: HashSet<&str> = HashSet::new();
     for (destination, content) in files {
-        for parent in
-            destination.match_indices('/').map(|(at, _)| &destination[..at]).filter(|parent| made.insert(parent))
+        for parent in destination
+            .match_indices('/')
+            .map(|(at, _)| &destination[..at])
+            .filter(|parent| made.insert(parent))
         {
             create_folder(&path.join(parent))?;
         }
         create_file(
             &path.join(&**destination),
             content,
-            if destination.starts_with("bin/") { SCRIPT_MODE } else { FILE_MODE },
+            if destination.starts_with("bin/") {
+                SCRIPT_MODE
+            } else {
+                FILE_MODE
+            },
         )?;
     }
     let mut is_empty = files.is_empty();
@@ -108,7 +132,11 @@ fn stage(
             .collect();
         is_empty &= !carry_over(&root.join(folder), path, &ours)?;
     }
-    Ok(Staged { path: path.to_owned(), replaces, is_empty })
+    Ok(Staged {
+        path: path.to_owned(),
+        replaces,
+        is_empty,
+    })
 }
 
 /// A symlink on the way could lead out of `root`, so it is refused.
@@ -122,7 +150,11 @@ fn exists_as_plain_folder(root: &Path, folder: &str) -> io::Result<bool> {
                 return Err(io::Error::other(format!(
                     "{} is a {}, not a folder",
                     path.display(),
-                    if found.is_symlink() { "symlink" } else { "file" }
+                    if found.is_symlink() {
+                        "symlink"
+                    } else {
+                        "file"
+                    }
                 )));
             }
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(false),
@@ -134,8 +166,10 @@ fn exists_as_plain_folder(root: &Path, folder: &str) -> io::Result<bool> {
 
 /// Links what jobsmith did not write into the new folder, and says whether there was any.
 fn carry_over(old: &Path, new: &Path, ours: &HashSet<&str>) -> io::Result<bool> {
-    let our_folders: HashSet<&Path> =
-        ours.iter().flat_map(|destination| Path::new(destination).ancestors().skip(1)).collect();
+    let our_folders: HashSet<&Path> = ours
+        .iter()
+        .flat_map(|destination| Path::new(destination).ancestors().skip(1))
+        .collect();
     let mut carried = false;
     for entry in WalkDir::new(old).min_depth(1) {
         let entry = entry?;
@@ -152,13 +186,20 @@ fn carry_over(old: &Path, new: &Path, ours: &HashSet<&str>) -> io::Result<bool> 
         let in_the_way = |cause: io::Error| {
             io::Error::new(
                 cause.kind(),
-                format!("cannot keep {}, which jobsmith did not write: {cause}", relative.display()),
+                format!(
+                    "cannot keep {}, which jobsmith did not write: {cause}",
+                    relative.display()
+                ),
             )
         };
         DirBuilder::new()
             .recursive(true)
             .mode(FOLDER_MODE)
-            .create(if is_folder { &target } else { target.parent().unwrap_or(new) })
+            .create(if is_folder {
+                &target
+            } else {
+                target.parent().unwrap_or(new)
+            })
             .map_err(in_the_way)?;
         if is_folder {
             fs::set_permissions(&target, fs::metadata(entry.path())?.permissions())
@@ -174,9 +215,15 @@ fn carry_over(old: &Path, new: &Path, ours: &HashSet<&str>) -> io::Result<bool> 
 impl Staged {
     fn install(&self, root: &Path, folder: &str) -> io::Result<()> {
         let target = root.join(folder);
-        let parents = || folder.match_indices('/').map(|(at, _)| root.join(&folder[..at]));
+        let parents = || {
+            folder
+                .match_indices('/')
+                .map(|(at, _)| root.join(&folder[..at]))
+        };
         if !self.replaces && !self.is_empty {
-            parents().filter(|parent| !parent.exists()).try_for_each(|parent| create_folder(&parent))?;
+            parents()
+                .filter(|parent| !parent.exists())
+                .try_for_each(|parent| create_folder(&parent))?;
             return fs::rename(&self.path, &target);
         }
         if self.replaces {
@@ -184,7 +231,12 @@ impl Staged {
         }
         if self.is_empty {
             // Each goes only if nothing is left in it.
-            parents().chain([target]).collect::<Vec<_>>().iter().rev().for_each(|path| _ = fs::remove_dir(path));
+            parents()
+                .chain([target])
+                .collect::<Vec<_>>()
+                .iter()
+                .rev()
+                .for_each(|path| _ = fs::remove_dir(path));
         }
         Ok(())
     }
@@ -209,7 +261,11 @@ fn create_folder(path: &Path) -> io::Result<()> {
 }
 
 pub fn create_file(path: &Path, content: &[u8], mode: u32) -> io::Result<()> {
-    let mut file = OpenOptions::new().write(true).create_new(true).mode(mode).open(path)?;
+    let mut file = OpenOptions::new()
+        .write(true)
+        .create_new(true)
+        .mode(mode)
+        .open(path)?;
     file.set_permissions(Permissions::from_mode(mode))?;
     file.write_all(content)
 }

@@ -23,19 +23,33 @@ impl Ledger {
     pub fn read(root: &Path) -> io::Result<Self> {
         let bytes = match fs::read(root.join(FILE_NAME)) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                return Ok(Self { version: VERSION, jobs: BTreeMap::new() });
+                return Ok(Self {
+                    version: VERSION,
+                    jobs: BTreeMap::new(),
+                });
             }
             bytes => bytes?,
         };
-        let is_sound = |ledger: &Self| ledger.version == VERSION && ledger.jobs.keys().all(|folder| is_inside(folder));
-        serde_json::from_slice(&bytes).ok().filter(is_sound).ok_or_else(|| {
-            io::Error::other(format!("its {FILE_NAME} is not a record that this jobsmith wrote; delete that file"))
-        })
+        let is_sound = |ledger: &Self| {
+            ledger.version == VERSION && ledger.jobs.keys().all(|folder| is_inside(folder))
+        };
+        serde_json::from_slice(&bytes)
+            .ok()
+            .filter(is_sound)
+            .ok_or_else(|| {
+                io::Error::other(format!(
+                    "its {FILE_NAME} is not a record that this jobsmith wrote; delete that file"
+                ))
+            })
     }
 
     pub fn write(&self, root: &Path, scratch: &Scratch) -> io::Result<()> {
         let staged = scratch.path().join(FILE_NAME);
-        super::folder::create_file(&staged, &serde_json::to_vec(self)?, super::folder::FILE_MODE)?;
+        super::folder::create_file(
+            &staged,
+            &serde_json::to_vec(self)?,
+            super::folder::FILE_MODE,
+        )?;
         fs::rename(staged, root.join(FILE_NAME))
     }
 }

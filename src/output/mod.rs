@@ -43,17 +43,29 @@ pub(crate) fn is_folder_name(name: &str) -> bool {
 }
 
 impl Rendered {
-    pub(crate) fn new(results: &[(&Task<'_>, &Outcomes)], selection: &Selection, diagnostics: Vec<Diagnostic>) -> Self {
+    pub(crate) fn new(
+        results: &[(&Task<'_>, &Outcomes)],
+        selection: &Selection,
+        diagnostics: Vec<Diagnostic>,
+    ) -> Self {
         let mut jobs = Vec::new();
         for (task, outcomes) in results {
-            let destinations: Vec<Arc<str>> =
-                task.job.templates.iter().map(|template| template.destination.as_str().into()).collect();
+            let destinations: Vec<Arc<str>> = task
+                .job
+                .templates
+                .iter()
+                .map(|template| template.destination.as_str().into())
+                .collect();
             for (instance, row) in task.instances.iter().zip(*outcomes) {
-                let wanted =
-                    destinations.iter().zip(row).filter(|(destination, _)| selection.has_destination(destination));
+                let wanted = destinations
+                    .iter()
+                    .zip(row)
+                    .filter(|(destination, _)| selection.has_destination(destination));
                 // Of two templates with one destination, the later one counts.
                 let files: indexmap::IndexMap<Arc<str>, Arc<[u8]>> = wanted
-                    .filter_map(|(destination, outcome)| Some((Arc::clone(destination), outcome.content.clone()?)))
+                    .filter_map(|(destination, outcome)| {
+                        Some((Arc::clone(destination), outcome.content.clone()?))
+                    })
                     .collect();
                 jobs.push(RenderedJob {
                     group: task.group.group.name.as_str().to_owned(),
@@ -63,19 +75,27 @@ impl Rendered {
                 });
             }
         }
-        Self { jobs, diagnostics, selection: selection.clone() }
+        Self {
+            jobs,
+            diagnostics,
+            selection: selection.clone(),
+        }
     }
 
     /// Each file's path, `GROUP/INDEX/JOB/DESTINATION`, and its content.
     pub fn files(&self) -> impl Iterator<Item = (String, &[u8])> {
         self.jobs.iter().flat_map(|job| {
-            job.files.iter().map(|(destination, content)| (format!("{}/{destination}", job.folder()), &**content))
+            job.files.iter().map(|(destination, content)| {
+                (format!("{}/{destination}", job.folder()), &**content)
+            })
         })
     }
 
     /// The content at one of the paths that [`files`](Self::files) gives.
     pub fn file(&self, path: &str) -> Option<&[u8]> {
-        self.files().find(|(other, _)| other == path).map(|(_, content)| content)
+        self.files()
+            .find(|(other, _)| other == path)
+            .map(|(_, content)| content)
     }
 
     /// The warnings and notes of the run.
@@ -89,21 +109,27 @@ impl Rendered {
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let is_selected = |path: &str| match path.split('/').collect::<Vec<_>>()[..] {
             [group, index, job] => {
-                index.parse().is_ok_and(|index| self.selection.has_instance(group, index))
+                index
+                    .parse()
+                    .is_ok_and(|index| self.selection.has_instance(group, index))
                     && self.selection.has_job(job)
             }
             _ => false,
         };
         folder::replace_jobs(
             folder.as_ref(),
-            self.jobs.iter().map(|job| (job.folder(), &job.files[..])).collect(),
+            self.jobs
+                .iter()
+                .map(|job| (job.folder(), &job.files[..]))
+                .collect(),
             &is_selected,
         )
     }
 
     /// Like [`write`](Self::write), for one instance and as under `/var/vcap/jobs`: `folder/JOB/DESTINATION`.
     pub fn write_jobs_dir(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        let instances: indexmap::IndexSet<String> = self.jobs.iter().map(RenderedJob::instance).collect();
+        let instances: indexmap::IndexSet<String> =
+            self.jobs.iter().map(RenderedJob::instance).collect();
         if instances.len() != 1 {
             return Err(Error::usage(format!(
                 "a jobs folder is for one instance; choose it with --instance from: {}",
@@ -113,7 +139,10 @@ impl Rendered {
         let is_selected = |path: &str| !path.contains('/') && self.selection.has_job(path);
         folder::replace_jobs(
             folder.as_ref(),
-            self.jobs.iter().map(|job| (job.name.clone(), &job.files[..])).collect(),
+            self.jobs
+                .iter()
+                .map(|job| (job.name.clone(), &job.files[..]))
+                .collect(),
             &is_selected,
         )
     }
@@ -122,6 +151,8 @@ impl Rendered {
 /// Shows no content.
 impl fmt::Debug for Rendered {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.files().map(|(path, _)| path)).finish()
+        f.debug_list()
+            .entries(self.files().map(|(path, _)| path))
+            .finish()
     }
 }

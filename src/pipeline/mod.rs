@@ -32,7 +32,11 @@ pub struct Prepared<'a> {
     ignored: Ignored,
 }
 
-pub fn prepare(inputs: &Inputs, releases: Arc<Releases>, depth: Depth) -> Result<Prepared<'_>, Error> {
+pub fn prepare(
+    inputs: &Inputs,
+    releases: Arc<Releases>,
+    depth: Depth,
+) -> Result<Prepared<'_>, Error> {
     prepare_adjusted(inputs, releases, depth, |_| {})
 }
 
@@ -45,12 +49,19 @@ pub fn prepare_adjusted(
 ) -> Result<Prepared<'_>, Error> {
     let ignored = Ignored::new(&inputs.ignored)?;
     let mut findings = Vec::new();
-    let planned =
-        inputs.load(releases, &mut findings).and_then(|loaded| Ok((Plan::new(&loaded.world, &mut findings)?, loaded)));
+    let planned = inputs
+        .load(releases, &mut findings)
+        .and_then(|loaded| Ok((Plan::new(&loaded.world, &mut findings)?, loaded)));
     // What stops the plan, or leaves a job without its links or properties, cannot be ignored.
     findings.retain(|finding| finding.is_error() || !ignored.covers(finding));
     let (plan, loaded) = planned.map_err(|error| error.after(findings.clone()))?;
-    let mut prepared = Prepared { inputs, loaded, plan, findings, ignored };
+    let mut prepared = Prepared {
+        inputs,
+        loaded,
+        plan,
+        findings,
+        ignored,
+    };
     adjust(&mut prepared);
     let mut checked = check::inputs(&prepared.subject(), depth);
     checked.retain(|finding| !prepared.ignored.covers(finding));
@@ -72,10 +83,17 @@ impl Prepared<'_> {
     fn tasks(&self) -> Vec<Task<'_>> {
         let is_blocking = |finding: &&Diagnostic| {
             finding.is_error()
-                && matches!(finding.0.rule, Rule::PropertyMissing | Rule::PropertyInvalid | Rule::ReleaseInvalid)
+                && matches!(
+                    finding.0.rule,
+                    Rule::PropertyMissing | Rule::PropertyInvalid | Rule::ReleaseInvalid
+                )
         };
-        let blocked: HashSet<&String> =
-            self.findings.iter().filter(is_blocking).flat_map(|finding| &finding.0.jobs).collect();
+        let blocked: HashSet<&String> = self
+            .findings
+            .iter()
+            .filter(is_blocking)
+            .flat_map(|finding| &finding.0.jobs)
+            .collect();
         let selected = self
             .inputs
             .selection
@@ -84,48 +102,94 @@ impl Prepared<'_> {
             .filter(|(_, planned, _)| !blocked.contains(&planned.label));
         selected
             .filter_map(|(group, planned, instances)| {
-                Some(Task { plan: &self.plan, group, planned, job: planned.job()?, instances })
+                Some(Task {
+                    plan: &self.plan,
+                    group,
+                    planned,
+                    job: planned.job()?,
+                    instances,
+                })
             })
             .collect()
     }
 
-    fn rendered(&self, results: &[(&Task<'_>, &Outcomes)], ruby_version: Option<&str>) -> Result<Rendered, Error> {
+    fn rendered(
+        &self,
+        results: &[(&Task<'_>, &Outcomes)],
+        ruby_version: Option<&str>,
+    ) -> Result<Rendered, Error> {
         let selected = self.inputs.selection.jobs(&self.plan);
-        let labels: HashSet<&String> = selected.iter().map(|(_, planned, _)| &planned.label).collect();
+        let labels: HashSet<&String> = selected
+            .iter()
+            .map(|(_, planned, _)| &planned.label)
+            .collect();
         let is_everything = self.inputs.selection.is_everything();
         let concerns_selection = |finding: &&Diagnostic| {
-            is_everything || finding.0.jobs.is_empty() || finding.0.jobs.iter().any(|job| labels.contains(job))
+            is_everything
+                || finding.0.jobs.is_empty()
+                || finding.0.jobs.iter().any(|job| labels.contains(job))
         };
-        let mut findings: Vec<Diagnostic> = self.findings.iter().filter(concerns_selection).cloned().collect();
+        let mut findings: Vec<Diagnostic> = self
+            .findings
+            .iter()
+            .filter(concerns_selection)
+            .cloned()
+            .collect();
         findings.extend(needs::unmet(self, &selected, results));
         findings.extend(check::failures(results, &self.inputs.selection));
-        findings.extend(check::assumptions(&self.subject(), results, ruby_version, Depth::Render));
+        findings.extend(check::assumptions(
+            &self.subject(),
+            results,
+            ruby_version,
+            Depth::Render,
+        ));
         findings.retain(|finding| finding.is_error() || !self.ignored.covers(finding));
         if findings.iter().any(Diagnostic::is_error) {
             return Err(Error::invalid(findings));
         }
-        Ok(Rendered::new(results, &self.inputs.selection, diagnostic::tidy(findings)))
+        Ok(Rendered::new(
+            results,
+            &self.inputs.selection,
+            diagnostic::tidy(findings),
+        ))
     }
 }
 
 pub fn validate(inputs: &Inputs, progress: Progress<'_>) -> Result<Report, Error> {
-    match inputs.open_releases().and_then(|releases| prepare(inputs, releases, Depth::Lint)) {
+    match inputs
+        .open_releases()
+        .and_then(|releases| prepare(inputs, releases, Depth::Lint))
+    {
         Ok(prepared) => lint(&prepared, progress).map(Report::new),
-        Err(error) if error.kind() == ErrorKind::Invalid => Ok(Report::new(error.diagnostics().to_vec())),
+        Err(error) if error.kind() == ErrorKind::Invalid => {
+            Ok(Report::new(error.diagnostics().to_vec()))
+        }
         Err(error) => Err(error),
     }
 }
 
 fn lint(prepared: &Prepared<'_>, progress: Progress<'_>) -> Result<Vec<Diagnostic>, Error> {
     let (inputs, subject) = (prepared.inputs, prepared.subject());
-    let (tasks, skipped): (Vec<Task<'_>>, Vec<Task<'_>>) =
-        prepared.tasks().into_iter().partition(|task| !inputs.no_templates || task.job.engine == Engine::Jinja);
-    let options = Options { ruby: &inputs.ruby, doubt_absent_links: true, isolate_tasks: false, progress };
+    let (tasks, skipped): (Vec<Task<'_>>, Vec<Task<'_>>) = prepared
+        .tasks()
+        .into_iter()
+        .partition(|task| !inputs.no_templates || task.job.engine == Engine::Jinja);
+    let options = Options {
+        ruby: &inputs.ruby,
+        doubt_absent_links: true,
+        isolate_tasks: false,
+        progress,
+    };
     let evaluation = render::evaluate(&tasks, &options)?;
     let results: Vec<(&Task<'_>, &Outcomes)> = tasks.iter().zip(&evaluation.outcomes).collect();
     let mut findings = prepared.findings.clone();
     findings.extend(check::results(&subject, &results, &options)?);
-    findings.extend(check::assumptions(&subject, &results, evaluation.ruby_version.as_deref(), Depth::Lint));
+    findings.extend(check::assumptions(
+        &subject,
+        &results,
+        evaluation.ruby_version.as_deref(),
+        Depth::Lint,
+    ));
     findings.extend(unchecked::summarise(prepared, &results, &skipped));
     findings.retain(|finding| !prepared.ignored.covers(finding));
     Ok(findings)
@@ -148,7 +212,11 @@ impl Prepared<'_> {
                 .cloned()
                 .collect();
             faults.extend(needs::open_structure(self));
-            if faults.is_empty() { error } else { Error::invalid(faults) }
+            if faults.is_empty() {
+                error
+            } else {
+                Error::invalid(faults)
+            }
         })
     }
 }
@@ -159,7 +227,9 @@ pub fn render_together(
     isolate_tasks: bool,
     progress: Progress<'_>,
 ) -> Result<Vec<Result<Rendered, Error>>, Error> {
-    let Some(first) = all.first() else { return Ok(Vec::new()) };
+    let Some(first) = all.first() else {
+        return Ok(Vec::new());
+    };
     let (mut tasks, mut counts) = (Vec::new(), Vec::new());
     for own in all.iter().map(|prepared| prepared.tasks()) {
         counts.push(own.len());
@@ -167,17 +237,29 @@ pub fn render_together(
     }
     let evaluation = render::evaluate(
         &tasks,
-        &Options { ruby: &first.inputs.ruby, doubt_absent_links: false, isolate_tasks, progress },
+        &Options {
+            ruby: &first.inputs.ruby,
+            doubt_absent_links: false,
+            isolate_tasks,
+            progress,
+        },
     )?;
     let mut results = tasks.iter().zip(&evaluation.outcomes);
     let finish = |(prepared, count): (&&Prepared<'_>, usize)| {
-        prepared.rendered(&results.by_ref().take(count).collect::<Vec<_>>(), evaluation.ruby_version.as_deref())
+        prepared.rendered(
+            &results.by_ref().take(count).collect::<Vec<_>>(),
+            evaluation.ruby_version.as_deref(),
+        )
     };
     Ok(all.iter().zip(counts).map(finish).collect())
 }
 
 /// The document that `bosh interpolate` prints.
-pub fn interpolate(inputs: &Inputs, warnings: &mut Vec<Diagnostic>, progress: Progress<'_>) -> Result<Node, Error> {
+pub fn interpolate(
+    inputs: &Inputs,
+    warnings: &mut Vec<Diagnostic>,
+    progress: Progress<'_>,
+) -> Result<Node, Error> {
     let document = inputs.patched_manifest(warnings)?;
     let mut variables = Variables::load(&inputs.variables, warnings)?;
     let filled = match &inputs.variables.store {
@@ -186,7 +268,12 @@ pub fn interpolate(inputs: &Inputs, warnings: &mut Vec<Diagnostic>, progress: Pr
     };
     let mut faults = Vec::new();
     if inputs.var_errs {
-        faults.extend(filled.missing.iter().map(|(name, span)| interpolate::missing_variable(name, span)));
+        faults.extend(
+            filled
+                .missing
+                .iter()
+                .map(|(name, span)| interpolate::missing_variable(name, span)),
+        );
     }
     if inputs.var_errs_unused {
         faults.extend(
@@ -195,5 +282,9 @@ pub fn interpolate(inputs: &Inputs, warnings: &mut Vec<Diagnostic>, progress: Pr
                 .map(|finding| finding.with_severity(diagnostic::Severity::Error)),
         );
     }
-    if faults.is_empty() { Ok(filled.without_settled_declarations()?) } else { Err(Error::invalid(faults)) }
+    if faults.is_empty() {
+        Ok(filled.without_settled_declarations()?)
+    } else {
+        Err(Error::invalid(faults))
+    }
 }

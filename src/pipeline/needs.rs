@@ -14,19 +14,31 @@ pub fn unmet(
     results: &[(&Task<'_>, &Outcomes)],
 ) -> Vec<Diagnostic> {
     let selection = &prepared.inputs.selection;
-    let mut faults = if selection.is_everything() { open_structure(prepared) } else { Vec::new() };
+    let mut faults = if selection.is_everything() {
+        open_structure(prepared)
+    } else {
+        Vec::new()
+    };
     for (group, planned, _) in selected {
-        let unknowns = group.unknowns.iter().chain([&planned.entry.name.node, &planned.properties]);
+        let unknowns = group
+            .unknowns
+            .iter()
+            .chain([&planned.entry.name.node, &planned.properties]);
         let own = unknowns
             .flat_map(missing_variables_in)
             .chain(missing_release(planned))
-            .chain([&group.group.name, &planned.entry.name].into_iter().filter_map(unsafe_name));
+            .chain(
+                [&group.group.name, &planned.entry.name]
+                    .into_iter()
+                    .filter_map(unsafe_name),
+            );
         faults.extend(own.map(|fault| fault.in_job(&planned.label)));
     }
     for (task, outcomes) in results {
         let has_unknowns = !task.planned.properties.unknowns().is_empty();
-        for (_, _, outcome) in
-            task.distinct(outcomes).filter(|(_, template, _)| selection.has_destination(&template.destination))
+        for (_, _, outcome) in task
+            .distinct(outcomes)
+            .filter(|(_, template, _)| selection.has_destination(&template.destination))
         {
             faults.extend(
                 unmet_by_template(prepared, task, outcome, has_unknowns)
@@ -41,11 +53,22 @@ pub fn unmet(
 /// The variables that may hide whole groups or jobs.
 pub fn open_structure(prepared: &Prepared<'_>) -> Vec<Diagnostic> {
     let deployment = &prepared.loaded.world.deployment;
-    let lists = deployment.root.get("instance_groups").into_iter().chain(deployment.root.items_of("instance_groups"));
+    let lists = deployment
+        .root
+        .get("instance_groups")
+        .into_iter()
+        .chain(deployment.root.items_of("instance_groups"));
     let names = deployment.groups.iter().flat_map(|group| {
-        group.unknown_jobs().chain([&group.name.node]).chain(group.jobs.iter().map(|job| &job.name.node))
+        group
+            .unknown_jobs()
+            .chain([&group.name.node])
+            .chain(group.jobs.iter().map(|job| &job.name.node))
     });
-    lists.chain(names).filter(|node| node.is_unknown()).flat_map(missing_variables_in).collect()
+    lists
+        .chain(names)
+        .filter(|node| node.is_unknown())
+        .flat_map(missing_variables_in)
+        .collect()
 }
 
 fn missing_release(planned: &PlannedJob) -> Vec<Diagnostic> {
@@ -55,15 +78,27 @@ fn missing_release(planned: &PlannedJob) -> Vec<Diagnostic> {
     }
     let finding = match &entry.release {
         Some(release) if !release.is_known() => return missing_variables_in(&release.node),
-        Some(release) => release.finding(Rule::ReleaseMissing, format!("release `{release}` was not supplied")),
-        None => entry.name.finding(Rule::ReleaseMissing, format!("no supplied release has a job `{}`", entry.name)),
+        Some(release) => release.finding(
+            Rule::ReleaseMissing,
+            format!("release `{release}` was not supplied"),
+        ),
+        None => entry.name.finding(
+            Rule::ReleaseMissing,
+            format!("no supplied release has a job `{}`", entry.name),
+        ),
     };
-    vec![finding.with_help("pass it with --release NAME=PATH or --releases-dir, or choose other jobs with --job")]
+    vec![finding.with_help(
+        "pass it with --release NAME=PATH or --releases-dir, or choose other jobs with --job",
+    )]
 }
 
 fn unsafe_name(name: &Name) -> Option<Diagnostic> {
-    (name.is_known() && !output::is_folder_name(name.as_str()))
-        .then(|| name.finding(Rule::InvalidValue, format!("`{name}` cannot be the name of a folder")))
+    (name.is_known() && !output::is_folder_name(name.as_str())).then(|| {
+        name.finding(
+            Rule::InvalidValue,
+            format!("`{name}` cannot be the name of a folder"),
+        )
+    })
 }
 
 fn unmet_by_template(
@@ -74,31 +109,57 @@ fn unmet_by_template(
 ) -> Vec<Diagnostic> {
     let job = &task.planned.entry.name;
     let Some(text) = &outcome.unresolved else {
-        let lacking = outcome.failure.iter().filter(|failure| failure.rule == Rule::NotChecked);
-        let rule = |has_property: bool| if has_property { Rule::PropertyMissing } else { Rule::TemplateFailed };
+        let lacking = outcome
+            .failure
+            .iter()
+            .filter(|failure| failure.rule == Rule::NotChecked);
+        let rule = |has_property: bool| {
+            if has_property {
+                Rule::PropertyMissing
+            } else {
+                Rule::TemplateFailed
+            }
+        };
         return lacking
             .map(|failure| {
                 job.finding(
                     rule(failure.property.is_some()),
-                    format!("cannot render `{job}`: {}", crate::check::cause(task, failure)),
+                    format!(
+                        "cannot render `{job}`: {}",
+                        crate::check::cause(task, failure)
+                    ),
                 )
             })
             .collect();
     };
-    let link = task.planned.links.values().find(|link| link.content.is_unknown() && link.content.key_text() == **text);
+    let link = task
+        .planned
+        .links
+        .values()
+        .find(|link| link.content.is_unknown() && link.content.key_text() == **text);
     match link.map(|link| &link.resolution) {
         Some(Resolution::Unavailable(why)) => vec![why.clone().with_severity(Severity::Error)],
         // The link's own fault is reported.
         Some(_) => Vec::new(),
         None => {
             let place = |name: &str| {
-                prepared.loaded.documents.iter().find_map(|filled| filled.missing.get(name)).unwrap_or(job.span())
+                prepared
+                    .loaded
+                    .documents
+                    .iter()
+                    .find_map(|filled| filled.missing.get(name))
+                    .unwrap_or(job.span())
             };
             let missing: Vec<Diagnostic> = references(text)
-                .map(|reference| missing_variable(reference.variable(), place(reference.variable())))
+                .map(|reference| {
+                    missing_variable(reference.variable(), place(reference.variable()))
+                })
                 .collect();
             if missing.is_empty() && !has_unknowns {
-                vec![job.finding(Rule::VariableMissing, format!("`{job}` reads a value that is unresolved"))]
+                vec![job.finding(
+                    Rule::VariableMissing,
+                    format!("`{job}` reads a value that is unresolved"),
+                )]
             } else {
                 missing
             }

@@ -14,7 +14,11 @@ use crate::source::Span;
 
 const LINK_OR_VARIABLE: &str = "a variable or link that is unknown here led to a failure";
 
-pub fn summarise(prepared: &Prepared<'_>, results: &[(&Task<'_>, &Outcomes)], skipped: &[Task<'_>]) -> Vec<Diagnostic> {
+pub fn summarise(
+    prepared: &Prepared<'_>,
+    results: &[(&Task<'_>, &Outcomes)],
+    skipped: &[Task<'_>],
+) -> Vec<Diagnostic> {
     let mut notes = variables(prepared);
     notes.extend(jobs(prepared));
     for (_, planned) in prepared.plan.jobs() {
@@ -22,7 +26,11 @@ pub fn summarise(prepared: &Prepared<'_>, results: &[(&Task<'_>, &Outcomes)], sk
             if let Resolution::Unavailable(why) = &link.resolution
                 && why.0.rule == Rule::LinkMissing
             {
-                let mut note = why.clone().with_severity(Severity::Note).counting(1).in_job(&planned.label);
+                let mut note = why
+                    .clone()
+                    .with_severity(Severity::Note)
+                    .counting(1)
+                    .in_job(&planned.label);
                 note.0.rule = Rule::NotChecked;
                 notes.push(note);
             }
@@ -37,8 +45,16 @@ pub fn summarise(prepared: &Prepared<'_>, results: &[(&Task<'_>, &Outcomes)], sk
 fn templates(results: &[(&Task<'_>, &Outcomes)], skipped: &[Task<'_>]) -> Vec<Diagnostic> {
     let mut by_reason: IndexMap<String, Vec<(&Task<'_>, &str)>> = IndexMap::new();
     for task in skipped {
-        for template in task.job.templates.iter().filter(|template| render::needs_ruby(task.job, template)) {
-            by_reason.entry("--no-templates runs no Ruby".to_owned()).or_default().push((task, &template.destination));
+        for template in task
+            .job
+            .templates
+            .iter()
+            .filter(|template| render::needs_ruby(task.job, template))
+        {
+            by_reason
+                .entry("--no-templates runs no Ruby".to_owned())
+                .or_default()
+                .push((task, &template.destination));
         }
     }
     for (task, outcomes) in results {
@@ -48,16 +64,30 @@ fn templates(results: &[(&Task<'_>, &Outcomes)], skipped: &[Task<'_>]) -> Vec<Di
                 Some(failure) if failure.rule == Rule::NotChecked => check::cause(task, failure),
                 _ => continue,
             };
-            by_reason.entry(why).or_default().push((task, &template.destination));
+            by_reason
+                .entry(why)
+                .or_default()
+                .push((task, &template.destination));
         }
     }
     let note = |(why, uses): (String, Vec<(&Task<'_>, &str)>)| {
-        let files: IndexSet<(&str, &str)> =
-            uses.iter().map(|(task, destination)| (task.job.name.as_str(), *destination)).collect();
+        let files: IndexSet<(&str, &str)> = uses
+            .iter()
+            .map(|(task, destination)| (task.job.name.as_str(), *destination))
+            .collect();
         let jobs: IndexSet<&str> = files.iter().map(|(job, _)| *job).collect();
-        let message =
-            format!("{} of {} not checked: {why}", wording::count(files.len(), "template"), wording::names(jobs));
-        uses[0].0.planned.entry.name.finding(Rule::NotChecked, message).counting(files.len())
+        let message = format!(
+            "{} of {} not checked: {why}",
+            wording::count(files.len(), "template"),
+            wording::names(jobs)
+        );
+        uses[0]
+            .0
+            .planned
+            .entry
+            .name
+            .finding(Rule::NotChecked, message)
+            .counting(files.len())
     };
     by_reason.into_iter().map(note).collect()
 }
@@ -65,13 +95,23 @@ fn templates(results: &[(&Task<'_>, &Outcomes)], skipped: &[Task<'_>]) -> Vec<Di
 /// Under `--var-errs`, a variable that no document declares is an error.
 fn variables(prepared: &Prepared<'_>) -> Vec<Diagnostic> {
     let documents = &prepared.loaded.documents;
-    let declared: HashSet<&String> =
-        documents.iter().flat_map(|filled| &filled.declarations).map(|declaration| &declaration.name).collect();
-    let missing: BTreeMap<&String, &Span> = documents.iter().rev().flat_map(|filled| &filled.missing).collect();
-    let (demanded, open): (Vec<_>, Vec<_>) =
-        missing.into_iter().partition(|(name, _)| prepared.inputs.var_errs && !declared.contains(name));
-    let mut findings: Vec<Diagnostic> =
-        demanded.into_iter().map(|(name, span)| interpolate::missing_variable(name, span)).collect();
+    let declared: HashSet<&String> = documents
+        .iter()
+        .flat_map(|filled| &filled.declarations)
+        .map(|declaration| &declaration.name)
+        .collect();
+    let missing: BTreeMap<&String, &Span> = documents
+        .iter()
+        .rev()
+        .flat_map(|filled| &filled.missing)
+        .collect();
+    let (demanded, open): (Vec<_>, Vec<_>) = missing
+        .into_iter()
+        .partition(|(name, _)| prepared.inputs.var_errs && !declared.contains(name));
+    let mut findings: Vec<Diagnostic> = demanded
+        .into_iter()
+        .map(|(name, span)| interpolate::missing_variable(name, span))
+        .collect();
     if let Some((_, first)) = open.first() {
         let message = format!(
             "{} without a value: {}",
@@ -91,10 +131,15 @@ fn jobs(prepared: &Prepared<'_>) -> Option<Diagnostic> {
         .map(|(_, planned)| &planned.entry)
         .collect();
     let jobs: IndexSet<&str> = unsupplied.iter().map(|entry| entry.name.as_str()).collect();
-    let releases: IndexSet<String> =
-        unsupplied.iter().map(|entry| entry.release.as_ref().unwrap_or(&entry.name).to_string()).collect();
-    let message =
-        format!("{} not checked, for lack of {}", wording::count(jobs.len(), "job"), wording::names(releases));
+    let releases: IndexSet<String> = unsupplied
+        .iter()
+        .map(|entry| entry.release.as_ref().unwrap_or(&entry.name).to_string())
+        .collect();
+    let message = format!(
+        "{} not checked, for lack of {}",
+        wording::count(jobs.len(), "job"),
+        wording::names(releases)
+    );
     Some(
         unsupplied
             .first()?

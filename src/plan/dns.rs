@@ -35,12 +35,19 @@ impl Names {
                 .map(|name| name.as_str().to_owned())
                 .collect()
         };
-        let before =
-            groups.iter().scan(0, |total, group| Some(std::mem::replace(total, *total + group.instances.len())));
+        let before = groups.iter().scan(0, |total, group| {
+            Some(std::mem::replace(total, *total + group.instances.len()))
+        });
         Self {
             features: world.deployment.features,
             deployment: world.deployment.name.dns_label(),
-            networks: in_order("networks", &|group| group.networks.iter().map(|entry| entry.name.clone()).collect()),
+            networks: in_order("networks", &|group| {
+                group
+                    .networks
+                    .iter()
+                    .map(|entry| entry.name.clone())
+                    .collect()
+            }),
             instances_before: before.collect(),
             az_numbers: Node::map(
                 in_order("azs", &|group| group.azs.clone())
@@ -52,7 +59,13 @@ impl Names {
     }
 
     /// The IP, or a DNS name if one is preferred or the network is dynamic. `nth` counts within the group.
-    pub fn address(&self, scope: &Scope<'_>, instance: &Instance, nth: usize, prefer_dns: bool) -> Node {
+    pub fn address(
+        &self,
+        scope: &Scope<'_>,
+        instance: &Instance,
+        nth: usize,
+        prefer_dns: bool,
+    ) -> Node {
         let attachment = &instance.attachments[scope.network];
         if !prefer_dns && attachment.kind != NetworkKind::Dynamic {
             return attachment.ip().into();
@@ -60,7 +73,10 @@ impl Names {
         let (network_term, suffix) = self.query_parts(scope);
         let number = self.instances_before[scope.position] + nth + 1;
         network_term
-            .map_or_else(|| format!("{}.{suffix}", instance.id), |term| format!("q-m{number}{term}s0.{suffix}"))
+            .map_or_else(
+                || format!("{}.{suffix}", instance.id),
+                |term| format!("q-m{number}{term}s0.{suffix}"),
+            )
             .into()
     }
 
@@ -69,8 +85,10 @@ impl Names {
         if !self.features.short_dns {
             return (None, self.long_suffix(scope));
         }
-        let network =
-            self.networks.get_index_of(scope.group.networks[scope.network].name.as_str()).map_or(0, |index| index + 1);
+        let network = self
+            .networks
+            .get_index_of(scope.group.networks[scope.network].name.as_str())
+            .map_or(0, |index| index + 1);
         let group = scope
             .link
             .filter(|_| self.features.link_dns_names)

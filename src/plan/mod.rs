@@ -100,11 +100,18 @@ pub enum Resolution {
 
 impl PlannedJob {
     pub fn with_properties(&self, properties: Node) -> Self {
-        Self { properties, ..self.clone() }
+        Self {
+            properties,
+            ..self.clone()
+        }
     }
 
     pub fn job(&self) -> Option<&Arc<Job>> {
-        if let Definition::Found(job) = &self.definition { Some(job) } else { None }
+        if let Definition::Found(job) = &self.definition {
+            Some(job)
+        } else {
+            None
+        }
     }
 }
 
@@ -114,7 +121,10 @@ impl Plan {
         for group in &world.deployment.groups {
             total = total.saturating_add(group.instances);
             if total > limits::INSTANCES {
-                let message = format!("the deployment is past the limit of {} instances", limits::INSTANCES);
+                let message = format!(
+                    "the deployment is past the limit of {} instances",
+                    limits::INSTANCES
+                );
                 return Err(group
                     .node
                     .get("instances")
@@ -130,10 +140,15 @@ impl Plan {
         for (position, group) in groups.iter_mut().enumerate() {
             spec::describe(world, &names, position, group);
         }
-        Ok(Self { groups, az_numbers: names.az_numbers })
+        Ok(Self {
+            groups,
+            az_numbers: names.az_numbers,
+        })
     }
 
     pub fn jobs(&self) -> impl Iterator<Item = (&PlannedGroup, &PlannedJob)> {
-        self.groups.iter().flat_map(|group| group.jobs.iter().map(move |job| (group, job)))
+        self.groups
+            .iter()
+            .flat_map(|group| group.jobs.iter().map(move |job| (group, job)))
     }
 }

@@ -23,11 +23,15 @@ pub fn lookup<'a>(properties: &'a Node, name: &str) -> Lookup<'a> {
         node = match &node.value {
             Value::Unknown(text) => {
                 let rest = name.splitn(depth + 1, '.').last().unwrap_or(part);
-                let inner = whole_reference(text)
-                    .map(|reference| Value::Unknown(format!("(({}.{rest}))", reference.name).into()));
+                let inner = whole_reference(text).map(|reference| {
+                    Value::Unknown(format!("(({}.{rest}))", reference.name).into())
+                });
                 return Lookup::Set(node.with_value(inner.unwrap_or_else(|| node.value.clone())));
             }
-            Value::Map(map) => match map.get(part).or_else(|| map.keys().find(|key| key.is_unknown())) {
+            Value::Map(map) => match map
+                .get(part)
+                .or_else(|| map.keys().find(|key| key.is_unknown()))
+            {
                 Some(child) => child,
                 None => return Lookup::Absent,
             },
@@ -48,12 +52,15 @@ pub fn given_value(properties: &Node, name: &str) -> Option<Node> {
 
 /// The key of a dotted name, if the manifest has it.
 pub fn key_of<'a>(properties: &'a Node, name: &str) -> Option<&'a Node> {
-    name.split('.').try_fold((properties, properties), |(_, map), step| map.entry(step)).map(|(key, _)| key)
+    name.split('.')
+        .try_fold((properties, properties), |(_, map), step| map.entry(step))
+        .map(|(key, _)| key)
 }
 
 /// Whether the dotted `name` is `parent`, or lies below it.
 pub fn is_within(name: &str, parent: &str) -> bool {
-    name.strip_prefix(parent).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    name.strip_prefix(parent)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// Sets a dotted name. The error is the value in the way.
@@ -66,7 +73,9 @@ pub fn set(properties: &mut Node, name: &str, value: Node) -> Result<(), Node> {
             Value::Map(_) => {}
             _ => return Err(node.clone()),
         }
-        let Some(map) = node.as_map_mut() else { unreachable!("the match above leaves a map") };
+        let Some(map) = node.as_map_mut() else {
+            unreachable!("the match above leaves a map")
+        };
         node = map.entry(part.into()).or_default();
     }
     *node = value;
@@ -95,7 +104,12 @@ pub fn deep_merge(base: Option<&Node>, over: Option<&Node>) -> Option<Node> {
 }
 
 /// Each declared name, in spec order, with the manifest's value or else its default.
-pub fn bind(job: &Job, given: &Node, stand_ins: Option<&StandIns>, faults: &mut Vec<Diagnostic>) -> Node {
+pub fn bind(
+    job: &Job,
+    given: &Node,
+    stand_ins: Option<&StandIns>,
+    faults: &mut Vec<Diagnostic>,
+) -> Node {
     let mut bound = Node::new(Map::new(), &Span::default());
     for (name, property) in &job.properties {
         let value = match lookup(given, name) {
@@ -106,11 +120,16 @@ pub fn bind(job: &Job, given: &Node, stand_ins: Option<&StandIns>, faults: &mut 
             }
             Lookup::Blocked(scalar, depth) => {
                 let parent = name.split('.').take(depth).collect::<Vec<_>>().join(".");
-                let finding =
-                    scalar.finding(Rule::PropertyInvalid, format!("`{parent}` must be a map, not {}", scalar.kind()));
+                let finding = scalar.finding(
+                    Rule::PropertyInvalid,
+                    format!("`{parent}` must be a map, not {}", scalar.kind()),
+                );
                 faults.push(
                     finding
-                        .with_help(format!("job `{}` declares names below it, such as `{name}`", job.name))
+                        .with_help(format!(
+                            "job `{}` declares names below it, such as `{name}`",
+                            job.name
+                        ))
                         .with_property(parent),
                 );
                 continue;
@@ -118,10 +137,14 @@ pub fn bind(job: &Job, given: &Node, stand_ins: Option<&StandIns>, faults: &mut 
             _ => property.default.clone(),
         };
         if let Err(scalar) = set(&mut bound, name, sorted(&value)) {
-            let message =
-                format!("job `{}` declares `{name}` inside another property that is {}", job.name, scalar.kind());
+            let message = format!(
+                "job `{}` declares `{name}` inside another property that is {}",
+                job.name,
+                scalar.kind()
+            );
             faults.push(
-                Diagnostic::new(Rule::ReleaseInvalid, &property.span, message).with_related(&scalar.span, "that value"),
+                Diagnostic::new(Rule::ReleaseInvalid, &property.span, message)
+                    .with_related(&scalar.span, "that value"),
             );
         }
     }
@@ -130,16 +153,29 @@ pub fn bind(job: &Job, given: &Node, stand_ins: Option<&StandIns>, faults: &mut 
 
 /// ERB gets what the Director's YAML library makes of the value. Jinja gets it unchanged.
 pub fn as_received(value: &Node, engine: Engine) -> Node {
-    if engine == Engine::Erb { psych::retyped(value) } else { value.clone() }
+    if engine == Engine::Erb {
+        psych::retyped(value)
+    } else {
+        value.clone()
+    }
 }
 
 /// With stand-ins, replaces what is unknown. The spec's default or example shows the shape.
 pub fn settled(job: &Job, name: &str, value: Node, stand_ins: Option<&StandIns>) -> Node {
-    let Some(stand_ins) = stand_ins else { return value };
-    let hints = job.properties.get(name).into_iter().flat_map(|property| [&property.default, &property.example]);
+    let Some(stand_ins) = stand_ins else {
+        return value;
+    };
+    let hints = job
+        .properties
+        .get(name)
+        .into_iter()
+        .flat_map(|property| [&property.default, &property.example]);
     // Any text will do for a string, unless a schema has a say.
-    let mut hints =
-        hints.filter(|hint| hint.as_str().map_or(!hint.is_null(), |text| job.schema.is_some() && !text.is_empty()));
+    let mut hints = hints.filter(|hint| {
+        hint.as_str().map_or(!hint.is_null(), |text| {
+            job.schema.is_some() && !text.is_empty()
+        })
+    });
     match hints.next() {
         Some(hint) if value.is_unknown() && whole_reference(&value.key_text()).is_some() => {
             value.with_value(hint.value.clone())
@@ -151,10 +187,23 @@ pub fn settled(job: &Job, name: &str, value: Node, stand_ins: Option<&StandIns>)
 fn unusable_part(value: &Node, engine: Engine, name: &str) -> Option<Diagnostic> {
     let mut fault = None;
     value.walk(&mut |node| {
-        let is_text = |key: &Node| matches!(key.value, Value::Str(_) | Value::Symbol(_) | Value::Unknown(_));
-        if let (Engine::Erb, Some((key, _))) = (engine, node.entries().find(|(key, _)| !is_text(key))) {
-            let message = format!("`{name}` has a key that is {}, on which the Director fails the job", key.kind());
-            fault = Some(key.finding(Rule::PropertyInvalid, message).with_help("quote the key"));
+        let is_text = |key: &Node| {
+            matches!(
+                key.value,
+                Value::Str(_) | Value::Symbol(_) | Value::Unknown(_)
+            )
+        };
+        if let (Engine::Erb, Some((key, _))) =
+            (engine, node.entries().find(|(key, _)| !is_text(key)))
+        {
+            let message = format!(
+                "`{name}` has a key that is {}, on which the Director fails the job",
+                key.kind()
+            );
+            fault = Some(
+                key.finding(Rule::PropertyInvalid, message)
+                    .with_help("quote the key"),
+            );
         } else if let (Engine::Jinja, Value::Bytes(_)) = (engine, &node.value) {
             fault = Some(
                 node.finding(Rule::PropertyInvalid, format!("`{name}` is not UTF-8 text"))
@@ -167,8 +216,13 @@ fn unusable_part(value: &Node, engine: Engine, name: &str) -> Option<Diagnostic>
 
 /// The Director sorts maps by bytes, but not those under a list.
 fn sorted(value: &Node) -> Node {
-    let Some(map) = value.as_map() else { return value.clone() };
-    let mut map: Map = map.iter().map(|(key, value)| (key.clone(), sorted(value))).collect();
+    let Some(map) = value.as_map() else {
+        return value.clone();
+    };
+    let mut map: Map = map
+        .iter()
+        .map(|(key, value)| (key.clone(), sorted(value)))
+        .collect();
     map.sort_by(|a, _, b, _| a.key_text().cmp(&b.key_text()));
     value.with_value(map)
 }

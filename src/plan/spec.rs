@@ -11,17 +11,34 @@ use crate::yaml::{Map, Node, Value, psych};
 const ASSUMED_DISK_SIZE: usize = 1024;
 
 pub fn describe(world: &World, names: &Names, position: usize, planned: &mut PlannedGroup) {
-    let PlannedGroup { group, instances, jobs, unknowns } = planned;
+    let PlannedGroup {
+        group,
+        instances,
+        jobs,
+        unknowns,
+    } = planned;
     let features = world.deployment.root.get("features");
     // Where an address depends on something unresolved, it is unknown itself.
-    let open = unknowns.iter().chain(features.into_iter().flat_map(Node::unknowns)).next();
+    let open = unknowns
+        .iter()
+        .chain(features.into_iter().flat_map(Node::unknowns))
+        .next();
     let job = job_summary(group, jobs);
     let disk = persistent_disk(world, group);
-    let scope = |network: usize| Scope { group, position, network, link: None };
+    let scope = |network: usize| Scope {
+        group,
+        position,
+        network,
+        link: None,
+    };
     let main = group.addressable_network();
     for (nth, instance) in instances.iter_mut().enumerate() {
-        let networks =
-            group.networks.iter().zip(&instance.attachments).enumerate().map(|(network, (entry, attachment))| {
+        let networks = group
+            .networks
+            .iter()
+            .zip(&instance.attachments)
+            .enumerate()
+            .map(|(network, (entry, attachment))| {
                 (
                     entry.name.as_str(),
                     network_settings(
@@ -31,9 +48,14 @@ pub fn describe(world: &World, names: &Names, position: usize, planned: &mut Pla
                     ),
                 )
             });
-        let address = open
-            .cloned()
-            .unwrap_or_else(|| names.address(&scope(main), instance, nth, world.deployment.features.dns_addresses));
+        let address = open.cloned().unwrap_or_else(|| {
+            names.address(
+                &scope(main),
+                instance,
+                nth,
+                world.deployment.features.dns_addresses,
+            )
+        });
         let members = [
             ("deployment", Some(world.deployment.name.to_node())),
             ("job", Some(job.clone())),
@@ -41,7 +63,10 @@ pub fn describe(world: &World, names: &Names, position: usize, planned: &mut Pla
             ("bootstrap", Some(instance.bootstrap.into())),
             ("name", Some(group.name.to_node())),
             ("id", Some(instance.id.as_str().into())),
-            ("az", Some(instance.az.as_ref().map(Name::to_node).unwrap_or_default())),
+            (
+                "az",
+                Some(instance.az.as_ref().map(Name::to_node).unwrap_or_default()),
+            ),
             ("networks", Some(Node::map(networks))),
             ("properties_need_filtering", Some(true.into())),
             ("dns_domain_name", Some(dns::DOMAIN.into())),
@@ -53,35 +78,58 @@ pub fn describe(world: &World, names: &Names, position: usize, planned: &mut Pla
             ("release", Some(Node::default())),
         ];
         instance.spec = present(members);
-        let zone = world.cloud.as_ref().zip(instance.az.as_ref()).and_then(|(cloud, az)| cloud.entry("azs", az));
+        let zone = world
+            .cloud
+            .as_ref()
+            .zip(instance.az.as_ref())
+            .and_then(|(cloud, az)| cloud.entry("azs", az));
         instance.vm = Node::map([
             ("cid", instance.cid.as_deref().into()),
             (
                 "az_cloud_properties",
-                zone.and_then(|zone| zone.get("cloud_properties")).cloned().unwrap_or_else(|| Map::new().into()),
+                zone.and_then(|zone| zone.get("cloud_properties"))
+                    .cloned()
+                    .unwrap_or_else(|| Map::new().into()),
             ),
         ]);
     }
 }
 
 fn present<const N: usize>(members: [(&str, Option<Node>); N]) -> Node {
-    Node::map(members.into_iter().filter_map(|(name, value)| Some((name, value?))))
+    Node::map(
+        members
+            .into_iter()
+            .filter_map(|(name, value)| Some((name, value?))),
+    )
 }
 
 fn job_summary(group: &Group, jobs: &[PlannedJob]) -> Node {
     let templates = Node::list(jobs.iter().map(|planned| {
         let name = planned.entry.name.as_str();
         let digest = |what: &str| Node::from(derived_id(&[what, name]).replace('-', ""));
-        let logs = planned.job().and_then(|job| job.spec.get("logs")).filter(|logs| !logs.is_null());
+        let logs = planned
+            .job()
+            .and_then(|job| job.spec.get("logs"))
+            .filter(|logs| !logs.is_null());
         Node::map([
             ("name", name.into()),
             ("version", digest("version")),
             ("sha1", digest("sha1")),
             ("blobstore_id", derived_id(&["blob", name]).into()),
-            ("logs", logs.cloned().unwrap_or_else(|| Value::List(Default::default()).into())),
+            (
+                "logs",
+                logs.cloned()
+                    .unwrap_or_else(|| Value::List(Default::default()).into()),
+            ),
         ])
     }));
-    let of_first = |key: &str| templates.items().first().and_then(|first| first.get(key)).cloned();
+    let of_first = |key: &str| {
+        templates
+            .items()
+            .first()
+            .and_then(|first| first.get(key))
+            .cloned()
+    };
     present([
         ("name", Some(group.name.to_node())),
         ("templates", Some(templates.clone())),
@@ -95,10 +143,23 @@ fn persistent_disk(world: &World, group: &Group) -> Option<Node> {
         return None;
     }
     let by_type = Name::at(&group.node, "persistent_disk_type").map(|kind| {
-        let size = world.cloud.as_ref().and_then(|cloud| cloud.entry("disk_types", &kind)?.get("disk_size"));
-        size.cloned().unwrap_or_else(|| if kind.is_known() { ASSUMED_DISK_SIZE.into() } else { kind.node })
+        let size = world
+            .cloud
+            .as_ref()
+            .and_then(|cloud| cloud.entry("disk_types", &kind)?.get("disk_size"));
+        size.cloned().unwrap_or_else(|| {
+            if kind.is_known() {
+                ASSUMED_DISK_SIZE.into()
+            } else {
+                kind.node
+            }
+        })
     });
-    Some(by_type.or_else(|| group.node.get("persistent_disk").cloned()).unwrap_or_else(|| 0_usize.into()))
+    Some(
+        by_type
+            .or_else(|| group.node.get("persistent_disk").cloned())
+            .unwrap_or_else(|| 0_usize.into()),
+    )
 }
 
 fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: String) -> Node {
@@ -107,19 +168,40 @@ fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: Strin
     let ip = ("ip", attachment.address.map(address));
     let prefix = (
         "prefix",
-        text(if attachment.address.is_some_and(|number| ip::address(number).is_ipv6()) { "128" } else { "32" }),
+        text(
+            if attachment
+                .address
+                .is_some_and(|number| ip::address(number).is_ipv6())
+            {
+                "128"
+            } else {
+                "32"
+            },
+        ),
     );
-    let cloud_properties =
-        attachment.settings.get("cloud_properties").map_or_else(|| Map::new().into(), psych::retyped);
+    let cloud_properties = attachment
+        .settings
+        .get("cloud_properties")
+        .map_or_else(|| Map::new().into(), psych::retyped);
     let cloud_properties = ("cloud_properties", Some(cloud_properties));
-    let default =
-        ("default", (!entry.defaults.is_empty()).then(|| Node::list(entry.defaults.iter().map(String::as_str))));
+    let default = (
+        "default",
+        (!entry.defaults.is_empty()).then(|| Node::list(entry.defaults.iter().map(String::as_str))),
+    );
     let dns = ("dns", attachment.settings.get("dns").cloned());
-    let nic_group = ("nic_group", Name::at(&entry.node, "nic_group").map(|group| group.to_node()));
+    let nic_group = (
+        "nic_group",
+        Name::at(&entry.node, "nic_group").map(|group| group.to_node()),
+    );
     let record = ("dns_record_name", Some(record.into()));
     match attachment.kind {
         NetworkKind::Manual => {
-            let netmask = ("netmask", attachment.range.map(|range| range.netmask().to_string().into()));
+            let netmask = (
+                "netmask",
+                attachment
+                    .range
+                    .map(|range| range.netmask().to_string().into()),
+            );
             let gateway = ("gateway", attachment.gateway.map(address));
             present([
                 ("type", text("manual")),
@@ -149,6 +231,13 @@ fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: Strin
                 ("gateway", loopback()),
             ])
         }
-        NetworkKind::Vip => present([("type", text("vip")), ip, cloud_properties, prefix, nic_group, record]),
+        NetworkKind::Vip => present([
+            ("type", text("vip")),
+            ip,
+            cloud_properties,
+            prefix,
+            nic_group,
+            record,
+        ]),
     }
 }

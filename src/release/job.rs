@@ -74,8 +74,18 @@ pub fn is_inside(path: &str) -> bool {
 type ReadFile<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
 
 impl Job {
-    pub(super) fn load(name: &str, folder: &Path, spec_file: &str, read: ReadFile<'_>) -> LoadedJob {
-        let mut loader = Loader { name, folder, read, faults: Vec::new() };
+    pub(super) fn load(
+        name: &str,
+        folder: &Path,
+        spec_file: &str,
+        read: ReadFile<'_>,
+    ) -> LoadedJob {
+        let mut loader = Loader {
+            name,
+            folder,
+            read,
+            faults: Vec::new(),
+        };
         match loader.job(spec_file) {
             Ok(job) if loader.faults.is_empty() => Ok(Arc::new(job)),
             outcome => Err(loader.faults.into_iter().chain(outcome.err()).collect()),
@@ -84,7 +94,9 @@ impl Job {
 
     /// Whether any template may read facts about its instance.
     pub fn mentions_spec(&self) -> bool {
-        self.templates.iter().any(|template| template.mentions("spec.") || template.mentions("spec["))
+        self.templates
+            .iter()
+            .any(|template| template.mentions("spec.") || template.mentions("spec["))
     }
 }
 
@@ -94,7 +106,12 @@ impl Template {
     }
 
     pub fn line_span(&self, line: usize) -> Span {
-        Source::new(&self.path, String::from_utf8_lossy(&self.content), Exposure::Open).line_span(line)
+        Source::new(
+            &self.path,
+            String::from_utf8_lossy(&self.content),
+            Exposure::Open,
+        )
+        .line_span(line)
     }
 }
 
@@ -120,26 +137,44 @@ struct Loader<'a> {
 
 impl Loader<'_> {
     fn job(&mut self, spec_file: &str) -> Result<Job, Diagnostic> {
-        let source = yaml::decode(&self.path(spec_file), &self.file(spec_file, &Span::default())?, Exposure::Open)?;
+        let source = yaml::decode(
+            &self.path(spec_file),
+            &self.file(spec_file, &Span::default())?,
+            Exposure::Open,
+        )?;
         let spec = psych::stored(&yaml::parse(&source, Dialect::Psych, &mut Vec::new())?);
         if spec.get("name").and_then(Node::text).as_deref() != Some(self.name) {
-            self.fault(spec.get("name").unwrap_or(&spec), "its spec's `name` must be the name of its folder");
+            self.fault(
+                spec.get("name").unwrap_or(&spec),
+                "its spec's `name` must be the name of its folder",
+            );
         }
-        for (key, kind) in
-            [("templates", "a map"), ("properties", "a map"), ("provides", "a list"), ("consumes", "a list")]
-        {
-            if let Some(value) =
-                spec.get(key).filter(|value| !value.is_null() && value.kind() != kind && value.as_list() != Some(&[]))
-            {
-                self.fault(value, &format!("`{key}` must be {kind}, not {}", value.kind()));
+        for (key, kind) in [
+            ("templates", "a map"),
+            ("properties", "a map"),
+            ("provides", "a list"),
+            ("consumes", "a list"),
+        ] {
+            if let Some(value) = spec.get(key).filter(|value| {
+                !value.is_null() && value.kind() != kind && value.as_list() != Some(&[])
+            }) {
+                self.fault(
+                    value,
+                    &format!("`{key}` must be {kind}, not {}", value.kind()),
+                );
             }
         }
         let schema = match (self.read)("properties_schema.json") {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
             bytes => {
-                let bytes =
-                    bytes.map_err(|cause| self.unreadable("properties_schema.json", &Span::default(), &cause))?;
-                Some(Schema::parse(&yaml::decode(&self.path("properties_schema.json"), &bytes, Exposure::Hidden)?)?)
+                let bytes = bytes.map_err(|cause| {
+                    self.unreadable("properties_schema.json", &Span::default(), &cause)
+                })?;
+                Some(Schema::parse(&yaml::decode(
+                    &self.path("properties_schema.json"),
+                    &bytes,
+                    Exposure::Hidden,
+                )?)?)
             }
         };
         let consumed = |(link, entry): (Provided, &Node)| Consumed {
@@ -160,8 +195,16 @@ impl Loader<'_> {
                 .map(|(name, definition)| self.property(name, definition))
                 .collect(),
             templates: self.templates(&spec),
-            provides: self.links(&spec, "provides").into_iter().map(|(link, _)| link).collect(),
-            consumes: self.links(&spec, "consumes").into_iter().map(consumed).collect(),
+            provides: self
+                .links(&spec, "provides")
+                .into_iter()
+                .map(|(link, _)| link)
+                .collect(),
+            consumes: self
+                .links(&spec, "consumes")
+                .into_iter()
+                .map(consumed)
+                .collect(),
             schema,
             spec,
         })
@@ -170,7 +213,10 @@ impl Loader<'_> {
     fn property(&mut self, key: &Node, definition: &Node) -> (String, Property) {
         let name = key.key_text().into_owned();
         if definition.as_map().is_none() {
-            self.fault(key, &format!("property `{name}` must be defined by a map, even an empty one"));
+            self.fault(
+                key,
+                &format!("property `{name}` must be defined by a map, even an empty one"),
+            );
         }
         if name.split('.').count() > limits::DEPTH {
             self.faults.push(yaml::too_deep(&key.span));
@@ -181,7 +227,11 @@ impl Loader<'_> {
             span: key.span.clone(),
             default: field("default"),
             example: field("example"),
-            description: field("description").text().unwrap_or_default().trim().to_owned(),
+            description: field("description")
+                .text()
+                .unwrap_or_default()
+                .trim()
+                .to_owned(),
             renamed_from: old_names
                 .items()
                 .iter()
@@ -193,28 +243,45 @@ impl Loader<'_> {
     }
 
     fn templates(&mut self, spec: &Node) -> Vec<Template> {
-        let mut wanted = vec![("monit".to_owned(), "monit".to_owned(), spec.get("name").unwrap_or(spec))];
+        let mut wanted = vec![(
+            "monit".to_owned(),
+            "monit".to_owned(),
+            spec.get("name").unwrap_or(spec),
+        )];
         for (file, target) in spec.entries_of("templates") {
             // The Director joins the destination to the job's folder, so `/a`, `./a` and `a//b` all stay inside.
             let written = target.text().unwrap_or_default();
-            let destination =
-                written.split('/').filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/");
+            let destination = written
+                .split('/')
+                .filter(|part| !matches!(*part, "" | "."))
+                .collect::<Vec<_>>()
+                .join("/");
             if is_inside(&destination) {
                 wanted.push((format!("templates/{}", file.key_text()), destination, file));
             } else {
                 self.fault(
                     target,
-                    &format!("the destination of `{}` must be a path inside the job's folder", file.key_text()),
+                    &format!(
+                        "the destination of `{}` must be a path inside the job's folder",
+                        file.key_text()
+                    ),
                 );
             }
         }
-        let destinations: HashMap<&str, &Node> =
-            wanted.iter().map(|(_, destination, key)| (destination.as_str(), *key)).collect();
+        let destinations: HashMap<&str, &Node> = wanted
+            .iter()
+            .map(|(_, destination, key)| (destination.as_str(), *key))
+            .collect();
         let mut templates = Vec::new();
         for (file, destination, key) in &wanted {
-            if let Some(clash) = destination.match_indices('/').find_map(|(at, _)| destinations.get(&destination[..at]))
+            if let Some(clash) = destination
+                .match_indices('/')
+                .find_map(|(at, _)| destinations.get(&destination[..at]))
             {
-                self.fault(clash, &format!("this destination is a file, and also a folder of `{destination}`"));
+                self.fault(
+                    clash,
+                    &format!("this destination is a file, and also a folder of `{destination}`"),
+                );
             }
             match self.file(file, &key.span) {
                 Ok(content) => templates.push(Template {
@@ -232,10 +299,14 @@ impl Loader<'_> {
         let (mut links, mut names) = (Vec::new(), HashSet::new());
         for entry in spec.items_of(list) {
             match Provided::of(entry) {
-                None => self.fault(entry, &format!("each entry of `{list}` needs `name` and `type`")),
-                Some(link) if !names.insert(link.name.clone()) => {
-                    self.fault(entry, &format!("`{list}` has two links named `{}`", link.name))
-                }
+                None => self.fault(
+                    entry,
+                    &format!("each entry of `{list}` needs `name` and `type`"),
+                ),
+                Some(link) if !names.insert(link.name.clone()) => self.fault(
+                    entry,
+                    &format!("`{list}` has two links named `{}`", link.name),
+                ),
                 Some(_) if list == "provides" && entry.get("optional").is_some() => {
                     self.fault(entry, "a provided link cannot be `optional`")
                 }
@@ -257,10 +328,16 @@ impl Loader<'_> {
                 listed_at,
                 format!("job `{job}` needs the file {path}, which does not exist"),
             ),
-            io::ErrorKind::FileTooLarge => {
-                Diagnostic::new(Rule::LimitExceeded, listed_at, format!("cannot read {path}: {cause}"))
-            }
-            _ => Diagnostic::new(Rule::ReleaseInvalid, listed_at, format!("cannot read {path}: {cause}")),
+            io::ErrorKind::FileTooLarge => Diagnostic::new(
+                Rule::LimitExceeded,
+                listed_at,
+                format!("cannot read {path}: {cause}"),
+            ),
+            _ => Diagnostic::new(
+                Rule::ReleaseInvalid,
+                listed_at,
+                format!("cannot read {path}: {cause}"),
+            ),
         }
     }
 
@@ -269,6 +346,9 @@ impl Loader<'_> {
     }
 
     fn fault(&mut self, at: &Node, why: &str) {
-        self.faults.push(at.finding(Rule::ReleaseInvalid, format!("job `{}` is invalid: {why}", self.name)));
+        self.faults.push(at.finding(
+            Rule::ReleaseInvalid,
+            format!("job `{}` is invalid: {why}", self.name),
+        ));
     }
 }

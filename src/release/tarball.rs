@@ -36,27 +36,37 @@ pub fn read_release(reader: impl Read, name: &str) -> Result<Contents, Diagnosti
         let entry = entry.map_err(failed)?;
         allowance.set(entry.size().saturating_add(HEADER_BYTES));
         let member = member_name(&entry.path().map_err(failed)?);
-        let job =
-            member.strip_prefix("jobs/").and_then(|file| file.strip_suffix(".tgz")).filter(|job| !job.contains('/'));
+        let job = member
+            .strip_prefix("jobs/")
+            .and_then(|file| file.strip_suffix(".tgz"))
+            .filter(|job| !job.contains('/'));
         let read = |entry| {
             source::read_limited(entry)
                 .map_err(|cause| unreadable(&format!("{name}/{member}"), "archive member", &cause))
         };
         if member == "release.MF" {
-            let source = yaml::decode(&format!("{name}/{member}"), &read(entry)?, Exposure::Masked)?;
+            let source =
+                yaml::decode(&format!("{name}/{member}"), &read(entry)?, Exposure::Masked)?;
             manifest = Some(yaml::parse(&source, Dialect::Go, &mut Vec::new())?);
         } else if let Some(job) = job {
             let packed = read(entry)?;
             job_bytes += packed.len() as u64;
             if job_bytes > limits::RELEASE_JOB_BYTES {
-                return Err(unreadable(name, "set of job archives", &source::too_large(limits::RELEASE_JOB_BYTES)));
+                return Err(unreadable(
+                    name,
+                    "set of job archives",
+                    &source::too_large(limits::RELEASE_JOB_BYTES),
+                ));
             }
             jobs.insert(job.to_owned(), packed);
         } else {
             continue;
         }
-        let is_read =
-            |job: &Node| job.get("name").and_then(Node::spelling).is_some_and(|name| jobs.contains_key(&*name));
+        let is_read = |job: &Node| {
+            job.get("name")
+                .and_then(Node::spelling)
+                .is_some_and(|name| jobs.contains_key(&*name))
+        };
         if manifest
             .as_ref()
             .and_then(|manifest| manifest.get("jobs"))
@@ -66,7 +76,10 @@ pub fn read_release(reader: impl Read, name: &str) -> Result<Contents, Diagnosti
         }
     }
     let manifest = manifest.ok_or_else(|| {
-        Diagnostic::unplaced(Rule::ReleaseInvalid, format!("{name} is no release tarball: it has no release.MF"))
+        Diagnostic::unplaced(
+            Rule::ReleaseInvalid,
+            format!("{name} is no release tarball: it has no release.MF"),
+        )
     })?;
     Ok(Contents { manifest, jobs })
 }
@@ -76,9 +89,12 @@ pub fn read_job(packed: &[u8], name: &str) -> Result<HashMap<String, Vec<u8>>, D
     let allowance = Cell::new(limits::FILE_BYTES);
     let read = || {
         let (mut files, mut total) = (HashMap::new(), 0_u64);
-        for entry in
-            tar::Archive::new(Metered { inner: unzipped(packed)?, allowance: &allowance, limit: limits::FILE_BYTES })
-                .entries()?
+        for entry in tar::Archive::new(Metered {
+            inner: unzipped(packed)?,
+            allowance: &allowance,
+            limit: limits::FILE_BYTES,
+        })
+        .entries()?
         {
             let entry = entry?;
             let member = member_name(&entry.path()?);
@@ -88,10 +104,14 @@ pub fn read_job(packed: &[u8], name: &str) -> Result<HashMap<String, Vec<u8>>, D
             }
             match entry.header().entry_type() {
                 _ if !member.is_empty() && !super::is_inside(&member) => {
-                    return Err(io::Error::other(format!("`{member}` leads outside the archive")));
+                    return Err(io::Error::other(format!(
+                        "`{member}` leads outside the archive"
+                    )));
                 }
                 kind if kind.is_symlink() || kind.is_hard_link() => {
-                    return Err(io::Error::other(format!("`{member}` is a link, which is not followed")));
+                    return Err(io::Error::other(format!(
+                        "`{member}` is a link, which is not followed"
+                    )));
                 }
                 kind if kind.is_file() => files.insert(member, source::read_limited(entry)?),
                 _ => None,
@@ -121,10 +141,18 @@ fn unzipped<'a>(mut reader: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>>
 }
 
 fn unreadable(name: &str, what: &str, cause: &io::Error) -> Diagnostic {
-    let rule = if cause.kind() == io::ErrorKind::FileTooLarge { Rule::LimitExceeded } else { Rule::ReleaseInvalid };
+    let rule = if cause.kind() == io::ErrorKind::FileTooLarge {
+        Rule::LimitExceeded
+    } else {
+        Rule::ReleaseInvalid
+    };
     // tar quotes the bytes of a header that it cannot parse, and those may be any file's content.
     let cause = cause.to_string();
-    let cause = if cause.contains(" when getting ") { "it is not in tar format" } else { &cause };
+    let cause = if cause.contains(" when getting ") {
+        "it is not in tar format"
+    } else {
+        &cause
+    };
     Diagnostic::unplaced(rule, format!("cannot read the {what} {name}: {cause}"))
 }
 
@@ -138,8 +166,12 @@ struct Metered<'a, R> {
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.inner.read(buffer)?;
-        self.allowance
-            .set(self.allowance.get().checked_sub(count as u64).ok_or_else(|| source::too_large(self.limit))?);
+        self.allowance.set(
+            self.allowance
+                .get()
+                .checked_sub(count as u64)
+                .ok_or_else(|| source::too_large(self.limit))?,
+        );
         Ok(count)
     }
 }

@@ -14,7 +14,10 @@ pub enum Syntax {
 
 impl Syntax {
     pub fn of(destination: &str) -> Self {
-        match std::path::Path::new(destination).extension().and_then(|extension| extension.to_str()) {
+        match std::path::Path::new(destination)
+            .extension()
+            .and_then(|extension| extension.to_str())
+        {
             Some("ini") => Self::Ini,
             Some("json") => Self::Json,
             Some("yml" | "yaml") => Self::Yaml,
@@ -26,14 +29,18 @@ impl Syntax {
 
     /// The error says why this syntax cannot hold the value.
     pub fn escape(self, value: &Node) -> Result<String, String> {
-        let text = || value.text().ok_or_else(|| format!("cannot write {} as text", value.kind()));
+        let text = || {
+            value
+                .text()
+                .ok_or_else(|| format!("cannot write {} as text", value.kind()))
+        };
         match self {
             Self::Json => Ok(format!("{:#}", value.to_json())),
             Self::Yaml => Ok(yaml_flow(value)),
             Self::Ini => ini(&text()?),
-            Self::Shell => {
-                shlex::try_quote(&text()?).map(String::from).map_err(|_| "a shell script cannot hold a NUL".to_owned())
-            }
+            Self::Shell => shlex::try_quote(&text()?)
+                .map(String::from)
+                .map_err(|_| "a shell script cannot hold a NUL".to_owned()),
             Self::Text => text().map(String::from),
         }
     }
@@ -41,15 +48,26 @@ impl Syntax {
 
 /// Bare where gcfg reads it back so, since those are the bytes that kubo writes.
 fn ini(text: &str) -> Result<String, String> {
-    let is_safe = !text.contains(['"', '\\', '#', ';', '\n', '\r', '\0']) && text.trim_matches([' ', '\t']) == text;
-    if is_safe { Ok(text.to_owned()) } else { ini_quoted(text) }
+    let is_safe = !text.contains(['"', '\\', '#', ';', '\n', '\r', '\0'])
+        && text.trim_matches([' ', '\t']) == text;
+    if is_safe {
+        Ok(text.to_owned())
+    } else {
+        ini_quoted(text)
+    }
 }
 
 pub fn ini_quoted(text: &str) -> Result<String, String> {
     if text.contains(['\r', '\0']) {
         return Err("an ini file cannot hold a carriage return or a NUL".to_owned());
     }
-    Ok(format!("\"{}\"", text.replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n").replace('\t', r"\t")))
+    Ok(format!(
+        "\"{}\"",
+        text.replace('\\', r"\\")
+            .replace('"', r#"\""#)
+            .replace('\n', r"\n")
+            .replace('\t', r"\t")
+    ))
 }
 
 /// One-line JSON is YAML, once the characters that YAML forbids or takes for line breaks are escaped.

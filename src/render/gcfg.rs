@@ -17,11 +17,20 @@ pub fn read(text: &str) -> Vec<Entry> {
     let mut rest = text.chars().peekable();
     let (mut entries, mut section) = (Vec::new(), String::new());
     while rest.peek().is_some() {
-        let head: String = std::iter::from_fn(|| rest.next_if(|c| !matches!(c, '=' | '\n' | ';' | '#'))).collect();
-        if let Some(header) = head.trim().strip_prefix('[').and_then(|header| header.strip_suffix(']')) {
+        let head: String =
+            std::iter::from_fn(|| rest.next_if(|c| !matches!(c, '=' | '\n' | ';' | '#'))).collect();
+        if let Some(header) = head
+            .trim()
+            .strip_prefix('[')
+            .and_then(|header| header.strip_suffix(']'))
+        {
             header.clone_into(&mut section);
         } else if rest.next_if_eq(&'=').is_some() {
-            entries.push(Entry { section: section.clone(), key: head.trim().to_owned(), value: value(&mut rest) });
+            entries.push(Entry {
+                section: section.clone(),
+                key: head.trim().to_owned(),
+                value: value(&mut rest),
+            });
         }
         rest.find(|&c| c == '\n');
     }

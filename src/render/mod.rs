@@ -76,7 +76,10 @@ impl Failure {
     fn too_large() -> Self {
         Self::new(
             Rule::LimitExceeded,
-            format!("its output is past the limit of {} MiB", crate::limits::FILE_BYTES >> 20),
+            format!(
+                "its output is past the limit of {} MiB",
+                crate::limits::FILE_BYTES >> 20
+            ),
         )
     }
 
@@ -104,28 +107,49 @@ pub struct Evaluation {
 }
 
 pub fn evaluate(tasks: &[Task<'_>], options: &Options<'_>) -> Result<Evaluation, Error> {
-    let meter = Meter::new(options.progress, "rendering", tasks.iter().map(|task| task.instances.len()).sum());
-    let erb_tasks: Vec<&Task<'_>> = tasks.iter().filter(|task| task.job.engine == Engine::Erb).collect();
-    let Evaluation { outcomes, ruby_version } = erb::evaluate(&erb_tasks, options, &meter)?;
-    let jinja_tasks = tasks.par_iter().filter(|task| task.job.engine == Engine::Jinja);
-    let jinja_outcomes: Vec<Outcomes> = jinja_tasks.map(|task| jinja::evaluate(task, options, &meter)).collect();
+    let meter = Meter::new(
+        options.progress,
+        "rendering",
+        tasks.iter().map(|task| task.instances.len()).sum(),
+    );
+    let erb_tasks: Vec<&Task<'_>> = tasks
+        .iter()
+        .filter(|task| task.job.engine == Engine::Erb)
+        .collect();
+    let Evaluation {
+        outcomes,
+        ruby_version,
+    } = erb::evaluate(&erb_tasks, options, &meter)?;
+    let jinja_tasks = tasks
+        .par_iter()
+        .filter(|task| task.job.engine == Engine::Jinja);
+    let jinja_outcomes: Vec<Outcomes> = jinja_tasks
+        .map(|task| jinja::evaluate(task, options, &meter))
+        .collect();
     let (mut erb_outcomes, mut jinja_outcomes) = (outcomes.into_iter(), jinja_outcomes.into_iter());
     let outcomes_of = |task: &Task<'_>| match task.job.engine {
         Engine::Erb => erb_outcomes.next().unwrap_or_default(),
         Engine::Jinja => jinja_outcomes.next().unwrap_or_default(),
     };
-    Ok(Evaluation { outcomes: tasks.iter().map(outcomes_of).collect(), ruby_version })
+    Ok(Evaluation {
+        outcomes: tasks.iter().map(outcomes_of).collect(),
+        ruby_version,
+    })
 }
 
 impl Task<'_> {
     /// The links that templates can ask for.
     fn links(&self, options: &Options<'_>) -> impl Iterator<Item = (&str, Node)> {
-        self.planned.links.iter().filter_map(|(name, link)| match link.resolution {
-            Resolution::PresumedAbsent if options.doubt_absent_links => {
-                Some((name.as_str(), Value::Unknown(format!("the link {name}").into()).into()))
-            }
-            _ => (!link.content.is_null()).then(|| (name.as_str(), link.content.clone())),
-        })
+        self.planned
+            .links
+            .iter()
+            .filter_map(|(name, link)| match link.resolution {
+                Resolution::PresumedAbsent if options.doubt_absent_links => Some((
+                    name.as_str(),
+                    Value::Unknown(format!("the link {name}").into()).into(),
+                )),
+                _ => (!link.content.is_null()).then(|| (name.as_str(), link.content.clone())),
+            })
     }
 
     /// Like [`each`](Self::each), but an outcome that instances share comes once.
@@ -134,7 +158,8 @@ impl Task<'_> {
         outcomes: &'o Outcomes,
     ) -> impl Iterator<Item = (&'o Instance, &'o Template, &'o Arc<Outcome>)> {
         let mut seen = HashSet::new();
-        self.each(outcomes).filter(move |(_, _, outcome)| seen.insert(Arc::as_ptr(outcome)))
+        self.each(outcomes)
+            .filter(move |(_, _, outcome)| seen.insert(Arc::as_ptr(outcome)))
     }
 
     /// Every outcome of the task, with its instance and its template.
@@ -142,8 +167,15 @@ impl Task<'_> {
         &'o self,
         outcomes: &'o Outcomes,
     ) -> impl Iterator<Item = (&'o Instance, &'o Template, &'o Arc<Outcome>)> {
-        self.instances.iter().zip(outcomes).flat_map(|(&instance, row)| {
-            self.job.templates.iter().zip(row).map(move |(template, outcome)| (instance, template, outcome))
-        })
+        self.instances
+            .iter()
+            .zip(outcomes)
+            .flat_map(|(&instance, row)| {
+                self.job
+                    .templates
+                    .iter()
+                    .zip(row)
+                    .map(move |(template, outcome)| (instance, template, outcome))
+            })
     }
 }

@@ -13,12 +13,18 @@ use crate::yaml::{self, Dialect, Node};
 pub fn tree(destination: &str, content: &[u8], as_gcfg: bool) -> Option<Node> {
     let text = std::str::from_utf8(content).ok()?;
     match Syntax::of(destination) {
-        Syntax::Json => serde_json::from_str(text).ok().map(|json| Node::from_json(&json)),
+        Syntax::Json => serde_json::from_str(text)
+            .ok()
+            .map(|json| Node::from_json(&json)),
         Syntax::Yaml => {
             let mut dropped = Vec::new();
-            yaml::parse(&Source::new(destination, text, Exposure::Hidden), Dialect::Go, &mut dropped)
-                .ok()
-                .filter(|_| dropped.is_empty())
+            yaml::parse(
+                &Source::new(destination, text, Exposure::Hidden),
+                Dialect::Go,
+                &mut dropped,
+            )
+            .ok()
+            .filter(|_| dropped.is_empty())
         }
         Syntax::Ini if as_gcfg => gcfg::read(text)
             .into_iter()
@@ -26,12 +32,20 @@ pub fn tree(destination: &str, content: &[u8], as_gcfg: bool) -> Option<Node> {
             .collect::<Option<_>>()
             .map(sections),
         Syntax::Ini => {
-            let options = ini::ParseOption { enabled_quote: false, enabled_escape: false, ..Default::default() };
+            let options = ini::ParseOption {
+                enabled_quote: false,
+                enabled_escape: false,
+                ..Default::default()
+            };
             let file = ini::Ini::load_from_str_opt(text, options).ok()?;
             let entries = file.iter().flat_map(|(section, entries)| {
-                entries
-                    .iter()
-                    .map(move |(key, value)| (section.unwrap_or_default().to_owned(), key.to_owned(), value.to_owned()))
+                entries.iter().map(move |(key, value)| {
+                    (
+                        section.unwrap_or_default().to_owned(),
+                        key.to_owned(),
+                        value.to_owned(),
+                    )
+                })
             });
             Some(sections(entries.collect()))
         }
@@ -43,12 +57,28 @@ pub fn tree(destination: &str, content: &[u8], as_gcfg: bool) -> Option<Node> {
 fn sections(entries: Vec<(String, String, String)>) -> Node {
     let mut sections: IndexMap<String, IndexMap<String, Vec<String>>> = IndexMap::new();
     for (section, key, value) in entries {
-        sections.entry(section).or_default().entry(key).or_default().push(value);
-    }
-    let value = |mut values: Vec<String>| if values.len() == 1 { values.remove(0).into() } else { Node::list(values) };
-    Node::map(
         sections
-            .into_iter()
-            .map(|(name, entries)| (name, Node::map(entries.into_iter().map(|(key, values)| (key, value(values)))))),
-    )
+            .entry(section)
+            .or_default()
+            .entry(key)
+            .or_default()
+            .push(value);
+    }
+    let value = |mut values: Vec<String>| {
+        if values.len() == 1 {
+            values.remove(0).into()
+        } else {
+            Node::list(values)
+        }
+    };
+    Node::map(sections.into_iter().map(|(name, entries)| {
+        (
+            name,
+            Node::map(
+                entries
+                    .into_iter()
+                    .map(|(key, values)| (key, value(values))),
+            ),
+        )
+    }))
 }

@@ -11,9 +11,17 @@ pub fn render(finding: &Diagnostic) -> String {
     };
     let place = finding.file().zip(finding.0.span.position());
     let place = place.map(|(file, (line, column))| {
-        format!("file={},line={line},col={column},", data(file).replace(':', "%3A").replace(',', "%2C"))
+        format!(
+            "file={},line={line},col={column},",
+            data(file).replace(':', "%3A").replace(',', "%2C")
+        )
     });
-    let related: String = finding.0.related.iter().map(|(span, label)| format!("\n{span}: {label}")).collect();
+    let related: String = finding
+        .0
+        .related
+        .iter()
+        .map(|(span, label)| format!("\n{span}: {label}"))
+        .collect();
     format!(
         "::{command} {}title={}::{}\n",
         place.unwrap_or_default(),
@@ -23,5 +31,7 @@ pub fn render(finding: &Diagnostic) -> String {
 }
 
 fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
 }

@@ -30,7 +30,9 @@ pub struct Report {
 
 impl Report {
     pub(crate) fn new(findings: Vec<Diagnostic>) -> Self {
-        Self { diagnostics: diagnostic::tidy(findings) }
+        Self {
+            diagnostics: diagnostic::tidy(findings),
+        }
     }
 
     /// Errors, then warnings, then notes, each in the order of their places.
@@ -50,7 +52,10 @@ impl Report {
 
     /// How many variables, jobs, links and templates could not be checked with the given inputs.
     pub fn not_checked(&self) -> usize {
-        self.diagnostics.iter().map(|finding| finding.0.unchecked).sum()
+        self.diagnostics
+            .iter()
+            .map(|finding| finding.0.unchecked)
+            .sum()
     }
 
     /// The report as text, without colour.
@@ -60,17 +65,31 @@ impl Report {
 
     pub(crate) fn to_styled_text(&self, format: Format, colour: bool) -> String {
         match format {
-            Format::Human => format!("{}{}\n", human::render(&self.diagnostics, colour), self.summary()),
+            Format::Human => format!(
+                "{}{}\n",
+                human::render(&self.diagnostics, colour),
+                self.summary()
+            ),
             Format::Json => format!("{:#}\n", json::render(self)),
             Format::Sarif => format!("{:#}\n", sarif::render(self)),
             Format::Github => {
-                format!("{}{}\n", self.diagnostics.iter().map(github::render).collect::<String>(), self.summary())
+                format!(
+                    "{}{}\n",
+                    self.diagnostics
+                        .iter()
+                        .map(github::render)
+                        .collect::<String>(),
+                    self.summary()
+                )
             }
         }
     }
 
     fn count(&self, severity: Severity) -> usize {
-        self.diagnostics.iter().filter(|finding| finding.severity() == severity).count()
+        self.diagnostics
+            .iter()
+            .filter(|finding| finding.severity() == severity)
+            .count()
     }
 
     fn summary(&self) -> String {
@@ -85,6 +104,9 @@ impl Report {
 
 /// The message with its help, for formats that have one text field.
 fn full_text(finding: &Diagnostic) -> String {
-    let help = finding.help().map(|help| format!("\nhelp: {help}")).unwrap_or_default();
+    let help = finding
+        .help()
+        .map(|help| format!("\nhelp: {help}"))
+        .unwrap_or_default();
     format!("{}{help}", wording::printable(finding.message()))
 }

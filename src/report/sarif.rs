@@ -7,7 +7,12 @@ use super::{Report, full_text};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::source::Span;
 
-const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'~');
 
 pub fn render(report: &Report) -> Value {
     let rule = |rule: &Rule| json!({"id": rule.name(), "shortDescription": {"text": rule.summary()}, "defaultConfiguration": {"level": rule.severity().to_string()}});
@@ -23,9 +28,14 @@ pub fn render(report: &Report) -> Value {
 }
 
 fn result(finding: &Diagnostic) -> Value {
-    let related = finding.0.related.iter().enumerate().filter_map(|(id, (span, label))| {
-        Some(json!({"id": id, "message": message(label), "physicalLocation": location(span)?}))
-    });
+    let related = finding
+        .0
+        .related
+        .iter()
+        .enumerate()
+        .filter_map(|(id, (span, label))| {
+            Some(json!({"id": id, "message": message(label), "physicalLocation": location(span)?}))
+        });
     json!({
         "ruleId": finding.rule(),
         "ruleIndex": finding.0.rule as usize,
@@ -43,7 +53,12 @@ fn message(text: &str) -> Value {
 
 fn location(span: &Span) -> Option<Value> {
     let (file, (line, column)) = span.file().zip(span.position())?;
-    let uri =
-        format!("{}{}", if file.starts_with('/') { "file://" } else { "" }, utf8_percent_encode(file, ESCAPED_IN_PATH));
-    Some(json!({"artifactLocation": {"uri": uri}, "region": {"startLine": line, "startColumn": column}}))
+    let uri = format!(
+        "{}{}",
+        if file.starts_with('/') { "file://" } else { "" },
+        utf8_percent_encode(file, ESCAPED_IN_PATH)
+    );
+    Some(
+        json!({"artifactLocation": {"uri": uri}, "region": {"startLine": line, "startColumn": column}}),
+    )
 }

@@ -9,18 +9,28 @@ use regex::Regex;
 use super::{Node, Value};
 
 /// Go ignores the bits that are left over before the padding.
-const LENIENT_BASE64: GeneralPurpose =
-    GeneralPurpose::new(&base64::alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
+const LENIENT_BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    PAD.with_decode_allow_trailing_bits(true),
+);
 
 /// The value of a scalar with an explicit tag, or the type that it fails to be.
 pub fn tagged(tag: &str, text: &str) -> Result<Value, &'static str> {
-    match (tag.strip_prefix("tag:yaml.org,2002:").unwrap_or_default(), plain(text)) {
-        ("binary", _) => LENIENT_BASE64.decode(text.replace(['\n', '\r'], "")).map(Value::from).or(Err("base64")),
+    match (
+        tag.strip_prefix("tag:yaml.org,2002:").unwrap_or_default(),
+        plain(text),
+    ) {
+        ("binary", _) => LENIENT_BASE64
+            .decode(text.replace(['\n', '\r'], ""))
+            .map(Value::from)
+            .or(Err("base64")),
         ("null", value @ Value::Null)
         | ("bool", value @ Value::Bool(_))
         | ("int", value @ Value::Int(_))
         | ("float", value @ Value::Float(_)) => Ok(value),
-        ("float", Value::Int(number)) if i64::try_from(number).is_ok() => Ok(Value::Float(number as f64)),
+        ("float", Value::Int(number)) if i64::try_from(number).is_ok() => {
+            Ok(Value::Float(number as f64))
+        }
         ("null", _) => Err("null"),
         ("bool", _) => Err("a boolean"),
         ("int", _) => Err("an integer"),
@@ -38,8 +48,12 @@ pub fn plain(text: &str) -> Value {
 fn non_string(text: &str) -> Option<Value> {
     Some(match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::Null,
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Value::Bool(true),
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Value::Bool(false),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
+            Value::Bool(true)
+        }
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+            Value::Bool(false)
+        }
         ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Value::Float(f64::INFINITY),
         "-.inf" | "-.Inf" | "-.INF" => Value::Float(f64::NEG_INFINITY),
         ".nan" | ".NaN" | ".NAN" => Value::Float(f64::NAN),
@@ -48,7 +62,8 @@ fn non_string(text: &str) -> Option<Value> {
                 text[..at].ends_with(|c: char| c.is_ascii_digit())
                     && text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
             };
-            return float(&text.replace('_', "")).filter(|_| text.match_indices('_').all(between_digits));
+            return float(&text.replace('_', ""))
+                .filter(|_| text.match_indices('_').all(between_digits));
         }
         _ if starts_like_a_number(text) => {
             let digits = text.replace('_', "");
@@ -76,14 +91,22 @@ fn integer(text: &str) -> Option<Value> {
         return None;
     }
     let magnitude = i128::from_str_radix(digits, radix).ok()?;
-    let number = if text.starts_with('-') { -magnitude } else { magnitude };
-    let fits = i64::try_from(number).is_ok() || (!text.starts_with('+') && u64::try_from(number).is_ok());
+    let number = if text.starts_with('-') {
+        -magnitude
+    } else {
+        magnitude
+    };
+    let fits =
+        i64::try_from(number).is_ok() || (!text.starts_with('+') && u64::try_from(number).is_ok());
     fits.then_some(Value::Int(number))
 }
 
 /// Rust's syntax for floats is Go's, apart from the words for infinity and NaN.
 fn float(text: &str) -> Option<Value> {
-    text.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float)
+    text.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .map(Value::Float)
 }
 
 /// Whether go-yaml quotes this string so that it stays one.
@@ -126,7 +149,10 @@ pub fn format_float(number: f64) -> String {
         return if number > 0.0 { ".inf" } else { "-.inf" }.to_owned();
     }
     let scientific = format!("{number:e}");
-    match scientific.split_once('e').and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?))) {
+    match scientific
+        .split_once('e')
+        .and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))
+    {
         Some((digits, power)) if !(-4..6).contains(&power) => format!("{digits}e{power:+03}"),
         _ => number.to_string(),
     }

@@ -10,9 +10,14 @@ pub fn sorted(map: &Map) -> Vec<(&Node, &Node)> {
 /// A copy with every map in go-yaml's order, as the Director receives it.
 pub fn sorted_deeply(node: &Node) -> Node {
     match &node.value {
-        Value::List(items) => node.with_value(items.iter().map(sorted_deeply).collect::<Vec<Node>>()),
+        Value::List(items) => {
+            node.with_value(items.iter().map(sorted_deeply).collect::<Vec<Node>>())
+        }
         Value::Map(map) => node.with_value(
-            sorted(map).into_iter().map(|(key, value)| (key.clone(), sorted_deeply(value))).collect::<Map>(),
+            sorted(map)
+                .into_iter()
+                .map(|(key, value)| (key.clone(), sorted_deeply(value)))
+                .collect::<Map>(),
         ),
         _ => node.clone(),
     }
@@ -20,13 +25,20 @@ pub fn sorted_deeply(node: &Node) -> Node {
 
 /// go-yaml's order has cycles (`a12` < `a1b` < `a2` < `a12`), on which the standard sort may panic.
 fn merge_sort<'a>(mut entries: Vec<(&'a Node, &'a Node)>) -> Vec<(&'a Node, &'a Node)> {
-    if entries.windows(2).all(|pair| !precedes(pair[1].0, pair[0].0)) {
+    if entries
+        .windows(2)
+        .all(|pair| !precedes(pair[1].0, pair[0].0))
+    {
         return entries;
     }
     let mut merged = Vec::with_capacity(entries.len());
-    let mut right = merge_sort(entries.split_off(entries.len() / 2)).into_iter().peekable();
+    let mut right = merge_sort(entries.split_off(entries.len() / 2))
+        .into_iter()
+        .peekable();
     for left in merge_sort(entries) {
-        merged.extend(std::iter::from_fn(|| right.next_if(|entry| precedes(entry.0, left.0))));
+        merged.extend(std::iter::from_fn(|| {
+            right.next_if(|entry| precedes(entry.0, left.0))
+        }));
         merged.push(left);
     }
     merged.extend(right);
@@ -64,15 +76,22 @@ fn text_precedes(a: &str, b: &str) -> bool {
         return (x.is_alphabetic(), x) < (y.is_alphabetic(), y);
     }
     // A zero inside a number is no leading zero.
-    let inside_number =
-        (x == '0' || y == '0') && a[..at].bytes().rev().take_while(u8::is_ascii_digit).any(|d| d != b'0');
-    let run = |text: &str| {
-        text[at..]
+    let inside_number = (x == '0' || y == '0')
+        && a[..at]
             .bytes()
+            .rev()
             .take_while(u8::is_ascii_digit)
-            .fold((i64::from(inside_number), 0), |(value, length), digit| {
-                (value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')), length + 1)
-            })
+            .any(|d| d != b'0');
+    let run = |text: &str| {
+        text[at..].bytes().take_while(u8::is_ascii_digit).fold(
+            (i64::from(inside_number), 0),
+            |(value, length), digit| {
+                (
+                    value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')),
+                    length + 1,
+                )
+            },
+        )
     };
     (run(a), x) < (run(b), y)
 }

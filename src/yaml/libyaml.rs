@@ -22,9 +22,18 @@ pub enum Event {
     DocumentEnd,
     StreamEnd,
     Alias(String),
-    Scalar { text: String, style: Style, tag: Option<String>, anchor: Option<String> },
-    ListStart { anchor: Option<String> },
-    MapStart { anchor: Option<String> },
+    Scalar {
+        text: String,
+        style: Style,
+        tag: Option<String>,
+        anchor: Option<String>,
+    },
+    ListStart {
+        anchor: Option<String>,
+    },
+    MapStart {
+        anchor: Option<String>,
+    },
     CollectionEnd,
 }
 
@@ -43,14 +52,18 @@ pub struct Parser<'text> {
 
 impl<'text> Parser<'text> {
     pub fn new(text: &'text str) -> Self {
-        let raw = Box::into_raw(Box::<sys::yaml_parser_t>::new_uninit()).cast::<sys::yaml_parser_t>();
+        let raw =
+            Box::into_raw(Box::<sys::yaml_parser_t>::new_uninit()).cast::<sys::yaml_parser_t>();
         // SAFETY: `raw` is a fresh allocation that the first call fills, and `text` outlives the parser.
         unsafe {
             let _ = sys::yaml_parser_initialize(raw);
             sys::yaml_parser_set_encoding(raw, sys::YAML_UTF8_ENCODING);
             sys::yaml_parser_set_input_string(raw, text.as_ptr(), text.len() as u64);
         }
-        Self { raw, text: PhantomData }
+        Self {
+            raw,
+            text: PhantomData,
+        }
     }
 
     /// The next event and its bytes in the text. After the end or an error, only `StreamEnd` follows.
@@ -67,24 +80,32 @@ impl<'text> Parser<'text> {
                 sys::YAML_STREAM_START_EVENT => None,
                 sys::YAML_DOCUMENT_START_EVENT => Some(Event::DocumentStart),
                 sys::YAML_DOCUMENT_END_EVENT => Some(Event::DocumentEnd),
-                sys::YAML_ALIAS_EVENT => Some(Event::Alias(owned(raw.data.alias.anchor.cast()).unwrap_or_default())),
+                sys::YAML_ALIAS_EVENT => Some(Event::Alias(
+                    owned(raw.data.alias.anchor.cast()).unwrap_or_default(),
+                )),
                 sys::YAML_SCALAR_EVENT => {
                     let scalar = raw.data.scalar;
                     let bytes = slice::from_raw_parts(scalar.value, scalar.length as usize);
                     Some(Event::Scalar {
                         text: String::from_utf8_lossy(bytes).into_owned(),
-                        style: if scalar.style == sys::YAML_PLAIN_SCALAR_STYLE { Style::Plain } else { Style::Quoted },
+                        style: if scalar.style == sys::YAML_PLAIN_SCALAR_STYLE {
+                            Style::Plain
+                        } else {
+                            Style::Quoted
+                        },
                         tag: owned(scalar.tag.cast()),
                         anchor: owned(scalar.anchor.cast()),
                     })
                 }
-                sys::YAML_SEQUENCE_START_EVENT => {
-                    Some(Event::ListStart { anchor: owned(raw.data.sequence_start.anchor.cast()) })
+                sys::YAML_SEQUENCE_START_EVENT => Some(Event::ListStart {
+                    anchor: owned(raw.data.sequence_start.anchor.cast()),
+                }),
+                sys::YAML_MAPPING_START_EVENT => Some(Event::MapStart {
+                    anchor: owned(raw.data.mapping_start.anchor.cast()),
+                }),
+                sys::YAML_SEQUENCE_END_EVENT | sys::YAML_MAPPING_END_EVENT => {
+                    Some(Event::CollectionEnd)
                 }
-                sys::YAML_MAPPING_START_EVENT => {
-                    Some(Event::MapStart { anchor: owned(raw.data.mapping_start.anchor.cast()) })
-                }
-                sys::YAML_SEQUENCE_END_EVENT | sys::YAML_MAPPING_END_EVENT => Some(Event::CollectionEnd),
                 _ => Some(Event::StreamEnd),
             };
             sys::yaml_event_delete(raw);
@@ -98,9 +119,15 @@ impl<'text> Parser<'text> {
             let state = &*self.raw;
             let by_reader = state.error == sys::YAML_READER_ERROR;
             SyntaxError {
-                problem: owned(state.problem.cast()).unwrap_or_else(|| "unreadable YAML".to_owned()),
-                offset: if by_reader { state.problem_offset } else { state.problem_mark.index } as usize,
-                context: owned(state.context.cast()).map(|context| (context, state.context_mark.index as usize)),
+                problem: owned(state.problem.cast())
+                    .unwrap_or_else(|| "unreadable YAML".to_owned()),
+                offset: if by_reader {
+                    state.problem_offset
+                } else {
+                    state.problem_mark.index
+                } as usize,
+                context: owned(state.context.cast())
+                    .map(|context| (context, state.context_mark.index as usize)),
             }
         }
     }
@@ -111,7 +138,9 @@ impl Drop for Parser<'_> {
         // SAFETY: `raw` came from `Box::into_raw` in `new`, and is not used again.
         unsafe {
             sys::yaml_parser_delete(self.raw);
-            drop(Box::from_raw(self.raw.cast::<MaybeUninit<sys::yaml_parser_t>>()));
+            drop(Box::from_raw(
+                self.raw.cast::<MaybeUninit<sys::yaml_parser_t>>(),
+            ));
         }
     }
 }
@@ -120,7 +149,11 @@ impl Drop for Parser<'_> {
 /// `text` is null or points at a NUL-terminated string.
 unsafe fn owned(text: *const c_char) -> Option<String> {
     // SAFETY: the caller's promise.
-    (!text.is_null()).then(|| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned())
+    (!text.is_null()).then(|| {
+        unsafe { CStr::from_ptr(text) }
+            .to_string_lossy()
+            .into_owned()
+    })
 }
 
 /// Writes one block-style document.
@@ -131,14 +164,20 @@ pub struct Emitter {
 
 impl Emitter {
     pub fn new() -> Self {
-        let raw = Box::into_raw(Box::<sys::yaml_emitter_t>::new_uninit()).cast::<sys::yaml_emitter_t>();
-        let mut emitter = Self { raw, output: Box::into_raw(Box::default()) };
+        let raw =
+            Box::into_raw(Box::<sys::yaml_emitter_t>::new_uninit()).cast::<sys::yaml_emitter_t>();
+        let mut emitter = Self {
+            raw,
+            output: Box::into_raw(Box::default()),
+        };
         // SAFETY: `raw` is a fresh allocation that the first call fills; `output` lives until `drop`.
         unsafe {
             let _ = sys::yaml_emitter_initialize(raw);
             sys::yaml_emitter_set_unicode(raw, true);
             sys::yaml_emitter_set_output(raw, append, emitter.output.cast());
-            emitter.emit(|event| sys::yaml_stream_start_event_initialize(event, sys::YAML_UTF8_ENCODING).ok);
+            emitter.emit(|event| {
+                sys::yaml_stream_start_event_initialize(event, sys::YAML_UTF8_ENCODING).ok
+            });
             emitter.emit(|event| {
                 sys::yaml_document_start_event_initialize(
                     event,
@@ -160,7 +199,10 @@ impl Emitter {
             Style::Quoted => sys::YAML_DOUBLE_QUOTED_SCALAR_STYLE,
             Style::Literal => sys::YAML_LITERAL_SCALAR_STYLE,
         };
-        let (implicit, tag) = (tag.is_none(), tag.map_or(ptr::null(), |tag| tag.as_ptr().cast()));
+        let (implicit, tag) = (
+            tag.is_none(),
+            tag.map_or(ptr::null(), |tag| tag.as_ptr().cast()),
+        );
         let length = i32::try_from(text.len()).expect("the node limit keeps scalars under 2 GiB");
         // SAFETY: libyaml copies `length` bytes of the text, and the NUL-terminated tag.
         unsafe {
@@ -185,7 +227,14 @@ impl Emitter {
         // SAFETY: both closures fill the event.
         unsafe {
             self.emit(|event| {
-                sys::yaml_sequence_start_event_initialize(event, ptr::null(), ptr::null(), true, style).ok
+                sys::yaml_sequence_start_event_initialize(
+                    event,
+                    ptr::null(),
+                    ptr::null(),
+                    true,
+                    style,
+                )
+                .ok
             });
             items(self);
             self.emit(|event| sys::yaml_sequence_end_event_initialize(event).ok);
@@ -197,7 +246,14 @@ impl Emitter {
         // SAFETY: both closures fill the event.
         unsafe {
             self.emit(|event| {
-                sys::yaml_mapping_start_event_initialize(event, ptr::null(), ptr::null(), true, style).ok
+                sys::yaml_mapping_start_event_initialize(
+                    event,
+                    ptr::null(),
+                    ptr::null(),
+                    true,
+                    style,
+                )
+                .ok
             });
             entries(self);
             self.emit(|event| sys::yaml_mapping_end_event_initialize(event).ok);
@@ -219,8 +275,12 @@ impl Emitter {
     unsafe fn emit(&mut self, fill: impl FnOnce(*mut sys::yaml_event_t) -> bool) {
         let mut event = MaybeUninit::<sys::yaml_event_t>::uninit();
         // SAFETY: the event is initialised, and the emitter takes ownership of it.
-        let accepted = fill(event.as_mut_ptr()) && unsafe { sys::yaml_emitter_emit(self.raw, event.as_mut_ptr()).ok };
-        assert!(accepted, "libyaml accepts any well-nested sequence of UTF-8 events");
+        let accepted = fill(event.as_mut_ptr())
+            && unsafe { sys::yaml_emitter_emit(self.raw, event.as_mut_ptr()).ok };
+        assert!(
+            accepted,
+            "libyaml accepts any well-nested sequence of UTF-8 events"
+        );
     }
 }
 
@@ -229,7 +289,9 @@ impl Drop for Emitter {
         // SAFETY: both pointers came from `Box::into_raw` in `new`, and are not used again.
         unsafe {
             sys::yaml_emitter_delete(self.raw);
-            drop(Box::from_raw(self.raw.cast::<MaybeUninit<sys::yaml_emitter_t>>()));
+            drop(Box::from_raw(
+                self.raw.cast::<MaybeUninit<sys::yaml_emitter_t>>(),
+            ));
             drop(Box::from_raw(self.output));
         }
     }
@@ -239,6 +301,8 @@ impl Drop for Emitter {
 /// `output` is an emitter's `Vec<u8>`, and `bytes` has `length` readable bytes.
 unsafe fn append(output: *mut c_void, bytes: *mut u8, length: u64) -> i32 {
     // SAFETY: the caller's promise.
-    unsafe { (*output.cast::<Vec<u8>>()).extend_from_slice(slice::from_raw_parts(bytes, length as usize)) };
+    unsafe {
+        (*output.cast::<Vec<u8>>()).extend_from_slice(slice::from_raw_parts(bytes, length as usize))
+    };
     1
 }

@@ -50,20 +50,36 @@ pub struct Node {
 
 impl Node {
     pub fn new(value: impl Into<Value>, span: &Span) -> Self {
-        Self { value: value.into(), span: span.clone(), origin: None }
+        Self {
+            value: value.into(),
+            span: span.clone(),
+            origin: None,
+        }
     }
 
     /// Another value with this node's place and origin.
     pub fn with_value(&self, value: impl Into<Value>) -> Self {
-        Self { value: value.into(), span: self.span.clone(), origin: self.origin.clone() }
+        Self {
+            value: value.into(),
+            span: self.span.clone(),
+            origin: self.origin.clone(),
+        }
     }
 
     pub fn map<K: Into<Self>>(entries: impl IntoIterator<Item = (K, Self)>) -> Self {
-        entries.into_iter().map(|(key, value)| (key.into(), value)).collect::<Map>().into()
+        entries
+            .into_iter()
+            .map(|(key, value)| (key.into(), value))
+            .collect::<Map>()
+            .into()
     }
 
     pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
-        items.into_iter().map(Into::into).collect::<Vec<Self>>().into()
+        items
+            .into_iter()
+            .map(Into::into)
+            .collect::<Vec<Self>>()
+            .into()
     }
 
     pub fn is_null(&self) -> bool {
@@ -75,31 +91,59 @@ impl Node {
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Value::Str(text) = &self.value { Some(text) } else { None }
+        if let Value::Str(text) = &self.value {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn as_bool(&self) -> Option<bool> {
-        if let Value::Bool(flag) = self.value { Some(flag) } else { None }
+        if let Value::Bool(flag) = self.value {
+            Some(flag)
+        } else {
+            None
+        }
     }
 
     pub fn as_int(&self) -> Option<i128> {
-        if let Value::Int(number) = self.value { Some(number) } else { None }
+        if let Value::Int(number) = self.value {
+            Some(number)
+        } else {
+            None
+        }
     }
 
     pub fn as_list(&self) -> Option<&[Self]> {
-        if let Value::List(items) = &self.value { Some(items) } else { None }
+        if let Value::List(items) = &self.value {
+            Some(items)
+        } else {
+            None
+        }
     }
 
     pub fn as_map(&self) -> Option<&Map> {
-        if let Value::Map(map) = &self.value { Some(map) } else { None }
+        if let Value::Map(map) = &self.value {
+            Some(map)
+        } else {
+            None
+        }
     }
 
     pub fn as_list_mut(&mut self) -> Option<&mut Vec<Self>> {
-        if let Value::List(items) = &mut self.value { Some(Arc::make_mut(items)) } else { None }
+        if let Value::List(items) = &mut self.value {
+            Some(Arc::make_mut(items))
+        } else {
+            None
+        }
     }
 
     pub fn as_map_mut(&mut self) -> Option<&mut Map> {
-        if let Value::Map(map) = &mut self.value { Some(Arc::make_mut(map)) } else { None }
+        if let Value::Map(map) = &mut self.value {
+            Some(Arc::make_mut(map))
+        } else {
+            None
+        }
     }
 
     /// The items of a list; none for anything else.
@@ -134,7 +178,9 @@ impl Node {
     /// A scalar as text. Null, bytes and collections have none.
     pub fn text(&self) -> Option<Cow<'_, str>> {
         match &self.value {
-            Value::Str(text) | Value::Symbol(text) | Value::Unknown(text) => Some(Cow::Borrowed(text)),
+            Value::Str(text) | Value::Symbol(text) | Value::Unknown(text) => {
+                Some(Cow::Borrowed(text))
+            }
             Value::Bool(flag) => Some(flag.to_string().into()),
             Value::Int(number) => Some(number.to_string().into()),
             Value::Float(number) => Some(go::format_float(*number).into()),
@@ -149,9 +195,16 @@ impl Node {
 
     /// Like [`text`](Self::text), but a number or boolean keeps the spelling that it has in its file.
     pub fn spelling(&self) -> Option<Cow<'_, str>> {
-        let place = self.origin.as_ref().map_or(&self.span, |origin| &origin.definition);
+        let place = self
+            .origin
+            .as_ref()
+            .map_or(&self.span, |origin| &origin.definition);
         // An anchor or a tag may stand before the scalar.
-        let written = place.text().split_whitespace().next_back().map(|word| word.trim_matches(['"', '\'']));
+        let written = place
+            .text()
+            .split_whitespace()
+            .next_back()
+            .map(|word| word.trim_matches(['"', '\'']));
         match (&self.value, written) {
             (Value::Bool(_) | Value::Int(_) | Value::Float(_), Some(word)) => Some(word.into()),
             _ => self.text(),
@@ -178,7 +231,10 @@ impl Node {
     pub fn finding(&self, rule: Rule, message: impl Into<String>) -> Diagnostic {
         let finding = Diagnostic::new(rule, &self.span, message);
         match &self.origin {
-            Some(origin) => finding.with_related(&origin.definition, format!("the value of `{}`", origin.variable)),
+            Some(origin) => finding.with_related(
+                &origin.definition,
+                format!("the value of `{}`", origin.variable),
+            ),
             None => finding,
         }
     }
@@ -187,7 +243,11 @@ impl Node {
     /// ops file or a variable brought the value.
     pub fn or_key<'a>(&'a self, key: &'a Self) -> &'a Self {
         let is_below = self.is_null() || self.as_list().is_some() || self.as_map().is_some();
-        if is_below && self.origin.is_none() && self.span.file() == key.span.file() { key } else { self }
+        if is_below && self.origin.is_none() && self.span.file() == key.span.file() {
+            key
+        } else {
+            self
+        }
     }
 
     /// Calls `visit` on this node and on every key and value below it.
@@ -209,11 +269,17 @@ impl Node {
     /// A copy in which `change` has replaced every scalar, keys too.
     pub fn map_scalars(&self, change: &impl Fn(&Self) -> Self) -> Self {
         match &self.value {
-            Value::List(items) => {
-                self.with_value(items.iter().map(|item| item.map_scalars(change)).collect::<Vec<_>>())
-            }
-            Value::Map(map) => self
-                .with_value(map.iter().map(|(key, value)| (change(key), value.map_scalars(change))).collect::<Map>()),
+            Value::List(items) => self.with_value(
+                items
+                    .iter()
+                    .map(|item| item.map_scalars(change))
+                    .collect::<Vec<_>>(),
+            ),
+            Value::Map(map) => self.with_value(
+                map.iter()
+                    .map(|(key, value)| (change(key), value.map_scalars(change)))
+                    .collect::<Map>(),
+            ),
             _ => change(self),
         }
     }
@@ -240,14 +306,19 @@ impl Node {
         match json {
             serde_json::Value::Null => Self::default(),
             serde_json::Value::Bool(flag) => (*flag).into(),
-            serde_json::Value::Number(number) => {
-                number.as_i128().map_or(Value::Float(number.as_f64().unwrap_or_default()), Value::Int).into()
-            }
+            serde_json::Value::Number(number) => number
+                .as_i128()
+                .map_or(
+                    Value::Float(number.as_f64().unwrap_or_default()),
+                    Value::Int,
+                )
+                .into(),
             serde_json::Value::String(text) => text.as_str().into(),
             serde_json::Value::Array(items) => Self::list(items.iter().map(Self::from_json)),
-            serde_json::Value::Object(map) => {
-                Self::map(map.iter().map(|(key, value)| (key.as_str(), Self::from_json(value))))
-            }
+            serde_json::Value::Object(map) => Self::map(
+                map.iter()
+                    .map(|(key, value)| (key.as_str(), Self::from_json(value))),
+            ),
         }
     }
 
@@ -255,14 +326,16 @@ impl Node {
         match &self.value {
             Value::Null => serde_json::Value::Null,
             Value::Bool(flag) => (*flag).into(),
-            Value::Int(number) => {
-                serde_json::Number::from_i128(*number).map_or_else(|| (*number as f64).into(), Into::into)
-            }
+            Value::Int(number) => serde_json::Number::from_i128(*number)
+                .map_or_else(|| (*number as f64).into(), Into::into),
             Value::Float(number) => (*number).into(),
             Value::Str(text) | Value::Symbol(text) | Value::Unknown(text) => text.as_ref().into(),
             Value::Bytes(bytes) => String::from_utf8_lossy(bytes).into(),
             Value::List(items) => items.iter().map(Self::to_json).collect(),
-            Value::Map(map) => map.iter().map(|(key, value)| (key.key_text(), value.to_json())).collect(),
+            Value::Map(map) => map
+                .iter()
+                .map(|(key, value)| (key.key_text(), value.to_json()))
+                .collect(),
         }
     }
 }
@@ -313,7 +386,10 @@ impl fmt::Debug for Node {
 
 impl<T: Into<Value>> From<T> for Node {
     fn from(value: T) -> Self {
-        Self { value: value.into(), ..Self::default() }
+        Self {
+            value: value.into(),
+            ..Self::default()
+        }
     }
 }
 
@@ -337,7 +413,8 @@ impl From<usize> for Value {
 
 impl From<Vec<u8>> for Value {
     fn from(bytes: Vec<u8>) -> Self {
-        String::from_utf8(bytes).map_or_else(|error| Self::Bytes(error.into_bytes().into()), Self::from)
+        String::from_utf8(bytes)
+            .map_or_else(|error| Self::Bytes(error.into_bytes().into()), Self::from)
     }
 }
 

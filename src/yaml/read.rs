@@ -25,7 +25,11 @@ pub enum Dialect {
 }
 
 /// Reads the first document. What BOSH would silently drop is added to `warnings`.
-pub fn parse(source: &Arc<Source>, dialect: Dialect, warnings: &mut Vec<Diagnostic>) -> Result<Node, Diagnostic> {
+pub fn parse(
+    source: &Arc<Source>,
+    dialect: Dialect,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Node, Diagnostic> {
     let mut reader = Reader {
         source,
         parser: Parser::new(&source.text),
@@ -62,12 +66,18 @@ pub fn check_syntax(text: &str) -> Result<(), SyntaxError> {
 }
 
 pub fn too_deep(span: &Span) -> Diagnostic {
-    Diagnostic::new(Rule::LimitExceeded, span, format!("nesting is past the limit of {} levels", limits::DEPTH))
+    Diagnostic::new(
+        Rule::LimitExceeded,
+        span,
+        format!("nesting is past the limit of {} levels", limits::DEPTH),
+    )
 }
 
 pub fn too_many_nodes(span: &Span) -> Diagnostic {
-    let message =
-        format!("with aliases and variables expanded, the document is past the limit of {} nodes", limits::NODES);
+    let message = format!(
+        "with aliases and variables expanded, the document is past the limit of {} nodes",
+        limits::NODES
+    );
     Diagnostic::new(Rule::LimitExceeded, span, message)
 }
 
@@ -108,21 +118,29 @@ impl Reader<'_> {
         })
     }
 
-    fn node(&mut self, mut event: Event, range: Range<usize>, depth: usize) -> Result<Node, Diagnostic> {
+    fn node(
+        &mut self,
+        mut event: Event,
+        range: Range<usize>,
+        depth: usize,
+    ) -> Result<Node, Diagnostic> {
         let span = self.source.span(range);
         let anchor = match &mut event {
-            Event::Scalar { anchor, .. } | Event::ListStart { anchor } | Event::MapStart { anchor } => anchor.take(),
+            Event::Scalar { anchor, .. }
+            | Event::ListStart { anchor }
+            | Event::MapStart { anchor } => anchor.take(),
             _ => None,
         };
         if let Some(name) = &anchor {
             self.anchors.insert(name.clone(), None);
         }
-        let (weight_before, deepest_before) = (self.weight, std::mem::replace(&mut self.deepest, depth));
+        let (weight_before, deepest_before) =
+            (self.weight, std::mem::replace(&mut self.deepest, depth));
         let node = match event {
             Event::Alias(name) => self.alias(&name, &span, depth)?,
-            Event::Scalar { text, style, tag, .. } => {
-                Node::new(self.scalar(&text, style, tag.as_deref(), &span)?, &span)
-            }
+            Event::Scalar {
+                text, style, tag, ..
+            } => Node::new(self.scalar(&text, style, tag.as_deref(), &span)?, &span),
             Event::ListStart { .. } => Node::new(self.list(&span, depth + 1)?, &span),
             _ => Node::new(self.map(&span, depth + 1)?, &span),
         };
@@ -133,7 +151,11 @@ impl Reader<'_> {
         // An inner anchor of the same name is the later one, and stays.
         if let Some(slot @ None) = anchor.and_then(|name| self.anchors.get_mut(&name)) {
             let weight = self.weight - weight_before - node.weight();
-            *slot = Some(Anchored { node: node.clone(), weight, height: self.deepest - depth });
+            *slot = Some(Anchored {
+                node: node.clone(),
+                weight,
+                height: self.deepest - depth,
+            });
         }
         self.deepest = self.deepest.max(deepest_before);
         Ok(node)
@@ -141,7 +163,11 @@ impl Reader<'_> {
 
     fn descend_to(&mut self, depth: usize, span: &Span) -> Result<(), Diagnostic> {
         self.deepest = self.deepest.max(depth);
-        if depth > limits::DEPTH { Err(too_deep(span)) } else { Ok(()) }
+        if depth > limits::DEPTH {
+            Err(too_deep(span))
+        } else {
+            Ok(())
+        }
     }
 
     fn alias(&mut self, name: &str, span: &Span, depth: usize) -> Result<Node, Diagnostic> {
@@ -152,23 +178,43 @@ impl Reader<'_> {
                 self.descend_to(depth + height, span)?;
                 Ok(node)
             }
-            Some(None) => Err(Diagnostic::new(Rule::YamlSyntax, span, format!("anchor `{name}` holds its own alias"))),
+            Some(None) => Err(Diagnostic::new(
+                Rule::YamlSyntax,
+                span,
+                format!("anchor `{name}` holds its own alias"),
+            )),
             // The name stays out of the message: it may be an unquoted password that starts with `*`.
-            None => Err(Diagnostic::new(Rule::YamlSyntax, span, "this alias has no anchor before it")
-                .with_help("define the anchor first, or quote a value that starts with `*`")
-                .suggesting(name, self.anchors.keys().map(String::as_str))),
+            None => {
+                Err(
+                    Diagnostic::new(Rule::YamlSyntax, span, "this alias has no anchor before it")
+                        .with_help("define the anchor first, or quote a value that starts with `*`")
+                        .suggesting(name, self.anchors.keys().map(String::as_str)),
+                )
+            }
         }
     }
 
-    fn scalar(&self, text: &str, style: Style, tag: Option<&str>, span: &Span) -> Result<Value, Diagnostic> {
+    fn scalar(
+        &self,
+        text: &str,
+        style: Style,
+        tag: Option<&str>,
+        span: &Span,
+    ) -> Result<Value, Diagnostic> {
         match (tag, style, self.dialect) {
             (Some(tag), ..) => go::tagged(tag, text).map_err(|kind| {
-                Diagnostic::new(Rule::YamlSyntax, span, format!("the tag asks for {kind}, which this is not"))
+                Diagnostic::new(
+                    Rule::YamlSyntax,
+                    span,
+                    format!("the tag asks for {kind}, which this is not"),
+                )
             }),
-            (None, Style::Plain, Dialect::Psych) if psych::is_date(text) => {
-                Err(Diagnostic::new(Rule::YamlSyntax, span, "the Director refuses an unquoted date in a job spec")
-                    .with_help("quote it"))
-            }
+            (None, Style::Plain, Dialect::Psych) if psych::is_date(text) => Err(Diagnostic::new(
+                Rule::YamlSyntax,
+                span,
+                "the Director refuses an unquoted date in a job spec",
+            )
+            .with_help("quote it")),
             (None, Style::Plain, Dialect::Psych) => Ok(psych::plain(text)),
             (None, Style::Plain, _) => Ok(go::plain(text)),
             _ => Ok(text.into()),
@@ -195,9 +241,11 @@ impl Reader<'_> {
             let (event, range) = self.next()?;
             let is_merge = match &event {
                 Event::CollectionEnd => return Ok(map),
-                Event::Scalar { text, style, tag, .. } if text == "<<" => {
-                    tag.as_ref().map_or(*style == Style::Plain, |tag| tag == "tag:yaml.org,2002:merge")
-                }
+                Event::Scalar {
+                    text, style, tag, ..
+                } if text == "<<" => tag.as_ref().map_or(*style == Style::Plain, |tag| {
+                    tag == "tag:yaml.org,2002:merge"
+                }),
                 _ => false,
             };
             let key = self.key(event, range, depth)?;
@@ -217,19 +265,30 @@ impl Reader<'_> {
         let key = self.node(event, range, depth)?;
         if matches!(key.value, Value::List(_) | Value::Map(_)) {
             return Err(key
-                .finding(Rule::YamlSyntax, format!("{} cannot be a map key", key.kind()))
+                .finding(
+                    Rule::YamlSyntax,
+                    format!("{} cannot be a map key", key.kind()),
+                )
                 .with_help("quote a value that starts with `{` or `[`"));
         }
         Ok(match key.spelling() {
-            Some(name) if depth == 1 && self.dialect == Dialect::GoVars => key.with_value(name.as_ref()),
+            Some(name) if depth == 1 && self.dialect == Dialect::GoVars => {
+                key.with_value(name.as_ref())
+            }
             _ => key,
         })
     }
 
     fn warn_of_duplicate(&mut self, key: &Node, first: &Node) {
-        let message = format!("`{}` is given twice, and only this one counts", key.key_text());
-        let finding = key.finding(Rule::DuplicateKey, message).with_related(&first.span, "this one is dropped");
-        self.warnings.push(finding.with_help("merge the two, or delete one"));
+        let message = format!(
+            "`{}` is given twice, and only this one counts",
+            key.key_text()
+        );
+        let finding = key
+            .finding(Rule::DuplicateKey, message)
+            .with_related(&first.span, "this one is dropped");
+        self.warnings
+            .push(finding.with_help("merge the two, or delete one"));
     }
 
     fn warn_of_the_rest(&mut self, end: usize) {
@@ -242,23 +301,41 @@ impl Reader<'_> {
                 Err(error) => break error.offset.max(end),
             }
         };
-        let message = "BOSH reads only the first YAML document, so everything from here on is dropped";
+        let message =
+            "BOSH reads only the first YAML document, so everything from here on is dropped";
         let finding = Diagnostic::new(Rule::IgnoredText, &self.source.span(at..at), message);
-        self.warnings.push(finding.with_help("remove the `---` before it, or indent it like the lines above"));
+        self.warnings.push(
+            finding.with_help("remove the `---` before it, or indent it like the lines above"),
+        );
     }
 }
 
 /// Inserts so that the new key's place counts. Returns the key that it replaced.
 fn insert(map: &mut Map, key: Node, value: Node) -> Option<Node> {
     let (index, replaced) = map.insert_full(key.clone(), value);
-    replaced.and_then(|_| map.get_index_mut2(index)).map(|(slot, _)| std::mem::replace(slot, key))
+    replaced
+        .and_then(|_| map.get_index_mut2(index))
+        .map(|(slot, _)| std::mem::replace(slot, key))
 }
 
 /// A merge overwrites the keys above it, and the first map of a list wins.
-fn merge(map: &mut Map, merge_key: &Node, value: &Node, merged: &mut IndexSet<Node>) -> Result<(), Diagnostic> {
-    for part in value.as_list().unwrap_or(std::slice::from_ref(value)).iter().rev() {
+fn merge(
+    map: &mut Map,
+    merge_key: &Node,
+    value: &Node,
+    merged: &mut IndexSet<Node>,
+) -> Result<(), Diagnostic> {
+    for part in value
+        .as_list()
+        .unwrap_or(std::slice::from_ref(value))
+        .iter()
+        .rev()
+    {
         let Some(entries) = part.as_map() else {
-            return Err(merge_key.finding(Rule::YamlSyntax, format!("`<<` merges maps, but this is {}", part.kind())));
+            return Err(merge_key.finding(
+                Rule::YamlSyntax,
+                format!("`<<` merges maps, but this is {}", part.kind()),
+            ));
         };
         for (key, value) in entries {
             merged.insert(key.clone());

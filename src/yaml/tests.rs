@@ -16,10 +16,24 @@ proptest! {
 
 #[test]
 fn scalars_are_typed_as_in_go() {
-    let read = tree("[y, Off, 0644, 0x1F, 1_000, 089, 1e3, 12:30, 2001-01-01, ~, '1', !!binary YR==]");
+    let read =
+        tree("[y, Off, 0644, 0x1F, 1_000, 089, 1e3, 12:30, 2001-01-01, ~, '1', !!binary YR==]");
     assert_eq!(
         read.to_json(),
-        json!([true, false, 420, 31, 1000, 89.0, 1000.0, "12:30", "2001-01-01", null, "1", "a"])
+        json!([
+            true,
+            false,
+            420,
+            31,
+            1000,
+            89.0,
+            1000.0,
+            "12:30",
+            "2001-01-01",
+            null,
+            "1",
+            "a"
+        ])
     );
 }
 
@@ -31,25 +45,50 @@ fn a_merge_overwrites_the_keys_above_it() {
 
 #[test]
 fn keys_are_written_with_digit_runs_by_value() {
-    assert_eq!(to_string(&tree("{k10: 1, k9: 1, B: 1, _x: 1}")), "_x: 1\nB: 1\nk9: 1\nk10: 1\n");
+    assert_eq!(
+        to_string(&tree("{k10: 1, k9: 1, B: 1, _x: 1}")),
+        "_x: 1\nB: 1\nk9: 1\nk10: 1\n"
+    );
 }
 
 #[test]
 fn the_director_retypes_what_go_leaves_unquoted() {
     let sent = tree("['80,443', yEs, '443', '10.0.0.1', 1000000.0, 2.5]");
-    assert_eq!(psych::retyped(&sent).to_json(), json!([80443, true, "443", "10.0.0.1", "1e+06", 2.5]));
+    assert_eq!(
+        psych::retyped(&sent).to_json(),
+        json!([80443, true, "443", "10.0.0.1", "1e+06", 2.5])
+    );
 }
 
 #[test]
 fn columns_count_characters() {
     let read = tree("é: 1\nñandú: {clé: x}");
-    assert_eq!(read.get("ñandú").unwrap().get("clé").unwrap().span.position(), Some((2, 14)));
+    assert_eq!(
+        read.get("ñandú")
+            .unwrap()
+            .get("clé")
+            .unwrap()
+            .span
+            .position(),
+        Some((2, 14))
+    );
 }
 
 #[test]
 fn dropped_input_is_warned_of() {
     let mut warnings = Vec::new();
-    parse(&Source::new("m.yml", "a: 1\na: 2\n---\nb: 1\n", Exposure::Masked), Dialect::Go, &mut warnings).unwrap();
-    let found: Vec<_> = warnings.iter().map(|warning| (warning.rule(), warning.line())).collect();
-    assert_eq!(found, [("duplicate-key", Some(2)), ("ignored-text", Some(4))]);
+    parse(
+        &Source::new("m.yml", "a: 1\na: 2\n---\nb: 1\n", Exposure::Masked),
+        Dialect::Go,
+        &mut warnings,
+    )
+    .unwrap();
+    let found: Vec<_> = warnings
+        .iter()
+        .map(|warning| (warning.rule(), warning.line()))
+        .collect();
+    assert_eq!(
+        found,
+        [("duplicate-key", Some(2)), ("ignored-text", Some(4))]
+    );
 }

@@ -15,20 +15,32 @@ pub fn to_string(node: &Node) -> String {
 
 fn emit(emitter: &mut Emitter, node: &Node) {
     match &node.value {
-        Value::List(items) => emitter.list(|emitter| items.iter().for_each(|item| emit(emitter, item))),
+        Value::List(items) => {
+            emitter.list(|emitter| items.iter().for_each(|item| emit(emitter, item)))
+        }
         Value::Map(map) => emitter.map(|emitter| {
             for (key, value) in key_order::sorted(map) {
                 emit(emitter, key);
                 emit(emitter, value);
             }
         }),
-        Value::Str(text) | Value::Symbol(text) | Value::Unknown(text) => emitter.scalar(text, style_of(text), None),
+        Value::Str(text) | Value::Symbol(text) | Value::Unknown(text) => {
+            emitter.scalar(text, style_of(text), None)
+        }
         Value::Bytes(bytes) => {
             let mut text = BASE64_STANDARD.encode(bytes);
             if text.len() >= BASE64_LINE {
-                text = text.as_bytes().chunks(BASE64_LINE).map(|line| String::from_utf8_lossy(line) + "\n").collect();
+                text = text
+                    .as_bytes()
+                    .chunks(BASE64_LINE)
+                    .map(|line| String::from_utf8_lossy(line) + "\n")
+                    .collect();
             }
-            let style = if text.contains('\n') { Style::Literal } else { Style::Plain };
+            let style = if text.contains('\n') {
+                Style::Literal
+            } else {
+                Style::Plain
+            };
             emitter.scalar(&text, style, Some(c"tag:yaml.org,2002:binary"));
         }
         Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) => {

@@ -6,18 +6,27 @@ const DROP_IN: &str = "config/kubelet.conf.d/50-provider-id.conf";
 
 #[test]
 fn the_golden_cases_pass_and_cover_both_jobs() {
-    let ran: Ran =
-        Folder::new().command("test --coverage").current_dir(ROOT).env("CI", "true").output().unwrap().into();
+    let ran: Ran = Folder::new()
+        .command("test --coverage")
+        .current_dir(ROOT)
+        .env("CI", "true")
+        .output()
+        .unwrap()
+        .into();
     ran.expect(0).mentions(" 0 failed");
 }
 
 #[test]
 fn the_samples_are_clean_and_render_without_ruby() {
     let folder = Folder::with_fixtures();
-    folder.run("validate fixtures/samples --strict --require-checked --ruby /absent").expect(0);
+    folder
+        .run("validate fixtures/samples --strict --require-checked --ruby /absent")
+        .expect(0);
     for provider in ["gce", "vsphere", "openstack", "aws", "azure"] {
         folder
-            .run(&format!("render fixtures/samples --deployment {provider} --show {DROP_IN} --ruby /absent"))
+            .run(&format!(
+                "render fixtures/samples --deployment {provider} --show {DROP_IN} --ruby /absent"
+            ))
             .expect(0)
             .mentions(&format!("\"{provider}://"));
     }
@@ -29,7 +38,10 @@ fn every_provider_id_matches_the_pattern_of_its_controller() {
         ("gce", "^gce://([^/]+)/([^/]+)/([^/]+)$"),
         ("aws", "^aws:///[^/]+/i-[^/]*$"),
         ("openstack", "^openstack://([^/]*)/([^/]+)$"),
-        ("vsphere", "^vsphere://[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$"),
+        (
+            "vsphere",
+            "^vsphere://[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$",
+        ),
         (
             "azure-from",
             "^azure:///subscriptions/.*/resourceGroups/.*/providers/Microsoft.Compute/virtualMachines/(.+)$",
@@ -42,19 +54,30 @@ fn every_provider_id_matches_the_pattern_of_its_controller() {
     let goldens = Folder::new().files(&format!("{ROOT}/spec/golden/provider-id"));
     assert!(goldens.len() >= patterns.len());
     for (path, text) in goldens {
-        let (_, pattern) = patterns.iter().find(|(case, _)| path.starts_with(case)).unwrap();
+        let (_, pattern) = patterns
+            .iter()
+            .find(|(case, _)| path.starts_with(case))
+            .unwrap();
         let config: serde_json::Value = serde_yaml::from_str(&text).unwrap();
-        assert!(Regex::new(pattern).unwrap().is_match(config["providerID"].as_str().unwrap()), "{path}");
+        assert!(
+            Regex::new(pattern)
+                .unwrap()
+                .is_match(config["providerID"].as_str().unwrap()),
+            "{path}"
+        );
     }
 }
 
 #[test]
 fn the_script_can_be_sourced_and_runs_no_value() {
     let (folder, secret) = (Folder::new(), "a'b\"$(touch hacked)`touch hacked`\\ ;c");
-    let properties =
-        "{cloud-provider: {type: aws, aws: {access_key_id: id, secret_access_key: ((key))}, gce: {service_key: '{}'}}}";
-    folder.write("m.yml", sketch("cloud-provider", properties)).write("key", secret);
-    folder.run("render m.yml --var-file key=key --jobs-dir jobs").expect(0);
+    let properties = "{cloud-provider: {type: aws, aws: {access_key_id: id, secret_access_key: ((key))}, gce: {service_key: '{}'}}}";
+    folder
+        .write("m.yml", sketch("cloud-provider", properties))
+        .write("key", secret);
+    folder
+        .run("render m.yml --var-file key=key --jobs-dir jobs")
+        .expect(0);
     let script = r#"set -eu; . jobs/cloud-provider/bin/cloud-provider_utils; set_cloud_provider; echo "$cloud_provider"; printenv AWS_SECRET_ACCESS_KEY GOOGLE_APPLICATION_CREDENTIALS"#;
     assert_eq!(
         folder.shell(script).expect(0).stdout,
@@ -68,8 +91,11 @@ fn a_fault_on_many_instances_is_reported_once() {
     let folder = Folder::new();
     folder.write(
         "m.yml",
-        sketch("cloud-provider", "{cloud-provider: {type: gce, gce: {network-name: k8s}}}")
-            .replace("instances: 1", "instances: 50"),
+        sketch(
+            "cloud-provider",
+            "{cloud-provider: {type: gce, gce: {network-name: k8s}}}",
+        )
+        .replace("instances: 1", "instances: 50"),
     );
     assert_eq!(folder.findings("m.yml"), ["property-missing m.yml:6"]);
 }
@@ -80,9 +106,10 @@ fn provider_ids_come_from_the_instances_file_and_must_differ() {
     let manifest = sketch("cloud-provider", "{cloud-provider: {type: aws}}")
         .replace("instances: 1", "instances: 2\n  azs: [z1]")
         + "  - name: provider-id\n";
-    folder
-        .write("m.yml", manifest)
-        .write("cloud.yml", "azs: [{name: z1, cloud_properties: {availability_zone: eu-west-1a}}]");
+    folder.write("m.yml", manifest).write(
+        "cloud.yml",
+        "azs: [{name: z1, cloud_properties: {availability_zone: eu-west-1a}}]",
+    );
     let instances = |second: &str| {
         let row = |index: u8, cid: &str| serde_json::json!({"instance": format!("g/id{index}"), "index": index.to_string(), "az": "z1", "vm_cid": cid});
         folder.write(
@@ -98,16 +125,31 @@ fn provider_ids_come_from_the_instances_file_and_must_differ() {
         .mentions("aws:///eu-west-1a/i-0b");
     instances("i-0a");
     assert_eq!(folder.findings(inputs), ["duplicate-identity m.yml:8"]);
-    folder.run(&format!("render {inputs} --out out")).expect(1).mentions("`g/0` and `g/1`");
-    folder.run("validate m.yml").expect(0).mentions("1 not checked");
-    folder.run("render m.yml --out out").expect(1).mentions("set `provider-id.zone`");
+    folder
+        .run(&format!("render {inputs} --out out"))
+        .expect(1)
+        .mentions("`g/0` and `g/1`");
+    folder
+        .run("validate m.yml")
+        .expect(0)
+        .mentions("1 not checked");
+    folder
+        .run("render m.yml --out out")
+        .expect(1)
+        .mentions("set `provider-id.zone`");
 }
 
 #[test]
 fn a_supplied_job_of_the_same_name_is_held_to_our_schema_and_to_gcfg() {
     let folder = Folder::new();
-    let names = ["type", "vsphere.user", "vsphere.password", "vsphere.server", "vsphere.port"]
-        .map(|name| format!("cloud-provider.{name}: {{}}"));
+    let names = [
+        "type",
+        "vsphere.user",
+        "vsphere.password",
+        "vsphere.server",
+        "vsphere.port",
+    ]
+    .map(|name| format!("cloud-provider.{name}: {{}}"));
     let template = "[Global]\n<% %w[user password].each do |key| -%>\n<%= key %>=<%= p('cloud-provider.vsphere.' + key) %>\n<% end -%>\n";
     folder.job(
         "cloud-provider",
@@ -118,12 +160,21 @@ fn a_supplied_job_of_the_same_name_is_held_to_our_schema_and_to_gcfg() {
         let block = format!(
             "\n      cloud-provider:\n        type: vsphere\n        vsphere:\n          server: vc\n          user: {user}\n          password: {password}\n          port: {port}"
         );
-        folder.write("m.yml", sketch("cloud-provider", &block)).findings("m.yml --release r")
+        folder
+            .write("m.yml", sketch("cloud-provider", &block))
+            .findings("m.yml --release r")
     };
     assert_eq!(findings("ops", "plain", "443"), [""; 0]);
     assert_eq!(
         findings(r"CORP\ops", "'a;b'", "0"),
-        ["ini-misread m.yml:11", "ini-misread m.yml:12", "property-invalid m.yml:13"]
+        [
+            "ini-misread m.yml:11",
+            "ini-misread m.yml:12",
+            "property-invalid m.yml:13"
+        ]
     );
-    assert_eq!(findings("ops", "'\"a;b\"'", "443"), ["stray-characters m.yml:12"]);
+    assert_eq!(
+        findings("ops", "'\"a;b\"'", "443"),
+        ["stray-characters m.yml:12"]
+    );
 }

@@ -56,7 +56,10 @@ fn a_change_that_instances_share_is_listed_once_by_key() {
         .run("diff fixtures/demo fixtures/demo --new-ops-file ops.yml --stand-ins --format json")
         .expect(0)
         .json();
-    assert_eq!(diff["files"][0]["changes"], json!([{"key": "/server/port", "old": "\"5432\"", "new": "\"6543\""}]));
+    assert_eq!(
+        diff["files"][0]["changes"],
+        json!([{"key": "/server/port", "old": "\"5432\"", "new": "\"6543\""}])
+    );
     let shared = json!({
         "job": "web", "destination": "config/web.json", "status": "updated", "instances": ["web/0", "web/1"],
         "changes": [{"key": "/database/port", "old": "5432", "new": "6543"}],
@@ -72,7 +75,10 @@ fn a_changed_secret_shows_as_changed_in_any_encoding() {
         .job(
             "j",
             "properties: {text: {}}",
-            &[("lines", lines), ("keys.json", "<%= {'password' => p('text')}.to_json %>")],
+            &[
+                ("lines", lines),
+                ("keys.json", "<%= {'password' => p('text')}.to_json %>"),
+            ],
         )
         .write("m.yml", sketch("j", "{text: ((password))}"));
     for side in ["old", "new"] {
@@ -80,22 +86,32 @@ fn a_changed_secret_shows_as_changed_in_any_encoding() {
     }
     for format in ["human", "json"] {
         folder
-            .run(&format!("diff old-jobsmith.yml new-jobsmith.yml --format {format}"))
+            .run(&format!(
+                "diff old-jobsmith.yml new-jobsmith.yml --format {format}"
+            ))
             .expect(0)
             .mentions("((password))")
             .omits("SECRET")
             .omits("RUNSRVQ")
             .omits("U0VDUkVU");
     }
-    folder.run("diff old-jobsmith.yml new-jobsmith.yml").mentions("~ /password: \"((password))\" (changed)");
-    folder.run("diff old-jobsmith.yml new-jobsmith.yml --no-redact").mentions("newSECRET");
+    folder
+        .run("diff old-jobsmith.yml new-jobsmith.yml")
+        .mentions("~ /password: \"((password))\" (changed)");
+    folder
+        .run("diff old-jobsmith.yml new-jobsmith.yml --no-redact")
+        .mentions("newSECRET");
 }
 
 #[test]
 fn spec_changes_are_listed_even_if_the_new_side_does_not_render() {
     let folder = Folder::new();
     folder
-        .job("j", "properties: {log.dir: {}, backup_dirs: {}, gone: {}, size: {default: 1}}", &[])
+        .job(
+            "j",
+            "properties: {log.dir: {}, backup_dirs: {}, gone: {}, size: {default: 1}}",
+            &[],
+        )
         .shell("mv r old")
         .expect(0);
     folder
@@ -105,8 +121,10 @@ fn spec_changes_are_listed_even_if_the_new_side_does_not_render() {
             &[("a", "<%= p('backup_dir_list') %>")],
         )
         .write("m.yml", sketch("j", "{backup_dirs: []}"));
-    let ran =
-        folder.run("diff m.yml m.yml --release old --new-release r").expect(1).mentions("[property-missing]: in NEW, ");
+    let ran = folder
+        .run("diff m.yml m.yml --release old --new-release r")
+        .expect(1)
+        .mentions("[property-missing]: in NEW, ");
     let expected = "properties of job j\n  ~ backup_dirs is probably now backup_dir_list (still set at m.yml:6:18)\n  - log.dir\n  - gone\n  + log.level, no default\n  ~ size: default 1 -> 2\n\n";
     assert_eq!(ran.stdout, expected);
 }
@@ -115,10 +133,15 @@ fn spec_changes_are_listed_even_if_the_new_side_does_not_render() {
 fn stand_ins_have_the_right_shape_and_never_reach_a_vm() {
     let folder = Folder::new();
     let template = "<%= OpenSSL::X509::Certificate.new(p('tls.certificate')).check_private_key(OpenSSL::PKey.read(p('tls.private_key'))) %> <%= OpenSSL::X509::Certificate.new(p('tls.certificate')).extensions.any? { |e| e.oid == 'subjectAltName' } %> <%= p('port') + 0 %> <%= p('ca') %>";
-    folder.job("j", "properties: {tls: {}, ca: {}, port: {default: 80}}", &[("a", template)]);
+    folder.job(
+        "j",
+        "properties: {tls: {}, ca: {}, port: {default: 80}}",
+        &[("a", template)],
+    );
     folder.write(
         "m.yml",
-        sketch("j", "{tls: ((tls)), ca: ((other.ca)), port: ((port))}") + "variables: [{name: tls, type: certificate}]",
+        sketch("j", "{tls: ((tls)), ca: ((other.ca)), port: ((port))}")
+            + "variables: [{name: tls, type: certificate}]",
     );
     let show = || {
         folder
@@ -128,5 +151,7 @@ fn stand_ins_have_the_right_shape_and_never_reach_a_vm() {
             .stdout
     };
     assert_eq!(show(), show());
-    folder.run("render m.yml --release r --stand-ins --jobs-dir jobs").expect(2);
+    folder
+        .run("render m.yml --release r --stand-ins --jobs-dir jobs")
+        .expect(2);
 }

@@ -9,31 +9,49 @@ use crate::support::{Folder, ROOT, need_ruby};
 const CUT: &str = "...\n";
 
 fn pages() -> Vec<String> {
-    let docs =
-        fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path().to_string_lossy().into_owned());
+    let docs = fs::read_dir(format!("{ROOT}/docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path().to_string_lossy().into_owned());
     docs.chain([format!("{ROOT}/README.md")]).collect()
 }
 
 /// Each block: the file that the line before it names, its language, and its text.
 fn blocks() -> Regex {
-    Regex::new(r"(?m)^(?:`(?<file>[^`\n]+)`:\n\n)?```(?<language>\w*)\n(?<text>(?s:.*?))^```\n").unwrap()
+    Regex::new(r"(?m)^(?:`(?<file>[^`\n]+)`:\n\n)?```(?<language>\w*)\n(?<text>(?s:.*?))^```\n")
+        .unwrap()
 }
 
 /// The output of one command. Where the page cuts it short, only the first finding of `rule` is kept.
-fn transcript(folder: &Folder, place: &mut String, command: &str, documented: &str, rule: &str) -> String {
+fn transcript(
+    folder: &Folder,
+    place: &mut String,
+    command: &str,
+    documented: &str,
+    rule: &str,
+) -> String {
     let ran = folder.shell(&format!("cd '{place}'; {{ {command}\n}} 2>&1; pwd >&2"));
     *place = ran.stderr.trim().to_owned();
-    let output = Regex::new(r"Ruby 3\.\d+\.\d+").unwrap().replace(&ran.stdout, "Ruby 3.1.2").into_owned();
+    let output = Regex::new(r"Ruby 3\.\d+\.\d+")
+        .unwrap()
+        .replace(&ran.stdout, "Ruby 3.1.2")
+        .into_owned();
     let paragraphs = || output.split_inclusive("\n\n");
-    match paragraphs()
-        .find(|paragraph| paragraph.lines().next().is_some_and(|title| title.contains(&format!("[{rule}]"))))
-    {
+    match paragraphs().find(|paragraph| {
+        paragraph
+            .lines()
+            .next()
+            .is_some_and(|title| title.contains(&format!("[{rule}]")))
+    }) {
         Some(finding) if documented.ends_with(CUT) => format!("{}\n{CUT}", finding.trim_end()),
         // A Ruby as new as the Director's causes no such note.
-        None if rule == "ruby-version" && folder.shell("ruby -e 'exit RUBY_VERSION.to_i >= 4'").status == Some(0) => {
+        None if rule == "ruby-version"
+            && folder.shell("ruby -e 'exit RUBY_VERSION.to_i >= 4'").status == Some(0) =>
+        {
             documented.to_owned()
         }
-        _ => paragraphs().filter(|paragraph| !paragraph.starts_with("note[ruby-version]")).collect(),
+        _ => paragraphs()
+            .filter(|paragraph| !paragraph.starts_with("note[ruby-version]"))
+            .collect(),
     }
 }
 
@@ -51,7 +69,13 @@ fn run(section: &str, rule: &str) -> String {
             let (command, documented) = step.split_once('\n').unwrap_or((step, ""));
             format!(
                 "$ {command}\n{}",
-                transcript(&folder, &mut place, command, &format!("{}\n", documented.trim_end()), rule)
+                transcript(
+                    &folder,
+                    &mut place,
+                    command,
+                    &format!("{}\n", documented.trim_end()),
+                    rule
+                )
             )
         });
         format!("```console\n{}```\n", replayed.collect::<String>())
@@ -65,7 +89,11 @@ fn every_console_block_prints_what_it_shows() {
     for path in pages() {
         let page = fs::read_to_string(&path).unwrap();
         // Each rule starts in a fresh folder. On other pages, a command builds on those before it.
-        let sections: Vec<&str> = if path.ends_with("rules.md") { page.split("\n## ").collect() } else { vec![&page] };
+        let sections: Vec<&str> = if path.ends_with("rules.md") {
+            page.split("\n## ").collect()
+        } else {
+            vec![&page]
+        };
         let replayed = sections
             .iter()
             .map(|section| run(section, section.lines().next().unwrap()))
@@ -86,21 +114,47 @@ fn every_console_block_prints_what_it_shows() {
 #[test]
 fn every_rule_has_an_entry_that_shows_it_and_a_remedy() {
     let folder = Folder::with_fixtures();
-    let log = folder.run("validate fixtures/samples --format sarif").json();
-    let rules = log["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
+    let log = folder
+        .run("validate fixtures/samples --format sarif")
+        .json();
+    let rules = log["runs"][0]["tool"]["driver"]["rules"]
+        .as_array()
+        .unwrap();
     for rule in rules.iter().map(|rule| rule["id"].as_str().unwrap()) {
-        folder.run(&format!("explain {rule}")).expect(0).mentions(&format!("[{rule}]: ")).mentions("\nRemedy: ");
+        folder
+            .run(&format!("explain {rule}"))
+            .expect(0)
+            .mentions(&format!("[{rule}]: "))
+            .mentions("\nRemedy: ");
     }
-    assert_eq!(fs::read_to_string(format!("{ROOT}/docs/rules.md")).unwrap().matches("\n## ").count(), rules.len());
+    assert_eq!(
+        fs::read_to_string(format!("{ROOT}/docs/rules.md"))
+            .unwrap()
+            .matches("\n## ")
+            .count(),
+        rules.len()
+    );
 }
 
 #[test]
 fn every_shell_block_is_run_by_a_ci_script() {
-    let scripts: String = Folder::new().files(&format!("{ROOT}/.ci")).into_values().collect();
+    let scripts: String = Folder::new()
+        .files(&format!("{ROOT}/.ci"))
+        .into_values()
+        .collect();
     for page in pages().iter().map(|path| fs::read_to_string(path).unwrap()) {
-        for block in blocks().captures_iter(&page).filter(|block| &block["language"] == "sh") {
-            for command in block["text"].lines().map(|line| line.split(" #").next().unwrap().trim()) {
-                assert!(scripts.contains(command), "no script in .ci/ runs `{command}`");
+        for block in blocks()
+            .captures_iter(&page)
+            .filter(|block| &block["language"] == "sh")
+        {
+            for command in block["text"]
+                .lines()
+                .map(|line| line.split(" #").next().unwrap().trim())
+            {
+                assert!(
+                    scripts.contains(command),
+                    "no script in .ci/ runs `{command}`"
+                );
             }
         }
     }
@@ -119,6 +173,8 @@ fn the_commands_of_the_ci_recipes_work() {
         .collect();
     assert!(commands.len() >= 3);
     for command in commands {
-        Folder::with_fixtures().shell(&format!("cd fixtures/demo && {command}")).expect(0);
+        Folder::with_fixtures()
+            .shell(&format!("cd fixtures/demo && {command}"))
+            .expect(0);
     }
 }

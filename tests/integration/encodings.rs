@@ -1,7 +1,11 @@
 use crate::support::{Folder, sketch};
 
 fn saved(text: &str, form: &str) -> Vec<u8> {
-    let units = || format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().collect::<Vec<u16>>();
+    let units = || {
+        format!("\u{feff}{}", text.replace('\n', "\r\n"))
+            .encode_utf16()
+            .collect::<Vec<u16>>()
+    };
     match form {
         "crlf" => text.replace('\n', "\r\n").into(),
         "bom" => format!("\u{feff}{text}").into(),
@@ -22,33 +26,71 @@ fn files_as_people_save_them_give_the_same_result_in_any_locale() {
     ];
     for form in ["clean", "crlf", "bom", "utf-16le", "utf-16be"] {
         let folder = Folder::new();
-        folder.job("j", "properties: {text: {}}", &[("a", "ç <%= p('text').upcase.inspect %> <%= spec.id %>")]);
-        files.iter().for_each(|(name, text)| _ = folder.write(name, saved(text, form)));
+        folder.job(
+            "j",
+            "properties: {text: {}}",
+            &[("a", "ç <%= p('text').upcase.inspect %> <%= spec.id %>")],
+        );
+        files
+            .iter()
+            .for_each(|(name, text)| _ = folder.write(name, saved(text, form)));
         for locale in ["C", "C.UTF-8", "tr_TR.ISO-8859-9"] {
             assert_eq!(
-                folder.shell(&format!("LANG={locale} LC_ALL={locale} jobsmith render --show a")).expect(0).stdout,
+                folder
+                    .shell(&format!(
+                        "LANG={locale} LC_ALL={locale} jobsmith render --show a"
+                    ))
+                    .expect(0)
+                    .stdout,
                 "ç \"É\\nÑANDÚ\\n\" abc",
                 "{form}"
             );
         }
-        assert_eq!(folder.findings(""), ["unknown-property o ps.yml:2"], "{form}");
+        assert_eq!(
+            folder.findings(""),
+            ["unknown-property o ps.yml:2"],
+            "{form}"
+        );
     }
 }
 
 #[test]
 fn a_var_file_keeps_its_byte_order_mark_and_says_so() {
-    for (form, encoding) in [("bom", "UTF-8"), ("utf-16le", "UTF-16LE"), ("utf-16be", "UTF-16BE")] {
+    for (form, encoding) in [
+        ("bom", "UTF-8"),
+        ("utf-16le", "UTF-16LE"),
+        ("utf-16be", "UTF-16BE"),
+    ] {
         let folder = Folder::new();
-        folder.job("j", "properties: {text: {}}", &[("a", "<%= p('text').bytesize %>")]);
-        folder.write("m.yml", sketch("j", "{text: ((word))}")).write("word.txt", saved("abc", form));
-        for command in ["int m.yml", "validate m.yml --release r", "render m.yml --release r --show a"] {
+        folder.job(
+            "j",
+            "properties: {text: {}}",
+            &[("a", "<%= p('text').bytesize %>")],
+        );
+        folder
+            .write("m.yml", sketch("j", "{text: ((word))}"))
+            .write("word.txt", saved("abc", form));
+        for command in [
+            "int m.yml",
+            "validate m.yml --release r",
+            "render m.yml --release r --show a",
+        ] {
             let ran = folder.run(&format!("{command} --var-file word=word.txt"));
-            ran.mentions(&format!("`word` starts with a {encoding} byte order mark")).mentions("word.txt");
+            ran.mentions(&format!("`word` starts with a {encoding} byte order mark"))
+                .mentions("word.txt");
         }
     }
     let folder = Folder::new();
-    folder.write("m.yml", "((word))").write("word.txt", saved("abc", "bom"));
-    assert_eq!(folder.run("int m.yml --var-file word=word.txt").expect(0).stdout, "\"\\uFEFFabc\"\n");
+    folder
+        .write("m.yml", "((word))")
+        .write("word.txt", saved("abc", "bom"));
+    assert_eq!(
+        folder
+            .run("int m.yml --var-file word=word.txt")
+            .expect(0)
+            .stdout,
+        "\"\\uFEFFabc\"\n"
+    );
 }
 
 #[test]
@@ -63,6 +105,14 @@ fn another_encoding_is_refused_with_its_place() {
 
 #[test]
 fn text_pasted_from_a_web_page_is_refused_by_its_cause() {
-    Folder::new().write("m.yml", "a: 1\nb:\u{a0}2\nc: 3\n").run("int m.yml").expect(1).mentions("no-break space");
-    Folder::new().write("m.yml", "```yaml\na: 1\n```\n").run("int m.yml").expect(1).mentions("Markdown fence");
+    Folder::new()
+        .write("m.yml", "a: 1\nb:\u{a0}2\nc: 3\n")
+        .run("int m.yml")
+        .expect(1)
+        .mentions("no-break space");
+    Folder::new()
+        .write("m.yml", "```yaml\na: 1\n```\n")
+        .run("int m.yml")
+        .expect(1)
+        .mentions("Markdown fence");
 }

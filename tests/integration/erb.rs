@@ -6,7 +6,11 @@ use crate::support::{Folder, sketch};
 fn rendering(template: &str) -> Folder {
     let folder = Folder::new();
     folder
-        .job("j", "properties: {list: {default: [1]}, text: {}}", &[("a", template), ("b", "<%= p('list') %>")])
+        .job(
+            "j",
+            "properties: {list: {default: [1]}, text: {}}",
+            &[("a", template), ("b", "<%= p('list') %>")],
+        )
         .write("m.yml", sketch("j", "{text: ((text))}"));
     folder
 }
@@ -15,8 +19,11 @@ fn rendering(template: &str) -> Folder {
 fn the_demo_renders_with_links_and_addresses() {
     crate::support::need_ruby();
     let folder = Folder::with_fixtures();
-    folder.run("render fixtures/demo -v session_secret=s --out out").expect(0);
-    let config: serde_json::Value = serde_json::from_str(&folder.read("out/web/1/web/config/web.json")).unwrap();
+    folder
+        .run("render fixtures/demo -v session_secret=s --out out")
+        .expect(0);
+    let config: serde_json::Value =
+        serde_json::from_str(&folder.read("out/web/1/web/config/web.json")).unwrap();
     assert_eq!(
         config,
         serde_json::json!({"listen": "10.0.2.2:8080", "session_secret": "s", "database": {"hosts": ["10.0.1.2"], "port": 5432}})
@@ -44,8 +51,18 @@ fn a_template_that_exits_or_crashes_fails_alone() {
         "Process.kill(:SEGV, Process.pid); sleep",
     ] {
         let folder = rendering(&format!("<% {code} %>"));
-        assert_eq!(folder.findings("m.yml --release r -v text=t"), ["template-failed m.yml:5"], "{code}");
-        assert_eq!(folder.run("render m.yml --release r -v text=t --show b").expect(0).stdout, "[1]");
+        assert_eq!(
+            folder.findings("m.yml --release r -v text=t"),
+            ["template-failed m.yml:5"],
+            "{code}"
+        );
+        assert_eq!(
+            folder
+                .run("render m.yml --release r -v text=t --show b")
+                .expect(0)
+                .stdout,
+            "[1]"
+        );
     }
 }
 
@@ -61,18 +78,38 @@ fn printing_reaches_neither_the_file_nor_the_terminal() {
 #[test]
 fn a_change_to_a_property_or_to_spec_does_not_reach_the_next_template() {
     let folder = rendering("<% p('list') << 2 %>");
-    assert_eq!(folder.run("render m.yml --release r -v text=t --show b").expect(0).stdout, "[1]");
+    assert_eq!(
+        folder
+            .run("render m.yml --release r -v text=t --show b")
+            .expect(0)
+            .stdout,
+        "[1]"
+    );
     folder
-        .job("j", "", &[("a", "<% spec.name = 'x' %><%= spec.name %>"), ("b", "<%= spec.name %>")])
+        .job(
+            "j",
+            "",
+            &[
+                ("a", "<% spec.name = 'x' %><%= spec.name %>"),
+                ("b", "<%= spec.name %>"),
+            ],
+        )
         .write("m.yml", sketch("j", "{}"));
-    folder.run("render m.yml --release r --jobs-dir jobs").expect(0);
-    assert_eq!([folder.read("jobs/j/a"), folder.read("jobs/j/b")], ["x", "g"]);
+    folder
+        .run("render m.yml --release r --jobs-dir jobs")
+        .expect(0);
+    assert_eq!(
+        [folder.read("jobs/j/a"), folder.read("jobs/j/b")],
+        ["x", "g"]
+    );
 }
 
 #[test]
 fn spec_is_an_open_struct_however_it_is_reached() {
     let template = "<% s = spec %><%= [s.job.name, s.properties.text, s.respond_to?(:az), s.absent, s.is_a?(OpenStruct), s.networks.methods(false), s.to_h.size] %>";
-    let ran = rendering(template).run("render m.yml --release r -v text=t --show a").expect(0);
+    let ran = rendering(template)
+        .run("render m.yml --release r -v text=t --show a")
+        .expect(0);
     assert_eq!(ran.stdout, r#"["g", "t", true, nil, true, [:default], 16]"#);
 }
 
@@ -80,9 +117,18 @@ fn spec_is_an_open_struct_however_it_is_reached() {
 fn one_jobs_definitions_do_not_reach_another() {
     let folder = Folder::new();
     let template = "<%= defined?(Shared).inspect %><% Object.const_set(:Shared, 1) %>";
-    folder.job("j", "", &[("a", template)]).job("k", "", &[("a", template)]).job("l", "", &[("a", template)]);
+    folder
+        .job("j", "", &[("a", template)])
+        .job("k", "", &[("a", template)])
+        .job("l", "", &[("a", template)]);
     folder.write("m.yml", sketch("j", "{}") + "  - name: k\n  - name: l\n");
-    assert_eq!(folder.run("render m.yml --release r --show a").expect(0).stdout, "nil");
+    assert_eq!(
+        folder
+            .run("render m.yml --release r --show a")
+            .expect(0)
+            .stdout,
+        "nil"
+    );
 }
 
 #[test]
@@ -100,8 +146,13 @@ fn a_failure_names_the_property_and_the_templates_line() {
 #[test]
 fn a_failure_after_an_unknown_value_is_not_checked() {
     let folder = rendering("<%= Integer(p('text')) %>");
-    folder.run("validate m.yml --release r").expect(0).mentions("2 not checked");
-    folder.run("validate m.yml --release r --require-checked").expect(1);
+    folder
+        .run("validate m.yml --release r")
+        .expect(0)
+        .mentions("2 not checked");
+    folder
+        .run("validate m.yml --release r --require-checked")
+        .expect(1);
     folder.run("validate m.yml --release r -v text=t").expect(1);
     folder
         .run("validate m.yml --release r -v text=t --no-templates --ruby /absent")
@@ -112,10 +163,23 @@ fn a_failure_after_an_unknown_value_is_not_checked() {
 #[test]
 fn a_link_from_another_deployment_is_refused_only_where_it_is_read() {
     let folder = Folder::new();
-    folder.job("j", "consumes: [{name: db, type: db}]", &[("a", "<%= link('db').address %>"), ("b", "<%= 1 %>")]);
-    folder.write("m.yml", sketch("j", "{}") + "    consumes: {db: {from: db, deployment: other}}\n");
-    folder.run("validate m.yml --release r").expect(0).mentions("2 not checked");
-    folder.run("render m.yml --release r --show a").expect(1).mentions("give the link by hand");
+    folder.job(
+        "j",
+        "consumes: [{name: db, type: db}]",
+        &[("a", "<%= link('db').address %>"), ("b", "<%= 1 %>")],
+    );
+    folder.write(
+        "m.yml",
+        sketch("j", "{}") + "    consumes: {db: {from: db, deployment: other}}\n",
+    );
+    folder
+        .run("validate m.yml --release r")
+        .expect(0)
+        .mentions("2 not checked");
+    folder
+        .run("render m.yml --release r --show a")
+        .expect(1)
+        .mentions("give the link by hand");
     folder.run("render m.yml --release r --show b").expect(0);
 }
 
@@ -125,14 +189,28 @@ fn no_process_outlives_an_interrupt_or_a_kill() {
         let folder = rendering(
             "<% child = spawn('sleep 600'); File.write('pids.tmp', [Process.pid, Process.ppid, child].join(',')); File.rename('pids.tmp', 'pids'); loop {} %>",
         );
-        let mut run =
-            folder.command("render m.yml --release r -v text=t --out out").stderr(Stdio::null()).spawn().unwrap();
+        let mut run = folder
+            .command("render m.yml --release r -v text=t --out out")
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         eventually(|| folder.path("pids").exists());
         // A shell that starts tests in the background has them ignore INT.
-        folder.shell(&format!("kill -{signal} {0}; sleep 0.2; kill -TERM {0}; true", run.id())).expect(0);
+        folder
+            .shell(&format!(
+                "kill -{signal} {0}; sleep 0.2; kill -TERM {0}; true",
+                run.id()
+            ))
+            .expect(0);
         run.wait().unwrap();
         eventually(|| {
-            folder.shell(&format!("ps -o stat= -p {} | grep -v Z", folder.read("pids"))).expect_no_stderr().is_empty()
+            folder
+                .shell(&format!(
+                    "ps -o stat= -p {} | grep -v Z",
+                    folder.read("pids")
+                ))
+                .expect_no_stderr()
+                .is_empty()
         });
     }
 }
@@ -149,9 +227,20 @@ fn a_template_that_loops_is_stopped_at_the_limit() {
 
 #[test]
 fn a_failure_is_traced_into_a_list_of_maps() {
-    let folder = rendering("<% p('text').each do |item| %>\n<%= item.fetch('network').upcase %><% end %>");
+    let folder =
+        rendering("<% p('text').each do |item| %>\n<%= item.fetch('network').upcase %><% end %>");
     for second in ["netwrok: b", "network: [b]"] {
-        folder.write("m.yml", sketch("j", &format!("\n      text:\n      - network: a\n      - {second}")));
-        assert_eq!(folder.findings("m.yml --release r"), ["template-failed m.yml:9"], "{second}");
+        folder.write(
+            "m.yml",
+            sketch(
+                "j",
+                &format!("\n      text:\n      - network: a\n      - {second}"),
+            ),
+        );
+        assert_eq!(
+            folder.findings("m.yml --release r"),
+            ["template-failed m.yml:9"],
+            "{second}"
+        );
     }
 }

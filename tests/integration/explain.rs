@@ -6,14 +6,20 @@ use crate::support::{Folder, need_ruby};
 fn a_value_is_traced_to_its_default_manifest_ops_file_or_variable() {
     need_ruby();
     let folder = Folder::with_fixtures();
-    folder
-        .write("vars.yml", "\nsession_secret: hidden")
-        .write("ops.yml", "- {type: replace, path: '/instance_groups/1/jobs/0/properties/web/port?', value: 81}");
-    let ran = folder.run("explain web --manifest fixtures/demo -l vars.yml").expect(0).omits("hidden");
+    folder.write("vars.yml", "\nsession_secret: hidden").write(
+        "ops.yml",
+        "- {type: replace, path: '/instance_groups/1/jobs/0/properties/web/port?', value: 81}",
+    );
+    let ran = folder
+        .run("explain web --manifest fixtures/demo -l vars.yml")
+        .expect(0)
+        .omits("hidden");
     let ran = ran
         .mentions("the default, at fixtures/demo/release/jobs/web/spec:8:3")
         .mentions("`db` of db/db at fixtures/demo/manifest.yml:15:12, matched by type");
-    ran.mentions("set at fixtures/demo/manifest.yml:27:25, from variable `session_secret` at vars.yml:2:17");
+    ran.mentions(
+        "set at fixtures/demo/manifest.yml:27:25, from variable `session_secret` at vars.yml:2:17",
+    );
     folder
         .run("explain web port --manifest fixtures/demo -o ops.yml")
         .expect(0)
@@ -23,8 +29,14 @@ fn a_value_is_traced_to_its_default_manifest_ops_file_or_variable() {
 
 #[test]
 fn an_unknown_name_gets_the_nearest() {
-    Folder::new().run("explain cloud-provder").expect(2).mentions("`cloud-provider`");
-    Folder::new().run("explain cloud-provider cloud-provider.typ").expect(2).mentions("`cloud-provider.type`");
+    Folder::new()
+        .run("explain cloud-provder")
+        .expect(2)
+        .mentions("`cloud-provider`");
+    Folder::new()
+        .run("explain cloud-provider cloud-provider.typ")
+        .expect(2)
+        .mentions("`cloud-provider.type`");
 }
 
 #[test]
@@ -38,22 +50,30 @@ fn the_schema_takes_good_manifests_and_variables_and_refuses_wrong_types() {
         .json();
     let validator = jsonschema::validator_for(&schema).unwrap();
     for file in ["demo/manifest", "samples/vsphere"] {
-        let manifest: Value = serde_yaml::from_str(&folder.read(&format!("fixtures/{file}.yml"))).unwrap();
+        let manifest: Value =
+            serde_yaml::from_str(&folder.read(&format!("fixtures/{file}.yml"))).unwrap();
         assert!(validator.is_valid(&manifest));
-        for path in
-            ["/instance_groups", "/instance_groups/0/instances", "/instance_groups/0/jobs/0", "/update/canaries"]
-        {
+        for path in [
+            "/instance_groups",
+            "/instance_groups/0/instances",
+            "/instance_groups/0/jobs/0",
+            "/update/canaries",
+        ] {
             let is_valid_with = |value: Value| {
                 let mut changed = manifest.clone();
                 *changed.pointer_mut(path).unwrap() = value;
                 validator.is_valid(&changed)
             };
-            assert!(is_valid_with(json!("((variable))")) && !is_valid_with(json!("text")), "{path}");
+            assert!(
+                is_valid_with(json!("((variable))")) && !is_valid_with(json!("text")),
+                "{path}"
+            );
         }
     }
     assert_eq!(
-        folder.run("schema db --release fixtures/demo/release").json()["allOf"][0]["properties"]["db"]["properties"]["port"]
-            ["default"],
+        folder
+            .run("schema db --release fixtures/demo/release")
+            .json()["allOf"][0]["properties"]["db"]["properties"]["port"]["default"],
         5432
     );
 }

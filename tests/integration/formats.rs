@@ -4,16 +4,28 @@ use crate::support::{Folder, sketch};
 
 fn faulty() -> Folder {
     let folder = Folder::new();
-    folder.write("a, b.yml", sketch("cloud-provider", "{cloud-provider: {type: gcp}, \"x\\n::error::100%\\e[2J\": 1}"));
+    folder.write(
+        "a, b.yml",
+        sketch(
+            "cloud-provider",
+            "{cloud-provider: {type: gcp}, \"x\\n::error::100%\\e[2J\": 1}",
+        ),
+    );
     folder
 }
 
 #[test]
 fn json_has_a_version_a_summary_and_every_field() {
-    let report = faulty().run("validate 'a, b.yml' --format json").expect(1).json();
+    let report = faulty()
+        .run("validate 'a, b.yml' --format json")
+        .expect(1)
+        .json();
     assert_eq!(
         (&report["version"], &report["summary"]),
-        (&json!(1), &json!({"errors": 1, "warnings": 1, "notes": 1, "not_checked": 0}))
+        (
+            &json!(1),
+            &json!({"errors": 1, "warnings": 1, "notes": 1, "not_checked": 0})
+        )
     );
     let mut first = report["diagnostics"][0].clone();
     assert!(first["message"].take().is_string() && first["help"].take().is_string());
@@ -26,9 +38,15 @@ fn json_has_a_version_a_summary_and_every_field() {
 
 #[test]
 fn sarif_points_at_its_rules_and_encodes_paths() {
-    let log = faulty().run("validate 'a, b.yml' --format sarif").expect(1).json();
+    let log = faulty()
+        .run("validate 'a, b.yml' --format sarif")
+        .expect(1)
+        .json();
     let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
-    assert_eq!(run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"], result["ruleId"]);
+    assert_eq!(
+        run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"],
+        result["ruleId"]
+    );
     let place = json!({"artifactLocation": {"uri": "a%2C%20b.yml"}, "region": {"startLine": 6, "startColumn": 41}});
     assert_eq!(result["locations"][0]["physicalLocation"], place);
 }
@@ -41,14 +59,27 @@ fn a_key_cannot_add_an_annotation_or_move_the_cursor() {
         .mentions("::error file=a%2C b.yml,line=6,col=41,title=property-invalid::")
         .mentions("100%25");
     assert_eq!(ran.stdout.lines().count(), 4);
-    let ran = faulty().run("validate 'a, b.yml'").expect(1).omits("\u{1b}");
-    assert!(!ran.stdout.lines().any(|line| line.trim_start().starts_with("::error")));
+    let ran = faulty()
+        .run("validate 'a, b.yml'")
+        .expect(1)
+        .omits("\u{1b}");
+    assert!(
+        !ran.stdout
+            .lines()
+            .any(|line| line.trim_start().starts_with("::error"))
+    );
 }
 
 #[test]
 fn a_masked_snippet_keeps_the_files_column() {
     let folder = Folder::new();
-    folder.write("m.yml", sketch("cloud-provider", "{cloud-provider: {type: openstack-and-more, typo: 1}}"));
+    folder.write(
+        "m.yml",
+        sketch(
+            "cloud-provider",
+            "{cloud-provider: {type: openstack-and-more, typo: 1}}",
+        ),
+    );
     folder
         .run("validate m.yml")
         .expect(1)
@@ -58,8 +89,12 @@ fn a_masked_snippet_keeps_the_files_column() {
 
 #[test]
 fn colour_follows_the_environment() {
-    faulty().shell("CLICOLOR_FORCE=1 jobsmith validate 'a, b.yml'").mentions("\u{1b}[");
-    faulty().shell("CLICOLOR_FORCE=1 NO_COLOR=1 jobsmith validate 'a, b.yml'").omits("\u{1b}[");
+    faulty()
+        .shell("CLICOLOR_FORCE=1 jobsmith validate 'a, b.yml'")
+        .mentions("\u{1b}[");
+    faulty()
+        .shell("CLICOLOR_FORCE=1 NO_COLOR=1 jobsmith validate 'a, b.yml'")
+        .omits("\u{1b}[");
 }
 
 #[test]
@@ -69,5 +104,9 @@ fn completions_and_the_man_page_know_the_flags() {
         .shell("jobsmith completions bash > script && bash -n script && cat script")
         .expect(0)
         .mentions("--require-checked");
-    folder.run("man").expect(0).mentions(".TH jobsmith 1").mentions(r"\-\-require\-checked");
+    folder
+        .run("man")
+        .expect(0)
+        .mentions(".TH jobsmith 1")
+        .mentions(r"\-\-require\-checked");
 }

@@ -4,8 +4,15 @@ const GOLDEN: &str = "r/spec/golden/j/one/a";
 
 fn release(cases: &str) -> Folder {
     let folder = Folder::new();
-    let templates = [("a", "text=<%= p('text') %>\n"), ("b.yml", "at: <%= link('db').address %>\n")];
-    folder.job("j", "properties: {text: {default: first}, spare: {}}\nconsumes: [{name: db, type: db}]", &templates);
+    let templates = [
+        ("a", "text=<%= p('text') %>\n"),
+        ("b.yml", "at: <%= link('db').address %>\n"),
+    ];
+    folder.job(
+        "j",
+        "properties: {text: {default: first}, spare: {}}\nconsumes: [{name: db, type: db}]",
+        &templates,
+    );
     folder.write("r/spec/j_spec.yml", format!("job: j\ncases:\n{cases}"));
     folder
 }
@@ -13,8 +20,14 @@ fn release(cases: &str) -> Folder {
 #[test]
 fn a_golden_file_is_written_compared_updated_and_found_stale() {
     let folder = release("- {name: one, expect: {golden: [a]}}");
-    folder.shell("CI=true jobsmith test r/spec").expect(1).mentions("has no golden file");
-    folder.run("test r/spec").expect(0).mentions(&format!("wrote {GOLDEN}"));
+    folder
+        .shell("CI=true jobsmith test r/spec")
+        .expect(1)
+        .mentions("has no golden file");
+    folder
+        .run("test r/spec")
+        .expect(0)
+        .mentions(&format!("wrote {GOLDEN}"));
     folder
         .write(GOLDEN, "text=other\n")
         .shell("CLICOLOR_FORCE=1 jobsmith test r/spec")
@@ -32,25 +45,46 @@ fn a_golden_file_is_written_compared_updated_and_found_stale() {
 #[test]
 fn each_kind_of_expectation_can_fail() {
     let unmet = [
-        ("expect: {contains: {a: [second]}}", "the nearest line is \"text=first\""),
-        ("links: {db: {address: here}}, expect: {values: {b.yml: {/at: there}}}", "has \"here\" at /at, not \"there\""),
-        ("links: {db: {address: here}}, expect: {values: {b.yml: {/to: here}}}", "has nothing at /to"),
-        ("expect: {values: {b.yml: {/at: here}}}", "the case does not give"),
+        (
+            "expect: {contains: {a: [second]}}",
+            "the nearest line is \"text=first\"",
+        ),
+        (
+            "links: {db: {address: here}}, expect: {values: {b.yml: {/at: there}}}",
+            "has \"here\" at /at, not \"there\"",
+        ),
+        (
+            "links: {db: {address: here}}, expect: {values: {b.yml: {/to: here}}}",
+            "has nothing at /to",
+        ),
+        (
+            "expect: {values: {b.yml: {/at: here}}}",
+            "the case does not give",
+        ),
         ("expect: {absent: [a]}", "should be absent"),
         ("expect: {golden: [c]}", "c is not rendered"),
-        ("links: {db: {}}, expect: {errors: [{rule: template-failed}]}", "there is no error of rule `template-failed`"),
+        (
+            "links: {db: {}}, expect: {errors: [{rule: template-failed}]}",
+            "there is no error of rule `template-failed`",
+        ),
         ("expect: {}", "expects nothing"),
         ("expect: {contain: {}}", "unknown field `contain`"),
     ];
     for (case, message) in unmet {
-        release(&format!("- {{name: one, {case}}}")).run("test r/spec").expect(1).mentions(message);
+        release(&format!("- {{name: one, {case}}}"))
+            .run("test r/spec")
+            .expect(1)
+            .mentions(message);
     }
 }
 
 #[test]
 fn coverage_lists_templates_properties_and_whole_jobs() {
     let folder = release("- {name: one, properties: {text: x}, expect: {contains: {a: [x]}}}");
-    folder.job("k", "properties: {new: {}}", &[]).run("test r/spec").expect(0);
+    folder
+        .job("k", "properties: {new: {}}", &[])
+        .run("test r/spec")
+        .expect(0);
     folder
         .run("test r/spec --coverage")
         .expect(1)
@@ -58,7 +92,10 @@ fn coverage_lists_templates_properties_and_whole_jobs() {
         .mentions("j: no case sets spare")
         .mentions("k: no case sets new")
         .mentions("3 not covered");
-    folder.run("test r/spec --coverage --job j").expect(1).mentions("2 not covered");
+    folder
+        .run("test r/spec --coverage --job j")
+        .expect(1)
+        .mentions("2 not covered");
 }
 
 #[test]
@@ -66,12 +103,17 @@ fn cases_are_filtered_and_reported_as_junit() {
     let folder = release(
         "- {name: good, expect: {contains: {a: [first]}}}\n- {name: bad <&>, expect: {contains: {a: [second]}}}",
     );
-    folder.run("test r/spec --filter good").expect(0).mentions("1 passed, 0 failed");
+    folder
+        .run("test r/spec --filter good")
+        .expect(0)
+        .mentions("1 passed, 0 failed");
     folder.run("test r/spec --filter none").expect(2);
     folder.run("test r/spec --junit junit.xml").expect(1);
     let xml = folder.read("junit.xml");
     assert!(
-        xml.contains(r#"tests="2""#) && xml.contains(r#"failures="1""#) && xml.contains("bad &lt;&amp;&gt;"),
+        xml.contains(r#"tests="2""#)
+            && xml.contains(r#"failures="1""#)
+            && xml.contains("bad &lt;&amp;&gt;"),
         "{xml}"
     );
 }
@@ -80,7 +122,11 @@ fn cases_are_filtered_and_reported_as_junit() {
 fn one_case_cannot_reach_the_next() {
     let folder = release(&(0..4).map(|number| format!("- {{name: case {number}, properties: {{text: {number}}}, expect: {{contains: {{a: [count=1]}}}}}}\n")).collect::<String>());
     folder
-        .job("j", "properties: {text: {}}", &[("a", "count=<%= $count = ($count || 0) + 1 %>.")])
+        .job(
+            "j",
+            "properties: {text: {}}",
+            &[("a", "count=<%= $count = ($count || 0) + 1 %>.")],
+        )
         .run("test r/spec")
         .expect(0)
         .mentions("4 passed");

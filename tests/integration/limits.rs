@@ -13,40 +13,84 @@ fn refused(folder: &Folder, arguments: &str, limit: &str) {
 #[test]
 fn alias_and_variable_bombs() {
     let folder = Folder::new();
-    let levels: String =
-        (1..30).map(|level| format!("l{level}: &l{level} [{}]\n", format!("*l{}, ", level - 1).repeat(9))).collect();
-    refused(folder.write("m.yml", format!("l0: &l0 x\n{levels}")), "int m.yml", "limit of 5000000 nodes");
+    let levels: String = (1..30)
+        .map(|level| {
+            format!(
+                "l{level}: &l{level} [{}]\n",
+                format!("*l{}, ", level - 1).repeat(9)
+            )
+        })
+        .collect();
     refused(
-        folder.write("m.yml", format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a, ".repeat(1000))),
+        folder.write("m.yml", format!("l0: &l0 x\n{levels}")),
         "int m.yml",
         "limit of 5000000 nodes",
     );
-    folder.write("text", "x".repeat(1 << 20)).write("m.yml", format!("a: x{}", "((v))".repeat(5000)));
-    refused(&folder, "int m.yml --var-file v=text", "limit of 5000000 nodes");
+    refused(
+        folder.write(
+            "m.yml",
+            format!(
+                "a: &a {}\nb: [{}]",
+                "x".repeat(1 << 20),
+                "*a, ".repeat(1000)
+            ),
+        ),
+        "int m.yml",
+        "limit of 5000000 nodes",
+    );
+    folder
+        .write("text", "x".repeat(1 << 20))
+        .write("m.yml", format!("a: x{}", "((v))".repeat(5000)));
+    refused(
+        &folder,
+        "int m.yml --var-file v=text",
+        "limit of 5000000 nodes",
+    );
 }
 
 #[test]
 fn deep_nesting() {
     let folder = Folder::new();
-    refused(folder.write("m.yml", "[".repeat(100_000)), "int m.yml", "limit of 255 levels");
-    refused(folder.write("m.yml", "- ".repeat(100_000)), "validate m.yml", "limit of 255 levels");
-    folder
-        .write("m.yml", "{}")
-        .write("ops.yml", format!("- {{type: replace, path: '{}', value: 1}}", "/a?".repeat(100_000)));
+    refused(
+        folder.write("m.yml", "[".repeat(100_000)),
+        "int m.yml",
+        "limit of 255 levels",
+    );
+    refused(
+        folder.write("m.yml", "- ".repeat(100_000)),
+        "validate m.yml",
+        "limit of 255 levels",
+    );
+    folder.write("m.yml", "{}").write(
+        "ops.yml",
+        format!(
+            "- {{type: replace, path: '{}', value: 1}}",
+            "/a?".repeat(100_000)
+        ),
+    );
     refused(&folder, "int m.yml -o ops.yml", "limit of 255 levels");
-    folder.write("m.yml", format!("{}{}", "[".repeat(255), "]".repeat(255))).run("int m.yml").expect(0);
+    folder
+        .write("m.yml", format!("{}{}", "[".repeat(255), "]".repeat(255)))
+        .run("int m.yml")
+        .expect(0);
 }
 
 #[test]
 fn instances_and_addresses() {
     let (folder, manifest) = (Folder::new(), sketch("cloud-provider", "{}"));
     refused(
-        folder.write("m.yml", manifest.replace("instances: 1", "instances: 9999999999999")),
+        folder.write(
+            "m.yml",
+            manifest.replace("instances: 1", "instances: 9999999999999"),
+        ),
         "validate m.yml",
         "limit of 100000 instances",
     );
     refused(
-        folder.write("m.yml", manifest.clone() + "  networks: [{name: net, static_ips: ['::1 - ffff::']}]"),
+        folder.write(
+            "m.yml",
+            manifest.clone() + "  networks: [{name: net, static_ips: ['::1 - ffff::']}]",
+        ),
         "validate m.yml",
         "limit of 100000 addresses",
     );
@@ -71,7 +115,11 @@ fn large_files_and_archive_bombs() {
         .expect(0);
     refused(&folder, "validate m.yml --release r", "limit of 64 MiB");
     crate::releases::tarball(&folder, "bomb", "{name: r}", "z");
-    refused(&folder, "validate m.yml --release bomb.tgz", "limit of 64 MiB");
+    refused(
+        &folder,
+        "validate m.yml --release bomb.tgz",
+        "limit of 64 MiB",
+    );
 }
 
 #[test]
@@ -90,7 +138,11 @@ fn links_and_parent_paths_in_a_job_archive() {
             .expect(0)
     };
     pack("../outside");
-    refused(&folder, "validate m.yml --release r.tgz", "leads outside the archive");
+    refused(
+        &folder,
+        "validate m.yml --release r.tgz",
+        "leads outside the archive",
+    );
     folder.shell("ln -s ../outside j/monit").expect(0);
     pack("monit");
     refused(&folder, "validate m.yml --release r.tgz", "is a link");
@@ -103,14 +155,32 @@ fn templates_that_never_end_or_write_too_much() {
         .job(
             "j",
             "engine: jinja",
-            &[("a", "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")],
+            &[(
+                "a",
+                "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}",
+            )],
         )
         .write("m.yml", sketch("j", "{}"));
-    refused(&folder, "validate m.yml --release r", "limit of 10000000 instructions");
     refused(
-        folder.job("j", "engine: jinja", &[("a", "{% for a in range(99999) %}{{ 'x' * 99999 }}{% endfor %}")]),
+        &folder,
+        "validate m.yml --release r",
+        "limit of 10000000 instructions",
+    );
+    refused(
+        folder.job(
+            "j",
+            "engine: jinja",
+            &[(
+                "a",
+                "{% for a in range(99999) %}{{ 'x' * 99999 }}{% endfor %}",
+            )],
+        ),
         "validate m.yml --release r",
         "limit of 64 MiB",
     );
-    refused(folder.job("j", "", &[("a", "<%= 'x' * 70_000_000 %>")]), "validate m.yml --release r", "limit of 64 MiB");
+    refused(
+        folder.job("j", "", &[("a", "<%= 'x' * 70_000_000 %>")]),
+        "validate m.yml --release r",
+        "limit of 64 MiB",
+    );
 }

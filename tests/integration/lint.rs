@@ -4,34 +4,85 @@ use crate::support::{Folder, sketch};
 fn after(path: &str, value: &str) -> Vec<String> {
     let folder = Folder::with_fixtures();
     folder
-        .write("ops.yml", format!("- type: replace\n  path: {path}\n  value: {value}\n"))
+        .write(
+            "ops.yml",
+            format!("- type: replace\n  path: {path}\n  value: {value}\n"),
+        )
         .findings("fixtures/demo -o ops.yml --no-templates")
 }
 
 #[test]
 fn a_fault_is_placed_in_the_ops_file_that_brought_it_in() {
     let faults = [
-        ("/instance_groups/0/vm_type", "smal", "cloud-config-mismatch ops.yml:3"),
+        (
+            "/instance_groups/0/vm_type",
+            "smal",
+            "cloud-config-mismatch ops.yml:3",
+        ),
         ("/instance_groups/0/azs", "[]", "invalid-value ops.yml:3"),
         ("/instance_groups/0/azs", "z1", "wrong-type ops.yml:3"),
-        ("/instance_groups/0/networks", "{name: private}", "wrong-type ops.yml:3"),
-        ("/instance_groups/0/instances", "-1", "invalid-value ops.yml:3"),
+        (
+            "/instance_groups/0/networks",
+            "{name: private}",
+            "wrong-type ops.yml:3",
+        ),
+        (
+            "/instance_groups/0/instances",
+            "-1",
+            "invalid-value ops.yml:3",
+        ),
         (
             "/instance_groups/0",
             "{name: db, instances: 1, azs: [z1], vm_type: small, stemcell: default, networks: [{name: private}], jobs: [{name: db, release: demo}], persistent_disk: 0, persistent_disks: []}",
             "conflicting-keys ops.yml:3",
         ),
-        ("/instance_groups/0/stemcell", "other", "unknown-reference ops.yml:3"),
-        ("/instance_groups/0/vm_resources?", "{cpu: 1, ram: 1, ephemeral_disk_size: 1}", "conflicting-keys ops.yml:2"),
-        ("/instance_groups/0/networks/0/static_ips?", "[10.0.1.5]", "static-ip ops.yml:3"),
-        ("/instance_groups/0/jobs/0/provides?", "{sql: {as: main}}", "unknown-link ops.yml:3"),
-        ("/instance_groups/1/jobs/0/properties/web/port?", "'80,443'", "retyped-value ops.yml:3"),
-        ("/instance_groups/1/jobs/0/properties/web/session_secret", "$((1+2))", "variable-invalid ops.yml:3"),
-        ("/instance_groups/1/properties?", "{web: {port: 81}}", "hidden-property ops.yml:3"),
+        (
+            "/instance_groups/0/stemcell",
+            "other",
+            "unknown-reference ops.yml:3",
+        ),
+        (
+            "/instance_groups/0/vm_resources?",
+            "{cpu: 1, ram: 1, ephemeral_disk_size: 1}",
+            "conflicting-keys ops.yml:2",
+        ),
+        (
+            "/instance_groups/0/networks/0/static_ips?",
+            "[10.0.1.5]",
+            "static-ip ops.yml:3",
+        ),
+        (
+            "/instance_groups/0/jobs/0/provides?",
+            "{sql: {as: main}}",
+            "unknown-link ops.yml:3",
+        ),
+        (
+            "/instance_groups/1/jobs/0/properties/web/port?",
+            "'80,443'",
+            "retyped-value ops.yml:3",
+        ),
+        (
+            "/instance_groups/1/jobs/0/properties/web/session_secret",
+            "$((1+2))",
+            "variable-invalid ops.yml:3",
+        ),
+        (
+            "/instance_groups/1/properties?",
+            "{web: {port: 81}}",
+            "hidden-property ops.yml:3",
+        ),
         ("/stemcells/0/version", "1.420", "retyped-value ops.yml:3"),
         ("/variables/0/type", "pasword", "invalid-value ops.yml:3"),
-        ("/variables/-", "{name: tls, type: certificate, options: {ca: absent}}", "undeclared-ca ops.yml:3"),
-        ("/addons?", "[{name: a, include: {deployments: [shop]}}]", "refused-key ops.yml:3"),
+        (
+            "/variables/-",
+            "{name: tls, type: certificate, options: {ca: absent}}",
+            "undeclared-ca ops.yml:3",
+        ),
+        (
+            "/addons?",
+            "[{name: a, include: {deployments: [shop]}}]",
+            "refused-key ops.yml:3",
+        ),
     ];
     for (path, value, finding) in faults {
         assert_eq!(after(path, value), [finding], "{path}");
@@ -57,27 +108,47 @@ fn what_is_unknown_or_harmless_is_no_finding() {
 #[test]
 fn a_shared_property_is_stray_only_if_no_job_takes_it() {
     let folder = Folder::new();
-    folder.job("j", "properties: {a: {}}", &[]).job("k", "properties: {b: {}}", &[]);
+    folder
+        .job("j", "properties: {a: {}}", &[])
+        .job("k", "properties: {b: {}}", &[]);
     folder.write(
         "m.yml",
-        sketch("j", "&shared\n      a: 1\n      b: 1\n      c: 1") + "  - {name: k, properties: *shared}\n",
+        sketch("j", "&shared\n      a: 1\n      b: 1\n      c: 1")
+            + "  - {name: k, properties: *shared}\n",
     );
-    assert_eq!(folder.findings("m.yml --release r"), ["unknown-property m.yml:9"]);
+    assert_eq!(
+        folder.findings("m.yml --release r"),
+        ["unknown-property m.yml:9"]
+    );
 }
 
 #[test]
 fn rules_are_ignored_by_flag_comment_or_project_file() {
     let folder = Folder::new();
-    folder.write("m.yml", "instance_groups: []\none: 1 # jobsmith: ignore dotted-key, unknown-key\ntwo: 2\n");
+    folder.write(
+        "m.yml",
+        "instance_groups: []\none: 1 # jobsmith: ignore dotted-key, unknown-key\ntwo: 2\n",
+    );
     assert_eq!(folder.findings("m.yml"), ["unknown-key m.yml:3"]);
     folder.run("validate m.yml --strict").expect(1);
-    folder.run("validate m.yml --strict --ignore unknown-key").expect(0);
-    folder.run("validate m.yml --ignore unknown-keys").expect(2).mentions("`unknown-key`");
     folder
-        .write("jobsmith.yml", "ignore: [unknown-key]\ndeployments: [{manifest: m.yml}]")
+        .run("validate m.yml --strict --ignore unknown-key")
+        .expect(0);
+    folder
+        .run("validate m.yml --ignore unknown-keys")
+        .expect(2)
+        .mentions("`unknown-key`");
+    folder
+        .write(
+            "jobsmith.yml",
+            "ignore: [unknown-key]\ndeployments: [{manifest: m.yml}]",
+        )
         .run("validate --strict")
         .expect(0);
-    folder.write("m.yml", "[").run("validate m.yml --ignore yaml-syntax").expect(1);
+    folder
+        .write("m.yml", "[")
+        .run("validate m.yml --ignore yaml-syntax")
+        .expect(1);
 }
 
 #[test]
@@ -87,7 +158,10 @@ fn var_errs_demands_only_undeclared_variables() {
         "m.yml",
         "name: ((name))\ninstance_groups: []\ntags: {a: ((made))}\nvariables: [{name: made, type: password}]",
     );
-    assert_eq!(folder.findings("m.yml --var-errs"), ["variable-missing m.yml:1"]);
+    assert_eq!(
+        folder.findings("m.yml --var-errs"),
+        ["variable-missing m.yml:1"]
+    );
 }
 
 #[test]
@@ -95,20 +169,38 @@ fn the_ops_of_a_rename_finish_it() {
     crate::support::need_ruby();
     let folder = Folder::with_fixtures();
     for (manifest, renames) in [("old", 3), ("half-done", 2)] {
-        let inputs = format!("fixtures/renames/{manifest}.yml --release fixtures/renames/v2 -v worker_name=w");
-        let report = folder.run(&format!("validate {inputs} --format json")).json();
+        let inputs = format!(
+            "fixtures/renames/{manifest}.yml --release fixtures/renames/v2 -v worker_name=w"
+        );
+        let report = folder
+            .run(&format!("validate {inputs} --format json"))
+            .json();
         let findings: Vec<_> = report["diagnostics"]
             .as_array()
             .unwrap()
             .iter()
             .filter(|finding| finding["rule"] == "renamed-property")
             .collect();
-        assert_eq!((findings.len(), report["summary"]["warnings"].as_u64()), (renames, Some(renames as u64)));
-        let ops: Vec<&str> =
-            findings.iter().flat_map(|finding| finding["help"].as_str().unwrap().lines().skip(1)).collect();
-        let moved =
-            format!("render {inputs} -o ops.yml -v node_port=10255 -v node_labels=[tier=gold] --show config/flags");
-        let flags = folder.write("ops.yml", ops.join("\n")).run(&moved).expect(0).omits("warning").stdout;
-        assert_eq!(flags, "--hostname-override=w\n--port=10255\n--node-labels=tier=gold\n--max-pods=250\n");
+        assert_eq!(
+            (findings.len(), report["summary"]["warnings"].as_u64()),
+            (renames, Some(renames as u64))
+        );
+        let ops: Vec<&str> = findings
+            .iter()
+            .flat_map(|finding| finding["help"].as_str().unwrap().lines().skip(1))
+            .collect();
+        let moved = format!(
+            "render {inputs} -o ops.yml -v node_port=10255 -v node_labels=[tier=gold] --show config/flags"
+        );
+        let flags = folder
+            .write("ops.yml", ops.join("\n"))
+            .run(&moved)
+            .expect(0)
+            .omits("warning")
+            .stdout;
+        assert_eq!(
+            flags,
+            "--hostname-override=w\n--port=10255\n--node-labels=tier=gold\n--max-pods=250\n"
+        );
     }
 }

@@ -19,11 +19,15 @@ fn project() -> Folder {
 #[test]
 fn paths_are_relative_to_the_file_and_flags_win() {
     project()
-        .run(&format!("render infra/jobsmith.yml --deployment prod {SHOW}"))
+        .run(&format!(
+            "render infra/jobsmith.yml --deployment prod {SHOW}"
+        ))
         .expect(0)
         .mentions("project-id=prod\nnetwork-name=k8s");
     project()
-        .run(&format!("render infra --deployment prod -v project=flag {SHOW}"))
+        .run(&format!(
+            "render infra --deployment prod -v project=flag {SHOW}"
+        ))
         .expect(0)
         .mentions("project-id=flag");
 }
@@ -31,9 +35,17 @@ fn paths_are_relative_to_the_file_and_flags_win() {
 #[test]
 fn validate_takes_every_deployment_and_render_only_one() {
     let folder = project();
-    folder.shell("cd infra && jobsmith validate").expect(1).mentions("jobsmith.yml:4");
-    folder.shell("cd infra && jobsmith validate --deployment prod").expect(0);
-    folder.run(&format!("render infra {SHOW}")).expect(2).mentions("`prod`, `dev`");
+    folder
+        .shell("cd infra && jobsmith validate")
+        .expect(1)
+        .mentions("jobsmith.yml:4");
+    folder
+        .shell("cd infra && jobsmith validate --deployment prod")
+        .expect(0);
+    folder
+        .run(&format!("render infra {SHOW}"))
+        .expect(2)
+        .mentions("`prod`, `dev`");
     folder.run("validate").expect(2).mentions("jobsmith.yml");
 }
 
@@ -41,16 +53,24 @@ fn validate_takes_every_deployment_and_render_only_one() {
 fn a_mistake_in_the_file_is_placed() {
     let folder = Folder::new();
     assert_eq!(
-        folder.write("jobsmith.yml", "deployments:\n- manifest: m.yml\n  ops: []").findings(""),
+        folder
+            .write("jobsmith.yml", "deployments:\n- manifest: m.yml\n  ops: []")
+            .findings(""),
         ["file-invalid jobsmith.yml:3"]
     );
-    folder.write("jobsmith.yml", "version: 2\nnew: 1").run("validate").expect(1).mentions("upgrade jobsmith");
+    folder
+        .write("jobsmith.yml", "version: 2\nnew: 1")
+        .run("validate")
+        .expect(1)
+        .mentions("upgrade jobsmith");
 }
 
 #[test]
 fn a_manifest_can_come_from_standard_input() {
     project()
-        .shell(&format!("jobsmith render - -l infra/vars.yml {SHOW} < infra/m.yml"))
+        .shell(&format!(
+            "jobsmith render - -l infra/vars.yml {SHOW} < infra/m.yml"
+        ))
         .expect(0)
         .mentions("from-file");
 }

@@ -40,16 +40,32 @@ fn a_secret_planted_in_every_input_shows_in_no_format() {
         ("x.json", "{<%= p('other') %>"),
         ("x.yml", "[<%= p('other') %>: }"),
     ];
-    folder.job("j", "properties: {text: {}, other: {}, list: {}}\nconsumes: [{name: db, type: db}]", &templates);
+    folder.job(
+        "j",
+        "properties: {text: {}, other: {}, list: {}}\nconsumes: [{name: db, type: db}]",
+        &templates,
+    );
     folder
         .write("m.yml", MANIFEST)
         .write("file", "SECRETfile")
         .write("store.yml", "store: SECRETstore\nspare: SECRETspare");
-    folder.write("vars.yml", "map: {a: SECRETvars}\nunused: SECRETunused\nunused: SECRETtwice");
+    folder.write(
+        "vars.yml",
+        "map: {a: SECRETvars}\nunused: SECRETunused\nunused: SECRETtwice",
+    );
     folder.write("ops.yml", "- {type: replace, path: '/instance_groups/0/jobs/1/properties/extra?', value: SECRETop}\n- {type: replace, path: '/oops?', value: {name: SECRETname}}");
-    folder.write("cloud.yml", "azs: [{name: z, cloud_properties: {key: SECRETcloud}, typo: SECRETtypo}]");
-    folder.write("runtime.yml", "addons: [{name: a, properties: {key: SECRETruntime}, typo: 1}]");
-    folder.write("jobsmith.yml", "deployments: [{manifest: m.yml, vars: {project: SECRETproject, idle: SECRETidle}}]");
+    folder.write(
+        "cloud.yml",
+        "azs: [{name: z, cloud_properties: {key: SECRETcloud}, typo: SECRETtypo}]",
+    );
+    folder.write(
+        "runtime.yml",
+        "addons: [{name: a, properties: {key: SECRETruntime}, typo: 1}]",
+    );
+    folder.write(
+        "jobsmith.yml",
+        "deployments: [{manifest: m.yml, vars: {project: SECRETproject, idle: SECRETidle}}]",
+    );
     let inputs = "-o ops.yml -l vars.yml --vars-store store.yml --var-file file=file --vars-env X -v flag=SECRETflag --release r --cloud-config cloud.yml --runtime-config runtime.yml";
     for command in [
         "validate",
@@ -66,7 +82,9 @@ fn a_secret_planted_in_every_input_shows_in_no_format() {
         ran.omits("SECRET").omits("TERCES").omits("U0VDUkVU");
     }
     folder
-        .shell(&format!("X_env=SECRETfromenv jobsmith explain j --manifest . {inputs}"))
+        .shell(&format!(
+            "X_env=SECRETfromenv jobsmith explain j --manifest . {inputs}"
+        ))
         .expect(0)
         .mentions("variable `file`")
         .omits("SECRET");
@@ -86,16 +104,25 @@ fn input_that_does_not_parse_is_not_quoted() {
         "{SECRET}: 1",
     ] {
         folder.write("bad.yml", text);
-        for arguments in
-            ["validate bad.yml", "int m.yml -l bad.yml", "int m.yml -o bad.yml", "validate m.yml --instances bad.yml"]
-        {
+        for arguments in [
+            "validate bad.yml",
+            "int m.yml -l bad.yml",
+            "int m.yml -o bad.yml",
+            "validate m.yml --instances bad.yml",
+        ] {
             folder.run(arguments).expect(1).omits("SECRET");
         }
     }
     folder.run("int m.yml -v SECRET").expect(2).omits("SECRET");
-    folder.run("int m.yml -v v=@SECRET").expect(1).omits("SECRET");
     folder
-        .write("jobsmith.yml", "deployments: [{manifest: m.yml, vars: SECRET}]")
+        .run("int m.yml -v v=@SECRET")
+        .expect(1)
+        .omits("SECRET");
+    folder
+        .write(
+            "jobsmith.yml",
+            "deployments: [{manifest: m.yml, vars: SECRET}]",
+        )
         .run("validate")
         .expect(1)
         .mentions("file-invalid")
@@ -114,7 +141,10 @@ fn the_words_of_a_raise_survive() {
     folder.job(
         "j",
         "properties: {mode: {}}",
-        &[("a", "<% raise \"mode '#{p('mode')}' is not one of: fast, safe.\" %>")],
+        &[(
+            "a",
+            "<% raise \"mode '#{p('mode')}' is not one of: fast, safe.\" %>",
+        )],
     );
     folder
         .write("m.yml", crate::support::sketch("j", "{mode: turbo}"))

@@ -10,7 +10,9 @@ use crate::support::Folder;
 fn passwords(prefix: &str, count: usize) -> String {
     format!(
         "variables:\n{}",
-        (0..count).map(|number| format!("- {{name: {prefix}{number}, type: password}}\n")).collect::<String>()
+        (0..count)
+            .map(|number| format!("- {{name: {prefix}{number}, type: password}}\n"))
+            .collect::<String>()
     )
 }
 
@@ -31,7 +33,16 @@ fn generated_values_pass_openssl_and_ssh_keygen() {
 - {name: pair, type: rsa}",
     );
     folder.run("int m.yml --vars-store store.yml").expect(0);
-    assert_eq!(folder.path("store.yml").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(
+        folder
+            .path("store.yml")
+            .metadata()
+            .unwrap()
+            .permissions()
+            .mode()
+            & 0o777,
+        0o600
+    );
     let script = r#"set -e; get() { jobsmith int store.yml --path "/$1"; }
         get root/certificate > root.pem; get leaf/ca > mid.pem; get leaf/certificate > leaf.pem; get login/public_key > login.pub
         openssl verify -CAfile root.pem -untrusted mid.pem -purpose sslserver -verify_hostname web.example -verify_ip 10.0.0.1 leaf.pem
@@ -44,8 +55,15 @@ fn generated_values_pass_openssl_and_ssh_keygen() {
     folder.run("int m.yml --vars-store store.yml").expect(0);
     assert_eq!(folder.read("store.yml"), before);
 
-    folder.write("use.yml", "tls: {cert: ((leaf.certificate)), key: ((mid.private_key))}\ninstance_groups: []");
-    assert!(folder.findings("use.yml --vars-store store.yml").contains(&"key-mismatch use.yml:1".to_owned()));
+    folder.write(
+        "use.yml",
+        "tls: {cert: ((leaf.certificate)), key: ((mid.private_key))}\ninstance_groups: []",
+    );
+    assert!(
+        folder
+            .findings("use.yml --vars-store store.yml")
+            .contains(&"key-mismatch use.yml:1".to_owned())
+    );
 }
 
 #[test]
@@ -61,22 +79,31 @@ fn only_interpolate_writes_the_store() {
 #[test]
 fn a_failure_keeps_what_was_there_and_what_was_generated() {
     let folder = Folder::new();
+    folder.write("secrets/store.yml", "old: kept\n").write(
+        "m.yml",
+        passwords("p", 1) + "- {name: bad, type: certificate}\n",
+    );
     folder
-        .write("secrets/store.yml", "old: kept\n")
-        .write("m.yml", passwords("p", 1) + "- {name: bad, type: certificate}\n");
-    folder.run("int m.yml --vars-store secrets/store.yml").expect(1).mentions("m.yml:3");
+        .run("int m.yml --vars-store secrets/store.yml")
+        .expect(1)
+        .mentions("m.yml:3");
     assert_eq!(store(&folder).keys().collect::<Vec<_>>(), ["old", "p0"]);
 }
 
 #[test]
 fn a_write_that_fails_midway_loses_nothing() {
     let folder = Folder::new();
-    folder.write("secrets/store.yml", "old: kept\n").write("m.yml", passwords("p", 500));
+    folder
+        .write("secrets/store.yml", "old: kept\n")
+        .write("m.yml", passwords("p", 500));
     folder
         .shell("trap '' XFSZ; ulimit -f 4; jobsmith int m.yml --vars-store secrets/store.yml")
         .expect(2)
         .mentions("cannot write");
-    assert_eq!(folder.files("secrets").into_values().collect::<Vec<_>>(), ["old: kept\n"]);
+    assert_eq!(
+        folder.files("secrets").into_values().collect::<Vec<_>>(),
+        ["old: kept\n"]
+    );
 }
 
 #[test]
@@ -85,19 +112,29 @@ fn runs_at_once_keep_each_others_values_and_agree_on_shared_ones() {
     let start = |number: usize| {
         folder.write(
             &format!("{number}.yml"),
-            passwords(&format!("run{number}_"), 20) + "- {name: shared, type: password}\nout: ((shared))",
+            passwords(&format!("run{number}_"), 20)
+                + "- {name: shared, type: password}\nout: ((shared))",
         );
         folder
-            .command(&format!("int {number}.yml --vars-store secrets/store.yml --path /out"))
+            .command(&format!(
+                "int {number}.yml --vars-store secrets/store.yml --path /out"
+            ))
             .stdout(Stdio::piped())
             .spawn()
             .unwrap()
     };
     let runs: Vec<_> = (0..8).map(start).collect();
-    let printed: Vec<Vec<u8>> = runs.into_iter().map(|run| run.wait_with_output().unwrap().stdout).collect();
+    let printed: Vec<Vec<u8>> = runs
+        .into_iter()
+        .map(|run| run.wait_with_output().unwrap().stdout)
+        .collect();
     let store = store(&folder);
     assert_eq!(store.len(), 8 * 20 + 1);
-    assert!(printed.iter().all(|text| text.trim_ascii() == store["shared"].as_str().unwrap().as_bytes()));
+    assert!(
+        printed
+            .iter()
+            .all(|text| text.trim_ascii() == store["shared"].as_str().unwrap().as_bytes())
+    );
 }
 
 #[test]
@@ -105,18 +142,30 @@ fn a_kill_at_any_moment_loses_no_value_and_leaves_no_copy() {
     let (folder, mut rng) = (Folder::new(), rand::rngs::ChaCha8Rng::seed_from_u64(1));
     let arguments = "int m.yml --vars-store secrets/store.yml";
     let start = Instant::now();
-    folder.write("m.yml", passwords("first", 200)).run(arguments).expect(0);
+    folder
+        .write("m.yml", passwords("first", 200))
+        .run(arguments)
+        .expect(0);
     let (whole_run, first) = (start.elapsed(), folder.read("secrets/store.yml"));
     let before = store(&folder);
     folder.write("m.yml", passwords("second", 200));
     for _ in 0..100 {
-        let mut run =
-            folder.write("secrets/store.yml", &first).command(arguments).stdout(Stdio::null()).spawn().unwrap();
+        let mut run = folder
+            .write("secrets/store.yml", &first)
+            .command(arguments)
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
         std::thread::sleep(whole_run.mul_f64(rng.random_range(0.0..1.5)));
         run.kill().unwrap();
         run.wait().unwrap();
         let after = store(&folder);
-        assert!([200, 400].contains(&after.len()) && before.iter().all(|(name, value)| after.get(name) == Some(value)));
+        assert!(
+            [200, 400].contains(&after.len())
+                && before
+                    .iter()
+                    .all(|(name, value)| after.get(name) == Some(value))
+        );
         crate::output::eventually(|| folder.files("secrets").len() == 1);
     }
 }

@@ -19,12 +19,17 @@ pub struct Ran {
 
 pub fn need_ruby() {
     let found = Command::new("ruby").arg("-v").output().is_ok();
-    assert!(found, "the ERB tests need Ruby 3.1 or later: `apt-get install ruby`, or `brew install ruby`");
+    assert!(
+        found,
+        "the ERB tests need Ruby 3.1 or later: `apt-get install ruby`, or `brew install ruby`"
+    );
 }
 
 /// A manifest with one group `g`, which runs `job` with these properties.
 pub fn sketch(job: &str, properties: &str) -> String {
-    format!("instance_groups:\n- name: g\n  instances: 1\n  jobs:\n  - name: {job}\n    properties: {properties}\n")
+    format!(
+        "instance_groups:\n- name: g\n  instances: 1\n  jobs:\n  - name: {job}\n    properties: {properties}\n"
+    )
 }
 
 impl Folder {
@@ -34,7 +39,9 @@ impl Folder {
 
     pub fn with_fixtures() -> Self {
         let folder = Self::new();
-        folder.shell(&format!("cp -R '{ROOT}/fixtures' .")).expect(0);
+        folder
+            .shell(&format!("cp -R '{ROOT}/fixtures' ."))
+            .expect(0);
         folder
     }
 
@@ -55,31 +62,53 @@ impl Folder {
     /// Adds a job to the release in `r/`. Each template is named after its destination.
     pub fn job(&self, name: &str, spec: &str, templates: &[(&str, &str)]) -> &Self {
         need_ruby();
-        let listed: Vec<String> = templates.iter().map(|(file, _)| format!("{file}.erb: {file}")).collect();
-        templates
+        let listed: Vec<String> = templates
             .iter()
-            .for_each(|(file, source)| _ = self.write(&format!("r/jobs/{name}/templates/{file}.erb"), source));
+            .map(|(file, _)| format!("{file}.erb: {file}"))
+            .collect();
+        templates.iter().for_each(|(file, source)| {
+            _ = self.write(&format!("r/jobs/{name}/templates/{file}.erb"), source)
+        });
         self.write(&format!("r/jobs/{name}/monit"), "");
         self.write(
             &format!("r/jobs/{name}/spec"),
-            format!("name: {name}\ntemplates: {{{}}}\n{spec}\n", listed.join(", ")),
+            format!(
+                "name: {name}\ntemplates: {{{}}}\n{spec}\n",
+                listed.join(", ")
+            ),
         )
     }
 
     /// Every file below a folder, by its path there.
     pub fn files(&self, name: &str) -> BTreeMap<String, String> {
-        let found =
-            walkdir::WalkDir::new(self.path(name)).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-        let relative = |path: &Path| path.strip_prefix(self.path(name)).unwrap().to_string_lossy().into_owned();
+        let found = walkdir::WalkDir::new(self.path(name))
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        let relative = |path: &Path| {
+            path.strip_prefix(self.path(name))
+                .unwrap()
+                .to_string_lossy()
+                .into_owned()
+        };
         found
-            .filter_map(|entry| Some((relative(entry.path()), fs::read_to_string(entry.path()).ok()?)))
+            .filter_map(|entry| {
+                Some((
+                    relative(entry.path()),
+                    fs::read_to_string(entry.path()).ok()?,
+                ))
+            })
             .filter(|(path, _)| path != ".jobsmith")
             .collect()
     }
 
     fn prepared(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path = format!(
+            "{}:{}",
+            Path::new(BINARY).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        );
         command
             .current_dir(self.0.path())
             .env("PATH", path)
@@ -100,13 +129,23 @@ impl Folder {
     }
 
     pub fn shell(&self, script: &str) -> Ran {
-        self.prepared("bash").args(["-c", script]).output().unwrap().into()
+        self.prepared("bash")
+            .args(["-c", script])
+            .output()
+            .unwrap()
+            .into()
     }
 
     /// The errors and warnings of `validate`, each as `RULE FILE:LINE`.
     pub fn findings(&self, arguments: &str) -> Vec<String> {
-        let report = self.run(&format!("validate {arguments} --format json")).json();
-        let serious = report["diagnostics"].as_array().unwrap().iter().filter(|finding| finding["severity"] != "note");
+        let report = self
+            .run(&format!("validate {arguments} --format json"))
+            .json();
+        let serious = report["diagnostics"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|finding| finding["severity"] != "note");
         serious
             .map(|finding| {
                 format!(
@@ -123,7 +162,11 @@ impl Folder {
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            status: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }
 
@@ -140,7 +183,11 @@ impl Ran {
 
     #[track_caller]
     pub fn mentions(self, part: &str) -> Self {
-        assert!(self.text().contains(part), "no {part:?} in:\n{}", self.text());
+        assert!(
+            self.text().contains(part),
+            "no {part:?} in:\n{}",
+            self.text()
+        );
         self
     }
 
@@ -152,7 +199,8 @@ impl Ran {
 
     #[track_caller]
     pub fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("no JSON in:\n{}", self.text()))
+        serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|_| panic!("no JSON in:\n{}", self.text()))
     }
 }
 

@@ -18,12 +18,20 @@ use crate::release::{Consumed, Engine};
 use crate::source::Span;
 use crate::yaml::{Node, Value, psych};
 
-const BY_HAND: &str = "give the link by hand under `consumes`, with `instances`, `properties` and `address`";
+const BY_HAND: &str =
+    "give the link by hand under `consumes`, with `instances`, `properties` and `address`";
 
-pub fn resolve(world: &World, names: &Names, groups: &mut [PlannedGroup], findings: &mut Vec<Diagnostic>) {
+pub fn resolve(
+    world: &World,
+    names: &Names,
+    groups: &mut [PlannedGroup],
+    findings: &mut Vec<Diagnostic>,
+) {
     let providers = providers::collect(world, groups, findings);
     let mut by_kind: HashMap<&str, Vec<&Provider>> = HashMap::new();
-    providers.iter().for_each(|provider| by_kind.entry(&provider.kind).or_default().push(provider));
+    providers
+        .iter()
+        .for_each(|provider| by_kind.entry(&provider.kind).or_default().push(provider));
     let hides_providers = |planned: &PlannedJob| {
         planned.job().is_none()
             || ["provides", "custom_provider_definitions"]
@@ -37,22 +45,32 @@ pub fn resolve(world: &World, names: &Names, groups: &mut [PlannedGroup], findin
         groups,
         by_kind,
         numbers: providers.iter().map(Provider::group_name).collect(),
-        incomplete: groups
+        incomplete: groups.iter().any(|group| {
+            group.jobs.iter().any(hides_providers) || group.group.unknown_jobs().next().is_some()
+        }) || world
+            .deployment
+            .addons
             .iter()
-            .any(|group| group.jobs.iter().any(hides_providers) || group.group.unknown_jobs().next().is_some())
-            || world.deployment.addons.iter().any(|addon| !addon.unknowns().is_empty()),
+            .any(|addon| !addon.unknowns().is_empty()),
         contents: HashMap::new(),
     };
     let mut resolved = Vec::new();
     for planned in groups.iter().flat_map(|group| &group.jobs) {
         let mut links = IndexMap::new();
-        for (job, consumed) in
-            planned.job().into_iter().flat_map(|job| job.consumes.iter().map(move |consumed| (job, consumed)))
+        for (job, consumed) in planned
+            .job()
+            .into_iter()
+            .flat_map(|job| job.consumes.iter().map(move |consumed| (job, consumed)))
         {
-            let link = resolver.link(planned, consumed, job.engine).unwrap_or_else(|fault| {
-                findings.push(fault.in_job(&planned.label));
-                Link { resolution: Resolution::Failed, content: unknown(&consumed.name) }
-            });
+            let link = resolver
+                .link(planned, consumed, job.engine)
+                .unwrap_or_else(|fault| {
+                    findings.push(fault.in_job(&planned.label));
+                    Link {
+                        resolution: Resolution::Failed,
+                        content: unknown(&consumed.name),
+                    }
+                });
             links.insert(consumed.name.clone(), link);
         }
         resolved.push(links);
@@ -90,24 +108,49 @@ struct Wanted<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    fn link(&mut self, planned: &PlannedJob, consumed: &Consumed, engine: Engine) -> Result<Link, Diagnostic> {
-        let absent = |resolution: Resolution| Ok(Link { resolution, content: Node::default() });
-        let unavailable =
-            |why: Diagnostic| Ok(Link { resolution: Resolution::Unavailable(why), content: unknown(&consumed.name) });
+    fn link(
+        &mut self,
+        planned: &PlannedJob,
+        consumed: &Consumed,
+        engine: Engine,
+    ) -> Result<Link, Diagnostic> {
+        let absent = |resolution: Resolution| {
+            Ok(Link {
+                resolution,
+                content: Node::default(),
+            })
+        };
+        let unavailable = |why: Diagnostic| {
+            Ok(Link {
+                resolution: Resolution::Unavailable(why),
+                content: unknown(&consumed.name),
+            })
+        };
         let consumes = planned.entry.node.get("consumes");
-        let (key, entry) = consumes.and_then(|consumes| consumes.entry(&consumed.name)).unzip();
+        let (key, entry) = consumes
+            .and_then(|consumes| consumes.entry(&consumed.name))
+            .unzip();
         let span = key.map_or(planned.entry.name.span(), |key| &key.span);
         let consumer = format!(
             "link `{}` of `{}`",
             consumed.name,
-            if planned.addon.is_some() { planned.entry.name.to_string() } else { planned.label.clone() }
+            if planned.addon.is_some() {
+                planned.entry.name.to_string()
+            } else {
+                planned.label.clone()
+            }
         );
 
-        if let Some(entry) =
-            entry.filter(|entry| ["instances", "properties", "address"].iter().any(|key| entry.get(key).is_some()))
-        {
-            let entry =
-                self.world.stand_ins.as_ref().map_or_else(|| entry.clone(), |stand_ins| stand_ins.replace("", entry));
+        if let Some(entry) = entry.filter(|entry| {
+            ["instances", "properties", "address"]
+                .iter()
+                .any(|key| entry.get(key).is_some())
+        }) {
+            let entry = self
+                .world
+                .stand_ins
+                .as_ref()
+                .map_or_else(|| entry.clone(), |stand_ins| stand_ins.replace("", entry));
             return Ok(Link {
                 resolution: Resolution::Manual,
                 content: psych::stored(&properties::as_received(&entry, engine)),
@@ -128,42 +171,74 @@ impl<'a> Resolver<'a> {
                 .with_related(&consumed.span, "declared here"));
             }
             // The structure check reports an entry of the wrong type.
-            Some((_, None)) => return Ok(Link { resolution: Resolution::Failed, content: unknown(&consumed.name) }),
+            Some((_, None)) => {
+                return Ok(Link {
+                    resolution: Resolution::Failed,
+                    content: unknown(&consumed.name),
+                });
+            }
             _ => {}
         }
         let setting = |key: &str| entry.and_then(|entry| Name::at(entry, key));
-        if let Some(other) = setting("deployment").filter(|other| *other != self.world.deployment.name) {
-            let message = format!("{consumer} comes from deployment `{other}`, which cannot be seen offline");
+        if let Some(other) =
+            setting("deployment").filter(|other| *other != self.world.deployment.name)
+        {
+            let message =
+                format!("{consumer} comes from deployment `{other}`, which cannot be seen offline");
             return unavailable(other.finding(Rule::LinkMissing, message).with_help(BY_HAND));
         }
 
-        let alias = entry.map(|_| setting("from").unwrap_or_else(|| Name::assumed(&consumed.name, span)));
-        let wanted = Wanted { consumer, kind: &consumed.kind, alias, span };
+        let alias =
+            entry.map(|_| setting("from").unwrap_or_else(|| Name::assumed(&consumed.name, span)));
+        let wanted = Wanted {
+            consumer,
+            kind: &consumed.kind,
+            alias,
+            span,
+        };
         let provider = match self.find(&wanted)? {
             Some(provider) => provider,
             None if consumed.optional && entry.is_none() => {
-                return absent(if self.incomplete { Resolution::PresumedAbsent } else { Resolution::Absent });
+                return absent(if self.incomplete {
+                    Resolution::PresumedAbsent
+                } else {
+                    Resolution::Absent
+                });
             }
             None if self.incomplete => {
-                let message = format!("{} has no provider among the supplied releases", wanted.consumer);
-                return unavailable(
-                    Diagnostic::new(Rule::LinkMissing, span, message)
-                        .with_help(format!("supply the provider's release with --release, or {BY_HAND}")),
+                let message = format!(
+                    "{} has no provider among the supplied releases",
+                    wanted.consumer
                 );
+                return unavailable(Diagnostic::new(Rule::LinkMissing, span, message).with_help(
+                    format!("supply the provider's release with --release, or {BY_HAND}"),
+                ));
             }
-            None => return Err(self.no_provider(&wanted).with_related(&consumed.span, "declared here")),
+            None => {
+                return Err(self
+                    .no_provider(&wanted)
+                    .with_related(&consumed.span, "declared here"));
+            }
         };
 
         let host = &self.groups[provider.group];
         let network = match setting("network") {
             None => host.group.addressable_network(),
-            Some(name) => match host.group.networks.iter().position(|entry| entry.name == name) {
+            Some(name) => match host
+                .group
+                .networks
+                .iter()
+                .position(|entry| entry.name == name)
+            {
                 Some(position) => position,
                 None if !host.unknowns.is_empty() => 0,
                 None => {
                     let finding = name.finding(
                         Rule::LinkInvalid,
-                        format!("{} asks for network `{name}`, which `{}` is not on", wanted.consumer, provider.label),
+                        format!(
+                            "{} asks for network `{name}`, which `{}` is not on",
+                            wanted.consumer, provider.label
+                        ),
                     );
                     return Err(finding.with_help(format!(
                         "it is on {}",
@@ -178,7 +253,10 @@ impl<'a> Resolver<'a> {
             prefer_dns: wants_ips.map_or(self.world.deployment.features.dns_addresses, |ips| !ips),
             engine,
         };
-        let number = self.numbers.get_index_of(&provider.group_name()).unwrap_or(0);
+        let number = self
+            .numbers
+            .get_index_of(&provider.group_name())
+            .unwrap_or(0);
         let content = self
             .contents
             .entry((provider, view))
@@ -188,7 +266,10 @@ impl<'a> Resolver<'a> {
             name: provider.alias.clone(),
             explicit: entry.is_some(),
         };
-        Ok(Link { resolution, content: content.clone() })
+        Ok(Link {
+            resolution,
+            content: content.clone(),
+        })
     }
 
     fn of_kind(&self, kind: &str) -> &[&'a Provider] {
@@ -197,7 +278,10 @@ impl<'a> Resolver<'a> {
 
     fn find(&self, wanted: &Wanted<'_>) -> Result<Option<&'a Provider>, Diagnostic> {
         // Only what follows the last dot of `from` counts.
-        let alias = wanted.alias.as_ref().and_then(|alias| alias.as_str().rsplit('.').next());
+        let alias = wanted
+            .alias
+            .as_ref()
+            .and_then(|alias| alias.as_str().rsplit('.').next());
         let found: Vec<&Provider> = self
             .of_kind(wanted.kind)
             .iter()
@@ -218,7 +302,10 @@ impl<'a> Resolver<'a> {
             "give one provider an alias with `as` and name it with `from`, or switch the others off with `nil`",
         );
         Err(found.iter().take(4).fold(finding, |finding, provider| {
-            finding.with_related(provider.alias.span(), format!("provided by `{}`", provider.label))
+            finding.with_related(
+                provider.alias.span(),
+                format!("provided by `{}`", provider.label),
+            )
         }))
     }
 
@@ -236,9 +323,15 @@ impl<'a> Resolver<'a> {
             "{consumer} needs a provider named `{alias}` of type `{kind}`; those of that type are: {}",
             candidates(of_kind)
         );
-        let finding = of_kind.iter().take(4).fold(alias.finding(Rule::LinkMissing, message), |finding, provider| {
-            finding.with_related(provider.alias.span(), format!("`{}` provides `{}`", provider.label, provider.alias))
-        });
+        let finding = of_kind.iter().take(4).fold(
+            alias.finding(Rule::LinkMissing, message),
+            |finding, provider| {
+                finding.with_related(
+                    provider.alias.span(),
+                    format!("`{}` provides `{}`", provider.label, provider.alias),
+                )
+            },
+        );
         finding.with_help("`from` must be the provider's `as`, or its name if it has no `as`")
     }
 
@@ -246,12 +339,20 @@ impl<'a> Resolver<'a> {
     fn variable_links(&self) -> Vec<Diagnostic> {
         let mut faults = Vec::new();
         for variable in self.world.deployment.root.items_of("variables") {
-            for (key, entry) in variable.entries_of("consumes").filter(|(_, entry)| entry.unknowns().is_empty()) {
-                let kind = entry.get("link_type").and_then(Node::as_str).unwrap_or("address");
+            for (key, entry) in variable
+                .entries_of("consumes")
+                .filter(|(_, entry)| entry.unknowns().is_empty())
+            {
+                let kind = entry
+                    .get("link_type")
+                    .and_then(Node::as_str)
+                    .unwrap_or("address");
                 let consumer = format!(
                     "`{}` of variable `{}`",
                     key.key_text(),
-                    Name::at(variable, "name").map(|name| name.to_string()).unwrap_or_default()
+                    Name::at(variable, "name")
+                        .map(|name| name.to_string())
+                        .unwrap_or_default()
                 );
                 let wanted = Wanted {
                     consumer,
@@ -270,7 +371,13 @@ impl<'a> Resolver<'a> {
 }
 
 fn candidates(providers: &[&Provider]) -> String {
-    let all: Vec<String> =
-        providers.iter().map(|provider| format!("`{}` of `{}`", provider.alias, provider.label)).collect();
-    if all.is_empty() { "none".to_owned() } else { all.join(", ") }
+    let all: Vec<String> = providers
+        .iter()
+        .map(|provider| format!("`{}` of `{}`", provider.alias, provider.label))
+        .collect();
+    if all.is_empty() {
+        "none".to_owned()
+    } else {
+        all.join(", ")
+    }
 }

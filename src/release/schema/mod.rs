@@ -41,36 +41,61 @@ impl Schema {
             )
         })?;
         let span = source.span(0..0);
-        if document["$schema"].as_str().map(|draft| draft.trim_end_matches('#')) != Some(DRAFT) {
+        if document["$schema"]
+            .as_str()
+            .map(|draft| draft.trim_end_matches('#'))
+            != Some(DRAFT)
+        {
             return Err(Diagnostic::new(
                 Rule::ReleaseInvalid,
                 &span,
                 format!("the schema's `$schema` must be {DRAFT}"),
             ));
         }
-        Ok(Self { document, span, validator: OnceLock::new() })
+        Ok(Self {
+            document,
+            span,
+            validator: OnceLock::new(),
+        })
     }
 
     pub(super) fn validator(&self) -> Result<&Validator, &String> {
-        self.validator.get_or_init(|| compile(self.document.clone())).as_ref()
+        self.validator
+            .get_or_init(|| compile(self.document.clone()))
+            .as_ref()
     }
 
     /// The first fault of each property. Whatever an unresolved variable could decide is left out.
     /// A schema that lists `$release` among its properties gets the release's name and version there.
-    pub fn violations(&self, properties: &Node, release: &Node) -> Result<Vec<Violation>, Diagnostic> {
+    pub fn violations(
+        &self,
+        properties: &Node,
+        release: &Node,
+    ) -> Result<Vec<Violation>, Diagnostic> {
         let mut properties = properties.clone();
-        if let Some(map) = properties.as_map_mut().filter(|_| self.document["properties"].get("$release").is_some()) {
+        if let Some(map) = properties
+            .as_map_mut()
+            .filter(|_| self.document["properties"].get("$release").is_some())
+        {
             map.insert("$release".into(), release.clone());
         }
         let properties = &properties;
         let validator = self.validator().map_err(|why| {
-            Diagnostic::new(Rule::ReleaseInvalid, &self.span, format!("the schema is invalid: {why}"))
+            Diagnostic::new(
+                Rule::ReleaseInvalid,
+                &self.span,
+                format!("the schema is invalid: {why}"),
+            )
         })?;
         let mut unknown_keys = HashSet::new();
         properties.walk(&mut |node| {
-            let holds_unknown = |value: &Node| value.is_unknown() || value.items().iter().any(Node::is_unknown);
-            unknown_keys
-                .extend(node.entries().filter(|(_, value)| holds_unknown(value)).filter_map(|(key, _)| key.as_str()));
+            let holds_unknown =
+                |value: &Node| value.is_unknown() || value.items().iter().any(Node::is_unknown);
+            unknown_keys.extend(
+                node.entries()
+                    .filter(|(_, value)| holds_unknown(value))
+                    .filter_map(|(key, _)| key.as_str()),
+            );
         });
         let instance = properties.to_json();
         let mut found: Vec<Violation> = validator
@@ -91,11 +116,14 @@ impl Schema {
     ) -> Option<Violation> {
         let mut path: Vec<String> = pointer_steps(error.instance_path().as_str()).collect();
         let value = path.iter().try_fold(properties, |node, step| {
-            node.get(step).or_else(|| node.items().get(step.parse::<usize>().ok()?))
+            node.get(step)
+                .or_else(|| node.items().get(step.parse::<usize>().ok()?))
         });
         let value = value.cloned().unwrap_or_default();
-        let about_shape =
-            matches!(error.kind(), Kind::Type { .. } | Kind::Required { .. } | Kind::AdditionalProperties { .. });
+        let about_shape = matches!(
+            error.kind(),
+            Kind::Type { .. } | Kind::Required { .. } | Kind::AdditionalProperties { .. }
+        );
         if value.is_unknown() || !(about_shape || value.unknowns().is_empty()) {
             return None;
         }
@@ -118,38 +146,54 @@ impl Schema {
             }
             schema = match step.as_str() {
                 "$ref" => self.target(schema),
-                _ => schema.get(&step).or_else(|| schema.get(step.parse::<usize>().ok()?)),
+                _ => schema
+                    .get(&step)
+                    .or_else(|| schema.get(step.parse::<usize>().ok()?)),
             }
             .unwrap_or(&Json::Null);
         }
         let note = |key: &str| notes.get(key).and_then(Json::as_str).map(str::to_owned);
-        let when = condition.map(|condition| format!(" {condition}")).unwrap_or_default();
+        let when = condition
+            .map(|condition| format!(" {condition}"))
+            .unwrap_or_default();
         let (rule, fault) = match error.kind() {
             Kind::Required { property } => {
                 path.extend(property.as_str().map(str::to_owned));
                 (Rule::PropertyMissing, format!("is required{when}"))
             }
             _ if value.is_null() => (Rule::PropertyMissing, format!("is required{when}")),
-            Kind::MinLength { .. } if value.as_str() == Some("") => {
-                (Rule::PropertyMissing, format!("is empty, but is required{when}"))
-            }
+            Kind::MinLength { .. } if value.as_str() == Some("") => (
+                Rule::PropertyMissing,
+                format!("is empty, but is required{when}"),
+            ),
             kind => {
-                let rule = note("x-rule").and_then(|name| Rule::named(&name)).unwrap_or(Rule::PropertyInvalid);
+                let rule = note("x-rule")
+                    .and_then(|name| Rule::named(&name))
+                    .unwrap_or(Rule::PropertyInvalid);
                 let plain = || match kind {
                     Kind::Format { format } if format == "jobsmith-certificate" => {
                         "is not a certificate in PEM form".to_owned()
                     }
-                    _ => format!("does not fit the job's schema: {}", error.masked_with(value.kind())),
+                    _ => format!(
+                        "does not fit the job's schema: {}",
+                        error.masked_with(value.kind())
+                    ),
                 };
                 (rule, note("x-fault").unwrap_or_else(plain))
             }
         };
-        Some(Violation { path, rule, fault, help: note("x-help").filter(|_| rule != Rule::PropertyMissing) })
+        Some(Violation {
+            path,
+            rule,
+            fault,
+            help: note("x-help").filter(|_| rule != Rule::PropertyMissing),
+        })
     }
 
     /// What a subschema's `$ref` points at, within this document.
     fn target(&self, schema: &Json) -> Option<&Json> {
-        self.document.pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
+        self.document
+            .pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
     }
 
     fn tests_any(&self, test: &Json, keys: &HashSet<&str>, hops: usize) -> bool {
@@ -162,7 +206,9 @@ impl Schema {
                     .is_some_and(|tested| tested.keys().any(|key| keys.contains(key.as_str())))
                     || map.values().any(inner)
                     || (hops < MOST_REF_HOPS
-                        && self.target(test).is_some_and(|target| self.tests_any(target, keys, hops + 1)))
+                        && self
+                            .target(test)
+                            .is_some_and(|target| self.tests_any(target, keys, hops + 1)))
             }
             _ => false,
         }
@@ -173,18 +219,25 @@ impl Schema {
 const MOST_REF_HOPS: usize = 4;
 
 fn pointer_steps(pointer: &str) -> impl Iterator<Item = String> {
-    pointer.split('/').skip(1).map(|step| step.replace("~1", "/").replace("~0", "~"))
+    pointer
+        .split('/')
+        .skip(1)
+        .map(|step| step.replace("~1", "/").replace("~0", "~"))
 }
 
 fn compile(mut document: Json) -> Result<Validator, String> {
     rewrite_certificate_type(&mut document);
     jsonschema::draft202012::options()
         .should_validate_formats(true)
-        .with_format("jobsmith-certificate", |text: &str| text.is_empty() || !pem_text::certificates(text).is_empty())
+        .with_format("jobsmith-certificate", |text: &str| {
+            text.is_empty() || !pem_text::certificates(text).is_empty()
+        })
         .with_format("jobsmith-json-object", |text: &str| {
             text.is_empty() || serde_json::from_str::<Json>(text).is_ok_and(|json| json.is_object())
         })
-        .with_format("jobsmith-ini-value", |text: &str| !text.contains(['\r', '\0']))
+        .with_format("jobsmith-ini-value", |text: &str| {
+            !text.contains(['\r', '\0'])
+        })
         .with_format("jobsmith-unwrapped", |text: &str| {
             text.trim_matches([' ', '\t']) == text
                 && !text.ends_with('\n')
@@ -210,7 +263,12 @@ fn rewrite_certificate_type(schema: &mut Json) {
             }
             let mut types = map
                 .get("type")
-                .map(|types| types.as_array().cloned().unwrap_or_else(|| vec![types.clone()]))
+                .map(|types| {
+                    types
+                        .as_array()
+                        .cloned()
+                        .unwrap_or_else(|| vec![types.clone()])
+                })
                 .unwrap_or_default();
             if let Some(index) = types.iter().position(|name| name == "certificate") {
                 types.remove(index);

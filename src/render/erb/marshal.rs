@@ -37,19 +37,31 @@ impl Dump {
         match &node.value {
             Value::Null => self.raw(b"0"),
             Value::Bool(flag) => self.raw(if *flag { b"T" } else { b"F" }),
-            Value::Int(number) => match i32::try_from(*number).ok().filter(|small| small.unsigned_abs() < 1 << 30) {
+            Value::Int(number) => match i32::try_from(*number)
+                .ok()
+                .filter(|small| small.unsigned_abs() < 1 << 30)
+            {
                 Some(small) => self.raw(b"i").long(small),
-                None => {
-                    self.raw(if *number < 0 { b"l-" } else { b"l+" }).long(8).raw(&number.unsigned_abs().to_le_bytes())
-                }
+                None => self
+                    .raw(if *number < 0 { b"l-" } else { b"l+" })
+                    .long(8)
+                    .raw(&number.unsigned_abs().to_le_bytes()),
             },
-            Value::Float(number) => self.bytes(b'f', format!("{number:e}").to_lowercase().as_bytes()),
+            Value::Float(number) => {
+                self.bytes(b'f', format!("{number:e}").to_lowercase().as_bytes())
+            }
             Value::Str(text) => self.text(text.as_bytes()),
             Value::Bytes(bytes) => self.binary(bytes),
             Value::Symbol(name) => self.raw(b"I").bytes(b':', name.as_bytes()).utf8(),
-            Value::Unknown(text) => self.raw(b"IC").bytes(b':', b"Jobsmith::Unresolved").binary(text.as_bytes()).utf8(),
+            Value::Unknown(text) => self
+                .raw(b"IC")
+                .bytes(b':', b"Jobsmith::Unresolved")
+                .binary(text.as_bytes())
+                .utf8(),
             Value::List(items) => items.iter().fold(self.array(items.len()), Self::node),
-            Value::Map(map) => map.iter().fold(self.hash(map.len()), |dump, (key, value)| dump.node(key).node(value)),
+            Value::Map(map) => map.iter().fold(self.hash(map.len()), |dump, (key, value)| {
+                dump.node(key).node(value)
+            }),
         }
     }
 
@@ -62,12 +74,15 @@ impl Dump {
         match number {
             0 => self.raw(&[0]),
             1..=122 => self.raw(&[number as u8 + 5]),
-            _ => self.raw(&[if number < 0 { 0xfc } else { 4 }]).raw(&number.to_le_bytes()),
+            _ => self
+                .raw(&[if number < 0 { 0xfc } else { 4 }])
+                .raw(&number.to_le_bytes()),
         }
     }
 
     fn sized(&mut self, tag: u8, length: usize) -> &mut Self {
-        self.raw(&[tag]).long(i32::try_from(length).expect("the node limit keeps values under 2 GiB"))
+        self.raw(&[tag])
+            .long(i32::try_from(length).expect("the node limit keeps values under 2 GiB"))
     }
 
     fn bytes(&mut self, tag: u8, bytes: &[u8]) -> &mut Self {

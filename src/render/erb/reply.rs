@@ -37,23 +37,43 @@ pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Outcome>> {
         [b'+'] => {}
         _ => return Err(io::ErrorKind::InvalidData.into()),
     }
-    let lengths = [u32::from_le_bytes(read_array(reader)?), u32::from_le_bytes(read_array(reader)?)];
-    if lengths.iter().any(|&length| u64::from(length) > limits::FILE_BYTES) {
+    let lengths = [
+        u32::from_le_bytes(read_array(reader)?),
+        u32::from_le_bytes(read_array(reader)?),
+    ];
+    if lengths
+        .iter()
+        .any(|&length| u64::from(length) > limits::FILE_BYTES)
+    {
         return Err(source::too_large(limits::FILE_BYTES));
     }
     let [mut notes, mut content] = lengths.map(|length| vec![0; length as usize]);
     reader.read_exact(&mut notes)?;
     reader.read_exact(&mut content)?;
-    let notes: Notes = if notes.is_empty() { Notes::default() } else { serde_json::from_slice(&notes)? };
-    let failure = notes.failure.map(|FailureNotes { rule, message, raised, line, property, link, reads }| Failure {
-        rule: Rule::named(&rule).unwrap_or(Rule::TemplateFailed),
-        message,
-        is_own_wording: !raised,
-        line,
-        property,
-        link,
-        reads,
-    });
+    let notes: Notes = if notes.is_empty() {
+        Notes::default()
+    } else {
+        serde_json::from_slice(&notes)?
+    };
+    let failure = notes.failure.map(
+        |FailureNotes {
+             rule,
+             message,
+             raised,
+             line,
+             property,
+             link,
+             reads,
+         }| Failure {
+            rule: Rule::named(&rule).unwrap_or(Rule::TemplateFailed),
+            message,
+            is_own_wording: !raised,
+            line,
+            property,
+            link,
+            reads,
+        },
+    );
     Ok(Some(Outcome {
         content: failure.is_none().then(|| content.into()),
         failure,

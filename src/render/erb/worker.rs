@@ -33,13 +33,25 @@ pub struct Worker {
 impl Worker {
     pub fn start(ruby: &Path) -> Result<Self, Error> {
         let failed = |cause: &dyn std::fmt::Display| {
-            Error::system(format!("cannot run `{}` ({cause}). {HOW_TO_GET_RUBY}", ruby.display()))
+            Error::system(format!(
+                "cannot run `{}` ({cause}). {HOW_TO_GET_RUBY}",
+                ruby.display()
+            ))
         };
         let mut worker = Self::spawn(ruby).map_err(|cause| failed(&cause))?;
-        let greeted = worker.replies.by_ref().take(100).read_line(&mut worker.version).is_ok();
-        let version =
-            worker.version.strip_prefix("jobsmith ").filter(|_| greeted).map(|version| version.trim().to_owned());
-        worker.version = version.ok_or_else(|| failed(&"it did not start as a Ruby 3.1 or later does"))?;
+        let greeted = worker
+            .replies
+            .by_ref()
+            .take(100)
+            .read_line(&mut worker.version)
+            .is_ok();
+        let version = worker
+            .version
+            .strip_prefix("jobsmith ")
+            .filter(|_| greeted)
+            .map(|version| version.trim().to_owned());
+        worker.version =
+            version.ok_or_else(|| failed(&"it did not start as a Ruby 3.1 or later does"))?;
         Ok(worker)
     }
 

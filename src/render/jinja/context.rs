@@ -13,19 +13,31 @@ use crate::yaml::{self, Node};
 
 pub fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace) -> Value {
     let mut spec = instance.spec.clone();
-    for (member, value) in
-        [("properties", &task.planned.properties), ("links", links), ("release", &task.planned.release)]
-    {
-        spec.as_map_mut().map(|members| members.insert(member.into(), value.clone()));
+    for (member, value) in [
+        ("properties", &task.planned.properties),
+        ("links", links),
+        ("release", &task.planned.release),
+    ] {
+        spec.as_map_mut()
+            .map(|members| members.insert(member.into(), value.clone()));
     }
     let stop = |rule: Rule| {
         let trace = trace.clone();
         Value::from_function(move |message: String, property: Option<String>| -> Answer {
-            let rule = if rule == Rule::TemplateFailed && property.is_some() { Rule::PropertyInvalid } else { rule };
-            trace.fail(Failure { property, is_own_wording: false, ..Failure::new(rule, message) })
+            let rule = if rule == Rule::TemplateFailed && property.is_some() {
+                Rule::PropertyInvalid
+            } else {
+                rule
+            };
+            trace.fail(Failure {
+                property,
+                is_own_wording: false,
+                ..Failure::new(rule, message)
+            })
         })
     };
-    let (for_link, for_unique, for_omit, links) = (trace.clone(), trace.clone(), trace.clone(), links.clone());
+    let (for_link, for_unique, for_omit, links) =
+        (trace.clone(), trace.clone(), trace.clone(), links.clone());
     Value::from_pairs([
         ("spec", trace.instance_view(spec)),
         ("vm", trace.instance_view(instance.vm.clone())),
@@ -33,7 +45,9 @@ pub fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace
         (
             "link",
             Value::from_function(move |name: &str| {
-                links.get(name).map_or(Value::from(()), |link| for_link.link(name, link))
+                links
+                    .get(name)
+                    .map_or(Value::from(()), |link| for_link.link(name, link))
             }),
         ),
         ("fail", stop(Rule::TemplateFailed)),
@@ -80,35 +94,55 @@ impl Trace {
         match &node.value {
             yaml::Value::Null => Value::from(()),
             yaml::Value::Bool(flag) => Value::from(*flag),
-            yaml::Value::Int(number) => i64::try_from(*number).map_or_else(|_| Value::from(*number), Value::from),
+            yaml::Value::Int(number) => {
+                i64::try_from(*number).map_or_else(|_| Value::from(*number), Value::from)
+            }
             yaml::Value::Float(number) => Value::from(*number),
             yaml::Value::Str(text) | yaml::Value::Symbol(text) => Value::from(text.as_ref()),
             yaml::Value::Bytes(bytes) => Value::from_bytes(bytes.to_vec()),
             yaml::Value::Unknown(text) => {
-                self.with(|notes| _ = notes.outcome.unresolved.get_or_insert_with(|| text.to_string()));
+                self.with(|notes| {
+                    _ = notes
+                        .outcome
+                        .unresolved
+                        .get_or_insert_with(|| text.to_string())
+                });
                 Value::from(text.as_ref())
             }
-            yaml::Value::List(_) | yaml::Value::Map(_) => {
-                Value::from_object(View { node: node.clone(), trace: self.clone(), of_instance: false })
-            }
+            yaml::Value::List(_) | yaml::Value::Map(_) => Value::from_object(View {
+                node: node.clone(),
+                trace: self.clone(),
+                of_instance: false,
+            }),
         }
     }
 
     fn instance_view(&self, node: Node) -> Value {
-        Value::from_object(View { node, trace: self.clone(), of_instance: true })
+        Value::from_object(View {
+            node,
+            trace: self.clone(),
+            of_instance: true,
+        })
     }
 
     /// `p(name)` and `p(name, fallback)`.
     fn property_reader(&self, values: &Node, link: Option<&str>) -> Value {
         let (trace, values, link) = (self.clone(), values.clone(), link.map(str::to_owned));
         Value::from_function(move |name: &str, fallback: Rest<Value>| {
-            match (properties::given_value(&values, name), fallback.first(), &link) {
+            match (
+                properties::given_value(&values, name),
+                fallback.first(),
+                &link,
+            ) {
                 (Some(value), ..) => Ok(trace.view(&value)),
                 (None, Some(fallback), _) => Ok(fallback.clone()),
-                (None, None, Some(link)) => Err(invalid(format!("link `{link}` has no property `{name}`"))),
-                (None, None, None) => {
-                    trace.fail(Failure { property: Some(name.to_owned()), ..Failure::new(Rule::PropertyMissing, "") })
+                (None, None, Some(link)) => {
+                    Err(invalid(format!("link `{link}` has no property `{name}`")))
                 }
+                (None, None, None) => trace.fail(Failure {
+                    property: Some(name.to_owned()),
+                    ..Failure::new(Rule::PropertyMissing, "")
+                }),
             }
         })
     }
@@ -121,7 +155,11 @@ impl Trace {
         let member = |key: &str| link.get(key).cloned().unwrap_or_default();
         let query = member("query");
         let address = query.items_of("unresolved").first().cloned().or_else(|| {
-            let terms: String = query.items_of("terms").iter().filter_map(Node::as_str).collect();
+            let terms: String = query
+                .items_of("terms")
+                .iter()
+                .filter_map(Node::as_str)
+                .collect();
             Some(format!("q-{terms}s0.{}", query.get("suffix")?.as_str()?).into())
         });
         let members = Node::map([
@@ -130,7 +168,11 @@ impl Trace {
             ("address", address.unwrap_or_else(|| member("address"))),
         ]);
         Value::from_object(LinkView {
-            members: View { node: members, trace: self.clone(), of_instance: false },
+            members: View {
+                node: members,
+                trace: self.clone(),
+                of_instance: false,
+            },
             p: self.property_reader(&member("properties"), Some(name)),
         })
     }
@@ -145,7 +187,8 @@ struct View {
 
 impl View {
     fn child(&self, key: &Value) -> Option<Value> {
-        self.trace.with(|notes| notes.read_instance |= self.of_instance);
+        self.trace
+            .with(|notes| notes.read_instance |= self.of_instance);
         let child = match self.node.as_map() {
             Some(map) => map.get(&to_node(key).ok()?),
             None => self.node.items().get(key.as_usize()?),
@@ -156,7 +199,11 @@ impl View {
 
 impl Object for View {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
-        if self.node.as_map().is_some() { ObjectRepr::Map } else { ObjectRepr::Seq }
+        if self.node.as_map().is_some() {
+            ObjectRepr::Map
+        } else {
+            ObjectRepr::Seq
+        }
     }
 
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
@@ -179,7 +226,11 @@ struct LinkView {
 
 impl Object for LinkView {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        if key.as_str() == Some("p") { Some(self.p.clone()) } else { self.members.child(key) }
+        if key.as_str() == Some("p") {
+            Some(self.p.clone())
+        } else {
+            self.members.child(key)
+        }
     }
 
     fn is_true(self: &Arc<Self>) -> bool {
@@ -206,9 +257,11 @@ pub fn to_node(value: &Value) -> Result<Node, minijinja::Error> {
             .map(|key| Ok((to_node(&key)?, to_node(&value.get_item(&key)?)?)))
             .collect::<Result<yaml::Map, minijinja::Error>>()?
             .into(),
-        ValueKind::Seq | ValueKind::Iterable => {
-            value.try_iter()?.map(|item| to_node(&item)).collect::<Result<Vec<Node>, _>>()?.into()
-        }
+        ValueKind::Seq | ValueKind::Iterable => value
+            .try_iter()?
+            .map(|item| to_node(&item))
+            .collect::<Result<Vec<Node>, _>>()?
+            .into(),
         other => return Err(invalid(format!("cannot write a value of type {other}"))),
     })
 }

@@ -26,16 +26,26 @@ pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Ou
         .job
         .templates
         .iter()
-        .map(|template| (&template.destination, String::from_utf8_lossy(&template.content).into_owned()))
+        .map(|template| {
+            (
+                &template.destination,
+                String::from_utf8_lossy(&template.content).into_owned(),
+            )
+        })
         .collect();
-    let includable: HashMap<String, String> =
-        sources.iter().map(|(name, source)| (name.to_string(), source.clone())).collect();
+    let includable: HashMap<String, String> = sources
+        .iter()
+        .map(|(name, source)| (name.to_string(), source.clone()))
+        .collect();
     let mut environment = environment();
     environment.set_loader(move |destination| Ok(includable.get(destination).cloned()));
-    let compiled: Vec<_> =
-        sources.iter().map(|(name, source)| environment.template_from_named_str(name, source)).collect();
+    let compiled: Vec<_> = sources
+        .iter()
+        .map(|(name, source)| environment.template_from_named_str(name, source))
+        .collect();
     let links = Node::map(task.links(options));
-    let render = |template: &Result<minijinja::Template<'_, '_>, minijinja::Error>, instance: &Instance| {
+    let render = |template: &Result<minijinja::Template<'_, '_>, minijinja::Error>,
+                  instance: &Instance| {
         let trace = Trace::default();
         let mut output = Capped(Vec::new());
         let result = template.as_ref().map_err(failure).and_then(|template| {
@@ -44,10 +54,19 @@ pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Ou
                 .map(drop)
                 .map_err(|error| failure(&error))
         });
-        let Notes { mut outcome, omitted, read_instance } = trace.with(std::mem::take);
+        let Notes {
+            mut outcome,
+            omitted,
+            read_instance,
+        } = trace.with(std::mem::take);
         match result {
             Ok(()) => outcome.content = (!omitted).then(|| output.0.into()),
-            Err(plain) => outcome.failure = Some(Failure { line: plain.line, ..outcome.failure.unwrap_or(plain) }),
+            Err(plain) => {
+                outcome.failure = Some(Failure {
+                    line: plain.line,
+                    ..outcome.failure.unwrap_or(plain)
+                })
+            }
         }
         (Arc::new(outcome), read_instance)
     };
@@ -63,7 +82,11 @@ pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Ou
         };
         compiled.iter().zip(&mut constant).map(outcome).collect()
     };
-    task.instances.iter().map(|instance| row(instance)).inspect(|_| meter.advance(1)).collect()
+    task.instances
+        .iter()
+        .map(|instance| row(instance))
+        .inspect(|_| meter.advance(1))
+        .collect()
 }
 
 /// Output that fails at the size limit.
@@ -86,15 +109,22 @@ impl io::Write for Capped {
 /// Only the kind and the detail: minijinja's full message prints the variables.
 fn failure(error: &minijinja::Error) -> Failure {
     let (rule, message) = match (error.kind(), error.detail()) {
-        (ErrorKind::OutOfFuel, _) => {
-            (Rule::LimitExceeded, format!("it ran past the limit of {} instructions", limits::JINJA_FUEL))
-        }
+        (ErrorKind::OutOfFuel, _) => (
+            Rule::LimitExceeded,
+            format!(
+                "it ran past the limit of {} instructions",
+                limits::JINJA_FUEL
+            ),
+        ),
         (ErrorKind::WriteFailure, _) => return Failure::too_large(),
         (ErrorKind::InvalidOperation, Some(detail)) => (Rule::TemplateFailed, detail.to_owned()),
         (kind, Some(detail)) => (Rule::TemplateFailed, format!("{kind}: {detail}")),
         (kind, None) => (Rule::TemplateFailed, kind.to_string()),
     };
-    Failure { line: error.line(), ..Failure::new(rule, message) }
+    Failure {
+        line: error.line(),
+        ..Failure::new(rule, message)
+    }
 }
 
 fn invalid(why: impl Into<String>) -> minijinja::Error {
@@ -103,7 +133,11 @@ fn invalid(why: impl Into<String>) -> minijinja::Error {
 
 fn environment<'s>() -> Environment<'s> {
     let mut environment = Environment::new();
-    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build();
+    let syntax = SyntaxConfig::builder()
+        .trim_blocks(true)
+        .lstrip_blocks(true)
+        .keep_trailing_newline(true)
+        .build();
     environment.set_syntax(syntax.expect("the default delimiters are valid"));
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_fuel(Some(limits::JINJA_FUEL));
@@ -113,7 +147,9 @@ fn environment<'s>() -> Environment<'s> {
     environment.set_formatter(|output, state, value| {
         let text = match value.as_str() {
             Some(text) if value.is_safe() => text.to_owned(),
-            _ => Syntax::of(state.name()).escape(&to_node(value)?).map_err(invalid)?,
+            _ => Syntax::of(state.name())
+                .escape(&to_node(value)?)
+                .map_err(invalid)?,
         };
         Ok(output.write_str(&text)?)
     });
