@@ -1,8 +1,8 @@
 //! Entry points for the targets in `fuzz/`. Built only under `cargo fuzz`.
 
-use crate::interpolate::{self, Variables, ops};
-use crate::release::tarball;
-use crate::source::Exposure;
+use crate::base::source::Exposure;
+use crate::bosh::interpolate::{self, Variables, ops};
+use crate::bosh::release::tarball;
 use crate::yaml::{self, Dialect, Node, go};
 use crate::{Format, Inputs, Report};
 

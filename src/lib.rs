@@ -22,32 +22,21 @@
 //! # Ok::<(), jobsmith::Error>(())
 //! ```
 
-mod check;
+mod base;
+mod bosh;
 #[doc(hidden)]
 pub mod cli;
-mod credentials;
+mod commands;
 mod diagnostic;
-mod diff;
-mod editor_schema;
-mod explain;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
-mod golden;
 mod inputs;
-mod interpolate;
-mod limits;
-mod manifest;
 mod output;
 mod pipeline;
-mod plan;
-mod progress;
-mod redact;
-mod release;
 mod render;
-mod report;
-mod scratch;
-mod source;
+mod rules;
+mod secrets;
 #[cfg(test)]
 mod test_support;
 mod yaml;
@@ -55,21 +44,21 @@ mod yaml;
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};
 pub use inputs::Inputs;
 pub use output::Rendered;
-pub use report::{Format, Report};
+pub use output::report::{Format, Report};
 
 /// Checks a deployment. Faults in it are the report's findings, so the error is only for a file that cannot be read,
 /// a Ruby that cannot be started, or an unknown rule name.
 pub fn validate(inputs: &Inputs) -> Result<Report, Error> {
-    pipeline::validate(inputs, progress::SILENT)
+    pipeline::validate(inputs, base::progress::SILENT)
 }
 
 /// Renders the selected jobs in memory. Any error in them, or any variable that they lack, fails the whole call.
 pub fn render(inputs: &Inputs) -> Result<Rendered, Error> {
-    pipeline::render(inputs, progress::SILENT)
+    pipeline::render(inputs, base::progress::SILENT)
 }
 
 /// The manifest as `bosh interpolate` prints it. Missing credentials are generated into the vars store, if there is one.
 pub fn interpolate(inputs: &Inputs) -> Result<String, Error> {
-    let document = pipeline::interpolate(inputs, &mut Vec::new(), progress::SILENT)?;
+    let document = pipeline::interpolate(inputs, &mut Vec::new(), base::progress::SILENT)?;
     Ok(yaml::to_string(&document))
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::source::{Exposure, Source};
+use crate::base::source::{Exposure, Source};
 use crate::yaml::{self, Dialect, Map, Node, Value};
 
 pub fn seeded(cases: u32) -> ProptestConfig {

@@ -3,16 +3,16 @@
 use std::path::Path;
 
 use super::args::{InputFlags, ReleaseFlags, Scope, VariableFlags};
+use crate::base::files;
 use crate::diagnostic::{Error, wording};
 use crate::inputs::{Inputs, project, split_release};
-use crate::source;
 
 /// The manifest at a path, or on standard input.
 pub fn manifest(path: &Path) -> Result<Inputs, Error> {
     if path != Path::new("-") {
         return Ok(Inputs::new(path));
     }
-    let bytes = source::read_limited(std::io::stdin())
+    let bytes = files::read_limited(std::io::stdin())
         .map_err(|cause| Error::reading(Path::new("standard input"), &cause))?;
     Ok(Inputs::from_text("<stdin>", bytes))
 }

@@ -12,16 +12,17 @@ use indexmap::IndexMap;
 use args::{Cli, Command, DiffFormat, ReportFormat};
 use terminal::{print, print_styled, with_progress};
 
-use crate::check::Depth;
+use crate::bosh::interpolate::value_at;
+use crate::bosh::release::Job;
+use crate::commands::test::{self, Goldens};
+use crate::commands::{diff, explain, schema};
 use crate::diagnostic::{Error, ErrorKind, wording};
-use crate::golden::{self, Goldens};
 use crate::inputs::Inputs;
-use crate::interpolate::value_at;
 use crate::output::Rendered;
-use crate::release::Job;
-use crate::report::{Format, Report};
+use crate::output::report::{Format, Report};
+use crate::pipeline;
+use crate::rules::Depth;
 use crate::yaml::{self, Value};
-use crate::{diff, editor_schema, explain, pipeline};
 
 #[derive(Clone, Copy)]
 enum Status {
@@ -164,7 +165,7 @@ fn test(args: &args::Test) -> Result<Status, Error> {
         (false, false) => Goldens::WriteMissing,
     };
     let shared = &args.releases.apply(Inputs::new(""));
-    let request = golden::Request {
+    let request = test::Request {
         paths: &args.paths,
         filter: args.filter.as_deref(),
         job: args.job.as_deref(),
@@ -172,10 +173,10 @@ fn test(args: &args::Test) -> Result<Status, Error> {
         coverage: args.coverage,
         shared,
     };
-    let run = with_progress(|progress| golden::run(&request, progress))?;
-    print_styled(&golden::present::human(&run))?;
+    let run = with_progress(|progress| test::run(&request, progress))?;
+    print_styled(&test::present::human(&run))?;
     if let Some(path) = &args.junit {
-        std::fs::write(path, golden::present::junit(&run)?)
+        std::fs::write(path, test::present::junit(&run)?)
             .map_err(|cause| Error::writing(path, &cause))?;
     }
     Ok(if run.is_success() {
@@ -251,7 +252,7 @@ fn explain(args: &args::Explain) -> Result<Status, Error> {
 fn schema(args: &args::Schema) -> Result<Status, Error> {
     let releases = args.inputs.releases_only()?.open_releases()?;
     let schema = match &args.job {
-        Some(name) => editor_schema::of_job(explain::find_job(&releases, name)?),
+        Some(name) => schema::of_job(explain::find_job(&releases, name)?),
         None => {
             let names: indexmap::IndexSet<&str> = releases
                 .all()
@@ -260,7 +261,7 @@ fn schema(args: &args::Schema) -> Result<Status, Error> {
             let found = names.iter().map(|name| {
                 explain::find_job(&releases, name).inspect_err(|error| _ = fail(error))
             });
-            editor_schema::of_manifests(&found.flatten().collect::<Vec<&Job>>())
+            schema::of_manifests(&found.flatten().collect::<Vec<&Job>>())
         }
     };
     print(format!("{schema:#}\n")).map(|()| Status::Fine)

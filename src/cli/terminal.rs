@@ -10,9 +10,9 @@ use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::base::progress::Progress;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::progress::Progress;
-use crate::report::human;
+use crate::output::report::human;
 
 /// A run that ends sooner shows no bar.
 const QUIET: Duration = Duration::from_millis(300);

@@ -12,7 +12,7 @@ use indexmap::IndexSet;
 pub use error::{Error, ErrorKind};
 pub use rule::Rule;
 
-use crate::source::Span;
+use crate::base::source::Span;
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

@@ -1,15 +1,15 @@
 //! What a run reads, and which part of the deployment it is about.
 
-pub mod load;
 pub mod project;
 mod selection;
+mod variables;
 
 use std::fmt;
 use std::path::PathBuf;
 
 pub use selection::Selection;
+pub use variables::VariableFlags;
 
-use crate::interpolate::VariableFlags;
 use crate::yaml::Node;
 
 /// A deployment's files and variables. Each method stands for the command-line flag of the same name.

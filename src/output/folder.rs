@@ -15,8 +15,8 @@ use rustix::io::Errno;
 use walkdir::WalkDir;
 
 use super::ledger::Ledger;
+use crate::base::scratch::Scratch;
 use crate::diagnostic::Error;
-use crate::scratch::Scratch;
 
 pub const FILE_MODE: u32 = 0o640;
 const FOLDER_MODE: u32 = 0o750;

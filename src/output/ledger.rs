@@ -6,8 +6,8 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use crate::release::is_inside;
-use crate::scratch::Scratch;
+use crate::base::scratch::Scratch;
+use crate::bosh::release::is_inside;
 
 pub const FILE_NAME: &str = ".jobsmith";
 const VERSION: u32 = 1;

@@ -2,14 +2,15 @@
 
 mod folder;
 mod ledger;
+pub mod report;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::bosh::release::is_inside;
 use crate::diagnostic::{Diagnostic, Error, wording};
 use crate::inputs::Selection;
-use crate::release::is_inside;
 use crate::render::{Outcomes, Task};
 
 /// The files of every selected job on every selected instance.

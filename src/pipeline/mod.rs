@@ -1,26 +1,32 @@
 //! The stages in order: load, plan, check, evaluate, and check the results.
 
+mod assumptions;
+mod failures;
 mod ignore;
+mod load;
 mod needs;
+mod selection;
 mod unchecked;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use assumptions::assumptions;
+use failures::failures;
 use ignore::Ignored;
+use load::Loaded;
 
-use crate::check::{self, Depth, Subject};
-use crate::credentials;
+use crate::base::progress::Progress;
+use crate::bosh::credentials;
+use crate::bosh::interpolate::{self, Variables};
+use crate::bosh::plan::Plan;
+use crate::bosh::release::{Engine, Releases};
 use crate::diagnostic::{self, Diagnostic, Error, ErrorKind, Rule};
-use crate::inputs::Inputs;
-use crate::inputs::load::Loaded;
-use crate::interpolate::{self, Variables};
+use crate::inputs::{Inputs, Selection};
 use crate::output::Rendered;
-use crate::plan::Plan;
-use crate::progress::Progress;
-use crate::release::{Engine, Releases};
+use crate::output::report::Report;
 use crate::render::{self, Options, Outcomes, Task};
-use crate::report::Report;
+use crate::rules::{self, Depth, Subject};
 use crate::yaml::Node;
 
 /// A deployment that is planned, and whose templates have not run yet.
@@ -63,7 +69,7 @@ pub fn prepare_adjusted(
         ignored,
     };
     adjust(&mut prepared);
-    let mut checked = check::inputs(&prepared.subject(), depth);
+    let mut checked = rules::inputs(&prepared.subject(), depth);
     checked.retain(|finding| !prepared.ignored.covers(finding));
     prepared.findings.extend(checked);
     Ok(prepared)
@@ -136,8 +142,8 @@ impl Prepared<'_> {
             .cloned()
             .collect();
         findings.extend(needs::unmet(self, &selected, results));
-        findings.extend(check::failures(results, &self.inputs.selection));
-        findings.extend(check::assumptions(
+        findings.extend(failures(results, &self.inputs.selection));
+        findings.extend(assumptions(
             &self.subject(),
             results,
             ruby_version,
@@ -183,8 +189,8 @@ fn lint(prepared: &Prepared<'_>, progress: Progress<'_>) -> Result<Vec<Diagnosti
     let evaluation = render::evaluate(&tasks, &options)?;
     let results: Vec<(&Task<'_>, &Outcomes)> = tasks.iter().zip(&evaluation.outcomes).collect();
     let mut findings = prepared.findings.clone();
-    findings.extend(check::results(&subject, &results, &options)?);
-    findings.extend(check::assumptions(
+    findings.extend(judge(&subject, &results, &options)?);
+    findings.extend(assumptions(
         &subject,
         &results,
         evaluation.ruby_version.as_deref(),
@@ -287,4 +293,29 @@ pub fn interpolate(
     } else {
         Err(Error::invalid(faults))
     }
+}
+
+/// What `validate` learns from the templates.
+fn judge(
+    subject: &Subject<'_>,
+    results: &rules::Results<'_>,
+    options: &Options<'_>,
+) -> Result<Vec<Diagnostic>, Error> {
+    let mut findings = rules::rendered::built_in_mismatch::check(subject, results, options)?;
+    // A built-in schema says more about a property than the template that stumbled over it.
+    let repeats = |failure: &Diagnostic, known: &[Diagnostic]| {
+        failure.property().is_some()
+            && known.iter().any(|finding| {
+                finding.is_error()
+                    && finding.property() == failure.property()
+                    && !finding.0.jobs.is_disjoint(&failure.0.jobs)
+            })
+    };
+    let news: Vec<Diagnostic> = failures(results, &Selection::default())
+        .into_iter()
+        .filter(|failure| !repeats(failure, &findings))
+        .collect();
+    findings.extend(news);
+    findings.extend(rules::rendered::invalid_syntax::check(results));
+    Ok(findings)
 }

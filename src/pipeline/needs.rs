@@ -1,11 +1,11 @@
 //! What `render` refuses to go without, though `validate` only counts it: variables, releases and links.
 
 use super::Prepared;
+use crate::bosh::interpolate::{missing_variable, missing_variables_in, references};
+use crate::bosh::manifest::Name;
+use crate::bosh::plan::{Definition, Instance, PlannedGroup, PlannedJob, Resolution};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
-use crate::interpolate::{missing_variable, missing_variables_in, references};
-use crate::manifest::Name;
 use crate::output;
-use crate::plan::{Definition, Instance, PlannedGroup, PlannedJob, Resolution};
 use crate::render::{Outcome, Outcomes, Task};
 
 pub fn unmet(
@@ -126,7 +126,7 @@ fn unmet_by_template(
                     rule(failure.property.is_some()),
                     format!(
                         "cannot render `{job}`: {}",
-                        crate::check::cause(task, failure)
+                        crate::secrets::message::cause(task, failure)
                     ),
                 )
             })

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 
 use super::Prepared;
-use crate::check;
+use crate::base::source::Span;
+use crate::bosh::interpolate;
+use crate::bosh::plan::{Definition, Resolution};
 use crate::diagnostic::{Diagnostic, Rule, Severity, wording};
-use crate::interpolate;
-use crate::plan::{Definition, Resolution};
 use crate::render::{self, Outcomes, Task};
-use crate::source::Span;
+use crate::secrets::message;
 
 const LINK_OR_VARIABLE: &str = "a variable or link that is unknown here led to a failure";
 
@@ -61,7 +61,7 @@ fn templates(results: &[(&Task<'_>, &Outcomes)], skipped: &[Task<'_>]) -> Vec<Di
         for (_, template, outcome) in task.distinct(outcomes) {
             let why = match &outcome.failure {
                 Some(_) if outcome.unresolved.is_some() => LINK_OR_VARIABLE.to_owned(),
-                Some(failure) if failure.rule == Rule::NotChecked => check::cause(task, failure),
+                Some(failure) if failure.rule == Rule::NotChecked => message::cause(task, failure),
                 _ => continue,
             };
             by_reason

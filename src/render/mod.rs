@@ -1,12 +1,8 @@
 //! Evaluates templates: Jinja in this process, ERB in the user's Ruby.
 
 mod erb;
-pub mod escape;
-pub mod gcfg;
+pub mod formats;
 mod jinja;
-pub mod read_back;
-#[cfg(test)]
-mod tests;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -18,10 +14,10 @@ pub use erb::needs_ruby;
 #[cfg(fuzzing)]
 pub use erb::reply::read_frame;
 
+use crate::base::progress::{Meter, Progress};
+use crate::bosh::plan::{Instance, Plan, PlannedGroup, PlannedJob, Resolution};
+use crate::bosh::release::{Engine, Job, Template};
 use crate::diagnostic::{Error, Rule};
-use crate::plan::{Instance, Plan, PlannedGroup, PlannedJob, Resolution};
-use crate::progress::{Meter, Progress};
-use crate::release::{Engine, Job, Template};
 use crate::yaml::{Node, Value};
 
 /// One job of one group, on some of that group's instances.
@@ -78,7 +74,7 @@ impl Failure {
             Rule::LimitExceeded,
             format!(
                 "its output is past the limit of {} MiB",
-                crate::limits::FILE_BYTES >> 20
+                crate::base::limits::FILE_BYTES >> 20
             ),
         )
     }

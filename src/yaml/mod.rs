@@ -20,8 +20,9 @@ pub use node::{Map, Node, Origin, Value};
 pub use read::{Dialect, check_syntax, parse, too_deep, too_many_nodes};
 pub use write::to_string;
 
+use crate::base::files;
+use crate::base::source::{Exposure, Source};
 use crate::diagnostic::{Diagnostic, Error, Rule};
-use crate::source::{self, Exposure, Source};
 
 /// Compiles a pattern that is written in this crate.
 pub fn pattern(text: &str) -> Regex {
@@ -40,7 +41,7 @@ pub fn decode(name: &str, bytes: &[u8], exposure: Exposure) -> Result<Arc<Source
 }
 
 pub fn read_source(path: &Path, exposure: Exposure) -> Result<Arc<Source>, Error> {
-    let bytes = source::read_file(path).map_err(|cause| Error::reading(path, &cause))?;
+    let bytes = files::read_file(path).map_err(|cause| Error::reading(path, &cause))?;
     Ok(decode(&path.to_string_lossy(), &bytes, exposure)?)
 }
 

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use indexmap::{Equivalent, IndexMap};
 
 use super::go;
+use crate::base::limits;
+use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::limits;
-use crate::source::Span;
 
 pub type Map = IndexMap<Node, Node>;
 

@@ -9,9 +9,9 @@ use indexmap::map::MutableKeys;
 
 use super::libyaml::{Event, Parser, Style, SyntaxError};
 use super::{Map, Node, Value, go, psych};
+use crate::base::limits;
+use crate::base::source::{Source, Span};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::limits;
-use crate::source::{Source, Span};
 
 /// Whose reading of YAML to follow.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -12,11 +12,11 @@ use std::sync::{Arc, OnceLock};
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Evaluation, Failure, Options, Outcome, Outcomes, Task};
+use crate::base::limits;
+use crate::base::progress::Meter;
+use crate::bosh::plan::Instance;
+use crate::bosh::release::{Engine, Job, Template};
 use crate::diagnostic::{Error, Rule};
-use crate::limits;
-use crate::plan::Instance;
-use crate::progress::Meter;
-use crate::release::{Engine, Job, Template};
 use crate::yaml::Node;
 use marshal::Dump;
 use worker::Worker;

@@ -8,8 +8,9 @@ use std::io::{self, Read};
 use serde::Deserialize;
 
 use super::super::{Failure, Outcome};
+use crate::base::files;
+use crate::base::limits;
 use crate::diagnostic::Rule;
-use crate::{limits, source};
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
@@ -45,7 +46,7 @@ pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Outcome>> {
         .iter()
         .any(|&length| u64::from(length) > limits::FILE_BYTES)
     {
-        return Err(source::too_large(limits::FILE_BYTES));
+        return Err(files::too_large(limits::FILE_BYTES));
     }
     let [mut notes, mut content] = lengths.map(|length| vec![0; length as usize]);
     reader.read_exact(&mut notes)?;

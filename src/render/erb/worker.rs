@@ -9,8 +9,8 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use crate::base::limits;
 use crate::diagnostic::Error;
-use crate::limits;
 
 const SCRIPT: &str = concat!(
     include_str!("libraries.rb"),

@@ -6,8 +6,8 @@ use minijinja::value::{Enumerator, Object, ObjectRepr, Rest, ValueKind};
 use minijinja::{ErrorKind, Value};
 
 use super::{Answer, invalid};
+use crate::bosh::plan::{Instance, properties};
 use crate::diagnostic::Rule;
-use crate::plan::{Instance, properties};
 use crate::render::{Failure, Outcome, Task};
 use crate::yaml::{self, Node};
 

@@ -11,12 +11,12 @@ use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 
 use context::{Notes, Trace, context, to_node};
 
-use super::escape::{self, Syntax};
+use super::formats::escape::{self, Syntax};
 use super::{Failure, Options, Outcome, Outcomes, Task};
+use crate::base::limits;
+use crate::base::progress::Meter;
+use crate::bosh::plan::Instance;
 use crate::diagnostic::Rule;
-use crate::limits;
-use crate::plan::Instance;
-use crate::progress::Meter;
 use crate::yaml::{self, Node};
 
 type Answer = Result<Value, minijinja::Error>;

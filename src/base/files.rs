@@ -1,0 +1,30 @@
+//! Reads files, within the size limit.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::limits;
+
+/// Reads to the end, or fails with `FileTooLarge` at the size limit.
+pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(8 << 10);
+    reader
+        .take(limits::FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        return Err(too_large(limits::FILE_BYTES));
+    }
+    Ok(bytes)
+}
+
+pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    read_limited(File::open(path)?)
+}
+
+pub fn too_large(limit: u64) -> io::Error {
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("it is over the size limit of {} MiB", limit >> 20),
+    )
+}

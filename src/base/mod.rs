@@ -1,0 +1,7 @@
+//! What every layer needs: files, places in them, limits, progress and scratch folders.
+
+pub mod files;
+pub mod limits;
+pub mod progress;
+pub mod scratch;
+pub mod source;

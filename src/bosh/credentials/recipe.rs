@@ -1,0 +1,181 @@
+//! What a declaration asks for, checked before any key is made.
+
+use super::certificate::Request;
+use crate::base::limits;
+use crate::bosh::interpolate::Declaration;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::yaml::Node;
+
+pub enum Recipe {
+    Password(usize),
+    Rsa,
+    Ssh,
+    Certificate(Request),
+}
+
+const CERTIFICATE_OPTIONS: &[&str] = &[
+    "common_name",
+    "organization",
+    "alternative_names",
+    "is_ca",
+    "ca",
+    "extended_key_usage",
+    "duration",
+    "key_length",
+];
+
+pub fn cannot_generate(declaration: &Declaration, at: &Node, why: &str) -> Diagnostic {
+    Diagnostic::new(
+        Rule::VariableInvalid,
+        at.span.or(&declaration.span),
+        format!("cannot generate `{}`: {why}", declaration.name),
+    )
+}
+
+impl Recipe {
+    pub fn of(declaration: &Declaration) -> Result<Self, Diagnostic> {
+        let options = Options(declaration);
+        match declaration.kind.as_str() {
+            "rsa" => Ok(Self::Rsa),
+            "ssh" => Ok(Self::Ssh),
+            "password" => {
+                options.allow(&["length"])?;
+                match usize::try_from(options.integer("length")?.unwrap_or(20)) {
+                    Ok(length) if length <= limits::PASSWORD_LENGTH => Ok(Self::Password(length)),
+                    _ => Err(options.wrong(
+                        "length",
+                        &format!("from 1 to the limit of {}", limits::PASSWORD_LENGTH),
+                    )),
+                }
+            }
+            "certificate" => options.certificate().map(Self::Certificate),
+            other => Err(cannot_generate(
+                declaration,
+                &Node::default(),
+                &format!("a vars store has no type `{other}`"),
+            )
+            .with_help("use password, certificate, rsa or ssh, or give the value yourself")),
+        }
+    }
+
+    /// The size of the RSA key that the recipe needs.
+    pub fn key_bits(&self) -> Option<usize> {
+        match self {
+            Self::Password(_) => None,
+            Self::Rsa | Self::Ssh => Some(2048),
+            Self::Certificate(request) => Some(request.key_bits),
+        }
+    }
+}
+
+/// As in Go, a zero or an empty string counts as not given.
+struct Options<'a>(&'a Declaration);
+
+impl Options<'_> {
+    fn certificate(&self) -> Result<Request, Diagnostic> {
+        self.allow(CERTIFICATE_OPTIONS)?;
+        let is_ca = self
+            .get("is_ca")
+            .map_or(Some(false), Node::as_bool)
+            .ok_or_else(|| self.wrong("is_ca", "a boolean"))?;
+        let request = Request {
+            common_name: self.text("common_name")?,
+            organization: self
+                .text("organization")?
+                .unwrap_or_else(|| "Cloud Foundry".to_owned()),
+            alternative_names: self.texts("alternative_names")?,
+            is_ca,
+            ca: self.text("ca")?,
+            usages: self.texts("extended_key_usage")?,
+            days: self
+                .integer("duration")?
+                .and_then(|days| u64::try_from(days).ok())
+                .unwrap_or(365),
+            key_bits: match self.integer("key_length")?.unwrap_or(3072) {
+                bits @ (2048 | 3072 | 4096) => bits as usize,
+                _ => return Err(self.wrong("key_length", "2048, 3072 or 4096")),
+            },
+        };
+        if !is_ca && request.ca.is_none() {
+            return Err(cannot_generate(
+                self.0,
+                &self.0.options,
+                "a certificate needs `ca`, or `is_ca: true`",
+            ));
+        }
+        if !is_ca
+            && request
+                .usages
+                .iter()
+                .any(|usage| usage != "client_auth" && usage != "server_auth")
+        {
+            return Err(self.wrong(
+                "extended_key_usage",
+                "a list of client_auth and server_auth",
+            ));
+        }
+        Ok(request)
+    }
+
+    fn allow(&self, known: &[&str]) -> Result<(), Diagnostic> {
+        let options = &self.0.options;
+        if !options.is_null() && options.as_map().is_none() {
+            return Err(cannot_generate(self.0, options, "`options` must be a map"));
+        }
+        match options
+            .entries()
+            .find(|(key, _)| !known.contains(&&*key.key_text()))
+        {
+            Some((key, _)) => Err(cannot_generate(
+                self.0,
+                key,
+                &format!("a vars store has no option `{}`", key.key_text()),
+            )
+            .with_help(format!("the options are {}", known.join(", ")))),
+            None => Ok(()),
+        }
+    }
+
+    fn get(&self, name: &str) -> Option<&Node> {
+        self.0.options.get(name).filter(|value| !value.is_null())
+    }
+
+    fn wrong(&self, name: &str, expected: &str) -> Diagnostic {
+        cannot_generate(
+            self.0,
+            self.get(name).unwrap_or(&self.0.options),
+            &format!("`{name}` must be {expected}"),
+        )
+    }
+
+    fn integer(&self, name: &str) -> Result<Option<i128>, Diagnostic> {
+        let Some(value) = self.get(name) else {
+            return Ok(None);
+        };
+        let number = crate::yaml::go::rewritten(value)
+            .as_int()
+            .ok_or_else(|| self.wrong(name, "an integer"))?;
+        Ok(Some(number).filter(|&number| number != 0))
+    }
+
+    fn text(&self, name: &str) -> Result<Option<String>, Diagnostic> {
+        let text = self
+            .get(name)
+            .map(|value| value.text().ok_or_else(|| self.wrong(name, "a string")))
+            .transpose()?;
+        Ok(text.map(String::from).filter(|text| !text.is_empty()))
+    }
+
+    fn texts(&self, name: &str) -> Result<Vec<String>, Diagnostic> {
+        let Some(value) = self.get(name) else {
+            return Ok(Vec::new());
+        };
+        let texts = value.as_list().and_then(|items| {
+            items
+                .iter()
+                .map(|item| item.text().map(String::from))
+                .collect()
+        });
+        texts.ok_or_else(|| self.wrong(name, "a list of strings"))
+    }
+}

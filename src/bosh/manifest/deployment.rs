@@ -1,0 +1,233 @@
+//! The deployment manifest.
+
+use super::{Addon, Name, ip};
+use crate::bosh::interpolate::pointer;
+use crate::yaml::Node;
+
+pub struct Deployment {
+    pub root: Node,
+    pub name: Name,
+    /// With neither `stemcells` nor `update`, the keys that only a deploy needs may be left out.
+    pub is_sketch: bool,
+    pub groups: Vec<Group>,
+    /// The manifest's, then the runtime configs'.
+    pub addons: Vec<Addon>,
+    pub runtime_configs: Vec<Node>,
+    pub features: Features,
+}
+
+#[derive(Clone, Copy)]
+pub struct Features {
+    pub dns_addresses: bool,
+    pub short_dns: bool,
+    pub link_dns_names: bool,
+}
+
+#[derive(Clone)]
+pub struct Group {
+    pub node: Node,
+    pub name: Name,
+    /// One, where the number is absent or unknown.
+    pub instances: usize,
+    pub azs: Vec<Name>,
+    pub networks: Vec<NetworkEntry>,
+    pub jobs: Vec<JobEntry>,
+}
+
+#[derive(Clone)]
+pub struct NetworkEntry {
+    pub node: Node,
+    pub name: Name,
+    /// Sorted. A lone network is the default for `dns` and `gateway`.
+    pub defaults: Vec<String>,
+}
+
+#[derive(Clone)]
+pub struct JobEntry {
+    pub node: Node,
+    pub name: Name,
+    /// Absent only in a sketch, where any release that has the job will do.
+    pub release: Option<Name>,
+    /// The path of this entry in an ops file.
+    pub ops_path: String,
+}
+
+impl Deployment {
+    pub fn new(root: Node, runtime_configs: Vec<Node>) -> Self {
+        let feature = |name: &str| {
+            root.get("features")
+                .and_then(|features| features.get(name)?.as_bool())
+                .unwrap_or(false)
+        };
+        let link_dns_names = feature("use_link_dns_names");
+        let addons = [&root]
+            .into_iter()
+            .chain(&runtime_configs)
+            .flat_map(|file| file.items_of("addons"));
+        Self {
+            name: Name::at(&root, "name")
+                .unwrap_or_else(|| Name::assumed("deployment", &root.span)),
+            is_sketch: root.get("stemcells").is_none() && root.get("update").is_none(),
+            groups: root
+                .items_of("instance_groups")
+                .iter()
+                .filter_map(Group::of)
+                .collect(),
+            addons: addons.filter_map(Addon::of).collect(),
+            features: Features {
+                dns_addresses: link_dns_names || feature("use_dns_addresses"),
+                short_dns: link_dns_names || feature("use_short_dns_addresses"),
+                link_dns_names,
+            },
+            runtime_configs,
+            root,
+        }
+    }
+
+    /// The entries of `releases`, the manifest's before the runtime configs'.
+    pub fn releases(&self) -> impl Iterator<Item = &Node> {
+        self.root.get("release").into_iter().chain(
+            [&self.root]
+                .into_iter()
+                .chain(&self.runtime_configs)
+                .flat_map(|file| file.items_of("releases")),
+        )
+    }
+
+    pub fn release_version(&self, release: &Name) -> Option<Name> {
+        Name::at(
+            self.releases()
+                .find(|entry| Name::at(entry, "name").as_ref() == Some(release))?,
+            "version",
+        )
+    }
+
+    pub fn stemcell_os(&self, group: &Group) -> Option<Name> {
+        let alias = Name::at(&group.node, "stemcell")?;
+        Name::at(
+            self.root
+                .items_of("stemcells")
+                .iter()
+                .find(|entry| Name::at(entry, "alias").as_ref() == Some(&alias))?,
+            "os",
+        )
+    }
+}
+
+impl Group {
+    fn of(node: &Node) -> Option<Self> {
+        let name = Name::at(node, "name")?;
+        let mut networks: Vec<NetworkEntry> = node
+            .items_of("networks")
+            .iter()
+            .filter_map(NetworkEntry::of)
+            .collect();
+        if networks.is_empty() {
+            networks.push(NetworkEntry {
+                node: Node::default(),
+                name: Name::assumed("default", name.span()),
+                defaults: Vec::new(),
+            });
+        }
+        if let [only] = &mut networks[..] {
+            only.defaults
+                .extend(["dns".to_owned(), "gateway".to_owned()]);
+            only.defaults.sort();
+            only.defaults.dedup();
+        }
+        let count = node.get("instances").and_then(Node::as_int);
+        Some(Self {
+            node: node.clone(),
+            instances: count.map_or(1, |count| {
+                usize::try_from(count.max(0)).unwrap_or(usize::MAX)
+            }),
+            azs: Name::list(node, "azs"),
+            networks,
+            jobs: JobEntry::list(node, &entry_path("/instance_groups", &name)),
+            name,
+        })
+    }
+
+    pub fn is_errand(&self) -> bool {
+        self.node.get("lifecycle").and_then(Node::as_str) == Some("errand")
+    }
+
+    pub fn ops_path(&self) -> String {
+        entry_path("/instance_groups", &self.name)
+    }
+
+    /// The position of the network that gives instances their address.
+    pub fn addressable_network(&self) -> usize {
+        let default_for = |role: &str| {
+            self.networks
+                .iter()
+                .position(|network| network.defaults.iter().any(|given| given == role))
+        };
+        default_for("addressable")
+            .or_else(|| default_for("gateway"))
+            .unwrap_or(0)
+    }
+
+    /// The unresolved variables that leave open which instances the group has, where, and with which jobs.
+    pub fn unknowns(&self) -> Vec<&Node> {
+        let mut found: Vec<&Node> = ["name", "instances", "azs", "networks"]
+            .iter()
+            .filter_map(|key| self.node.get(key))
+            .flat_map(Node::unknowns)
+            .collect();
+        found.extend(self.unknown_jobs());
+        found
+    }
+
+    pub fn unknown_jobs(&self) -> impl Iterator<Item = &Node> {
+        self.node
+            .get("jobs")
+            .into_iter()
+            .chain(self.node.items_of("jobs"))
+            .filter(|node| node.is_unknown())
+    }
+}
+
+impl NetworkEntry {
+    fn of(node: &Node) -> Option<Self> {
+        let mut defaults: Vec<String> = node
+            .items_of("default")
+            .iter()
+            .filter_map(Node::as_str)
+            .map(str::to_owned)
+            .collect();
+        defaults.sort();
+        Some(Self {
+            node: node.clone(),
+            name: Name::at(node, "name")?,
+            defaults,
+        })
+    }
+
+    /// Each entry of `static_ips` with its addresses. `None` if there is no such key, or any entry is unusable.
+    pub fn static_ranges(&self) -> Option<Vec<(&Node, ip::Range)>> {
+        ip::range_nodes(self.node.get("static_ips")?)
+            .iter()
+            .map(|entry| Some((entry, ip::parse_range(entry)?)))
+            .collect()
+    }
+}
+
+impl JobEntry {
+    pub(super) fn list(parent: &Node, parent_path: &str) -> Vec<Self> {
+        let entry = |node: &Node| {
+            let name = Name::at(node, "name")?;
+            Some(Self {
+                node: node.clone(),
+                release: Name::at(node, "release"),
+                ops_path: entry_path(&format!("{parent_path}/jobs"), &name),
+                name,
+            })
+        };
+        parent.items_of("jobs").iter().filter_map(entry).collect()
+    }
+}
+
+pub(super) fn entry_path(list: &str, name: &Name) -> String {
+    format!("{list}/name={}", pointer::escape(&name.to_string()))
+}

@@ -1,0 +1,228 @@
+//! Merges a manifest's properties with a job's defaults.
+
+use crate::base::source::Span;
+use crate::bosh::credentials::StandIns;
+use crate::bosh::interpolate::whole_reference;
+use crate::bosh::release::{Engine, Job};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::yaml::{Map, Node, Value, psych};
+
+/// What a dotted name leads to in a manifest's properties.
+pub enum Lookup<'a> {
+    /// Null too, if the manifest says so.
+    Set(Node),
+    Absent,
+    /// This value, at this many parts of the name, is not a map.
+    Blocked(&'a Node, usize),
+}
+
+/// A lookup through an unresolved variable is unknown.
+pub fn lookup<'a>(properties: &'a Node, name: &str) -> Lookup<'a> {
+    let mut node = properties;
+    for (depth, part) in name.split('.').enumerate() {
+        node = match &node.value {
+            Value::Unknown(text) => {
+                let rest = name.splitn(depth + 1, '.').last().unwrap_or(part);
+                let inner = whole_reference(text).map(|reference| {
+                    Value::Unknown(format!("(({}.{rest}))", reference.name).into())
+                });
+                return Lookup::Set(node.with_value(inner.unwrap_or_else(|| node.value.clone())));
+            }
+            Value::Map(map) => match map
+                .get(part)
+                .or_else(|| map.keys().find(|key| key.is_unknown()))
+            {
+                Some(child) => child,
+                None => return Lookup::Absent,
+            },
+            Value::Null => return Lookup::Absent,
+            _ => return Lookup::Blocked(node, depth),
+        };
+    }
+    Lookup::Set(node.clone())
+}
+
+/// The value at a dotted name, unless that is null or absent.
+pub fn given_value(properties: &Node, name: &str) -> Option<Node> {
+    match lookup(properties, name) {
+        Lookup::Set(value) if !value.is_null() => Some(value),
+        _ => None,
+    }
+}
+
+/// The key of a dotted name, if the manifest has it.
+pub fn key_of<'a>(properties: &'a Node, name: &str) -> Option<&'a Node> {
+    name.split('.')
+        .try_fold((properties, properties), |(_, map), step| map.entry(step))
+        .map(|(key, _)| key)
+}
+
+/// Whether the dotted `name` is `parent`, or lies below it.
+pub fn is_within(name: &str, parent: &str) -> bool {
+    name.strip_prefix(parent)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// Sets a dotted name. The error is the value in the way.
+pub fn set(properties: &mut Node, name: &str, value: Node) -> Result<(), Node> {
+    let mut node = properties;
+    for part in name.split('.') {
+        match node.value {
+            Value::Null | Value::Bool(false) => *node = Map::new().into(),
+            Value::Unknown(_) => return Ok(()),
+            Value::Map(_) => {}
+            _ => return Err(node.clone()),
+        }
+        let Some(map) = node.as_map_mut() else {
+            unreachable!("the match above leaves a map")
+        };
+        node = map.entry(part.into()).or_default();
+    }
+    *node = value;
+    Ok(())
+}
+
+/// Maps merge key by key. Anything else in `over` replaces what is in `base`.
+pub fn deep_merge(base: Option<&Node>, over: Option<&Node>) -> Option<Node> {
+    match (base, over) {
+        (Some(base), Some(over)) if base.is_unknown() && over.as_map().is_some() => {
+            // An unknown key makes every name that `over` lacks unknown.
+            let mut merged = over.clone();
+            merged.as_map_mut()?.insert(base.clone(), base.clone());
+            Some(merged)
+        }
+        (Some(base), Some(over)) if base.as_map().is_some() && over.as_map().is_some() => {
+            let mut merged = base.as_map()?.clone();
+            for (key, value) in over.entries() {
+                let value = deep_merge(merged.get(key), Some(value))?;
+                merged.insert(key.clone(), value);
+            }
+            Some(over.with_value(merged))
+        }
+        _ => over.or(base).cloned(),
+    }
+}
+
+/// Each declared name, in spec order, with the manifest's value or else its default.
+pub fn bind(
+    job: &Job,
+    given: &Node,
+    stand_ins: Option<&StandIns>,
+    faults: &mut Vec<Diagnostic>,
+) -> Node {
+    let mut bound = Node::new(Map::new(), &Span::default());
+    for (name, property) in &job.properties {
+        let value = match lookup(given, name) {
+            Lookup::Set(value) if !value.is_null() => {
+                let value = as_received(&settled(job, name, value, stand_ins), job.engine);
+                faults.extend(unusable_part(&value, job.engine, name));
+                value
+            }
+            Lookup::Blocked(scalar, depth) => {
+                let parent = name.split('.').take(depth).collect::<Vec<_>>().join(".");
+                let finding = scalar.finding(
+                    Rule::PropertyInvalid,
+                    format!("`{parent}` must be a map, not {}", scalar.kind()),
+                );
+                faults.push(
+                    finding
+                        .with_help(format!(
+                            "job `{}` declares names below it, such as `{name}`",
+                            job.name
+                        ))
+                        .with_property(parent),
+                );
+                continue;
+            }
+            _ => property.default.clone(),
+        };
+        if let Err(scalar) = set(&mut bound, name, sorted(&value)) {
+            let message = format!(
+                "job `{}` declares `{name}` inside another property that is {}",
+                job.name,
+                scalar.kind()
+            );
+            faults.push(
+                Diagnostic::new(Rule::ReleaseInvalid, &property.span, message)
+                    .with_related(&scalar.span, "that value"),
+            );
+        }
+    }
+    bound
+}
+
+/// ERB gets what the Director's YAML library makes of the value. Jinja gets it unchanged.
+pub fn as_received(value: &Node, engine: Engine) -> Node {
+    if engine == Engine::Erb {
+        psych::retyped(value)
+    } else {
+        value.clone()
+    }
+}
+
+/// With stand-ins, replaces what is unknown. The spec's default or example shows the shape.
+pub fn settled(job: &Job, name: &str, value: Node, stand_ins: Option<&StandIns>) -> Node {
+    let Some(stand_ins) = stand_ins else {
+        return value;
+    };
+    let hints = job
+        .properties
+        .get(name)
+        .into_iter()
+        .flat_map(|property| [&property.default, &property.example]);
+    // Any text will do for a string, unless a schema has a say.
+    let mut hints = hints.filter(|hint| {
+        hint.as_str().map_or(!hint.is_null(), |text| {
+            job.schema.is_some() && !text.is_empty()
+        })
+    });
+    match hints.next() {
+        Some(hint) if value.is_unknown() && whole_reference(&value.key_text()).is_some() => {
+            value.with_value(hint.value.clone())
+        }
+        _ => stand_ins.replace(name.rsplit('.').next().unwrap_or(name), &value),
+    }
+}
+
+fn unusable_part(value: &Node, engine: Engine, name: &str) -> Option<Diagnostic> {
+    let mut fault = None;
+    value.walk(&mut |node| {
+        let is_text = |key: &Node| {
+            matches!(
+                key.value,
+                Value::Str(_) | Value::Symbol(_) | Value::Unknown(_)
+            )
+        };
+        if let (Engine::Erb, Some((key, _))) =
+            (engine, node.entries().find(|(key, _)| !is_text(key)))
+        {
+            let message = format!(
+                "`{name}` has a key that is {}, on which the Director fails the job",
+                key.kind()
+            );
+            fault = Some(
+                key.finding(Rule::PropertyInvalid, message)
+                    .with_help("quote the key"),
+            );
+        } else if let (Engine::Jinja, Value::Bytes(_)) = (engine, &node.value) {
+            fault = Some(
+                node.finding(Rule::PropertyInvalid, format!("`{name}` is not UTF-8 text"))
+                    .with_help("save the file that holds it as UTF-8"),
+            );
+        }
+    });
+    fault.map(|finding| finding.with_property(name))
+}
+
+/// The Director sorts maps by bytes, but not those under a list.
+fn sorted(value: &Node) -> Node {
+    let Some(map) = value.as_map() else {
+        return value.clone();
+    };
+    let mut map: Map = map
+        .iter()
+        .map(|(key, value)| (key.clone(), sorted(value)))
+        .collect();
+    map.sort_by(|a, _, b, _| a.key_text().cmp(&b.key_text()));
+    value.with_value(map)
+}

@@ -1,0 +1,6 @@
+//! The commands. Each returns data, and leaves printing to `cli`.
+
+pub mod diff;
+pub mod explain;
+pub mod schema;
+pub mod test;

@@ -1,0 +1,7 @@
+//! The syntaxes of rendered files: writing a value into one, and reading one back.
+
+pub mod escape;
+pub mod gcfg;
+pub mod read_back;
+#[cfg(test)]
+mod tests;

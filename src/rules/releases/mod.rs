@@ -1,0 +1,3 @@
+//! The supplied releases.
+
+pub mod mismatch;

@@ -1,0 +1,4 @@
+//! Declared and given variables.
+
+pub mod certificates;
+pub mod declarations;

@@ -1,0 +1,5 @@
+//! What may be shown of a rendered file, of a template's message and of an input's line.
+
+pub mod message;
+pub mod redact;
+pub mod snippet;
