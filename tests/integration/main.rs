@@ -8,6 +8,7 @@ mod erb;
 mod explain;
 mod formats;
 mod golden;
+mod layers;
 mod library;
 mod limits;
 mod lint;
