@@ -2,12 +2,14 @@
 
 pub mod project;
 mod selection;
+mod uses;
 mod variables;
 
 use std::fmt;
 use std::path::PathBuf;
 
 pub use selection::Selection;
+pub use uses::InputUses;
 pub use variables::VariableFlags;
 
 use crate::yaml::Node;

@@ -68,7 +68,7 @@ pub fn assumptions(
                     .name
                     .finding(Rule::AssumedValue, message)
                     .with_help("supply every release, or set the link to `nil`")
-                    .in_job(&task.planned.label),
+                    .in_job(&task.planned.identity),
             );
         }
     }

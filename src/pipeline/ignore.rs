@@ -22,12 +22,11 @@ impl Ignored {
     /// By name, or by a comment on the finding's line: `# jobsmith: ignore RULE, RULE`.
     pub fn covers(&self, finding: &Diagnostic) -> bool {
         let comment = finding
-            .0
-            .span
+            .span()
             .line_text()
             .rsplit_once(MARKER)
             .filter(|(before, _)| before.trim_end().ends_with('#'));
-        self.0.contains(&finding.0.rule)
+        self.0.contains(&finding.kind())
             || comment.is_some_and(|(_, names)| {
                 names.split([',', ' ']).any(|name| name == finding.rule())
             })

@@ -96,6 +96,7 @@ impl Inputs {
             .map(&mut received)
             .collect::<Result<_, Error>>()?;
         let world = World {
+            id: crate::diagnostic::DeploymentId::default(),
             deployment: Deployment::new(root, runtime_configs),
             cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::new(cloud_configs)),
             pinned: self

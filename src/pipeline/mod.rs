@@ -36,6 +36,7 @@ pub struct Prepared<'a> {
     pub plan: Plan,
     pub findings: Vec<Diagnostic>,
     ignored: Ignored,
+    uses: crate::inputs::InputUses,
 }
 
 pub fn prepare(
@@ -67,6 +68,7 @@ pub fn prepare_adjusted(
         plan,
         findings,
         ignored,
+        uses: Default::default(),
     };
     adjust(&mut prepared);
     let mut checked = rules::inputs(&prepared.subject(), depth);
@@ -82,6 +84,7 @@ impl Prepared<'_> {
             plan: &self.plan,
             variables: &self.loaded.variables,
             documents: &self.loaded.documents,
+            project_uses: &self.uses,
         }
     }
 
@@ -90,22 +93,22 @@ impl Prepared<'_> {
         let is_blocking = |finding: &&Diagnostic| {
             finding.is_error()
                 && matches!(
-                    finding.0.rule,
+                    finding.kind(),
                     Rule::PropertyMissing | Rule::PropertyInvalid | Rule::ReleaseInvalid
                 )
         };
-        let blocked: HashSet<&String> = self
+        let blocked: HashSet<&diagnostic::JobRef> = self
             .findings
             .iter()
             .filter(is_blocking)
-            .flat_map(|finding| &finding.0.jobs)
+            .flat_map(|finding| finding.jobs())
             .collect();
         let selected = self
             .inputs
             .selection
             .jobs(&self.plan)
             .into_iter()
-            .filter(|(_, planned, _)| !blocked.contains(&planned.label));
+            .filter(|(_, planned, _)| !blocked.contains(&planned.identity));
         selected
             .filter_map(|(group, planned, instances)| {
                 Some(Task {
@@ -125,15 +128,15 @@ impl Prepared<'_> {
         ruby_version: Option<&str>,
     ) -> Result<Rendered, Error> {
         let selected = self.inputs.selection.jobs(&self.plan);
-        let labels: HashSet<&String> = selected
+        let labels: HashSet<&diagnostic::JobRef> = selected
             .iter()
-            .map(|(_, planned, _)| &planned.label)
+            .map(|(_, planned, _)| &planned.identity)
             .collect();
         let is_everything = self.inputs.selection.is_everything();
         let concerns_selection = |finding: &&Diagnostic| {
             is_everything
-                || finding.0.jobs.is_empty()
-                || finding.0.jobs.iter().any(|job| labels.contains(job))
+                || finding.jobs().is_empty()
+                || finding.jobs().iter().any(|job| labels.contains(job))
         };
         let mut findings: Vec<Diagnostic> = self
             .findings
@@ -214,7 +217,7 @@ impl Prepared<'_> {
             let mut faults: Vec<Diagnostic> = self
                 .findings
                 .iter()
-                .filter(|finding| finding.is_error() && finding.0.jobs.is_empty())
+                .filter(|finding| finding.is_error() && finding.jobs().is_empty())
                 .cloned()
                 .collect();
             faults.extend(needs::open_structure(self));
@@ -283,7 +286,7 @@ pub fn interpolate(
     }
     if inputs.var_errs_unused {
         faults.extend(
-            interpolate::unused_variables(&variables, &[&filled], |_| false)
+            interpolate::unused_variables(&variables, &[&filled], |_, _| false)
                 .into_iter()
                 .map(|finding| finding.with_severity(diagnostic::Severity::Error)),
         );
@@ -308,7 +311,7 @@ fn judge(
             && known.iter().any(|finding| {
                 finding.is_error()
                     && finding.property() == failure.property()
-                    && !finding.0.jobs.is_disjoint(&failure.0.jobs)
+                    && !finding.jobs().is_disjoint(failure.jobs())
             })
     };
     let news: Vec<Diagnostic> = failures(results, &Selection::default())

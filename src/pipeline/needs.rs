@@ -32,7 +32,7 @@ pub fn unmet(
                     .into_iter()
                     .filter_map(unsafe_name),
             );
-        faults.extend(own.map(|fault| fault.in_job(&planned.label)));
+        faults.extend(own.map(|fault| fault.in_job(&planned.identity)));
     }
     for (task, outcomes) in results {
         let has_unknowns = !task.planned.properties.unknowns().is_empty();
@@ -43,7 +43,7 @@ pub fn unmet(
             faults.extend(
                 unmet_by_template(prepared, task, outcome, has_unknowns)
                     .into_iter()
-                    .map(|fault| fault.in_job(&task.planned.label)),
+                    .map(|fault| fault.in_job(&task.planned.identity)),
             );
         }
     }
@@ -172,7 +172,7 @@ fn once_for_each_variable(faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut first: indexmap::IndexMap<String, Diagnostic> = indexmap::IndexMap::new();
     for fault in faults {
         match first.get_mut(fault.message()) {
-            Some(earlier) => earlier.0.jobs.extend(fault.0.jobs),
+            Some(earlier) => earlier.absorb(fault),
             None => _ = first.insert(fault.message().to_owned(), fault),
         }
     }

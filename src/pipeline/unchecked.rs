@@ -8,7 +8,7 @@ use super::Prepared;
 use crate::base::source::Span;
 use crate::bosh::interpolate;
 use crate::bosh::plan::{Definition, Resolution};
-use crate::diagnostic::{Diagnostic, Rule, Severity, wording};
+use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::render::{self, Outcomes, Task};
 use crate::secrets::message;
 
@@ -24,15 +24,13 @@ pub fn summarise(
     for (_, planned) in prepared.plan.jobs() {
         for link in planned.links.values() {
             if let Resolution::Unavailable(why) = &link.resolution
-                && why.0.rule == Rule::LinkMissing
+                && why.kind() == Rule::LinkMissing
             {
-                let mut note = why
-                    .clone()
-                    .with_severity(Severity::Note)
-                    .counting(1)
-                    .in_job(&planned.label);
-                note.0.rule = Rule::NotChecked;
-                notes.push(note);
+                notes.push(
+                    why.clone()
+                        .with_rule(Rule::NotChecked)
+                        .in_job(&planned.identity),
+                );
             }
         }
     }

@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use crate::bosh::interpolate::{Filled, Variables};
 use crate::bosh::plan::{Plan, World};
 use crate::diagnostic::Diagnostic;
+use crate::inputs::InputUses;
 use crate::render::{Outcomes, Task};
 
 /// Everything that a rule may look at.
@@ -21,6 +22,8 @@ pub struct Subject<'a> {
     pub variables: &'a Variables,
     /// The manifest and the configs as the bosh CLI leaves them.
     pub documents: &'a [Filled],
+    /// What any deployment of the project uses, of the inputs that they may share.
+    pub project_uses: &'a InputUses,
 }
 
 /// `render` runs the rules that bear on its files. `validate` runs all.

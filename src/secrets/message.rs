@@ -58,7 +58,7 @@ pub fn scrubbed(task: &Task<'_>, message: &str) -> String {
         .map(|template| String::from_utf8_lossy(&template.content).into_owned())
         .collect();
     public.extend(task.job.spec.span.source().map(|spec| spec.text.clone()));
-    public.push(planned.label.clone());
+    public.push(planned.identity.to_string());
     let values = values(task);
     values.iter().for_each(|value| {
         value.walk(&mut |node| {

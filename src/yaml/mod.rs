@@ -4,6 +4,7 @@ pub mod go;
 pub mod key_order;
 pub mod libyaml;
 mod node;
+mod origin;
 pub mod psych;
 mod read;
 #[cfg(test)]
@@ -16,7 +17,8 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use serde::de::DeserializeOwned;
 
-pub use node::{Map, Node, Origin, Value};
+pub use node::{Map, Node, Value};
+pub use origin::{Filling, Origin};
 pub use read::{Dialect, check_syntax, parse, too_deep, too_many_nodes};
 pub use write::to_string;
 

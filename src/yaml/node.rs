@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use indexmap::{Equivalent, IndexMap};
 
-use super::go;
+use super::{Origin, go};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Rule};
@@ -31,13 +31,6 @@ pub enum Value {
     Unknown(Arc<str>),
     List(Arc<Vec<Node>>),
     Map(Arc<Map>),
-}
-
-/// The variable that supplied a value.
-pub struct Origin {
-    pub variable: String,
-    /// Where the variable got this value. Nowhere, if it is only a part of a string.
-    pub definition: Span,
 }
 
 #[derive(Clone, Default)]
@@ -195,10 +188,10 @@ impl Node {
 
     /// Like [`text`](Self::text), but a number or boolean keeps the spelling that it has in its file.
     pub fn spelling(&self) -> Option<Cow<'_, str>> {
-        let place = self
-            .origin
-            .as_ref()
-            .map_or(&self.span, |origin| &origin.definition);
+        let place = match self.origin.as_deref() {
+            Some(Origin::Whole(filling)) => &filling.value.span,
+            _ => &self.span,
+        };
         // An anchor or a tag may stand before the scalar.
         let written = place
             .text()
@@ -230,12 +223,12 @@ impl Node {
     /// A finding at this value, which also says where a variable got it.
     pub fn finding(&self, rule: Rule, message: impl Into<String>) -> Diagnostic {
         let finding = Diagnostic::new(rule, &self.span, message);
-        match &self.origin {
-            Some(origin) => finding.with_related(
-                &origin.definition,
-                format!("the value of `{}`", origin.variable),
+        match self.origin.as_deref() {
+            Some(Origin::Whole(filling)) => finding.with_related(
+                &filling.value.span,
+                format!("the value of `{}`", filling.name),
             ),
-            None => finding,
+            _ => finding,
         }
     }
 

@@ -9,7 +9,7 @@ use super::{Variables, patch};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Rule};
-use crate::yaml::{self, Map, Node, Origin, Value};
+use crate::yaml::{self, Filling, Map, Node, Origin, Value};
 
 /// An entry of the manifest's `variables:`.
 #[derive(Clone)]
@@ -170,14 +170,16 @@ impl Filler<'_, '_> {
     }
 
     fn text(&mut self, node: &Node, written: &str, depth: usize) -> Result<Node, Diagnostic> {
-        let (mut text, mut origin, mut complete) = (written.to_owned(), None, true);
+        let mut text = written.to_owned();
+        let mut parts = Vec::new();
+        let mut complete = true;
         for reference in references(written) {
             let Some(value) = self.lookup(&reference, &node.span, depth)? else {
                 complete = false;
                 continue;
             };
             if reference.written == written {
-                return self.placed(&value, reference.name, &node.span, depth);
+                return self.placed(&value, &reference.name.into(), &node.span, depth);
             }
             let Some(part) = value
                 .text()
@@ -205,12 +207,17 @@ impl Filler<'_, '_> {
                 self.spend(node, depth)?;
                 text = text.replace(&form, &part);
             }
-            origin.get_or_insert_with(|| {
-                Arc::new(Origin {
-                    variable: reference.name.to_owned(),
-                    definition: Span::default(),
-                })
+            parts.push(Filling {
+                name: reference.name.into(),
+                value,
             });
+        }
+        let mut origin = None;
+        if !parts.is_empty() {
+            origin = Some(Arc::new(Origin::Text {
+                written: written.into(),
+                parts,
+            }));
         }
         let value = if complete {
             text.into()
@@ -228,14 +235,14 @@ impl Filler<'_, '_> {
     fn placed(
         &mut self,
         value: &Node,
-        variable: &str,
+        variable: &Arc<str>,
         span: &Span,
         depth: usize,
     ) -> Result<Node, Diagnostic> {
-        let origin = Some(Arc::new(Origin {
-            variable: variable.to_owned(),
-            definition: value.span.clone(),
-        }));
+        let origin = Some(Arc::new(Origin::Whole(Filling {
+            name: Arc::clone(variable),
+            value: value.clone(),
+        })));
         let node = Node {
             value: value.value.clone(),
             span: span.clone(),

@@ -17,7 +17,7 @@ pub use reference::{references, whole_reference};
 pub use variables::{Variables, read_store};
 
 use crate::base::source::Span;
-use crate::diagnostic::{Diagnostic, Error, Rule, wording};
+use crate::diagnostic::{Diagnostic, Error, Rule, Topic, wording};
 use crate::yaml::{self, Node, Value};
 
 /// Applies ops files in order. It stops at the first op that fails, since later ones build on it.
@@ -56,6 +56,7 @@ pub fn missing_variable(name: &str, span: &Span) -> Diagnostic {
         span,
         format!("variable `{name}` has no value"),
     )
+    .about(Topic::Variable(name.to_owned()))
     .with_help("give it with -v, --var-file, -l, --vars-env or --vars-store")
 }
 
@@ -124,7 +125,7 @@ impl Filled {
 pub fn unused_variables(
     variables: &Variables,
     documents: &[&Filled],
-    is_needed: impl Fn(&str) -> bool,
+    is_needed: impl Fn(&str, &Span) -> bool,
 ) -> Vec<Diagnostic> {
     let missing = || {
         documents
@@ -133,8 +134,8 @@ pub fn unused_variables(
     };
     variables
         .iter()
-        .filter(|(name, ..)| {
-            !is_needed(name)
+        .filter(|(name, span, _)| {
+            !is_needed(name, span)
                 && !documents
                     .iter()
                     .any(|filled| filled.asked.contains_key(*name))
@@ -146,6 +147,7 @@ pub fn unused_variables(
                 span,
                 format!("variable `{name}` is given but never used"),
             )
+            .about(Topic::Variable(name.to_owned()))
             .with_help("remove it, or use it in the manifest")
             .suggesting(
                 name,

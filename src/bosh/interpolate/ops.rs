@@ -169,7 +169,7 @@ impl Op {
         };
         outcome.map_err(|mut finding| {
             if let Some(error) = &self.error {
-                finding.0.message += &format!(" (the op says: {error})");
+                finding = finding.with_suffix(&format!(" (the op says: {error})"));
             }
             finding
         })

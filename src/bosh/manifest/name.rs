@@ -84,11 +84,11 @@ impl Name {
     }
 }
 
-/// For messages: a name that came from a variable shows as that variable.
+/// For messages: a name that came from a variable shows as it is written.
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.node.origin {
-            Some(origin) => write!(f, "(({}))", origin.variable),
+            Some(origin) => f.write_str(&origin.written()),
             None => f.write_str(&self.text),
         }
     }

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::{Definition, Instance, PlannedGroup, PlannedJob, World, properties};
 use crate::bosh::manifest::{Group, JobEntry, Name};
 use crate::bosh::release::{BUILT_IN, Release};
-use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::diagnostic::{Diagnostic, JobId, JobRef, Rule, wording};
 use crate::yaml::{Map, Node};
 
 /// A job of a group, with the position of the addon that brought it.
@@ -37,7 +37,10 @@ pub fn assemble(
         .filter(|node| node.is_unknown())
         .collect();
     shared_unknowns.extend(deployment.addons.iter().flat_map(|addon| addon.unknowns()));
-    let plan_group = |((group, instances), entries): ((&Group, Vec<Instance>), Vec<Placed<'_>>)| {
+    let plan_group = |(position, ((group, instances), entries)): (
+        usize,
+        ((&Group, Vec<Instance>), Vec<Placed<'_>>),
+    )| {
         let outer = properties::deep_merge(
             deployment.root.get("properties"),
             group.node.get("properties"),
@@ -54,8 +57,21 @@ pub fn assemble(
         PlannedGroup {
             jobs: entries
                 .into_iter()
-                .map(|(entry, addon)| {
-                    plan_job(world, group, entry, addon, outer.as_ref(), findings)
+                .enumerate()
+                .map(|(job, (entry, addon))| {
+                    let id = JobId {
+                        deployment: world.id,
+                        group: position,
+                        job,
+                    };
+                    plan_job(
+                        world,
+                        JobRef::new(id, &group.name, &entry.name),
+                        entry,
+                        addon,
+                        outer.as_ref(),
+                        findings,
+                    )
                 })
                 .collect(),
             group: group.clone(),
@@ -68,6 +84,7 @@ pub fn assemble(
         .iter()
         .zip(instances)
         .zip(entries)
+        .enumerate()
         .map(plan_group)
         .collect()
 }
@@ -142,13 +159,12 @@ fn release_of<'a>(world: &'a World, entry: &JobEntry) -> Option<&'a Release> {
 
 fn plan_job(
     world: &World,
-    group: &Group,
+    identity: JobRef,
     entry: &JobEntry,
     addon: Option<usize>,
     outer: Option<&Node>,
     findings: &mut Vec<Diagnostic>,
 ) -> PlannedJob {
-    let label = format!("{}/{}", group.name, entry.name);
     let mut faults = Vec::new();
     let release = release_of(world, entry).filter(|_| entry.name.is_known());
     let definition = release.map_or(Definition::Unsupplied, |release| {
@@ -171,7 +187,7 @@ fn plan_job(
         }
         _ => Node::default(),
     };
-    findings.extend(faults.into_iter().map(|fault| fault.in_job(&label)));
+    findings.extend(faults.into_iter().map(|fault| fault.in_job(&identity)));
 
     let version = entry
         .release
@@ -200,7 +216,7 @@ fn plan_job(
     ]);
     PlannedJob {
         entry: entry.clone(),
-        label,
+        identity,
         definition,
         addon,
         given,

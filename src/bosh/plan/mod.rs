@@ -16,14 +16,16 @@ pub use links::declared_by as provided_links;
 pub use placement::Instance;
 
 use crate::base::limits;
+use crate::base::source::Span;
 use crate::bosh::credentials::StandIns;
 use crate::bosh::manifest::{CloudConfig, Deployment, Group, JobEntry, Name, Pinned};
 use crate::bosh::release::{Job, Releases};
-use crate::diagnostic::{Diagnostic, Error, Rule};
+use crate::diagnostic::{DeploymentId, Diagnostic, Error, JobId, JobRef, Rule};
 use crate::yaml::Node;
 
 /// Everything that a plan is made from.
 pub struct World {
+    pub id: DeploymentId,
     pub deployment: Deployment,
     pub cloud: Option<CloudConfig>,
     pub pinned: Vec<Pinned>,
@@ -50,8 +52,7 @@ pub struct PlannedGroup {
 #[derive(Clone)]
 pub struct PlannedJob {
     pub entry: JobEntry,
-    /// `group/job`, for messages.
-    pub label: String,
+    pub identity: JobRef,
     pub definition: Definition,
     /// The addon that brought the job, by position.
     pub addon: Option<usize>,
@@ -83,6 +84,11 @@ pub struct Link {
 #[derive(Clone)]
 pub enum Resolution {
     Provider {
+        /// None for a disk.
+        job: Option<JobId>,
+        /// Where the manifest names that job or disk.
+        place: Span,
+        /// `group/job`, for messages.
         label: String,
         name: Name,
         explicit: bool,

@@ -117,7 +117,7 @@ fn worth_showing(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> {
     let marked = |finding: &Diagnostic, side: &str, is_shared: bool| {
         let mut finding = finding.clone();
         if finding.is_error() && !is_shared {
-            finding.0.message.insert_str(0, &format!("in {side}, "));
+            finding = finding.with_prefix(&format!("in {side}, "));
         }
         finding
     };

@@ -2,6 +2,8 @@
 
 use crate::bosh::plan::{PlannedJob, Resolution, properties};
 use crate::bosh::release::Property;
+use crate::diagnostic::wording;
+use crate::yaml::Origin;
 
 pub fn property(planned: &PlannedJob, name: &str, property: &Property) -> String {
     let source = match properties::given_value(&planned.given, name) {
@@ -11,18 +13,20 @@ pub fn property(planned: &PlannedJob, name: &str, property: &Property) -> String
             "set at {}, from a variable that has no value here",
             value.span
         ),
-        Some(value) => match &value.origin {
-            Some(origin) if origin.definition.source().is_some() => {
-                format!(
-                    "set at {}, from variable `{}` at {}",
-                    value.span, origin.variable, origin.definition
-                )
-            }
-            Some(origin) => format!("set at {}, with variable `{}`", value.span, origin.variable),
+        Some(value) => match value.origin.as_deref() {
+            Some(Origin::Whole(filling)) if filling.value.span.source().is_some() => format!(
+                "set at {}, from variable `{}` at {}",
+                value.span, filling.name, filling.value.span
+            ),
+            Some(origin) => format!(
+                "set at {}, with variable {}",
+                value.span,
+                wording::names(origin.fillings().iter().map(|filling| &filling.name))
+            ),
             None => format!("set at {}", value.span),
         },
     };
-    format!("in {}: {source}", planned.label)
+    format!("in {}: {source}", planned.identity)
 }
 
 pub fn link(planned: &PlannedJob, name: &str) -> Option<String> {
@@ -31,6 +35,7 @@ pub fn link(planned: &PlannedJob, name: &str) -> Option<String> {
             label,
             name,
             explicit,
+            ..
         } => {
             format!(
                 "`{name}` of {label} at {}, matched by {}",
@@ -45,5 +50,5 @@ pub fn link(planned: &PlannedJob, name: &str) -> Option<String> {
         Resolution::Unavailable(why) => why.message().to_owned(),
         Resolution::Failed => "does not resolve; `jobsmith validate` says why".to_owned(),
     };
-    Some(format!("in {}: {outcome}", planned.label))
+    Some(format!("in {}: {outcome}", planned.identity))
 }

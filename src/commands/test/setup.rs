@@ -121,7 +121,7 @@ pub fn adjust(case: &Case, prepared: &mut Prepared<'_>) {
     };
     prepared
         .findings
-        .retain(|finding| finding.0.rule != Rule::LinkMissing);
+        .retain(|finding| finding.kind() != Rule::LinkMissing);
     for group in &mut prepared.plan.groups {
         for instance in &mut group.instances {
             instance.spec =

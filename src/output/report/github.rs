@@ -1,7 +1,7 @@
 //! Workflow commands for GitHub Actions, one line for each finding.
 
 use super::full_text;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Related, Severity};
 
 pub fn render(finding: &Diagnostic) -> String {
     let command = match finding.severity() {
@@ -9,7 +9,7 @@ pub fn render(finding: &Diagnostic) -> String {
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let place = finding.file().zip(finding.0.span.position());
+    let place = finding.file().zip(finding.span().position());
     let place = place.map(|(file, (line, column))| {
         format!(
             "file={},line={line},col={column},",
@@ -17,10 +17,9 @@ pub fn render(finding: &Diagnostic) -> String {
         )
     });
     let related: String = finding
-        .0
-        .related
+        .related()
         .iter()
-        .map(|(span, label)| format!("\n{span}: {label}"))
+        .map(|Related { span, label }| format!("\n{span}: {label}"))
         .collect();
     format!(
         "::{command} {}title={}::{}\n",

@@ -8,7 +8,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use crate::base::source::{Exposure, Source, Span};
 use crate::diagnostic::wording::{self, printable};
-use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Related, Rule, Severity};
 use crate::secrets::snippet::Scalars;
 
 /// A longer line is generated, such as a whole manifest in JSON, and would cost its length for each finding.
@@ -53,14 +53,13 @@ impl Snippets {
                 .primary_title(printable(finding.message()))
                 .id(finding.rule()),
         );
-        let quotable = !matches!(finding.0.rule, Rule::YamlSyntax | Rule::LimitExceeded)
+        let quotable = !matches!(finding.kind(), Rule::YamlSyntax | Rule::LimitExceeded)
             && finding.severity() != Severity::Note;
-        let spans = [(&finding.0.span, None)].into_iter().chain(
+        let spans = [(finding.span(), None)].into_iter().chain(
             finding
-                .0
-                .related
+                .related()
                 .iter()
-                .map(|(span, label)| (span, Some(printable(label)))),
+                .map(|Related { span, label }| (span, Some(printable(label)))),
         );
         let mut notes = Vec::new();
         for (span, label) in spans {
@@ -94,8 +93,9 @@ impl Snippets {
                 }
             }
         }
-        if finding.0.jobs.len() > 1 {
-            notes.push(printable(&format!("in {}", wording::list(&finding.0.jobs))));
+        let jobs = finding.job_labels();
+        if jobs.len() > 1 {
+            notes.push(printable(&format!("in {}", wording::list(&jobs))));
         }
         let help = finding
             .help()

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::base::source::Span;
-use crate::diagnostic::{Diagnostic, Severity};
+
+use crate::diagnostic::{Diagnostic, Related, Severity};
 
 const VERSION: u32 = 1;
 
@@ -22,7 +22,7 @@ pub fn render(report: &Report) -> Value {
 }
 
 fn finding(finding: &Diagnostic) -> Value {
-    let related = |(span, label): &(Span, String)| {
+    let related = |Related { span, label }: &Related| {
         let (line, column) = span.position().unzip();
         json!({"message": label, "file": span.file(), "line": line, "column": column})
     };
@@ -34,8 +34,8 @@ fn finding(finding: &Diagnostic) -> Value {
         "line": finding.line(),
         "column": finding.column(),
         "property": finding.property(),
-        "jobs": finding.0.jobs.iter().collect::<Vec<_>>(),
+        "jobs": finding.job_labels().iter().collect::<Vec<_>>(),
         "help": finding.help(),
-        "related": finding.0.related.iter().map(related).collect::<Value>(),
+        "related": finding.related().iter().map(related).collect::<Value>(),
     })
 }

@@ -53,7 +53,7 @@ impl Report {
     pub fn not_checked(&self) -> usize {
         self.diagnostics
             .iter()
-            .map(|finding| finding.0.unchecked)
+            .map(|finding| finding.unchecked())
             .sum()
     }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Report, full_text};
 use crate::base::source::Span;
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Related, Rule};
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -28,20 +28,17 @@ pub fn render(report: &Report) -> Value {
 }
 
 fn result(finding: &Diagnostic) -> Value {
-    let related = finding
-        .0
-        .related
-        .iter()
-        .enumerate()
-        .filter_map(|(id, (span, label))| {
+    let related = finding.related().iter().enumerate().filter_map(
+        |(id, Related { span, label })| {
             Some(json!({"id": id, "message": message(label), "physicalLocation": location(span)?}))
-        });
+        },
+    );
     json!({
         "ruleId": finding.rule(),
-        "ruleIndex": finding.0.rule as usize,
+        "ruleIndex": finding.kind() as usize,
         "level": finding.severity().to_string(),
         "message": message(&full_text(finding)),
-        "locations": location(&finding.0.span).map(|place| json!({"physicalLocation": place})).into_iter().collect::<Value>(),
+        "locations": location(finding.span()).map(|place| json!({"physicalLocation": place})).into_iter().collect::<Value>(),
         "relatedLocations": related.collect::<Value>(),
     })
 }

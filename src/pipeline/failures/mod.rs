@@ -4,7 +4,8 @@ mod blame;
 
 use std::collections::HashMap;
 
-use crate::bosh::plan::{PlannedJob, Resolution, properties};
+use crate::base::source::Span;
+use crate::bosh::plan::{Resolution, properties};
 use crate::bosh::release::Template;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::inputs::Selection;
@@ -27,9 +28,10 @@ pub fn failures(results: &Results<'_>, selection: &Selection) -> Vec<Diagnostic>
                 failure.rule != Rule::NotChecked
                     && seen.insert((&template.path, failure.line, &failure.property))
             });
-            findings.extend(
-                failure.map(|failure| finding(task, template, failure).in_job(&task.planned.label)),
-            );
+            findings
+                .extend(failure.map(|failure| {
+                    finding(task, template, failure).in_job(&task.planned.identity)
+                }));
         }
     }
     findings.extend(duplicate_identities(results));
@@ -110,7 +112,7 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
     let finding = provider(task, failure)
         .into_iter()
         .fold(finding, |finding, job| {
-            finding.with_related(job.entry.name.span(), "this job provides the link")
+            finding.with_related(job, "this job provides the link")
         });
     let may_be_unsupplied = failure.rule == Rule::LinkMissing
         && planned
@@ -125,17 +127,16 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
     finding.with_related(&line, "in this template")
 }
 
-/// The job behind the link that lacks a property.
-fn provider<'a>(task: &Task<'a>, failure: &Failure) -> Option<&'a PlannedJob> {
-    let Resolution::Provider { label, .. } =
-        &task.planned.links.get(failure.link.as_ref()?)?.resolution
-    else {
-        return None;
-    };
-    task.plan
-        .jobs()
-        .map(|(_, planned)| planned)
-        .find(|planned| planned.label == *label)
+/// Where the manifest names the job behind the link that lacks a property.
+fn provider<'a>(task: &Task<'a>, failure: &Failure) -> Option<&'a Span> {
+    match &task.planned.links.get(failure.link.as_ref()?)?.resolution {
+        Resolution::Provider {
+            job: Some(_),
+            place,
+            ..
+        } => Some(place),
+        _ => None,
+    }
 }
 
 fn duplicate_identities(results: &Results<'_>) -> Vec<Diagnostic> {
@@ -177,7 +178,7 @@ fn duplicate_identities(results: &Results<'_>) -> Vec<Diagnostic> {
                 .collect::<Vec<_>>()
                 .into_iter()
                 .next()
-                .map(|finding| finding.in_job(&task.planned.label)),
+                .map(|finding| finding.in_job(&task.planned.identity)),
         );
     }
     findings

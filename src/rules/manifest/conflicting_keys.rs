@@ -80,11 +80,11 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         );
     }
     if root.get("instance_groups").is_none() && root.get("jobs").is_none() {
-        let mut finding = missing_key(root, "instance_groups", &[], "the manifest")
-            .with_severity(Rule::NoInstanceGroups.severity());
-        finding.0.rule = Rule::NoInstanceGroups;
-        finding.0.message += ", so deploying it would delete every VM";
-        findings.push(finding);
+        findings.push(
+            missing_key(root, "instance_groups", &[], "the manifest")
+                .with_rule(Rule::NoInstanceGroups)
+                .with_suffix(", so deploying it would delete every VM"),
+        );
     }
     if deployment.is_sketch {
         findings.push(Diagnostic::new(

@@ -40,7 +40,7 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
                     finding
                         .with_help(format!("it {list}: {}", wording::names(&known)))
                         .suggesting(&name, known.iter().copied())
-                        .in_job(&planned.label),
+                        .in_job(&planned.identity),
                 );
             }
         }

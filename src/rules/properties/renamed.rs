@@ -19,7 +19,7 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
                 finding
                     .with_related(&property.span, "the new name")
                     .with_property(name)
-                    .in_job(&planned.label)
+                    .in_job(&planned.identity)
             }));
         }
     }

@@ -56,7 +56,7 @@ fn job_properties(planned: &PlannedJob, findings: &mut Vec<Diagnostic>) {
         scalars(name, value, hint, &mut |path, scalar, hint| {
             findings.extend(
                 retyped(scalar, &format!("`{path}`"), hint, engine)
-                    .map(|finding| finding.with_property(path).in_job(&planned.label)),
+                    .map(|finding| finding.with_property(path).in_job(&planned.identity)),
             );
         });
     };

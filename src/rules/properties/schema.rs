@@ -38,7 +38,7 @@ pub fn violations(planned: &PlannedJob, job: &Job, bound: &Node) -> Vec<Diagnost
     };
     found
         .into_iter()
-        .map(|finding| finding.in_job(&planned.label))
+        .map(|finding| finding.in_job(&planned.identity))
         .collect()
 }
 

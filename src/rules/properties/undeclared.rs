@@ -162,14 +162,18 @@ impl<'a> Survey<'a> {
                     .strays
                     .entry(id(key))
                     .or_insert_with(|| finding.clone());
-                if finding.0.rule == Rule::DottedKey
+                if finding.kind() == Rule::DottedKey
                     || finding
                         .help()
                         .is_some_and(|help| help.starts_with("did you"))
                 {
-                    known.0.jobs = std::mem::replace(known, finding).0.jobs;
+                    let earlier = std::mem::replace(known, finding);
+                    *known = earlier
+                        .jobs()
+                        .iter()
+                        .fold(known.clone(), Diagnostic::in_job);
                 }
-                known.0.jobs.insert(declared.planned.label.clone());
+                *known = known.clone().in_job(&declared.planned.identity);
             }
         }
     }
@@ -259,7 +263,7 @@ fn hidden(planned: &PlannedJob, job: &Job, own: &Node, outer: &Node) -> Vec<Diag
                 .with_related(&own_key.span, "the job's own")
                 .with_help("set it there too")
                 .with_property(name)
-                .in_job(&planned.label),
+                .in_job(&planned.identity),
         )
     };
     job.properties

@@ -16,12 +16,10 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         .collect();
     findings.extend(listed.iter().filter_map(|name| other_version(world, name)));
     if let Some(first) = listed.first().filter(|_| listed.iter().all(Name::is_known)) {
-        for release in world
-            .releases
-            .named
-            .iter()
-            .filter(|release| !listed.iter().any(|name| name.as_str() == release.name))
-        {
+        for release in world.releases.named.iter().filter(|release| {
+            !listed.iter().any(|name| name.as_str() == release.name)
+                && !subject.project_uses.has_release(&release.path)
+        }) {
             let message = format!(
                 "{} is supplied as release `{}`, which the manifest does not list",
                 release.path.display(),

@@ -33,7 +33,7 @@ pub fn check(
         let applies = |finding: &Diagnostic| {
             let name = finding.property().unwrap_or_default();
             theirs.properties.keys().any(|declared| {
-                if finding.0.rule == Rule::PropertyMissing {
+                if finding.kind() == Rule::PropertyMissing {
                     declared == name
                 } else {
                     properties::is_within(name, declared)
@@ -93,7 +93,7 @@ fn misreadings(
         other
             .links
             .values()
-            .any(|link| matches!(&link.resolution, Resolution::Provider { label, .. } if *label == planned.label))
+            .any(|link| matches!(&link.resolution, Resolution::Provider { job, .. } if *job == Some(planned.identity.id)))
     };
     let mut findings = Vec::new();
     for (_, wanted, outcome) in reference[0]
@@ -101,10 +101,9 @@ fn misreadings(
         .filter(|(_, template, _)| Syntax::of(&template.destination) == Syntax::Ini)
     {
         let meant = entries(outcome);
-        for (task, outcomes) in results
-            .iter()
-            .filter(|(task, _)| task.planned.label == planned.label || is_consumer(task.planned))
-        {
+        for (task, outcomes) in results.iter().filter(|(task, _)| {
+            task.planned.identity == planned.identity || is_consumer(task.planned)
+        }) {
             for (_, template, outcome) in task
                 .distinct(outcomes)
                 .filter(|(_, template, _)| template.destination == wanted.destination)
@@ -119,7 +118,7 @@ fn misreadings(
                     findings.extend(finding.map(|finding| {
                         finding
                             .with_related(&template.line_span(1), "this template writes it")
-                            .in_job(&planned.label)
+                            .in_job(&planned.identity)
                     }));
                 }
             }

@@ -52,7 +52,7 @@ fn of_job(task: &Task<'_>, outcomes: &Outcomes) -> Vec<Diagnostic> {
                 finding
                     .with_related(&template.line_span(1), "rendered from this template")
                     .with_help(help)
-                    .in_job(&task.planned.label),
+                    .in_job(&task.planned.identity),
             );
         }
     }

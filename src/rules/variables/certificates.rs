@@ -79,7 +79,7 @@ fn mismatch(map: &Node) -> Option<(&Node, &Node)> {
     let variable = |node: &'_ Node| {
         node.origin
             .as_ref()
-            .and_then(|origin| origin.variable.split('.').next().map(str::to_owned))
+            .and_then(|origin| Some(origin.fillings().first()?.variable().to_owned()))
     };
     let is_foreign = |certificate: &&Node| {
         let judged_already = variable(key).is_some() && variable(key) == variable(certificate);

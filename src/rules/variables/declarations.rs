@@ -87,7 +87,7 @@ pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
     findings.extend(interpolate::unused_variables(
         subject.variables,
         &documents,
-        |name| authorities.contains(name),
+        |name, span| authorities.contains(name) || subject.project_uses.has_variable(name, span),
     ));
     misread_brackets(subject, findings);
 }

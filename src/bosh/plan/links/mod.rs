@@ -65,7 +65,7 @@ pub fn resolve(
             let link = resolver
                 .link(planned, consumed, job.engine)
                 .unwrap_or_else(|fault| {
-                    findings.push(fault.in_job(&planned.label));
+                    findings.push(fault.in_job(&planned.identity));
                     Link {
                         resolution: Resolution::Failed,
                         content: unknown(&consumed.name),
@@ -137,7 +137,7 @@ impl<'a> Resolver<'a> {
             if planned.addon.is_some() {
                 planned.entry.name.to_string()
             } else {
-                planned.label.clone()
+                planned.identity.to_string()
             }
         );
 
@@ -262,6 +262,8 @@ impl<'a> Resolver<'a> {
             .entry((provider, view))
             .or_insert_with(|| provider.content(self.world, self.names, host, number, view));
         let resolution = Resolution::Provider {
+            job: provider.job,
+            place: provider.place.clone(),
             label: provider.label.clone(),
             name: provider.alias.clone(),
             explicit: entry.is_some(),

@@ -3,13 +3,16 @@
 use super::super::dns::{self, Names, Scope};
 use super::super::properties::{self, Lookup};
 use super::super::{Instance, PlannedGroup, PlannedJob, World};
+use crate::base::source::Span;
 use crate::bosh::manifest::Name;
 use crate::bosh::release::{Engine, Job, Provided};
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, JobId, Rule};
 use crate::yaml::{Map, Node, psych};
 
 pub struct Provider {
     pub group: usize,
+    pub job: Option<JobId>,
+    pub place: Span,
     /// `group/job`, for messages.
     pub label: String,
     /// Its `as`, or else its name.
@@ -48,7 +51,11 @@ pub fn collect(
                         .into_iter()
                         .flat_map(|job| of_job(world, position, planned, job, &mut faults)),
                 );
-                findings.extend(faults.into_iter().map(|fault| fault.in_job(&planned.label)));
+                findings.extend(
+                    faults
+                        .into_iter()
+                        .map(|fault| fault.in_job(&planned.identity)),
+                );
             }
             for disk in Name::of_entries(&group.group.node, "persistent_disks", "name")
                 .into_iter()
@@ -57,6 +64,8 @@ pub fn collect(
                 let properties = vec![("name".to_owned(), disk.to_node(), false)];
                 providers.push(Provider {
                     group: position,
+                    job: None,
+                    place: disk.span().clone(),
                     label: group.group.name.to_string(),
                     alias: disk,
                     kind: "disk".to_owned(),
@@ -127,7 +136,9 @@ fn of_job(
                 .unwrap_or_else(|| Name::assumed(&link.name, planned.entry.name.span()));
             providers.push(Provider {
                 group,
-                label: planned.label.clone(),
+                job: Some(planned.identity.id),
+                place: planned.entry.name.span().clone(),
+                label: planned.identity.to_string(),
                 alias,
                 kind: link.kind.clone(),
                 properties,

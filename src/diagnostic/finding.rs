@@ -1,0 +1,275 @@
+//! One finding, and the builder that makes it.
+
+use std::fmt;
+
+use indexmap::IndexSet;
+
+use super::{JobRef, Rule, Severity, Topic, wording};
+use crate::base::source::Span;
+
+/// One finding. It names keys, types and places, and never a property's or a variable's value.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Finding>);
+
+#[derive(Clone, Debug)]
+struct Finding {
+    rule: Rule,
+    severity: Severity,
+    message: String,
+    span: Span,
+    related: Vec<Related>,
+    help: Option<String>,
+    property: Option<String>,
+    topic: Option<Topic>,
+    jobs: IndexSet<JobRef>,
+    is_outside_jobs: bool,
+    deployments: Vec<String>,
+    unchecked: usize,
+}
+
+/// Another place that belongs to a finding.
+#[derive(Clone, Debug)]
+pub struct Related {
+    pub span: Span,
+    pub label: String,
+}
+
+impl Diagnostic {
+    /// The stable name of the rule, such as `unknown-property`.
+    pub fn rule(&self) -> &'static str {
+        self.0.rule.name()
+    }
+
+    /// How much the finding matters.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The dotted name of the job property concerned.
+    pub fn property(&self) -> Option<&str> {
+        self.0.property.as_deref()
+    }
+
+    /// The file that brought the fault in, as it was named in the inputs.
+    pub fn file(&self) -> Option<&str> {
+        self.0.span.file()
+    }
+
+    /// The line in [`file`](Self::file), counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.span.position().map(|(line, _)| line)
+    }
+
+    /// The column in characters, counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.span.position().map(|(_, column)| column)
+    }
+
+    /// The names that `jobsmith.yml` gives the deployments in which the fault shows. Empty for a
+    /// lone manifest, and for a fault of the project as a whole.
+    pub fn deployments(&self) -> &[String] {
+        &self.0.deployments
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn kind(&self) -> Rule {
+        self.0.rule
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.0.severity == Severity::Error
+    }
+
+    pub(crate) fn span(&self) -> &Span {
+        &self.0.span
+    }
+
+    pub(crate) fn related(&self) -> &[Related] {
+        &self.0.related
+    }
+
+    pub(crate) fn topic(&self) -> Option<&Topic> {
+        self.0.topic.as_ref()
+    }
+
+    /// The jobs in which the fault shows.
+    pub(crate) fn jobs(&self) -> &IndexSet<JobRef> {
+        &self.0.jobs
+    }
+
+    /// Each `group/job` once, though several deployments may have it.
+    pub(crate) fn job_labels(&self) -> IndexSet<String> {
+        self.0.jobs.iter().map(JobRef::to_string).collect()
+    }
+
+    pub(crate) fn is_outside_jobs(&self) -> bool {
+        self.0.is_outside_jobs
+    }
+
+    /// How many things a `not-checked` note stands for.
+    pub(crate) fn unchecked(&self) -> usize {
+        self.0.unchecked
+    }
+}
+
+impl Diagnostic {
+    pub(crate) fn new(rule: Rule, span: &Span, message: impl Into<String>) -> Self {
+        Self(Box::new(Finding {
+            rule,
+            severity: rule.severity(),
+            message: message.into(),
+            span: span.clone(),
+            related: Vec::new(),
+            help: None,
+            property: None,
+            topic: None,
+            jobs: IndexSet::new(),
+            is_outside_jobs: false,
+            deployments: Vec::new(),
+            unchecked: usize::from(rule == Rule::NotChecked),
+        }))
+    }
+
+    pub(crate) fn unplaced(rule: Rule, message: impl Into<String>) -> Self {
+        Self::new(rule, &Span::default(), message)
+    }
+
+    pub(crate) fn with_help(self, help: impl AsRef<str>) -> Self {
+        self.with_help_lines([help])
+    }
+
+    /// The line breaks between these are the only control characters that a help can hold.
+    pub(crate) fn with_help_lines(
+        mut self,
+        lines: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        let lines: Vec<String> = lines
+            .into_iter()
+            .map(|line| wording::printable(line.as_ref()))
+            .collect();
+        self.0.help = Some(lines.join("\n"));
+        self
+    }
+
+    /// Replaces the help with a did-you-mean, if one of `known` is close to `name`.
+    pub(crate) fn suggesting<'a>(
+        self,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        match wording::nearest(name, known) {
+            Some(meant) => self.with_help(format!("did you mean `{meant}`?")),
+            None => self,
+        }
+    }
+
+    pub(crate) fn with_related(mut self, span: &Span, label: impl Into<String>) -> Self {
+        if span.source().is_some() {
+            self.0.related.push(Related {
+                span: span.clone(),
+                label: label.into(),
+            });
+        }
+        self
+    }
+
+    pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
+        self.0.severity = severity;
+        self
+    }
+
+    /// The same finding under another rule, with that rule's severity.
+    pub(crate) fn with_rule(mut self, rule: Rule) -> Self {
+        self.0.rule = rule;
+        self.0.severity = rule.severity();
+        self.0.unchecked = usize::from(rule == Rule::NotChecked);
+        self
+    }
+
+    pub(crate) fn with_prefix(mut self, text: &str) -> Self {
+        self.0.message.insert_str(0, text);
+        self
+    }
+
+    pub(crate) fn with_suffix(mut self, text: &str) -> Self {
+        self.0.message.push_str(text);
+        self
+    }
+
+    pub(crate) fn with_property(mut self, name: impl Into<String>) -> Self {
+        self.0.property = Some(name.into());
+        self
+    }
+
+    /// Tells the finding from others of its rule, where its property or its place would not.
+    pub(crate) fn about(mut self, topic: Topic) -> Self {
+        self.0.topic = Some(topic);
+        self
+    }
+
+    pub(crate) fn in_job(mut self, job: &JobRef) -> Self {
+        self.0.jobs.insert(job.clone());
+        self
+    }
+
+    /// The fault is in something that the jobs only share, so its key is its path and has no job.
+    pub(crate) fn outside_jobs(mut self) -> Self {
+        self.0.is_outside_jobs = true;
+        self
+    }
+
+    pub(crate) fn retaining_jobs(mut self, keep: impl FnMut(&JobRef) -> bool) -> Self {
+        self.0.jobs.retain(keep);
+        self
+    }
+
+    pub(crate) fn in_deployment(mut self, name: &str) -> Self {
+        self.add_deployment(name);
+        self
+    }
+
+    pub(crate) fn counting(mut self, unchecked: usize) -> Self {
+        self.0.unchecked = unchecked;
+        self
+    }
+
+    /// Takes in a repeat of this finding. The more severe of the two is what is shown.
+    pub(crate) fn absorb(&mut self, mut repeat: Self) {
+        if repeat.severity() < self.severity() {
+            std::mem::swap(self, &mut repeat);
+            std::mem::swap(&mut self.0.jobs, &mut repeat.0.jobs);
+            std::mem::swap(&mut self.0.deployments, &mut repeat.0.deployments);
+        }
+        for name in &repeat.0.deployments {
+            self.add_deployment(name);
+        }
+        self.0.jobs.extend(repeat.0.jobs);
+    }
+
+    fn add_deployment(&mut self, name: &str) {
+        if !self.0.deployments.iter().any(|known| known == name) {
+            self.0.deployments.push(name.to_owned());
+        }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.file().is_some() {
+            write!(f, "{}: ", self.0.span)?;
+        }
+        let message = wording::printable(self.message());
+        write!(f, "{}[{}]: {message}", self.severity(), self.rule())
+    }
+}

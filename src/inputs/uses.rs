@@ -1,0 +1,34 @@
+//! Which of the inputs that deployments share are of use to at least one of them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::base::source::Span;
+
+#[derive(Default)]
+pub struct InputUses {
+    /// Each name, with the file or flag that gives it.
+    variables: HashSet<(String, PathBuf)>,
+    releases: HashSet<PathBuf>,
+}
+
+impl InputUses {
+    /// `given_at` is the place of the variable's name.
+    pub fn has_variable(&self, name: &str, given_at: &Span) -> bool {
+        self.variables.contains(&variable_id(name, given_at))
+    }
+
+    pub fn has_release(&self, path: &Path) -> bool {
+        self.releases.contains(&canonical(path))
+    }
+}
+
+fn variable_id(name: &str, given_at: &Span) -> (String, PathBuf) {
+    let file = Path::new(given_at.file().unwrap_or_default());
+    (name.to_owned(), canonical(file))
+}
+
+/// Two deployments may spell one path differently. A flag's name is no path, and stays as it is.
+fn canonical(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

@@ -1,0 +1,48 @@
+//! The variables that a value was filled in from.
+
+use std::slice;
+use std::sync::Arc;
+
+use super::Node;
+
+pub enum Origin {
+    /// The value is a variable's, or lies inside a variable's map or list.
+    Whole(Filling),
+    /// The value is text with variables in it, such as `((env))-web`.
+    Text {
+        written: Arc<str>,
+        parts: Vec<Filling>,
+    },
+}
+
+/// One use of a variable.
+pub struct Filling {
+    /// With any sub-keys, as in `tls.ca`.
+    pub name: Arc<str>,
+    /// What was filled in, at the place where the variable is set.
+    pub value: Node,
+}
+
+impl Origin {
+    pub fn fillings(&self) -> &[Filling] {
+        match self {
+            Self::Whole(filling) => slice::from_ref(filling),
+            Self::Text { parts, .. } => parts,
+        }
+    }
+
+    /// What stands in the document, which can be shown where the value cannot.
+    pub fn written(&self) -> String {
+        match self {
+            Self::Whole(filling) => format!("(({}))", filling.name),
+            Self::Text { written, .. } => written.to_string(),
+        }
+    }
+}
+
+impl Filling {
+    /// The name without its sub-keys.
+    pub fn variable(&self) -> &str {
+        self.name.split('.').next().unwrap_or_default()
+    }
+}
