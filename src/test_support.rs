@@ -1,10 +1,14 @@
-//! Generators that the unit tests share.
+//! What the unit tests share.
+
+use std::fs;
+use std::path::PathBuf;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::base::source::{Exposure, Source};
 use crate::yaml::{self, Dialect, Map, Node, Value};
+use crate::{Inputs, Severity};
 
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -65,4 +69,60 @@ pub fn trees() -> impl Strategy<Value = Node> {
             entries.prop_map(|entries| entries.into_iter().collect::<Map>().into())
         ]
     })
+}
+
+/// A temporary folder for the files that a test's inputs name.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: &str) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, text).unwrap();
+        path
+    }
+
+    /// Adds a job to the release `r`. Each template is named after its destination.
+    pub fn job(&self, name: &str, spec: &str, templates: &[(&str, &str)]) -> &Self {
+        let mut listed = Vec::new();
+        for (destination, source) in templates {
+            self.write(&format!("r/jobs/{name}/templates/{destination}"), source);
+            listed.push(format!("{destination}: {destination}"));
+        }
+        let spec = format!(
+            "name: {name}\ntemplates: {{{}}}\n{spec}\n",
+            listed.join(", ")
+        );
+        self.write(&format!("r/jobs/{name}/spec"), &spec);
+        self.write(&format!("r/jobs/{name}/monit"), "");
+        self
+    }
+
+    /// The manifest `m.yml`, with the release `r`.
+    pub fn inputs(&self, manifest: &str) -> Inputs {
+        Inputs::from_text("m.yml", manifest).release(Some("r"), self.path("r"))
+    }
+}
+
+/// The errors and warnings of `validate`, each as `RULE:LINE`.
+pub fn findings(inputs: &Inputs) -> Vec<String> {
+    let mut found = Vec::new();
+    for finding in crate::validate(inputs).unwrap().diagnostics() {
+        if finding.severity() != Severity::Note {
+            found.push(format!(
+                "{}:{}",
+                finding.rule(),
+                finding.line().unwrap_or(0)
+            ));
+        }
+    }
+    found
 }

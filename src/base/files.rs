@@ -2,9 +2,23 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::limits;
+use super::memo::Memo;
+
+/// The input files of one run. Each is read once, so a pipe can serve several deployments.
+#[derive(Default)]
+pub struct Files(Memo<PathBuf, Result<Arc<[u8]>, Arc<io::Error>>>);
+
+impl Files {
+    pub fn read(&self, path: &Path) -> Result<Arc<[u8]>, Arc<io::Error>> {
+        self.0.get(path.to_owned(), || {
+            read_file(path).map(Arc::from).map_err(Arc::new)
+        })
+    }
+}
 
 /// Reads to the end, or fails with `FileTooLarge` at the size limit.
 pub fn read_limited(reader: impl Read) -> io::Result<Vec<u8>> {

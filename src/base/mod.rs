@@ -2,6 +2,7 @@
 
 pub mod files;
 pub mod limits;
+pub mod memo;
 pub mod progress;
 pub mod scratch;
 pub mod source;

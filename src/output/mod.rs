@@ -11,7 +11,7 @@ use std::sync::Arc;
 use crate::bosh::release::is_inside;
 use crate::diagnostic::{Diagnostic, Error, wording};
 use crate::inputs::Selection;
-use crate::render::{Outcomes, Task};
+use crate::render::Evaluated;
 
 /// The files of every selected job on every selected instance.
 pub struct Rendered {
@@ -45,19 +45,19 @@ pub(crate) fn is_folder_name(name: &str) -> bool {
 
 impl Rendered {
     pub(crate) fn new(
-        results: &[(&Task<'_>, &Outcomes)],
+        results: &[Evaluated<'_>],
         selection: &Selection,
         diagnostics: Vec<Diagnostic>,
     ) -> Self {
         let mut jobs = Vec::new();
-        for (task, outcomes) in results {
+        for Evaluated { task, outcomes } in results {
             let destinations: Vec<Arc<str>> = task
                 .job
                 .templates
                 .iter()
                 .map(|template| template.destination.as_str().into())
                 .collect();
-            for (instance, row) in task.instances.iter().zip(*outcomes) {
+            for (instance, row) in task.instances.iter().zip(outcomes) {
                 let wanted = destinations
                     .iter()
                     .zip(row)

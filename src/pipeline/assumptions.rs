@@ -4,18 +4,19 @@ use crate::bosh::plan::Resolution;
 use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::render::Task;
-use crate::rules::{Depth, Results, Subject};
+use crate::render::{Evaluated, Run};
+use crate::rules::{Depth, Subject};
 
 const DIRECTOR_RUBY: u32 = 4;
 
 pub fn assumptions(
     subject: &Subject<'_>,
-    results: &Results<'_>,
+    results: &[Evaluated<'_>],
     ruby_version: Option<&str>,
     depth: Depth,
 ) -> Vec<Diagnostic> {
     let (world, mut notes) = (subject.world, Vec::new());
-    let tasks = || results.iter().map(|(task, _)| *task);
+    let tasks = || results.iter().map(|job| &job.task);
     let sees_addresses =
         |task: &Task<'_>| {
             task.job.mentions_spec()
@@ -41,9 +42,9 @@ pub fn assumptions(
             "pass --cloud-config, and --instances for a deployment that exists",
         );
     }
-    let used_az_numbers = results.iter().any(|(task, outcomes)| {
-        task.each(outcomes)
-            .any(|(.., outcome)| outcome.used_az_numbers)
+    let used_az_numbers = results.iter().any(|job| {
+        job.runs()
+            .any(|Run { outcome, .. }| outcome.used_az_numbers)
     });
     if used_az_numbers || (world.deployment.features.short_dns && tasks().any(sees_addresses)) {
         note(

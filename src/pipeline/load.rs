@@ -32,12 +32,17 @@ impl Inputs {
             )?,
             Manifest::Tree(tree) => tree.clone(),
         };
-        interpolate::apply_ops(&mut document, &self.ops_files, findings)?;
+        interpolate::apply_ops(
+            &mut document,
+            &self.ops_files,
+            &yaml::Documents::default(),
+            findings,
+        )?;
         Ok(document)
     }
 
     pub(crate) fn open_releases(&self) -> Result<Arc<Releases>, Error> {
-        Releases::open(&self.releases, &self.release_folders).map(Arc::new)
+        crate::bosh::release::Shelf::default().open(&self.releases, &self.release_folders)
     }
 
     pub(crate) fn load(
@@ -102,7 +107,7 @@ impl Inputs {
             pinned: self
                 .instances
                 .as_deref()
-                .map(read_pinned)
+                .map(|path| read_pinned(path, &yaml::Documents::default()))
                 .transpose()?
                 .unwrap_or_default(),
             releases,

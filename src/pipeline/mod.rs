@@ -25,7 +25,8 @@ use crate::diagnostic::{self, Diagnostic, Error, ErrorKind, Rule};
 use crate::inputs::{Inputs, Selection};
 use crate::output::Rendered;
 use crate::output::report::Report;
-use crate::render::{self, Options, Outcomes, Task};
+use crate::render::Evaluated;
+use crate::render::{self, Options, Task};
 use crate::rules::{self, Depth, Subject};
 use crate::yaml::Node;
 
@@ -124,7 +125,7 @@ impl Prepared<'_> {
 
     fn rendered(
         &self,
-        results: &[(&Task<'_>, &Outcomes)],
+        results: &[Evaluated<'_>],
         ruby_version: Option<&str>,
     ) -> Result<Rendered, Error> {
         let selected = self.inputs.selection.jobs(&self.plan);
@@ -184,19 +185,18 @@ fn lint(prepared: &Prepared<'_>, progress: Progress<'_>) -> Result<Vec<Diagnosti
         .into_iter()
         .partition(|task| !inputs.no_templates || task.job.engine == Engine::Jinja);
     let options = Options {
-        ruby: &inputs.ruby,
         doubt_absent_links: true,
         isolate_tasks: false,
         progress,
     };
-    let evaluation = render::evaluate(&tasks, &options)?;
-    let results: Vec<(&Task<'_>, &Outcomes)> = tasks.iter().zip(&evaluation.outcomes).collect();
+    let rubies = render::Rubies::new(&inputs.ruby);
+    let results = render::evaluate(tasks, &rubies, &options)?;
     let mut findings = prepared.findings.clone();
-    findings.extend(judge(&subject, &results, &options)?);
+    findings.extend(judge(&subject, &results));
     findings.extend(assumptions(
         &subject,
         &results,
-        evaluation.ruby_version.as_deref(),
+        rubies.version(),
         Depth::Lint,
     ));
     findings.extend(unchecked::summarise(prepared, &results, &skipped));
@@ -244,20 +244,21 @@ pub fn render_together(
         counts.push(own.len());
         tasks.extend(own);
     }
+    let rubies = render::Rubies::new(&first.inputs.ruby);
     let evaluation = render::evaluate(
-        &tasks,
+        tasks,
+        &rubies,
         &Options {
-            ruby: &first.inputs.ruby,
             doubt_absent_links: false,
             isolate_tasks,
             progress,
         },
     )?;
-    let mut results = tasks.iter().zip(&evaluation.outcomes);
+    let mut results = evaluation.into_iter();
     let finish = |(prepared, count): (&&Prepared<'_>, usize)| {
         prepared.rendered(
             &results.by_ref().take(count).collect::<Vec<_>>(),
-            evaluation.ruby_version.as_deref(),
+            rubies.version(),
         )
     };
     Ok(all.iter().zip(counts).map(finish).collect())
@@ -299,12 +300,8 @@ pub fn interpolate(
 }
 
 /// What `validate` learns from the templates.
-fn judge(
-    subject: &Subject<'_>,
-    results: &rules::Results<'_>,
-    options: &Options<'_>,
-) -> Result<Vec<Diagnostic>, Error> {
-    let mut findings = rules::rendered::built_in_mismatch::check(subject, results, options)?;
+fn judge(subject: &Subject<'_>, results: &[Evaluated<'_>]) -> Vec<Diagnostic> {
+    let mut findings = rules::outputs(subject, results);
     // A built-in schema says more about a property than the template that stumbled over it.
     let repeats = |failure: &Diagnostic, known: &[Diagnostic]| {
         failure.property().is_some()
@@ -319,6 +316,5 @@ fn judge(
         .filter(|failure| !repeats(failure, &findings))
         .collect();
     findings.extend(news);
-    findings.extend(rules::rendered::invalid_syntax::check(results));
-    Ok(findings)
+    findings
 }

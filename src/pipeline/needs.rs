@@ -6,12 +6,13 @@ use crate::bosh::manifest::Name;
 use crate::bosh::plan::{Definition, Instance, PlannedGroup, PlannedJob, Resolution};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::output;
-use crate::render::{Outcome, Outcomes, Task};
+use crate::render::{Evaluated, Run};
+use crate::render::{Outcome, Task};
 
 pub fn unmet(
     prepared: &Prepared<'_>,
     selected: &[(&PlannedGroup, &PlannedJob, Vec<&Instance>)],
-    results: &[(&Task<'_>, &Outcomes)],
+    results: &[Evaluated<'_>],
 ) -> Vec<Diagnostic> {
     let selection = &prepared.inputs.selection;
     let mut faults = if selection.is_everything() {
@@ -34,11 +35,11 @@ pub fn unmet(
             );
         faults.extend(own.map(|fault| fault.in_job(&planned.identity)));
     }
-    for (task, outcomes) in results {
+    for job @ Evaluated { task, .. } in results {
         let has_unknowns = !task.planned.properties.unknowns().is_empty();
-        for (_, _, outcome) in task
-            .distinct(outcomes)
-            .filter(|(_, template, _)| selection.has_destination(&template.destination))
+        for Run { outcome, .. } in job
+            .distinct_runs()
+            .filter(|Run { template, .. }| selection.has_destination(&template.destination))
         {
             faults.extend(
                 unmet_by_template(prepared, task, outcome, has_unknowns)

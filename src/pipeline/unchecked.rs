@@ -9,14 +9,15 @@ use crate::base::source::Span;
 use crate::bosh::interpolate;
 use crate::bosh::plan::{Definition, Resolution};
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::render::{self, Outcomes, Task};
+use crate::render::{self, Task};
+use crate::render::{Evaluated, Run};
 use crate::secrets::message;
 
 const LINK_OR_VARIABLE: &str = "a variable or link that is unknown here led to a failure";
 
 pub fn summarise(
     prepared: &Prepared<'_>,
-    results: &[(&Task<'_>, &Outcomes)],
+    results: &[Evaluated<'_>],
     skipped: &[Task<'_>],
 ) -> Vec<Diagnostic> {
     let mut notes = variables(prepared);
@@ -40,7 +41,7 @@ pub fn summarise(
 }
 
 /// One note for each reason.
-fn templates(results: &[(&Task<'_>, &Outcomes)], skipped: &[Task<'_>]) -> Vec<Diagnostic> {
+fn templates(results: &[Evaluated<'_>], skipped: &[Task<'_>]) -> Vec<Diagnostic> {
     let mut by_reason: IndexMap<String, Vec<(&Task<'_>, &str)>> = IndexMap::new();
     for task in skipped {
         for template in task
@@ -55,8 +56,11 @@ fn templates(results: &[(&Task<'_>, &Outcomes)], skipped: &[Task<'_>]) -> Vec<Di
                 .push((task, &template.destination));
         }
     }
-    for (task, outcomes) in results {
-        for (_, template, outcome) in task.distinct(outcomes) {
+    for job @ Evaluated { task, .. } in results {
+        for Run {
+            template, outcome, ..
+        } in job.distinct_runs()
+        {
             let why = match &outcome.failure {
                 Some(_) if outcome.unresolved.is_some() => LINK_OR_VARIABLE.to_owned(),
                 Some(failure) if failure.rule == Rule::NotChecked => message::cause(task, failure),

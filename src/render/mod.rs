@@ -1,22 +1,22 @@
 //! Evaluates templates: Jinja in this process, ERB in the user's Ruby.
 
 mod erb;
+mod evaluated;
 pub mod formats;
 mod jinja;
 
-use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-pub use erb::needs_ruby;
 #[cfg(fuzzing)]
 pub use erb::reply::read_frame;
+pub use erb::{Rubies, needs_ruby};
+pub use evaluated::{Evaluated, Run};
 
-use crate::base::progress::{Meter, Progress};
+use crate::base::progress::{self, Meter, Progress};
 use crate::bosh::plan::{Instance, Plan, PlannedGroup, PlannedJob, Resolution};
-use crate::bosh::release::{Engine, Job, Template};
+use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Error, Rule};
 use crate::yaml::{Node, Value};
 
@@ -30,7 +30,6 @@ pub struct Task<'a> {
 }
 
 pub struct Options<'a> {
-    pub ruby: &'a Path,
     /// An optional link that an unsupplied release might provide is unknown, not absent.
     pub doubt_absent_links: bool,
     /// Tasks of one job share no Ruby process, so nothing that one defines reaches another.
@@ -95,42 +94,50 @@ impl Failure {
 /// For each instance of a task, the outcome of each of its job's templates.
 pub type Outcomes = Vec<Vec<Arc<Outcome>>>;
 
-pub struct Evaluation {
-    /// In the order of the tasks.
-    pub outcomes: Vec<Outcomes>,
-    /// Set if Ruby ran.
-    pub ruby_version: Option<String>,
-}
-
-pub fn evaluate(tasks: &[Task<'_>], options: &Options<'_>) -> Result<Evaluation, Error> {
-    let meter = Meter::new(
-        options.progress,
-        "rendering",
-        tasks.iter().map(|task| task.instances.len()).sum(),
-    );
-    let erb_tasks: Vec<&Task<'_>> = tasks
+/// The results are in the order of the tasks.
+pub fn evaluate<'a>(
+    tasks: Vec<Task<'a>>,
+    rubies: &Rubies,
+    options: &Options<'_>,
+) -> Result<Vec<Evaluated<'a>>, Error> {
+    let instances = tasks.iter().map(|task| task.instances.len()).sum();
+    let meter = Meter::new(options.progress, "rendering", instances);
+    let (erb_tasks, jinja_tasks): (Vec<&Task<'_>>, Vec<&Task<'_>>) = tasks
         .iter()
-        .filter(|task| task.job.engine == Engine::Erb)
-        .collect();
-    let Evaluation {
-        outcomes,
-        ruby_version,
-    } = erb::evaluate(&erb_tasks, options, &meter)?;
-    let jinja_tasks = tasks
-        .par_iter()
-        .filter(|task| task.job.engine == Engine::Jinja);
+        .partition(|task| task.job.engine == Engine::Erb);
+    let mut erb_outcomes = erb::evaluate(&erb_tasks, rubies, options, &meter)?.into_iter();
     let jinja_outcomes: Vec<Outcomes> = jinja_tasks
+        .par_iter()
         .map(|task| jinja::evaluate(task, options, &meter))
         .collect();
-    let (mut erb_outcomes, mut jinja_outcomes) = (outcomes.into_iter(), jinja_outcomes.into_iter());
-    let outcomes_of = |task: &Task<'_>| match task.job.engine {
-        Engine::Erb => erb_outcomes.next().unwrap_or_default(),
-        Engine::Jinja => jinja_outcomes.next().unwrap_or_default(),
+    let mut jinja_outcomes = jinja_outcomes.into_iter();
+
+    let mut evaluated = Vec::new();
+    for task in tasks {
+        let outcomes = match task.job.engine {
+            Engine::Erb => erb_outcomes.next(),
+            Engine::Jinja => jinja_outcomes.next(),
+        };
+        evaluated.push(Evaluated {
+            task,
+            outcomes: outcomes.unwrap_or_default(),
+        });
+    }
+    Ok(evaluated)
+}
+
+/// For a rule that compares with a built-in job, which needs no Ruby and shows no progress.
+pub fn evaluate_built_in(task: Task<'_>) -> Evaluated<'_> {
+    let options = Options {
+        doubt_absent_links: true,
+        isolate_tasks: false,
+        progress: progress::SILENT,
     };
-    Ok(Evaluation {
-        outcomes: tasks.iter().map(outcomes_of).collect(),
-        ruby_version,
-    })
+    let meter = Meter::new(options.progress, "rendering", task.instances.len());
+    Evaluated {
+        outcomes: jinja::evaluate(&task, &options, &meter),
+        task,
+    }
 }
 
 impl Task<'_> {
@@ -145,33 +152,6 @@ impl Task<'_> {
                     Value::Unknown(format!("the link {name}").into()).into(),
                 )),
                 _ => (!link.content.is_null()).then(|| (name.as_str(), link.content.clone())),
-            })
-    }
-
-    /// Like [`each`](Self::each), but an outcome that instances share comes once.
-    pub fn distinct<'o>(
-        &'o self,
-        outcomes: &'o Outcomes,
-    ) -> impl Iterator<Item = (&'o Instance, &'o Template, &'o Arc<Outcome>)> {
-        let mut seen = HashSet::new();
-        self.each(outcomes)
-            .filter(move |(_, _, outcome)| seen.insert(Arc::as_ptr(outcome)))
-    }
-
-    /// Every outcome of the task, with its instance and its template.
-    pub fn each<'o>(
-        &'o self,
-        outcomes: &'o Outcomes,
-    ) -> impl Iterator<Item = (&'o Instance, &'o Template, &'o Arc<Outcome>)> {
-        self.instances
-            .iter()
-            .zip(outcomes)
-            .flat_map(|(&instance, row)| {
-                self.job
-                    .templates
-                    .iter()
-                    .zip(row)
-                    .map(move |(template, outcome)| (instance, template, outcome))
             })
     }
 }

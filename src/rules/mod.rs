@@ -4,7 +4,7 @@ mod manifest;
 mod networks;
 pub mod properties;
 mod releases;
-pub mod rendered;
+mod rendered;
 mod variables;
 
 use rayon::prelude::*;
@@ -13,7 +13,7 @@ use crate::bosh::interpolate::{Filled, Variables};
 use crate::bosh::plan::{Plan, World};
 use crate::diagnostic::Diagnostic;
 use crate::inputs::InputUses;
-use crate::render::{Outcomes, Task};
+use crate::render::Evaluated;
 
 /// Everything that a rule may look at.
 pub struct Subject<'a> {
@@ -32,9 +32,6 @@ pub enum Depth {
     Render,
     Lint,
 }
-
-/// Each evaluated job with what its templates gave.
-pub type Results<'a> = [(&'a Task<'a>, &'a Outcomes)];
 
 type Family = fn(&Subject<'_>, &mut Vec<Diagnostic>);
 
@@ -66,4 +63,11 @@ pub fn inputs(subject: &Subject<'_>, depth: Depth) -> Vec<Diagnostic> {
         .filter(|(least, _)| *least <= depth)
         .flat_map_iter(run)
         .collect()
+}
+
+/// The rules on what the templates wrote, which only `validate` runs.
+pub fn outputs(subject: &Subject<'_>, results: &[Evaluated<'_>]) -> Vec<Diagnostic> {
+    let mut findings = rendered::built_in_mismatch::check(subject, results);
+    findings.extend(rendered::invalid_syntax::check(results));
+    findings
 }

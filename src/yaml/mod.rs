@@ -1,5 +1,6 @@
 //! YAML as BOSH reads and writes it, in one tree with a span on each key and value.
 
+mod documents;
 pub mod go;
 pub mod key_order;
 pub mod libyaml;
@@ -17,6 +18,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use serde::de::DeserializeOwned;
 
+pub use documents::Documents;
 pub use node::{Map, Node, Value};
 pub use origin::{Filling, Origin};
 pub use read::{Dialect, check_syntax, parse, too_deep, too_many_nodes};

@@ -18,17 +18,21 @@ pub use variables::{Variables, read_store};
 
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Rule, Topic, wording};
-use crate::yaml::{self, Node, Value};
+use crate::yaml::{Documents, Node, Value};
 
 /// Applies ops files in order. It stops at the first op that fails, since later ones build on it.
 pub fn apply_ops(
     document: &mut Node,
     files: &[PathBuf],
+    documents: &Documents,
     findings: &mut Vec<Diagnostic>,
 ) -> Result<(), Error> {
     let (mut all, mut malformed) = (Vec::new(), Vec::new());
     for path in files {
-        all.extend(ops::parse(&yaml::load(path, findings)?, &mut malformed));
+        all.extend(ops::parse(
+            &documents.config(path, findings)?,
+            &mut malformed,
+        ));
     }
     if !malformed.is_empty() {
         return Err(Error::invalid(malformed));

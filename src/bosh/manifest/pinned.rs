@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::ip;
 use crate::base::source::Exposure;
 use crate::diagnostic::{Diagnostic, Error, Rule};
-use crate::yaml;
+use crate::yaml::Documents;
 
 pub struct Pinned {
     pub deployment: String,
@@ -47,8 +47,8 @@ struct Row {
     vm_cid: String,
 }
 
-pub fn read_pinned(path: &Path) -> Result<Vec<Pinned>, Error> {
-    let source = yaml::read_source(path, Exposure::Hidden)?;
+pub fn read_pinned(path: &Path, documents: &Documents) -> Result<Vec<Pinned>, Error> {
+    let source = documents.source(path, Exposure::Hidden)?;
     let invalid = |line: usize, why: &str| {
         Diagnostic::new(
             Rule::FileInvalid,

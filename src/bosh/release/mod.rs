@@ -2,6 +2,7 @@
 
 mod job;
 pub mod schema;
+mod shelf;
 pub mod tarball;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -13,6 +14,7 @@ use include_dir::{Dir, include_dir};
 use rayon::prelude::*;
 
 pub use job::{Consumed, Engine, Job, Property, Provided, Template, is_inside};
+pub use shelf::Shelf;
 
 use crate::base::files;
 use crate::diagnostic::{Diagnostic, Error};

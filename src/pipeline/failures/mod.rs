@@ -9,20 +9,26 @@ use crate::bosh::plan::{Resolution, properties};
 use crate::bosh::release::Template;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::inputs::Selection;
+use crate::render::{Evaluated, Run};
 use crate::render::{Failure, Task};
-use crate::rules::Results;
 use crate::rules::properties::schema::{how_to_set, place};
 use crate::secrets::message::{cause, scrubbed, scrubbed_name};
 use blame::Blame;
 
 /// A failure after reading something unknown proves nothing, and is left to the caller.
-pub fn failures(results: &Results<'_>, selection: &Selection) -> Vec<Diagnostic> {
+pub fn failures(results: &[Evaluated<'_>], selection: &Selection) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
-    for (task, outcomes) in results {
+    for job @ Evaluated { task, .. } in results {
         let mut seen = std::collections::HashSet::new();
-        for (_, template, outcome) in task.distinct(outcomes).filter(|(_, template, outcome)| {
-            outcome.unresolved.is_none() && selection.has_destination(&template.destination)
-        }) {
+        for Run {
+            template, outcome, ..
+        } in job.distinct_runs().filter(
+            |Run {
+                 template, outcome, ..
+             }| {
+                outcome.unresolved.is_none() && selection.has_destination(&template.destination)
+            },
+        ) {
             // Instances may fail at one line with different words, which is still one fault.
             let failure = outcome.failure.iter().filter(|failure| {
                 failure.rule != Rule::NotChecked
@@ -139,20 +145,24 @@ fn provider<'a>(task: &Task<'a>, failure: &Failure) -> Option<&'a Span> {
     }
 }
 
-fn duplicate_identities(results: &Results<'_>) -> Vec<Diagnostic> {
+fn duplicate_identities(results: &[Evaluated<'_>]) -> Vec<Diagnostic> {
     let mut owners: HashMap<&(String, String), (&Task<'_>, usize)> = HashMap::new();
     let mut findings = Vec::new();
-    for (task, outcomes) in results {
-        let known = task
-            .each(outcomes)
-            .filter(|(.., outcome)| outcome.unresolved.is_none());
+    for job @ Evaluated { task, .. } in results {
+        let known = job
+            .runs()
+            .filter(|Run { outcome, .. }| outcome.unresolved.is_none());
         let clashes = known
-            .flat_map(|(instance, _, outcome)| {
-                outcome
-                    .identities
-                    .iter()
-                    .map(move |identity| (instance.index, identity))
-            })
+            .flat_map(
+                |Run {
+                     instance, outcome, ..
+                 }| {
+                    outcome
+                        .identities
+                        .iter()
+                        .map(move |identity| (instance.index, identity))
+                },
+            )
             .filter_map(|(index, identity)| {
                 let (first, first_index) = *owners.entry(identity).or_insert((task, index));
                 let message = format!(
@@ -166,7 +176,7 @@ fn duplicate_identities(results: &Results<'_>) -> Vec<Diagnostic> {
                         .name
                         .finding(Rule::DuplicateIdentity, message)
                         .with_help("give each its own, with --instances or with -v on each VM");
-                    if std::ptr::eq(first, *task) {
+                    if std::ptr::eq(first, task) {
                         finding
                     } else {
                         finding.with_related(first.planned.entry.name.span(), "the other")

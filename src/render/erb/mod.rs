@@ -2,6 +2,7 @@
 
 mod marshal;
 pub mod reply;
+mod rubies;
 mod worker;
 
 use std::collections::HashMap;
@@ -11,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Evaluation, Failure, Options, Outcome, Outcomes, Task};
+use super::{Failure, Options, Outcome, Outcomes, Task};
 use crate::base::limits;
 use crate::base::progress::Meter;
 use crate::bosh::plan::Instance;
@@ -19,6 +20,7 @@ use crate::bosh::release::{Engine, Job, Template};
 use crate::diagnostic::{Error, Rule};
 use crate::yaml::Node;
 use marshal::Dump;
+pub use rubies::Rubies;
 use worker::Worker;
 
 pub fn needs_ruby(job: &Job, template: &Template) -> bool {
@@ -57,9 +59,10 @@ struct Place {
 
 pub fn evaluate(
     tasks: &[&Task<'_>],
+    rubies: &Rubies,
     options: &Options<'_>,
     meter: &Meter<'_>,
-) -> Result<Evaluation, Error> {
+) -> Result<Vec<Outcomes>, Error> {
     let mut batches: IndexMap<(&str, Vec<&[u8]>, usize), Batch<'_>> = IndexMap::new();
     let mut specs: HashMap<*const Instance, Arc<[u8]>> = HashMap::new();
     let mut places = Vec::new();
@@ -113,7 +116,9 @@ pub fn evaluate(
         });
     }
 
-    let ruby_version = run_all(batches.values().collect(), options, meter)?;
+    if let Some(version) = run_all(batches.values().collect(), rubies, meter)? {
+        rubies.version.get_or_init(|| version);
+    }
     let outcomes_of = |(
         task,
         Place {
@@ -151,10 +156,7 @@ pub fn evaluate(
         };
         rows.into_iter().map(row_of).collect()
     };
-    Ok(Evaluation {
-        outcomes: tasks.iter().zip(places).map(outcomes_of).collect(),
-        ruby_version,
-    })
+    Ok(tasks.iter().zip(places).map(outcomes_of).collect())
 }
 
 impl<'a> Binding<'a> {
@@ -184,7 +186,7 @@ impl<'a> Binding<'a> {
 /// Returns Ruby's version, if any batch needed Ruby.
 fn run_all(
     batches: Vec<&Batch<'_>>,
-    options: &Options<'_>,
+    rubies: &Rubies,
     meter: &Meter<'_>,
 ) -> Result<Option<String>, Error> {
     let (idle, mut queue): (Vec<_>, Vec<_>) = batches
@@ -204,9 +206,9 @@ fn run_all(
     });
     let next = AtomicUsize::new(0);
     let work = || {
-        let mut worker = Worker::start(options.ruby)?;
+        let mut worker = Worker::start(&rubies.program)?;
         while let Some(batch) = queue.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let results = batch.run(&mut worker, options)?;
+            let results = batch.run(&mut worker, rubies)?;
             batch.results.get_or_init(|| results);
             meter.advance(batch.steps);
         }
@@ -235,7 +237,7 @@ struct Breakdown {
 
 impl Batch<'_> {
     /// A template that takes Ruby down fails alone: the batch is run again without it.
-    fn run(&self, worker: &mut Worker, options: &Options<'_>) -> Result<Vec<Outcomes>, Error> {
+    fn run(&self, worker: &mut Worker, rubies: &Rubies) -> Result<Vec<Outcomes>, Error> {
         let mut broken: HashMap<usize, (usize, Arc<Outcome>)> = HashMap::new();
         loop {
             match self.attempt(worker, &broken) {
@@ -255,7 +257,7 @@ impl Batch<'_> {
                             }),
                         ),
                     );
-                    *worker = Worker::start(options.ruby)?;
+                    *worker = Worker::start(&rubies.program)?;
                 }
             }
         }

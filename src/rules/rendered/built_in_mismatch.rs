@@ -4,19 +4,16 @@
 
 use crate::bosh::plan::{PlannedGroup, PlannedJob, Resolution, properties};
 use crate::bosh::release::{BUILT_IN, Engine, Job};
-use crate::diagnostic::{Diagnostic, Error, Rule};
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::render::formats::escape::Syntax;
 use crate::render::formats::gcfg;
-use crate::render::{self, Options, Outcome, Task};
+use crate::render::{self, Outcome, Task};
+use crate::render::{Evaluated, Run};
+use crate::rules::Subject;
 use crate::rules::properties::schema;
-use crate::rules::{Results, Subject};
 use crate::yaml::Node;
 
-pub fn check(
-    subject: &Subject<'_>,
-    results: &Results<'_>,
-    options: &Options<'_>,
-) -> Result<Vec<Diagnostic>, Error> {
+pub fn check(subject: &Subject<'_>, results: &[Evaluated<'_>]) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for (group, planned) in subject
         .plan
@@ -51,10 +48,9 @@ pub fn check(
             &planned.with_properties(bound),
             ours,
             results,
-            options,
-        )?);
+        ));
     }
-    Ok(findings)
+    findings
 }
 
 fn built_in_twin(theirs: &Job) -> Option<&'static Job> {
@@ -73,17 +69,15 @@ fn misreadings(
     group: &PlannedGroup,
     planned: &PlannedJob,
     ours: &Job,
-    results: &Results<'_>,
-    options: &Options<'_>,
-) -> Result<Vec<Diagnostic>, Error> {
-    let reference = [Task {
+    results: &[Evaluated<'_>],
+) -> Vec<Diagnostic> {
+    let reference = render::evaluate_built_in(Task {
         plan: subject.plan,
         group,
         planned,
         job: ours,
         instances: group.instances.iter().take(1).collect(),
-    }];
-    let evaluation = render::evaluate(&reference, options)?;
+    });
     let entries = |outcome: &Outcome| {
         gcfg::read(&String::from_utf8_lossy(
             outcome.content.as_deref().unwrap_or_default(),
@@ -96,17 +90,23 @@ fn misreadings(
             .any(|link| matches!(&link.resolution, Resolution::Provider { job, .. } if *job == Some(planned.identity.id)))
     };
     let mut findings = Vec::new();
-    for (_, wanted, outcome) in reference[0]
-        .each(&evaluation.outcomes[0])
-        .filter(|(_, template, _)| Syntax::of(&template.destination) == Syntax::Ini)
+    for Run {
+        template: wanted,
+        outcome,
+        ..
+    } in reference
+        .runs()
+        .filter(|Run { template, .. }| Syntax::of(&template.destination) == Syntax::Ini)
     {
         let meant = entries(outcome);
-        for (task, outcomes) in results.iter().filter(|(task, _)| {
+        for job in results.iter().filter(|Evaluated { task, .. }| {
             task.planned.identity == planned.identity || is_consumer(task.planned)
         }) {
-            for (_, template, outcome) in task
-                .distinct(outcomes)
-                .filter(|(_, template, _)| template.destination == wanted.destination)
+            for Run {
+                template, outcome, ..
+            } in job
+                .distinct_runs()
+                .filter(|Run { template, .. }| template.destination == wanted.destination)
             {
                 let written = entries(outcome);
                 for entry in &meant {
@@ -124,7 +124,7 @@ fn misreadings(
             }
         }
     }
-    Ok(findings)
+    findings
 }
 
 fn misread(planned: &PlannedJob, meant: &gcfg::Entry, read: Option<&str>) -> Option<Diagnostic> {

@@ -5,23 +5,23 @@ use serde::de::IgnoredAny;
 
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::render::formats::escape::Syntax;
-use crate::render::{Outcomes, Task};
-use crate::rules::Results;
+use crate::render::{Evaluated, Run};
+
 use crate::yaml;
 
-pub fn check(results: &Results<'_>) -> Vec<Diagnostic> {
-    results
-        .par_iter()
-        .flat_map_iter(|(task, outcomes)| of_job(task, outcomes))
-        .collect()
+pub fn check(results: &[Evaluated<'_>]) -> Vec<Diagnostic> {
+    results.par_iter().flat_map_iter(of_job).collect()
 }
 
-fn of_job(task: &Task<'_>, outcomes: &Outcomes) -> Vec<Diagnostic> {
+fn of_job(job: &Evaluated<'_>) -> Vec<Diagnostic> {
+    let task = &job.task;
     let mut findings = Vec::new();
 
-    for (_, template, outcome) in task
-        .distinct(outcomes)
-        .filter(|(.., outcome)| outcome.unresolved.is_none())
+    for Run {
+        template, outcome, ..
+    } in job
+        .distinct_runs()
+        .filter(|Run { outcome, .. }| outcome.unresolved.is_none())
     {
         // No manifest can mend a file that is copied as it is.
         let content = outcome

@@ -1,0 +1,65 @@
+//! The YAML files of one run, each parsed once however many deployments name it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Dialect, Node, decode, parse};
+use crate::base::files::Files;
+use crate::base::memo::Memo;
+use crate::base::source::{Exposure, Source};
+use crate::diagnostic::{Diagnostic, Error};
+
+#[derive(Default)]
+pub struct Documents {
+    files: Files,
+    configs: Memo<PathBuf, Parsed>,
+    vars_files: Memo<PathBuf, Parsed>,
+}
+
+#[derive(Clone)]
+struct Parsed {
+    root: Result<Node, Error>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Documents {
+    pub fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, Error> {
+        self.files
+            .read(path)
+            .map_err(|cause| Error::reading(path, &cause))
+    }
+
+    pub fn source(&self, path: &Path, exposure: Exposure) -> Result<Arc<Source>, Error> {
+        Ok(decode(
+            &path.to_string_lossy(),
+            &self.bytes(path)?,
+            exposure,
+        )?)
+    }
+
+    /// A manifest, an ops file or a config, as the bosh CLI reads it.
+    pub fn config(&self, path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Node, Error> {
+        let parsed = self.configs.get(path.to_owned(), || {
+            self.parse(path, Exposure::Masked, Dialect::Go)
+        });
+        warnings.extend(parsed.warnings);
+        parsed.root
+    }
+
+    pub fn vars_file(&self, path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Node, Error> {
+        let parsed = self.vars_files.get(path.to_owned(), || {
+            self.parse(path, Exposure::Hidden, Dialect::GoVars)
+        });
+        warnings.extend(parsed.warnings);
+        parsed.root
+    }
+
+    fn parse(&self, path: &Path, exposure: Exposure, dialect: Dialect) -> Parsed {
+        let mut warnings = Vec::new();
+        let root = match self.source(path, exposure) {
+            Ok(source) => parse(&source, dialect, &mut warnings).map_err(Error::from),
+            Err(error) => Err(error),
+        };
+        Parsed { root, warnings }
+    }
+}
