@@ -3,6 +3,7 @@ use serde_json::json;
 
 use super::*;
 use crate::test_support::{parse, seeded, trees};
+use crate::yaml;
 
 const DOCUMENT: &str = "{a: {b: [1, {name: x, c: 2}, [3]], name: null}, c: ((v)), '0': []}";
 
