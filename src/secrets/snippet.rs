@@ -1,7 +1,8 @@
 //! Decides which parts of a YAML file a snippet may show.
 //!
-//! It is a list of what is safe, not of what is secret: keys, variable references, and the values of keys that the
-//! Director's format defines. A value under a misspelt `properties` is therefore masked too.
+//! It is a list of what is safe, not of what is secret: keys, variable references, and the values
+//! of keys that the Director's format defines. A value under a misspelt `properties` is therefore
+//! masked too.
 
 use std::ops::Range;
 
@@ -12,8 +13,20 @@ use crate::bosh::manifest::shape::{self, Shape};
 use crate::secrets::redact::MASK;
 use crate::yaml::libyaml::{Event, Parser};
 
-/// The scalars of one file in order, each with whether it may be shown.
-pub struct Scalars(Vec<(Range<usize>, bool)>);
+/// The scalars of one file, in order.
+pub struct Scalars(Vec<Scalar>);
+
+struct Scalar {
+    range: Range<usize>,
+    is_shown: bool,
+}
+
+/// One line as it may be shown.
+pub struct Excerpt {
+    pub text: String,
+    /// The part of `text` to underline.
+    pub mark: Range<usize>,
+}
 
 enum Frame {
     List(Shape),
@@ -22,56 +35,51 @@ enum Frame {
 }
 
 impl Scalars {
-    /// `None` if the file does not parse. Text after the first document has no entry, and is never shown.
+    /// `None` if the file does not parse. Text after the first document has no entry, and is never
+    /// shown.
     pub fn of(text: &str) -> Option<Self> {
-        let (mut parser, mut stack, mut scalars) =
-            (Parser::new(text), Vec::<Frame>::new(), Vec::new());
-        loop {
-            let (event, range) = parser
-                .next_event()
-                .ok()
-                .filter(|_| stack.len() <= limits::DEPTH)?;
-            let key = if let Event::Scalar { text, .. } = &event {
-                text.as_str()
-            } else {
-                ""
-            };
-            let is_root = stack.len() == 1;
-            let shape = match (&event, stack.last_mut()) {
-                (Event::DocumentEnd | Event::StreamEnd, _) => return Some(Self(scalars)),
-                (Event::DocumentStart, _) => continue,
-                (Event::CollectionEnd, _) => {
-                    stack.pop();
-                    continue;
-                }
-                (Event::ListStart { .. }, None) => Some(shape::OPS_FILE),
-                (_, None) => Some(Shape::Any),
-                (_, Some(Frame::List(shape))) => Some(shape.inner(None)),
-                (_, Some(Frame::Map(_, value @ Some(_)))) => value.take(),
-                (_, Some(Frame::Map(shape, value))) => {
-                    *value = Some(if is_root {
-                        top_level(key)
+        let mut parser = Parser::new(text);
+        let mut stack = Vec::new();
+        let mut scalars = Vec::new();
+        while stack.len() <= limits::DEPTH {
+            let (event, range) = parser.next_event().ok()?;
+            match &event {
+                Event::DocumentEnd | Event::StreamEnd => return Some(Self(scalars)),
+                Event::DocumentStart => {}
+                Event::CollectionEnd => _ = stack.pop(),
+                Event::ListStart { .. } => {
+                    let shape = if stack.is_empty() {
+                        Some(shape::OPS_FILE)
                     } else {
-                        shape.inner(Some(key))
-                    });
-                    None
+                        advance(&mut stack, "")
+                    };
+                    stack.push(Frame::List(shape.unwrap_or(Shape::Any)));
                 }
-            };
-            match event {
-                Event::ListStart { .. } => stack.push(Frame::List(shape.unwrap_or(Shape::Any))),
-                Event::MapStart { .. } => stack.push(Frame::Map(shape.unwrap_or(Shape::Any), None)),
-                Event::Alias(_) => scalars.push((range, true)),
-                _ if range.is_empty() => {}
-                // In `{password: a,b}` the `b` is a key without a colon, and the rest of a secret.
-                _ => scalars.push((
-                    range.clone(),
-                    shape.map_or_else(
-                        || text[range.end..].trim_start().starts_with(':'),
-                        |shape| is_public(shape, key),
-                    ),
-                )),
+                Event::MapStart { .. } => {
+                    let shape = advance(&mut stack, "");
+                    stack.push(Frame::Map(shape.unwrap_or(Shape::Any), None));
+                }
+                Event::Alias(_) => {
+                    advance(&mut stack, "");
+                    scalars.push(Scalar {
+                        range,
+                        is_shown: true,
+                    });
+                }
+                Event::Scalar { text: scalar, .. } => {
+                    let is_shown = match advance(&mut stack, scalar) {
+                        Some(shape) => is_public(shape, scalar),
+                        // In `{password: a,b}` the `b` is a key without a colon, and the rest of a
+                        // secret.
+                        None => text[range.end..].trim_start().starts_with(':'),
+                    };
+                    if !range.is_empty() {
+                        scalars.push(Scalar { range, is_shown });
+                    }
+                }
             }
         }
+        None
     }
 
     /// The line with its secrets masked and its comment cut off, and where `marked` is in it.
@@ -80,55 +88,103 @@ impl Scalars {
         source: &Source,
         line: Range<usize>,
         marked: Range<usize>,
-    ) -> Option<(String, Range<usize>)> {
-        self.0.last().filter(|(last, _)| line.start < last.end)?;
-        let first = self.0.partition_point(|(range, _)| range.end <= line.start);
-        let on_line = self.0[first..]
-            .iter()
-            .take_while(|(range, _)| range.start < line.end);
-        let (mut shown, mut done, mut mark) = (String::new(), line.start, None::<Range<usize>>);
-        for (range, is_public) in on_line.chain([&(line.end..line.end, true)]) {
-            let range = range.start.max(line.start)..range.end.min(line.end);
-            let between = source.text[done..range.start]
-                .split('#')
-                .next()
-                .unwrap_or_default();
-            for (original, text) in [
-                (done..range.start, between),
-                (
-                    range.clone(),
-                    if *is_public {
-                        &source.text[range.clone()]
-                    } else {
-                        MASK
-                    },
-                ),
-            ] {
-                if original.contains(&marked.start) {
-                    let offset = if original.len() == text.len() {
-                        marked.start - original.start
-                    } else {
-                        0
-                    };
-                    let end = if original == range {
-                        text.len()
-                    } else {
-                        (offset + 1).min(text.len())
-                    };
-                    mark = Some(
-                        shown.len() + text.floor_char_boundary(offset)
-                            ..shown.len() + text.ceil_char_boundary(end),
-                    );
-                }
-                shown += text;
-            }
-            done = range.end;
+    ) -> Option<Excerpt> {
+        if line.start >= self.0.last()?.range.end {
+            return None;
         }
-        shown.truncate(shown.trim_end().len());
+        let mut text = String::new();
+        let mut mark = None;
+        for piece in self.pieces(&source.text, line) {
+            if piece.original.contains(&marked.start) {
+                let inside = piece.mark_at(marked.start);
+                mark = Some(text.len() + inside.start..text.len() + inside.end);
+            }
+            text += piece.text;
+        }
+        text.truncate(text.trim_end().len());
         let mark = mark
-            .filter(|mark| mark.end <= shown.len())
-            .unwrap_or(shown.len()..shown.len());
-        Some((shown, mark))
+            .filter(|mark| mark.end <= text.len())
+            .unwrap_or(text.len()..text.len());
+        Some(Excerpt { text, mark })
+    }
+
+    fn pieces<'a>(&self, file: &'a str, line: Range<usize>) -> Vec<Piece<'a>> {
+        let first = self
+            .0
+            .partition_point(|scalar| scalar.range.end <= line.start);
+        let mut pieces = Vec::new();
+        let mut done = line.start;
+        for Scalar { range, is_shown } in &self.0[first..] {
+            if range.start >= line.end {
+                break;
+            }
+            let range = range.start.max(line.start)..range.end.min(line.end);
+            pieces.push(Piece::between(file, done..range.start));
+            done = range.end;
+            pieces.push(Piece {
+                text: if *is_shown {
+                    &file[range.clone()]
+                } else {
+                    MASK
+                },
+                original: range,
+                is_scalar: true,
+            });
+        }
+        pieces.push(Piece::between(file, done..line.end));
+        pieces
+    }
+}
+
+/// A scalar, or the punctuation and space between two.
+struct Piece<'a> {
+    original: Range<usize>,
+    /// What is shown in its place.
+    text: &'a str,
+    is_scalar: bool,
+}
+
+impl<'a> Piece<'a> {
+    fn between(file: &'a str, original: Range<usize>) -> Self {
+        Self {
+            text: file[original.clone()].split('#').next().unwrap_or_default(),
+            original,
+            is_scalar: false,
+        }
+    }
+
+    /// What to underline for an offset in the file: the rest of a scalar, or else one character.
+    fn mark_at(&self, offset: usize) -> Range<usize> {
+        let start = if self.original.len() == self.text.len() {
+            offset - self.original.start
+        } else {
+            0
+        };
+        let end = if self.is_scalar {
+            self.text.len()
+        } else {
+            (start + 1).min(self.text.len())
+        };
+        self.text.floor_char_boundary(start)..self.text.ceil_char_boundary(end)
+    }
+}
+
+/// Steps past one node, whose text is given if it is a scalar. Returns the shape that belongs in
+/// its place, or `None` if it is a key.
+fn advance(stack: &mut [Frame], text: &str) -> Option<Shape> {
+    let is_root = stack.len() == 1;
+    match stack.last_mut() {
+        None => Some(Shape::Any),
+        Some(Frame::List(shape)) => Some(shape.inner(None)),
+        Some(Frame::Map(_, value @ Some(_))) => value.take(),
+        Some(Frame::Map(shape, value)) => {
+            *value = Some(if is_root {
+                top_level(text)
+            } else {
+                shape.inner(Some(text))
+            });
+            None
+        }
     }
 }
 
@@ -142,8 +198,10 @@ fn top_level(key: &str) -> Shape {
 }
 
 fn is_public(shape: Shape, text: &str) -> bool {
+    if whole_reference(text).is_some() {
+        return true;
+    }
     match shape {
-        _ if whole_reference(text).is_some() => true,
         Shape::Nullable(inner) => is_public(*inner, text),
         Shape::Any | Shape::FreeMap => false,
         _ => true,

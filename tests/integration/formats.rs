@@ -20,18 +20,25 @@ fn json_has_a_version_a_summary_and_every_field() {
         .run("validate 'a, b.yml' --format json")
         .expect(1)
         .json();
+    assert_eq!(report["version"], 1);
     assert_eq!(
-        (&report["version"], &report["summary"]),
-        (
-            &json!(1),
-            &json!({"errors": 1, "warnings": 1, "notes": 1, "not_checked": 0})
-        )
+        report["summary"],
+        json!({"errors": 1, "warnings": 1, "notes": 1, "not_checked": 0, "accepted": 0})
     );
     let mut first = report["diagnostics"][0].clone();
     assert!(first["message"].take().is_string() && first["help"].take().is_string());
     let expected = json!({
-        "rule": "property-invalid", "severity": "error", "message": null, "file": "a, b.yml", "line": 6, "column": 41,
-        "property": "cloud-provider.type", "jobs": ["g/cloud-provider"], "help": null, "related": [],
+        "rule": "property-invalid",
+        "severity": "error",
+        "message": null,
+        "file": "a, b.yml",
+        "line": 6,
+        "column": 41,
+        "property": "cloud-provider.type",
+        "jobs": ["g/cloud-provider"],
+        "deployments": [],
+        "help": null,
+        "related": [],
     });
     assert_eq!(first, expected);
 }
@@ -42,12 +49,16 @@ fn sarif_points_at_its_rules_and_encodes_paths() {
         .run("validate 'a, b.yml' --format sarif")
         .expect(1)
         .json();
-    let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
+    let run = &log["runs"][0];
+    let result = &run["results"][0];
     assert_eq!(
         run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"],
         result["ruleId"]
     );
-    let place = json!({"artifactLocation": {"uri": "a%2C%20b.yml"}, "region": {"startLine": 6, "startColumn": 41}});
+    let place = json!({
+        "artifactLocation": {"uri": "a%2C%20b.yml"},
+        "region": {"startLine": 6, "startColumn": 41},
+    });
     assert_eq!(result["locations"][0]["physicalLocation"], place);
 }
 

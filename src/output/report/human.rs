@@ -4,14 +4,16 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use super::deployments_note;
 use crate::base::source::{Exposure, Source, Span};
 use crate::diagnostic::wording::{self, printable};
 use crate::diagnostic::{Diagnostic, Related, Rule, Severity};
-use crate::secrets::snippet::Scalars;
+use crate::secrets::snippet::{Excerpt, Scalars};
 
-/// A longer line is generated, such as a whole manifest in JSON, and would cost its length for each finding.
+/// A longer line is generated, such as a whole manifest in JSON, and would cost its length for each
+/// finding.
 const LONGEST_LINE: usize = 2000;
 
 pub fn render(findings: &[Diagnostic], colour: bool) -> String {
@@ -20,108 +22,189 @@ pub fn render(findings: &[Diagnostic], colour: bool) -> String {
     } else {
         Renderer::plain()
     };
-    let mut snippets = Snippets::default();
-    let one = |finding: &Diagnostic| {
-        let mut places = Vec::new();
-        let text = renderer.render(&[snippets.group(finding, &mut places)]) + "\n\n";
-        // The renderer counts columns in the masked line, and an editor needs those of the file.
-        places.iter().fold(text, |text, (masked, real)| {
-            text.replacen(&format!("{masked}\n"), &format!("{real}\n"), 1)
+    let mut excerpts = Excerpts::default();
+    let mut text = String::new();
+    for finding in findings {
+        text += &draw(finding, &renderer, &mut excerpts);
+    }
+    text
+}
+
+fn draw(finding: &Diagnostic, renderer: &Renderer, excerpts: &mut Excerpts) -> String {
+    let mut group = Group::with_title(
+        level(finding.severity())
+            .primary_title(printable(finding.message()))
+            .id(finding.rule()),
+    );
+    let mut notes = Vec::new();
+    let mut headings = Vec::new();
+    for place in Location::all_of(finding) {
+        if is_quotable(finding)
+            && let Some(excerpt) = excerpts.at(&place)
+        {
+            headings.push(place.heading(&excerpt));
+            group = group.element(place.snippet(excerpt));
+        } else if let Some(label) = &place.label {
+            notes.push(format!("{}: {label}", printable(&place.span.to_string())));
+        } else {
+            let origin = Origin::path(place.file).line(place.line);
+            group = group.element(origin.char_column(place.column));
+        }
+    }
+    let jobs = finding.job_labels();
+    if jobs.len() > 1 {
+        notes.push(printable(&format!("in {}", wording::list(&jobs))));
+    }
+    notes.extend(deployments_note(finding));
+    for note in notes {
+        group = group.element(Level::NOTE.message(note));
+    }
+    if let Some(help) = finding.help() {
+        group = group.element(Level::HELP.message(help));
+    }
+
+    let mut text = renderer.render(&[group]) + "\n\n";
+    for Heading { drawn, real } in headings {
+        text = text.replacen(&drawn, &real, 1);
+    }
+    text
+}
+
+fn level(severity: Severity) -> Level<'static> {
+    match severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    }
+}
+
+fn is_quotable(finding: &Diagnostic) -> bool {
+    !matches!(finding.kind(), Rule::YamlSyntax | Rule::LimitExceeded)
+        && finding.severity() != Severity::Note
+}
+
+/// Somewhere that a finding points at.
+struct Location<'a> {
+    span: &'a Span,
+    file: String,
+    line: usize,
+    column: usize,
+    /// Only a related place has one.
+    label: Option<String>,
+}
+
+/// The `FILE:LINE:COLUMN` above a snippet. The renderer counts columns in the masked line, and an
+/// editor needs those of the file.
+struct Heading {
+    drawn: String,
+    real: String,
+}
+
+impl<'a> Location<'a> {
+    fn all_of(finding: &'a Diagnostic) -> Vec<Self> {
+        let mut places = Vec::from_iter(Self::new(finding.span(), None));
+        for Related { span, label } in finding.related() {
+            places.extend(Self::new(span, Some(label)));
+        }
+        places
+    }
+
+    fn new(span: &'a Span, label: Option<&str>) -> Option<Self> {
+        let (line, column) = span.position()?;
+        Some(Self {
+            span,
+            file: printable(span.file()?),
+            line,
+            column,
+            label: label.map(printable),
         })
-    };
-    findings.iter().map(one).collect()
+    }
+
+    fn heading(&self, excerpt: &Excerpt) -> Heading {
+        let drawn_column = excerpt.text[..excerpt.mark.start].chars().count() + 1;
+        Heading {
+            drawn: format!("{}:{}:{drawn_column}\n", self.file, self.line),
+            real: format!("{}:{}:{}\n", self.file, self.line, self.column),
+        }
+    }
+
+    fn snippet(self, excerpt: Excerpt) -> Snippet<'static, Annotation<'static>> {
+        let kind = match self.label {
+            Some(_) => AnnotationKind::Context,
+            None => AnnotationKind::Primary,
+        };
+        Snippet::source(excerpt.text)
+            .path(self.file)
+            .line_start(self.line)
+            .annotation(kind.span(excerpt.mark).label(self.label))
+    }
 }
 
 /// Each masked file is scanned once.
 #[derive(Default)]
-struct Snippets(HashMap<*const Source, Option<Scalars>>);
+struct Excerpts(HashMap<*const Source, Option<Scalars>>);
 
-impl Snippets {
-    /// `places` gets the place of each snippet in its masked line, with the real one.
-    fn group(
-        &mut self,
-        finding: &Diagnostic,
-        places: &mut Vec<(String, String)>,
-    ) -> Group<'static> {
-        let level = match finding.severity() {
-            Severity::Error => Level::ERROR,
-            Severity::Warning => Level::WARNING,
-            Severity::Note => Level::NOTE,
+impl Excerpts {
+    fn at(&mut self, place: &Location<'_>) -> Option<Excerpt> {
+        let source = place.span.source()?;
+        let line = source.line_range(place.line);
+        if line.len() > LONGEST_LINE {
+            return None;
+        }
+        let marked = place.span.range();
+        let excerpt = match source.exposure {
+            Exposure::Hidden => return None,
+            Exposure::Open => unmasked(source, line, marked),
+            Exposure::Masked => self.scalars(source)?.line(source, line, marked)?,
         };
-        let mut group = Group::with_title(
-            level
-                .primary_title(printable(finding.message()))
-                .id(finding.rule()),
-        );
-        let quotable = !matches!(finding.kind(), Rule::YamlSyntax | Rule::LimitExceeded)
-            && finding.severity() != Severity::Note;
-        let spans = [(finding.span(), None)].into_iter().chain(
-            finding
-                .related()
-                .iter()
-                .map(|Related { span, label }| (span, Some(printable(label)))),
-        );
-        let mut notes = Vec::new();
-        for (span, label) in spans {
-            let Some((file, (line, column))) = span.file().zip(span.position()) else {
-                continue;
-            };
-            let file = printable(file);
-            match (quotable.then(|| self.line(span, line)).flatten(), label) {
-                (Some((text, mark)), label) => {
-                    let kind = if label.is_some() {
-                        AnnotationKind::Context
-                    } else {
-                        AnnotationKind::Primary
-                    };
-                    places.push((
-                        format!("{file}:{line}:{}", text[..mark.start].chars().count() + 1),
-                        format!("{file}:{line}:{column}"),
-                    ));
-                    group = group.element(
-                        Snippet::source(text)
-                            .path(file)
-                            .line_start(line)
-                            .annotation(kind.span(mark).label(label)),
-                    );
-                }
-                (None, Some(label)) => {
-                    notes.push(format!("{}: {label}", printable(&span.to_string())))
-                }
-                (None, None) => {
-                    group = group.element(Origin::path(file).line(line).char_column(column))
-                }
-            }
+        if excerpt.text.is_empty() {
+            return None;
         }
-        let jobs = finding.job_labels();
-        if jobs.len() > 1 {
-            notes.push(printable(&format!("in {}", wording::list(&jobs))));
-        }
-        let help = finding
-            .help()
-            .map(|help| Level::HELP.message(help.to_owned()));
-        group
-            .elements(notes.into_iter().map(|note| Level::NOTE.message(note)))
-            .elements(help)
+        Some(excerpt)
     }
 
-    fn line(&mut self, span: &Span, line: usize) -> Option<(String, Range<usize>)> {
-        let source = span.source()?;
-        let (line, marked) = (source.line_range(line), span.range());
-        match source.exposure {
-            _ if line.len() > LONGEST_LINE => None,
-            Exposure::Hidden => None,
-            Exposure::Open => Some((
-                source.text[line.clone()].to_owned(),
-                marked.start.min(line.end) - line.start..marked.end.min(line.end) - line.start,
-            )),
-            Exposure::Masked => self
-                .0
-                .entry(Arc::as_ptr(source))
-                .or_insert_with(|| Scalars::of(&source.text))
-                .as_ref()?
-                .line(source, line, marked),
+    fn scalars(&mut self, source: &Arc<Source>) -> Option<&Scalars> {
+        self.0
+            .entry(Arc::as_ptr(source))
+            .or_insert_with(|| Scalars::of(&source.text))
+            .as_ref()
+    }
+}
+
+fn unmasked(source: &Source, line: Range<usize>, marked: Range<usize>) -> Excerpt {
+    Excerpt {
+        mark: marked.start.min(line.end) - line.start..marked.end.min(line.end) - line.start,
+        text: source.text[line].to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::output::report::tests::finding_in;
+
+    fn drawn(deployments: &[&str]) -> String {
+        render(&[finding_in(deployments)], false)
+    }
+
+    #[test]
+    fn a_note_names_the_deployments() {
+        assert!(drawn(&["production"]).contains("= note: in deployment `production`\n"));
+        assert!(drawn(&["a", "b"]).contains("= note: in deployments `a`, `b`\n"));
+        assert!(!drawn(&[]).contains("note"));
+    }
+
+    #[test]
+    fn many_deployments_are_not_cut_short() {
+        let names: Vec<String> = (0..40).map(|number| format!("site-{number}")).collect();
+        let text = drawn(&names.iter().map(String::as_str).collect::<Vec<_>>());
+        for name in names {
+            assert!(text.contains(&format!("`{name}`")), "{text}");
         }
-        .filter(|(text, _)| !text.is_empty())
+    }
+
+    #[test]
+    fn a_deployments_name_cannot_start_a_line_or_move_the_cursor() {
+        assert!(drawn(&["a\n::error::\u{1b}[2J"]).contains(r"`a\n::error::\u{1b}[2J`"));
     }
 }

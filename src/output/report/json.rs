@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::Report;
-
 use crate::diagnostic::{Diagnostic, Related, Severity};
 
 const VERSION: u32 = 1;
@@ -16,16 +15,13 @@ pub fn render(report: &Report) -> Value {
             "warnings": report.warnings(),
             "notes": report.count(Severity::Note),
             "not_checked": report.not_checked(),
+            "accepted": report.accepted(),
         },
         "diagnostics": report.diagnostics.iter().map(finding).collect::<Value>(),
     })
 }
 
 fn finding(finding: &Diagnostic) -> Value {
-    let related = |Related { span, label }: &Related| {
-        let (line, column) = span.position().unzip();
-        json!({"message": label, "file": span.file(), "line": line, "column": column})
-    };
     json!({
         "rule": finding.rule(),
         "severity": finding.severity().to_string(),
@@ -35,7 +31,34 @@ fn finding(finding: &Diagnostic) -> Value {
         "column": finding.column(),
         "property": finding.property(),
         "jobs": finding.job_labels().iter().collect::<Vec<_>>(),
+        "deployments": finding.deployments(),
         "help": finding.help(),
         "related": finding.related().iter().map(related).collect::<Value>(),
     })
+}
+
+fn related(Related { span, label }: &Related) -> Value {
+    let (line, column) = span.position().unzip();
+    json!({"message": label, "file": span.file(), "line": line, "column": column})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::output::report::tests::finding_in;
+
+    #[test]
+    fn a_finding_lists_its_deployments_apart_from_its_message() {
+        let shown = finding(&finding_in(&["a", "b\n"]));
+        assert_eq!(shown["deployments"], json!(["a", "b\n"]));
+        assert_eq!(shown["message"], "wrong");
+        assert_eq!(finding(&finding_in(&[]))["deployments"], json!([]));
+    }
+
+    #[test]
+    fn the_summary_counts_what_a_baseline_accepted() {
+        let report = Report::new(Vec::new());
+        assert_eq!(render(&report)["summary"]["accepted"], 0);
+        assert_eq!(render(&report.with_accepted(3))["summary"]["accepted"], 3);
+    }
 }

@@ -25,13 +25,20 @@ pub enum Format {
 #[derive(Clone, Debug)]
 pub struct Report {
     diagnostics: Vec<Diagnostic>,
+    accepted: usize,
 }
 
 impl Report {
     pub(crate) fn new(findings: Vec<Diagnostic>) -> Self {
         Self {
             diagnostics: diagnostic::tidy(findings),
+            accepted: 0,
         }
+    }
+
+    pub(crate) fn with_accepted(mut self, accepted: usize) -> Self {
+        self.accepted = accepted;
+        self
     }
 
     /// Errors, then warnings, then notes, each in the order of their places.
@@ -51,10 +58,12 @@ impl Report {
 
     /// How many variables, jobs, links and templates could not be checked with the given inputs.
     pub fn not_checked(&self) -> usize {
-        self.diagnostics
-            .iter()
-            .map(|finding| finding.unchecked())
-            .sum()
+        self.diagnostics.iter().map(Diagnostic::unchecked).sum()
+    }
+
+    /// How many warnings a baseline accepted. They are not among the findings.
+    pub fn accepted(&self) -> usize {
+        self.accepted
     }
 
     /// The report as text, without colour.
@@ -64,23 +73,10 @@ impl Report {
 
     pub(crate) fn to_styled_text(&self, format: Format, colour: bool) -> String {
         match format {
-            Format::Human => format!(
-                "{}{}\n",
-                human::render(&self.diagnostics, colour),
-                self.summary()
-            ),
+            Format::Human => human::render(&self.diagnostics, colour) + &self.summary(),
             Format::Json => format!("{:#}\n", json::render(self)),
             Format::Sarif => format!("{:#}\n", sarif::render(self)),
-            Format::Github => {
-                format!(
-                    "{}{}\n",
-                    self.diagnostics
-                        .iter()
-                        .map(github::render)
-                        .collect::<String>(),
-                    self.summary()
-                )
-            }
+            Format::Github => github::render(&self.diagnostics) + &self.summary(),
         }
     }
 
@@ -92,20 +88,67 @@ impl Report {
     }
 
     fn summary(&self) -> String {
-        format!(
+        let mut line = format!(
             "{}, {}, {} not checked",
             wording::count(self.errors(), "error"),
             wording::count(self.warnings(), "warning"),
             self.not_checked()
-        )
+        );
+        if self.accepted > 0 {
+            line += &format!(", {} accepted by the baseline", self.accepted);
+        }
+        line + "\n"
     }
 }
 
-/// The message with its help, for formats that have one text field.
+/// The message with its deployments and its help, for formats that have one text field.
 fn full_text(finding: &Diagnostic) -> String {
-    let help = finding
-        .help()
-        .map(|help| format!("\nhelp: {help}"))
-        .unwrap_or_default();
-    format!("{}{help}", wording::printable(finding.message()))
+    let mut lines = vec![wording::printable(finding.message())];
+    lines.extend(deployments_note(finding));
+    if let Some(help) = finding.help() {
+        lines.push(format!("help: {help}"));
+    }
+    lines.join("\n")
+}
+
+/// ``in deployments `a`, `b` ``. It is never cut short: one left out would seem free of the fault.
+fn deployments_note(finding: &Diagnostic) -> Option<String> {
+    let noun = match finding.deployments() {
+        [] => return None,
+        [_] => "deployment",
+        _ => "deployments",
+    };
+    let names = finding.deployments().join("`, `");
+    Some(wording::printable(&format!("in {noun} `{names}`")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::source::{Exposure, Source};
+    use crate::diagnostic::Rule;
+
+    pub fn finding_in(deployments: &[&str]) -> Diagnostic {
+        let span = Source::new("m.yml", "name: cf\n", Exposure::Open).line_span(1);
+        let mut finding = Diagnostic::new(Rule::ReleaseInvalid, &span, "wrong");
+        for name in deployments {
+            finding = finding.in_deployment(name);
+        }
+        finding.with_help("mend it")
+    }
+
+    #[test]
+    fn the_summary_mentions_a_baseline_only_if_it_accepted_something() {
+        for format in [Format::Human, Format::Github] {
+            let report = Report::new(Vec::new());
+            assert_eq!(
+                report.to_text(format),
+                "0 errors, 0 warnings, 0 not checked\n"
+            );
+            assert_eq!(
+                report.with_accepted(16).to_text(format),
+                "0 errors, 0 warnings, 0 not checked, 16 accepted by the baseline\n"
+            );
+        }
+    }
 }
