@@ -3,18 +3,19 @@
 mod job;
 pub mod schema;
 mod shelf;
+mod supplied;
 pub mod tarball;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
-use rayon::prelude::*;
 
 pub use job::{Consumed, Engine, Job, Property, Provided, Template, is_inside};
 pub use shelf::Shelf;
+pub use supplied::Releases;
 
 use crate::base::files;
 use crate::diagnostic::{Diagnostic, Error};
@@ -37,6 +38,8 @@ enum Files {
     Archive(Vec<u8>),
 }
 
+/// A clone shares the jobs, and so the work of reading them.
+#[derive(Clone)]
 pub struct Release {
     pub name: String,
     pub path: PathBuf,
@@ -44,56 +47,51 @@ pub struct Release {
     pub version: Option<String>,
     /// What makes each package differ from another of its name.
     pub packages: HashMap<String, String>,
-    jobs: BTreeMap<String, (Files, OnceLock<LoadedJob>)>,
+    jobs: Arc<BTreeMap<String, LazyJob>>,
+}
+
+struct LazyJob {
+    files: Files,
+    loaded: OnceLock<LoadedJob>,
 }
 
 impl Release {
     fn new(name: String, path: &Path, jobs: impl Iterator<Item = (String, Files)>) -> Self {
-        let jobs = jobs
-            .map(|(name, files)| (name, (files, OnceLock::new())))
-            .collect();
+        let mut by_name = BTreeMap::new();
+        for (name, files) in jobs {
+            let loaded = OnceLock::new();
+            by_name.insert(name, LazyJob { files, loaded });
+        }
         Self {
             name,
             path: path.to_owned(),
             version: None,
             packages: HashMap::new(),
-            jobs,
+            jobs: Arc::new(by_name),
         }
     }
 
     fn open(path: &Path) -> Result<Self, Error> {
         if path.is_dir() {
-            return Self::open_folder(path);
+            Self::open_folder(path)
+        } else {
+            Self::open_tarball(path)
         }
+    }
+
+    fn open_tarball(path: &Path) -> Result<Self, Error> {
         let file = fs::File::open(path).map_err(|cause| Error::reading(path, &cause))?;
         let tarball::Contents { manifest, jobs } =
             tarball::read_release(file, &path.to_string_lossy())?;
-        let text =
-            |node: &Node, key: &str| node.get(key).and_then(Node::spelling).map(String::from);
-        let mut release = Self::new(
-            text(&manifest, "name").unwrap_or_default(),
-            path,
-            jobs.into_iter()
-                .map(|(name, archive)| (name, Files::Archive(archive))),
-        );
-        release.version = text(&manifest, "version");
-        for package in [
-            manifest.items_of("packages"),
-            manifest.items_of("compiled_packages"),
-        ]
-        .concat()
-        {
-            let dependencies: Vec<&str> = package
-                .items_of("dependencies")
-                .iter()
-                .filter_map(Node::as_str)
-                .collect();
-            let identity = format!("{:?} {dependencies:?}", text(&package, "fingerprint"));
-            release
-                .packages
-                .extend(text(&package, "name").map(|name| (name, identity)));
-        }
-        Ok(release)
+        let name = spelling_of(&manifest, "name").unwrap_or_default();
+        let jobs = jobs
+            .into_iter()
+            .map(|(name, archive)| (name, Files::Archive(archive)));
+        Ok(Self {
+            version: spelling_of(&manifest, "version"),
+            packages: packages_of(&manifest),
+            ..Self::new(name, path, jobs)
+        })
     }
 
     fn open_folder(path: &Path) -> Result<Self, Error> {
@@ -101,26 +99,7 @@ impl Release {
             .into_iter()
             .filter(|job| job.is_dir())
             .map(|job| (file_name(&job), Files::Folder));
-        let config = path.join("config/final.yml");
-        let config = if config.is_file() {
-            yaml::load(&config, &mut Vec::new())?
-        } else {
-            Node::default()
-        };
-        let name = ["name", "final_name"]
-            .iter()
-            .find_map(|key| config.get(key)?.as_str())
-            .map_or_else(
-                || {
-                    let folder =
-                        file_name(&fs::canonicalize(path).unwrap_or_else(|_| path.to_owned()));
-                    folder
-                        .trim_end_matches("-release")
-                        .trim_end_matches("-boshrelease")
-                        .to_owned()
-                },
-                str::to_owned,
-            );
+        let name = configured_name(path)?.unwrap_or_else(|| name_after_folder(path));
         Ok(Self::new(name, path, jobs))
     }
 
@@ -134,135 +113,80 @@ impl Release {
 
     /// Reads the job the first time that it is asked for.
     pub fn job(&self, name: &str) -> Option<&LoadedJob> {
-        let (files, loaded) = self.jobs.get(name)?;
-        let folder = self.path.join("jobs").join(name);
-        let folder = folder.strip_prefix(".").unwrap_or(&folder);
-        let absent = || io::Error::from(io::ErrorKind::NotFound);
-        Some(loaded.get_or_init(|| match files {
-            Files::Folder => Job::load(name, folder, "spec", &|file| {
+        let LazyJob { files, loaded } = self.jobs.get(name)?;
+        Some(loaded.get_or_init(|| files.load(name, &jobs_folder(&self.path).join(name))))
+    }
+}
+
+impl Files {
+    fn load(&self, name: &str, folder: &Path) -> LoadedJob {
+        match self {
+            Self::Folder => Job::load(name, folder, "spec", &|file| {
                 files::read_file(&folder.join(file))
             }),
-            Files::BuiltIn => Job::load(name, folder, "spec", &|file| {
-                BUILT_IN_FILES
-                    .get_file(Path::new(name).join(file))
-                    .map(|file| file.contents().to_vec())
-                    .ok_or_else(absent)
+            Self::BuiltIn => Job::load(name, folder, "spec", &|file| {
+                let file = BUILT_IN_FILES.get_file(Path::new(name).join(file));
+                Ok(file.ok_or(io::ErrorKind::NotFound)?.contents().to_vec())
             }),
-            Files::Archive(archive) => {
+            Self::Archive(archive) => {
                 let members = tarball::read_job(archive, &folder.to_string_lossy())
                     .map_err(|finding| vec![finding])?;
                 Job::load(name, folder, "job.MF", &|file| {
-                    members
-                        .get(&tarball::member_name(Path::new(file)))
-                        .cloned()
-                        .ok_or_else(absent)
+                    let member = members.get(&tarball::member_name(Path::new(file)));
+                    Ok(member.ok_or(io::ErrorKind::NotFound)?.clone())
                 })
             }
-        }))
-    }
-}
-
-/// The releases that the user supplied.
-#[derive(Default)]
-pub struct Releases {
-    /// From `--release`, in order.
-    pub named: Vec<Release>,
-    /// From `--releases-dir`.
-    found: Vec<Release>,
-}
-
-impl Releases {
-    pub fn open(named: &[(Option<String>, PathBuf)], folders: &[PathBuf]) -> Result<Self, Error> {
-        let mut found = Vec::new();
-        for folder in folders {
-            let is_tarball = |path: &Path| {
-                [".tgz", ".tar.gz", ".tar"]
-                    .iter()
-                    .any(|suffix| file_name(path).ends_with(suffix))
-            };
-            found.extend(
-                list(folder)?
-                    .into_iter()
-                    .filter(|path| is_tarball(path) || path.join("jobs").is_dir()),
-            );
         }
-        let open_named = |(name, path): &(Option<String>, PathBuf)| {
-            let release = Release::open(path)?;
-            Ok(Release {
-                name: name.clone().unwrap_or_else(|| release.name.clone()),
-                ..release
-            })
-        };
-        // Collected in order, so that the first fault reported is always the same.
-        let found: Vec<Result<Release, Error>> = if found.is_empty() {
-            Vec::new()
-        } else {
-            found.par_iter().map(|path| Release::open(path)).collect()
-        };
-        Ok(Self {
-            named: named.iter().map(open_named).collect::<Result<_, Error>>()?,
-            found: found.into_iter().collect::<Result<_, _>>()?,
-        })
     }
+}
 
-    /// `--release` wins. Among the others it is the wanted version, else a folder, else the highest version.
-    pub fn get(&self, name: &str, version: Option<&str>) -> Option<&Release> {
-        let numbers = |version: &str| {
-            version
-                .split(|c: char| !c.is_ascii_digit())
-                .map(|part| part.parse().unwrap_or(0))
-                .collect::<Vec<u64>>()
-        };
-        let rank = |release: &&Release| {
-            (
-                release.version.as_deref() == version,
-                release.version.is_none(),
-                release.version.as_deref().map(numbers),
-            )
-        };
-        self.named
-            .iter()
-            .rfind(|release| release.name == name)
-            .or_else(|| {
-                self.found
-                    .iter()
-                    .filter(|release| release.name == name)
-                    .max_by_key(rank)
-            })
-    }
+/// As findings show it: `nats/jobs`, for each of `nats`, `nats/` and `./nats`.
+fn jobs_folder(release: &Path) -> PathBuf {
+    let folder = release.join("jobs");
+    folder.strip_prefix(".").unwrap_or(&folder).to_owned()
+}
 
-    /// Reads the jobs that a manifest seems to use and compiles their schemas, so that other work can go on meanwhile.
-    pub fn warm_up(&self, manifest: &Node) {
-        let entries = ["instance_groups", "addons"]
+fn packages_of(manifest: &Node) -> HashMap<String, String> {
+    let mut packages = HashMap::new();
+    let compiled = manifest.items_of("compiled_packages");
+    for package in manifest.items_of("packages").iter().chain(compiled) {
+        let Some(name) = spelling_of(package, "name") else {
+            continue;
+        };
+        let fingerprint = spelling_of(package, "fingerprint");
+        let dependencies: Vec<&str> = package
+            .items_of("dependencies")
             .iter()
-            .flat_map(|list| manifest.items_of(list))
-            .flat_map(|owner| owner.items_of("jobs"));
-        let jobs: BTreeSet<(&str, &str)> = entries
-            .filter_map(|entry| {
-                Some((
-                    entry
-                        .get("release")
-                        .and_then(Node::as_str)
-                        .unwrap_or_default(),
-                    entry.get("name")?.as_str()?,
-                ))
-            })
+            .filter_map(Node::as_str)
             .collect();
-        jobs.par_iter().for_each(|(release, name)| {
-            if let Some(Ok(job)) = self.get(release, None).unwrap_or(&BUILT_IN).job(name) {
-                job.schema.iter().for_each(|schema| _ = schema.validator());
-            }
-        });
+        packages.insert(name, format!("{fingerprint:?} {dependencies:?}"));
     }
+    packages
+}
 
-    /// The supplied releases, strongest first, and then the built-in jobs.
-    pub fn all(&self) -> impl Iterator<Item = &Release> {
-        self.named
-            .iter()
-            .rev()
-            .chain(&self.found)
-            .chain([&*BUILT_IN])
+fn spelling_of(map: &Node, key: &str) -> Option<String> {
+    map.get(key)?.spelling().map(String::from)
+}
+
+fn configured_name(folder: &Path) -> Result<Option<String>, Error> {
+    let path = folder.join("config/final.yml");
+    if !path.is_file() {
+        return Ok(None);
     }
+    let config = yaml::load(&path, &mut Vec::new())?;
+    let name = ["name", "final_name"]
+        .iter()
+        .find_map(|key| config.get(key)?.as_str());
+    Ok(name.map(str::to_owned))
+}
+
+/// `nats`, for `../nats-release`.
+fn name_after_folder(folder: &Path) -> String {
+    let folder = fs::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+    file_name(&folder)
+        .trim_end_matches("-release")
+        .trim_end_matches("-boshrelease")
+        .to_owned()
 }
 
 fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {

@@ -1,0 +1,94 @@
+//! The releases that the user supplied for one deployment, and the choice among them.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+use super::{BUILT_IN, Release, Shelf};
+use crate::diagnostic::Error;
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct Releases {
+    /// From `--release`, in order.
+    pub named: Vec<Release>,
+    /// From `--releases-dir`.
+    pub(super) found: Vec<Release>,
+}
+
+impl Releases {
+    pub fn open(named: &[(Option<String>, PathBuf)], folders: &[PathBuf]) -> Result<Self, Error> {
+        Shelf::default().gather(named, folders)
+    }
+
+    /// `--release` wins. Among the others it is the wanted version, else a folder, else the highest
+    /// version.
+    pub fn get(&self, name: &str, version: Option<&str>) -> Option<&Release> {
+        if let Some(named) = self.named.iter().rfind(|release| release.name == name) {
+            return Some(named);
+        }
+        self.found
+            .iter()
+            .filter(|release| release.name == name)
+            .max_by_key(|release| Rank::of(release, version))
+    }
+
+    /// Reads the jobs that a manifest seems to use and compiles their schemas, so that other work
+    /// can go on meanwhile.
+    pub fn warm_up(&self, manifest: &Node) {
+        let mut jobs = BTreeSet::new();
+        let addons = manifest.items_of("addons");
+        for owner in manifest.items_of("instance_groups").iter().chain(addons) {
+            for entry in owner.items_of("jobs") {
+                let release = entry.get("release").and_then(Node::as_str);
+                if let Some(name) = entry.get("name").and_then(Node::as_str) {
+                    jobs.insert((release.unwrap_or_default(), name));
+                }
+            }
+        }
+        jobs.par_iter().for_each(|(release, name)| {
+            if let Some(Ok(job)) = self.get(release, None).unwrap_or(&BUILT_IN).job(name)
+                && let Some(schema) = &job.schema
+            {
+                _ = schema.validator();
+            }
+        });
+    }
+
+    /// The supplied releases, strongest first, and then the built-in jobs.
+    pub fn all(&self) -> impl Iterator<Item = &Release> {
+        self.named
+            .iter()
+            .rev()
+            .chain(&self.found)
+            .chain([&*BUILT_IN])
+    }
+}
+
+/// Compares field by field, and the greatest wins.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_wanted: bool,
+    is_folder: bool,
+    version: Option<Vec<u64>>,
+}
+
+impl Rank {
+    fn of(release: &Release, wanted: Option<&str>) -> Self {
+        let version = release.version.as_deref();
+        Self {
+            is_wanted: version == wanted,
+            is_folder: version.is_none(),
+            version: version.map(numbers),
+        }
+    }
+}
+
+/// `[1, 10]`, for `1.10`.
+fn numbers(version: &str) -> Vec<u64> {
+    version
+        .split(|c: char| !c.is_ascii_digit())
+        .map(|part| part.parse().unwrap_or(0))
+        .collect()
+}
