@@ -101,6 +101,8 @@ impl Inputs {
             .map(&mut received)
             .collect::<Result<_, Error>>()?;
         let world = World {
+            director: None,
+            unread_neighbours: Vec::new(),
             id: crate::diagnostic::DeploymentId::default(),
             deployment: Deployment::new(root, runtime_configs),
             cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::new(cloud_configs)),

@@ -57,9 +57,15 @@ pub fn prepare_adjusted(
 ) -> Result<Prepared<'_>, Error> {
     let ignored = Ignored::new(&inputs.ignored)?;
     let mut findings = Vec::new();
-    let planned = inputs
-        .load(releases, &mut findings)
-        .and_then(|loaded| Ok((Plan::new(&loaded.world, &mut findings)?, loaded)));
+    let planned = inputs.load(releases, &mut findings).and_then(|loaded| {
+        crate::bosh::plan::check_limits(&loaded.world.deployment)?;
+        let plan = crate::bosh::plan::place(&[&loaded.world])
+            .collect_providers()
+            .resolve_links()
+            .remove(0);
+        findings.extend(plan.findings.clone());
+        Ok((plan, loaded))
+    });
     // What stops the plan, or leaves a job without its links or properties, cannot be ignored.
     findings.retain(|finding| finding.is_error() || !ignored.covers(finding));
     let (plan, loaded) = planned.map_err(|error| error.after(findings.clone()))?;

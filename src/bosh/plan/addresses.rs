@@ -6,7 +6,7 @@ use ipnet::IpNet;
 
 use super::World;
 use crate::bosh::manifest::{Group, Name, Network, NetworkEntry, NetworkKind, Subnet, ip};
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{DeploymentId, Diagnostic, Rule};
 use crate::yaml::Node;
 
 /// Without a cloud config: the three documentation ranges, then the benchmarking range.
@@ -28,179 +28,204 @@ pub struct Attachment {
 }
 
 impl Attachment {
+    fn new(kind: NetworkKind, address: Option<u128>, subnet: &Subnet) -> Self {
+        Self {
+            kind,
+            address,
+            range: subnet.range,
+            gateway: subnet.gateway,
+            settings: subnet.node.clone(),
+        }
+    }
+
     pub fn ip(&self) -> Option<String> {
         self.address.map(|number| ip::address(number).to_string())
     }
 }
 
-pub struct Allocator<'a> {
-    world: &'a World,
-    assumed: Vec<Subnet>,
-    in_use: HashSet<u128>,
-    /// For each network and subnet, the address below which all are taken.
-    cursors: HashMap<(&'a str, usize), u128>,
-    exhausted: HashSet<(String, Option<String>)>,
+/// One instance that needs addresses.
+pub struct Applicant<'a, 'w> {
+    pub world: &'w World,
+    pub group: &'a Group,
+    pub az: Option<&'a Name>,
+    /// For each network, the instance's static IP.
+    pub statics: &'a [Option<u128>],
+    /// The addresses that it has already, if it exists. They carry no network name.
+    pub held: &'a [u128],
 }
 
-impl<'a> Allocator<'a> {
-    pub fn new(world: &'a World) -> Self {
-        let subnet =
-            |(octets, prefix): ([u8; 4], u8)| assumed_subnet(ip::v4_network(octets, prefix));
+/// The one pool of addresses of the deployments that links join.
+pub struct Allocator<'w> {
+    assumed: Vec<Subnet>,
+    pinned: HashSet<u128>,
+    /// For each subnet, the address below which all are taken.
+    cursors: HashMap<SubnetId<'w>, u128>,
+    reported_full: HashSet<(DeploymentId, &'w str, Option<String>)>,
+}
+
+/// The same in each deployment's cloud config, whatever else that has.
+#[derive(PartialEq, Eq, Hash)]
+struct SubnetId<'w> {
+    network: &'w str,
+    range: Option<IpNet>,
+    first_static: Option<u128>,
+}
+
+impl<'w> Allocator<'w> {
+    pub fn new(worlds: &[&'w World]) -> Self {
+        let ranges = ASSUMED_RANGES.map(|(octets, prefix)| ip::v4_network(octets, prefix));
+        let rows = worlds.iter().flat_map(|world| &world.pinned);
         Self {
-            world,
-            assumed: ASSUMED_RANGES.map(subnet).into(),
-            in_use: world
-                .pinned
-                .iter()
-                .flat_map(|row| row.ips.iter().copied())
-                .collect(),
+            assumed: ranges.map(assumed_subnet).into(),
+            pinned: rows.flat_map(|row| row.ips.iter().copied()).collect(),
             cursors: HashMap::new(),
-            exhausted: HashSet::new(),
+            reported_full: HashSet::new(),
         }
     }
 
-    /// `statics` has an entry for each network. `held` are the addresses that an existing instance has.
     pub fn attach(
         &mut self,
-        group: &Group,
-        az: Option<&Name>,
-        statics: &[Option<u128>],
-        held: &[u128],
+        applicant: &Applicant<'_, 'w>,
         findings: &mut Vec<Diagnostic>,
     ) -> Vec<Attachment> {
-        let cloud = self.world.cloud.as_ref();
-        let networks: Vec<Option<&Network>> = group
-            .networks
+        let entries = &applicant.group.networks;
+        let networks: Vec<Option<&Network>> = entries
             .iter()
-            .map(|entry| {
-                cloud?
-                    .network(&entry.name)
-                    .filter(|network| network.unknowns().is_empty())
-            })
+            .map(|entry| known_network(applicant.world, entry))
             .collect();
-        // Held addresses carry no network name. Those that no subnet claims go to the other networks in order.
-        let claimed = |address: &u128| {
-            statics.contains(&Some(*address))
-                || networks
-                    .iter()
-                    .flatten()
-                    .any(|network| network.subnet_of(*address).is_some())
-        };
-        let mut unclaimed = held.iter().copied().filter(|address| !claimed(address));
+        // Held addresses that no subnet claims go to the other networks in order.
+        let held = applicant.held.iter().copied();
+        let mut unclaimed = held.filter(|&address| !is_claimed(address, applicant, &networks));
+
         let mut attachments = Vec::new();
-        for ((entry, &network), &fixed) in group.networks.iter().zip(&networks).zip(statics) {
-            let attachment = network.and_then(|network| {
-                let address = match network.kind {
-                    NetworkKind::Dynamic => unclaimed.next(),
-                    _ => {
-                        let kept = || {
-                            held.iter()
-                                .copied()
-                                .find(|&address| network.subnet_of(address).is_some())
-                        };
-                        Some(
-                            fixed
-                                .or_else(kept)
-                                .or_else(|| self.next_in(network, entry, az, findings))?,
-                        )
-                    }
-                };
-                let subnet = match address.filter(|_| network.kind != NetworkKind::Dynamic) {
-                    Some(address) => network.subnet_of(address),
-                    None => network.subnets.iter().find(|subnet| subnet.serves(az)),
-                };
-                Some(match network.kind {
-                    NetworkKind::Vip => Attachment {
-                        settings: network.node.clone(),
-                        ..attachment(network.kind, address, &Subnet::default())
-                    },
-                    _ => attachment(network.kind, address, subnet?),
-                })
+        for ((entry, &network), &fixed) in entries.iter().zip(&networks).zip(applicant.statics) {
+            let configured = match network {
+                None => None,
+                Some(network) if network.kind == NetworkKind::Dynamic => {
+                    on_dynamic(network, applicant.az, unclaimed.next())
+                }
+                Some(network) => fixed
+                    .or_else(|| held_on(network, applicant))
+                    .or_else(|| self.next_in(network, entry, applicant, findings))
+                    .and_then(|address| at_address(network, address)),
+            };
+            attachments.push(match configured {
+                Some(attachment) => attachment,
+                None => self.assume(fixed.or_else(|| unclaimed.next())),
             });
-            attachments.push(
-                attachment.unwrap_or_else(|| self.assume(fixed.or_else(|| unclaimed.next()))),
-            );
         }
         attachments
     }
 
     fn next_in(
         &mut self,
-        network: &'a Network,
+        network: &'w Network,
         entry: &NetworkEntry,
-        az: Option<&Name>,
+        applicant: &Applicant<'_, 'w>,
         findings: &mut Vec<Diagnostic>,
     ) -> Option<u128> {
-        let usable = |subnet: &Subnet| {
-            subnet.serves(az) && (subnet.range.is_some() || network.kind == NetworkKind::Vip)
-        };
-        let found = network
-            .subnets
-            .iter()
-            .enumerate()
-            .filter(|(_, subnet)| usable(subnet))
-            .find_map(|(position, subnet)| {
-                let cursor = self
-                    .cursors
-                    .entry((network.name.as_str(), position))
-                    .or_default();
-                lowest_free(subnet, network.kind, cursor, &self.in_use)
-            });
-        let is_full = found.is_none()
-            && network.subnets.iter().any(usable)
-            && entry.node.get("static_ips").is_none();
-        if is_full
-            && self.exhausted.insert((
-                network.name.as_str().to_owned(),
-                az.map(|az| az.as_str().to_owned()),
-            ))
-        {
-            let place = az.map(|az| format!(" in AZ `{az}`")).unwrap_or_default();
-            let finding = entry.name.finding(
-                Rule::CloudConfigMismatch,
-                format!("network `{}` has no free address left{place}", entry.name),
-            );
-            findings.push(
-                finding
-                    .with_related(network.name.span(), "the network")
-                    .with_help("widen the subnet, or reserve less of it"),
-            );
+        let name = network.name.as_str();
+        let mut has_subnet = false;
+        for subnet in &network.subnets {
+            let has_addresses = subnet.range.is_some() || network.kind == NetworkKind::Vip;
+            if !has_addresses || !subnet.serves(applicant.az) {
+                continue;
+            }
+            has_subnet = true;
+            let cursor = self.cursors.entry(SubnetId::of(name, subnet)).or_default();
+            if let Some(address) = lowest_free(subnet, network.kind, cursor, &self.pinned) {
+                return Some(address);
+            }
         }
-        found
+        let az = applicant.az.map(|az| az.as_str().to_owned());
+        let is_full = has_subnet && entry.node.get("static_ips").is_none();
+        if is_full && self.reported_full.insert((applicant.world.id, name, az)) {
+            findings.push(no_address_left(network, entry, applicant.az));
+        }
+        None
     }
 
-    /// An attachment where no cloud config tells better: a /24 around a known address, else a free assumed one.
+    /// Where no cloud config tells better: a /24 around a known address, else a free assumed one.
     fn assume(&mut self, known: Option<u128>) -> Attachment {
+        let kind = NetworkKind::Manual;
         if let Some(address) = known {
             let host = ip::address(address);
-            let subnet = assumed_subnet(
-                IpNet::new_assert(host, if host.is_ipv4() { 24 } else { 64 }).trunc(),
-            );
-            return attachment(NetworkKind::Manual, known, &subnet);
+            let prefix = if host.is_ipv4() { 24 } else { 64 };
+            let subnet = assumed_subnet(IpNet::new_assert(host, prefix).trunc());
+            return Attachment::new(kind, known, &subnet);
         }
-        let free = self
-            .assumed
-            .iter()
-            .enumerate()
-            .find_map(|(position, subnet)| {
-                Some((
-                    lowest_free(
-                        subnet,
-                        NetworkKind::Manual,
-                        self.cursors.entry(("", position)).or_default(),
-                        &self.in_use,
-                    )?,
-                    subnet,
-                ))
-            });
-        let (address, subnet) = free.unwrap_or_else(|| {
-            (
-                ip::number(ip::v4_network([192, 0, 2, 2], 32).addr()),
-                &self.assumed[0],
-            )
-        });
-        attachment(NetworkKind::Manual, Some(address), subnet)
+        for subnet in &self.assumed {
+            let cursor = self.cursors.entry(SubnetId::of("", subnet)).or_default();
+            if let Some(address) = lowest_free(subnet, kind, cursor, &self.pinned) {
+                return Attachment::new(kind, Some(address), subnet);
+            }
+        }
+        let reused = ip::number([192, 0, 2, 2].into());
+        Attachment::new(kind, Some(reused), &self.assumed[0])
     }
+}
+
+impl<'w> SubnetId<'w> {
+    fn of(network: &'w str, subnet: &Subnet) -> Self {
+        // A vip network's subnets have no range.
+        let first_static = match subnet.range {
+            Some(_) => None,
+            None => subnet.statics.first().map(|range| *range.start()),
+        };
+        Self {
+            network,
+            range: subnet.range,
+            first_static,
+        }
+    }
+}
+
+/// The cloud config's network, unless an unresolved variable leaves its addresses open.
+fn known_network<'w>(world: &'w World, entry: &NetworkEntry) -> Option<&'w Network> {
+    let network = world.cloud.as_ref()?.network(&entry.name)?;
+    network.unknowns().is_empty().then_some(network)
+}
+
+fn is_claimed(address: u128, applicant: &Applicant<'_, '_>, networks: &[Option<&Network>]) -> bool {
+    applicant.statics.contains(&Some(address))
+        || networks
+            .iter()
+            .flatten()
+            .any(|network| network.subnet_of(address).is_some())
+}
+
+fn held_on(network: &Network, applicant: &Applicant<'_, '_>) -> Option<u128> {
+    applicant
+        .held
+        .iter()
+        .copied()
+        .find(|&address| network.subnet_of(address).is_some())
+}
+
+fn on_dynamic(network: &Network, az: Option<&Name>, address: Option<u128>) -> Option<Attachment> {
+    let subnet = network.subnets.iter().find(|subnet| subnet.serves(az))?;
+    Some(Attachment::new(network.kind, address, subnet))
+}
+
+fn at_address(network: &Network, address: u128) -> Option<Attachment> {
+    if network.kind == NetworkKind::Vip {
+        let whole = Subnet {
+            node: network.node.clone(),
+            ..Subnet::default()
+        };
+        return Some(Attachment::new(network.kind, Some(address), &whole));
+    }
+    let subnet = network.subnet_of(address)?;
+    Some(Attachment::new(network.kind, Some(address), subnet))
+}
+
+fn no_address_left(network: &Network, entry: &NetworkEntry, az: Option<&Name>) -> Diagnostic {
+    let place = az.map(|az| format!(" in AZ `{az}`")).unwrap_or_default();
+    let message = format!("network `{}` has no free address left{place}", entry.name);
+    let finding = entry.name.finding(Rule::CloudConfigMismatch, message);
+    finding
+        .with_related(network.name.span(), "the network")
+        .with_help("widen the subnet, or reserve less of it")
 }
 
 fn assumed_subnet(range: IpNet) -> Subnet {
@@ -211,47 +236,42 @@ fn assumed_subnet(range: IpNet) -> Subnet {
     }
 }
 
-fn attachment(kind: NetworkKind, address: Option<u128>, subnet: &Subnet) -> Attachment {
-    Attachment {
-        kind,
-        address,
-        range: subnet.range,
-        gateway: subnet.gateway,
-        settings: subnet.node.clone(),
-    }
-}
-
 /// Jumps over whole ranges, so the size of a subnet costs nothing.
 fn lowest_free(
     subnet: &Subnet,
     kind: NetworkKind,
     cursor: &mut u128,
-    in_use: &HashSet<u128>,
+    pinned: &HashSet<u128>,
 ) -> Option<u128> {
+    // A vip network gives out its `static` addresses, and a manual one all the others.
+    let is_vip = kind == NetworkKind::Vip;
+    let withheld: &[ip::Range] = if is_vip { &[] } else { &subnet.statics };
     loop {
-        let candidate = if kind == NetworkKind::Vip {
-            subnet
-                .statics
-                .iter()
-                .filter(|range| range.end() >= cursor)
-                .map(|range| *range.start().max(cursor))
-                .min()?
+        let candidate = if is_vip {
+            first_static_from(subnet, *cursor)?
         } else {
-            let whole = ip::span_of(subnet.range?);
-            Some(whole.start().checked_add(1)?.max(*cursor))
-                .filter(|candidate| candidate < whole.end())?
+            first_host_from(subnet, *cursor)?
         };
-        let mut barred = subnet
-            .reserved
-            .iter()
-            .chain(subnet.statics.iter().filter(|_| kind != NetworkKind::Vip));
-        let barred_to = barred
-            .find(|range| range.contains(&candidate))
-            .map(|range| *range.end());
-        *cursor = barred_to.unwrap_or(candidate).checked_add(1)?;
-        if barred_to.is_none() && subnet.gateway != Some(candidate) && !in_use.contains(&candidate)
-        {
+        let mut barred = subnet.reserved.iter().chain(withheld);
+        if let Some(range) = barred.find(|range| range.contains(&candidate)) {
+            *cursor = range.end().checked_add(1)?;
+            continue;
+        }
+        *cursor = candidate.checked_add(1)?;
+        if subnet.gateway != Some(candidate) && !pinned.contains(&candidate) {
             return Some(candidate);
         }
     }
+}
+
+fn first_static_from(subnet: &Subnet, start: u128) -> Option<u128> {
+    let later = subnet.statics.iter().filter(|range| *range.end() >= start);
+    later.map(|range| start.max(*range.start())).min()
+}
+
+/// Neither the network's own address nor its broadcast address.
+fn first_host_from(subnet: &Subnet, start: u128) -> Option<u128> {
+    let whole = ip::span_of(subnet.range?);
+    let candidate = whole.start().checked_add(1)?.max(start);
+    (candidate < *whole.end()).then_some(candidate)
 }

@@ -1,4 +1,5 @@
-//! BOSH DNS names. The numbers in short names are those of a Director that has deployed nothing else.
+//! BOSH DNS names. The numbers in short names are those of a Director that has deployed nothing but
+//! this deployment and those that a link joins it with.
 
 use indexmap::IndexSet;
 
@@ -8,12 +9,23 @@ use crate::yaml::Node;
 
 pub const DOMAIN: &str = "bosh";
 
+/// The Director's one run of numbers for instances and groups, and its numbers of networks and AZs.
+pub struct Numbering {
+    networks: IndexSet<String>,
+    azs: IndexSet<String>,
+    instances: usize,
+    groups: usize,
+}
+
+/// The names in one deployment.
 pub struct Names {
     features: Features,
     deployment: String,
     networks: IndexSet<String>,
-    /// For each group, how many instances come before it.
+    /// For each group, how many instances have a number before its own.
     instances_before: Vec<usize>,
+    /// How many groups and links of earlier deployments have a number.
+    groups_before: usize,
     pub az_numbers: Node,
 }
 
@@ -26,83 +38,126 @@ pub struct Scope<'a> {
     pub link: Option<usize>,
 }
 
-impl Names {
-    pub fn new(world: &World, groups: &[PlannedGroup]) -> Self {
-        let in_order = |list: &str, used: &dyn Fn(&Group) -> Vec<Name>| -> IndexSet<String> {
-            let configured = world.cloud.iter().flat_map(|cloud| cloud.names(list));
-            configured
-                .chain(groups.iter().flat_map(|planned| used(&planned.group)))
-                .map(|name| name.as_str().to_owned())
-                .collect()
-        };
-        let before = groups.iter().scan(0, |total, group| {
-            Some(std::mem::replace(total, *total + group.instances.len()))
-        });
+/// What a query for a whole group needs besides its criteria.
+pub struct Query {
+    /// Such as `n1`, in a short name.
+    pub network_term: Option<String>,
+    pub suffix: String,
+}
+
+impl Numbering {
+    pub fn new<'w>(worlds: impl Iterator<Item = &'w World>) -> Self {
+        let mut networks = IndexSet::new();
+        let mut azs = IndexSet::new();
+        for world in worlds {
+            if let Some(cloud) = &world.cloud {
+                networks.extend(cloud.names("networks").iter().map(text_of));
+                azs.extend(cloud.names("azs").iter().map(text_of));
+            }
+            for group in &world.deployment.groups {
+                networks.extend(group.networks.iter().map(|entry| text_of(&entry.name)));
+                azs.extend(group.azs.iter().map(text_of));
+            }
+        }
         Self {
-            features: world.deployment.features,
-            deployment: world.deployment.name.dns_label(),
-            networks: in_order("networks", &|group| {
-                group
-                    .networks
-                    .iter()
-                    .map(|entry| entry.name.clone())
-                    .collect()
-            }),
-            instances_before: before.collect(),
-            az_numbers: Node::map(
-                in_order("azs", &|group| group.azs.clone())
-                    .into_iter()
-                    .zip(1_usize..)
-                    .map(|(az, number)| (az, number.into())),
-            ),
+            networks,
+            azs,
+            instances: 0,
+            groups: 0,
         }
     }
 
-    /// The IP, or a DNS name if one is preferred or the network is dynamic. `nth` counts within the group.
+    /// Numbers the next deployment. After its groups, each of its links takes a group number.
+    pub fn next(&mut self, world: &World, groups: &[PlannedGroup], link_groups: usize) -> Names {
+        let mut instances_before = Vec::new();
+        for group in groups {
+            instances_before.push(self.instances);
+            self.instances += group.instances.len();
+        }
+        let groups_before = self.groups;
+        self.groups += groups.len() + link_groups;
+        let az_numbers = self.azs.iter().zip(1_usize..);
+        Names {
+            features: world.deployment.features,
+            deployment: world.deployment.name.dns_label(),
+            networks: self.networks.clone(),
+            instances_before,
+            groups_before,
+            az_numbers: Node::map(az_numbers.map(|(az, number)| (az.as_str(), number.into()))),
+        }
+    }
+}
+
+fn text_of(name: &Name) -> String {
+    name.as_str().to_owned()
+}
+
+/// Which kind of address is asked for. A dynamic network has only DNS names.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum AddressForm {
+    Ip,
+    Dns,
+}
+
+impl AddressForm {
+    pub fn of(features: Features) -> Self {
+        if features.dns_addresses {
+            Self::Dns
+        } else {
+            Self::Ip
+        }
+    }
+}
+
+impl Names {
+    /// `nth` counts within the group.
     pub fn address(
         &self,
         scope: &Scope<'_>,
         instance: &Instance,
         nth: usize,
-        prefer_dns: bool,
+        form: AddressForm,
     ) -> Node {
         let attachment = &instance.attachments[scope.network];
-        if !prefer_dns && attachment.kind != NetworkKind::Dynamic {
+        if form == AddressForm::Ip && attachment.kind != NetworkKind::Dynamic {
             return attachment.ip().into();
         }
-        let (network_term, suffix) = self.query_parts(scope);
+        let Query {
+            network_term,
+            suffix,
+        } = self.query(scope);
         let number = self.instances_before[scope.position] + nth + 1;
-        network_term
-            .map_or_else(
-                || format!("{}.{suffix}", instance.id),
-                |term| format!("q-m{number}{term}s0.{suffix}"),
-            )
-            .into()
+        match network_term {
+            Some(term) => format!("q-m{number}{term}s0.{suffix}").into(),
+            None => format!("{}.{suffix}", instance.id).into(),
+        }
     }
 
-    /// What a query for the whole group needs besides its criteria: a term for the network, and the rest of the name.
-    pub fn query_parts(&self, scope: &Scope<'_>) -> (Option<String>, String) {
+    pub fn query(&self, scope: &Scope<'_>) -> Query {
         if !self.features.short_dns {
-            return (None, self.long_suffix(scope));
+            return Query {
+                network_term: None,
+                suffix: self.long_suffix(scope),
+            };
         }
+        let name = scope.group.networks[scope.network].name.as_str();
         let network = self
             .networks
-            .get_index_of(scope.group.networks[scope.network].name.as_str())
+            .get_index_of(name)
             .map_or(0, |index| index + 1);
-        let group = scope
-            .link
-            .filter(|_| self.features.link_dns_names)
-            .map_or(scope.position, |link| self.instances_before.len() + link)
-            + 1;
-        (Some(format!("n{network}")), format!("q-g{group}.{DOMAIN}"))
+        let position = match scope.link {
+            Some(link) if self.features.link_dns_names => self.instances_before.len() + link,
+            _ => scope.position,
+        };
+        Query {
+            network_term: Some(format!("n{network}")),
+            suffix: format!("q-g{}.{DOMAIN}", self.groups_before + position + 1),
+        }
     }
 
     pub fn long_suffix(&self, scope: &Scope<'_>) -> String {
-        format!(
-            "{}.{}.{}.{DOMAIN}",
-            scope.group.name.dns_label(),
-            scope.group.networks[scope.network].name.dns_label(),
-            self.deployment
-        )
+        let group = scope.group.name.dns_label();
+        let network = scope.group.networks[scope.network].name.dns_label();
+        format!("{group}.{network}.{}.{DOMAIN}", self.deployment)
     }
 }

@@ -5,13 +5,17 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{Definition, Instance, PlannedGroup, PlannedJob, World, properties};
-use crate::bosh::manifest::{Group, JobEntry, Name};
+use crate::bosh::manifest::{Deployment, Group, JobEntry};
 use crate::bosh::release::{BUILT_IN, Release};
 use crate::diagnostic::{Diagnostic, JobId, JobRef, Rule, wording};
 use crate::yaml::{Map, Node};
 
-/// A job of a group, with the position of the addon that brought it.
-type Placed<'a> = (&'a JobEntry, Option<usize>);
+/// A job that a group runs.
+struct Listed<'a> {
+    entry: &'a JobEntry,
+    /// The position of the addon that brought it.
+    addon: Option<usize>,
+}
 
 pub fn assemble(
     world: &World,
@@ -19,234 +23,212 @@ pub fn assemble(
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<PlannedGroup> {
     let deployment = &world.deployment;
-    let entries: Vec<Vec<Placed<'_>>> = deployment
-        .groups
-        .iter()
-        .map(|group| entries_of(world, group, findings))
-        .collect();
-    let outer_lists = ["instance_groups", "addons"].map(|key| {
-        deployment
-            .root
-            .get(key)
-            .into_iter()
-            .chain(deployment.root.items_of(key))
-    });
-    let mut shared_unknowns: Vec<&Node> = outer_lists
-        .into_iter()
-        .flatten()
-        .filter(|node| node.is_unknown())
-        .collect();
-    shared_unknowns.extend(deployment.addons.iter().flat_map(|addon| addon.unknowns()));
-    let plan_group = |(position, ((group, instances), entries)): (
-        usize,
-        ((&Group, Vec<Instance>), Vec<Placed<'_>>),
-    )| {
+    let shared_unknowns = unknown_structure(deployment);
+    let mut groups = Vec::new();
+    for (position, (group, instances)) in deployment.groups.iter().zip(instances).enumerate() {
         let outer = properties::deep_merge(
             deployment.root.get("properties"),
             group.node.get("properties"),
         );
-        let networks = group
-            .networks
-            .iter()
-            .filter_map(|entry| world.cloud.as_ref()?.network(&entry.name));
-        let unknowns = [
-            group.unknowns(),
-            networks.flat_map(|network| network.unknowns()).collect(),
-            shared_unknowns.clone(),
-        ];
-        PlannedGroup {
-            jobs: entries
-                .into_iter()
-                .enumerate()
-                .map(|(job, (entry, addon))| {
-                    let id = JobId {
-                        deployment: world.id,
-                        group: position,
-                        job,
-                    };
-                    plan_job(
-                        world,
-                        JobRef::new(id, &group.name, &entry.name),
-                        entry,
-                        addon,
-                        outer.as_ref(),
-                        findings,
-                    )
-                })
-                .collect(),
+        let mut jobs = Vec::new();
+        for listed in jobs_of(deployment, group, findings) {
+            let id = JobId {
+                deployment: world.id,
+                group: position,
+                job: jobs.len(),
+            };
+            let identity = JobRef::new(id, &group.name, &listed.entry.name);
+            jobs.push(plan_job(world, identity, &listed, outer.as_ref(), findings));
+        }
+        let mut unknowns = group.unknowns();
+        for entry in &group.networks {
+            if let Some(network) = world
+                .cloud
+                .as_ref()
+                .and_then(|cloud| cloud.network(&entry.name))
+            {
+                unknowns.extend(network.unknowns());
+            }
+        }
+        unknowns.extend(&shared_unknowns);
+        groups.push(PlannedGroup {
             group: group.clone(),
             instances,
-            unknowns: unknowns.into_iter().flatten().cloned().collect(),
-        }
-    };
-    deployment
-        .groups
-        .iter()
-        .zip(instances)
-        .zip(entries)
-        .enumerate()
-        .map(plan_group)
-        .collect()
+            jobs,
+            unknowns: unknowns.into_iter().cloned().collect(),
+        });
+    }
+    groups
 }
 
-/// The group's jobs, then those of each addon that applies. A repeated name is reported and dropped.
-fn entries_of<'a>(
-    world: &'a World,
+/// The jobs of every group, which needs no release to tell.
+pub fn all_entries(world: &World) -> Vec<&JobEntry> {
+    let mut entries = Vec::new();
+    for group in &world.deployment.groups {
+        let jobs = jobs_of(&world.deployment, group, &mut Vec::new());
+        entries.extend(jobs.iter().map(|listed| listed.entry));
+    }
+    entries
+}
+
+/// The unresolved variables that may hide a whole group or addon.
+pub fn unknown_structure(deployment: &Deployment) -> Vec<&Node> {
+    let mut unknowns = Vec::new();
+    for key in ["instance_groups", "addons"] {
+        unknowns.extend(deployment.root.get(key));
+        unknowns.extend(deployment.root.items_of(key));
+    }
+    unknowns.retain(|node| node.is_unknown());
+    for addon in &deployment.addons {
+        unknowns.extend(addon.unknowns());
+    }
+    unknowns
+}
+
+/// The group's jobs, then those of each addon that applies. A repeat is reported and dropped.
+fn jobs_of<'a>(
+    deployment: &'a Deployment,
     group: &'a Group,
     findings: &mut Vec<Diagnostic>,
-) -> Vec<Placed<'a>> {
-    let mut entries: IndexMap<&str, Placed<'_>> = IndexMap::new();
-    let mut add =
-        |entries: &mut IndexMap<&'a str, Placed<'a>>, entry: &'a JobEntry, addon: Option<usize>| {
-            if let Some((first, _)) = entries.get(entry.name.as_str()) {
-                let message = format!(
-                    "instance group `{}` already has a job named `{}`",
-                    group.name, entry.name
-                );
-                let help = if addon.is_some() {
-                    "remove one, or exclude the group from the addon"
-                } else {
-                    "remove one"
-                };
-                findings.push(
-                    entry
-                        .name
-                        .finding(Rule::DuplicateName, message)
-                        .with_related(first.name.span(), "the first")
-                        .with_help(help),
-                );
-            } else {
-                entries.insert(entry.name.as_str(), (entry, addon));
+) -> Vec<Listed<'a>> {
+    let mut jobs = IndexMap::new();
+    for entry in &group.jobs {
+        add_job(&mut jobs, Listed { entry, addon: None }, group, findings);
+    }
+    for (position, addon) in deployment.addons.iter().enumerate() {
+        let present: Vec<&JobEntry> = jobs.values().map(|listed| listed.entry).collect();
+        if addon.unknowns().is_empty() && addon.applies(deployment, group, &present) {
+            for entry in &addon.jobs {
+                let addon = Some(position);
+                add_job(&mut jobs, Listed { entry, addon }, group, findings);
             }
-        };
-    group
-        .jobs
-        .iter()
-        .for_each(|entry| add(&mut entries, entry, None));
-    for (position, addon) in world.deployment.addons.iter().enumerate() {
-        let present: Vec<&JobEntry> = entries.values().map(|(entry, _)| *entry).collect();
-        if addon.unknowns().is_empty() && addon.applies(&world.deployment, group, &present) {
-            addon
-                .jobs
-                .iter()
-                .for_each(|entry| add(&mut entries, entry, Some(position)));
         }
     }
-    entries.into_values().collect()
+    jobs.into_values().collect()
 }
 
-impl World {
-    /// The supplied release that a manifest's release name stands for.
-    pub fn release(&self, name: &Name) -> Option<&Release> {
-        self.releases.get(
-            name.as_str(),
-            self.deployment
-                .release_version(name)
-                .as_ref()
-                .map(Name::as_str),
-        )
-    }
+fn add_job<'a>(
+    jobs: &mut IndexMap<&'a str, Listed<'a>>,
+    job: Listed<'a>,
+    group: &Group,
+    findings: &mut Vec<Diagnostic>,
+) {
+    let name = &job.entry.name;
+    let Some(first) = jobs.get(name.as_str()) else {
+        jobs.insert(name.as_str(), job);
+        return;
+    };
+    let message = format!(
+        "instance group `{}` already has a job named `{name}`",
+        group.name
+    );
+    let help = match job.addon {
+        Some(_) => "remove one, or exclude the group from the addon",
+        None => "remove one",
+    };
+    let finding = name.finding(Rule::DuplicateName, message).with_help(help);
+    findings.push(finding.with_related(first.entry.name.span(), "the first"));
 }
 
-/// A built-in job stands in for any job of its name whose release is not supplied.
-fn release_of<'a>(world: &'a World, entry: &JobEntry) -> Option<&'a Release> {
-    let has_job = |release: &&Release| release.has_job(entry.name.as_str());
-    match &entry.release {
-        Some(name) => world.release(name).or(Some(&*BUILT_IN).filter(has_job)),
-        None => world.releases.all().find(has_job),
-    }
-}
-
+/// `outer` are the group's properties, merged over the manifest's.
 fn plan_job(
     world: &World,
     identity: JobRef,
-    entry: &JobEntry,
-    addon: Option<usize>,
+    listed: &Listed<'_>,
     outer: Option<&Node>,
     findings: &mut Vec<Diagnostic>,
 ) -> PlannedJob {
+    let entry = listed.entry;
     let mut faults = Vec::new();
-    let release = release_of(world, entry).filter(|_| entry.name.is_known());
-    let definition = release.map_or(Definition::Unsupplied, |release| {
-        definition(release, entry, &mut faults)
-    });
-    let outer = addon.map_or(outer, |position| {
-        world.deployment.addons[position].node.get("properties")
-    });
-    let given = entry
-        .node
-        .get("properties")
-        .or(outer)
-        .filter(|given| given.as_map().is_some() || given.is_unknown());
-    let given = given
-        .cloned()
-        .unwrap_or_else(|| Node::new(Map::new(), entry.name.span()));
+    let release = release_of(world, entry);
+    let definition = match release {
+        Some(release) => definition(release, entry, &mut faults),
+        None => Definition::Unsupplied,
+    };
+    let outer = match listed.addon {
+        Some(position) => world.deployment.addons[position].node.get("properties"),
+        None => outer,
+    };
+    let given = match entry.node.get("properties").or(outer) {
+        Some(given) if given.as_map().is_some() || given.is_unknown() => given.clone(),
+        _ => Node::new(Map::new(), entry.name.span()),
+    };
     let properties = match &definition {
         Definition::Found(job) => {
             properties::bind(job, &given, world.stand_ins.as_deref(), &mut faults)
         }
         _ => Node::default(),
     };
+    let is_bound = faults.is_empty();
     findings.extend(faults.into_iter().map(|fault| fault.in_job(&identity)));
-
-    let version = entry
-        .release
-        .as_ref()
-        .and_then(|name| world.deployment.release_version(name))
-        .map(|version| version.to_node());
-    let floating = version.as_ref().is_none_or(|version| {
-        version
-            .as_str()
-            .is_some_and(|text| text.ends_with("latest") || text == "create")
-    });
-    let actual = release
-        .and_then(|release| release.version.as_deref())
-        .filter(|_| floating)
-        .map(Node::from);
-    let name = entry.release.as_ref().map_or_else(
-        || release.map(|release| release.name.as_str()).into(),
-        Name::to_node,
-    );
-    let release = Node::map([
-        ("name", name),
-        (
-            "version",
-            actual.or(version).unwrap_or_else(|| "latest".into()),
-        ),
-    ]);
     PlannedJob {
         entry: entry.clone(),
         identity,
         definition,
-        addon,
+        addon: listed.addon,
         given,
         properties,
-        release,
+        is_bound,
+        release: release_facts(world, entry, release),
         links: IndexMap::new(),
     }
 }
 
+/// A built-in job stands in for any job of its name whose release is not supplied.
+fn release_of<'a>(world: &'a World, entry: &JobEntry) -> Option<&'a Release> {
+    if !entry.name.is_known() {
+        return None;
+    }
+    let job = entry.name.as_str();
+    let Some(name) = &entry.release else {
+        return world.releases.all().find(|release| release.has_job(job));
+    };
+    match world.release(name) {
+        None if BUILT_IN.has_job(job) => Some(&BUILT_IN),
+        supplied => supplied,
+    }
+}
+
+/// `spec.release`. For `latest` or `create`, a tarball knows the version.
+fn release_facts(world: &World, entry: &JobEntry, release: Option<&Release>) -> Node {
+    let name = match &entry.release {
+        Some(name) => name.to_node(),
+        None => release.map(|release| release.name.as_str()).into(),
+    };
+    let listed = entry
+        .release
+        .as_ref()
+        .and_then(|name| world.deployment.release_version(name));
+    let mut version = listed.map_or_else(|| "latest".into(), |version| version.to_node());
+    if let Some(actual) = release.and_then(|release| release.version.as_deref())
+        && version
+            .as_str()
+            .is_some_and(|text| text.ends_with("latest") || text == "create")
+    {
+        version = actual.into();
+    }
+    Node::map([("name", name), ("version", version)])
+}
+
 fn definition(release: &Release, entry: &JobEntry, faults: &mut Vec<Diagnostic>) -> Definition {
-    match release.job(entry.name.as_str()) {
+    let name = &entry.name;
+    match release.job(name.as_str()) {
         Some(Ok(job)) => return Definition::Found(Arc::clone(job)),
-        Some(Err(found)) => faults.extend(found.iter().map(|fault| {
-            fault
-                .clone()
-                .with_related(entry.name.span(), "the job is used here")
-        })),
-        None => faults.push(
-            entry
-                .name
-                .finding(
-                    Rule::JobNotFound,
-                    format!("release `{}` has no job `{}`", release.name, entry.name),
-                )
-                .with_help(format!(
-                    "its jobs are {}",
-                    wording::names(release.job_names())
-                ))
-                .suggesting(entry.name.as_str(), release.job_names()),
-        ),
+        Some(Err(found)) => {
+            for fault in found {
+                faults.push(
+                    fault
+                        .clone()
+                        .with_related(name.span(), "the job is used here"),
+                );
+            }
+        }
+        None => {
+            let message = format!("release `{}` has no job `{name}`", release.name);
+            let help = format!("its jobs are {}", wording::names(release.job_names()));
+            let finding = name.finding(Rule::JobNotFound, message).with_help(help);
+            faults.push(finding.suggesting(name.as_str(), release.job_names()));
+        }
     }
     Definition::Faulty
 }

@@ -1,42 +1,56 @@
 //! What a deploy would decide before it renders: instances, addons, links and merged properties.
+//!
+//! The stages take all deployments at once, since a link may join them:
+//! [`place`], then `collect_providers`, then `resolve_links`.
 
 mod addresses;
 mod dns;
 mod jobs;
+mod joins;
 mod links;
 mod placement;
 pub mod properties;
 mod spec;
+mod stages;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-pub use links::declared_by as provided_links;
-pub use placement::Instance;
+pub use joins::{may_be_joined, needed_for};
+pub use links::{declared_by as provided_links, unknown_link};
+pub use placement::{Instance, check_limits};
+pub use stages::place;
 
-use crate::base::limits;
 use crate::base::source::Span;
 use crate::bosh::credentials::StandIns;
 use crate::bosh::manifest::{CloudConfig, Deployment, Group, JobEntry, Name, Pinned};
-use crate::bosh::release::{Job, Releases};
-use crate::diagnostic::{DeploymentId, Diagnostic, Error, JobId, JobRef, Rule};
+use crate::bosh::release::{Job, Release, Releases};
+use crate::diagnostic::{DeploymentId, Diagnostic, JobId, JobRef};
 use crate::yaml::Node;
 
-/// Everything that a plan is made from.
+/// Everything that one deployment's plan is made from.
 pub struct World {
     pub id: DeploymentId,
+    /// Links reach only deployments of the same Director.
+    pub director: Option<String>,
     pub deployment: Deployment,
     pub cloud: Option<CloudConfig>,
     pub pinned: Vec<Pinned>,
     pub releases: Arc<Releases>,
     pub stand_ins: Option<Arc<StandIns>>,
+    /// The project's names for the deployments of this Director that could not be read.
+    pub unread_neighbours: Vec<String>,
 }
 
 pub struct Plan {
     pub groups: Vec<PlannedGroup>,
     /// The number of each AZ in DNS queries.
     pub az_numbers: Node,
+    /// What planning ran into. With an error among them, the Director would render nothing.
+    pub findings: Vec<Diagnostic>,
 }
 
 pub struct PlannedGroup {
@@ -60,6 +74,8 @@ pub struct PlannedJob {
     pub given: Node,
     /// What templates see.
     pub properties: Node,
+    /// False if `given` does not fit the spec, so that `properties` is incomplete.
+    is_bound: bool,
     /// What templates see as `spec.release`.
     pub release: Node,
     pub links: IndexMap<String, Link>,
@@ -86,7 +102,7 @@ pub enum Resolution {
     Provider {
         /// None for a disk.
         job: Option<JobId>,
-        /// Where the manifest names that job or disk.
+        /// Where its manifest names that job or disk.
         place: Span,
         /// `group/job`, for messages.
         label: String,
@@ -104,6 +120,35 @@ pub enum Resolution {
     Failed,
 }
 
+impl World {
+    /// The supplied release that a manifest's release name stands for.
+    pub fn release(&self, name: &Name) -> Option<&Release> {
+        let version = self.deployment.release_version(name);
+        self.releases
+            .get(name.as_str(), version.as_ref().map(Name::as_str))
+    }
+
+    /// The unresolved variables that leave the form of addresses open.
+    fn unknown_features(&self) -> Vec<&Node> {
+        let features = self.deployment.root.get("features");
+        features.map(Node::unknowns).unwrap_or_default()
+    }
+}
+
+impl Plan {
+    pub fn jobs(&self) -> impl Iterator<Item = (&PlannedGroup, &PlannedJob)> {
+        self.groups
+            .iter()
+            .flat_map(|group| group.jobs.iter().map(move |job| (group, job)))
+    }
+}
+
+impl PlannedGroup {
+    pub fn name(&self) -> &Name {
+        &self.group.name
+    }
+}
+
 impl PlannedJob {
     pub fn with_properties(&self, properties: Node) -> Self {
         Self {
@@ -113,48 +158,14 @@ impl PlannedJob {
     }
 
     pub fn job(&self) -> Option<&Arc<Job>> {
-        if let Definition::Found(job) = &self.definition {
-            Some(job)
-        } else {
-            None
+        match &self.definition {
+            Definition::Found(job) => Some(job),
+            _ => None,
         }
     }
-}
 
-impl Plan {
-    pub fn new(world: &World, findings: &mut Vec<Diagnostic>) -> Result<Self, Error> {
-        let mut total = 0_usize;
-        for group in &world.deployment.groups {
-            total = total.saturating_add(group.instances);
-            if total > limits::INSTANCES {
-                let message = format!(
-                    "the deployment is past the limit of {} instances",
-                    limits::INSTANCES
-                );
-                return Err(group
-                    .node
-                    .get("instances")
-                    .unwrap_or(&group.node)
-                    .finding(Rule::LimitExceeded, message)
-                    .into());
-            }
-        }
-        let instances = placement::place(world, findings)?;
-        let mut groups = jobs::assemble(world, instances, findings);
-        let names = dns::Names::new(world, &groups);
-        links::resolve(world, &names, &mut groups, findings);
-        for (position, group) in groups.iter_mut().enumerate() {
-            spec::describe(world, &names, position, group);
-        }
-        Ok(Self {
-            groups,
-            az_numbers: names.az_numbers,
-        })
-    }
-
-    pub fn jobs(&self) -> impl Iterator<Item = (&PlannedGroup, &PlannedJob)> {
-        self.groups
-            .iter()
-            .flat_map(|group| group.jobs.iter().map(move |job| (group, job)))
+    /// The job, if its templates can run. No finding, ignored or not, has a say in that.
+    pub fn runnable_job(&self) -> Option<&Arc<Job>> {
+        if self.is_bound { self.job() } else { None }
     }
 }

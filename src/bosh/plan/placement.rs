@@ -5,10 +5,10 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use uuid::Uuid;
 
 use super::World;
-use super::addresses::{Allocator, Attachment};
+use super::addresses::{Allocator, Applicant, Attachment};
 use crate::base::limits;
-use crate::bosh::manifest::{Group, Name, Network, NetworkEntry, Pinned, ip};
-use crate::diagnostic::{Diagnostic, Error, Rule};
+use crate::bosh::manifest::{Deployment, Group, Name, Network, NetworkEntry, Pinned, ip};
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::yaml::Node;
 
 pub struct Instance {
@@ -25,228 +25,261 @@ pub struct Instance {
     pub vm: Node,
 }
 
+/// Where one deployment's instances go.
+pub struct Placement {
+    /// The instances of each group.
+    pub groups: Vec<Vec<Instance>>,
+    pub findings: Vec<Diagnostic>,
+}
+
 /// An id that BOSH would draw at random, derived from names instead.
 pub fn derived_id(names: &[&str]) -> String {
     Uuid::new_v5(&Uuid::NAMESPACE_OID, names.join("/").as_bytes()).to_string()
 }
 
-/// The instances of each group.
-pub fn place(world: &World, findings: &mut Vec<Diagnostic>) -> Result<Vec<Vec<Instance>>, Error> {
-    let deployment = &world.deployment;
-    let mut existing: HashMap<&str, Vec<&Pinned>> = HashMap::new();
-    let is_ours = |row: &&Pinned| {
-        row.deployment.is_empty()
-            || !deployment.name.is_known()
-            || row.deployment == deployment.name.as_str()
-    };
-    world
-        .pinned
-        .iter()
-        .filter(is_ours)
-        .for_each(|row| existing.entry(&row.group).or_default().push(row));
-    if existing.is_empty() && !world.pinned.is_empty() {
-        let message = format!(
-            "the instances file has no instance of deployment `{}`",
-            deployment.name
-        );
-        findings.push(
-            deployment
-                .name
-                .finding(Rule::FileInvalid, message)
-                .with_help("make it with `bosh -d NAME instances --details --json`"),
-        );
+/// Refuses a deployment that is too large to place.
+pub fn check_limits(deployment: &Deployment) -> Result<(), Diagnostic> {
+    let limit = limits::INSTANCES;
+    let mut instances = 0_usize;
+    for group in &deployment.groups {
+        instances = instances.saturating_add(group.instances);
+        if instances > limit {
+            let place = group.node.get("instances").unwrap_or(&group.node);
+            let message = format!("the deployment is past the limit of {limit} instances");
+            return Err(place.finding(Rule::LimitExceeded, message));
+        }
     }
-
-    let mut allocator = Allocator::new(world);
-    let mut placed: Vec<Vec<Instance>> = deployment.groups.iter().map(|_| Vec::new()).collect();
-    // An errand gets its VM only when it runs, so it takes the addresses that are left.
-    let mut order: Vec<(&Group, &mut Vec<Instance>)> =
-        deployment.groups.iter().zip(&mut placed).collect();
-    order.sort_by_key(|(group, _)| group.is_errand());
-    for (group, instances) in order {
-        let names = [group.name.clone()].into_iter().chain(Name::of_entries(
-            &group.node,
-            "migrated_from",
-            "name",
-        ));
-        let rows = names
-            .filter_map(|name| existing.remove(name.as_str()))
-            .flatten()
-            .collect();
-        *instances = place_group(
-            world,
-            group,
-            survivors(group, rows),
-            &mut allocator,
-            findings,
-        )?;
+    for entry in deployment.groups.iter().flat_map(|group| &group.networks) {
+        let ranges = entry.static_ranges().unwrap_or_default();
+        let mut addresses = 0_u128;
+        for (_, range) in &ranges {
+            addresses = addresses.saturating_add(ip::size(range));
+        }
+        if addresses > limit as u128 {
+            let message = format!("`static_ips` is past the limit of {limit} addresses");
+            return Err(ranges[0].0.finding(Rule::LimitExceeded, message));
+        }
     }
-    Ok(placed)
+    Ok(())
 }
 
-/// The existing instances that stay. A group that shrinks loses from its fullest AZ.
-fn survivors<'a>(group: &Group, mut rows: Vec<&'a Pinned>) -> Vec<&'a Pinned> {
-    rows.retain(|row| {
-        group.azs.is_empty()
-            || group
-                .azs
-                .iter()
-                .any(|az| !az.is_known() || Some(az.as_str()) == row.az.as_deref())
-    });
-    rows.sort_by_key(|row| row.index);
-    let mut per_az: HashMap<Option<&str>, usize> = HashMap::new();
-    rows.sort_by_cached_key(|row| {
-        *per_az
-            .entry(row.az.as_deref())
-            .and_modify(|seen| *seen += 1)
-            .or_default()
-    });
-    rows.truncate(group.instances);
-    rows
+/// Places deployments that share one pool of addresses, in order.
+pub fn place(worlds: &[&World]) -> Vec<Placement> {
+    let mut allocator = Allocator::new(worlds);
+    let mut placers: Vec<Placer<'_>> = worlds.iter().map(|world| Placer::new(world)).collect();
+    for placer in &mut placers {
+        placer.place_groups(|group| !group.is_errand(), &mut allocator);
+    }
+    // An errand gets its VM only when it runs, so it takes the addresses that are left.
+    for placer in &mut placers {
+        placer.place_groups(Group::is_errand, &mut allocator);
+    }
+    placers.into_iter().map(|placer| placer.placement).collect()
+}
+
+struct Placer<'w> {
+    world: &'w World,
+    /// The instances that exist and that no group has claimed yet, by group.
+    existing: HashMap<&'w str, Vec<&'w Pinned>>,
+    placement: Placement,
+}
+
+impl<'w> Placer<'w> {
+    fn new(world: &'w World) -> Self {
+        let name = &world.deployment.name;
+        let mut existing: HashMap<&str, Vec<&Pinned>> = HashMap::new();
+        for row in &world.pinned {
+            if row.deployment.is_empty() || !name.is_known() || row.deployment == name.as_str() {
+                existing.entry(&row.group).or_default().push(row);
+            }
+        }
+        let mut findings = Vec::new();
+        if existing.is_empty() && !world.pinned.is_empty() {
+            let message = format!("the instances file has no instance of deployment `{name}`");
+            let help = "make it with `bosh -d NAME instances --details --json`";
+            findings.push(name.finding(Rule::FileInvalid, message).with_help(help));
+        }
+        let groups = world.deployment.groups.iter().map(|_| Vec::new()).collect();
+        Self {
+            world,
+            existing,
+            placement: Placement { groups, findings },
+        }
+    }
+
+    fn place_groups(&mut self, is_due: fn(&Group) -> bool, allocator: &mut Allocator<'w>) {
+        for (position, group) in self.world.deployment.groups.iter().enumerate() {
+            if is_due(group) {
+                self.placement.groups[position] = self.place_group(group, allocator);
+            }
+        }
+    }
+
+    /// The existing instances that stay. A group that shrinks loses from its fullest AZ.
+    fn survivors(&mut self, group: &Group) -> Vec<&'w Pinned> {
+        let mut rows = self
+            .existing
+            .remove(group.name.as_str())
+            .unwrap_or_default();
+        for former in Name::of_entries(&group.node, "migrated_from", "name") {
+            rows.extend(self.existing.remove(former.as_str()).unwrap_or_default());
+        }
+        if !group.azs.is_empty() {
+            rows.retain(|row| group.azs.iter().any(|az| !az.is_known() || is_in(row, az)));
+        }
+        rows.sort_by_key(|row| row.index);
+        let mut per_az: HashMap<Option<&str>, usize> = HashMap::new();
+        let mut ranked = Vec::new();
+        for row in rows {
+            let rank_in_az = per_az.entry(row.az.as_deref()).or_default();
+            ranked.push((*rank_in_az, row));
+            *rank_in_az += 1;
+        }
+        ranked.sort_by_key(|(rank_in_az, _)| *rank_in_az);
+        ranked
+            .into_iter()
+            .map(|(_, row)| row)
+            .take(group.instances)
+            .collect()
+    }
+
+    fn place_group(&mut self, group: &Group, allocator: &mut Allocator<'w>) -> Vec<Instance> {
+        let world = self.world;
+        let existing = self.survivors(group);
+        let mut pools: Vec<Option<Pool<'_>>> = group
+            .networks
+            .iter()
+            .map(|entry| Pool::of(world, entry, &existing))
+            .collect();
+        let mut zones = Zones::of(group);
+        let reserved: HashSet<usize> = existing.iter().map(|row| row.index).collect();
+        let mut free_indexes = (0..).filter(|index| !reserved.contains(index));
+        let mut taken = HashSet::new();
+
+        let mut instances = Vec::with_capacity(group.instances);
+        for position in 0..group.instances {
+            let row = existing.get(position);
+            let az = match (row, pools.iter().flatten().next()) {
+                (Some(row), _) => zones.take(|az| is_in(row, az)),
+                (None, Some(pool)) => zones.take(|az| pool.next_serves(az)),
+                (None, None) => zones.take(|_| true),
+            };
+            let index = match row {
+                // Two groups that migrate into one may both have had this index.
+                Some(row) if taken.insert(row.index) => row.index,
+                _ => free_indexes.next().unwrap_or(position),
+            };
+            let id = match row {
+                Some(row) => row.id.clone(),
+                None => derived_id(&[
+                    world.deployment.name.as_str(),
+                    group.name.as_str(),
+                    &index.to_string(),
+                ]),
+            };
+            let held = row.map_or(&[][..], |row| &row.ips);
+            let mut statics = Vec::new();
+            for pool in &mut pools {
+                statics.push(pool.as_mut().and_then(|pool| pool.take(az, held)));
+            }
+            let applicant = Applicant {
+                world,
+                group,
+                az,
+                statics: &statics,
+                held,
+            };
+            instances.push(Instance {
+                index,
+                id,
+                attachments: allocator.attach(&applicant, &mut self.placement.findings),
+                az: az.cloned(),
+                bootstrap: row.is_some_and(|row| row.bootstrap),
+                cid: row.and_then(|row| row.cid.clone()),
+                spec: Node::default(),
+                vm: Node::default(),
+            });
+        }
+        instances.sort_by_key(|instance| instance.index);
+        keep_one_bootstrap(&mut instances);
+        instances
+    }
+}
+
+fn is_in(row: &Pinned, az: &Name) -> bool {
+    row.az.as_deref() == Some(az.as_str())
+}
+
+fn keep_one_bootstrap(instances: &mut [Instance]) {
+    let first = instances.iter().position(|instance| instance.bootstrap);
+    for (position, instance) in instances.iter_mut().enumerate() {
+        instance.bootstrap = position == first.unwrap_or(0);
+    }
+}
+
+/// A group's AZs by name, each with how many instances it has so far.
+struct Zones<'g>(Vec<(&'g Name, usize)>);
+
+impl<'g> Zones<'g> {
+    fn of(group: &'g Group) -> Self {
+        let mut zones: Vec<(&Name, usize)> = group.azs.iter().map(|az| (az, 0)).collect();
+        zones.sort_by_key(|(az, _)| az.as_str());
+        Self(zones)
+    }
+
+    /// The emptiest AZ that suits, or else the emptiest of all.
+    fn take(&mut self, suits: impl Fn(&Name) -> bool) -> Option<&'g Name> {
+        let (az, count) = self
+            .0
+            .iter_mut()
+            .min_by_key(|(az, count)| (!suits(az), *count))?;
+        *count += 1;
+        Some(az)
+    }
 }
 
 /// The static IPs of one network entry that no instance has yet.
-struct Pool<'a> {
-    network: Option<&'a Network>,
+struct Pool<'w> {
+    network: Option<&'w Network>,
     listed: HashSet<u128>,
     free: VecDeque<u128>,
 }
 
-impl<'a> Pool<'a> {
-    fn of(
-        world: &'a World,
-        entry: &NetworkEntry,
-        existing: &[&Pinned],
-    ) -> Result<Option<Self>, Diagnostic> {
-        let Some(ranges) = entry.static_ranges() else {
-            return Ok(None);
-        };
-        if ranges.iter().fold(0, |total: u128, (_, range)| {
-            total.saturating_add(ip::size(range))
-        }) > limits::INSTANCES as u128
-        {
-            return Err(ranges[0].0.finding(
-                Rule::LimitExceeded,
-                format!(
-                    "`static_ips` is past the limit of {} addresses",
-                    limits::INSTANCES
-                ),
-            ));
-        }
+impl<'w> Pool<'w> {
+    fn of(world: &'w World, entry: &NetworkEntry, existing: &[&Pinned]) -> Option<Self> {
+        let ranges = entry.static_ranges()?;
         let listed: Vec<u128> = ranges.into_iter().flat_map(|(_, range)| range).collect();
         let held: HashSet<&u128> = existing.iter().flat_map(|row| &row.ips).collect();
-        Ok(Some(Self {
+        let free = listed.iter().filter(|address| !held.contains(address));
+        Some(Self {
             network: world
                 .cloud
                 .as_ref()
                 .and_then(|cloud| cloud.network(&entry.name)),
-            free: listed
-                .iter()
-                .filter(|address| !held.contains(address))
-                .copied()
-                .collect(),
+            free: free.copied().collect(),
             listed: listed.into_iter().collect(),
-        }))
+        })
     }
 
     fn serves(&self, address: u128, az: Option<&Name>) -> bool {
-        self.network
-            .and_then(|network| network.subnet_of(address))
-            .is_none_or(|subnet| subnet.serves(az))
+        let subnet = self.network.and_then(|network| network.subnet_of(address));
+        subnet.is_none_or(|subnet| subnet.serves(az))
+    }
+
+    fn next_serves(&self, az: &Name) -> bool {
+        self.free
+            .front()
+            .is_none_or(|&address| self.serves(address, Some(az)))
     }
 
     fn take(&mut self, az: Option<&Name>, held: &[u128]) -> Option<u128> {
-        let kept = held
+        if let Some(&kept) = held.iter().find(|address| self.listed.contains(address)) {
+            return Some(kept);
+        }
+        let fitting = self
+            .free
             .iter()
-            .copied()
-            .find(|address| self.listed.contains(address));
-        kept.or_else(|| {
-            self.free.remove(
-                self.free
-                    .iter()
-                    .position(|&address| self.serves(address, az))
-                    .unwrap_or(0),
-            )
-        })
+            .position(|&address| self.serves(address, az));
+        self.free.remove(fitting.unwrap_or(0))
     }
-}
-
-fn place_group(
-    world: &World,
-    group: &Group,
-    existing: Vec<&Pinned>,
-    allocator: &mut Allocator<'_>,
-    findings: &mut Vec<Diagnostic>,
-) -> Result<Vec<Instance>, Error> {
-    let mut pools: Vec<Option<Pool<'_>>> = group
-        .networks
-        .iter()
-        .map(|entry| Pool::of(world, entry, &existing))
-        .collect::<Result<_, _>>()?;
-    let mut load: Vec<(usize, &Name)> = group.azs.iter().map(|az| (0, az)).collect();
-    load.sort_by_key(|(_, az)| az.as_str());
-    let reserved: HashSet<usize> = existing.iter().map(|row| row.index).collect();
-    let mut free_indexes = (0..).filter(|index| !reserved.contains(index));
-    let mut taken = HashSet::new();
-
-    let mut instances = Vec::with_capacity(group.instances);
-    for position in 0..group.instances {
-        let row = existing.get(position);
-        let first_static = pools
-            .iter()
-            .flatten()
-            .next()
-            .and_then(|pool| Some((pool, *pool.free.front()?)));
-        let suits = |az: &Name| match row {
-            Some(row) => row.az.as_deref() == Some(az.as_str()),
-            None => first_static.is_none_or(|(pool, address)| pool.serves(address, Some(az))),
-        };
-        let az = load
-            .iter_mut()
-            .min_by_key(|(count, az)| (!suits(az), *count))
-            .map(|(count, az)| {
-                *count += 1;
-                az.clone()
-            });
-        // Two groups that migrate into one may both have had this index.
-        let index = row
-            .map(|row| row.index)
-            .filter(|&index| taken.insert(index))
-            .or_else(|| free_indexes.next())
-            .unwrap_or(position);
-        let held = row.map_or(&[][..], |row| &row.ips);
-        let statics: Vec<Option<u128>> = pools
-            .iter_mut()
-            .map(|pool| pool.as_mut()?.take(az.as_ref(), held))
-            .collect();
-        instances.push(Instance {
-            index,
-            id: row.map_or_else(
-                || {
-                    derived_id(&[
-                        world.deployment.name.as_str(),
-                        group.name.as_str(),
-                        &index.to_string(),
-                    ])
-                },
-                |row| row.id.clone(),
-            ),
-            attachments: allocator.attach(group, az.as_ref(), &statics, held, findings),
-            az,
-            bootstrap: row.is_some_and(|row| row.bootstrap),
-            cid: row.and_then(|row| row.cid.clone()),
-            spec: Node::default(),
-            vm: Node::default(),
-        });
-    }
-    instances.sort_by_key(|instance| instance.index);
-    let bootstrap = instances
-        .iter()
-        .position(|instance| instance.bootstrap)
-        .unwrap_or(0);
-    instances
-        .iter_mut()
-        .enumerate()
-        .for_each(|(position, instance)| instance.bootstrap = position == bootstrap);
-    Ok(instances)
 }

@@ -23,10 +23,11 @@ pub fn lookup<'a>(properties: &'a Node, name: &str) -> Lookup<'a> {
         node = match &node.value {
             Value::Unknown(text) => {
                 let rest = name.splitn(depth + 1, '.').last().unwrap_or(part);
-                let inner = whole_reference(text).map(|reference| {
-                    Value::Unknown(format!("(({}.{rest}))", reference.name).into())
-                });
-                return Lookup::Set(node.with_value(inner.unwrap_or_else(|| node.value.clone())));
+                let Some(reference) = whole_reference(text) else {
+                    return Lookup::Set(node.clone());
+                };
+                let inner = format!("(({}.{rest}))", reference.name);
+                return Lookup::Set(node.with_value(Value::Unknown(inner.into())));
             }
             Value::Map(map) => match map
                 .get(part)
@@ -52,9 +53,14 @@ pub fn given_value(properties: &Node, name: &str) -> Option<Node> {
 
 /// The key of a dotted name, if the manifest has it.
 pub fn key_of<'a>(properties: &'a Node, name: &str) -> Option<&'a Node> {
-    name.split('.')
-        .try_fold((properties, properties), |(_, map), step| map.entry(step))
-        .map(|(key, _)| key)
+    let mut found = None;
+    let mut map = properties;
+    for step in name.split('.') {
+        let (key, value) = map.entry(step)?;
+        found = Some(key);
+        map = value;
+    }
+    found
 }
 
 /// Whether the dotted `name` is `parent`, or lies below it.
@@ -165,36 +171,42 @@ pub fn settled(job: &Job, name: &str, value: Node, stand_ins: Option<&StandIns>)
     let Some(stand_ins) = stand_ins else {
         return value;
     };
-    let hints = job
-        .properties
-        .get(name)
-        .into_iter()
-        .flat_map(|property| [&property.default, &property.example]);
-    // Any text will do for a string, unless a schema has a say.
-    let mut hints = hints.filter(|hint| {
-        hint.as_str().map_or(!hint.is_null(), |text| {
-            job.schema.is_some() && !text.is_empty()
-        })
-    });
-    match hints.next() {
-        Some(hint) if value.is_unknown() && whole_reference(&value.key_text()).is_some() => {
-            value.with_value(hint.value.clone())
-        }
-        _ => stand_ins.replace(name.rsplit('.').next().unwrap_or(name), &value),
+    if let Some(hint) = shape_hint(job, name)
+        && value.is_unknown()
+        && whole_reference(&value.key_text()).is_some()
+    {
+        return value.with_value(hint.value.clone());
     }
+    stand_ins.replace(name.rsplit('.').next().unwrap_or(name), &value)
+}
+
+fn shape_hint<'a>(job: &'a Job, name: &str) -> Option<&'a Node> {
+    let property = job.properties.get(name)?;
+    for hint in [&property.default, &property.example] {
+        let is_telling = match hint.as_str() {
+            // Any text will do for a string, unless a schema has a say.
+            Some(text) => job.schema.is_some() && !text.is_empty(),
+            None => !hint.is_null(),
+        };
+        if is_telling {
+            return Some(hint);
+        }
+    }
+    None
+}
+
+fn is_text(key: &Node) -> bool {
+    matches!(
+        key.value,
+        Value::Str(_) | Value::Symbol(_) | Value::Unknown(_)
+    )
 }
 
 fn unusable_part(value: &Node, engine: Engine, name: &str) -> Option<Diagnostic> {
     let mut fault = None;
     value.walk(&mut |node| {
-        let is_text = |key: &Node| {
-            matches!(
-                key.value,
-                Value::Str(_) | Value::Symbol(_) | Value::Unknown(_)
-            )
-        };
-        if let (Engine::Erb, Some((key, _))) =
-            (engine, node.entries().find(|(key, _)| !is_text(key)))
+        if engine == Engine::Erb
+            && let Some((key, _)) = node.entries().find(|(key, _)| !is_text(key))
         {
             let message = format!(
                 "`{name}` has a key that is {}, on which the Director fails the job",
@@ -204,7 +216,7 @@ fn unusable_part(value: &Node, engine: Engine, name: &str) -> Option<Diagnostic>
                 key.finding(Rule::PropertyInvalid, message)
                     .with_help("quote the key"),
             );
-        } else if let (Engine::Jinja, Value::Bytes(_)) = (engine, &node.value) {
+        } else if engine == Engine::Jinja && matches!(node.value, Value::Bytes(_)) {
             fault = Some(
                 node.finding(Rule::PropertyInvalid, format!("`{name}` is not UTF-8 text"))
                     .with_help("save the file that holds it as UTF-8"),

@@ -1,385 +1,292 @@
 //! Matches each consumed link with its provider.
 
+pub mod entry;
+mod host;
 mod providers;
+mod search;
 
 use std::collections::HashMap;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
-pub use providers::declared_by;
-use providers::{Provider, View};
+pub use host::Host;
+use host::View;
+pub use providers::{Provider, collect, declared_by, group_count};
+use search::{Miss, Search};
 
-use super::dns::Names;
-use super::{Link, PlannedGroup, PlannedJob, Resolution, World, properties};
-use crate::base::source::Span;
+use super::dns::AddressForm;
+use super::{Link, PlannedGroup, PlannedJob, Resolution, properties};
 use crate::bosh::interpolate;
 use crate::bosh::manifest::Name;
 use crate::bosh::release::{Consumed, Engine};
-use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::yaml::{Node, Value, psych};
 
-const BY_HAND: &str =
-    "give the link by hand under `consumes`, with `instances`, `properties` and `address`";
+/// One deployment's links.
+pub struct Resolved {
+    /// For each job of each group, in order.
+    pub links: Vec<IndexMap<String, Link>>,
+    pub findings: Vec<Diagnostic>,
+}
 
-pub fn resolve(
-    world: &World,
-    names: &Names,
-    groups: &mut [PlannedGroup],
-    findings: &mut Vec<Diagnostic>,
-) {
-    let providers = providers::collect(world, groups, findings);
-    let mut by_kind: HashMap<&str, Vec<&Provider>> = HashMap::new();
-    providers
-        .iter()
-        .for_each(|provider| by_kind.entry(&provider.kind).or_default().push(provider));
-    let hides_providers = |planned: &PlannedJob| {
-        planned.job().is_none()
-            || ["provides", "custom_provider_definitions"]
-                .iter()
-                .filter_map(|key| planned.entry.node.get(key))
-                .any(|node| !node.unknowns().is_empty())
-    };
+/// `hosts` are all the deployments that are planned, `home` among them.
+pub fn resolve<'h>(home: &Host<'h>, hosts: &[Host<'h>]) -> Resolved {
     let mut resolver = Resolver {
-        world,
-        names,
-        groups,
-        by_kind,
-        numbers: providers.iter().map(Provider::group_name).collect(),
-        incomplete: groups.iter().any(|group| {
-            group.jobs.iter().any(hides_providers) || group.group.unknown_jobs().next().is_some()
-        }) || world
-            .deployment
-            .addons
-            .iter()
-            .any(|addon| !addon.unknowns().is_empty()),
+        home,
+        hosts,
         contents: HashMap::new(),
     };
-    let mut resolved = Vec::new();
-    for planned in groups.iter().flat_map(|group| &group.jobs) {
-        let mut links = IndexMap::new();
-        for (job, consumed) in planned
-            .job()
-            .into_iter()
-            .flat_map(|job| job.consumes.iter().map(move |consumed| (job, consumed)))
-        {
-            let link = resolver
-                .link(planned, consumed, job.engine)
-                .unwrap_or_else(|fault| {
-                    findings.push(fault.in_job(&planned.identity));
-                    Link {
-                        resolution: Resolution::Failed,
-                        content: unknown(&consumed.name),
-                    }
-                });
-            links.insert(consumed.name.clone(), link);
-        }
-        resolved.push(links);
+    let mut findings = Vec::new();
+    let mut links = Vec::new();
+    for planned in home.groups.iter().flat_map(|group| &group.jobs) {
+        links.push(resolver.links_of(planned, &mut findings));
     }
-    findings.extend(resolver.variable_links());
-    groups
-        .iter_mut()
-        .flat_map(|group| &mut group.jobs)
-        .zip(resolved)
-        .for_each(|(planned, links)| planned.links = links);
+    findings.extend(variable_links(home));
+    Resolved { links, findings }
 }
 
-fn unknown(link: &str) -> Node {
-    Value::Unknown(format!("the link {link}").into()).into()
+/// What templates see of a link that cannot be told offline.
+pub fn unknown_link(name: &str) -> Node {
+    Value::Unknown(format!("the link {name}").into()).into()
 }
 
-struct Resolver<'a> {
-    world: &'a World,
-    names: &'a Names,
-    groups: &'a [PlannedGroup],
-    by_kind: HashMap<&'a str, Vec<&'a Provider>>,
-    numbers: IndexSet<String>,
-    /// Some job's links cannot be seen, so a link without a provider may still have one.
-    incomplete: bool,
+struct Resolver<'a, 'h> {
+    home: &'a Host<'h>,
+    hosts: &'a [Host<'h>],
+    /// Consumers that see a provider alike share one tree.
     contents: HashMap<(*const Provider, View), Node>,
 }
 
-/// One consumer's search for a provider.
-struct Wanted<'a> {
-    /// For messages: "link `db` of job `web` in `front`".
-    consumer: String,
-    kind: &'a str,
-    alias: Option<Name>,
-    span: &'a Span,
+/// One link of one job.
+struct Consumer<'a> {
+    link: &'a Consumed,
+    engine: Engine,
+    /// Its entry under `consumes`.
+    entry: Option<&'a Node>,
+    search: Search<'a>,
 }
 
-impl<'a> Resolver<'a> {
-    fn link(
-        &mut self,
-        planned: &PlannedJob,
-        consumed: &Consumed,
-        engine: Engine,
-    ) -> Result<Link, Diagnostic> {
-        let absent = |resolution: Resolution| {
-            Ok(Link {
-                resolution,
-                content: Node::default(),
-            })
-        };
-        let unavailable = |why: Diagnostic| {
-            Ok(Link {
-                resolution: Resolution::Unavailable(why),
-                content: unknown(&consumed.name),
-            })
-        };
+impl<'a> Consumer<'a> {
+    fn new(planned: &'a PlannedJob, link: &'a Consumed, engine: Engine) -> Self {
         let consumes = planned.entry.node.get("consumes");
         let (key, entry) = consumes
-            .and_then(|consumes| consumes.entry(&consumed.name))
+            .and_then(|consumes| consumes.entry(&link.name))
             .unzip();
         let span = key.map_or(planned.entry.name.span(), |key| &key.span);
-        let consumer = format!(
-            "link `{}` of `{}`",
-            consumed.name,
-            if planned.addon.is_some() {
-                planned.entry.name.to_string()
-            } else {
-                planned.identity.to_string()
-            }
-        );
-
-        if let Some(entry) = entry.filter(|entry| {
-            ["instances", "properties", "address"]
-                .iter()
-                .any(|key| entry.get(key).is_some())
-        }) {
-            let entry = self
-                .world
-                .stand_ins
-                .as_ref()
-                .map_or_else(|| entry.clone(), |stand_ins| stand_ins.replace("", entry));
-            return Ok(Link {
-                resolution: Resolution::Manual,
-                content: psych::stored(&properties::as_received(&entry, engine)),
-            });
-        }
-        let open = consumes.filter(|consumes| consumes.is_unknown()).or(entry);
-        if let Some(why) = open.and_then(|open| interpolate::missing_variables_in(open).pop()) {
-            return unavailable(why);
-        }
-        match entry.map(|entry| (entry.as_str(), entry.as_map())) {
-            Some((Some("nil"), _)) if consumed.optional => return absent(Resolution::Blocked),
-            Some((Some("nil"), _)) => {
-                return Err(Diagnostic::new(
-                    Rule::LinkMissing,
-                    span,
-                    format!("{consumer} is required, so it cannot be `nil`"),
-                )
-                .with_related(&consumed.span, "declared here"));
-            }
-            // The structure check reports an entry of the wrong type.
-            Some((_, None)) => {
-                return Ok(Link {
-                    resolution: Resolution::Failed,
-                    content: unknown(&consumed.name),
-                });
-            }
-            _ => {}
-        }
-        let setting = |key: &str| entry.and_then(|entry| Name::at(entry, key));
-        if let Some(other) =
-            setting("deployment").filter(|other| *other != self.world.deployment.name)
-        {
-            let message =
-                format!("{consumer} comes from deployment `{other}`, which cannot be seen offline");
-            return unavailable(other.finding(Rule::LinkMissing, message).with_help(BY_HAND));
-        }
-
-        let alias =
-            entry.map(|_| setting("from").unwrap_or_else(|| Name::assumed(&consumed.name, span)));
-        let wanted = Wanted {
-            consumer,
-            kind: &consumed.kind,
-            alias,
-            span,
+        // An addon's fault is the same in every group, and is to be reported once.
+        let job = match planned.addon {
+            Some(_) => planned.entry.name.to_string(),
+            None => planned.identity.to_string(),
         };
-        let provider = match self.find(&wanted)? {
-            Some(provider) => provider,
-            None if consumed.optional && entry.is_none() => {
-                return absent(if self.incomplete {
-                    Resolution::PresumedAbsent
-                } else {
-                    Resolution::Absent
-                });
-            }
-            None if self.incomplete => {
-                let message = format!(
-                    "{} has no provider among the supplied releases",
-                    wanted.consumer
-                );
-                return unavailable(Diagnostic::new(Rule::LinkMissing, span, message).with_help(
-                    format!("supply the provider's release with --release, or {BY_HAND}"),
-                ));
-            }
-            None => {
-                return Err(self
-                    .no_provider(&wanted)
-                    .with_related(&consumed.span, "declared here"));
-            }
-        };
-
-        let host = &self.groups[provider.group];
-        let network = match setting("network") {
-            None => host.group.addressable_network(),
-            Some(name) => match host
-                .group
-                .networks
-                .iter()
-                .position(|entry| entry.name == name)
-            {
-                Some(position) => position,
-                None if !host.unknowns.is_empty() => 0,
-                None => {
-                    let finding = name.finding(
-                        Rule::LinkInvalid,
-                        format!(
-                            "{} asks for network `{name}`, which `{}` is not on",
-                            wanted.consumer, provider.label
-                        ),
-                    );
-                    return Err(finding.with_help(format!(
-                        "it is on {}",
-                        wording::names(host.group.networks.iter().map(|entry| &entry.name))
-                    )));
-                }
-            },
-        };
-        let wants_ips = entry.and_then(|entry| entry.get("ip_addresses")?.as_bool());
-        let view = View {
-            network,
-            prefer_dns: wants_ips.map_or(self.world.deployment.features.dns_addresses, |ips| !ips),
+        let alias = entry.map(|entry| {
+            Name::at(entry, "from").unwrap_or_else(|| Name::assumed(&link.name, span))
+        });
+        let consumer = format!("link `{}` of `{job}`", link.name);
+        Self {
+            link,
             engine,
+            entry,
+            search: Search {
+                consumer,
+                kind: &link.kind,
+                alias,
+                span,
+            },
+        }
+    }
+
+    fn unknown(&self, resolution: Resolution) -> Link {
+        Link {
+            resolution,
+            content: unknown_link(&self.link.name),
+        }
+    }
+
+    fn switched_off(&self) -> Result<Link, Diagnostic> {
+        if self.link.optional {
+            return Ok(absent(Resolution::Blocked));
+        }
+        let message = format!(
+            "{} is required, so it cannot be `nil`",
+            self.search.consumer
+        );
+        let finding = Diagnostic::new(Rule::LinkMissing, self.search.span, message);
+        Err(finding.with_related(&self.link.span, "declared here"))
+    }
+
+    fn after_miss(&self, miss: Miss) -> Result<Link, Diagnostic> {
+        // An entry makes even an optional link a demand.
+        let may_be_absent = self.link.optional && self.entry.is_none();
+        match miss {
+            Miss::NoProvider(_) if may_be_absent => Ok(absent(Resolution::Absent)),
+            Miss::NoProvider(why) => Err(why.with_related(&self.link.span, "declared here")),
+            Miss::Unseen(_) if may_be_absent => Ok(absent(Resolution::PresumedAbsent)),
+            Miss::Unseen(why) => {
+                let why = why.about(Topic::Link(self.link.name.clone()));
+                Ok(self.unknown(Resolution::Unavailable(why)))
+            }
+            Miss::Fault(why) => Err(why),
+        }
+    }
+
+    /// The position of the provider's network that the consumer asks for.
+    fn network(&self, group: &PlannedGroup, provider: &Provider) -> Result<usize, Miss> {
+        let Some(name) = self.entry.and_then(|entry| Name::at(entry, "network")) else {
+            return Ok(group.group.addressable_network());
         };
-        let number = self
-            .numbers
-            .get_index_of(&provider.group_name())
-            .unwrap_or(0);
-        let content = self
-            .contents
-            .entry((provider, view))
-            .or_insert_with(|| provider.content(self.world, self.names, host, number, view));
+        let networks = &group.group.networks;
+        if let Some(position) = networks.iter().position(|entry| entry.name == name) {
+            return Ok(position);
+        }
+        if !group.unknowns.is_empty() {
+            return Ok(0);
+        }
+        let message = format!(
+            "{} asks for network `{name}`, which `{}` is not on",
+            self.search.consumer, provider.label
+        );
+        let known = wording::names(networks.iter().map(|entry| &entry.name));
+        let finding = name.finding(Rule::LinkInvalid, message);
+        Err(Miss::Fault(finding.with_help(format!("it is on {known}"))))
+    }
+
+    /// Unless the entry says, the provider's deployment decides.
+    fn address_form(&self, host: &Host<'_>) -> AddressForm {
+        let wants_ips = self.entry.and_then(|entry| entry.get("ip_addresses"));
+        match wants_ips.and_then(Node::as_bool) {
+            Some(true) => AddressForm::Ip,
+            Some(false) => AddressForm::Dns,
+            None => AddressForm::of(host.world.deployment.features),
+        }
+    }
+}
+
+fn absent(resolution: Resolution) -> Link {
+    Link {
+        resolution,
+        content: Node::default(),
+    }
+}
+
+impl Resolver<'_, '_> {
+    fn links_of(
+        &mut self,
+        planned: &PlannedJob,
+        findings: &mut Vec<Diagnostic>,
+    ) -> IndexMap<String, Link> {
+        let mut links = IndexMap::new();
+        let Some(job) = planned.job() else {
+            return links;
+        };
+        for consumed in &job.consumes {
+            let consumer = Consumer::new(planned, consumed, job.engine);
+            let link = match self.link(planned, &consumer) {
+                Ok(link) => link,
+                Err(fault) => {
+                    let fault = fault.about(Topic::Link(consumed.name.clone()));
+                    findings.push(fault.in_job(&planned.identity));
+                    consumer.unknown(Resolution::Failed)
+                }
+            };
+            links.insert(consumed.name.clone(), link);
+        }
+        links
+    }
+
+    fn link(&mut self, planned: &PlannedJob, consumer: &Consumer<'_>) -> Result<Link, Diagnostic> {
+        if let Some(entry) = consumer.entry
+            && entry::is_manual(entry)
+        {
+            return Ok(self.manual(entry, consumer.engine));
+        }
+        let settings = match planned.entry.node.get("consumes") {
+            Some(consumes) if consumes.is_unknown() => Some(consumes),
+            _ => consumer.entry,
+        };
+        if let Some(why) = settings.and_then(|node| interpolate::missing_variables_in(node).pop()) {
+            return Ok(consumer.unknown(Resolution::Unavailable(why)));
+        }
+        if let Some(entry) = consumer.entry {
+            if entry.as_str() == Some("nil") {
+                return consumer.switched_off();
+            }
+            // The structure rule reports an entry of the wrong type.
+            if entry.as_map().is_none() {
+                return Ok(consumer.unknown(Resolution::Failed));
+            }
+        }
+        self.provided(consumer)
+            .or_else(|miss| consumer.after_miss(miss))
+    }
+
+    fn manual(&self, entry: &Node, engine: Engine) -> Link {
+        let entry = match &self.home.world.stand_ins {
+            Some(stand_ins) => stand_ins.replace("", entry),
+            None => entry.clone(),
+        };
+        Link {
+            resolution: Resolution::Manual,
+            content: psych::stored(&properties::as_received(&entry, engine)),
+        }
+    }
+
+    fn provided(&mut self, consumer: &Consumer<'_>) -> Result<Link, Miss> {
+        let search = &consumer.search;
+        let foreign = consumer
+            .entry
+            .and_then(|entry| entry::foreign_deployment(self.home.world, entry));
+        let host = match &foreign {
+            Some(name) => search.host_named(name, self.home, self.hosts)?,
+            None => self.home,
+        };
+        let provider = match &foreign {
+            Some(name) => search.abroad(host, name)?,
+            None => search.at_home(host)?,
+        };
+        let view = View {
+            network: consumer.network(&host.groups[provider.group], provider)?,
+            form: consumer.address_form(host),
+            engine: consumer.engine,
+        };
+        let known = self.contents.entry((provider, view));
+        let content = known.or_insert_with(|| host.content(provider, view));
         let resolution = Resolution::Provider {
             job: provider.job,
             place: provider.place.clone(),
             label: provider.label.clone(),
             name: provider.alias.clone(),
-            explicit: entry.is_some(),
+            explicit: consumer.entry.is_some(),
         };
         Ok(Link {
             resolution,
             content: content.clone(),
         })
     }
-
-    fn of_kind(&self, kind: &str) -> &[&'a Provider] {
-        self.by_kind.get(kind).map_or(&[], Vec::as_slice)
-    }
-
-    fn find(&self, wanted: &Wanted<'_>) -> Result<Option<&'a Provider>, Diagnostic> {
-        // Only what follows the last dot of `from` counts.
-        let alias = wanted
-            .alias
-            .as_ref()
-            .and_then(|alias| alias.as_str().rsplit('.').next());
-        let found: Vec<&Provider> = self
-            .of_kind(wanted.kind)
-            .iter()
-            .copied()
-            .filter(|provider| alias.is_none_or(|alias| provider.alias.as_str() == alias))
-            .collect();
-        if found.len() < 2 {
-            return Ok(found.first().copied());
-        }
-        let message = format!(
-            "{} matches {} providers of type `{}`: {}",
-            wanted.consumer,
-            found.len(),
-            wanted.kind,
-            candidates(&found)
-        );
-        let finding = Diagnostic::new(Rule::LinkAmbiguous, wanted.span, message).with_help(
-            "give one provider an alias with `as` and name it with `from`, or switch the others off with `nil`",
-        );
-        Err(found.iter().take(4).fold(finding, |finding, provider| {
-            finding.with_related(
-                provider.alias.span(),
-                format!("provided by `{}`", provider.label),
-            )
-        }))
-    }
-
-    fn no_provider(&self, wanted: &Wanted<'_>) -> Diagnostic {
-        let (consumer, kind, of_kind) = (&wanted.consumer, wanted.kind, self.of_kind(wanted.kind));
-        let Some(alias) = &wanted.alias else {
-            return Diagnostic::new(
-                Rule::LinkMissing,
-                wanted.span,
-                format!("{consumer} needs a provider of type `{kind}`, and there is none"),
-            )
-            .with_help(format!("add a job that provides it, or {BY_HAND}"));
-        };
-        let message = format!(
-            "{consumer} needs a provider named `{alias}` of type `{kind}`; those of that type are: {}",
-            candidates(of_kind)
-        );
-        let finding = of_kind.iter().take(4).fold(
-            alias.finding(Rule::LinkMissing, message),
-            |finding, provider| {
-                finding.with_related(
-                    provider.alias.span(),
-                    format!("`{}` provides `{}`", provider.label, provider.alias),
-                )
-            },
-        );
-        finding.with_help("`from` must be the provider's `as`, or its name if it has no `as`")
-    }
-
-    /// A certificate may take its names from a link.
-    fn variable_links(&self) -> Vec<Diagnostic> {
-        let mut faults = Vec::new();
-        for variable in self.world.deployment.root.items_of("variables") {
-            for (key, entry) in variable
-                .entries_of("consumes")
-                .filter(|(_, entry)| entry.unknowns().is_empty())
-            {
-                let kind = entry
-                    .get("link_type")
-                    .and_then(Node::as_str)
-                    .unwrap_or("address");
-                let consumer = format!(
-                    "`{}` of variable `{}`",
-                    key.key_text(),
-                    Name::at(variable, "name")
-                        .map(|name| name.to_string())
-                        .unwrap_or_default()
-                );
-                let wanted = Wanted {
-                    consumer,
-                    kind,
-                    alias: Name::at(entry, "from").or_else(|| Name::of(key)),
-                    span: &key.span,
-                };
-                match self.find(&wanted) {
-                    Ok(None) if !self.incomplete => faults.push(self.no_provider(&wanted)),
-                    outcome => faults.extend(outcome.err()),
-                }
-            }
-        }
-        faults
-    }
 }
 
-fn candidates(providers: &[&Provider]) -> String {
-    let all: Vec<String> = providers
-        .iter()
-        .map(|provider| format!("`{}` of `{}`", provider.alias, provider.label))
-        .collect();
-    if all.is_empty() {
-        "none".to_owned()
-    } else {
-        all.join(", ")
+/// A certificate may take its names from a link.
+fn variable_links(home: &Host<'_>) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    for variable in home.world.deployment.root.items_of("variables") {
+        let name = Name::at(variable, "name").map(|name| name.to_string());
+        let name = name.unwrap_or_default();
+        for (key, entry) in variable.entries_of("consumes") {
+            if !entry.unknowns().is_empty() {
+                continue;
+            }
+            let search = Search {
+                consumer: format!("`{}` of variable `{name}`", key.key_text()),
+                kind: entry
+                    .get("link_type")
+                    .and_then(Node::as_str)
+                    .unwrap_or("address"),
+                alias: Name::at(entry, "from").or_else(|| Name::of(key)),
+                span: &key.span,
+            };
+            if let Err(Miss::NoProvider(why) | Miss::Fault(why)) = search.at_home(home) {
+                faults.push(why);
+            }
+        }
     }
+    faults
 }

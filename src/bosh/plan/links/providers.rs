@@ -1,33 +1,52 @@
-//! The links that a deployment's jobs and disks provide, and what a consumer sees of one.
+//! The links that a deployment's jobs and disks provide.
 
-use super::super::dns::{self, Names, Scope};
-use super::super::properties::{self, Lookup};
-use super::super::{Instance, PlannedGroup, PlannedJob, World};
+use std::collections::HashSet;
+
+use super::entry;
+use crate::base::limits;
 use crate::base::source::Span;
 use crate::bosh::manifest::Name;
-use crate::bosh::release::{Engine, Job, Provided};
+use crate::bosh::plan::properties::{self, Lookup};
+use crate::bosh::plan::{PlannedGroup, PlannedJob, World};
+use crate::bosh::release::{Job, Provided};
 use crate::diagnostic::{Diagnostic, JobId, Rule};
-use crate::yaml::{Map, Node, psych};
+use crate::yaml::{self, Node};
 
 pub struct Provider {
     pub group: usize,
+    /// None for a disk.
     pub job: Option<JobId>,
+    /// Where the manifest names that job or disk.
     pub place: Span,
     /// `group/job`, for messages.
     pub label: String,
     /// Its `as`, or else its name.
     pub alias: Name,
     pub kind: String,
-    /// Each dotted name with its value, and whether that came from the manifest.
-    properties: Vec<(String, Node, bool)>,
+    /// Other deployments may consume it.
+    pub is_shared: bool,
+    pub properties: Vec<LinkProperty>,
 }
 
-/// How one consumer wants to see a provider.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct View {
-    pub network: usize,
-    pub prefer_dns: bool,
-    pub engine: Engine,
+pub struct LinkProperty {
+    /// Dotted.
+    pub name: String,
+    pub value: Node,
+    /// The Director retypes a manifest's value, and not a default.
+    pub is_from_manifest: bool,
+}
+
+impl Provider {
+    /// Providers with one such name have one number in DNS.
+    pub fn group_name(&self) -> String {
+        format!("{}-{}", self.alias.as_str(), self.kind)
+    }
+}
+
+/// How many group numbers the providers take in DNS.
+pub fn group_count(providers: &[Provider]) -> usize {
+    let names: HashSet<String> = providers.iter().map(Provider::group_name).collect();
+    names.len()
 }
 
 /// In the order in which the Director meets them: the groups' own jobs and disks, then addons.
@@ -36,69 +55,55 @@ pub fn collect(
     groups: &[PlannedGroup],
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<Provider> {
-    let mut providers = Vec::new();
-    for addons in [false, true] {
-        for (position, group) in groups.iter().enumerate() {
-            for planned in group
-                .jobs
-                .iter()
-                .filter(|planned| planned.addon.is_some() == addons)
-            {
-                let mut faults = Vec::new();
-                providers.extend(
-                    planned
-                        .job()
-                        .into_iter()
-                        .flat_map(|job| of_job(world, position, planned, job, &mut faults)),
-                );
-                findings.extend(
-                    faults
-                        .into_iter()
-                        .map(|fault| fault.in_job(&planned.identity)),
-                );
-            }
-            for disk in Name::of_entries(&group.group.node, "persistent_disks", "name")
-                .into_iter()
-                .filter(|_| !addons)
-            {
-                let properties = vec![("name".to_owned(), disk.to_node(), false)];
-                providers.push(Provider {
-                    group: position,
-                    job: None,
-                    place: disk.span().clone(),
-                    label: group.group.name.to_string(),
-                    alias: disk,
-                    kind: "disk".to_owned(),
-                    properties,
-                });
+    let mut own = Vec::new();
+    let mut of_addons = Vec::new();
+    for (position, group) in groups.iter().enumerate() {
+        for planned in &group.jobs {
+            let provided = of_job(world, planned, findings);
+            match planned.addon {
+                None => own.extend(provided),
+                Some(_) => of_addons.extend(provided),
             }
         }
+        for disk in Name::of_entries(&group.group.node, "persistent_disks", "name") {
+            own.push(of_disk(group, position, disk));
+        }
     }
-    providers
+    own.extend(of_addons);
+    own
 }
 
 /// The spec's links, and the custom ones unless the job is an addon's.
 pub fn declared_by(planned: &PlannedJob, job: &Job) -> Vec<Provided> {
-    let custom = planned
-        .entry
-        .node
-        .items_of("custom_provider_definitions")
-        .iter()
-        .filter(|_| planned.addon.is_none());
-    job.provides
-        .iter()
-        .cloned()
-        .chain(custom.filter_map(Provided::of))
-        .collect()
+    let mut declared = job.provides.clone();
+    if planned.addon.is_none() {
+        let custom = planned.entry.node.items_of("custom_provider_definitions");
+        declared.extend(custom.iter().filter_map(Provided::of));
+    }
+    declared
 }
 
-fn of_job(
-    world: &World,
-    group: usize,
-    planned: &PlannedJob,
-    job: &Job,
-    faults: &mut Vec<Diagnostic>,
-) -> Vec<Provider> {
+fn of_disk(group: &PlannedGroup, position: usize, disk: Name) -> Provider {
+    Provider {
+        group: position,
+        job: None,
+        place: disk.span().clone(),
+        label: group.name().to_string(),
+        properties: vec![LinkProperty {
+            name: "name".to_owned(),
+            value: disk.to_node(),
+            is_from_manifest: false,
+        }],
+        alias: disk,
+        kind: "disk".to_owned(),
+        is_shared: false,
+    }
+}
+
+fn of_job(world: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -> Vec<Provider> {
+    let Some(job) = planned.job() else {
+        return Vec::new();
+    };
     let declared = declared_by(planned, job);
     let mut providers = Vec::new();
     for (position, link) in declared.iter().enumerate() {
@@ -110,175 +115,74 @@ fn of_job(
                 "job `{}` already provides a link named `{}`",
                 job.name, link.name
             );
-            faults.push(
-                Diagnostic::new(Rule::DuplicateName, &link.span, message)
-                    .with_related(&first.span, "the first"),
+            let finding = Diagnostic::new(Rule::DuplicateName, &link.span, message);
+            findings.push(
+                finding
+                    .with_related(&first.span, "the first")
+                    .in_job(&planned.identity),
             );
             continue;
         }
-        let properties = link
-            .properties
-            .iter()
-            .filter_map(|listed| {
-                link_property(world, planned, job, listed)
-                    .map_err(|fault| faults.push(fault))
-                    .ok()
-            })
-            .collect();
-        let entry = planned
-            .entry
-            .node
-            .get("provides")
-            .and_then(|provides| provides.get(&link.name));
-        if entry.and_then(Node::as_str) != Some("nil") {
-            let alias = entry
-                .and_then(|entry| Name::at(entry, "as"))
-                .unwrap_or_else(|| Name::assumed(&link.name, planned.entry.name.span()));
-            providers.push(Provider {
-                group,
-                job: Some(planned.identity.id),
-                place: planned.entry.name.span().clone(),
-                label: planned.identity.to_string(),
-                alias,
-                kind: link.kind.clone(),
-                properties,
-            });
+        let mut properties = Vec::new();
+        for listed in &link.properties {
+            match link_property(world, planned, job, listed) {
+                Ok(property) => properties.push(property),
+                Err(fault) => findings.push(fault.in_job(&planned.identity)),
+            }
         }
+        let provides = planned.entry.node.get("provides");
+        let settings = provides.and_then(|provides| provides.get(&link.name));
+        if settings.and_then(Node::as_str) == Some("nil") {
+            continue;
+        }
+        let place = planned.entry.name.span();
+        let alias = settings.and_then(|settings| Name::at(settings, "as"));
+        providers.push(Provider {
+            group: planned.identity.id.group,
+            job: Some(planned.identity.id),
+            place: place.clone(),
+            label: planned.identity.to_string(),
+            alias: alias.unwrap_or_else(|| Name::assumed(&link.name, place)),
+            kind: link.kind.clone(),
+            is_shared: settings.is_some_and(entry::is_shared),
+            properties,
+        });
     }
     providers
 }
 
-/// A link's properties skip the merge: each is copied from the manifest, or else is that very name's default.
+/// A link's properties skip the merge: each is the manifest's, or else that very name's default.
 fn link_property(
     world: &World,
     planned: &PlannedJob,
     job: &Job,
     listed: &Node,
-) -> Result<(String, Node, bool), Diagnostic> {
+) -> Result<LinkProperty, Diagnostic> {
     let name = listed.key_text().into_owned();
-    if name.split('.').count() > crate::base::limits::DEPTH {
-        return Err(crate::yaml::too_deep(&listed.span));
+    if name.split('.').count() > limits::DEPTH {
+        return Err(yaml::too_deep(&listed.span));
     }
-    match (
-        properties::lookup(&planned.given, &name),
-        job.properties.get(&name),
-    ) {
-        (Lookup::Set(value), _) => Ok((
-            name.clone(),
-            properties::settled(job, &name, value, world.stand_ins.as_deref()),
-            true,
-        )),
-        (_, Some(property)) => Ok((name, property.default.clone(), false)),
-        _ => {
-            let message = format!(
-                "job `{}` lists `{name}` in a link, but neither declares it nor is given it",
-                job.name
-            );
-            Err(planned
-                .entry
-                .name
-                .finding(Rule::LinkInvalid, message)
-                .with_related(&listed.span, "listed here")
-                .with_property(name))
-        }
-    }
-}
-
-impl Provider {
-    pub fn group_name(&self) -> String {
-        format!("{}-{}", self.alias.as_str(), self.kind)
-    }
-
-    /// The Director's members of a link, and `query`, from which `link.address` is built.
-    pub fn content(
-        &self,
-        world: &World,
-        names: &Names,
-        planned: &PlannedGroup,
-        number: usize,
-        view: View,
-    ) -> Node {
-        let mut values = Node::from(Map::new());
-        for (name, value, from_manifest) in &self.properties {
-            let value = if *from_manifest {
-                psych::stored(&properties::as_received(value, view.engine))
-            } else {
-                value.clone()
-            };
-            // A child listed after its scalar parent has nowhere to go, and binding has reported that.
-            let _ = properties::set(&mut values, name, value);
-        }
-        let scope = Scope {
-            group: &planned.group,
-            position: self.group,
-            network: view.network,
-            link: Some(number),
-        };
-        let describe = |(nth, instance): (usize, &Instance)| {
-            Node::map([
-                ("name", planned.group.name.to_node()),
-                ("id", instance.id.as_str().into()),
-                ("index", instance.index.into()),
-                ("bootstrap", instance.bootstrap.into()),
-                (
-                    "az",
-                    instance.az.as_ref().map(Name::to_node).unwrap_or_default(),
-                ),
-                (
-                    "address",
-                    names.address(&scope, instance, nth, view.prefer_dns),
-                ),
-            ])
-        };
-        let mut instances: Vec<(usize, &Instance)> = planned.instances.iter().enumerate().collect();
-        let home = planned
-            .instances
-            .iter()
-            .find(|instance| instance.bootstrap)
-            .map(|instance| &instance.az);
-        instances.sort_by_key(|(_, instance)| {
-            (
-                !instance.bootstrap,
-                Some(&instance.az) != home,
-                instance.az.as_ref().map(Name::as_str),
-                &instance.id,
-            )
+    if let Lookup::Set(value) = properties::lookup(&planned.given, &name) {
+        let value = properties::settled(job, &name, value, world.stand_ins.as_deref());
+        return Ok(LinkProperty {
+            name,
+            value,
+            is_from_manifest: true,
         });
-        let (network_term, suffix) = names.query_parts(&scope);
-        let features = world.deployment.features;
-        let unresolved = planned.unknowns.iter().chain(
-            world
-                .deployment
-                .root
-                .get("features")
-                .into_iter()
-                .flat_map(Node::unknowns),
-        );
-        let unresolved = unresolved
-            .chain([&world.deployment.name.node])
-            .filter(|node| node.is_unknown())
-            .cloned();
-        Node::map([
-            ("deployment_name", world.deployment.name.to_node()),
-            ("domain", dns::DOMAIN.into()),
-            (
-                "default_network",
-                planned.group.networks[view.network].name.to_node(),
-            ),
-            ("instance_group", planned.group.name.to_node()),
-            ("properties", values),
-            ("use_short_dns_addresses", features.short_dns.into()),
-            ("use_link_dns_names", features.link_dns_names.into()),
-            ("instances", Node::list(instances.into_iter().map(describe))),
-            ("group_name", self.group_name().into()),
-            (
-                "query",
-                Node::map([
-                    ("terms", Node::list(network_term)),
-                    ("suffix", suffix.into()),
-                    ("unresolved", Node::list(unresolved)),
-                ]),
-            ),
-        ])
     }
+    if let Some(property) = job.properties.get(&name) {
+        return Ok(LinkProperty {
+            name,
+            value: property.default.clone(),
+            is_from_manifest: false,
+        });
+    }
+    let message = format!(
+        "job `{}` lists `{name}` in a link, but neither declares it nor is given it",
+        job.name
+    );
+    let finding = planned.entry.name.finding(Rule::LinkInvalid, message);
+    Err(finding
+        .with_related(&listed.span, "listed here")
+        .with_property(name))
 }

@@ -1,0 +1,184 @@
+//! A deployment as the host of providers: which it has, and what a consumer sees of one.
+
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use super::entry;
+use super::providers::Provider;
+use crate::bosh::manifest::Name;
+use crate::bosh::plan::dns::{self, AddressForm, Names, Scope};
+use crate::bosh::plan::{Instance, PlannedGroup, PlannedJob, World, jobs, properties};
+use crate::bosh::release::Engine;
+use crate::yaml::{Map, Node, psych};
+
+pub struct Host<'a> {
+    pub world: &'a World,
+    pub groups: &'a [PlannedGroup],
+    names: &'a Names,
+    by_kind: HashMap<&'a str, Vec<&'a Provider>>,
+    group_names: IndexSet<String>,
+    /// Some job's links cannot be seen, so a link without a provider may still have one.
+    pub may_hide_a_provider: bool,
+}
+
+/// How one consumer wants to see a provider.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct View {
+    pub network: usize,
+    pub form: AddressForm,
+    pub engine: Engine,
+}
+
+impl<'a> Host<'a> {
+    pub fn new(
+        world: &'a World,
+        groups: &'a [PlannedGroup],
+        providers: &'a [Provider],
+        names: &'a Names,
+    ) -> Self {
+        let mut by_kind: HashMap<&str, Vec<&Provider>> = HashMap::new();
+        for provider in providers {
+            by_kind.entry(&provider.kind).or_default().push(provider);
+        }
+        let mut jobs = groups.iter().flat_map(|group| &group.jobs);
+        let may_hide_a_provider = may_hide_jobs(world)
+            || jobs.any(|planned| planned.job().is_none() || has_unknown_providers(planned));
+        Self {
+            world,
+            groups,
+            names,
+            by_kind,
+            group_names: providers.iter().map(Provider::group_name).collect(),
+            may_hide_a_provider,
+        }
+    }
+
+    pub fn of_kind(&self, kind: &str) -> &[&'a Provider] {
+        self.by_kind.get(kind).map_or(&[], Vec::as_slice)
+    }
+
+    /// Sharing takes an entry in the manifest, so even a job that is not supplied can be ruled out.
+    pub fn may_hide_a_shared_provider(&self, alias: &str) -> bool {
+        for planned in self.groups.iter().flat_map(|group| &group.jobs) {
+            if has_unknown_providers(planned) || (planned.job().is_none() && shares(planned, alias))
+            {
+                return true;
+            }
+        }
+        may_hide_jobs(self.world)
+    }
+
+    /// The Director's members of a link, and `query`, from which `link.address` is built.
+    pub fn content(&self, provider: &Provider, view: View) -> Node {
+        let deployment = &self.world.deployment;
+        let planned = &self.groups[provider.group];
+        let group_name = provider.group_name();
+        let scope = Scope {
+            group: &planned.group,
+            position: provider.group,
+            network: view.network,
+            link: self.group_names.get_index_of(&group_name),
+        };
+        let mut instances = Vec::new();
+        for (nth, instance) in in_link_order(&planned.instances) {
+            let az = instance.az.as_ref().map(Name::to_node).unwrap_or_default();
+            let address = self.names.address(&scope, instance, nth, view.form);
+            instances.push(Node::map([
+                ("name", planned.name().to_node()),
+                ("id", instance.id.as_str().into()),
+                ("index", instance.index.into()),
+                ("bootstrap", instance.bootstrap.into()),
+                ("az", az),
+                ("address", address),
+            ]));
+        }
+        let network = &planned.group.networks[view.network];
+        Node::map([
+            ("deployment_name", deployment.name.to_node()),
+            ("domain", dns::DOMAIN.into()),
+            ("default_network", network.name.to_node()),
+            ("instance_group", planned.name().to_node()),
+            ("properties", link_properties(provider, view.engine)),
+            (
+                "use_short_dns_addresses",
+                deployment.features.short_dns.into(),
+            ),
+            (
+                "use_link_dns_names",
+                deployment.features.link_dns_names.into(),
+            ),
+            ("instances", instances.into()),
+            ("group_name", group_name.into()),
+            ("query", self.query(planned, &scope)),
+        ])
+    }
+
+    fn query(&self, planned: &PlannedGroup, scope: &Scope<'_>) -> Node {
+        let mut unresolved = planned.unknowns.clone();
+        unresolved.extend(self.world.unknown_features().into_iter().cloned());
+        let name = &self.world.deployment.name;
+        if !name.is_known() {
+            unresolved.push(name.node.clone());
+        }
+        let query = self.names.query(scope);
+        Node::map([
+            ("terms", Node::list(query.network_term)),
+            ("suffix", query.suffix.into()),
+            ("unresolved", unresolved.into()),
+        ])
+    }
+}
+
+fn may_hide_jobs(world: &World) -> bool {
+    let mut groups = world.deployment.groups.iter();
+    groups.any(|group| group.unknown_jobs().next().is_some())
+        || !jobs::unknown_structure(&world.deployment).is_empty()
+}
+
+fn has_unknown_providers(planned: &PlannedJob) -> bool {
+    let keys = ["provides", "custom_provider_definitions"];
+    let mut settings = keys.iter().filter_map(|key| planned.entry.node.get(key));
+    settings.any(|node| !node.unknowns().is_empty())
+}
+
+fn shares(planned: &PlannedJob, alias: &str) -> bool {
+    for (key, settings) in planned.entry.node.entries_of("provides") {
+        let name = Name::at(settings, "as").or_else(|| Name::of(key));
+        if entry::is_shared(settings) && name.is_some_and(|name| name.as_str() == alias) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Each with its position by index: the bootstrap, the rest of its AZ, then other AZs, each by id.
+fn in_link_order(instances: &[Instance]) -> Vec<(usize, &Instance)> {
+    let bootstrap = instances.iter().find(|instance| instance.bootstrap);
+    let home = bootstrap.map(|instance| &instance.az);
+    let mut ordered: Vec<(usize, &Instance)> = instances.iter().enumerate().collect();
+    ordered.sort_by_key(|(_, instance)| {
+        let az = instance.az.as_ref().map(Name::as_str);
+        (
+            !instance.bootstrap,
+            Some(&instance.az) != home,
+            az,
+            &instance.id,
+        )
+    });
+    ordered
+}
+
+fn link_properties(provider: &Provider, engine: Engine) -> Node {
+    let mut values = Node::from(Map::new());
+    for property in &provider.properties {
+        let value = if property.is_from_manifest {
+            psych::stored(&properties::as_received(&property.value, engine))
+        } else {
+            property.value.clone()
+        };
+        // A child listed after its scalar parent has nowhere to go, and binding has reported that.
+        let _ = properties::set(&mut values, &property.name, value);
+    }
+    values
+}
