@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 pub use selection::Selection;
 pub use uses::InputUses;
-pub use variables::VariableFlags;
+pub use variables::{Layers, VariableSource};
 
 use crate::yaml::Node;
 
@@ -23,7 +23,7 @@ use crate::yaml::Node;
 pub struct Inputs {
     pub(crate) manifest: Manifest,
     pub(crate) ops_files: Vec<PathBuf>,
-    pub(crate) variables: VariableFlags,
+    pub(crate) variables: Layers,
     pub(crate) releases: Vec<(Option<String>, PathBuf)>,
     pub(crate) release_folders: Vec<PathBuf>,
     pub(crate) cloud_configs: Vec<PathBuf>,
@@ -63,7 +63,7 @@ impl Inputs {
         Self {
             manifest,
             ops_files: Vec::new(),
-            variables: VariableFlags::default(),
+            variables: Layers::default(),
             releases: Vec::new(),
             release_folders: Vec::new(),
             cloud_configs: Vec::new(),
@@ -87,25 +87,32 @@ impl Inputs {
 
     /// Sets a variable. The value is read as YAML, as by the bosh CLI's `-v`.
     pub fn var(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.variables.values.push((name.into(), value.into()));
+        self.variables.add(VariableSource::Text {
+            name: name.into(),
+            text: value.into(),
+        });
         self
     }
 
     /// Sets a variable to a file's exact content.
     pub fn var_file(mut self, name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
-        self.variables.value_files.push((name.into(), path.into()));
+        self.variables.add(VariableSource::Content {
+            name: name.into(),
+            path: path.into(),
+        });
         self
     }
 
     /// Takes variables from a YAML map.
     pub fn vars_file(mut self, path: impl Into<PathBuf>) -> Self {
-        self.variables.vars_files.push(path.into());
+        self.variables.add(VariableSource::File(path.into()));
         self
     }
 
     /// Takes each variable `name` from the environment variable `PREFIX_name`.
     pub fn vars_env(mut self, prefix: impl Into<String>) -> Self {
-        self.variables.env_prefixes.push(prefix.into());
+        self.variables
+            .add(VariableSource::Environment(prefix.into()));
         self
     }
 
@@ -153,7 +160,8 @@ impl Inputs {
 
     /// Renders only this instance group, or only one instance of it.
     pub fn instance(mut self, group: impl Into<String>, index: Option<usize>) -> Self {
-        (self.selection.group, self.selection.index) = (Some(group.into()), index);
+        self.selection.group = Some(group.into());
+        self.selection.index = index;
         self
     }
 

@@ -130,19 +130,22 @@ impl Entry {
         };
         let mut inputs = Inputs::new(folder.join(&self.manifest));
         inputs.ops_files = all(&self.ops_files);
-        let as_written =
-            |name: &Node| name.with_value(name.spelling().unwrap_or_default().as_ref());
-        inputs.variables.parsed_values = node
-            .entries_of("vars")
-            .map(|(name, value)| (as_written(name), value.clone()))
-            .collect();
-        inputs.variables.value_files = self
-            .var_files
-            .iter()
-            .map(|(name, path)| (name.clone(), folder.join(path)))
-            .collect();
-        inputs.variables.vars_files = all(&self.vars_files);
-        inputs.variables.env_prefixes.clone_from(&self.vars_env);
+        for (name, value) in node.entries_of("vars") {
+            inputs.variables.add(super::VariableSource::Written {
+                name: name.with_value(name.spelling().unwrap_or_default().as_ref()),
+                value: value.clone(),
+            });
+        }
+        for (name, path) in &self.var_files {
+            inputs = inputs.var_file(name, folder.join(path));
+        }
+        for path in &self.vars_files {
+            inputs = inputs.vars_file(folder.join(path));
+        }
+        for prefix in &self.vars_env {
+            inputs = inputs.vars_env(prefix);
+        }
+        inputs.variables.finish_layer();
         inputs.variables.store = self.vars_store.as_ref().map(|path| folder.join(path));
         inputs.release_folders = all(&self.releases_dirs);
         inputs.cloud_configs = all(&self.cloud_configs);

@@ -53,7 +53,7 @@ impl Inputs {
         let manifest = self.patched_manifest(findings)?;
         let mut variables = rayon::in_place_scope(|scope| {
             scope.spawn(|_| releases.warm_up(&manifest));
-            Variables::load(&self.variables, findings)
+            Variables::load(&self.variables, &yaml::Documents::default(), findings)
         })?;
         let mut read = |paths: &[PathBuf]| {
             paths

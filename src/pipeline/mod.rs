@@ -277,7 +277,11 @@ pub fn interpolate(
     progress: Progress<'_>,
 ) -> Result<Node, Error> {
     let document = inputs.patched_manifest(warnings)?;
-    let mut variables = Variables::load(&inputs.variables, warnings)?;
+    let mut variables = Variables::load(
+        &inputs.variables,
+        &crate::yaml::Documents::default(),
+        warnings,
+    )?;
     let filled = match &inputs.variables.store {
         Some(path) => credentials::fill_from_store(&document, &mut variables, path, progress)?,
         None => interpolate::fill(&document, &mut variables, &mut |_, _| Ok(None))?,

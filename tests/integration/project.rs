@@ -74,3 +74,22 @@ fn a_manifest_can_come_from_standard_input() {
         .expect(0)
         .mentions("from-file");
 }
+
+#[test]
+fn any_kind_of_flag_wins_over_the_project_files_variables() {
+    let folder = project();
+    folder.write("over.yml", "project: from-flag");
+    let render = format!("jobsmith render infra --deployment prod {SHOW}");
+    folder
+        .shell(&format!("{render} -l over.yml"))
+        .mentions("project-id=from-flag\n");
+    folder
+        .shell(&format!("X_project=from-env {render} --vars-env X"))
+        .mentions("project-id=from-env\n");
+    folder
+        .shell(&format!("{render} -v project=strongest -l over.yml"))
+        .mentions("project-id=strongest\n");
+    folder
+        .shell(&format!("{render} --vars-store over.yml"))
+        .mentions("project-id=prod\n");
+}

@@ -1,15 +1,17 @@
-//! Where variables get their values: flags, files, the environment and the store.
+//! Reads the values of variables from their sources.
 
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::base::files;
 use crate::base::limits;
 use crate::base::source::{Exposure, Source, Span};
-use crate::diagnostic::{Diagnostic, Error, Rule};
-use crate::inputs::VariableFlags;
-use crate::yaml::{self, Dialect, Map, Node, Value};
+use crate::diagnostic::{Diagnostic, Error, Rule, Topic};
+use crate::inputs::{Layers, VariableSource};
+use crate::yaml::{self, Dialect, Documents, Map, Node, Value};
 
 #[derive(Clone, Default)]
 pub struct Variables {
@@ -20,67 +22,101 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub fn load(flags: &VariableFlags, warnings: &mut Vec<Diagnostic>) -> Result<Self, Error> {
+    pub fn load(
+        layers: &Layers,
+        documents: &Documents,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Error> {
         let mut variables = Self::default();
-        for prefix in &flags.env_prefixes {
-            for (key, text) in std::env::vars_os().collect::<std::collections::BTreeMap<_, _>>() {
-                let key = key.to_string_lossy();
-                if let Some(name) = key
-                    .strip_prefix(prefix.as_str())
-                    .and_then(|rest| rest.strip_prefix('_'))
-                {
-                    let source = yaml::decode(
-                        &format!("${key}"),
-                        text.as_encoded_bytes(),
-                        Exposure::Hidden,
-                    )?;
-                    let value = yaml::parse(&source, Dialect::Go, warnings)?;
-                    variables.give(name, &source.span(0..0), value)?;
+        for source in layers.sources() {
+            variables.take_from(source, documents, warnings)?;
+        }
+        if let Some(path) = &layers.store {
+            variables.stored = store_in(documents, path, warnings)?;
+        }
+        if let Some(fallback) = &layers.fallback {
+            for (name, span, value) in Self::load(fallback, documents, warnings)?.iter() {
+                if variables.get(name).is_none() {
+                    variables
+                        .given
+                        .insert(name.to_owned(), (span.clone(), value.clone()));
                 }
             }
-        }
-        for path in &flags.vars_files {
-            for (name, value) in read_vars_file(path, warnings)? {
-                variables.give(&name.key_text(), &name.span, value)?;
-            }
-        }
-        for (name, path) in &flags.value_files {
-            let bytes = files::read_file(path).map_err(|cause| Error::reading(path, &cause))?;
-            let span = Source::new(path.to_string_lossy(), "", Exposure::Hidden).span(0..0);
-            warnings.extend(byte_order_mark(name, &bytes, &span));
-            variables.give(name, &span, Node::new(bytes, &span))?;
-        }
-        for (name, value) in &flags.parsed_values {
-            variables.give(&name.key_text(), &name.span, value.clone())?;
-        }
-        for (name, text) in &flags.values {
-            let value = flag_value(name, text)?;
-            variables.give(name, &value.span.clone(), value)?;
-        }
-        if let Some(path) = &flags.store {
-            variables.stored = read_store(path, warnings)?;
         }
         Ok(variables)
     }
 
     pub fn get(&self, name: &str) -> Option<&Node> {
-        self.given
-            .get(name)
-            .map(|(_, value)| value)
-            .or_else(|| self.stored.get(name))
+        match self.given.get(name) {
+            Some((_, value)) => Some(value),
+            None => self.stored.get(name),
+        }
     }
 
     /// Every variable's name, the place of that name, and its value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Span, &Node)> {
-        let stored = self
-            .stored
-            .iter()
-            .filter_map(|(name, value)| Some((name.as_str()?, &name.span, value)));
-        let given = self
-            .given
-            .iter()
-            .map(|(name, (span, value))| (name.as_str(), span, value));
-        given.chain(stored.filter(|(name, ..)| !self.given.contains_key(*name)))
+        let mut all = Vec::new();
+        for (name, (span, value)) in &self.given {
+            all.push((name.as_str(), span, value));
+        }
+        for (key, value) in &self.stored {
+            if let Some(name) = key.as_str()
+                && !self.given.contains_key(name)
+            {
+                all.push((name, &key.span, value));
+            }
+        }
+        all.into_iter()
+    }
+
+    fn take_from(
+        &mut self,
+        source: &VariableSource,
+        documents: &Documents,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(), Error> {
+        match source {
+            VariableSource::Environment(prefix) => self.take_environment(prefix, warnings)?,
+            VariableSource::File(path) => {
+                for (name, value) in vars_file(documents, path, warnings)? {
+                    self.give(&name.key_text(), &name.span, value)?;
+                }
+            }
+            VariableSource::Content { name, path } => {
+                let bytes = documents.bytes(path)?;
+                let span = Source::new(path.to_string_lossy(), "", Exposure::Hidden).span(0..0);
+                warnings.extend(byte_order_mark(name, &bytes, &span));
+                self.give(name, &span, Node::new(bytes.to_vec(), &span))?;
+            }
+            VariableSource::Text { name, text } => {
+                let value = flag_value(name, text)?;
+                self.give(name, &value.span.clone(), value)?;
+            }
+            VariableSource::Written { name, value } => {
+                self.give(&name.key_text(), &name.span, value.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn take_environment(
+        &mut self,
+        prefix: &str,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let prefix = format!("{prefix}_");
+        let sorted: BTreeMap<OsString, OsString> = std::env::vars_os().collect();
+        for (key, text) in sorted {
+            let key = key.to_string_lossy();
+            let Some(name) = key.strip_prefix(&prefix) else {
+                continue;
+            };
+            let bytes = text.as_encoded_bytes();
+            let source = yaml::decode(&format!("${key}"), bytes, Exposure::Hidden)?;
+            let value = yaml::parse(&source, Dialect::Go, warnings)?;
+            self.give(name, &source.span(0..0), value)?;
+        }
+        Ok(())
     }
 
     /// A dotted name sets a key inside a map.
@@ -89,57 +125,62 @@ impl Variables {
             return Err(yaml::too_deep(span));
         }
         let mut parts = name.split('.');
-        let empty = || Node::new(Map::new(), span);
         let root = self
             .given
             .entry(parts.next().unwrap_or_default().to_owned());
-        let mut slot = &mut root.or_insert_with(|| (span.clone(), empty())).1;
+        let (_, root) = root.or_insert_with(|| (span.clone(), Node::new(Map::new(), span)));
+        let mut slot = root;
         for part in parts {
-            let (kind, earlier) = (slot.kind(), slot.span.clone());
+            let kind = slot.kind();
+            let earlier = slot.span.clone();
             let Some(map) = slot.as_map_mut() else {
                 let message = format!(
                     "cannot set `{name}`, since what should hold `{part}` is already {kind}"
                 );
-                return Err(Diagnostic::new(Rule::VariableInvalid, span, message)
-                    .with_related(&earlier, "set here"));
+                let finding = Diagnostic::new(Rule::VariableInvalid, span, message);
+                return Err(finding.with_related(&earlier, "set here"));
             };
-            slot = map.entry(Node::new(part, span)).or_insert_with(empty);
+            slot = map
+                .entry(Node::new(part, span))
+                .or_insert_with(|| Node::new(Map::new(), span));
         }
         *slot = value;
         Ok(())
     }
 }
 
-/// A store that does not exist yet is empty.
+/// The store as it is on the disk now, whatever this run read before.
 pub fn read_store(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Map, Error> {
-    let exists = path
-        .try_exists()
-        .map_err(|cause| Error::reading(path, &cause))?;
-    if exists {
-        read_vars_file(path, warnings)
-    } else {
-        Ok(Map::new())
+    store_in(&Documents::default(), path, warnings)
+}
+
+/// A store that does not exist yet is empty.
+fn store_in(
+    documents: &Documents,
+    path: &Path,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Map, Error> {
+    match path.try_exists() {
+        Ok(true) => vars_file(documents, path, warnings),
+        Ok(false) => Ok(Map::new()),
+        Err(cause) => Err(Error::reading(path, &cause)),
     }
 }
 
-fn read_vars_file(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Map, Error> {
-    let file = yaml::parse(
-        &yaml::read_source(path, Exposure::Hidden)?,
-        Dialect::GoVars,
-        warnings,
-    )?;
+fn vars_file(
+    documents: &Documents,
+    path: &Path,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Map, Error> {
+    let file = documents.vars_file(path, warnings)?;
     match file.value {
         Value::Null => Ok(Map::new()),
-        Value::Map(map) => Ok(std::sync::Arc::unwrap_or_clone(map)),
-        _ => Err(file
-            .finding(
-                Rule::FileInvalid,
-                format!(
-                    "a vars file is a map of names to values, but this is {}",
-                    file.kind()
-                ),
-            )
-            .into()),
+        Value::Map(map) => Ok(Arc::unwrap_or_clone(map)),
+        _ => {
+            let kind = file.kind();
+            let message = format!("a vars file is a map of names to values, but this is {kind}");
+            Err(file.finding(Rule::FileInvalid, message).into())
+        }
     }
 }
 
@@ -149,8 +190,10 @@ fn byte_order_mark(name: &str, bytes: &[u8], span: &Span) -> Option<Diagnostic> 
     let message = format!(
         "the file for `{name}` starts with a {encoding} byte order mark, which stays in the value"
     );
+    let finding = Diagnostic::new(Rule::StrayCharacters, span, message);
     Some(
-        Diagnostic::new(Rule::StrayCharacters, span, message)
+        finding
+            .about(Topic::Variable(name.to_owned()))
             .with_help("save it as UTF-8 without a byte order mark"),
     )
 }
@@ -160,21 +203,22 @@ fn flag_value(name: &str, text: &str) -> Result<Node, Diagnostic> {
     let source = Source::new(format!("--var {name}"), text, Exposure::Hidden);
     let advice = format!("to pass it as text, put quotes inside the argument: -v \"{name}='...'\"");
     if text.is_empty() {
-        return Err(Diagnostic::new(
-            Rule::VariableInvalid,
-            &source.span(0..0),
-            format!("`{name}` is given no value"),
-        )
-        .with_help(advice));
+        let message = format!("`{name}` is given no value");
+        let finding = Diagnostic::new(Rule::VariableInvalid, &source.span(0..0), message);
+        return Err(finding.with_help(advice));
     }
     let parsed = yaml::parse(&source, Dialect::Go, &mut Vec::new())
         .map_err(|finding| finding.with_help(advice))?;
-    let unquoted = ['"', '\'']
-        .into_iter()
-        .find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote));
-    Ok(if parsed.as_str().is_some() {
-        parsed.with_value(unquoted.unwrap_or(text))
-    } else {
-        parsed
-    })
+    if parsed.as_str().is_none() {
+        return Ok(parsed);
+    }
+    for quote in ['"', '\''] {
+        if let Some(inner) = text
+            .strip_prefix(quote)
+            .and_then(|rest| rest.strip_suffix(quote))
+        {
+            return Ok(parsed.with_value(inner));
+        }
+    }
+    Ok(parsed.with_value(text))
 }
