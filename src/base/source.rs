@@ -1,6 +1,7 @@
 //! Input files and places in them.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -44,12 +45,24 @@ impl Source {
     }
 
     pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
-        let clamp = |at: usize| self.text.floor_char_boundary(at) as u32;
+        let end = self.offset(range.end.max(range.start));
         Span {
             source: Some(Arc::clone(self)),
-            start: clamp(range.start),
-            end: clamp(range.end.max(range.start)),
+            start: self.offset(range.start),
+            marked_end: end,
+            end,
+            alias: None,
         }
+    }
+
+    fn offset(&self, at: usize) -> u32 {
+        self.text.floor_char_boundary(at) as u32
+    }
+
+    fn position(&self, at: usize) -> (usize, usize) {
+        let line = self.line_starts().partition_point(|&start| start <= at);
+        let before = &self.text[self.line_starts()[line - 1]..at];
+        (line, before.chars().count() + 1)
     }
 
     /// The bytes of a line, counted from 1, without its line break.
@@ -87,7 +100,11 @@ impl Source {
 pub struct Span {
     source: Option<Arc<Source>>,
     start: u32,
+    /// The end of what a snippet marks, which of a list or a map is only its opening.
+    marked_end: u32,
     end: u32,
+    /// The offset of the `*` of the alias through which the value was reached.
+    alias: Option<NonZeroU32>,
 }
 
 impl Span {
@@ -99,10 +116,25 @@ impl Span {
         self.source.as_ref().map(|source| source.name.as_str())
     }
 
+    /// The bytes to mark: all of a scalar, but only the opening of a list or a map.
     pub fn range(&self) -> Range<usize> {
+        self.start as usize..self.marked_end as usize
+    }
+
+    /// The bytes of the whole value, without the blank lines and comments after it.
+    pub fn extent(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
+    /// The same span, with its [`extent`](Self::extent) ending at the offset `end`.
+    pub fn ending_at(mut self, end: usize) -> Self {
+        if let Some(source) = &self.source {
+            self.end = source.offset(end).max(self.start);
+        }
+        self
+    }
+
+    /// The text of [`range`](Self::range).
     pub fn text(&self) -> &str {
         self.source
             .as_ref()
@@ -111,18 +143,33 @@ impl Span {
 
     /// Line and column of the start, both counted from 1; the column in characters.
     pub fn position(&self) -> Option<(usize, usize)> {
+        Some(self.source.as_ref()?.position(self.start as usize))
+    }
+
+    /// Line and column just past the last character of the whole value.
+    pub fn end_position(&self) -> Option<(usize, usize)> {
+        Some(self.source.as_ref()?.position(self.end as usize))
+    }
+
+    /// The same span, reached through the alias at `alias`, which is in the same source.
+    pub fn through_alias(mut self, alias: &Self) -> Self {
+        self.alias = NonZeroU32::new(alias.start);
+        self
+    }
+
+    /// The `*name` through which the value was reached. The span itself is at the anchor.
+    pub fn alias(&self) -> Option<Self> {
+        let name_start = self.alias?.get() as usize + 1;
         let source = self.source.as_ref()?;
-        let start = self.start as usize;
-        let line = source
-            .line_starts()
-            .partition_point(|&line_start| line_start <= start);
-        Some((
-            line,
-            source.text[source.line_starts()[line - 1]..start]
-                .chars()
-                .count()
-                + 1,
-        ))
+        let rest = source.text.get(name_start..)?;
+        let after =
+            rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-_".contains(c));
+        Some(source.span(name_start - 1..source.text.len() - after.len()))
+    }
+
+    /// Whether both are one stretch of one file, and were reached through the same alias or none.
+    pub fn is_same_place(&self, other: &Self) -> bool {
+        self.extent() == other.extent() && self.alias == other.alias && self.file() == other.file()
     }
 
     /// The whole line on which the span starts.

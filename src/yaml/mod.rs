@@ -1,27 +1,32 @@
 //! YAML as BOSH reads and writes it, in one tree with a span on each key and value.
 
+mod deserialize;
 mod documents;
 pub mod go;
 pub mod key_order;
 pub mod libyaml;
+mod merge;
 mod node;
 mod origin;
 pub mod psych;
 mod read;
+mod syntax;
 #[cfg(test)]
 mod tests;
+mod verbatim;
 mod write;
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use regex::Regex;
-use serde::de::DeserializeOwned;
 
+pub use deserialize::{deserialize, load_typed};
 pub use documents::Documents;
 pub use node::{Map, Node, Value};
 pub use origin::{Filling, Origin};
-pub use read::{Dialect, check_syntax, parse, too_deep, too_many_nodes};
+pub use read::{Dialect, parse, too_deep, too_many_nodes};
+pub use syntax::check_syntax;
 pub use write::to_string;
 
 use crate::base::files;
@@ -56,39 +61,4 @@ pub fn load(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Node, Error> 
         Dialect::Go,
         warnings,
     )?)
-}
-
-/// Reads one of jobsmith's own file formats, as a struct and as a tree for the free-form parts.
-/// `version` is the newest that the file's own `version` may be.
-pub fn load_typed<T: DeserializeOwned>(path: &Path, version: i128) -> Result<(T, Node), Error> {
-    // serde quotes the value that it did not expect, which may be a secret.
-    static QUOTED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(?s)(invalid (?:type|value): [a-z ]*[a-z]) ["`].*["`](, expected)"#)
-    });
-    let source = read_source(path, Exposure::Masked)?;
-    let tree = parse(&source, Dialect::Go, &mut Vec::new())?;
-    if let Some(stated) = tree.get("version").filter(|stated| {
-        !stated
-            .as_int()
-            .is_some_and(|stated| (1..=version).contains(&stated))
-    }) {
-        let finding = stated.finding(
-            Rule::FileInvalid,
-            format!("this jobsmith reads the format up to version {version}"),
-        );
-        return Err(finding.with_help("upgrade jobsmith").into());
-    }
-    let typed = serde_yaml::from_str(&source.text).map_err(|error| {
-        let at = error.location().map_or(0, |place| place.index());
-        let message = error.to_string();
-        let message = message
-            .rsplit_once(" at line ")
-            .map_or(message.as_str(), |(cause, _)| cause);
-        Diagnostic::new(
-            Rule::FileInvalid,
-            &source.span(at..at),
-            QUOTED_VALUE.replace(message, "$1$2"),
-        )
-    })?;
-    Ok((typed, tree))
 }

@@ -36,7 +36,8 @@ pub enum Value {
 #[derive(Clone, Default)]
 pub struct Node {
     pub value: Value,
-    /// For a variable's value, this is where the variable is used.
+    /// For a variable's value, this is where the variable is used. For an alias, it is at the
+    /// anchor, and [`Span::alias`] has the alias's own place.
     pub span: Span,
     pub origin: Option<Arc<Origin>>,
 }
@@ -55,6 +56,15 @@ impl Node {
         Self {
             value: value.into(),
             span: self.span.clone(),
+            origin: self.origin.clone(),
+        }
+    }
+
+    /// This node as the alias at `alias` brings it in. What lies inside it stays shared.
+    pub fn through_alias(&self, alias: &Span) -> Self {
+        Self {
+            value: self.value.clone(),
+            span: self.span.clone().through_alias(alias),
             origin: self.origin.clone(),
         }
     }
@@ -81,6 +91,10 @@ impl Node {
 
     pub fn is_unknown(&self) -> bool {
         matches!(self.value, Value::Unknown(_))
+    }
+
+    pub fn is_collection(&self) -> bool {
+        matches!(self.value, Value::List(_) | Value::Map(_))
     }
 
     pub fn as_str(&self) -> Option<&str> {
@@ -153,6 +167,11 @@ impl Node {
         self.as_map()?.get(key)
     }
 
+    /// The value under `key`, unless it is null.
+    pub fn given(&self, key: &str) -> Option<&Self> {
+        self.get(key).filter(|value| !value.is_null())
+    }
+
     /// The key itself, for its place, and its value.
     pub fn entry(&self, key: &str) -> Option<(&Self, &Self)> {
         self.as_map()?.get_key_value(key)
@@ -220,22 +239,23 @@ impl Node {
         }
     }
 
-    /// A finding at this value, which also says where a variable got it.
+    /// A finding at this value, which also says where an alias uses it and a variable got it.
     pub fn finding(&self, rule: Rule, message: impl Into<String>) -> Diagnostic {
-        let finding = Diagnostic::new(rule, &self.span, message);
-        match self.origin.as_deref() {
-            Some(Origin::Whole(filling)) => finding.with_related(
-                &filling.value.span,
-                format!("the value of `{}`", filling.name),
-            ),
-            _ => finding,
+        let mut finding = Diagnostic::new(rule, &self.span, message);
+        if let Some(alias) = self.span.alias() {
+            finding = finding.with_related(&alias, "used here, through an alias");
         }
+        if let Some(Origin::Whole(filling)) = self.origin.as_deref() {
+            let label = format!("the value of `{}`", filling.name);
+            finding = finding.with_related(&filling.value.span, label);
+        }
+        finding
     }
 
-    /// Where to point for this value of `key`. A block or a null starts below its key, so the key is clearer, unless an
-    /// ops file or a variable brought the value.
+    /// Where to point for this value of `key`. A block or a null starts below its key, so the key
+    /// is clearer, unless an ops file or a variable brought the value.
     pub fn or_key<'a>(&'a self, key: &'a Self) -> &'a Self {
-        let is_below = self.is_null() || self.as_list().is_some() || self.as_map().is_some();
+        let is_below = self.is_null() || self.is_collection();
         if is_below && self.origin.is_none() && self.span.file() == key.span.file() {
             key
         } else {

@@ -1,14 +1,14 @@
-//! Builds the tree from libyaml's events: anchors, merge keys and limits.
+//! Builds the tree from libyaml's events: anchors, places and limits.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-use indexmap::map::MutableKeys;
-
-use super::libyaml::{Event, Parser, Style, SyntaxError};
-use super::{Map, Node, Value, go, psych};
+use super::libyaml::{Event, Parser, Style};
+use super::merge::MapBuilder;
+use super::verbatim::{Pair, Verbatim, Written};
+use super::{Map, Node, Value, go, psych, syntax};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -30,39 +30,18 @@ pub fn parse(
     dialect: Dialect,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Node, Diagnostic> {
-    let mut reader = Reader {
-        source,
-        parser: Parser::new(&source.text),
-        dialect,
-        anchors: BTreeMap::new(),
-        weight: 0,
-        deepest: 0,
-        warnings,
-    };
-    if matches!(reader.next()?.0, Event::StreamEnd) {
-        return Ok(Node::new(Value::Null, &source.span(0..0)));
-    }
-    let (event, range) = reader.next()?;
-    let root = reader.node(event, range, 0)?;
-    let (_, end) = reader.next()?;
-    reader.warn_of_the_rest(end.end);
-    Ok(root)
+    Reader::new(source, dialect, warnings).document()
 }
 
-/// Reads every document, only to find a syntax error.
-pub fn check_syntax(text: &str) -> Result<(), SyntaxError> {
-    let mut parser = Parser::new(text);
-    let mut depth = 0;
-    // libyaml slows down with depth, and past the limit there is nothing left to learn.
-    while depth <= limits::DEPTH {
-        match parser.next_event()?.0 {
-            Event::StreamEnd => break,
-            Event::ListStart { .. } | Event::MapStart { .. } => depth += 1,
-            Event::CollectionEnd => depth -= 1,
-            _ => {}
-        }
-    }
-    Ok(())
+/// Reads as [`Dialect::Go`], and also keeps what that reading loses.
+pub fn parse_verbatim(
+    source: &Arc<Source>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(Node, Verbatim), Diagnostic> {
+    let mut reader = Reader::new(source, Dialect::Go, warnings);
+    reader.verbatim = Some(Verbatim::default());
+    let root = reader.document()?;
+    Ok((root, reader.verbatim.unwrap_or_default()))
 }
 
 pub fn too_deep(span: &Span) -> Diagnostic {
@@ -95,27 +74,53 @@ struct Reader<'a> {
     anchors: BTreeMap<String, Option<Anchored>>,
     weight: usize,
     deepest: usize,
+    /// The offset past the last thing read that is no blank line or comment.
+    content_end: usize,
+    verbatim: Option<Verbatim>,
     warnings: &'a mut Vec<Diagnostic>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(source: &'a Arc<Source>, dialect: Dialect, warnings: &'a mut Vec<Diagnostic>) -> Self {
+        Self {
+            source,
+            parser: Parser::new(&source.text),
+            dialect,
+            anchors: BTreeMap::new(),
+            weight: 0,
+            deepest: 0,
+            content_end: 0,
+            verbatim: None,
+            warnings,
+        }
+    }
+
+    fn document(&mut self) -> Result<Node, Diagnostic> {
+        if matches!(self.next()?.0, Event::StreamEnd) {
+            return Ok(Node::new(Value::Null, &self.source.span(0..0)));
+        }
+        let (event, range) = self.next()?;
+        let root = self.node(event, range, 0)?;
+        let (_, end) = self.next()?;
+        self.warn_of_the_rest(end.end);
+        Ok(root)
+    }
+
     fn next(&mut self) -> Result<(Event, Range<usize>), Diagnostic> {
-        self.parser.next_event().map_err(|error| {
-            let span = self.source.span(error.offset..error.offset);
-            let finding = Diagnostic::new(Rule::YamlSyntax, &span, error.problem).with_help(match span.line_text() {
-                line if line.starts_with('\t') => "indent with spaces, not tabs",
-                line if line.starts_with("```") => "remove the Markdown fence",
-                _ if self.source.text.contains(":\u{a0}") => {
-                    "a colon in this file is followed by a no-break space: use a plain one"
-                }
-                line if line.contains('\0') => "save the file as UTF-8, or as UTF-16 with a byte order mark",
-                _ => "check the indentation, and quote a value that starts with a sign or holds `: `",
-            });
-            match error.context {
-                Some((context, at)) if at != error.offset => finding.with_related(&self.source.span(at..at), context),
-                _ => finding,
-            }
-        })
+        let (event, range) = match self.parser.next_event() {
+            Ok(next) => next,
+            Err(error) => return Err(syntax::finding(self.source, error)),
+        };
+        let read = self.source.text.as_bytes().get(..range.end);
+        let read = read.unwrap_or_default();
+        // The end of a block is empty, and stands at whatever follows. So does a missing value,
+        // unless it has a sign of its own, as in `key:`.
+        let is_blank_value =
+            matches!(event, Event::Scalar { .. }) && matches!(read.last(), Some(b':' | b'-'));
+        if !range.is_empty() || is_blank_value {
+            self.content_end = read.trim_ascii_end().len();
+        }
+        Ok((event, range))
     }
 
     fn node(
@@ -134,15 +139,27 @@ impl Reader<'_> {
         if let Some(name) = &anchor {
             self.anchors.insert(name.clone(), None);
         }
-        let (weight_before, deepest_before) =
-            (self.weight, std::mem::replace(&mut self.deepest, depth));
+        let weight_before = self.weight;
+        let deepest_before = mem::replace(&mut self.deepest, depth);
         let node = match event {
             Event::Alias(name) => self.alias(&name, &span, depth)?,
             Event::Scalar {
                 text, style, tag, ..
-            } => Node::new(self.scalar(&text, style, tag.as_deref(), &span)?, &span),
-            Event::ListStart { .. } => Node::new(self.list(&span, depth + 1)?, &span),
-            _ => Node::new(self.map(&span, depth + 1)?, &span),
+            } => {
+                let value = self.scalar(&text, style, tag.as_deref(), &span)?;
+                if let (Some(_), Some(verbatim)) = (tag, &mut self.verbatim) {
+                    verbatim.tagged.insert(span.range().start, text);
+                }
+                self.finished(value, &span)
+            }
+            Event::ListStart { .. } => {
+                let items = self.list(&span, depth + 1)?;
+                self.finished(items.into(), &span)
+            }
+            _ => {
+                let map = self.map(&span, depth + 1)?;
+                self.finished(map.into(), &span)
+            }
         };
         self.weight += node.weight();
         if self.weight > limits::NODES {
@@ -161,6 +178,15 @@ impl Reader<'_> {
         Ok(node)
     }
 
+    /// The node that starts at `span`, and whose end has just been read.
+    fn finished(&self, value: Value, span: &Span) -> Node {
+        Node {
+            value,
+            span: span.clone().ending_at(self.content_end),
+            origin: None,
+        }
+    }
+
     fn descend_to(&mut self, depth: usize, span: &Span) -> Result<(), Diagnostic> {
         self.deepest = self.deepest.max(depth);
         if depth > limits::DEPTH {
@@ -173,9 +199,9 @@ impl Reader<'_> {
     fn alias(&mut self, name: &str, span: &Span, depth: usize) -> Result<Node, Diagnostic> {
         match self.anchors.get(name) {
             Some(Some(anchored)) => {
-                let (node, height) = (anchored.node.clone(), anchored.height);
+                let node = anchored.node.through_alias(span);
                 self.weight += anchored.weight;
-                self.descend_to(depth + height, span)?;
+                self.descend_to(depth + anchored.height, span)?;
                 Ok(node)
             }
             Some(None) => Err(Diagnostic::new(
@@ -183,7 +209,7 @@ impl Reader<'_> {
                 span,
                 format!("anchor `{name}` holds its own alias"),
             )),
-            // The name stays out of the message: it may be an unquoted password that starts with `*`.
+            // The name stays out of the message: it may be a password that starts with `*`.
             None => {
                 Err(
                     Diagnostic::new(Rule::YamlSyntax, span, "this alias has no anchor before it")
@@ -234,36 +260,43 @@ impl Reader<'_> {
 
     fn map(&mut self, span: &Span, depth: usize) -> Result<Map, Diagnostic> {
         self.descend_to(depth, span)?;
-        let mut map = Map::new();
-        // Overriding a merged key is the point of a merge, and no duplicate.
-        let mut merged = IndexSet::new();
+        let mut builder = MapBuilder::default();
+        let mut written = Vec::new();
+        let mut has_merge = false;
         loop {
             let (event, range) = self.next()?;
-            let is_merge = match &event {
-                Event::CollectionEnd => return Ok(map),
-                Event::Scalar {
-                    text, style, tag, ..
-                } if text == "<<" => tag.as_ref().map_or(*style == Style::Plain, |tag| {
-                    tag == "tag:yaml.org,2002:merge"
-                }),
-                _ => false,
-            };
+            if matches!(event, Event::CollectionEnd) {
+                break;
+            }
+            let is_merge = is_merge_key(&event);
             let key = self.key(event, range, depth)?;
             let (event, range) = self.next()?;
             let value = self.node(event, range, depth)?;
+            let pair = Pair { key, value };
             if is_merge {
-                merge(&mut map, &key, &value, &mut merged)?;
-            } else if let Some(first) = insert(&mut map, key.clone(), value)
-                && !merged.swap_remove(&first)
-            {
-                self.warn_of_duplicate(&key, &first);
+                has_merge = true;
+                builder.merge(&pair)?;
+                written.push(Written::Merge(pair.value));
+                continue;
+            }
+            if self.verbatim.is_some() {
+                written.push(Written::Pair(pair.clone()));
+            }
+            if let Some(repeat) = builder.add(pair) {
+                self.warnings.push(repeat);
             }
         }
+        if let Some(verbatim) = &mut self.verbatim
+            && (has_merge || written.len() > builder.map.len())
+        {
+            verbatim.maps.insert(span.range().start, written);
+        }
+        Ok(builder.map)
     }
 
     fn key(&mut self, event: Event, range: Range<usize>, depth: usize) -> Result<Node, Diagnostic> {
         let key = self.node(event, range, depth)?;
-        if matches!(key.value, Value::List(_) | Value::Map(_)) {
+        if key.is_collection() {
             return Err(key
                 .finding(
                     Rule::YamlSyntax,
@@ -271,24 +304,13 @@ impl Reader<'_> {
                 )
                 .with_help("quote a value that starts with `{` or `[`"));
         }
-        Ok(match key.spelling() {
-            Some(name) if depth == 1 && self.dialect == Dialect::GoVars => {
-                key.with_value(name.as_ref())
-            }
-            _ => key,
-        })
-    }
-
-    fn warn_of_duplicate(&mut self, key: &Node, first: &Node) {
-        let message = format!(
-            "`{}` is given twice, and only this one counts",
-            key.key_text()
-        );
-        let finding = key
-            .finding(Rule::DuplicateKey, message)
-            .with_related(&first.span, "this one is dropped");
-        self.warnings
-            .push(finding.with_help("merge the two, or delete one"));
+        if depth == 1
+            && self.dialect == Dialect::GoVars
+            && let Some(name) = key.spelling()
+        {
+            return Ok(key.with_value(name.as_ref()));
+        }
+        Ok(key)
     }
 
     fn warn_of_the_rest(&mut self, end: usize) {
@@ -310,37 +332,16 @@ impl Reader<'_> {
     }
 }
 
-/// Inserts so that the new key's place counts. Returns the key that it replaced.
-fn insert(map: &mut Map, key: Node, value: Node) -> Option<Node> {
-    let (index, replaced) = map.insert_full(key.clone(), value);
-    replaced
-        .and_then(|_| map.get_index_mut2(index))
-        .map(|(slot, _)| std::mem::replace(slot, key))
-}
-
-/// A merge overwrites the keys above it, and the first map of a list wins.
-fn merge(
-    map: &mut Map,
-    merge_key: &Node,
-    value: &Node,
-    merged: &mut IndexSet<Node>,
-) -> Result<(), Diagnostic> {
-    for part in value
-        .as_list()
-        .unwrap_or(std::slice::from_ref(value))
-        .iter()
-        .rev()
-    {
-        let Some(entries) = part.as_map() else {
-            return Err(merge_key.finding(
-                Rule::YamlSyntax,
-                format!("`<<` merges maps, but this is {}", part.kind()),
-            ));
-        };
-        for (key, value) in entries {
-            merged.insert(key.clone());
-            insert(map, key.clone(), value.clone());
+fn is_merge_key(event: &Event) -> bool {
+    let Event::Scalar {
+        text, style, tag, ..
+    } = event
+    else {
+        return false;
+    };
+    text == "<<"
+        && match tag {
+            Some(tag) => tag == "tag:yaml.org,2002:merge",
+            None => *style == Style::Plain,
         }
-    }
-    Ok(())
 }

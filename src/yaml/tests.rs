@@ -92,3 +92,46 @@ fn dropped_input_is_warned_of() {
         [("duplicate-key", Some(2)), ("ignored-text", Some(4))]
     );
 }
+
+#[test]
+fn an_alias_keeps_its_place_beside_its_anchors() {
+    let read = tree("a: &the-1 {k: v}\nb: *the-1\nc: {<<: [*the-1], own: 1}");
+    assert!(read.get("a").unwrap().span.alias().is_none());
+
+    let aliased = read.get("b").unwrap().with_value("other");
+    let finding = aliased.finding(Rule::WrongType, "");
+    assert_eq!(finding.line(), Some(1));
+    assert_eq!(finding.related()[0].span.position(), Some((2, 4)));
+    assert_eq!(finding.related()[0].span.text(), "*the-1");
+
+    let merging = read.get("c").unwrap();
+    let (key, value) = merging.entry("k").unwrap();
+    for node in [key, value] {
+        assert_eq!(node.span.alias().unwrap().position(), Some((3, 10)));
+    }
+    assert!(merging.get("own").unwrap().span.alias().is_none());
+}
+
+#[test]
+fn a_span_ends_where_its_value_does() {
+    for (value, end) in [
+        ("é", (1, 5)),
+        ("[1, {b: 2} ]", (1, 16)),
+        ("\n  b: 1 # why", (2, 7)),
+        ("\n  b:", (2, 5)),
+        ("\n  ? b", (2, 6)),
+        ("\n- &x 1\n- *x", (3, 5)),
+        ("\n- 1\n-", (3, 2)),
+        ("\n  b: |\n    text", (3, 9)),
+    ] {
+        let read = tree(&format!("a: {value}\n\n# next\nz: 1\n"));
+        let span = &read.get("a").unwrap().span;
+        assert_eq!(span.end_position(), Some(end), "{value}");
+    }
+    assert_eq!(tree("[1, 2]").span.text(), "[");
+}
+
+#[test]
+fn a_node_is_small() {
+    assert!(size_of::<Node>() <= 64);
+}
