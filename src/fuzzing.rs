@@ -1,7 +1,7 @@
 //! Entry points for the targets in `fuzz/`. Built only under `cargo fuzz`.
 
 use crate::base::source::Exposure;
-use crate::bosh::interpolate::{self, Variables, ops};
+use crate::bosh::interpolate::{self, OpsLog, Variables, ops};
 use crate::bosh::release::tarball;
 use crate::yaml::{self, Dialect, Node, go};
 use crate::{Format, Inputs, Report};
@@ -53,7 +53,7 @@ pub fn op_paths(bytes: &[u8]) {
         tree(manifest, Dialect::Go, &mut findings).zip(tree(file, Dialect::Go, &mut findings))
     {
         for op in ops::parse(&file, &mut findings) {
-            findings.extend(op.apply(&mut document).err());
+            findings.extend(op.apply(&mut document, &mut OpsLog::default()).err());
         }
         yaml::to_string(&document);
     }

@@ -1,6 +1,8 @@
 //! Ops files and variables, with the bosh CLI's rules and every value's place kept.
 
 mod fill;
+mod log;
+mod misfit;
 pub mod ops;
 mod patch;
 pub mod pointer;
@@ -13,6 +15,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 pub use fill::{Declaration, Filled, fill};
+pub use log::{Effect, OpsLog};
 pub use reference::{references, whole_reference};
 pub use variables::{Variables, read_store};
 
@@ -26,8 +29,9 @@ pub fn apply_ops(
     files: &[PathBuf],
     documents: &Documents,
     findings: &mut Vec<Diagnostic>,
-) -> Result<(), Error> {
-    let (mut all, mut malformed) = (Vec::new(), Vec::new());
+) -> Result<OpsLog, Error> {
+    let mut all = Vec::new();
+    let mut malformed = Vec::new();
     for path in files {
         all.extend(ops::parse(
             &documents.config(path, findings)?,
@@ -37,7 +41,11 @@ pub fn apply_ops(
     if !malformed.is_empty() {
         return Err(Error::invalid(malformed));
     }
-    Ok(all.iter().try_for_each(|op| op.apply(document))?)
+    let mut log = OpsLog::default();
+    for op in &all {
+        op.apply(document, &mut log)?;
+    }
+    Ok(log)
 }
 
 /// The value at an ops-file path. An unresolved variable counts as the text that it is.

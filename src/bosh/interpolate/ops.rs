@@ -1,6 +1,10 @@
 //! Ops files: reading their entries and applying them in order.
 
-use super::patch::{self, Misfit, Problem};
+use std::borrow::Cow;
+
+use super::log::OpsLog;
+use super::misfit::{Misfit, Problem};
+use super::patch;
 use super::pointer::Pointer;
 use crate::base::limits;
 use crate::base::source::Span;
@@ -32,106 +36,120 @@ pub fn parse(file: &Node, findings: &mut Vec<Diagnostic>) -> Vec<Op> {
                 .with_help("start each operation with `- type:`"),
         );
     }
-    file.items()
-        .iter()
-        .filter_map(|entry| {
-            parse_entry(entry)
-                .map_err(|finding| findings.push(finding))
-                .ok()
-        })
-        .collect()
+    let mut ops = Vec::new();
+    for entry in file.items() {
+        match parse_entry(entry) {
+            Ok(op) => ops.push(op),
+            Err(finding) => findings.push(finding),
+        }
+    }
+    ops
 }
 
 fn parse_entry(entry: &Node) -> Result<Op, Diagnostic> {
-    let invalid = |node: &Node, message: String| node.finding(Rule::OpsInvalid, message);
-    let field = |name: &str| entry.get(name).filter(|value| !value.is_null());
-    let text = |name: &str| {
-        let node =
-            field(name).ok_or_else(|| invalid(entry, format!("this operation has no `{name}`")))?;
-        let text = node.spelling().ok_or_else(|| {
-            invalid(
-                node,
-                format!("`{name}` must be a string, not {}", node.kind()),
-            )
-        })?;
-        Ok::<_, Diagnostic>((node, text))
-    };
-    let (type_node, kind) = text("type")?;
-    if !["replace", "remove", "test"].contains(&&*kind) {
-        return Err(
-            invalid(type_node, format!("unknown operation type `{kind}`"))
-                .with_help("use replace, remove or test"),
-        );
+    let kind = required_text(entry, "type")?;
+    if !["replace", "remove", "test"].contains(&&*kind.text) {
+        let message = format!("unknown operation type `{}`", kind.text);
+        return Err(invalid(kind.node, message).with_help("use replace, remove or test"));
     }
-    let (path_node, written) = text("path")?;
-    let path = Pointer::parse(&written)
-        .map_err(|why| invalid(path_node, format!("invalid path `{written}`: {why}")))?;
-    let absent = field("absent")
-        .map(|flag| {
-            flag.as_bool().ok_or_else(|| {
-                invalid(
-                    flag,
-                    format!("`absent` must be a boolean, not {}", flag.kind()),
-                )
-            })
-        })
-        .transpose()?;
-    // go-yaml takes `null` and `~` for an absent field, quoted or not, yet `Null` and `NULL` for a value.
-    let value = entry.get("value").filter(|value| {
-        !value.is_null()
-            || value.span.text().ends_with(['L'])
-            || value.span.text().ends_with("Null")
-    });
-    if let Some(quoted) = value.filter(|value| {
-        matches!(value.as_str(), Some("null" | "~")) && !value.span.text().starts_with('!')
-    }) {
-        return Err(invalid(
-            quoted,
-            "the bosh CLI cannot read a quoted null as an op's value".to_owned(),
+    let written = required_text(entry, "path")?;
+    let path = Pointer::parse(&written.text).map_err(|why| {
+        invalid(
+            written.node,
+            format!("invalid path `{}`: {why}", written.text),
         )
-        .with_help("tag it: `!!str null`"));
-    }
-    let action = match (&*kind, value, absent) {
-        ("replace", Some(value), _) if value.height() + path.segments.len() > limits::DEPTH => {
-            return Err(yaml::too_deep(&value.span));
-        }
-        ("replace", Some(value), _) => Action::Replace(if has_float(value) {
-            go::rewritten(value)
-        } else {
-            value.clone()
-        }),
+    })?;
+    let absent = absent_flag(entry)?;
+    let action = match (&*kind.text, value_of(entry)?, absent) {
+        ("replace", Some(value), _) => Action::Replace(replacement(value, &path)?),
         ("remove", Some(_), _) => {
-            return Err(invalid(
-                entry,
-                format!("`remove` of `{written}` takes no `value`"),
-            ));
+            let message = format!("`remove` of `{}` takes no `value`", written.text);
+            return Err(invalid(entry, message));
         }
-        ("remove", None, _) if path.segments.is_empty() => {
-            return Err(invalid(
-                path_node,
-                "the whole document cannot be removed".to_owned(),
-            ));
+        ("remove", None, _) => {
+            if path.segments.is_empty() {
+                return Err(invalid(
+                    written.node,
+                    "the whole document cannot be removed",
+                ));
+            }
+            Action::Remove
         }
-        ("remove", None, _) => Action::Remove,
         ("test", _, Some(true)) => Action::TestAbsent,
-        ("test", value, absent) if value.is_some() || absent.is_some() => {
-            Action::Test(value.cloned().unwrap_or_default())
-        }
+        ("test", Some(value), _) => Action::Test(value.clone()),
+        ("test", None, Some(false)) => Action::Test(Node::default()),
         _ => {
-            let finding = invalid(entry, format!("`{kind}` of `{written}` has no `value`"));
-            return Err(finding
+            let message = format!("`{}` of `{}` has no `value`", kind.text, written.text);
+            return Err(invalid(entry, message)
                 .with_help("`value: null` counts as no value; write `value: Null` for a null"));
         }
     };
-    let error = field("error")
-        .and_then(Node::spelling)
-        .map(|text| text.trim().to_owned());
+    let error = entry.given("error").and_then(Node::spelling);
     Ok(Op {
         action,
         path,
-        span: path_node.span.clone(),
-        error,
+        span: written.node.span.clone(),
+        error: error.map(|text| text.trim().to_owned()),
     })
+}
+
+fn invalid(node: &Node, message: impl Into<String>) -> Diagnostic {
+    node.finding(Rule::OpsInvalid, message)
+}
+
+struct TextField<'a> {
+    node: &'a Node,
+    text: Cow<'a, str>,
+}
+
+fn required_text<'a>(entry: &'a Node, name: &str) -> Result<TextField<'a>, Diagnostic> {
+    let Some(node) = entry.given(name) else {
+        return Err(invalid(entry, format!("this operation has no `{name}`")));
+    };
+    let Some(text) = node.spelling() else {
+        let message = format!("`{name}` must be a string, not {}", node.kind());
+        return Err(invalid(node, message));
+    };
+    Ok(TextField { node, text })
+}
+
+fn absent_flag(entry: &Node) -> Result<Option<bool>, Diagnostic> {
+    let Some(flag) = entry.given("absent") else {
+        return Ok(None);
+    };
+    if flag.as_bool().is_none() {
+        let message = format!("`absent` must be a boolean, not {}", flag.kind());
+        return Err(invalid(flag, message));
+    }
+    Ok(flag.as_bool())
+}
+
+/// go-yaml takes `null` and `~` for an absent field, quoted or not, yet `Null` and `NULL` for a
+/// value.
+fn value_of(entry: &Node) -> Result<Option<&Node>, Diagnostic> {
+    let Some(value) = entry.get("value") else {
+        return Ok(None);
+    };
+    let written = value.span.text();
+    if value.is_null() && !written.ends_with('L') && !written.ends_with("Null") {
+        return Ok(None);
+    }
+    if matches!(value.as_str(), Some("null" | "~")) && !written.starts_with('!') {
+        let message = "the bosh CLI cannot read a quoted null as an op's value";
+        return Err(invalid(value, message).with_help("tag it: `!!str null`"));
+    }
+    Ok(Some(value))
+}
+
+/// go-patch copies a value by writing and reading it, which changes nothing but floats.
+fn replacement(value: &Node, path: &Pointer) -> Result<Node, Diagnostic> {
+    if value.height() + path.segments.len() > limits::DEPTH {
+        return Err(yaml::too_deep(&value.span));
+    }
+    if has_float(value) {
+        return Ok(go::rewritten(value));
+    }
+    Ok(value.clone())
 }
 
 fn has_float(value: &Node) -> bool {
@@ -141,52 +159,70 @@ fn has_float(value: &Node) -> bool {
 }
 
 impl Op {
-    pub fn apply(&self, document: &mut Node) -> Result<(), Diagnostic> {
+    pub fn apply(&self, document: &mut Node, log: &mut OpsLog) -> Result<(), Diagnostic> {
         let outcome = match &self.action {
-            Action::Replace(value) => {
-                patch::replace(document, &self.path, value.clone(), &self.span)
-                    .map_err(self.misfit("`replace`"))
-            }
-            Action::Remove => patch::remove(document, &self.path).map_err(self.misfit("`remove`")),
-            Action::Test(expected) => {
-                match patch::find(document, &self.path).map_err(self.misfit("`test`")) {
-                    Ok(found) if found != *expected => Err(self.test_failed(&format!(
-                        "holds {} that is not the expected value",
-                        found.kind()
-                    ))),
-                    other => other.map(drop),
-                }
-            }
-            Action::TestAbsent => match patch::find(document, &self.path) {
-                Ok(_) => Err(self.test_failed("exists, and should be absent")),
-                Err(Misfit {
-                    segment,
-                    problem: Problem::NoSuchKey | Problem::NoSuchIndex,
-                    ..
-                }) if segment + 1 == self.path.segments.len() => Ok(()),
-                Err(misfit) => Err(self.misfit("`test`")(misfit)),
-            },
+            Action::Replace(value) => self.replace(document, value, log),
+            Action::Remove => self.remove(document, log),
+            Action::Test(expected) => self.test(document, expected),
+            Action::TestAbsent => self.test_absent(document),
         };
-        outcome.map_err(|mut finding| {
-            if let Some(error) = &self.error {
-                finding = finding.with_suffix(&format!(" (the op says: {error})"));
+        match (outcome, &self.error) {
+            (Err(finding), Some(error)) => {
+                Err(finding.with_suffix(&format!(" (the op says: {error})")))
             }
-            finding
-        })
+            (outcome, _) => outcome,
+        }
     }
 
-    fn misfit(&self, subject: &'static str) -> impl FnOnce(Misfit) -> Diagnostic {
-        move |misfit| misfit.explain(Rule::OpsFailed, &self.span, subject, &self.path)
+    fn replace(
+        &self,
+        document: &mut Node,
+        value: &Node,
+        log: &mut OpsLog,
+    ) -> Result<(), Diagnostic> {
+        let change = patch::replace(document, &self.path, value, &self.span)
+            .map_err(|misfit| self.failed("`replace`", &misfit))?;
+        log.record(change);
+        Ok(())
+    }
+
+    fn remove(&self, document: &mut Node, log: &mut OpsLog) -> Result<(), Diagnostic> {
+        let change = patch::remove(document, &self.path, &self.span)
+            .map_err(|misfit| self.failed("`remove`", &misfit))?;
+        if let Some(change) = change {
+            log.record(change);
+        }
+        Ok(())
+    }
+
+    fn test(&self, document: &Node, expected: &Node) -> Result<(), Diagnostic> {
+        let found =
+            patch::find(document, &self.path).map_err(|misfit| self.failed("`test`", &misfit))?;
+        if found != *expected {
+            let how = format!("holds {} that is not the expected value", found.kind());
+            return Err(self.test_failed(&how));
+        }
+        Ok(())
+    }
+
+    fn test_absent(&self, document: &Node) -> Result<(), Diagnostic> {
+        let Err(misfit) = patch::find(document, &self.path) else {
+            return Err(self.test_failed("exists, and should be absent"));
+        };
+        let is_missing = matches!(misfit.problem, Problem::NoSuchKey | Problem::NoSuchIndex);
+        if is_missing && misfit.segment + 1 == self.path.segments.len() {
+            return Ok(());
+        }
+        Err(self.failed("`test`", &misfit))
+    }
+
+    fn failed(&self, subject: &str, misfit: &Misfit) -> Diagnostic {
+        misfit.explain(Rule::OpsFailed, &self.span, subject, &self.path)
     }
 
     fn test_failed(&self, how: &str) -> Diagnostic {
-        Diagnostic::new(
-            Rule::OpsFailed,
-            &self.span,
-            format!(
-                "`test` fails: `{}` {how}",
-                self.path.prefix(self.path.segments.len())
-            ),
-        )
+        let path = self.path.prefix(self.path.segments.len());
+        let message = format!("`test` fails: `{path}` {how}");
+        Diagnostic::new(Rule::OpsFailed, &self.span, message)
     }
 }

@@ -1,26 +1,13 @@
 //! Finds, replaces and removes the value at a path, with go-patch's rules.
 
+use std::mem;
+use std::sync::Arc;
+
+use super::log::{Change, Hop};
+use super::misfit::{Misfit, Problem};
 use super::pointer::{Modifier, Pointer, Segment, Step};
 use crate::base::source::Span;
-use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::yaml::{Map, Node, Value};
-
-/// A segment that does not fit the node that it was applied to.
-pub struct Misfit {
-    pub segment: usize,
-    pub problem: Problem,
-    parent: Node,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Problem {
-    NotAMap,
-    NotAList,
-    NoSuchKey,
-    NoSuchIndex,
-    Matches(usize),
-    Unusable(&'static str),
-}
 
 /// Where a segment leads in a map or a list.
 enum Slot {
@@ -33,85 +20,106 @@ pub fn find(root: &Node, path: &Pointer) -> Result<Node, Misfit> {
     let mut node = root.clone();
     for (at, segment) in path.segments.iter().enumerate() {
         let next = path.segments.get(at + 1).map(|next| &next.step);
-        node = match (
-            locate(&node, segment, &segment.modifiers).map_err(misfit(at, &node))?,
-            &segment.step,
-            next,
-        ) {
-            (Slot::At(index), ..) => node
-                .as_map()
-                .map_or_else(|| &node.items()[index], |map| &map[index])
-                .clone(),
-            (Slot::Vacant, Step::Append, _) => return Err(misfit(at, &node)(NOTHING_AT_DASH)),
-            (Slot::Vacant, Step::Key(_), None) => Node::default(),
-            (Slot::Vacant, step, next) => {
-                seed(step, next, &node.span).map_err(misfit(at, &node))?
-            }
-        };
+        node = find_child(&node, segment, next).map_err(misfit(at, &node))?;
     }
     Ok(node)
 }
 
-/// Keys and parents that the path creates get the place `span`.
-pub fn replace(root: &mut Node, path: &Pointer, value: Node, span: &Span) -> Result<(), Misfit> {
-    let mut node = root;
-    for (at, segment) in path.segments.iter().enumerate() {
-        let next = path.segments.get(at + 1).map(|next| &next.step);
-        let (moves, insertion) = match segment.modifiers.split_last() {
-            Some((Modifier::Before, moves)) if next.is_none() => (moves, Some(0)),
-            Some((Modifier::After, moves)) if next.is_none() => (moves, Some(1)),
-            _ => (segment.modifiers.as_slice(), None),
-        };
-        let index = match (
-            locate(node, segment, moves).map_err(misfit(at, node))?,
-            insertion,
-        ) {
-            (Slot::At(index), None) => index,
-            (Slot::At(index), Some(offset)) => add(
-                node,
-                &segment.step,
-                Some(index + offset),
-                Node::default(),
-                span,
-            ),
-            (Slot::Vacant, _) if next.is_none() => {
-                add(node, &segment.step, None, Node::default(), span)
-            }
-            (Slot::Vacant, _) => {
-                let parent = seed(&segment.step, next, span).map_err(misfit(at, node))?;
-                add(node, &segment.step, None, parent, span)
-            }
-        };
-        node = child_mut(node, index);
+fn find_child(node: &Node, segment: &Segment, next: Option<&Step>) -> Result<Node, Problem> {
+    if let Slot::At(index) = locate(node, segment, &segment.modifiers)? {
+        return Ok(match node.as_map() {
+            Some(map) => map[index].clone(),
+            None => node.items()[index].clone(),
+        });
     }
-    *node = value;
-    Ok(())
+    match (&segment.step, next) {
+        (Step::Append, _) => Err(NOTHING_AT_DASH),
+        (Step::Key(_), None) => Ok(Node::default()),
+        (step, next) => seed(step, next, &node.span),
+    }
 }
 
-pub fn remove(root: &mut Node, path: &Pointer) -> Result<(), Misfit> {
+/// `op` is the place of the op, which the keys and parents that the path creates get too.
+pub fn replace(root: &mut Node, path: &Pointer, value: &Node, op: &Span) -> Result<Change, Misfit> {
     let mut node = root;
+    let mut route = Vec::with_capacity(path.segments.len());
+    let mut is_added = false;
     for (at, segment) in path.segments.iter().enumerate() {
-        let index = match (
-            locate(node, segment, &segment.modifiers).map_err(misfit(at, node))?,
-            &segment.step,
-        ) {
+        let next = path.segments.get(at + 1).map(|next| &next.step);
+        let length = child_count(node);
+        let index = find_or_add(node, segment, next, op).map_err(misfit(at, node))?;
+        is_added |= child_count(node) > length;
+        route.push(Hop::to_child(node, index));
+        node = child_mut(node, index);
+    }
+    let old = mem::replace(node, value.clone());
+    Ok(Change {
+        op: op.clone(),
+        route,
+        old: if is_added { None } else { Some(old) },
+        new: Some(value.clone()),
+    })
+}
+
+/// The index of the child that a segment of a `replace` leads to. A new last child is null.
+fn find_or_add(
+    node: &mut Node,
+    segment: &Segment,
+    next: Option<&Step>,
+    span: &Span,
+) -> Result<usize, Problem> {
+    let step = &segment.step;
+    let (moves, insertion) = match (segment.modifiers.split_last(), next) {
+        (Some((Modifier::Before, moves)), None) => (moves, Some(0)),
+        (Some((Modifier::After, moves)), None) => (moves, Some(1)),
+        _ => (segment.modifiers.as_slice(), None),
+    };
+    let position = match (locate(node, segment, moves)?, insertion) {
+        (Slot::At(index), None) => return Ok(index),
+        (Slot::At(index), Some(offset)) => Some(index + offset),
+        (Slot::Vacant, _) => None,
+    };
+    let child = match next {
+        Some(_) => seed(step, next, span)?,
+        None => Node::default(),
+    };
+    Ok(add(node, step, position, child, span))
+}
+
+/// There is no change if an optional path leads nowhere.
+pub fn remove(root: &mut Node, path: &Pointer, op: &Span) -> Result<Option<Change>, Misfit> {
+    let mut node = root;
+    let mut route = Vec::with_capacity(path.segments.len());
+    let mut old = None;
+    for (at, segment) in path.segments.iter().enumerate() {
+        let slot = locate(node, segment, &segment.modifiers).map_err(misfit(at, node))?;
+        let index = match (slot, &segment.step) {
             (Slot::At(index), _) => index,
             (Slot::Vacant, Step::Append) => return Err(misfit(at, node)(NOTHING_AT_DASH)),
-            (Slot::Vacant, _) => return Ok(()),
+            (Slot::Vacant, _) => return Ok(None),
         };
+        route.push(Hop::to_child(node, index));
         if at + 1 < path.segments.len() {
             node = child_mut(node, index);
         } else if let Some(map) = node.as_map_mut() {
-            map.swap_remove_index(index);
+            old = map.swap_remove_index(index).map(|(_, value)| value);
         } else if let Some(items) = node.as_list_mut() {
-            items.remove(index);
+            old = Some(items.remove(index));
         }
     }
-    Ok(())
+    Ok(Some(Change {
+        op: op.clone(),
+        route,
+        old,
+        new: None,
+    }))
 }
 
 const NOTHING_AT_DASH: Problem =
     Problem::Unusable("`-` is the place after the last item, which only `replace` can use");
+
+const INSERTION_TOO_EARLY: Problem =
+    Problem::Unusable("`:before` and `:after` work only at the very end of a `replace` path");
 
 fn misfit(segment: usize, parent: &Node) -> impl FnOnce(Problem) -> Misfit {
     move |problem| Misfit {
@@ -122,46 +130,32 @@ fn misfit(segment: usize, parent: &Node) -> impl FnOnce(Problem) -> Misfit {
 }
 
 fn locate(node: &Node, segment: &Segment, moves: &[Modifier]) -> Result<Slot, Problem> {
-    let items = || node.as_list().ok_or(Problem::NotAList);
-    let start = match &segment.step {
-        Step::Key(key) => {
-            return match node
-                .as_map()
-                .ok_or(Problem::NotAMap)?
-                .get_index_of(key.as_str())
-            {
-                Some(index) => Ok(Slot::At(index)),
-                None if segment.optional => Ok(Slot::Vacant),
-                None => Err(Problem::NoSuchKey),
-            };
-        }
-        Step::Append => return items().map(|_| Slot::Vacant),
+    if let Step::Key(key) = &segment.step {
+        let map = node.as_map().ok_or(Problem::NotAMap)?;
+        return match map.get_index_of(key.as_str()) {
+            Some(index) => Ok(Slot::At(index)),
+            None if segment.optional => Ok(Slot::Vacant),
+            None => Err(Problem::NoSuchKey),
+        };
+    }
+    let items = node.as_list().ok_or(Problem::NotAList)?;
+    let mut index = match &segment.step {
         Step::Index(index) => i128::from(*index),
-        Step::Match(key, value) => {
-            let matches =
-                |(_, item): &(usize, &Node)| item.get(key).and_then(Node::as_str) == Some(value);
-            match items()?
-                .iter()
-                .enumerate()
-                .filter(matches)
-                .collect::<Vec<_>>()[..]
-            {
-                [] if segment.optional => return Ok(Slot::Vacant),
-                [(index, _)] => index as i128,
-                ref others => return Err(Problem::Matches(others.len())),
-            }
-        }
+        Step::Match(key, value) => match matching(items, key, value)[..] {
+            [] if segment.optional => return Ok(Slot::Vacant),
+            [index] => index as i128,
+            ref others => return Err(Problem::Matches(others.len())),
+        },
+        Step::Append | Step::Key(_) => return Ok(Slot::Vacant),
     };
-    let length = items()?.len() as i128;
-    let index = moves
-        .iter()
-        .try_fold(start, |index, modifier| match modifier {
-            Modifier::Prev => Ok(index - 1),
-            Modifier::Next => Ok(index + 1),
-            _ => Err(Problem::Unusable(
-                "`:before` and `:after` work only at the very end of a `replace` path",
-            )),
-        })?;
+    for modifier in moves {
+        match modifier {
+            Modifier::Prev => index -= 1,
+            Modifier::Next => index += 1,
+            Modifier::Before | Modifier::After => return Err(INSERTION_TOO_EARLY),
+        }
+    }
+    let length = items.len() as i128;
     if (-length..length).contains(&index) {
         Ok(Slot::At(index.rem_euclid(length) as usize))
     } else {
@@ -169,11 +163,27 @@ fn locate(node: &Node, segment: &Segment, moves: &[Modifier]) -> Result<Slot, Pr
     }
 }
 
+/// The indices of the items that have this pair.
+fn matching(items: &[Node], key: &str, value: &str) -> Vec<usize> {
+    let mut indices = Vec::new();
+    for (index, item) in items.iter().enumerate() {
+        if item.get(key).and_then(Node::as_str) == Some(value) {
+            indices.push(index);
+        }
+    }
+    indices
+}
+
 /// What stands in for a missing optional parent.
 fn seed(step: &Step, next: Option<&Step>, span: &Span) -> Result<Node, Problem> {
-    let text = |text: &str| Node::new(text, span);
     match (step, next) {
-        (Step::Match(key, value), _) => Ok(Node::new(Map::from([(text(key), text(value))]), span)),
+        (Step::Match(key, value), _) => {
+            let pair = (
+                Node::new(key.as_str(), span),
+                Node::new(value.as_str(), span),
+            );
+            Ok(Node::new(Map::from([pair]), span))
+        }
         (_, Some(Step::Index(_))) => Err(Problem::Unusable(
             "it is missing, so no index can follow it",
         )),
@@ -194,93 +204,14 @@ fn add(parent: &mut Node, step: &Step, position: Option<usize>, child: Node, spa
     index
 }
 
-fn child_mut(parent: &mut Node, index: usize) -> &mut Node {
-    match &mut parent.value {
-        Value::Map(map) => &mut std::sync::Arc::make_mut(map)[index],
-        Value::List(items) => &mut std::sync::Arc::make_mut(items)[index],
-        _ => unreachable!("`locate` finds slots only in collections"),
-    }
+fn child_count(parent: &Node) -> usize {
+    parent.as_map().map_or(parent.items().len(), Map::len)
 }
 
-impl Misfit {
-    /// Names the segment that failed and what is there instead.
-    pub fn explain(&self, rule: Rule, span: &Span, subject: &str, path: &Pointer) -> Diagnostic {
-        let segment = &path.segments[self.segment];
-        let place = path.prefix(self.segment);
-        let problem = match self.problem {
-            Problem::NotAMap => format!("`{place}` is {}, not a map", self.parent.kind()),
-            Problem::NotAList => format!("`{place}` is {}, not a list", self.parent.kind()),
-            Problem::NoSuchKey => format!("`{place}` has no such key"),
-            Problem::NoSuchIndex => format!(
-                "`{place}` has {}",
-                wording::count(self.parent.items().len(), "item")
-            ),
-            Problem::Matches(0) => format!("no item of `{place}` matches"),
-            Problem::Matches(count) => {
-                format!("{count} items of `{place}` match, and only one may")
-            }
-            Problem::Unusable(why) => why.to_owned(),
-        };
-        let finding = Diagnostic::new(
-            rule,
-            span,
-            format!("{subject} fails at `{}`: {problem}", segment.written),
-        );
-        match self.advice(segment, &path.segments[..self.segment]) {
-            Some(advice) => finding.with_help(advice),
-            None => finding,
-        }
-    }
-
-    fn advice(&self, segment: &Segment, parents: &[Segment]) -> Option<String> {
-        let nearest = |wanted: &str, names: Vec<&str>| {
-            wording::names(wording::by_likeness(wanted, names).iter().take(5))
-        };
-        match (&segment.step, self.problem) {
-            (Step::Key(key), Problem::NoSuchKey) => {
-                let names = self
-                    .parent
-                    .entries()
-                    .filter_map(|(key, _)| key.as_str())
-                    .collect();
-                Some(format!(
-                    "the nearest keys are: {}; a `?` after a key makes it optional",
-                    nearest(key, names)
-                ))
-            }
-            (Step::Match(key, value), Problem::Matches(0)) => {
-                // Below these keys, what a matcher compares is a value and may be secret.
-                let is_private = |parent: &Segment| matches!(&parent.step, Step::Key(key) if key == "properties" || key == "env");
-                let public = self
-                    .parent
-                    .items()
-                    .iter()
-                    .filter_map(|item| item.get(key))
-                    .filter(|name| name.origin.is_none());
-                (matches!(key.as_str(), "name" | "alias" | "release")
-                    && !parents.iter().any(is_private))
-                .then(|| {
-                    format!(
-                        "the nearest are: {}",
-                        nearest(value, public.filter_map(Node::as_str).collect())
-                    )
-                })
-            }
-            (Step::Index(index), Problem::NotAList) if self.parent.as_map().is_some() => Some(
-                format!("a number is always an index; write `{index}?` for a map key"),
-            ),
-            (_, Problem::NotAMap | Problem::NotAList)
-                if self
-                    .parent
-                    .as_str()
-                    .is_some_and(|text| text.starts_with("((")) =>
-            {
-                Some(
-                    "ops run before variables are filled in, so a path cannot reach into one"
-                        .to_owned(),
-                )
-            }
-            _ => None,
-        }
+fn child_mut(parent: &mut Node, index: usize) -> &mut Node {
+    match &mut parent.value {
+        Value::Map(map) => &mut Arc::make_mut(map)[index],
+        Value::List(items) => &mut Arc::make_mut(items)[index],
+        _ => unreachable!("`locate` finds slots only in collections"),
     }
 }

@@ -16,7 +16,7 @@ fn paths() -> impl Strategy<Value = String> {
 fn apply(document: &mut Node, file: &Node) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for op in ops::parse(file, &mut findings) {
-        findings.extend(op.apply(document).err());
+        findings.extend(op.apply(document, &mut OpsLog::default()).err());
     }
     findings
 }
@@ -83,4 +83,19 @@ fn variables_keep_their_type_or_stay_unknown() {
     );
     assert!(filled.document.items()[3].is_unknown());
     assert_eq!(filled.missing.keys().collect::<Vec<_>>(), ["gone"]);
+}
+
+#[test]
+fn an_alias_keeps_its_place_when_variables_are_filled_in() {
+    let mut variables = Variables::default();
+    variables.stored.insert("v".into(), "text".into());
+    let document = parse("- [&a ((v)), &b x((v)), &c [1]]\n- [*a, *b, *c]");
+    let filled = fill(&document, &mut variables, &mut |_, _| Ok(None)).unwrap();
+    for (node, name) in filled.document.items()[1]
+        .items()
+        .iter()
+        .zip(["*a", "*b", "*c"])
+    {
+        assert_eq!(node.span.alias().unwrap().text(), name);
+    }
 }

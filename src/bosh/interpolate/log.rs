@@ -1,0 +1,322 @@
+//! What the ops replaced and removed, so that a value can be traced back through them.
+//!
+//! Ops run before variables are filled in, so a name in a path is as written: `((env))-web`.
+
+use super::pointer::Step;
+use crate::base::source::Span;
+use crate::yaml::Node;
+
+/// The changes that the ops made, in order.
+#[derive(Clone, Default)]
+pub struct OpsLog {
+    changes: Vec<Change>,
+}
+
+/// What one op did to one value.
+#[derive(Clone, Debug)]
+pub struct Effect {
+    /// The place of the op's path.
+    pub op: Span,
+    /// The value that was there. `None` if the op added it.
+    pub before: Option<Span>,
+    /// The value that the op left. `None` if it removed it, or replaced a parent that held it.
+    pub after: Option<Span>,
+}
+
+/// What one op did at the end of its path. It holds none of the collections on the way, which the
+/// next op would then have to copy.
+#[derive(Clone)]
+pub struct Change {
+    pub op: Span,
+    pub route: Vec<Hop>,
+    pub old: Option<Node>,
+    pub new: Option<Node>,
+}
+
+/// Where one segment of a path led, however it was spelt.
+#[derive(Clone)]
+pub enum Hop {
+    Key(Node),
+    Item { index: usize, name: Option<Node> },
+}
+
+impl OpsLog {
+    pub(super) fn record(&mut self, change: Change) {
+        self.changes.push(change);
+    }
+
+    /// The op that brought in the value at `span`, then the op that brought in what it replaced,
+    /// and so on. Empty for a value of the manifest itself.
+    ///
+    /// If several ops share a map through an anchor, the values inside it have one span and the
+    /// last op is named. [`history_at`](Self::history_at) tells them apart.
+    pub fn history_of(&self, span: &Span) -> Vec<Effect> {
+        let mut history = Vec::new();
+        let mut wanted = span.clone();
+        for change in self.changes.iter().rev() {
+            let Some(effect) = change.effect_that_left(&wanted) else {
+                continue;
+            };
+            let before = effect.before.clone();
+            history.push(effect);
+            match before {
+                Some(before) => wanted = before,
+                None => break,
+            }
+        }
+        history
+    }
+
+    /// Each op that set or removed the value at `path` or a parent of it, the last one first. The
+    /// path has the final manifest's names, and is followed back through ops that rename an item.
+    pub fn history_at(&self, path: &[Step]) -> Vec<Effect> {
+        let mut history = Vec::new();
+        let mut path = path.to_vec();
+        for change in self.changes.iter().rev() {
+            change.undo_rename(&mut path);
+            history.extend(change.effect_at(&path));
+        }
+        history
+    }
+
+    /// The op because of which there is no longer a value at `path`.
+    pub fn removal_of(&self, path: &[Step]) -> Option<Effect> {
+        let last = self.history_at(path).into_iter().next()?;
+        last.after.is_none().then_some(last)
+    }
+}
+
+impl Change {
+    fn effect_that_left(&self, span: &Span) -> Option<Effect> {
+        let mut inside = steps_to(self.new.as_ref()?, span)?;
+        inside.reverse();
+        Some(Effect {
+            op: self.op.clone(),
+            before: span_at(self.old.as_ref(), &inside),
+            after: Some(span.clone()),
+        })
+    }
+
+    fn effect_at(&self, path: &[Step]) -> Option<Effect> {
+        let (reached, inside) = path.split_at_checked(self.route.len())?;
+        let mut before = span_at(self.old.as_ref(), inside);
+        let mut after = span_at(self.new.as_ref(), inside);
+        // An op may replace a list's item with one of another name, so each answers for itself.
+        if let [parents @ .., Hop::Item { .. }] = &self.route[..]
+            && let Some(Step::Match(key, value)) = reached.last()
+            && leads_along(parents, reached)
+        {
+            before.take_if(|_| !has_pair(self.old.as_ref(), key, value));
+            after.take_if(|_| !has_pair(self.new.as_ref(), key, value));
+        } else if !leads_along(&self.route, reached) {
+            return None;
+        }
+        if before.is_none() && after.is_none() {
+            return None;
+        }
+        Some(Effect {
+            op: self.op.clone(),
+            before,
+            after,
+        })
+    }
+
+    /// If this op renamed `web` to `api`, turns `name=api` in `path` back into `name=web`.
+    fn undo_rename(&self, path: &mut [Step]) {
+        if let [parents @ .., Hop::Item { name, .. }, Hop::Key(key)] = &self.route[..]
+            && key.as_str() == Some("name")
+            && leads_along(parents, path)
+            && let Some(Step::Match(key, wanted)) = path.get_mut(parents.len())
+            && key == "name"
+            && is_text(self.new.as_ref(), wanted)
+            && let Some(earlier) = name
+        {
+            *wanted = earlier.key_text().into_owned();
+        }
+    }
+}
+
+impl Hop {
+    /// The way from `parent` to its child at `index`.
+    pub fn to_child(parent: &Node, index: usize) -> Self {
+        if let Some((key, _)) = parent.as_map().and_then(|map| map.get_index(index)) {
+            return Self::Key(key.clone());
+        }
+        Self::Item {
+            index,
+            name: parent.items()[index].get("name").cloned(),
+        }
+    }
+
+    fn is(&self, step: &Step) -> bool {
+        match (self, step) {
+            (Self::Key(key), Step::Key(wanted)) => is_text(Some(key), wanted),
+            (Self::Item { index, .. }, Step::Index(wanted)) => *index as i64 == *wanted,
+            (Self::Item { name, .. }, Step::Match(key, wanted)) => {
+                key == "name" && is_text(name.as_ref(), wanted)
+            }
+            _ => false,
+        }
+    }
+}
+
+fn leads_along(route: &[Hop], path: &[Step]) -> bool {
+    route.len() <= path.len() && route.iter().zip(path).all(|(hop, step)| hop.is(step))
+}
+
+fn is_text(node: Option<&Node>, text: &str) -> bool {
+    node.and_then(Node::text).as_deref() == Some(text)
+}
+
+fn has_pair(item: Option<&Node>, key: &str, value: &str) -> bool {
+    is_text(item.and_then(|item| item.get(key)), value)
+}
+
+fn span_at(root: Option<&Node>, path: &[Step]) -> Option<Span> {
+    let mut node = root?;
+    for step in path {
+        node = match step {
+            Step::Key(wanted) => {
+                node.entries()
+                    .find(|(key, _)| is_text(Some(key), wanted))?
+                    .1
+            }
+            Step::Index(index) => node.items().get(usize::try_from(*index).ok()?)?,
+            Step::Match(key, value) => {
+                let mut items = node.items().iter();
+                items.find(|item| has_pair(Some(item), key, value))?
+            }
+            Step::Append => return None,
+        };
+    }
+    Some(node.span.clone())
+}
+
+/// The path from `root` to the value at `span`, with the last step first.
+fn steps_to(root: &Node, span: &Span) -> Option<Vec<Step>> {
+    if root.span.is_same_place(span) {
+        return Some(Vec::new());
+    }
+    for (key, value) in root.entries() {
+        if let Some(mut steps) = steps_to(value, span) {
+            steps.push(Step::Key(key.key_text().into_owned()));
+            return Some(steps);
+        }
+    }
+    for (index, item) in root.items().iter().enumerate() {
+        if let Some(mut steps) = steps_to(item, span) {
+            steps.push(match item.get("name").and_then(Node::text) {
+                Some(name) => Step::Match("name".to_owned(), name.into_owned()),
+                None => Step::Index(index as i64),
+            });
+            return Some(steps);
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::pointer::Pointer;
+    use super::super::{ops, value_at};
+    use super::*;
+    use crate::test_support::parse;
+
+    const MANIFEST: &str = "groups:
+- {name: db, properties: {a: {b: db}}}
+- {name: web, properties: {a: {b: first, c: kept}}}";
+
+    fn patched(ops: &[&str]) -> (Node, OpsLog) {
+        let mut document = parse(MANIFEST);
+        let mut log = OpsLog::default();
+        let file: String = ops.iter().map(|op| format!("- {{{op}}}\n")).collect();
+        for op in ops::parse(&parse(&file), &mut Vec::new()) {
+            op.apply(&mut document, &mut log).unwrap();
+        }
+        (document, log)
+    }
+
+    fn steps(path: &str) -> Vec<Step> {
+        let segments = Pointer::parse(path).unwrap().segments;
+        segments.into_iter().map(|segment| segment.step).collect()
+    }
+
+    /// The op's line, and the text of what was there.
+    fn shown(effect: &Effect) -> (usize, Option<&str>) {
+        let (line, _) = effect.op.position().unwrap();
+        (line, effect.before.as_ref().map(Span::text))
+    }
+
+    #[test]
+    fn a_value_leads_back_through_each_op_that_set_it() {
+        let (document, log) = patched(&[
+            "type: replace, path: /groups/1/properties/a/b, value: second",
+            "type: replace, path: /groups/name=web/properties, value: {a: {b: third}}",
+            "type: replace, path: '/groups/name=web/properties/new?', value: added",
+        ]);
+        for (path, expected) in [
+            (
+                "/groups/name=web/properties/a/b",
+                &[(2, Some("second")), (1, Some("first"))][..],
+            ),
+            ("/groups/name=web/properties/new", &[(3, None)]),
+            ("/groups/name=db/properties/a/b", &[]),
+        ] {
+            let span = value_at(&document, path).unwrap().span;
+            for history in [log.history_of(&span), log.history_at(&steps(path))] {
+                assert_eq!(history.iter().map(shown).collect::<Vec<_>>(), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn ops_that_share_a_value_are_told_apart() {
+        let (document, log) = patched(&[
+            "type: replace, path: /groups/0/properties/a/b, value: &v shared",
+            "type: replace, path: /groups/1/properties/a/b, value: *v ",
+        ]);
+        let span = value_at(&document, "/groups/0/properties/a/b")
+            .unwrap()
+            .span;
+        assert_eq!(shown(&log.history_of(&span)[0]), (1, Some("db")));
+    }
+
+    #[test]
+    fn a_removal_is_found_however_its_path_is_spelt() {
+        let path = steps("/groups/name=web/properties/a/b");
+        for op in [
+            "type: remove, path: /groups/1/properties/a/b",
+            "type: remove, path: '/groups/name=db:next/properties/a'",
+            "type: replace, path: /groups/-1/properties, value: {}",
+            "type: replace, path: /groups/1, value: {name: web}",
+            "type: replace, path: /groups, value: [{name: web}]",
+        ] {
+            let (_, log) = patched(&[op]);
+            assert_eq!(shown(&log.removal_of(&path).unwrap()), (1, Some("first")));
+        }
+    }
+
+    #[test]
+    fn a_removal_is_found_after_its_group_has_moved_and_been_renamed() {
+        let (_, log) = patched(&[
+            "type: remove, path: /groups/1/properties/a/b",
+            "type: remove, path: /groups/0",
+            "type: replace, path: /groups/0/name, value: api",
+        ]);
+        let removal = log.removal_of(&steps("/groups/name=api/properties/a/b"));
+        assert_eq!(shown(&removal.unwrap()), (1, Some("first")));
+    }
+
+    #[test]
+    fn what_is_still_there_or_never_was_has_no_removal() {
+        let (_, log) = patched(&[
+            "type: remove, path: /groups/0",
+            "type: remove, path: /groups/0/properties/a/b",
+            "type: replace, path: '/groups/0/properties/a/b?', value: back",
+        ]);
+        for property in ["a/b", "a/c", "never"] {
+            let path = steps(&format!("/groups/name=web/properties/{property}"));
+            assert!(log.removal_of(&path).is_none());
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Why a path does not fit a document, and what is there instead.
+
+use super::pointer::{Pointer, Segment, Step};
+use crate::base::source::Span;
+use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::yaml::Node;
+
+/// A segment that does not fit the node that it was applied to.
+pub struct Misfit {
+    pub segment: usize,
+    pub problem: Problem,
+    pub parent: Node,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Problem {
+    NotAMap,
+    NotAList,
+    NoSuchKey,
+    NoSuchIndex,
+    Matches(usize),
+    Unusable(&'static str),
+}
+
+impl Misfit {
+    /// Names the segment that failed and what is there instead.
+    pub fn explain(&self, rule: Rule, span: &Span, subject: &str, path: &Pointer) -> Diagnostic {
+        let segment = &path.segments[self.segment];
+        let problem = self.describe(&path.prefix(self.segment));
+        let message = format!("{subject} fails at `{}`: {problem}", segment.written);
+        let finding = Diagnostic::new(rule, span, message);
+        match self.advice(segment, &path.segments[..self.segment]) {
+            Some(advice) => finding.with_help(advice),
+            None => finding,
+        }
+    }
+
+    fn describe(&self, place: &str) -> String {
+        match self.problem {
+            Problem::NotAMap => format!("`{place}` is {}, not a map", self.parent.kind()),
+            Problem::NotAList => format!("`{place}` is {}, not a list", self.parent.kind()),
+            Problem::NoSuchKey => format!("`{place}` has no such key"),
+            Problem::NoSuchIndex => {
+                let items = wording::count(self.parent.items().len(), "item");
+                format!("`{place}` has {items}")
+            }
+            Problem::Matches(0) => format!("no item of `{place}` matches"),
+            Problem::Matches(count) => {
+                format!("{count} items of `{place}` match, and only one may")
+            }
+            Problem::Unusable(why) => why.to_owned(),
+        }
+    }
+
+    fn advice(&self, segment: &Segment, parents: &[Segment]) -> Option<String> {
+        let is_map = self.parent.as_map().is_some();
+        let is_variable = self.parent.as_str().unwrap_or_default().starts_with("((");
+        match (&segment.step, self.problem) {
+            (Step::Key(key), Problem::NoSuchKey) => {
+                let keys = self.parent.entries().filter_map(|(key, _)| key.as_str());
+                Some(format!(
+                    "the nearest keys are: {}; a `?` after a key makes it optional",
+                    nearest(key, keys.collect())
+                ))
+            }
+            (Step::Match(key, value), Problem::Matches(0)) => {
+                let is_name = matches!(key.as_str(), "name" | "alias" | "release");
+                if !is_name || parents.iter().any(holds_values) {
+                    return None;
+                }
+                let names = nearest(value, self.written_names(key));
+                Some(format!("the nearest are: {names}"))
+            }
+            (Step::Index(index), Problem::NotAList) if is_map => Some(format!(
+                "a number is always an index; write `{index}?` for a map key"
+            )),
+            (_, Problem::NotAMap | Problem::NotAList) if is_variable => Some(
+                "ops run before variables are filled in, so a path cannot reach into one"
+                    .to_owned(),
+            ),
+            _ => None,
+        }
+    }
+
+    /// What the items have under `key`, unless it came from a variable.
+    fn written_names(&self, key: &str) -> Vec<&str> {
+        let mut names = Vec::new();
+        for item in self.parent.items() {
+            if let Some(name) = item.get(key)
+                && name.origin.is_none()
+            {
+                names.extend(name.as_str());
+            }
+        }
+        names
+    }
+}
+
+/// Below these keys, what a matcher compares is a value and may be secret.
+fn holds_values(segment: &Segment) -> bool {
+    matches!(&segment.step, Step::Key(key) if key == "properties" || key == "env")
+}
+
+fn nearest(wanted: &str, names: Vec<&str>) -> String {
+    wording::names(wording::by_likeness(wanted, names).iter().take(5))
+}
