@@ -4,24 +4,27 @@ use crate::base::source::Exposure;
 use crate::bosh::interpolate::{self, OpsLog, Variables, ops};
 use crate::bosh::release::tarball;
 use crate::yaml::{self, Dialect, Node, go};
-use crate::{Format, Inputs, Report};
+use crate::{Diagnostic, Format, Inputs, Report};
 
-fn tree(bytes: &[u8], dialect: Dialect, findings: &mut Vec<crate::Diagnostic>) -> Option<Node> {
+fn tree(bytes: &[u8], dialect: Dialect, findings: &mut Vec<Diagnostic>) -> Option<Node> {
     let parsed = yaml::decode("fuzz.yml", bytes, Exposure::Masked)
         .and_then(|source| yaml::parse(&source, dialect, findings));
     parsed.map_err(|fault| findings.push(fault)).ok()
 }
 
-/// The two halves of the input, which a line of `%%` divides.
-fn halves(bytes: &[u8]) -> (&[u8], &[u8]) {
-    bytes
-        .windows(4)
-        .position(|window| window == b"\n%%\n")
-        .map_or((bytes, &[]), |at| (&bytes[..=at], &bytes[at + 4..]))
+/// A manifest and a second file in `dialect`, which a line of `%%` divides.
+fn two_trees(bytes: &[u8], dialect: Dialect, findings: &mut Vec<Diagnostic>) -> Option<[Node; 2]> {
+    let (first, second) = match bytes.windows(4).position(|window| window == b"\n%%\n") {
+        Some(at) => (&bytes[..=at], &bytes[at + 4..]),
+        None => (bytes, &[][..]),
+    };
+    let manifest = tree(first, Dialect::Go, findings);
+    let file = tree(second, dialect, findings);
+    Some([manifest?, file?])
 }
 
 /// The human format is the one that cuts and masks the input.
-fn report(findings: Vec<crate::Diagnostic>) {
+fn report(findings: Vec<Diagnostic>) {
     Report::new(findings).to_text(Format::Human);
 }
 
@@ -48,10 +51,8 @@ pub fn yaml_tree(bytes: &[u8]) {
 
 /// A manifest, and an ops file for it.
 pub fn op_paths(bytes: &[u8]) {
-    let ((manifest, file), mut findings) = (halves(bytes), Vec::new());
-    if let Some((mut document, file)) =
-        tree(manifest, Dialect::Go, &mut findings).zip(tree(file, Dialect::Go, &mut findings))
-    {
+    let mut findings = Vec::new();
+    if let Some([mut document, file]) = two_trees(bytes, Dialect::Go, &mut findings) {
         for op in ops::parse(&file, &mut findings) {
             findings.extend(op.apply(&mut document, &mut OpsLog::default()).err());
         }
@@ -62,10 +63,8 @@ pub fn op_paths(bytes: &[u8]) {
 
 /// A manifest, and a vars file for it.
 pub fn variables(bytes: &[u8]) {
-    let ((manifest, file), mut findings) = (halves(bytes), Vec::new());
-    if let Some((document, file)) =
-        tree(manifest, Dialect::Go, &mut findings).zip(tree(file, Dialect::GoVars, &mut findings))
-    {
+    let mut findings = Vec::new();
+    if let Some([document, file]) = two_trees(bytes, Dialect::GoVars, &mut findings) {
         let mut variables = Variables::default();
         variables.stored = file.as_map().cloned().unwrap_or_default();
         match interpolate::fill(&document, &mut variables, &mut |_, _| Ok(None)) {

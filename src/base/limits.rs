@@ -10,7 +10,8 @@ pub const RELEASE_JOB_BYTES: u64 = 256 << 20;
 pub const DEPTH: usize = 255;
 /// Nodes in a YAML tree once aliases and variables are expanded.
 pub const NODES: usize = 5_000_000;
-/// Text counts as one more node for every so many bytes, or aliases of one long string would be free.
+/// Text counts as one more node for every so many bytes, or aliases of one long string would be
+/// free.
 pub const BYTES_PER_NODE: usize = 64;
 /// Instances in a deployment, and so static IPs in one list.
 pub const INSTANCES: usize = 100_000;

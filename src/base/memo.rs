@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K: Eq + Hash, V: Clone> Memo<K, V> {
-    /// Threads that want one key wait for the first. `make` must not use rayon, which could run such
-    /// a thread's work inside it.
+    /// Threads that want one key wait for the first. `make` must not use rayon, which could run
+    /// such a thread's work inside it.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
         let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let slot = Arc::clone(slots.entry(key).or_default());

@@ -1,4 +1,5 @@
-//! A private folder beside a destination, in which new files are made before they are moved into place.
+//! A private folder beside a destination, in which new files are made before they are moved into
+//! place.
 
 use std::fs::{self, File};
 use std::io;
@@ -23,7 +24,8 @@ impl Scratch {
         lock.lock()?;
         for entry in fs::read_dir(parent)?.flatten() {
             if entry.file_name().to_string_lossy().starts_with(PREFIX) {
-                // A leftover of a run that died with its janitor. Its janitor may also still be at work.
+                // A leftover of a run that died with its janitor. Its janitor may also still be at
+                // work.
                 let _ = fs::remove_dir_all(entry.path());
             }
         }

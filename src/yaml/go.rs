@@ -57,20 +57,28 @@ fn non_string(text: &str) -> Option<Value> {
         ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Value::Float(f64::INFINITY),
         "-.inf" | "-.Inf" | "-.INF" => Value::Float(f64::NEG_INFINITY),
         ".nan" | ".NaN" | ".NAN" => Value::Float(f64::NAN),
-        _ if text.starts_with('.') => {
-            let between_digits = |(at, _): (usize, &str)| {
-                text[..at].ends_with(|c: char| c.is_ascii_digit())
-                    && text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
-            };
-            return float(&text.replace('_', ""))
-                .filter(|_| text.match_indices('_').all(between_digits));
-        }
-        _ if starts_like_a_number(text) => {
-            let digits = text.replace('_', "");
-            return integer(&digits).or_else(|| float(&digits));
-        }
-        _ => return None,
+        _ => return number(text),
     })
+}
+
+fn number(text: &str) -> Option<Value> {
+    if starts_like_a_number(text) {
+        let digits = text.replace('_', "");
+        return integer(&digits).or_else(|| float(&digits));
+    }
+    if text.starts_with('.')
+        && text
+            .match_indices('_')
+            .all(|(at, _)| is_between_digits(text, at))
+    {
+        return float(&text.replace('_', ""));
+    }
+    None
+}
+
+fn is_between_digits(text: &str, at: usize) -> bool {
+    text[..at].ends_with(|c: char| c.is_ascii_digit())
+        && text[at + 1..].starts_with(|c: char| c.is_ascii_digit())
 }
 
 fn starts_like_a_number(text: &str) -> bool {
@@ -103,10 +111,8 @@ fn integer(text: &str) -> Option<Value> {
 
 /// Rust's syntax for floats is Go's, apart from the words for infinity and NaN.
 fn float(text: &str) -> Option<Value> {
-    text.parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .map(Value::Float)
+    let number: f64 = text.parse().ok()?;
+    number.is_finite().then_some(Value::Float(number))
 }
 
 /// Whether go-yaml quotes this string so that it stays one.
@@ -122,22 +128,23 @@ pub fn needs_quotes(text: &str) -> bool {
 fn is_timestamp(text: &str) -> bool {
     static TIMESTAMP: LazyLock<Regex> = LazyLock::new(|| {
         let time = "([01]?[0-9]|2[0-3]):[0-5]?[0-9]:[0-5]?[0-9]([.,][0-9]+)?";
-        super::pattern(&format!(
-            "^([0-9]{{4}})-([0-9]{{1,2}})-([0-9]{{1,2}})([Tt]{time}(Z|[-+][0-9]{{2}}:[0-9]{{2}})| +{time})?$"
-        ))
+        let date = "([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})";
+        let zone = "(Z|[-+][0-9]{2}:[0-9]{2})";
+        super::pattern(&format!("^{date}([Tt]{time}{zone}| +{time})?$"))
     });
     if text.as_bytes().get(4) != Some(&b'-') || !starts_like_a_number(text) {
         return false;
     }
-    TIMESTAMP.captures(text).is_some_and(|parts| {
-        let [year, month, day] = [1, 2, 3].map(|part| parts[part].parse::<u32>().unwrap_or(0));
-        let days = match month {
-            2 => 28 + u32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        (1..=12).contains(&month) && (1..=days).contains(&day)
-    })
+    let Some(parts) = TIMESTAMP.captures(text) else {
+        return false;
+    };
+    let [year, month, day] = [1, 2, 3].map(|part| parts[part].parse::<u32>().unwrap_or(0));
+    let days = match month {
+        2 => 28 + u32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
+        4 | 6 | 9 | 11 => 30,
+        _ => 31,
+    };
+    (1..=12).contains(&month) && (1..=days).contains(&day)
 }
 
 /// The shortest spelling that reads back, with an exponent from a million up and below 0.0001.
@@ -149,13 +156,13 @@ pub fn format_float(number: f64) -> String {
         return if number > 0.0 { ".inf" } else { "-.inf" }.to_owned();
     }
     let scientific = format!("{number:e}");
-    match scientific
-        .split_once('e')
-        .and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))
+    if let Some((digits, power)) = scientific.split_once('e')
+        && let Ok(power) = power.parse::<i32>()
+        && !(-4..6).contains(&power)
     {
-        Some((digits, power)) if !(-4..6).contains(&power) => format!("{digits}e{power:+03}"),
-        _ => number.to_string(),
+        return format!("{digits}e{power:+03}");
     }
+    number.to_string()
 }
 
 /// The tree after go-yaml has written and read it: whole floats below a million turn into integers.

@@ -36,9 +36,9 @@ fn merge_sort<'a>(mut entries: Vec<(&'a Node, &'a Node)>) -> Vec<(&'a Node, &'a 
         .into_iter()
         .peekable();
     for left in merge_sort(entries) {
-        merged.extend(std::iter::from_fn(|| {
-            right.next_if(|entry| precedes(entry.0, left.0))
-        }));
+        while let Some(entry) = right.next_if(|entry| precedes(entry.0, left.0)) {
+            merged.push(entry);
+        }
         merged.push(left);
     }
     merged.extend(right);
@@ -46,24 +46,37 @@ fn merge_sort<'a>(mut entries: Vec<(&'a Node, &'a Node)>) -> Vec<(&'a Node, &'a 
 }
 
 fn precedes(a: &Node, b: &Node) -> bool {
-    match (rank(a), rank(b)) {
-        ((_, Some(x)), (_, Some(y))) if x != y => x < y,
-        ((x, _), (y, _)) if x != y => x < y,
-        _ => match (&a.value, &b.value) {
-            (Value::Int(x), Value::Int(y)) => x < y,
-            _ => text_precedes(&a.key_text(), &b.key_text()),
-        },
+    if let Some(x) = as_number(a)
+        && let Some(y) = as_number(b)
+        && x != y
+    {
+        return x < y;
+    }
+    if type_rank(a) != type_rank(b) {
+        return type_rank(a) < type_rank(b);
+    }
+    match (&a.value, &b.value) {
+        (Value::Int(x), Value::Int(y)) => x < y,
+        _ => text_precedes(&a.key_text(), &b.key_text()),
     }
 }
 
-/// The place of a key's type, and its value if it compares as a number.
-fn rank(key: &Node) -> (u8, Option<f64>) {
+fn as_number(key: &Node) -> Option<f64> {
     match key.value {
-        Value::Bool(flag) => (0, Some(f64::from(flag))),
-        Value::Int(number) => (1, Some(number as f64)),
-        Value::Float(number) => (2, Some(number)),
-        Value::Null => (3, None),
-        _ => (4, None),
+        Value::Bool(flag) => Some(f64::from(flag)),
+        Value::Int(number) => Some(number as f64),
+        Value::Float(number) => Some(number),
+        _ => None,
+    }
+}
+
+fn type_rank(key: &Node) -> u8 {
+    match key.value {
+        Value::Bool(_) => 0,
+        Value::Int(_) => 1,
+        Value::Float(_) => 2,
+        Value::Null => 3,
+        _ => 4,
     }
 }
 
@@ -82,16 +95,25 @@ fn text_precedes(a: &str, b: &str) -> bool {
             .rev()
             .take_while(u8::is_ascii_digit)
             .any(|d| d != b'0');
-    let run = |text: &str| {
-        text[at..].bytes().take_while(u8::is_ascii_digit).fold(
-            (i64::from(inside_number), 0),
-            |(value, length), digit| {
-                (
-                    value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0')),
-                    length + 1,
-                )
-            },
-        )
-    };
-    (run(a), x) < (run(b), y)
+    let seed = i64::from(inside_number);
+    (DigitRun::leading(&a[at..], seed), x) < (DigitRun::leading(&b[at..], seed), y)
+}
+
+/// Compares by value, then by length: `7` comes before `07`, and both before `10`.
+#[derive(PartialEq, PartialOrd)]
+struct DigitRun {
+    value: i64,
+    length: usize,
+}
+
+impl DigitRun {
+    /// The digits at the start of `text`, read on from `value`. Like Go's, it may wrap around.
+    fn leading(text: &str, mut value: i64) -> Self {
+        let mut length = 0;
+        for digit in text.bytes().take_while(u8::is_ascii_digit) {
+            value = value.wrapping_mul(10).wrapping_add(i64::from(digit - b'0'));
+            length += 1;
+        }
+        Self { value, length }
+    }
 }

@@ -54,7 +54,8 @@ impl<'text> Parser<'text> {
     pub fn new(text: &'text str) -> Self {
         let raw =
             Box::into_raw(Box::<sys::yaml_parser_t>::new_uninit()).cast::<sys::yaml_parser_t>();
-        // SAFETY: `raw` is a fresh allocation that the first call fills, and `text` outlives the parser.
+        // SAFETY: `raw` is a fresh allocation that the first call fills, and `text` outlives the
+        // parser.
         unsafe {
             let _ = sys::yaml_parser_initialize(raw);
             sys::yaml_parser_set_encoding(raw, sys::YAML_UTF8_ENCODING);
@@ -66,7 +67,8 @@ impl<'text> Parser<'text> {
         }
     }
 
-    /// The next event and its bytes in the text. After the end or an error, only `StreamEnd` follows.
+    /// The next event and its bytes in the text. After the end or an error, only `StreamEnd`
+    /// follows.
     pub fn next_event(&mut self) -> Result<(Event, Range<usize>), SyntaxError> {
         let mut slot = MaybeUninit::<sys::yaml_event_t>::uninit();
         // SAFETY: a successful parse fills `slot`; its union is read by its type, then freed once.
@@ -170,7 +172,8 @@ impl Emitter {
             raw,
             output: Box::into_raw(Box::default()),
         };
-        // SAFETY: `raw` is a fresh allocation that the first call fills; `output` lives until `drop`.
+        // SAFETY: `raw` is a fresh allocation that the first call fills; `output` lives until
+        // `drop`.
         unsafe {
             let _ = sys::yaml_emitter_initialize(raw);
             sys::yaml_emitter_set_unicode(raw, true);
@@ -199,10 +202,8 @@ impl Emitter {
             Style::Quoted => sys::YAML_DOUBLE_QUOTED_SCALAR_STYLE,
             Style::Literal => sys::YAML_LITERAL_SCALAR_STYLE,
         };
-        let (implicit, tag) = (
-            tag.is_none(),
-            tag.map_or(ptr::null(), |tag| tag.as_ptr().cast()),
-        );
+        let implicit = tag.is_none();
+        let tag = tag.map_or(ptr::null(), |tag| tag.as_ptr().cast());
         let length = i32::try_from(text.len()).expect("the node limit keeps scalars under 2 GiB");
         // SAFETY: libyaml copies `length` bytes of the text, and the NUL-terminated tag.
         unsafe {
@@ -260,9 +261,11 @@ impl Emitter {
         }
     }
 
-    /// The stream is left open, because closing it may add a `...` line that go-yaml does not write.
+    /// The stream is left open, because closing it may add a `...` line that go-yaml does not
+    /// write.
     pub fn finish(mut self) -> String {
-        // SAFETY: the closure fills the event. Ending the document flushes, so `output` is complete.
+        // SAFETY: the closure fills the event. Ending the document flushes, so `output` is
+        // complete.
         let bytes = unsafe {
             self.emit(|event| sys::yaml_document_end_event_initialize(event, true).ok);
             std::mem::take(&mut *self.output)

@@ -3,6 +3,7 @@
 mod deserialize;
 mod documents;
 pub mod go;
+mod json;
 pub mod key_order;
 pub mod libyaml;
 mod merge;
@@ -13,6 +14,7 @@ mod read;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod value;
 mod verbatim;
 mod write;
 
@@ -23,10 +25,11 @@ use regex::Regex;
 
 pub use deserialize::{deserialize, load_typed};
 pub use documents::Documents;
-pub use node::{Map, Node, Value};
+pub use node::Node;
 pub use origin::{Filling, Origin};
 pub use read::{Dialect, parse, too_deep, too_many_nodes};
 pub use syntax::check_syntax;
+pub use value::{Map, Value};
 pub use write::to_string;
 
 use crate::base::files;

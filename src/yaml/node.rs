@@ -5,33 +5,12 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use indexmap::{Equivalent, IndexMap};
+use indexmap::Equivalent;
 
-use super::{Origin, go};
+use super::{Map, Origin, Value, go};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Rule};
-
-pub type Map = IndexMap<Node, Node>;
-
-/// Collections are shared until written to, so aliases and copies cost nothing.
-#[derive(Clone, Default)]
-pub enum Value {
-    #[default]
-    Null,
-    Bool(bool),
-    Int(i128),
-    Float(f64),
-    Str(Arc<str>),
-    /// A string that is not UTF-8.
-    Bytes(Arc<[u8]>),
-    /// What Psych makes of `:name`.
-    Symbol(Arc<str>),
-    /// Text that still holds a `((variable))`.
-    Unknown(Arc<str>),
-    List(Arc<Vec<Node>>),
-    Map(Arc<Map>),
-}
 
 #[derive(Clone, Default)]
 pub struct Node {
@@ -205,7 +184,7 @@ impl Node {
         self.text().unwrap_or(Cow::Borrowed("null"))
     }
 
-    /// Like [`text`](Self::text), but a number or boolean keeps the spelling that it has in its file.
+    /// Like [`text`](Self::text), but a number or boolean is spelt as in its file.
     pub fn spelling(&self) -> Option<Cow<'_, str>> {
         let place = match self.origin.as_deref() {
             Some(Origin::Whole(filling)) => &filling.value.span,
@@ -266,7 +245,9 @@ impl Node {
     /// Calls `visit` on this node and on every key and value below it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
-        self.items().iter().for_each(|item| item.walk(visit));
+        for item in self.items() {
+            item.walk(visit);
+        }
         for (key, value) in self.entries() {
             visit(key);
             value.walk(visit);
@@ -275,7 +256,11 @@ impl Node {
 
     pub fn unknowns(&self) -> Vec<&Self> {
         let mut found = Vec::new();
-        self.walk(&mut |node| found.extend(node.is_unknown().then_some(node)));
+        self.walk(&mut |node| {
+            if node.is_unknown() {
+                found.push(node);
+            }
+        });
         found
     }
 
@@ -299,11 +284,12 @@ impl Node {
 
     /// What this node alone counts towards the node limit.
     pub fn weight(&self) -> usize {
-        1 + match &self.value {
+        let bytes = match &self.value {
             Value::Str(text) | Value::Unknown(text) => text.len(),
             Value::Bytes(bytes) => bytes.len(),
             _ => 0,
-        } / limits::BYTES_PER_NODE
+        };
+        1 + bytes / limits::BYTES_PER_NODE
     }
 
     /// Levels of collections, this one included.
@@ -312,43 +298,6 @@ impl Node {
             Value::List(items) => 1 + items.iter().map(Self::height).max().unwrap_or(0),
             Value::Map(map) => 1 + map.values().map(Self::height).max().unwrap_or(0),
             _ => 0,
-        }
-    }
-
-    pub fn from_json(json: &serde_json::Value) -> Self {
-        match json {
-            serde_json::Value::Null => Self::default(),
-            serde_json::Value::Bool(flag) => (*flag).into(),
-            serde_json::Value::Number(number) => number
-                .as_i128()
-                .map_or(
-                    Value::Float(number.as_f64().unwrap_or_default()),
-                    Value::Int,
-                )
-                .into(),
-            serde_json::Value::String(text) => text.as_str().into(),
-            serde_json::Value::Array(items) => Self::list(items.iter().map(Self::from_json)),
-            serde_json::Value::Object(map) => Self::map(
-                map.iter()
-                    .map(|(key, value)| (key.as_str(), Self::from_json(value))),
-            ),
-        }
-    }
-
-    pub fn to_json(&self) -> serde_json::Value {
-        match &self.value {
-            Value::Null => serde_json::Value::Null,
-            Value::Bool(flag) => (*flag).into(),
-            Value::Int(number) => serde_json::Number::from_i128(*number)
-                .map_or_else(|| (*number as f64).into(), Into::into),
-            Value::Float(number) => (*number).into(),
-            Value::Str(text) | Value::Symbol(text) | Value::Unknown(text) => text.as_ref().into(),
-            Value::Bytes(bytes) => String::from_utf8_lossy(bytes).into(),
-            Value::List(items) => items.iter().map(Self::to_json).collect(),
-            Value::Map(map) => map
-                .iter()
-                .map(|(key, value)| (key.key_text(), value.to_json()))
-                .collect(),
         }
     }
 }
@@ -403,36 +352,5 @@ impl<T: Into<Value>> From<T> for Node {
             value: value.into(),
             ..Self::default()
         }
-    }
-}
-
-macro_rules! value_from {
-    ($($type:ty => $variant:ident),*) => {$(
-        impl From<$type> for Value {
-            fn from(value: $type) -> Self {
-                Self::$variant(value.into())
-            }
-        }
-    )*};
-}
-
-value_from!(bool => Bool, i128 => Int, &str => Str, String => Str, Vec<Node> => List, Map => Map);
-
-impl From<usize> for Value {
-    fn from(number: usize) -> Self {
-        Self::Int(number as i128)
-    }
-}
-
-impl From<Vec<u8>> for Value {
-    fn from(bytes: Vec<u8>) -> Self {
-        String::from_utf8(bytes)
-            .map_or_else(|error| Self::Bytes(error.into_bytes().into()), Self::from)
-    }
-}
-
-impl<T: Into<Self>> From<Option<T>> for Value {
-    fn from(value: Option<T>) -> Self {
-        value.map_or(Self::Null, Into::into)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Node, Value, go, pattern};
+use super::{Map, Node, Value, go, pattern};
 
 /// The value of an unquoted scalar.
 pub fn plain(text: &str) -> Value {
@@ -12,37 +12,44 @@ pub fn plain(text: &str) -> Value {
 }
 
 fn non_string(text: &str) -> Option<Value> {
-    let is = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
-    match text.as_bytes() {
-        _ if is(&["", "~", "null"]) => Some(Value::Null),
-        _ if is(&["yes", "true", "on"]) => Some(Value::Bool(true)),
-        _ if is(&["no", "false", "off"]) => Some(Value::Bool(false)),
-        _ if is(&[".inf", "+.inf"]) => Some(Value::Float(f64::INFINITY)),
-        _ if is(&["-.inf"]) => Some(Value::Float(f64::NEG_INFINITY)),
-        _ if is(&[".nan"]) => Some(Value::Float(f64::NAN)),
-        [b':', _, ..] if !text.contains('\n') => {
-            Some(Value::Symbol(symbol_name(&text[1..]).into()))
-        }
-        [b'0'..=b'9' | b'+' | b'-' | b'.', ..] => number(text),
-        _ => None,
+    if is_one_of(text, &["", "~", "null"]) {
+        Some(Value::Null)
+    } else if is_one_of(text, &["yes", "true", "on"]) {
+        Some(Value::Bool(true))
+    } else if is_one_of(text, &["no", "false", "off"]) {
+        Some(Value::Bool(false))
+    } else if is_one_of(text, &[".inf", "+.inf"]) {
+        Some(Value::Float(f64::INFINITY))
+    } else if is_one_of(text, &["-.inf"]) {
+        Some(Value::Float(f64::NEG_INFINITY))
+    } else if is_one_of(text, &[".nan"]) {
+        Some(Value::Float(f64::NAN))
+    } else if text.len() > 1 && text.starts_with(':') && !text.contains('\n') {
+        Some(Value::Symbol(symbol_name(&text[1..]).into()))
+    } else if text.starts_with(|c| matches!(c, '0'..='9' | '+' | '-' | '.')) {
+        number(text)
+    } else {
+        None
     }
 }
 
+fn is_one_of(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| text.eq_ignore_ascii_case(word))
+}
+
 fn symbol_name(text: &str) -> &str {
-    let unquoted = |quote: char| Some(text.strip_prefix(quote)?.rsplit_once(quote)?.0);
-    unquoted('"').or_else(|| unquoted('\'')).unwrap_or(text)
+    for quote in ['"', '\''] {
+        if let Some(rest) = text.strip_prefix(quote)
+            && let Some((name, _)) = rest.rsplit_once(quote)
+        {
+            return name;
+        }
+    }
+    text
 }
 
 fn number(text: &str) -> Option<Value> {
-    static INTEGER: LazyLock<Regex> = LazyLock::new(|| {
-        pattern("^[-+]?(0b[01_,]+|0x[0-9a-fA-F_,]+|0[0-7_,]*|[1-9]([_,]?[0-9])*)$")
-    });
-    static FLOAT: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^[-+]?([0-9][0-9_,]*)?\.[0-9]*([eE][-+][0-9]+)?$"));
-    static BASE_60: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^[-+]?[0-9][0-9_]*(:[0-5]?[0-9]){1,2}(\.[0-9_]*)?$"));
-
-    // Spares addresses and keys the patterns.
+    // Addresses and keys are common, and are turned away before any pattern is compiled.
     if text.matches('.').count() > 1
         || !text
             .bytes()
@@ -52,26 +59,45 @@ fn number(text: &str) -> Option<Value> {
     }
     let bare = text.replace(['_', ','], "");
     if text.contains(':') {
-        // Psych counts from hours, even where there are only two parts.
-        let parts = BASE_60
-            .is_match(text)
-            .then(|| bare.split(':').zip([3600.0, 60.0, 1.0]))?;
-        let total = parts
-            .map(|(part, unit)| Some(part.parse::<f64>().ok()? * unit))
-            .sum::<Option<f64>>()?;
-        return Some(if text.contains('.') {
-            Value::Float(total)
-        } else {
-            Value::Int(total as i128)
-        });
+        base_60(text, &bare)
+    } else if text.contains('.') {
+        float(text, &bare)
+    } else {
+        integer(text, &bare)
     }
+}
+
+/// Here and below, `bare` is `text` without its `_` and `,`.
+fn base_60(text: &str, bare: &str) -> Option<Value> {
+    static BASE_60: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^[-+]?[0-9][0-9_]*(:[0-5]?[0-9]){1,2}(\.[0-9_]*)?$"));
+    if !BASE_60.is_match(text) {
+        return None;
+    }
+    // Psych counts from hours, even where there are only two parts: `1:30` is 5400.
+    let total = bare
+        .split(':')
+        .zip([3600.0, 60.0, 1.0])
+        .map(|(part, unit)| Some(part.parse::<f64>().ok()? * unit))
+        .sum::<Option<f64>>()?;
     if text.contains('.') {
-        return bare
-            .parse()
-            .ok()
-            .filter(|_| FLOAT.is_match(text))
-            .map(Value::Float);
+        Some(Value::Float(total))
+    } else {
+        Some(Value::Int(total as i128))
     }
+}
+
+fn float(text: &str, bare: &str) -> Option<Value> {
+    static FLOAT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^[-+]?([0-9][0-9_,]*)?\.[0-9]*([eE][-+][0-9]+)?$"));
+    let number = bare.parse().ok()?;
+    FLOAT.is_match(text).then_some(Value::Float(number))
+}
+
+fn integer(text: &str, bare: &str) -> Option<Value> {
+    static INTEGER: LazyLock<Regex> = LazyLock::new(|| {
+        pattern("^[-+]?(0b[01_,]+|0x[0-9a-fA-F_,]+|0[0-7_,]*|[1-9]([_,]?[0-9])*)$")
+    });
     let unsigned = bare.trim_start_matches(['+', '-']);
     let (radix, digits) = match unsigned.as_bytes() {
         [b'0', b'x', ..] => (16, &unsigned[2..]),
@@ -81,13 +107,8 @@ fn number(text: &str) -> Option<Value> {
     };
     let magnitude = i128::from_str_radix(digits, radix).ok()?;
     let well_formed = text.bytes().all(|byte| byte.is_ascii_digit()) || INTEGER.is_match(text);
-    well_formed.then(|| {
-        Value::Int(if text.starts_with('-') {
-            -magnitude
-        } else {
-            magnitude
-        })
-    })
+    let sign = if text.starts_with('-') { -1 } else { 1 };
+    well_formed.then_some(Value::Int(sign * magnitude))
 }
 
 /// Whether Psych would make a `Date` or a `Time` of this unquoted scalar.
@@ -107,18 +128,20 @@ pub fn is_date(text: &str) -> bool {
 /// What the Director makes of a scalar that the bosh CLI has written, if that is another type.
 pub fn retyped_scalar(node: &Node) -> Option<Value> {
     match &node.value {
-        Value::Float(number) => Some(plain(&go::format_float(*number)))
-            .filter(|value| !matches!(value, Value::Float(_))),
-        Value::Str(text) => non_string(text).filter(|_| is_written_bare(text)),
+        Value::Float(number) => match plain(&go::format_float(*number)) {
+            Value::Float(_) => None,
+            other => Some(other),
+        },
+        Value::Str(text) => {
+            let value = non_string(text)?;
+            is_written_bare(text).then_some(value)
+        }
         _ => None,
     }
 }
 
 /// Only for text that starts as Psych's non-strings do, so the first character is no concern.
 fn is_written_bare(text: &str) -> bool {
-    let needs_escape = |c: char| {
-        c.is_control() || c > '\u{ffff}' || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}')
-    };
     !(go::needs_quotes(text)
         || text.contains(": ")
         || text.contains(" #")
@@ -126,10 +149,15 @@ fn is_written_bare(text: &str) -> bool {
         || text.contains(needs_escape))
 }
 
+fn needs_escape(c: char) -> bool {
+    c.is_control() || c > '\u{ffff}' || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}')
+}
+
 /// A manifest value as the Director reads it.
 pub fn retyped(node: &Node) -> Node {
-    node.map_scalars(&|scalar| {
-        retyped_scalar(scalar).map_or_else(|| scalar.clone(), |value| scalar.with_value(value))
+    node.map_scalars(&|scalar| match retyped_scalar(scalar) {
+        Some(value) => scalar.with_value(value),
+        None => scalar.clone(),
     })
 }
 
@@ -138,20 +166,18 @@ pub fn stored(node: &Node) -> Node {
     match &node.value {
         Value::Symbol(name) => node.with_value(name.as_ref()),
         Value::List(items) => node.with_value(items.iter().map(stored).collect::<Vec<Node>>()),
-        Value::Map(map) => {
-            let key = |key: &Node| {
-                if key.is_unknown() {
-                    key.clone()
-                } else {
-                    key.with_value(key.text().unwrap_or_default().as_ref())
-                }
-            };
-            node.with_value(
-                map.iter()
-                    .map(|(name, value)| (key(name), stored(value)))
-                    .collect::<super::Map>(),
-            )
-        }
+        Value::Map(map) => node.with_value(
+            map.iter()
+                .map(|(key, value)| (stored_key(key), stored(value)))
+                .collect::<Map>(),
+        ),
         _ => node.clone(),
     }
+}
+
+fn stored_key(key: &Node) -> Node {
+    if key.is_unknown() {
+        return key.clone();
+    }
+    key.with_value(key.text().unwrap_or_default().as_ref())
 }

@@ -147,7 +147,9 @@ impl<'a> Reader<'a> {
                 text, style, tag, ..
             } => {
                 let value = self.scalar(&text, style, tag.as_deref(), &span)?;
-                if let (Some(_), Some(verbatim)) = (tag, &mut self.verbatim) {
+                if tag.is_some()
+                    && let Some(verbatim) = &mut self.verbatim
+                {
                     verbatim.tagged.insert(span.range().start, text);
                 }
                 self.finished(value, &span)
@@ -197,27 +199,21 @@ impl<'a> Reader<'a> {
     }
 
     fn alias(&mut self, name: &str, span: &Span, depth: usize) -> Result<Node, Diagnostic> {
-        match self.anchors.get(name) {
-            Some(Some(anchored)) => {
-                let node = anchored.node.through_alias(span);
-                self.weight += anchored.weight;
-                self.descend_to(depth + anchored.height, span)?;
-                Ok(node)
-            }
-            Some(None) => Err(Diagnostic::new(
-                Rule::YamlSyntax,
-                span,
-                format!("anchor `{name}` holds its own alias"),
-            )),
+        let Some(slot) = self.anchors.get(name) else {
             // The name stays out of the message: it may be a password that starts with `*`.
-            None => {
-                Err(
-                    Diagnostic::new(Rule::YamlSyntax, span, "this alias has no anchor before it")
-                        .with_help("define the anchor first, or quote a value that starts with `*`")
-                        .suggesting(name, self.anchors.keys().map(String::as_str)),
-                )
-            }
-        }
+            let message = "this alias has no anchor before it";
+            return Err(Diagnostic::new(Rule::YamlSyntax, span, message)
+                .with_help("define the anchor first, or quote a value that starts with `*`")
+                .suggesting(name, self.anchors.keys().map(String::as_str)));
+        };
+        let Some(anchored) = slot else {
+            let message = format!("anchor `{name}` holds its own alias");
+            return Err(Diagnostic::new(Rule::YamlSyntax, span, message));
+        };
+        let node = anchored.node.through_alias(span);
+        self.weight += anchored.weight;
+        self.descend_to(depth + anchored.height, span)?;
+        Ok(node)
     }
 
     fn scalar(
@@ -227,24 +223,23 @@ impl<'a> Reader<'a> {
         tag: Option<&str>,
         span: &Span,
     ) -> Result<Value, Diagnostic> {
-        match (tag, style, self.dialect) {
-            (Some(tag), ..) => go::tagged(tag, text).map_err(|kind| {
-                Diagnostic::new(
-                    Rule::YamlSyntax,
-                    span,
-                    format!("the tag asks for {kind}, which this is not"),
-                )
-            }),
-            (None, Style::Plain, Dialect::Psych) if psych::is_date(text) => Err(Diagnostic::new(
-                Rule::YamlSyntax,
-                span,
-                "the Director refuses an unquoted date in a job spec",
-            )
-            .with_help("quote it")),
-            (None, Style::Plain, Dialect::Psych) => Ok(psych::plain(text)),
-            (None, Style::Plain, _) => Ok(go::plain(text)),
-            _ => Ok(text.into()),
+        if let Some(tag) = tag {
+            return go::tagged(tag, text).map_err(|kind| {
+                let message = format!("the tag asks for {kind}, which this is not");
+                Diagnostic::new(Rule::YamlSyntax, span, message)
+            });
         }
+        if style != Style::Plain {
+            return Ok(text.into());
+        }
+        if self.dialect != Dialect::Psych {
+            return Ok(go::plain(text));
+        }
+        if psych::is_date(text) {
+            let message = "the Director refuses an unquoted date in a job spec";
+            return Err(Diagnostic::new(Rule::YamlSyntax, span, message).with_help("quote it"));
+        }
+        Ok(psych::plain(text))
     }
 
     fn list(&mut self, span: &Span, depth: usize) -> Result<Vec<Node>, Diagnostic> {

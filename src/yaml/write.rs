@@ -15,9 +15,11 @@ pub fn to_string(node: &Node) -> String {
 
 fn emit(emitter: &mut Emitter, node: &Node) {
     match &node.value {
-        Value::List(items) => {
-            emitter.list(|emitter| items.iter().for_each(|item| emit(emitter, item)))
-        }
+        Value::List(items) => emitter.list(|emitter| {
+            for item in items.iter() {
+                emit(emitter, item);
+            }
+        }),
         Value::Map(map) => emitter.map(|emitter| {
             for (key, value) in key_order::sorted(map) {
                 emit(emitter, key);

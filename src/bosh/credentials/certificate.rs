@@ -52,16 +52,15 @@ pub struct Authority {
 impl Authority {
     /// Reads a variable that has `certificate` and `private_key`.
     pub fn from_value(value: &Node) -> Result<Self, &'static str> {
-        let text = |key: &str| value.get(key).and_then(Node::as_str).unwrap_or_default();
-        let der = pem_text::blocks(text("certificate"), "CERTIFICATE")
+        let key_text = text_of(value, "private_key");
+        let der = pem_text::blocks(text_of(value, "certificate"), "CERTIFICATE")
             .into_iter()
             .next()
             .unwrap_or_default();
         let certificate =
             Certificate::from_der(&der).or(Err("has no `certificate` in PEM form"))?;
-        let key = pem_text::private_key(text("private_key"))
-            .ok_or("has no RSA `private_key` in PEM form")?;
-        if pem_text::key_matches(&certificate, text("private_key")) != Some(true) {
+        let key = pem_text::private_key(key_text).ok_or("has no RSA `private_key` in PEM form")?;
+        if pem_text::key_matches(&certificate, key_text) != Some(true) {
             return Err("has a `private_key` that does not belong to its `certificate`");
         }
         Ok(Self {
@@ -70,6 +69,10 @@ impl Authority {
             key,
         })
     }
+}
+
+fn text_of<'a>(value: &'a Node, key: &str) -> &'a str {
+    value.get(key).and_then(Node::as_str).unwrap_or_default()
 }
 
 /// The value of a certificate variable: `ca`, `certificate` and `private_key`.
@@ -159,10 +162,10 @@ fn subject(request: &Request) -> Encoding<Name> {
         (rfc4519::CN, request.common_name.as_deref()),
     ];
     let mut sequence = RdnSequence::default();
-    for (oid, text) in parts
-        .into_iter()
-        .filter_map(|(oid, text)| Some((oid, text?)))
-    {
+    for (oid, text) in parts {
+        let Some(text) = text else {
+            continue;
+        };
         let tag = if PrintableStringRef::new(text).is_ok() {
             Tag::PrintableString
         } else {
@@ -180,28 +183,26 @@ fn subject(request: &Request) -> Encoding<Name> {
 }
 
 fn extended_usage(usages: &[String]) -> ExtendedKeyUsage {
-    let oid = |usage: &String| {
-        if usage == "client_auth" {
-            rfc5280::ID_KP_CLIENT_AUTH
-        } else {
-            rfc5280::ID_KP_SERVER_AUTH
-        }
-    };
-    ExtendedKeyUsage(if usages.is_empty() {
-        vec![rfc5280::ID_KP_SERVER_AUTH]
-    } else {
-        usages.iter().map(oid).collect()
-    })
+    if usages.is_empty() {
+        return ExtendedKeyUsage(vec![rfc5280::ID_KP_SERVER_AUTH]);
+    }
+    let oids = usages.iter().map(|usage| match usage.as_str() {
+        "client_auth" => rfc5280::ID_KP_CLIENT_AUTH,
+        _ => rfc5280::ID_KP_SERVER_AUTH,
+    });
+    ExtendedKeyUsage(oids.collect())
 }
 
-fn alternative_names(names: &[String]) -> Encoding<SubjectAltName> {
-    let name = |text: &String| match text.parse::<IpAddr>() {
-        Ok(address) => Ok(GeneralName::from(address.to_canonical())),
-        Err(_) => Ia5String::new(text)
-            .map(GeneralName::DnsName)
-            .or(Err("`alternative_names` must be ASCII")),
-    };
-    let mut names: Vec<GeneralName> = names.iter().map(name).collect::<Result<_, _>>()?;
+fn alternative_names(texts: &[String]) -> Encoding<SubjectAltName> {
+    let mut names = Vec::new();
+    for text in texts {
+        if let Ok(address) = text.parse::<IpAddr>() {
+            names.push(GeneralName::from(address.to_canonical()));
+        } else {
+            let name = Ia5String::new(text).or(Err("`alternative_names` must be ASCII"))?;
+            names.push(GeneralName::DnsName(name));
+        }
+    }
     names.sort_by_key(|name| matches!(name, GeneralName::IpAddress(_)));
     Ok(SubjectAltName(names))
 }

@@ -122,22 +122,18 @@ impl Options<'_> {
         if !options.is_null() && options.as_map().is_none() {
             return Err(cannot_generate(self.0, options, "`options` must be a map"));
         }
-        match options
-            .entries()
-            .find(|(key, _)| !known.contains(&&*key.key_text()))
-        {
-            Some((key, _)) => Err(cannot_generate(
-                self.0,
-                key,
-                &format!("a vars store has no option `{}`", key.key_text()),
-            )
-            .with_help(format!("the options are {}", known.join(", ")))),
-            None => Ok(()),
+        for (key, _) in options.entries() {
+            if !known.contains(&&*key.key_text()) {
+                let why = format!("a vars store has no option `{}`", key.key_text());
+                return Err(cannot_generate(self.0, key, &why)
+                    .with_help(format!("the options are {}", known.join(", "))));
+            }
         }
+        Ok(())
     }
 
     fn get(&self, name: &str) -> Option<&Node> {
-        self.0.options.get(name).filter(|value| !value.is_null())
+        self.0.options.given(name)
     }
 
     fn wrong(&self, name: &str, expected: &str) -> Diagnostic {
@@ -155,15 +151,15 @@ impl Options<'_> {
         let number = crate::yaml::go::rewritten(value)
             .as_int()
             .ok_or_else(|| self.wrong(name, "an integer"))?;
-        Ok(Some(number).filter(|&number| number != 0))
+        Ok((number != 0).then_some(number))
     }
 
     fn text(&self, name: &str) -> Result<Option<String>, Diagnostic> {
-        let text = self
-            .get(name)
-            .map(|value| value.text().ok_or_else(|| self.wrong(name, "a string")))
-            .transpose()?;
-        Ok(text.map(String::from).filter(|text| !text.is_empty()))
+        let Some(value) = self.get(name) else {
+            return Ok(None);
+        };
+        let text = value.text().ok_or_else(|| self.wrong(name, "a string"))?;
+        Ok((!text.is_empty()).then(|| text.into_owned()))
     }
 
     fn texts(&self, name: &str) -> Result<Vec<String>, Diagnostic> {

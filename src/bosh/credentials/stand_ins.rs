@@ -1,7 +1,7 @@
 //! `--stand-ins`: fakes for unresolved variables, the same in every run.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
 use rand::SeedableRng;
@@ -17,8 +17,35 @@ use crate::yaml::{Map, Node, Value};
 static KEY: LazyLock<PrivateKey> =
     LazyLock::new(|| keys::generate(&mut rand::rngs::ChaCha8Rng::seed_from_u64(0), 1024));
 
-static ROOT: LazyLock<Option<Authority>> =
-    LazyLock::new(|| Authority::from_value(&issue("stand-in-root", true, None)?).ok());
+static ROOT: LazyLock<Option<Authority>> = LazyLock::new(|| {
+    let request = Request {
+        is_ca: true,
+        ..request_for("stand-in-root")
+    };
+    Authority::from_value(&issue(&request, None)?).ok()
+});
+
+/// Words in a key that call for a number, and for a list.
+const NUMBERS: &[&str] = &[
+    "instances",
+    "count",
+    "size",
+    "disk",
+    "canaries",
+    "flight",
+    "time",
+    "timeout",
+];
+const LISTS: &[&str] = &[
+    "azs",
+    "ips",
+    "servers",
+    "addresses",
+    "hosts",
+    "domains",
+    "names",
+    "extensions",
+];
 
 #[derive(Default)]
 pub struct StandIns {
@@ -42,16 +69,13 @@ impl StandIns {
         }
     }
 
-    /// Replaces what is still unknown below `node`, guessing each shape from the key and the variable's name.
+    /// Replaces what is still unknown below `node`, guessing each shape from the key and the
+    /// variable's name.
     pub fn replace(&self, key: &str, node: &Node) -> Node {
         match &node.value {
             Value::Unknown(text) => node.with_value(match whole_reference(text) {
                 Some(reference) => self.guess(key, reference.name).value,
-                None => references(text)
-                    .fold(text.to_string(), |text, part| {
-                        text.replace(part.written, &text_for("", part.name))
-                    })
-                    .into(),
+                None => filled_text(text).into(),
             }),
             Value::List(items) => node.with_value(
                 items
@@ -72,95 +96,94 @@ impl StandIns {
 
     fn guess(&self, key: &str, name: &str) -> Node {
         let (variable, part) = name.rsplit_once('.').unwrap_or((name, ""));
-        let pem = |part: &str| {
+        let clues = Clues { key, name };
+        if matches!(part, "ca" | "certificate" | "private_key") {
+            self.pem(variable, part)
+        } else if clues.mention(&["private", "pem"]) && clues.mention(&["key"]) {
+            self.pem(variable, "private_key")
+        } else if clues.mention(&["public"]) && clues.mention(&["key"]) {
+            let pair = keys::rsa_value(&KEY).unwrap_or_default();
+            pair.get("public_key").cloned().unwrap_or_default()
+        } else if clues.mention(&["ca", "cacert", "cert", "certificate"])
+            && !clues.mention(&["key", "skip", "password"])
+        {
+            self.pem(variable, "certificate")
+        } else if has_word(key, &["tls", "ssl"]) && key.len() == 3 {
             self.certificate(variable)
-                .get(part)
-                .cloned()
-                .unwrap_or_default()
-        };
-        let mentions = |words: &[&str]| has_word(key, words) || has_word(name, words);
-        match part {
-            "ca" | "certificate" | "private_key" => pem(part),
-            _ if mentions(&["private", "pem"]) && mentions(&["key"]) => pem("private_key"),
-            _ if mentions(&["public"]) && mentions(&["key"]) => keys::rsa_value(&KEY)
-                .ok()
-                .and_then(|pair| pair.get("public_key").cloned())
-                .unwrap_or_default(),
-            _ if mentions(&["ca", "cacert", "cert", "certificate"])
-                && !mentions(&["key", "skip", "password"]) =>
-            {
-                pem("certificate")
-            }
-            _ if has_word(key, &["tls", "ssl"]) && key.len() == 3 => self.certificate(variable),
-            _ if has_word(key, &["port"]) => 8443_usize.into(),
-            _ if has_word(
-                key,
-                &[
-                    "instances",
-                    "count",
-                    "size",
-                    "disk",
-                    "canaries",
-                    "flight",
-                    "time",
-                    "timeout",
-                ],
-            ) && !key.ends_with("type") =>
-            {
-                1_usize.into()
-            }
-            _ if has_word(
-                key,
-                &[
-                    "azs",
-                    "ips",
-                    "servers",
-                    "addresses",
-                    "hosts",
-                    "domains",
-                    "names",
-                    "extensions",
-                ],
-            ) =>
-            {
-                Node::list([text_for(key.trim_end_matches('s'), name)])
-            }
-            _ => text_for(key, name).into(),
+        } else if has_word(key, &["port"]) {
+            8443_usize.into()
+        } else if has_word(key, NUMBERS) && !key.ends_with("type") {
+            1_usize.into()
+        } else if has_word(key, LISTS) {
+            Node::list([text_for(key.trim_end_matches('s'), name)])
+        } else {
+            text_for(key, name).into()
         }
+    }
+
+    fn pem(&self, variable: &str, part: &str) -> Node {
+        let certificate = self.certificate(variable);
+        certificate.get(part).cloned().unwrap_or_default()
     }
 
     fn certificate(&self, name: &str) -> Node {
         let mut made = self
             .certificates
             .lock()
-            .unwrap_or_else(std::sync::PoisonError::into_inner);
+            .unwrap_or_else(PoisonError::into_inner);
         made.entry(name.to_owned())
-            .or_insert_with(|| issue(&word(name), false, ROOT.as_ref()).unwrap_or_default())
+            .or_insert_with(|| issue(&request_for(&word(name)), ROOT.as_ref()).unwrap_or_default())
             .clone()
     }
 }
 
-fn issue(name: &str, is_ca: bool, signer: Option<&Authority>) -> Option<Node> {
-    let request = Request {
+fn request_for(name: &str) -> Request {
+    Request {
         common_name: Some(name.to_owned()),
         organization: "stand-in".to_owned(),
         alternative_names: vec![format!("{name}.example")],
-        is_ca,
         days: 73_000,
         ..Request::default()
-    };
-    certificate::issue(&request, &KEY, signer, 1, UNIX_EPOCH).ok()
+    }
+}
+
+fn issue(request: &Request, signer: Option<&Authority>) -> Option<Node> {
+    certificate::issue(request, &KEY, signer, 1, UNIX_EPOCH).ok()
+}
+
+/// `((env))-web` becomes `stand-in-env-web`.
+fn filled_text(written: &str) -> String {
+    let mut text = written.to_owned();
+    for reference in references(written) {
+        text = text.replace(reference.written, &text_for("", reference.name));
+    }
+    text
 }
 
 fn text_for(key: &str, name: &str) -> String {
-    let mentions = |words: &[&str]| has_word(key, words) || has_word(name, words);
-    let number = Sha256::digest(name)[0] % 254 + 1;
-    match () {
-        () if mentions(&["url", "uri", "endpoint"]) => format!("https://{}.example", word(name)),
-        () if mentions(&["cidr", "range"]) => "198.51.100.0/24".to_owned(),
-        () if mentions(&["ip", "ips"]) => format!("198.51.100.{number}"),
-        () if mentions(&["domain", "host", "hostname"]) => format!("{}.example", word(name)),
-        () => word(name),
+    let clues = Clues { key, name };
+    if clues.mention(&["url", "uri", "endpoint"]) {
+        format!("https://{}.example", word(name))
+    } else if clues.mention(&["cidr", "range"]) {
+        "198.51.100.0/24".to_owned()
+    } else if clues.mention(&["ip", "ips"]) {
+        format!("198.51.100.{}", Sha256::digest(name)[0] % 254 + 1)
+    } else if clues.mention(&["domain", "host", "hostname"]) {
+        format!("{}.example", word(name))
+    } else {
+        word(name)
+    }
+}
+
+/// The two names in `key: ((name))`.
+struct Clues<'a> {
+    key: &'a str,
+    name: &'a str,
+}
+
+impl Clues<'_> {
+    fn mention(&self, words: &[&str]) -> bool {
+        has_word(self.key, words) || has_word(self.name, words)
     }
 }
 

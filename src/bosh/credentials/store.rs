@@ -1,9 +1,9 @@
 //! `--vars-store`: generates what is declared and missing, and never loses what the file holds.
 
-use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{fs, io};
 
 use rand::RngExt;
 use rayon::prelude::*;
@@ -16,7 +16,7 @@ use crate::base::progress::{Meter, Progress};
 use crate::base::scratch::Scratch;
 use crate::bosh::interpolate::{self, Declaration, Filled, Variables};
 use crate::diagnostic::{Diagnostic, Error, Severity};
-use crate::yaml::{self, Node};
+use crate::yaml::{self, Map, Node};
 
 /// Fills the document, adding to the store at `path` whatever had to be generated.
 pub fn fill_from_store(
@@ -25,7 +25,8 @@ pub fn fill_from_store(
     path: &Path,
     progress: Progress<'_>,
 ) -> Result<Filled, Error> {
-    // A rehearsal finds out which keys are needed, so that they can be made in parallel and without the lock.
+    // A rehearsal finds out which keys are needed, so that they can be made in parallel and without
+    // the lock.
     let mut recipes = Vec::new();
     let rehearsal = interpolate::fill(
         document,
@@ -43,43 +44,58 @@ pub fn fill_from_store(
     if recipes.is_empty() {
         return rehearsal;
     }
-    let mut pool = generate_keys(&recipes, progress);
-
-    let failed = |cause: std::io::Error| Error::writing(path, &cause);
-    // Through a symlink, the file to replace is its target.
-    let target = fs::canonicalize(path)
-        .or_else(|_| std::path::absolute(path))
-        .map_err(failed)?;
-    let folder = target.parent().unwrap_or(&target);
-    fs::create_dir_all(folder).map_err(failed)?;
-    let scratch = Scratch::new(folder).map_err(failed)?;
+    let mut pool = KeyPool::for_recipes(&recipes, progress);
+    let store = LockedStore::open(path).map_err(|cause| Error::writing(path, &cause))?;
 
     // Another run may have added values while the keys were made.
-    let mut dropped = Vec::new();
-    variables.stored = interpolate::read_store(path, &mut dropped)?;
-    if !dropped.is_empty() {
-        let refuse = |finding: Diagnostic| {
-            finding
-                .with_severity(Severity::Error)
-                .with_help("mend the store: rewriting it would lose this")
-        };
-        return Err(Error::invalid(dropped.into_iter().map(refuse).collect()));
-    }
+    variables.stored = read_without_loss(path)?;
     let before = variables.stored.len();
     let filled = interpolate::fill(document, variables, &mut |declaration, variables| {
         generate(declaration, variables, &mut pool).map(Some)
     });
     if variables.stored.len() > before {
-        let mode = fs::metadata(&target).map_or(0o600, |old| old.permissions().mode());
-        scratch
-            .replace_file(
-                &target,
-                yaml::to_string(&variables.stored.clone().into()).as_bytes(),
-                mode,
-            )
-            .map_err(failed)?;
+        store
+            .write(&variables.stored)
+            .map_err(|cause| Error::writing(path, &cause))?;
     }
     filled
+}
+
+struct LockedStore {
+    /// Through a symlink, the file to replace is its target.
+    target: PathBuf,
+    scratch: Scratch,
+}
+
+impl LockedStore {
+    fn open(path: &Path) -> io::Result<Self> {
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        fs::create_dir_all(folder)?;
+        let scratch = Scratch::new(folder)?;
+        Ok(Self { target, scratch })
+    }
+
+    fn write(&self, values: &Map) -> io::Result<()> {
+        let mode = fs::metadata(&self.target).map_or(0o600, |old| old.permissions().mode());
+        let text = yaml::to_string(&values.clone().into());
+        self.scratch
+            .replace_file(&self.target, text.as_bytes(), mode)
+    }
+}
+
+fn read_without_loss(path: &Path) -> Result<Map, Error> {
+    let mut dropped = Vec::new();
+    let values = interpolate::read_store(path, &mut dropped)?;
+    if dropped.is_empty() {
+        return Ok(values);
+    }
+    let refusals = dropped.into_iter().map(|finding| {
+        finding
+            .with_severity(Severity::Error)
+            .with_help("mend the store: rewriting it would lose this")
+    });
+    Err(Error::invalid(refusals.collect()))
 }
 
 /// A value with the right sub-keys.
@@ -93,43 +109,53 @@ fn placeholder(recipe: &Recipe) -> Node {
     Node::map(keys.iter().map(|&key| (key, "".into())))
 }
 
-fn generate_keys(recipes: &[Recipe], progress: Progress<'_>) -> Vec<(usize, PrivateKey)> {
-    let sizes: Vec<usize> = recipes.iter().filter_map(Recipe::key_bits).collect();
-    let meter = Meter::new(progress, "generating keys", sizes.len());
-    let generate = |bits: usize| (bits, keys::generate(&mut rand::rng(), bits));
-    sizes
-        .into_par_iter()
-        .with_max_len(1)
-        .map(generate)
-        .inspect(|_| meter.advance(1))
+/// Keys made ahead of their use.
+struct KeyPool(Vec<SizedKey>);
+
+struct SizedKey {
+    bits: usize,
+    key: PrivateKey,
+}
+
+impl KeyPool {
+    fn for_recipes(recipes: &[Recipe], progress: Progress<'_>) -> Self {
+        let sizes: Vec<usize> = recipes.iter().filter_map(Recipe::key_bits).collect();
+        let meter = Meter::new(progress, "generating keys", sizes.len());
+        let keys = sizes.into_par_iter().with_max_len(1).map(|bits| {
+            let key = keys::generate(&mut rand::rng(), bits);
+            meter.advance(1);
+            SizedKey { bits, key }
+        });
+        Self(keys.collect())
+    }
+
+    fn take(&mut self, recipe: &Recipe) -> PrivateKey {
+        let bits = recipe.key_bits().unwrap_or_default();
+        match self.0.iter().position(|ready| ready.bits == bits) {
+            Some(index) => self.0.swap_remove(index).key,
+            None => keys::generate(&mut rand::rng(), bits),
+        }
+    }
+}
+
+fn password(length: usize) -> String {
+    const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789";
+    let mut rng = rand::rng();
+    (0..length)
+        .map(|_| char::from(ALPHABET[rng.random_range(0..ALPHABET.len())]))
         .collect()
 }
 
 fn generate(
     declaration: &Declaration,
     variables: &Variables,
-    pool: &mut Vec<(usize, PrivateKey)>,
+    pool: &mut KeyPool,
 ) -> Result<Node, Diagnostic> {
-    const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789";
     let recipe = Recipe::of(declaration)?;
-    let mut key = || {
-        let bits = recipe.key_bits().unwrap_or_default();
-        let ready = pool.iter().position(|&(size, _)| size == bits);
-        ready.map_or_else(
-            || keys::generate(&mut rand::rng(), bits),
-            |index| pool.swap_remove(index).1,
-        )
-    };
     let value = match &recipe {
-        Recipe::Password(length) => {
-            let mut rng = rand::rng();
-            Ok((0..*length)
-                .map(|_| char::from(ALPHABET[rng.random_range(0..ALPHABET.len())]))
-                .collect::<String>()
-                .into())
-        }
-        Recipe::Rsa => keys::rsa_value(&key()),
-        Recipe::Ssh => keys::ssh_value(&key()),
+        Recipe::Password(length) => Ok(password(*length).into()),
+        Recipe::Rsa => keys::rsa_value(&pool.take(&recipe)),
+        Recipe::Ssh => keys::ssh_value(&pool.take(&recipe)),
         Recipe::Certificate(request) => {
             let signer = signer_value(declaration, request, variables)?
                 .map(Authority::from_value)
@@ -137,7 +163,7 @@ fn generate(
             let signer = signer.map_err(|fault| bad_signer(declaration, request, fault))?;
             certificate::issue(
                 request,
-                &key(),
+                &pool.take(&recipe),
                 signer.as_ref(),
                 rand::random(),
                 SystemTime::now(),
@@ -152,15 +178,14 @@ fn signer_value<'a>(
     request: &Request,
     variables: &'a Variables,
 ) -> Result<Option<&'a Node>, Diagnostic> {
-    let absent = || {
-        bad_signer(declaration, request, "has no value yet")
-            .with_help("declare a CA before the certificates that it signs")
+    let Some(name) = &request.ca else {
+        return Ok(None);
     };
-    request
-        .ca
-        .as_ref()
-        .map(|name| variables.get(name).ok_or_else(absent))
-        .transpose()
+    match variables.get(name) {
+        Some(value) => Ok(Some(value)),
+        None => Err(bad_signer(declaration, request, "has no value yet")
+            .with_help("declare a CA before the certificates that it signs")),
+    }
 }
 
 fn bad_signer(declaration: &Declaration, request: &Request, fault: &str) -> Diagnostic {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use super::declarations::{self, Declaration};
 use super::pointer::{Pointer, Step};
 use super::reference::{Reference, references};
 use super::{Variables, patch};
@@ -10,15 +11,6 @@ use crate::base::limits;
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::yaml::{self, Filling, Map, Node, Origin, Value};
-
-/// An entry of the manifest's `variables:`.
-#[derive(Clone)]
-pub struct Declaration {
-    pub name: String,
-    pub kind: String,
-    pub options: Node,
-    pub span: Span,
-}
 
 /// Makes a value for a declared variable that has none. The options are already filled in.
 pub type Generate<'a> =
@@ -40,7 +32,7 @@ pub fn fill(
     variables: &mut Variables,
     generate: Generate<'_>,
 ) -> Result<Filled, Error> {
-    let declarations = declarations(document)?;
+    let declarations = declarations::read(document)?;
     let mut filler = Filler {
         variables,
         generate,
@@ -77,45 +69,6 @@ pub fn fill(
     }
 }
 
-fn declarations(document: &Node) -> Result<Vec<Declaration>, Diagnostic> {
-    let wrong = |node: &Node, what: &str, expected: &str| {
-        node.finding(
-            Rule::WrongType,
-            format!("{what} must be {expected}, not {}", node.kind()),
-        )
-    };
-    let Some(list) = document.get("variables").filter(|list| !list.is_null()) else {
-        return Ok(Vec::new());
-    };
-    let entries = list
-        .as_list()
-        .ok_or_else(|| wrong(list, "`variables`", "a list"))?;
-    let declaration = |entry: &Node| {
-        entry
-            .as_map()
-            .ok_or_else(|| wrong(entry, "an entry of `variables`", "a map"))?;
-        let text = |key: &str| match entry.get(key).filter(|value| !value.is_null()) {
-            Some(value) => value
-                .text()
-                .map(String::from)
-                .ok_or_else(|| wrong(value, &format!("a variable's `{key}`"), "a string")),
-            None => Ok(String::new()),
-        };
-        let span = entry.get("name").unwrap_or(entry).span.clone();
-        Ok(Declaration {
-            name: text("name")?,
-            kind: text("type")?,
-            options: entry.get("options").cloned().unwrap_or_default(),
-            span,
-        })
-    };
-    entries
-        .iter()
-        .filter(|entry| !entry.is_null())
-        .map(declaration)
-        .collect()
-}
-
 /// A method's `Err` stops the run. Faults that leave the rest meaningful go to `errors`.
 struct Filler<'a, 'g> {
     variables: &'a mut Variables,
@@ -143,7 +96,7 @@ impl Filler<'_, '_> {
                 let mut filled = Map::with_capacity(map.len());
                 for (key, value) in map.iter() {
                     let key = self.node(key, depth + 1)?;
-                    if key.height() > 0 {
+                    if key.is_collection() {
                         return Err(key.finding(
                             Rule::VariableInvalid,
                             format!("this variable is {}, which cannot be a map key", key.kind()),
@@ -181,23 +134,12 @@ impl Filler<'_, '_> {
             if reference.written == written {
                 return self.placed(&value, &reference.name.into(), &node.span, depth);
             }
-            let Some(part) = value
-                .text()
-                .filter(|_| matches!(value.value, Value::Str(_) | Value::Int(_)))
-            else {
-                let message = format!(
-                    "`{}` is {}, but only a string or an integer can go inside a string",
-                    reference.name,
-                    value.kind()
-                );
-                self.errors.push(
-                    node.finding(Rule::VariableInvalid, message)
-                        .with_related(&value.span, "set here")
-                        .with_help("quote the value where it is set"),
-                );
+            if !matches!(value.value, Value::Str(_) | Value::Int(_)) {
+                self.errors.push(unfit_for_text(node, &reference, &value));
                 continue;
-            };
-            // Names are replaced in turn, so a later one also hits text that an earlier one brought in.
+            }
+            let part = value.key_text();
+            // Names are replaced in turn: if `a` is `((b))`, then `((a))-((b))` gets `b` twice.
             for form in [
                 format!("(({}))", reference.name),
                 format!("((!{}))", reference.name),
@@ -231,7 +173,8 @@ impl Filler<'_, '_> {
         })
     }
 
-    /// A copy of a variable's value in which every node stands at `span` and remembers where it came from.
+    /// A copy of a variable's value in which every node stands at `span` and remembers where it
+    /// came from.
     fn placed(
         &mut self,
         value: &Node,
@@ -249,18 +192,24 @@ impl Filler<'_, '_> {
             origin,
         };
         self.spend(&node, depth)?;
-        let mut inner = |child: &Node| self.placed(child, variable, span, depth + 1);
-        Ok(match &value.value {
+        match &value.value {
             Value::List(items) => {
-                node.with_value(items.iter().map(inner).collect::<Result<Vec<_>, _>>()?)
+                let mut placed = Vec::with_capacity(items.len());
+                for item in items.iter() {
+                    placed.push(self.placed(item, variable, span, depth + 1)?);
+                }
+                Ok(node.with_value(placed))
             }
-            Value::Map(map) => node.with_value(
-                map.iter()
-                    .map(|(key, value)| Ok((inner(key)?, inner(value)?)))
-                    .collect::<Result<Map, Diagnostic>>()?,
-            ),
-            _ => node,
-        })
+            Value::Map(map) => {
+                let mut placed = Map::with_capacity(map.len());
+                for (key, value) in map.iter() {
+                    let key = self.placed(key, variable, span, depth + 1)?;
+                    placed.insert(key, self.placed(value, variable, span, depth + 1)?);
+                }
+                Ok(node.with_value(placed))
+            }
+            _ => Ok(node),
+        }
     }
 
     fn lookup(
@@ -273,29 +222,28 @@ impl Filler<'_, '_> {
             return Ok(None);
         };
         let subject = format!("`(({}))`", reference.name);
-        let mut path =
-            Pointer::parse(&reference.name[reference.variable().len()..].replace('.', "/"))
-                .map_err(|why| {
-                    Diagnostic::new(
-                        Rule::VariableInvalid,
-                        span,
-                        format!("{subject} is invalid: {why}"),
-                    )
-                })?;
-        let found = patch::find(&value, &path).or_else(|_| {
-            for segment in &mut path.segments {
-                if let Step::Index(index) = segment.step {
-                    segment.step = Step::Key(index.to_string());
-                }
+        let sub_keys = reference.name[reference.variable().len()..].replace('.', "/");
+        let mut path = Pointer::parse(&sub_keys).map_err(|why| {
+            let message = format!("{subject} is invalid: {why}");
+            Diagnostic::new(Rule::VariableInvalid, span, message)
+        })?;
+        if let Ok(found) = patch::find(&value, &path) {
+            return Ok(Some(found));
+        }
+        // The `0` of `((ports.0))` may also be a map's key.
+        for segment in &mut path.segments {
+            if let Step::Index(index) = segment.step {
+                segment.step = Step::Key(index.to_string());
             }
-            patch::find(&value, &path)
-        });
-        Ok(found
-            .map_err(|misfit| {
-                self.errors
-                    .push(misfit.explain(Rule::VariableInvalid, span, &subject, &path))
-            })
-            .ok())
+        }
+        match patch::find(&value, &path) {
+            Ok(found) => Ok(Some(found)),
+            Err(misfit) => {
+                let finding = misfit.explain(Rule::VariableInvalid, span, &subject, &path);
+                self.errors.push(finding);
+                Ok(None)
+            }
+        }
     }
 
     fn variable(
@@ -318,7 +266,8 @@ impl Filler<'_, '_> {
             }
             let options = self.node(&declaration.options, depth + 1)?;
             self.resolving.remove(name);
-            // While its options are unknown, the bosh CLI leaves a variable alone, even a given one.
+            // While its options are unknown, the bosh CLI leaves a variable alone, even a given
+            // one.
             blocked = !options.unknowns().is_empty();
             if !blocked
                 && !declaration.kind.is_empty()
@@ -334,14 +283,24 @@ impl Filler<'_, '_> {
                 self.variables.stored.insert(name.into(), value);
             }
         }
-        let value = self.variables.get(name).cloned();
-        if value.is_none() && !blocked {
-            self.missing.insert(name.to_owned(), span.clone());
+        let mut value = None;
+        if !blocked {
+            value = self.variables.get(name).cloned();
+            if value.is_none() {
+                self.missing.insert(name.to_owned(), span.clone());
+            }
         }
-        Ok(self
-            .asked
-            .entry(name.to_owned())
-            .or_insert(value.filter(|_| !blocked))
-            .clone())
+        Ok(self.asked.entry(name.to_owned()).or_insert(value).clone())
     }
+}
+
+fn unfit_for_text(text: &Node, reference: &Reference<'_>, value: &Node) -> Diagnostic {
+    let message = format!(
+        "`{}` is {}, but only a string or an integer can go inside a string",
+        reference.name,
+        value.kind()
+    );
+    text.finding(Rule::VariableInvalid, message)
+        .with_related(&value.span, "set here")
+        .with_help("quote the value where it is set")
 }

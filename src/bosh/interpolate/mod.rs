@@ -1,5 +1,6 @@
 //! Ops files and variables, with the bosh CLI's rules and every value's place kept.
 
+mod declarations;
 mod fill;
 mod log;
 mod misfit;
@@ -11,10 +12,10 @@ mod reference;
 mod tests;
 mod variables;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
-pub use fill::{Declaration, Filled, fill};
+pub use declarations::Declaration;
+pub use fill::{Filled, fill};
 pub use log::{Effect, OpsLog};
 pub use reference::{references, whole_reference};
 pub use variables::{Variables, read_store};
@@ -84,87 +85,33 @@ pub fn missing_variables_in(node: &Node) -> Vec<Diagnostic> {
     findings
 }
 
-impl Filled {
-    pub fn has_value(&self, name: &str) -> bool {
-        self.asked.get(name).is_some_and(Option::is_some)
-    }
-
-    /// The document as the bosh CLI prints it: declarations that have a value are dropped.
-    pub fn without_settled_declarations(&self) -> Result<Node, Diagnostic> {
-        let mut document = self.document.clone();
-        let name_of = |entry: &Node| entry.get("name").and_then(Node::as_str).map(str::to_owned);
-        let mut entries: HashMap<String, usize> = HashMap::new();
-        for name in document.items_of("variables").iter().filter_map(name_of) {
-            *entries.entry(name).or_default() += 1;
-        }
-        for declaration in self
-            .declarations
-            .iter()
-            .rev()
-            .filter(|declaration| self.has_value(&declaration.name))
-        {
-            let (name, span) = (&declaration.name, &declaration.span);
-            match entries.get(name) {
-                Some(1) => {}
-                Some(_) => {
-                    return Err(Diagnostic::new(
-                        Rule::DuplicateName,
-                        span,
-                        format!("variable `{name}` is declared twice"),
-                    ));
-                }
-                None => {
-                    return Err(Diagnostic::new(
-                        Rule::VariableInvalid,
-                        span,
-                        "a declared variable's name must be plain text",
-                    ));
-                }
-            }
-        }
-        if let Some(list) = document
-            .as_map_mut()
-            .and_then(|root| root.get_mut("variables"))
-            .and_then(Node::as_list_mut)
-        {
-            list.retain(|entry| !name_of(entry).is_some_and(|name| self.has_value(&name)));
-        }
-        Ok(document)
-    }
-}
-
 /// One finding for each variable that none of the documents asked for.
 pub fn unused_variables(
     variables: &Variables,
     documents: &[&Filled],
     is_needed: impl Fn(&str, &Span) -> bool,
 ) -> Vec<Diagnostic> {
-    let missing = || {
-        documents
-            .iter()
-            .flat_map(|filled| filled.missing.keys().map(String::as_str))
-    };
-    variables
+    let missing: Vec<&str> = documents
         .iter()
-        .filter(|(name, span, _)| {
-            !is_needed(name, span)
-                && !documents
-                    .iter()
-                    .any(|filled| filled.asked.contains_key(*name))
-        })
-        .enumerate()
-        .map(|(count, (name, span, _))| {
-            Diagnostic::new(
-                Rule::UnusedVariable,
-                span,
-                format!("variable `{name}` is given but never used"),
-            )
+        .flat_map(|filled| filled.missing.keys().map(String::as_str))
+        .collect();
+    let mut findings = Vec::new();
+    for (name, span, _) in variables.iter() {
+        if is_needed(name, span)
+            || documents
+                .iter()
+                .any(|filled| filled.asked.contains_key(name))
+        {
+            continue;
+        }
+        let message = format!("variable `{name}` is given but never used");
+        let mut finding = Diagnostic::new(Rule::UnusedVariable, span, message)
             .about(Topic::Variable(name.to_owned()))
-            .with_help("remove it, or use it in the manifest")
-            .suggesting(
-                name,
-                missing().take_while(|_| count < wording::MOST_SUGGESTIONS),
-            )
-        })
-        .collect()
+            .with_help("remove it, or use it in the manifest");
+        if findings.len() < wording::MOST_SUGGESTIONS {
+            finding = finding.suggesting(name, missing.iter().copied());
+        }
+        findings.push(finding);
+    }
+    findings
 }

@@ -69,11 +69,15 @@ fn find_or_add(
     span: &Span,
 ) -> Result<usize, Problem> {
     let step = &segment.step;
-    let (moves, insertion) = match (segment.modifiers.split_last(), next) {
-        (Some((Modifier::Before, moves)), None) => (moves, Some(0)),
-        (Some((Modifier::After, moves)), None) => (moves, Some(1)),
-        _ => (segment.modifiers.as_slice(), None),
+    let mut moves = segment.modifiers.as_slice();
+    let insertion = match (moves.last(), next) {
+        (Some(Modifier::Before), None) => Some(0),
+        (Some(Modifier::After), None) => Some(1),
+        _ => None,
     };
+    if insertion.is_some() {
+        moves.split_off_last();
+    }
     let position = match (locate(node, segment, moves)?, insertion) {
         (Slot::At(index), None) => return Ok(index),
         (Slot::At(index), Some(offset)) => Some(index + offset),

@@ -45,8 +45,13 @@ impl Pointer {
             if segments.len() == limits::DEPTH {
                 return Err(format!("it is past the limit of {} levels", limits::DEPTH));
             }
-            let optional = segments.last().is_some_and(|previous| previous.optional);
-            segments.push(segment(written, optional, parts.peek().is_none())?);
+            let position = match parts.peek() {
+                Some(_) => Position::Inner,
+                None => Position::Last,
+            };
+            let mut segment = segment(written, position)?;
+            segment.optional |= segments.last().is_some_and(|previous| previous.optional);
+            segments.push(segment);
         }
         Ok(Self { segments })
     }
@@ -71,7 +76,13 @@ pub fn escape(name: &str) -> String {
         .replace(':', "~7")
 }
 
-fn segment(written: &str, inherited: bool, is_last: bool) -> Result<Segment, String> {
+#[derive(PartialEq)]
+enum Position {
+    Inner,
+    Last,
+}
+
+fn segment(written: &str, position: Position) -> Result<Segment, String> {
     let mut pieces = written.split(':');
     // `~0` goes last, so that the `~` it yields starts no new escape.
     let token = pieces
@@ -87,16 +98,20 @@ fn segment(written: &str, inherited: bool, is_last: bool) -> Result<Segment, Str
             "before" => Ok(Modifier::Before),
             "after" => Ok(Modifier::After),
             _ => Err(format!(
-                "in `{written}`, only prev, next, before or after may follow `:` (write a colon in a name as `~7`)"
+                "in `{written}`, only prev, next, before or after may follow `:` \
+                 (write a colon in a name as `~7`)"
             )),
         })
         .collect::<Result<_, _>>()?;
     let name = token.strip_suffix('?').unwrap_or(&token);
-    let step = match (token.parse(), name.split_once('=')) {
-        _ if is_last && token == "-" => Step::Append,
-        (Ok(index), _) => Step::Index(index),
-        (_, Some((key, value))) => Step::Match(key.to_owned(), value.to_owned()),
-        _ => Step::Key(name.to_owned()),
+    let step = if position == Position::Last && token == "-" {
+        Step::Append
+    } else if let Ok(index) = token.parse() {
+        Step::Index(index)
+    } else if let Some((key, value)) = name.split_once('=') {
+        Step::Match(key.to_owned(), value.to_owned())
+    } else {
+        Step::Key(name.to_owned())
     };
     if !modifiers.is_empty() && matches!(step, Step::Key(_) | Step::Append) {
         return Err(format!(
@@ -106,7 +121,7 @@ fn segment(written: &str, inherited: bool, is_last: bool) -> Result<Segment, Str
     Ok(Segment {
         written: written.to_owned(),
         step,
-        optional: inherited || token.ends_with('?'),
+        optional: token.ends_with('?'),
         modifiers,
     })
 }

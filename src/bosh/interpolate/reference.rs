@@ -20,13 +20,11 @@ pub fn references(text: &str) -> impl Iterator<Item = Reference<'_>> {
     std::iter::from_fn(move || {
         loop {
             rest = &rest[rest.find("((")?..];
-            let found = leading_reference(rest);
-            rest = &rest[found
-                .as_ref()
-                .map_or(1, |reference| reference.written.len())..];
-            if found.is_some() {
-                return found;
+            if let Some(reference) = leading_reference(rest) {
+                rest = &rest[reference.written.len()..];
+                return Some(reference);
             }
+            rest = &rest[1..];
         }
     })
 }
@@ -41,11 +39,14 @@ fn leading_reference(text: &str) -> Option<Reference<'_>> {
         text.strip_prefix(sign).unwrap_or(text)
     }
     let inner = skip(skip(text.strip_prefix("((")?, ' '), '!');
-    let in_name = |c: char| c.is_alphabetic() || c.is_ascii_digit() || "_-/.".contains(c);
-    let (name, after) = inner.split_at(inner.find(|c| !in_name(c))?);
+    let (name, after) = inner.split_at(inner.find(|c| !is_name_character(c))?);
     let rest = skip(after, ' ').strip_prefix("))")?;
     (!name.is_empty()).then(|| Reference {
         name,
         written: &text[..text.len() - rest.len()],
     })
+}
+
+fn is_name_character(c: char) -> bool {
+    c.is_alphabetic() || c.is_ascii_digit() || "_-/.".contains(c)
 }

@@ -13,6 +13,19 @@ fn paths() -> impl Strategy<Value = String> {
         .prop_map(|steps| steps.iter().map(|step| format!("/{step}")).collect())
 }
 
+fn entries() -> impl Strategy<Value = Node> {
+    let parts = (
+        "replace|remove|test|x",
+        paths(),
+        proptest::option::of(trees()),
+    );
+    parts.prop_map(|(kind, path, value)| {
+        let mut fields = vec![("type", kind.into()), ("path", path.into())];
+        fields.extend(value.map(|value| ("value", value)));
+        Node::map(fields)
+    })
+}
+
 fn apply(document: &mut Node, file: &Node) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for op in ops::parse(file, &mut findings) {
@@ -25,20 +38,20 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn no_ops_file_panics(entries in proptest::collection::vec(("replace|remove|test|x", paths(), proptest::option::of(trees())), 0..5), noise in trees()) {
-        let entry = |(kind, path, value): (String, String, Option<Node>)| {
-            Node::map([("type", kind.into()), ("path", path.into())].into_iter().chain(value.map(|value| ("value", value))))
-        };
+    fn no_ops_file_panics(entries in proptest::collection::vec(entries(), 0..5), noise in trees()) {
         let mut document = parse(DOCUMENT);
-        let findings = [apply(&mut document, &Node::list(entries.into_iter().map(entry))), apply(&mut document, &noise)].concat();
+        let mut findings = apply(&mut document, &Node::list(entries));
+        findings.extend(apply(&mut document, &noise));
         prop_assert!(findings.iter().all(|finding| finding.rule().starts_with("ops-")));
         prop_assert!(parse(&yaml::to_string(&document)) == document);
     }
 
     #[test]
     fn a_replaced_value_is_found_at_its_path(steps in proptest::collection::vec("a|b|c|d", 1..5)) {
-        let (mut document, path) = (parse(DOCUMENT), format!("/{}", steps.join("?/") + "?"));
-        let failed = !apply(&mut document, &parse(&format!("[{{type: replace, path: '{path}', value: new}}]"))).is_empty();
+        let mut document = parse(DOCUMENT);
+        let path = format!("/{}?", steps.join("?/"));
+        let file = parse(&format!("[{{type: replace, path: '{path}', value: new}}]"));
+        let failed = !apply(&mut document, &file).is_empty();
         prop_assert_eq!(value_at(&document, &path).ok(), (!failed).then(|| "new".into()));
     }
 }

@@ -28,7 +28,7 @@ pub fn load_typed<T: DeserializeOwned>(path: &Path, version: i128) -> Result<(T,
 
 /// Reads a tree as it stands. Merges and repeated keys were settled when it was parsed.
 pub fn deserialize<T: DeserializeOwned>(node: &Node) -> Result<T, Diagnostic> {
-    Reader::new(&mut node.clone(), &Verbatim::default(), String::new()).read(PhantomData)
+    NodeDeserializer::new(&mut node.clone(), &Verbatim::default(), String::new()).read(PhantomData)
 }
 
 fn parse_typed<T: DeserializeOwned>(
@@ -38,7 +38,7 @@ fn parse_typed<T: DeserializeOwned>(
     let mut warnings = Vec::new();
     let (mut tree, verbatim) = read::parse_verbatim(source, &mut warnings)?;
     check_version(&tree, version)?;
-    let typed = Reader::new(&mut tree, &verbatim, String::new()).read(PhantomData)?;
+    let typed = NodeDeserializer::new(&mut tree, &verbatim, String::new()).read(PhantomData)?;
     for warning in warnings {
         if warning.kind() == Rule::IgnoredText {
             let message = "this file may hold only one YAML document";
@@ -63,7 +63,7 @@ fn check_version(tree: &Node, newest: i128) -> Result<(), Diagnostic> {
 }
 
 /// Reads one node, and rewrites its maps to what was read, so that tree and struct agree.
-struct Reader<'a> {
+struct NodeDeserializer<'a> {
     node: &'a mut Node,
     verbatim: &'a Verbatim,
     /// Such as `deployments[0].name`.
@@ -80,7 +80,7 @@ enum Keys {
     Open,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> NodeDeserializer<'a> {
     fn new(node: &'a mut Node, verbatim: &'a Verbatim, path: String) -> Self {
         Self {
             node,
@@ -149,7 +149,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'de> de::Deserializer<'de> for &mut Reader<'_> {
+impl<'de> de::Deserializer<'de> for &mut NodeDeserializer<'_> {
     type Error = Fault;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
@@ -258,7 +258,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_> {
         };
         let path = format!("{}[{}]", self.path, self.done);
         self.done += 1;
-        let typed = Reader::new(item, self.verbatim, path).read(seed);
+        let typed = NodeDeserializer::new(item, self.verbatim, path).read(seed);
         typed.map(Some).map_err(Fault::Placed)
     }
 }
@@ -310,7 +310,8 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
         let path = self.path_of(&self.pairs[self.done]);
-        let mut reader = Reader::new(&mut self.pairs[self.done].value, self.verbatim, path);
+        let mut reader =
+            NodeDeserializer::new(&mut self.pairs[self.done].value, self.verbatim, path);
         self.done += 1;
         self.current_key = None;
         let typed = reader.read(seed).map_err(Fault::Placed)?;

@@ -1,0 +1,111 @@
+//! The manifest's `variables:`: reading its entries, and dropping those that have a value.
+
+use std::collections::HashMap;
+
+use super::Filled;
+use crate::base::source::Span;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::yaml::Node;
+
+/// An entry of the manifest's `variables:`.
+#[derive(Clone)]
+pub struct Declaration {
+    pub name: String,
+    pub kind: String,
+    pub options: Node,
+    pub span: Span,
+}
+
+pub fn read(document: &Node) -> Result<Vec<Declaration>, Diagnostic> {
+    let Some(list) = document.given("variables") else {
+        return Ok(Vec::new());
+    };
+    let Some(entries) = list.as_list() else {
+        return Err(wrong_type(list, "`variables`", "a list"));
+    };
+    entries
+        .iter()
+        .filter(|entry| !entry.is_null())
+        .map(read_entry)
+        .collect()
+}
+
+fn read_entry(entry: &Node) -> Result<Declaration, Diagnostic> {
+    if entry.as_map().is_none() {
+        return Err(wrong_type(entry, "an entry of `variables`", "a map"));
+    }
+    Ok(Declaration {
+        name: text_or_empty(entry, "name")?,
+        kind: text_or_empty(entry, "type")?,
+        options: entry.get("options").cloned().unwrap_or_default(),
+        span: entry.get("name").unwrap_or(entry).span.clone(),
+    })
+}
+
+fn text_or_empty(entry: &Node, key: &str) -> Result<String, Diagnostic> {
+    let Some(value) = entry.given(key) else {
+        return Ok(String::new());
+    };
+    match value.text() {
+        Some(text) => Ok(text.into_owned()),
+        None => Err(wrong_type(
+            value,
+            &format!("a variable's `{key}`"),
+            "a string",
+        )),
+    }
+}
+
+fn wrong_type(node: &Node, what: &str, expected: &str) -> Diagnostic {
+    let message = format!("{what} must be {expected}, not {}", node.kind());
+    node.finding(Rule::WrongType, message)
+}
+
+impl Filled {
+    pub fn has_value(&self, name: &str) -> bool {
+        self.asked.get(name).is_some_and(Option::is_some)
+    }
+
+    /// The document as the bosh CLI prints it: declarations that have a value are dropped.
+    pub fn without_settled_declarations(&self) -> Result<Node, Diagnostic> {
+        self.check_settled_names()?;
+        let mut document = self.document.clone();
+        if let Some(root) = document.as_map_mut()
+            && let Some(list) = root.get_mut("variables").and_then(Node::as_list_mut)
+        {
+            list.retain(|entry| !name_of(entry).is_some_and(|name| self.has_value(name)));
+        }
+        Ok(document)
+    }
+
+    /// The bosh CLI drops an entry by its name, which must match exactly one.
+    fn check_settled_names(&self) -> Result<(), Diagnostic> {
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        for name in self
+            .document
+            .items_of("variables")
+            .iter()
+            .filter_map(name_of)
+        {
+            *counts.entry(name).or_default() += 1;
+        }
+        for Declaration { name, span, .. } in self.declarations.iter().rev() {
+            if !self.has_value(name) {
+                continue;
+            }
+            let Some(&count) = counts.get(name.as_str()) else {
+                let message = "a declared variable's name must be plain text";
+                return Err(Diagnostic::new(Rule::VariableInvalid, span, message));
+            };
+            if count > 1 {
+                let message = format!("variable `{name}` is declared twice");
+                return Err(Diagnostic::new(Rule::DuplicateName, span, message));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn name_of(entry: &Node) -> Option<&str> {
+    entry.get("name")?.as_str()
+}
