@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::libyaml::{Event, Parser, Style};
 use super::merge::MapBuilder;
-use super::verbatim::{Pair, Verbatim, Written};
+use super::verbatim::{MapLine, Pair, Verbatim};
 use super::{Map, Node, Value, go, psych, syntax};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
@@ -271,11 +271,11 @@ impl<'a> Reader<'a> {
             if is_merge {
                 has_merge = true;
                 builder.merge(&pair)?;
-                written.push(Written::Merge(pair.value));
+                written.push(MapLine::Merge(pair.value));
                 continue;
             }
             if self.verbatim.is_some() {
-                written.push(Written::Pair(pair.clone()));
+                written.push(MapLine::Pair(pair.clone()));
             }
             if let Some(repeat) = builder.add(pair) {
                 self.warnings.push(repeat);

@@ -15,7 +15,7 @@ pub struct Pair {
 }
 
 /// One line of a map, before merges and repeated keys are worked out.
-pub enum Written {
+pub enum MapLine {
     Pair(Pair),
     /// The value of a `<<`.
     Merge(Node),
@@ -25,7 +25,7 @@ pub enum Written {
 #[derive(Default)]
 pub struct Verbatim {
     /// Only the maps with a `<<` or a repeated key.
-    pub maps: HashMap<usize, Vec<Written>>,
+    pub maps: HashMap<usize, Vec<MapLine>>,
     /// The text of each scalar with a tag, such as `!!binary`.
     pub tagged: HashMap<usize, String>,
 }
@@ -80,13 +80,13 @@ impl Verbatim {
             return pairs;
         };
         for line in written {
-            if let Written::Pair(pair) = line {
+            if let MapLine::Pair(pair) = line {
                 pairs.push(pair.clone());
             }
         }
         let mut taken: HashSet<String> = pairs.iter().map(|pair| self.name(pair)).collect();
         for line in written.iter().rev() {
-            let Written::Merge(value) = line else {
+            let MapLine::Merge(value) = line else {
                 continue;
             };
             for part in merge::parts(value) {

@@ -31,7 +31,7 @@ use super::pem_text::{self, Certificate};
 use crate::yaml::Node;
 
 #[derive(Default)]
-pub struct Request {
+pub struct CertificateRequest {
     pub common_name: Option<String>,
     pub organization: String,
     pub alternative_names: Vec<String>,
@@ -77,7 +77,7 @@ fn text_of<'a>(value: &'a Node, key: &str) -> &'a str {
 
 /// The value of a certificate variable: `ca`, `certificate` and `private_key`.
 pub fn issue(
-    request: &Request,
+    request: &CertificateRequest,
     key: &PrivateKey,
     signer: Option<&Authority>,
     serial: u128,
@@ -104,7 +104,7 @@ pub fn issue(
     };
     let public_key = SubjectPublicKeyInfo::from_key(key.as_public_key())?;
     let mut builder = CertificateBuilder::new(
-        Names { subject, issuer },
+        BareProfile { subject, issuer },
         SerialNumber::new(&serial.to_be_bytes())?,
         validity,
         public_key,
@@ -155,7 +155,7 @@ pub fn issue(
     ]))
 }
 
-fn subject(request: &Request) -> Encoding<Name> {
+fn subject(request: &CertificateRequest) -> Encoding<Name> {
     let parts: [(ObjectIdentifier, Option<&str>); 3] = [
         (rfc4519::C, Some("US")),
         (rfc4519::O, Some(&request.organization)),
@@ -208,12 +208,12 @@ fn alternative_names(texts: &[String]) -> Encoding<SubjectAltName> {
 }
 
 /// A profile that adds no extension of its own.
-struct Names {
+struct BareProfile {
     subject: Name,
     issuer: Name,
 }
 
-impl BuilderProfile for Names {
+impl BuilderProfile for BareProfile {
     fn get_issuer(&self, _subject: &Name) -> Name {
         self.issuer.clone()
     }

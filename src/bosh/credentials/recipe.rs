@@ -1,6 +1,6 @@
 //! What a declaration asks for, checked before any key is made.
 
-use super::certificate::Request;
+use super::certificate::CertificateRequest;
 use crate::base::limits;
 use crate::bosh::interpolate::Declaration;
 use crate::diagnostic::{Diagnostic, Rule};
@@ -10,7 +10,7 @@ pub enum Recipe {
     Password(usize),
     Rsa,
     Ssh,
-    Certificate(Request),
+    Certificate(CertificateRequest),
 }
 
 const CERTIFICATE_OPTIONS: &[&str] = &[
@@ -34,7 +34,7 @@ pub fn cannot_generate(declaration: &Declaration, at: &Node, why: &str) -> Diagn
 
 impl Recipe {
     pub fn of(declaration: &Declaration) -> Result<Self, Diagnostic> {
-        let options = Options(declaration);
+        let options = DeclaredOptions(declaration);
         match declaration.kind.as_str() {
             "rsa" => Ok(Self::Rsa),
             "ssh" => Ok(Self::Ssh),
@@ -69,16 +69,16 @@ impl Recipe {
 }
 
 /// As in Go, a zero or an empty string counts as not given.
-struct Options<'a>(&'a Declaration);
+struct DeclaredOptions<'a>(&'a Declaration);
 
-impl Options<'_> {
-    fn certificate(&self) -> Result<Request, Diagnostic> {
+impl DeclaredOptions<'_> {
+    fn certificate(&self) -> Result<CertificateRequest, Diagnostic> {
         self.allow(CERTIFICATE_OPTIONS)?;
         let is_ca = self
             .get("is_ca")
             .map_or(Some(false), Node::as_bool)
             .ok_or_else(|| self.wrong("is_ca", "a boolean"))?;
-        let request = Request {
+        let request = CertificateRequest {
             common_name: self.text("common_name")?,
             organization: self
                 .text("organization")?

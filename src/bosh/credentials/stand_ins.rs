@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rsa::PrivateKey;
 use sha2::{Digest, Sha256};
 
-use super::certificate::{self, Authority, Request};
+use super::certificate::{self, Authority, CertificateRequest};
 use super::keys;
 use crate::bosh::interpolate::{Declaration, references, whole_reference};
 use crate::yaml::{Map, Node, Value};
@@ -18,7 +18,7 @@ static KEY: LazyLock<PrivateKey> =
     LazyLock::new(|| keys::generate(&mut rand::rngs::ChaCha8Rng::seed_from_u64(0), 1024));
 
 static ROOT: LazyLock<Option<Authority>> = LazyLock::new(|| {
-    let request = Request {
+    let request = CertificateRequest {
         is_ca: true,
         ..request_for("stand-in-root")
     };
@@ -137,17 +137,17 @@ impl StandIns {
     }
 }
 
-fn request_for(name: &str) -> Request {
-    Request {
+fn request_for(name: &str) -> CertificateRequest {
+    CertificateRequest {
         common_name: Some(name.to_owned()),
         organization: "stand-in".to_owned(),
         alternative_names: vec![format!("{name}.example")],
         days: 73_000,
-        ..Request::default()
+        ..CertificateRequest::default()
     }
 }
 
-fn issue(request: &Request, signer: Option<&Authority>) -> Option<Node> {
+fn issue(request: &CertificateRequest, signer: Option<&Authority>) -> Option<Node> {
     certificate::issue(request, &KEY, signer, 1, UNIX_EPOCH).ok()
 }
 

@@ -9,7 +9,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 use rsa::PrivateKey;
 
-use super::certificate::{self, Authority, Request};
+use super::certificate::{self, Authority, CertificateRequest};
 use super::keys;
 use super::recipe::{Recipe, cannot_generate};
 use crate::base::progress::{Meter, Progress};
@@ -175,7 +175,7 @@ fn generate(
 
 fn signer_value<'a>(
     declaration: &Declaration,
-    request: &Request,
+    request: &CertificateRequest,
     variables: &'a Variables,
 ) -> Result<Option<&'a Node>, Diagnostic> {
     let Some(name) = &request.ca else {
@@ -188,7 +188,7 @@ fn signer_value<'a>(
     }
 }
 
-fn bad_signer(declaration: &Declaration, request: &Request, fault: &str) -> Diagnostic {
+fn bad_signer(declaration: &Declaration, request: &CertificateRequest, fault: &str) -> Diagnostic {
     let at = declaration
         .options
         .get("ca")

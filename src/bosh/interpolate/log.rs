@@ -9,7 +9,7 @@ use crate::yaml::Node;
 /// The changes that the ops made, in order.
 #[derive(Clone, Default)]
 pub struct OpsLog {
-    changes: Vec<Change>,
+    changes: Vec<LoggedOp>,
 }
 
 /// What one op did to one value.
@@ -26,7 +26,7 @@ pub struct Effect {
 /// What one op did at the end of its path. It holds none of the collections on the way, which the
 /// next op would then have to copy.
 #[derive(Clone)]
-pub struct Change {
+pub struct LoggedOp {
     pub op: Span,
     pub route: Vec<Hop>,
     pub old: Option<Node>,
@@ -41,7 +41,7 @@ pub enum Hop {
 }
 
 impl OpsLog {
-    pub(super) fn record(&mut self, change: Change) {
+    pub(super) fn record(&mut self, change: LoggedOp) {
         self.changes.push(change);
     }
 
@@ -86,7 +86,7 @@ impl OpsLog {
     }
 }
 
-impl Change {
+impl LoggedOp {
     fn effect_that_left(&self, span: &Span) -> Option<Effect> {
         let mut inside = steps_to(self.new.as_ref()?, span)?;
         inside.reverse();

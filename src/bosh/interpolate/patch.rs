@@ -3,7 +3,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::log::{Change, Hop};
+use super::log::{Hop, LoggedOp};
 use super::misfit::{Misfit, Problem};
 use super::pointer::{Modifier, Pointer, Segment, Step};
 use crate::base::source::Span;
@@ -40,7 +40,12 @@ fn find_child(node: &Node, segment: &Segment, next: Option<&Step>) -> Result<Nod
 }
 
 /// `op` is the place of the op, which the keys and parents that the path creates get too.
-pub fn replace(root: &mut Node, path: &Pointer, value: &Node, op: &Span) -> Result<Change, Misfit> {
+pub fn replace(
+    root: &mut Node,
+    path: &Pointer,
+    value: &Node,
+    op: &Span,
+) -> Result<LoggedOp, Misfit> {
     let mut node = root;
     let mut route = Vec::with_capacity(path.segments.len());
     let mut is_added = false;
@@ -53,7 +58,7 @@ pub fn replace(root: &mut Node, path: &Pointer, value: &Node, op: &Span) -> Resu
         node = child_mut(node, index);
     }
     let old = mem::replace(node, value.clone());
-    Ok(Change {
+    Ok(LoggedOp {
         op: op.clone(),
         route,
         old: if is_added { None } else { Some(old) },
@@ -91,7 +96,7 @@ fn find_or_add(
 }
 
 /// There is no change if an optional path leads nowhere.
-pub fn remove(root: &mut Node, path: &Pointer, op: &Span) -> Result<Option<Change>, Misfit> {
+pub fn remove(root: &mut Node, path: &Pointer, op: &Span) -> Result<Option<LoggedOp>, Misfit> {
     let mut node = root;
     let mut route = Vec::with_capacity(path.segments.len());
     let mut old = None;
@@ -111,7 +116,7 @@ pub fn remove(root: &mut Node, path: &Pointer, op: &Span) -> Result<Option<Chang
             old = Some(items.remove(index));
         }
     }
-    Ok(Some(Change {
+    Ok(Some(LoggedOp {
         op: op.clone(),
         route,
         old,
