@@ -203,7 +203,9 @@ fn seed(step: &Step, next: Option<&Step>, span: &Span) -> Result<Node, Problem> 
 
 /// Adds a child, in a list at `position` or else at the end, and gives its index.
 fn add(parent: &mut Node, step: &Step, position: Option<usize>, child: Node, span: &Span) -> usize {
-    if let (Step::Key(key), Some(map)) = (step, parent.as_map_mut()) {
+    if let Step::Key(key) = step
+        && let Some(map) = parent.as_map_mut()
+    {
         return map.insert_full(Node::new(key.as_str(), span), child).0;
     }
     let index = position.unwrap_or(parent.items().len());
