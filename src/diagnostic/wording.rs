@@ -14,10 +14,14 @@ pub fn likeness(a: &str, b: &str) -> f64 {
     if a.len().max(b.len()) > LONGEST_NAME {
         return 0.0;
     }
-    let fold = |name: &str| name.to_lowercase().replace('-', "_");
-    let (a, b) = (fold(a), fold(b));
-    1.0 - strsim::osa_distance(&a, &b) as f64
-        / a.chars().count().max(b.chars().count()).max(1) as f64
+    let a = folded(a);
+    let b = folded(b);
+    let longest = a.chars().count().max(b.chars().count()).max(1);
+    1.0 - strsim::osa_distance(&a, &b) as f64 / longest as f64
+}
+
+fn folded(name: &str) -> String {
+    name.to_lowercase().replace('-', "_")
 }
 
 /// The known name that `name` was most likely meant to be.
@@ -46,8 +50,10 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
         .take(LISTED)
         .map(|item| item.to_string())
         .collect();
+    if shown.is_empty() {
+        return "none".to_owned();
+    }
     match items.count() {
-        0 if shown.is_empty() => "none".to_owned(),
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
@@ -63,15 +69,16 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Text that cannot move a terminal's cursor, or start a line that a CI system would take for a command.
+/// Text that cannot move a terminal's cursor, or start a line that a CI system would take for a
+/// command.
 pub fn printable(text: &str) -> String {
-    text.chars()
-        .map(|c| {
-            if c.is_control() {
-                c.escape_default().to_string()
-            } else {
-                c.to_string()
-            }
-        })
-        .collect()
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
 }

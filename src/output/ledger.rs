@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
+use super::create;
 use crate::base::scratch::Scratch;
 use crate::bosh::release::is_inside;
 
@@ -30,26 +31,23 @@ impl Ledger {
             }
             bytes => bytes?,
         };
-        let is_sound = |ledger: &Self| {
-            ledger.version == VERSION && ledger.jobs.keys().all(|folder| is_inside(folder))
-        };
-        serde_json::from_slice(&bytes)
-            .ok()
-            .filter(is_sound)
-            .ok_or_else(|| {
-                io::Error::other(format!(
-                    "its {FILE_NAME} is not a record that this jobsmith wrote; delete that file"
-                ))
-            })
+        if let Ok(ledger) = serde_json::from_slice::<Self>(&bytes)
+            && ledger.is_sound()
+        {
+            return Ok(ledger);
+        }
+        Err(io::Error::other(format!(
+            "its {FILE_NAME} is not a record that this jobsmith wrote; delete that file"
+        )))
+    }
+
+    fn is_sound(&self) -> bool {
+        self.version == VERSION && self.jobs.keys().all(|folder| is_inside(folder))
     }
 
     pub fn write(&self, root: &Path, scratch: &Scratch) -> io::Result<()> {
         let staged = scratch.path().join(FILE_NAME);
-        super::folder::create_file(
-            &staged,
-            &serde_json::to_vec(self)?,
-            super::folder::FILE_MODE,
-        )?;
+        create::file(&staged, &serde_json::to_vec(self)?, create::FILE_MODE)?;
         fs::rename(staged, root.join(FILE_NAME))
     }
 }

@@ -1,12 +1,16 @@
 //! Rendered files, and writing them safely.
 
+mod create;
 mod folder;
 mod ledger;
 pub mod report;
+mod staged;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
 
 use crate::bosh::release::is_inside;
 use crate::diagnostic::{Diagnostic, Error, wording};
@@ -24,9 +28,11 @@ pub(crate) struct RenderedJob {
     pub group: String,
     pub index: usize,
     pub name: String,
-    /// Each destination with its content.
-    pub files: Vec<(Arc<str>, Arc<[u8]>)>,
+    pub files: Vec<File>,
 }
+
+/// A destination with its content.
+type File = (Arc<str>, Arc<[u8]>);
 
 impl RenderedJob {
     pub fn instance(&self) -> String {
@@ -58,16 +64,15 @@ impl Rendered {
                 .map(|template| template.destination.as_str().into())
                 .collect();
             for (instance, row) in task.instances.iter().zip(outcomes) {
-                let wanted = destinations
-                    .iter()
-                    .zip(row)
-                    .filter(|(destination, _)| selection.has_destination(destination));
                 // Of two templates with one destination, the later one counts.
-                let files: indexmap::IndexMap<Arc<str>, Arc<[u8]>> = wanted
-                    .filter_map(|(destination, outcome)| {
-                        Some((Arc::clone(destination), outcome.content.clone()?))
-                    })
-                    .collect();
+                let mut files = IndexMap::new();
+                for (destination, outcome) in destinations.iter().zip(row) {
+                    if selection.has_destination(destination)
+                        && let Some(content) = &outcome.content
+                    {
+                        files.insert(Arc::clone(destination), Arc::clone(content));
+                    }
+                }
                 jobs.push(RenderedJob {
                     group: task.group.group.name.as_str().to_owned(),
                     index: instance.index,
@@ -106,46 +111,41 @@ impl Rendered {
 
     /// Writes `folder/GROUP/INDEX/JOB/DESTINATION`, replacing each job's files in one step.
     ///
-    /// What an earlier call wrote for the same selection is removed if it is stale. Other files stay.
+    /// What an earlier call wrote for the same selection is removed if it is stale. Other files
+    /// stay.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        let is_selected = |path: &str| match path.split('/').collect::<Vec<_>>()[..] {
-            [group, index, job] => {
-                index
-                    .parse()
-                    .is_ok_and(|index| self.selection.has_instance(group, index))
-                    && self.selection.has_job(job)
-            }
-            _ => false,
-        };
-        folder::replace_jobs(
-            folder.as_ref(),
-            self.jobs
-                .iter()
-                .map(|job| (job.folder(), &job.files[..]))
-                .collect(),
-            &is_selected,
-        )
+        let jobs = self.jobs.iter().map(|job| (job.folder(), &job.files[..]));
+        folder::replace_jobs(folder.as_ref(), jobs.collect(), &|path| self.selects(path))
     }
 
-    /// Like [`write`](Self::write), for one instance and as under `/var/vcap/jobs`: `folder/JOB/DESTINATION`.
+    /// Whether `path` is the `GROUP/INDEX/JOB` of a selected job.
+    fn selects(&self, path: &str) -> bool {
+        let [group, index, job] = path.split('/').collect::<Vec<_>>()[..] else {
+            return false;
+        };
+        let Ok(index) = index.parse() else {
+            return false;
+        };
+        self.selection.has_instance(group, index) && self.selection.has_job(job)
+    }
+
+    /// Like [`write`](Self::write), for one instance and as under `/var/vcap/jobs`:
+    /// `folder/JOB/DESTINATION`.
     pub fn write_jobs_dir(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        let instances: indexmap::IndexSet<String> =
-            self.jobs.iter().map(RenderedJob::instance).collect();
+        let instances: IndexSet<String> = self.jobs.iter().map(RenderedJob::instance).collect();
         if instances.len() != 1 {
             return Err(Error::usage(format!(
                 "a jobs folder is for one instance; choose it with --instance from: {}",
                 wording::list(instances)
             )));
         }
-        let is_selected = |path: &str| !path.contains('/') && self.selection.has_job(path);
-        folder::replace_jobs(
-            folder.as_ref(),
-            self.jobs
-                .iter()
-                .map(|job| (job.name.clone(), &job.files[..]))
-                .collect(),
-            &is_selected,
-        )
+        let jobs = self
+            .jobs
+            .iter()
+            .map(|job| (job.name.clone(), &job.files[..]));
+        folder::replace_jobs(folder.as_ref(), jobs.collect(), &|path| {
+            !path.contains('/') && self.selection.has_job(path)
+        })
     }
 }
 
