@@ -1,6 +1,7 @@
 //! Job specs, schemas and templates, from the binary, a folder or a tarball.
 
 mod job;
+mod loader;
 pub mod schema;
 mod shelf;
 mod supplied;
@@ -121,17 +122,17 @@ impl Release {
 impl Files {
     fn load(&self, name: &str, folder: &Path) -> LoadedJob {
         match self {
-            Self::Folder => Job::load(name, folder, "spec", &|file| {
+            Self::Folder => loader::load(name, folder, "spec", &|file| {
                 files::read_file(&folder.join(file))
             }),
-            Self::BuiltIn => Job::load(name, folder, "spec", &|file| {
+            Self::BuiltIn => loader::load(name, folder, "spec", &|file| {
                 let file = BUILT_IN_FILES.get_file(Path::new(name).join(file));
                 Ok(file.ok_or(io::ErrorKind::NotFound)?.contents().to_vec())
             }),
             Self::Archive(archive) => {
                 let members = tarball::read_job(archive, &folder.to_string_lossy())
                     .map_err(|finding| vec![finding])?;
-                Job::load(name, folder, "job.MF", &|file| {
+                loader::load(name, folder, "job.MF", &|file| {
                     let member = members.get(&tarball::member_name(Path::new(file)));
                     Ok(member.ok_or(io::ErrorKind::NotFound)?.clone())
                 })

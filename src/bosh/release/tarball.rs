@@ -1,9 +1,10 @@
-//! Streams release tarballs. Nothing is unpacked to disk, so no member name or link can lead anywhere.
+//! Streams release tarballs. Nothing is unpacked to disk, so no member name or link can lead
+//! anywhere.
 
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use flate2::bufread::MultiGzDecoder;
 
@@ -25,109 +26,110 @@ pub struct Contents {
 
 /// Stops as soon as it has `release.MF` and every job, which is usually before the first package.
 pub fn read_release(reader: impl Read, name: &str) -> Result<Contents, Diagnostic> {
-    let failed = |cause: io::Error| unreadable(name, "release tarball", &cause);
     let allowance = Cell::new(HEADER_BYTES);
     let mut archive = tar::Archive::new(Metered {
-        inner: unzipped(BufReader::new(reader)).map_err(failed)?,
+        inner: unzipped(BufReader::new(reader)).map_err(broken(name))?,
         allowance: &allowance,
         limit: HEADER_BYTES,
     });
-    let (mut manifest, mut jobs, mut job_bytes) = (None::<Node>, HashMap::new(), 0);
-    for entry in archive.entries().map_err(failed)? {
-        let entry = entry.map_err(failed)?;
+    let mut manifest = None;
+    let mut jobs = HashMap::new();
+    let mut job_bytes = 0;
+    for entry in archive.entries().map_err(broken(name))? {
+        let entry = entry.map_err(broken(name))?;
         allowance.set(entry.size().saturating_add(HEADER_BYTES));
-        let member = member_name(&entry.path().map_err(failed)?);
-        let job = member
-            .strip_prefix("jobs/")
-            .and_then(|file| file.strip_suffix(".tgz"))
-            .filter(|job| !job.contains('/'));
-        let read = |entry| {
-            files::read_limited(entry)
-                .map_err(|cause| unreadable(&format!("{name}/{member}"), "archive member", &cause))
-        };
+        let member = member_name(&entry.path().map_err(broken(name))?);
+        let path = format!("{name}/{member}");
         if member == "release.MF" {
-            let source =
-                yaml::decode(&format!("{name}/{member}"), &read(entry)?, Exposure::Masked)?;
+            let source = yaml::decode(&path, &read_member(entry, &path)?, Exposure::Masked)?;
             manifest = Some(yaml::parse(&source, Dialect::Go, &mut Vec::new())?);
-        } else if let Some(job) = job {
-            let packed = read(entry)?;
+        } else if let Some(job) = job_name(&member) {
+            let packed = read_member(entry, &path)?;
             job_bytes += packed.len() as u64;
             if job_bytes > limits::RELEASE_JOB_BYTES {
-                return Err(unreadable(
-                    name,
-                    "set of job archives",
-                    &files::too_large(limits::RELEASE_JOB_BYTES),
-                ));
+                let cause = files::too_large(limits::RELEASE_JOB_BYTES);
+                return Err(unreadable(name, "set of job archives", &cause));
             }
             jobs.insert(job.to_owned(), packed);
         } else {
             continue;
         }
-        let is_read = |job: &Node| {
-            job.get("name")
-                .and_then(Node::spelling)
-                .is_some_and(|name| jobs.contains_key(&*name))
-        };
-        if manifest
-            .as_ref()
-            .and_then(|manifest| manifest.get("jobs"))
-            .is_some_and(|all| all.items().len() <= jobs.len() && all.items().iter().all(is_read))
+        if let Some(manifest) = &manifest
+            && has_every_job(manifest, &jobs)
         {
             break;
         }
     }
-    let manifest = manifest.ok_or_else(|| {
-        Diagnostic::unplaced(
-            Rule::ReleaseInvalid,
-            format!("{name} is no release tarball: it has no release.MF"),
-        )
-    })?;
+    let Some(manifest) = manifest else {
+        let message = format!("{name} is no release tarball: it has no release.MF");
+        return Err(Diagnostic::unplaced(Rule::ReleaseInvalid, message));
+    };
     Ok(Contents { manifest, jobs })
+}
+
+/// `nats`, for `jobs/nats.tgz`.
+fn job_name(member: &str) -> Option<&str> {
+    let name = member.strip_prefix("jobs/")?.strip_suffix(".tgz")?;
+    if name.contains('/') { None } else { Some(name) }
+}
+
+fn read_member(entry: impl Read, path: &str) -> Result<Vec<u8>, Diagnostic> {
+    files::read_limited(entry).map_err(|cause| unreadable(path, "archive member", &cause))
+}
+
+fn has_every_job(manifest: &Node, read: &HashMap<String, Vec<u8>>) -> bool {
+    let Some(listed) = manifest.get("jobs").map(Node::items) else {
+        return false;
+    };
+    listed.len() <= read.len()
+        && listed.iter().all(|job| {
+            let name = job.get("name").and_then(Node::spelling);
+            name.is_some_and(|name| read.contains_key(&*name))
+        })
 }
 
 /// The files of one job archive.
 pub fn read_job(packed: &[u8], name: &str) -> Result<HashMap<String, Vec<u8>>, Diagnostic> {
+    unpack(packed).map_err(|cause| unreadable(name, "job archive", &cause))
+}
+
+fn unpack(packed: &[u8]) -> io::Result<HashMap<String, Vec<u8>>> {
     let allowance = Cell::new(limits::FILE_BYTES);
-    let read = || {
-        let (mut files, mut total) = (HashMap::new(), 0_u64);
-        for entry in tar::Archive::new(Metered {
-            inner: unzipped(packed)?,
-            allowance: &allowance,
-            limit: limits::FILE_BYTES,
-        })
-        .entries()?
-        {
-            let entry = entry?;
-            let member = member_name(&entry.path()?);
-            total = total.saturating_add(entry.size());
-            if total > limits::FILE_BYTES {
-                return Err(files::too_large(limits::FILE_BYTES));
-            }
-            match entry.header().entry_type() {
-                _ if !member.is_empty() && !super::is_inside(&member) => {
-                    return Err(io::Error::other(format!(
-                        "`{member}` leads outside the archive"
-                    )));
-                }
-                kind if kind.is_symlink() || kind.is_hard_link() => {
-                    return Err(io::Error::other(format!(
-                        "`{member}` is a link, which is not followed"
-                    )));
-                }
-                kind if kind.is_file() => files.insert(member, files::read_limited(entry)?),
-                _ => None,
-            };
+    let mut archive = tar::Archive::new(Metered {
+        inner: unzipped(packed)?,
+        allowance: &allowance,
+        limit: limits::FILE_BYTES,
+    });
+    let mut members = HashMap::new();
+    let mut total = 0_u64;
+    for entry in archive.entries()? {
+        let entry = entry?;
+        let member = member_name(&entry.path()?);
+        total = total.saturating_add(entry.size());
+        if total > limits::FILE_BYTES {
+            return Err(files::too_large(limits::FILE_BYTES));
         }
-        Ok(files)
-    };
-    read().map_err(|cause| unreadable(name, "job archive", &cause))
+        if !member.is_empty() && !super::is_inside(&member) {
+            let message = format!("`{member}` leads outside the archive");
+            return Err(io::Error::other(message));
+        }
+        let kind = entry.header().entry_type();
+        if kind.is_symlink() || kind.is_hard_link() {
+            let message = format!("`{member}` is a link, which is not followed");
+            return Err(io::Error::other(message));
+        }
+        if kind.is_file() {
+            members.insert(member, files::read_limited(entry)?);
+        }
+    }
+    Ok(members)
 }
 
 /// A path without its `./` parts.
 pub fn member_name(path: &Path) -> String {
     path.components()
         .filter(|part| *part != Component::CurDir)
-        .collect::<std::path::PathBuf>()
+        .collect::<PathBuf>()
         .to_string_lossy()
         .into_owned()
 }
@@ -139,6 +141,10 @@ fn unzipped<'a>(mut reader: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>>
     } else {
         Box::new(reader)
     })
+}
+
+fn broken(name: &str) -> impl FnOnce(io::Error) -> Diagnostic {
+    move |cause| unreadable(name, "release tarball", &cause)
 }
 
 fn unreadable(name: &str, what: &str, cause: &io::Error) -> Diagnostic {
@@ -167,12 +173,10 @@ struct Metered<'a, R> {
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.inner.read(buffer)?;
-        self.allowance.set(
-            self.allowance
-                .get()
-                .checked_sub(count as u64)
-                .ok_or_else(|| files::too_large(self.limit))?,
-        );
+        let Some(left) = self.allowance.get().checked_sub(count as u64) else {
+            return Err(files::too_large(self.limit));
+        };
+        self.allowance.set(left);
         Ok(count)
     }
 }

@@ -5,24 +5,22 @@ use serde_json::Value as Json;
 
 use super::{MOST_REF_HOPS, Schema};
 
+const ALWAYS: &str = "always";
+
 #[derive(Default)]
 pub struct Description {
     pub kind: Option<String>,
     pub choices: Vec<String>,
-    /// Each condition under which the property must be set, such as "when `type` is gce", or "always".
+    /// Each condition under which the property must be set, such as "when `type` is gce", or
+    /// "always".
     pub required: IndexSet<String>,
 }
 
 impl Schema {
     pub fn describe(&self, name: &str) -> Description {
         let mut description = Description::default();
-        self.gather(
-            &self.document,
-            &name.split('.').collect::<Vec<_>>(),
-            "always",
-            0,
-            &mut description,
-        );
+        let path: Vec<&str> = name.split('.').collect();
+        self.gather(&self.document, &path, ALWAYS, 0, &mut description);
         description
     }
 
@@ -34,71 +32,64 @@ impl Schema {
         hops: usize,
         found: &mut Description,
     ) {
-        match path.split_first() {
-            Some((step, rest)) => schema["properties"]
-                .get(step)
-                .into_iter()
-                .for_each(|inner| self.gather(inner, rest, condition, hops, found)),
-            None => found.note(schema, condition),
+        if let Some((step, rest)) = path.split_first() {
+            if let Some(inner) = schema["properties"].get(step) {
+                self.gather(inner, rest, condition, hops, found);
+            }
+        } else {
+            found.note(schema, condition);
         }
-        if let Some(target) = self.target(schema).filter(|_| hops < MOST_REF_HOPS) {
+        if hops < MOST_REF_HOPS
+            && let Some(target) = self.target(schema)
+        {
             self.gather(target, path, condition, hops + 1, found);
         }
-        for part in schema["allOf"].as_array().into_iter().flatten() {
+        for part in items(&schema["allOf"]) {
             self.gather(part, path, condition, hops, found);
         }
-        for branch in ["then", "else"]
-            .iter()
-            .filter_map(|keyword| schema.get(keyword))
-        {
-            let inherited = if condition == "always" {
-                "under a condition in its schema"
-            } else {
-                condition
-            };
-            self.gather(
-                branch,
-                path,
-                branch["title"].as_str().unwrap_or(inherited),
-                hops,
-                found,
-            );
+        let inherited = match condition {
+            ALWAYS => "under a condition in its schema",
+            _ => condition,
+        };
+        for keyword in ["then", "else"] {
+            if let Some(branch) = schema.get(keyword) {
+                let condition = branch["title"].as_str().unwrap_or(inherited);
+                self.gather(branch, path, condition, hops, found);
+            }
         }
     }
 }
 
 impl Description {
     fn note(&mut self, schema: &Json, condition: &str) {
-        let types: Vec<&str> = schema["type"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .chain([&schema["type"]])
-            .filter_map(Json::as_str)
-            .collect();
-        let named: Vec<&str> = types
-            .iter()
-            .copied()
-            .filter(|name| *name != "null")
-            .collect();
-        if self.kind.is_none() {
-            self.kind = schema["description"]
-                .as_str()
-                .map(str::to_owned)
-                .or_else(|| (!named.is_empty()).then(|| named.join(" or ")));
-        }
-        let choices = [schema, &schema["items"]]
-            .into_iter()
-            .filter_map(|schema| schema["enum"].as_array())
-            .flatten();
-        self.choices.extend(
-            choices
-                .filter_map(Json::as_str)
-                .filter(|choice| !choice.is_empty())
-                .map(str::to_owned),
-        );
-        if schema["not"]["type"] == "null" || (!types.is_empty() && types == named) {
+        let mut types = texts(&schema["type"]);
+        types.extend(schema["type"].as_str());
+        let is_required = !types.is_empty() && !types.contains(&"null");
+        if is_required || schema["not"]["type"] == "null" {
             self.required.insert(condition.to_owned());
         }
+
+        types.retain(|name| *name != "null");
+        if self.kind.is_none() {
+            if let Some(description) = schema["description"].as_str() {
+                self.kind = Some(description.to_owned());
+            } else if !types.is_empty() {
+                self.kind = Some(types.join(" or "));
+            }
+        }
+
+        for choice in [texts(&schema["enum"]), texts(&schema["items"]["enum"])].concat() {
+            if !choice.is_empty() {
+                self.choices.push(choice.to_owned());
+            }
+        }
     }
+}
+
+fn items(list: &Json) -> &[Json] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+fn texts(list: &Json) -> Vec<&str> {
+    items(list).iter().filter_map(Json::as_str).collect()
 }

@@ -1,0 +1,288 @@
+//! Reads a job from its files, and refuses one that the Director would refuse.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::schema::Schema;
+use super::{Consumed, Engine, Job, LoadedJob, Property, Provided, Template, is_inside};
+use crate::base::limits;
+use crate::base::source::{Exposure, Span};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::yaml::{self, Dialect, Node, psych};
+
+const SCHEMA_FILE: &str = "properties_schema.json";
+
+/// Each key of a spec that holds a collection, with the collection's kind.
+const COLLECTIONS: [(&str, &str); 4] = [
+    ("templates", "a map"),
+    ("properties", "a map"),
+    ("provides", "a list"),
+    ("consumes", "a list"),
+];
+
+/// Gives the content at a path in the job's folder.
+type ReadFile<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
+
+pub fn load(name: &str, folder: &Path, spec_file: &str, read: ReadFile<'_>) -> LoadedJob {
+    let mut loader = Loader {
+        name,
+        folder,
+        read,
+        faults: Vec::new(),
+    };
+    match loader.job(spec_file) {
+        Ok(job) if loader.faults.is_empty() => return Ok(Arc::new(job)),
+        Ok(_) => {}
+        Err(fault) => loader.faults.push(fault),
+    }
+    Err(loader.faults)
+}
+
+struct Loader<'a> {
+    name: &'a str,
+    folder: &'a Path,
+    read: ReadFile<'a>,
+    faults: Vec<Diagnostic>,
+}
+
+/// A template that the spec lists, before it is read.
+struct ListedTemplate<'a> {
+    file: String,
+    destination: String,
+    key: &'a Node,
+}
+
+/// A sound entry of `provides` or `consumes`.
+struct ListedLink {
+    link: Provided,
+    optional: bool,
+}
+
+impl Loader<'_> {
+    fn job(&mut self, spec_file: &str) -> Result<Job, Diagnostic> {
+        let bytes = self.file(spec_file, &Span::default())?;
+        let source = yaml::decode(&self.path(spec_file), &bytes, Exposure::Open)?;
+        let spec = psych::stored(&yaml::parse(&source, Dialect::Psych, &mut Vec::new())?);
+        self.check_outline(&spec);
+        let schema = self.schema()?;
+        let engine = match spec.get("engine").and_then(Node::as_str) {
+            Some("jinja") => Engine::Jinja,
+            _ => Engine::Erb,
+        };
+        let properties = spec
+            .entries_of("properties")
+            .map(|(key, definition)| (key.key_text().into_owned(), self.property(key, definition)))
+            .collect();
+        let templates = self.templates(&spec);
+        let provides = self.links(&spec, "provides");
+        let consumes = self.links(&spec, "consumes");
+        Ok(Job {
+            name: self.name.to_owned(),
+            engine,
+            properties,
+            templates,
+            provides: provides.into_iter().map(|listed| listed.link).collect(),
+            consumes: consumes.into_iter().map(consumed).collect(),
+            schema,
+            spec,
+        })
+    }
+
+    fn check_outline(&mut self, spec: &Node) {
+        if spec.get("name").and_then(Node::text).as_deref() != Some(self.name) {
+            let name = spec.get("name").unwrap_or(spec);
+            self.fault(name, "its spec's `name` must be the name of its folder");
+        }
+        for (key, kind) in COLLECTIONS {
+            let Some(value) = spec.get(key) else {
+                continue;
+            };
+            let is_empty = value.is_null() || value.as_list() == Some(&[]);
+            if !is_empty && value.kind() != kind {
+                self.fault(
+                    value,
+                    &format!("`{key}` must be {kind}, not {}", value.kind()),
+                );
+            }
+        }
+    }
+
+    fn schema(&self) -> Result<Option<Schema>, Diagnostic> {
+        let bytes = match (self.read)(SCHEMA_FILE) {
+            Ok(bytes) => bytes,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
+            Err(cause) => return Err(self.unreadable(SCHEMA_FILE, &Span::default(), &cause)),
+        };
+        let source = yaml::decode(&self.path(SCHEMA_FILE), &bytes, Exposure::Hidden)?;
+        Schema::parse(&source).map(Some)
+    }
+
+    fn property(&mut self, key: &Node, definition: &Node) -> Property {
+        let name = key.key_text();
+        if definition.as_map().is_none() {
+            let why = format!("property `{name}` must be defined by a map, even an empty one");
+            self.fault(key, &why);
+        }
+        if name.split('.').count() > limits::DEPTH {
+            self.faults.push(yaml::too_deep(&key.span));
+        }
+        let description = definition.get("description").and_then(Node::text);
+        Property {
+            span: key.span.clone(),
+            default: definition.get("default").cloned().unwrap_or_default(),
+            example: definition.get("example").cloned().unwrap_or_default(),
+            description: description.unwrap_or_default().trim().to_owned(),
+            renamed_from: old_names(definition),
+        }
+    }
+
+    fn templates(&mut self, spec: &Node) -> Vec<Template> {
+        let listed = self.listed_templates(spec);
+        let keys: HashMap<&str, &Node> = listed
+            .iter()
+            .map(|template| (template.destination.as_str(), template.key))
+            .collect();
+        let mut templates = Vec::new();
+        for ListedTemplate {
+            file,
+            destination,
+            key,
+        } in &listed
+        {
+            let mut folders = destination
+                .match_indices('/')
+                .map(|(at, _)| &destination[..at]);
+            if let Some(clash) = folders.find_map(|folder| keys.get(folder)) {
+                self.fault(
+                    clash,
+                    &format!("this destination is a file, and also a folder of `{destination}`"),
+                );
+            }
+            match self.file(file, &key.span) {
+                Ok(content) => templates.push(Template {
+                    path: self.path(file),
+                    destination: destination.clone(),
+                    content: content.into(),
+                }),
+                Err(fault) => self.faults.push(fault),
+            }
+        }
+        templates
+    }
+
+    fn listed_templates<'n>(&mut self, spec: &'n Node) -> Vec<ListedTemplate<'n>> {
+        let mut listed = vec![ListedTemplate {
+            file: "monit".to_owned(),
+            destination: "monit".to_owned(),
+            key: spec.get("name").unwrap_or(spec),
+        }];
+        for (key, target) in spec.entries_of("templates") {
+            let file = key.key_text();
+            let destination = normalized(&target.text().unwrap_or_default());
+            if is_inside(&destination) {
+                let file = format!("templates/{file}");
+                listed.push(ListedTemplate {
+                    file,
+                    destination,
+                    key,
+                });
+            } else {
+                self.fault(
+                    target,
+                    &format!("the destination of `{file}` must be a path inside the job's folder"),
+                );
+            }
+        }
+        listed
+    }
+
+    fn links(&mut self, spec: &Node, list: &str) -> Vec<ListedLink> {
+        let mut links = Vec::new();
+        let mut names = HashSet::new();
+        for entry in spec.items_of(list) {
+            let Some(link) = Provided::of(entry) else {
+                self.fault(
+                    entry,
+                    &format!("each entry of `{list}` needs `name` and `type`"),
+                );
+                continue;
+            };
+            let optional = entry.get("optional");
+            if !names.insert(link.name.clone()) {
+                self.fault(
+                    entry,
+                    &format!("`{list}` has two links named `{}`", link.name),
+                );
+            } else if list == "provides" && optional.is_some() {
+                self.fault(entry, "a provided link cannot be `optional`");
+            } else {
+                let optional = optional.and_then(Node::as_bool) == Some(true);
+                links.push(ListedLink { link, optional });
+            }
+        }
+        links
+    }
+
+    fn file(&self, file: &str, listed_at: &Span) -> Result<Vec<u8>, Diagnostic> {
+        (self.read)(file).map_err(|cause| self.unreadable(file, listed_at, &cause))
+    }
+
+    fn unreadable(&self, file: &str, listed_at: &Span, cause: &io::Error) -> Diagnostic {
+        let path = self.path(file);
+        let rule = match cause.kind() {
+            io::ErrorKind::FileTooLarge => Rule::LimitExceeded,
+            _ => Rule::ReleaseInvalid,
+        };
+        let message = if cause.kind() == io::ErrorKind::NotFound {
+            format!(
+                "job `{}` needs the file {path}, which does not exist",
+                self.name
+            )
+        } else {
+            format!("cannot read {path}: {cause}")
+        };
+        Diagnostic::new(rule, listed_at, message)
+    }
+
+    fn path(&self, file: &str) -> String {
+        self.folder.join(file).to_string_lossy().into_owned()
+    }
+
+    fn fault(&mut self, at: &Node, why: &str) {
+        let message = format!("job `{}` is invalid: {why}", self.name);
+        self.faults.push(at.finding(Rule::ReleaseInvalid, message));
+    }
+}
+
+fn consumed(ListedLink { link, optional }: ListedLink) -> Consumed {
+    Consumed {
+        name: link.name,
+        kind: link.kind,
+        optional,
+        span: link.span,
+    }
+}
+
+/// `renamed_from` is one name, or a list.
+fn old_names(definition: &Node) -> Vec<String> {
+    let Some(written) = definition.get("renamed_from") else {
+        return Vec::new();
+    };
+    let names = written.as_list().unwrap_or(std::slice::from_ref(written));
+    names
+        .iter()
+        .filter_map(Node::text)
+        .map(String::from)
+        .collect()
+}
+
+/// The Director joins a destination to the job's folder, so `/a/b`, `./a/b` and `a//b` are `a/b`.
+fn normalized(destination: &str) -> String {
+    let parts: Vec<&str> = destination
+        .split('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect();
+    parts.join("/")
+}
