@@ -1,4 +1,5 @@
-//! A JSON Schema for manifests, for completion in editors. It allows unknown keys, which `validate` warns of.
+//! A JSON Schema for manifests, for completion in editors. It allows unknown keys, which
+//! `validate` warns of.
 
 use serde_json::{Value, json};
 
@@ -9,19 +10,20 @@ use crate::bosh::release::Job;
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
 pub fn of_manifests(jobs: &[&Job]) -> Value {
-    let for_job = |job: &&Job| {
-        json!({
-            "if": {"properties": {"name": {"const": job.name}}, "required": ["name"]},
-            "then": {"properties": {"properties": properties(job)}},
-        })
-    };
-    let mut job = of_shape(shape::JOB, true);
-    job["anyOf"][0]["properties"]["name"]["examples"] =
+    let mut entry = spelt_out(shape::JOB);
+    entry["anyOf"][0]["properties"]["name"]["examples"] =
         jobs.iter().map(|job| job.name.as_str()).collect();
-    job["anyOf"][0]["allOf"] = jobs.iter().map(for_job).collect();
-    let mut schema = document("BOSH deployment manifest", of_shape(shape::MANIFEST, true));
-    schema["definitions"]["job"] = job;
+    entry["anyOf"][0]["allOf"] = jobs.iter().map(|job| properties_if_named(job)).collect();
+    let mut schema = document("BOSH deployment manifest", spelt_out(shape::MANIFEST));
+    schema["definitions"]["job"] = entry;
     schema
+}
+
+fn properties_if_named(job: &Job) -> Value {
+    json!({
+        "if": {"properties": {"name": {"const": job.name}}, "required": ["name"]},
+        "then": {"properties": {"properties": properties(job)}},
+    })
 }
 
 pub fn of_job(job: &Job) -> Value {
@@ -30,26 +32,33 @@ pub fn of_job(job: &Job) -> Value {
 
 fn document(title: &str, body: Value) -> Value {
     let variable = json!({"type": "string", "pattern": r"\(\(.+\)\)"});
-    json!({"$schema": DRAFT, "title": title, "allOf": [body], "definitions": {"variable": variable}})
+    json!({
+        "$schema": DRAFT,
+        "title": title,
+        "allOf": [body],
+        "definitions": {"variable": variable},
+    })
 }
 
 fn or_variable(schema: Value) -> Value {
     json!({"anyOf": [schema, {"$ref": "#/definitions/variable"}]})
 }
 
-/// A job entry is spelt out only `at_root`, and referred to elsewhere.
-fn of_shape(shape: Shape, at_root: bool) -> Value {
-    let inner = |shape: &Shape| of_shape(*shape, false);
+/// A job entry is defined once, and referred to wherever it stands.
+fn inner(shape: &Shape) -> Value {
+    if let Shape::Object(fields) = shape
+        && fields
+            .iter()
+            .any(|field| field.name == "custom_provider_definitions")
+    {
+        return json!({"$ref": "#/definitions/job"});
+    }
+    spelt_out(*shape)
+}
+
+fn spelt_out(shape: Shape) -> Value {
     or_variable(match shape {
         Shape::Any => return json!({}),
-        Shape::Object(fields)
-            if !at_root
-                && fields
-                    .iter()
-                    .any(|field| field.name == "custom_provider_definitions") =>
-        {
-            return json!({"$ref": "#/definitions/job"});
-        }
         Shape::Text | Shape::Version => json!({"type": ["string", "number"]}),
         Shape::Count => json!({"type": "integer", "minimum": 0}),
         Shape::Flag => json!({"type": "boolean"}),
@@ -69,38 +78,45 @@ fn of_shape(shape: Shape, at_root: bool) -> Value {
 }
 
 fn object(fields: &[Field]) -> Value {
-    let property = |field: &Field| match field.need {
-        Need::Refused(instead) => {
-            json!({"not": {}, "doNotSuggest": true, "errorMessage": format!("The Director refuses this key: {instead}")})
+    let mut properties = json!({});
+    let mut required = Vec::new();
+    for field in fields {
+        properties[field.name] = match field.need {
+            Need::Refused(instead) => refused(instead),
+            _ => inner(&field.shape),
+        };
+        if field.need == Need::Always {
+            required.push(field.name);
         }
-        _ => of_shape(field.shape, false),
-    };
-    let required: Vec<&str> = fields
-        .iter()
-        .filter(|field| field.need == Need::Always)
-        .map(|field| field.name)
-        .collect();
-    json!({"type": "object", "properties": fields.iter().map(|field| (field.name, property(field))).collect::<Value>(), "required": required})
+    }
+    json!({"type": "object", "properties": properties, "required": required})
+}
+
+fn refused(instead: &str) -> Value {
+    json!({
+        "not": {},
+        "doNotSuggest": true,
+        "errorMessage": format!("The Director refuses this key: {instead}"),
+    })
 }
 
 /// Values are offered, not enforced: a job's schema may apply to them only under a condition.
 fn properties(job: &Job) -> Value {
     let mut root = json!({});
     for (name, property) in &job.properties {
-        let leaf = name
-            .split('.')
-            .fold(&mut root, |parent, step| &mut parent["properties"][step]);
+        let mut leaf = &mut root;
+        for step in name.split('.') {
+            leaf = &mut leaf["properties"][step];
+        }
         leaf["description"] = property.description.as_str().into();
         if !property.default.is_null() {
             leaf["default"] = property.default.to_json();
         }
-        if let Some(choices) = job
-            .schema
-            .as_ref()
-            .map(|schema| schema.describe(name).choices)
-            .filter(|choices| !choices.is_empty())
-        {
-            leaf["examples"] = choices.into();
+        if let Some(schema) = &job.schema {
+            let choices = schema.describe(name).choices;
+            if !choices.is_empty() {
+                leaf["examples"] = choices.into();
+            }
         }
     }
     root

@@ -1,8 +1,19 @@
 //! Addons, and the rules that place them.
 
-use super::deployment::entry_path;
+use super::deployment::{entry_path, unknowns_under};
 use super::{Deployment, Group, JobEntry, Name};
 use crate::yaml::Node;
+
+/// The rules of an `include` or an `exclude` that are lists.
+const LIST_RULES: [&str; 7] = [
+    "deployments",
+    "instance_groups",
+    "jobs",
+    "stemcell",
+    "networks",
+    "azs",
+    "teams",
+];
 
 pub struct Addon {
     pub node: Node,
@@ -26,78 +37,87 @@ impl Addon {
 
     /// The unresolved variables that leave open where the addon goes, or what it brings.
     pub fn unknowns(&self) -> Vec<&Node> {
-        let rules = ["include", "exclude"]
-            .iter()
-            .filter_map(|key| self.node.get(key))
-            .flat_map(Node::unknowns);
-        rules
-            .chain(
-                self.node
-                    .get("jobs")
-                    .into_iter()
-                    .chain(self.node.items_of("jobs"))
-                    .filter(|node| node.is_unknown()),
-            )
-            .collect()
+        let mut found = unknowns_under(&self.node, &["include", "exclude"]);
+        found.extend(JobEntry::unknowns(&self.node));
+        found
     }
 
     /// `jobs` are those that the group has so far, earlier addons' included.
     pub fn applies(&self, deployment: &Deployment, group: &Group, jobs: &[&JobEntry]) -> bool {
-        let verdict = |key: &str| matches(self.node.get(key)?, deployment, group, jobs);
-        verdict("include") != Some(false) && verdict("exclude") != Some(true)
+        let host = Host {
+            deployment,
+            group,
+            jobs,
+        };
+        host.matches(self.node.get("include")) != Some(false)
+            && host.matches(self.node.get("exclude")) != Some(true)
     }
 }
 
-/// Kinds of rule are ANDed and their entries ORed. `None` if the filter has no rule at all.
-fn matches(
-    filter: &Node,
-    deployment: &Deployment,
-    group: &Group,
-    jobs: &[&JobEntry],
-) -> Option<bool> {
-    let any = |kind: &str, test: &dyn Fn(&Node) -> bool| {
-        Some(filter.items_of(kind))
-            .filter(|entries| !entries.is_empty())
-            .map(|entries| entries.iter().any(test))
-    };
-    let is = |entry: &Node, name: &Name| Name::of(entry).as_ref() == Some(name);
-    let lifecycle = filter
-        .get("lifecycle")
-        .and_then(Node::as_str)
-        .filter(|wanted| !wanted.is_empty());
-    [
-        any("deployments", &|entry| is(entry, &deployment.name)),
-        any("instance_groups", &|entry| is(entry, &group.name)),
-        any("jobs", &|entry| {
-            jobs.iter().any(|job| {
-                Name::at(entry, "name").as_ref() == Some(&job.name)
-                    && Name::at(entry, "release") == job.release
-            })
-        }),
-        any("stemcell", &|entry| {
-            deployment
+/// A group on which an addon might be placed.
+struct Host<'a> {
+    deployment: &'a Deployment,
+    group: &'a Group,
+    jobs: &'a [&'a JobEntry],
+}
+
+impl Host<'_> {
+    /// Kinds of rule are ANDed and their entries ORed. `None` if there is no rule at all.
+    fn matches(&self, filter: Option<&Node>) -> Option<bool> {
+        let filter = filter?;
+        let is_in_manifest = filter.span.file() == self.deployment.root.span.file();
+        let mut verdicts = Vec::new();
+        for rule in LIST_RULES {
+            let entries = filter.items_of(rule);
+            let is_ignored = rule == "teams" && is_in_manifest;
+            if !entries.is_empty() && !is_ignored {
+                verdicts.push(entries.iter().any(|entry| self.fits(rule, entry)));
+            }
+        }
+        if let Some(wanted) = filter.get("lifecycle").and_then(Node::as_str)
+            && !wanted.is_empty()
+        {
+            let actual = if self.group.is_errand() {
+                "errand"
+            } else {
+                "service"
+            };
+            verdicts.push(wanted == actual);
+        }
+        if verdicts.is_empty() {
+            return None;
+        }
+        Some(!verdicts.contains(&false))
+    }
+
+    fn fits(&self, rule: &str, entry: &Node) -> bool {
+        let Self {
+            deployment,
+            group,
+            jobs,
+        } = self;
+        match rule {
+            "deployments" => names(entry, &deployment.name),
+            "instance_groups" => names(entry, &group.name),
+            "jobs" => jobs.iter().any(|job| names_job(entry, job)),
+            "stemcell" => deployment
                 .stemcell_os(group)
-                .is_some_and(|os| Name::at(entry, "os") == Some(os))
-        }),
-        any("networks", &|entry| {
-            group
+                .is_some_and(|os| os.is_at(entry, "os")),
+            "networks" => group
                 .networks
                 .iter()
-                .any(|network| is(entry, &network.name))
-        }),
-        any("azs", &|entry| group.azs.iter().any(|az| is(entry, az))),
-        // Teams are the deployer's, which no file states. In a manifest the rule is ignored.
-        any("teams", &|_| false).filter(|_| filter.span.file() != deployment.root.span.file()),
-        lifecycle.map(|wanted| {
-            wanted
-                == if group.is_errand() {
-                    "errand"
-                } else {
-                    "service"
-                }
-        }),
-    ]
-    .into_iter()
-    .flatten()
-    .reduce(|all, this| all && this)
+                .any(|network| names(entry, &network.name)),
+            "azs" => group.azs.iter().any(|az| names(entry, az)),
+            // Teams are the deployer's, which no file states.
+            _ => false,
+        }
+    }
+}
+
+fn names(entry: &Node, name: &Name) -> bool {
+    Name::of(entry).as_ref() == Some(name)
+}
+
+fn names_job(entry: &Node, job: &JobEntry) -> bool {
+    job.name.is_at(entry, "name") && Name::at(entry, "release") == job.release
 }

@@ -2,6 +2,7 @@
 
 use ipnet::IpNet;
 
+use super::deployment::unknowns_under;
 use super::{Name, ip};
 use crate::yaml::Node;
 
@@ -54,29 +55,30 @@ impl CloudConfig {
 
     /// Whether an unresolved variable may hide a name of that list.
     pub fn is_open(&self, list: &str) -> bool {
-        let hides = |list: &Node| {
-            list.is_unknown()
-                || list
-                    .items()
-                    .iter()
-                    .any(|entry| entry.get("name").unwrap_or(entry).is_unknown())
-        };
         self.files
             .iter()
             .filter_map(|file| file.get(list))
-            .any(hides)
+            .any(hides_a_name)
     }
 
     pub fn entry(&self, list: &str, name: &Name) -> Option<&Node> {
         self.files
             .iter()
             .flat_map(|file| file.items_of(list))
-            .find(|entry| Name::at(entry, "name").as_ref() == Some(name))
+            .find(|entry| name.is_at(entry, "name"))
     }
 
     pub fn network(&self, name: &Name) -> Option<&Network> {
         self.networks.iter().find(|network| network.name == *name)
     }
+}
+
+fn hides_a_name(list: &Node) -> bool {
+    let mut names = list
+        .items()
+        .iter()
+        .map(|entry| entry.get("name").unwrap_or(entry));
+    list.is_unknown() || names.any(Node::is_unknown)
 }
 
 impl Network {
@@ -87,13 +89,11 @@ impl Network {
             _ => NetworkKind::Manual,
         };
         // A dynamic network without `subnets` is its own one subnet.
-        let own = (kind == NetworkKind::Dynamic && node.get("subnets").is_none()).then_some(node);
-        let subnets = node
-            .items_of("subnets")
-            .iter()
-            .chain(own)
-            .map(Subnet::of)
-            .collect();
+        let subnets = if kind == NetworkKind::Dynamic && node.get("subnets").is_none() {
+            vec![Subnet::of(node)]
+        } else {
+            node.items_of("subnets").iter().map(Subnet::of).collect()
+        };
         Some(Self {
             node: node.clone(),
             name: Name::at(node, "name")?,
@@ -104,20 +104,15 @@ impl Network {
 
     /// The unresolved variables that leave its addresses open.
     pub fn unknowns(&self) -> Vec<&Node> {
+        let mut found = Vec::from_iter(self.node.get("type"));
+        found.extend(self.node.get("subnets"));
+        found.extend(self.node.items_of("subnets"));
+        found.retain(|node| node.is_unknown());
         let addressing = ["range", "gateway", "reserved", "static", "az", "azs"];
-        let inside = self
-            .subnets
-            .iter()
-            .flat_map(|subnet| addressing.iter().filter_map(|key| subnet.node.get(key)))
-            .flat_map(Node::unknowns);
-        let outside = ["type", "subnets"]
-            .iter()
-            .filter_map(|key| self.node.get(key))
-            .chain(self.node.items_of("subnets"));
-        outside
-            .filter(|node| node.is_unknown())
-            .chain(inside)
-            .collect()
+        for subnet in &self.subnets {
+            found.extend(unknowns_under(&subnet.node, &addressing));
+        }
+        found
     }
 
     pub fn subnet_of(&self, address: u128) -> Option<&Subnet> {
@@ -129,13 +124,6 @@ impl Network {
 
 impl Subnet {
     fn of(node: &Node) -> Self {
-        let ranges = |key: &str| {
-            node.get(key)
-                .map_or(&[][..], ip::range_nodes)
-                .iter()
-                .filter_map(ip::parse_range)
-                .collect()
-        };
         Self {
             node: node.clone(),
             azs: Name::at(node, "az")
@@ -148,8 +136,8 @@ impl Subnet {
             gateway: node
                 .get("gateway")
                 .and_then(|gateway| ip::parse(gateway.as_str()?)),
-            reserved: ranges("reserved"),
-            statics: ranges("static"),
+            reserved: ranges(node, "reserved"),
+            statics: ranges(node, "static"),
         }
     }
 
@@ -166,4 +154,14 @@ impl Subnet {
     pub fn serves(&self, az: Option<&Name>) -> bool {
         self.azs.is_empty() || az.is_none_or(|az| self.azs.contains(az))
     }
+}
+
+fn ranges(subnet: &Node, key: &str) -> Vec<ip::Range> {
+    let Some(written) = subnet.get(key) else {
+        return Vec::new();
+    };
+    ip::range_nodes(written)
+        .iter()
+        .filter_map(ip::parse_range)
+        .collect()
 }

@@ -54,12 +54,6 @@ pub struct JobEntry {
 
 impl Deployment {
     pub fn new(root: Node, runtime_configs: Vec<Node>) -> Self {
-        let feature = |name: &str| {
-            root.get("features")
-                .and_then(|features| features.get(name)?.as_bool())
-                .unwrap_or(false)
-        };
-        let link_dns_names = feature("use_link_dns_names");
         let addons = [&root]
             .into_iter()
             .chain(&runtime_configs)
@@ -74,11 +68,7 @@ impl Deployment {
                 .filter_map(Group::of)
                 .collect(),
             addons: addons.filter_map(Addon::of).collect(),
-            features: Features {
-                dns_addresses: link_dns_names || feature("use_dns_addresses"),
-                short_dns: link_dns_names || feature("use_short_dns_addresses"),
-                link_dns_names,
-            },
+            features: Features::of(&root),
             runtime_configs,
             root,
         }
@@ -86,32 +76,38 @@ impl Deployment {
 
     /// The entries of `releases`, the manifest's before the runtime configs'.
     pub fn releases(&self) -> impl Iterator<Item = &Node> {
-        self.root.get("release").into_iter().chain(
-            [&self.root]
-                .into_iter()
-                .chain(&self.runtime_configs)
-                .flat_map(|file| file.items_of("releases")),
-        )
+        let files = [&self.root].into_iter().chain(&self.runtime_configs);
+        let listed = files.flat_map(|file| file.items_of("releases"));
+        self.root.get("release").into_iter().chain(listed)
     }
 
     pub fn release_version(&self, release: &Name) -> Option<Name> {
-        Name::at(
-            self.releases()
-                .find(|entry| Name::at(entry, "name").as_ref() == Some(release))?,
-            "version",
-        )
+        let entry = self.releases().find(|entry| release.is_at(entry, "name"))?;
+        Name::at(entry, "version")
     }
 
     pub fn stemcell_os(&self, group: &Group) -> Option<Name> {
         let alias = Name::at(&group.node, "stemcell")?;
-        Name::at(
-            self.root
-                .items_of("stemcells")
-                .iter()
-                .find(|entry| Name::at(entry, "alias").as_ref() == Some(&alias))?,
-            "os",
-        )
+        let stemcells = self.root.items_of("stemcells");
+        let entry = stemcells.iter().find(|entry| alias.is_at(entry, "alias"))?;
+        Name::at(entry, "os")
     }
+}
+
+impl Features {
+    fn of(manifest: &Node) -> Self {
+        let link_dns_names = has_feature(manifest, "use_link_dns_names");
+        Self {
+            dns_addresses: link_dns_names || has_feature(manifest, "use_dns_addresses"),
+            short_dns: link_dns_names || has_feature(manifest, "use_short_dns_addresses"),
+            link_dns_names,
+        }
+    }
+}
+
+fn has_feature(manifest: &Node, name: &str) -> bool {
+    let features = manifest.get("features");
+    features.and_then(|features| features.get(name)?.as_bool()) == Some(true)
 }
 
 impl Group {
@@ -135,12 +131,13 @@ impl Group {
             only.defaults.sort();
             only.defaults.dedup();
         }
-        let count = node.get("instances").and_then(Node::as_int);
+        let instances = match node.get("instances").and_then(Node::as_int) {
+            Some(count) => usize::try_from(count.max(0)).unwrap_or(usize::MAX),
+            None => 1,
+        };
         Some(Self {
             node: node.clone(),
-            instances: count.map_or(1, |count| {
-                usize::try_from(count.max(0)).unwrap_or(usize::MAX)
-            }),
+            instances,
             azs: Name::list(node, "azs"),
             networks,
             jobs: JobEntry::list(node, &entry_path("/instance_groups", &name)),
@@ -158,33 +155,27 @@ impl Group {
 
     /// The position of the network that gives instances their address.
     pub fn addressable_network(&self) -> usize {
-        let default_for = |role: &str| {
-            self.networks
-                .iter()
-                .position(|network| network.defaults.iter().any(|given| given == role))
-        };
-        default_for("addressable")
-            .or_else(|| default_for("gateway"))
+        self.default_network("addressable")
+            .or_else(|| self.default_network("gateway"))
             .unwrap_or(0)
     }
 
-    /// The unresolved variables that leave open which instances the group has, where, and with which jobs.
-    pub fn unknowns(&self) -> Vec<&Node> {
-        let mut found: Vec<&Node> = ["name", "instances", "azs", "networks"]
+    fn default_network(&self, role: &str) -> Option<usize> {
+        self.networks
             .iter()
-            .filter_map(|key| self.node.get(key))
-            .flat_map(Node::unknowns)
-            .collect();
+            .position(|network| network.defaults.iter().any(|given| given == role))
+    }
+
+    /// The unresolved variables that leave open which instances the group has, where, and with
+    /// which jobs.
+    pub fn unknowns(&self) -> Vec<&Node> {
+        let mut found = unknowns_under(&self.node, &["name", "instances", "azs", "networks"]);
         found.extend(self.unknown_jobs());
         found
     }
 
     pub fn unknown_jobs(&self) -> impl Iterator<Item = &Node> {
-        self.node
-            .get("jobs")
-            .into_iter()
-            .chain(self.node.items_of("jobs"))
-            .filter(|node| node.is_unknown())
+        JobEntry::unknowns(&self.node)
     }
 }
 
@@ -204,7 +195,8 @@ impl NetworkEntry {
         })
     }
 
-    /// Each entry of `static_ips` with its addresses. `None` if there is no such key, or any entry is unusable.
+    /// Each entry of `static_ips` with its addresses. `None` if there is no such key, or any entry
+    /// is unusable.
     pub fn static_ranges(&self) -> Option<Vec<(&Node, ip::Range)>> {
         ip::range_nodes(self.node.get("static_ips")?)
             .iter()
@@ -215,17 +207,37 @@ impl NetworkEntry {
 
 impl JobEntry {
     pub(super) fn list(parent: &Node, parent_path: &str) -> Vec<Self> {
-        let entry = |node: &Node| {
-            let name = Name::at(node, "name")?;
-            Some(Self {
-                node: node.clone(),
-                release: Name::at(node, "release"),
-                ops_path: entry_path(&format!("{parent_path}/jobs"), &name),
-                name,
-            })
-        };
-        parent.items_of("jobs").iter().filter_map(entry).collect()
+        let list_path = format!("{parent_path}/jobs");
+        let entries = parent.items_of("jobs").iter();
+        entries
+            .filter_map(|node| Self::of(node, &list_path))
+            .collect()
     }
+
+    fn of(node: &Node, list_path: &str) -> Option<Self> {
+        let name = Name::at(node, "name")?;
+        Some(Self {
+            node: node.clone(),
+            release: Name::at(node, "release"),
+            ops_path: entry_path(list_path, &name),
+            name,
+        })
+    }
+
+    /// The unresolved variables that stand for all of `jobs`, or for a whole entry of it.
+    pub(super) fn unknowns(parent: &Node) -> impl Iterator<Item = &Node> {
+        let list = parent.get("jobs").into_iter();
+        list.chain(parent.items_of("jobs"))
+            .filter(|node| node.is_unknown())
+    }
+}
+
+/// The unresolved variables at any depth under these keys.
+pub(super) fn unknowns_under<'a>(parent: &'a Node, keys: &[&str]) -> Vec<&'a Node> {
+    keys.iter()
+        .filter_map(|key| parent.get(key))
+        .flat_map(Node::unknowns)
+        .collect()
 }
 
 pub(super) fn entry_path(list: &str, name: &Name) -> String {

@@ -32,12 +32,14 @@ pub fn span_of(network: IpNet) -> Range {
 /// `A`, `A - B` or `A/N`.
 pub fn parse_range(node: &Node) -> Option<Range> {
     let text = node.as_str()?;
-    let range = match text.split_once('-') {
-        Some((low, high)) => parse(low)?..=parse(high)?,
-        None if text.contains('/') => span_of(text.trim().parse().ok()?),
-        None => parse(text)?..=parse(text)?,
+    let range = if let Some((low, high)) = text.split_once('-') {
+        parse(low)?..=parse(high)?
+    } else if text.contains('/') {
+        span_of(text.trim().parse().ok()?)
+    } else {
+        parse(text)?..=parse(text)?
     };
-    (!range.is_empty()).then_some(range)
+    if range.is_empty() { None } else { Some(range) }
 }
 
 /// BOSH takes a list of ranges, or a single one.

@@ -1,6 +1,7 @@
 //! The typed deployment, cloud config and runtime config.
 //!
-//! Reading is lenient: what has the wrong shape is left out here, and reported by `check::structure`.
+//! Reading is lenient: what has the wrong shape is left out here, and reported by
+//! `rules::manifest::structure`.
 
 mod addon;
 mod cloud_config;

@@ -15,11 +15,11 @@ pub struct Name {
 impl Name {
     /// The Director takes a number where it wants a string.
     pub fn of(node: &Node) -> Option<Self> {
-        let text = node
-            .text()
-            .filter(|_| !matches!(node.value, Value::Bool(_)))?;
+        if matches!(node.value, Value::Bool(_)) {
+            return None;
+        }
         Some(Self {
-            text: text.into_owned(),
+            text: node.text()?.into_owned(),
             node: node.clone(),
         })
     }
@@ -48,6 +48,11 @@ impl Name {
             text: text.to_owned(),
             node: Node::new(text, span),
         }
+    }
+
+    /// Whether `parent` has this name under `key`.
+    pub(super) fn is_at(&self, parent: &Node, key: &str) -> bool {
+        Self::at(parent, key).as_ref() == Some(self)
     }
 
     pub fn as_str(&self) -> &str {

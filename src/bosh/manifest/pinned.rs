@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::ip;
-use crate::base::source::Exposure;
+use crate::base::source::{Exposure, Source};
 use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::yaml::Documents;
 
@@ -49,70 +50,90 @@ struct Row {
 
 pub fn read_pinned(path: &Path, documents: &Documents) -> Result<Vec<Pinned>, Error> {
     let source = documents.source(path, Exposure::Hidden)?;
-    let invalid = |line: usize, why: &str| {
-        Diagnostic::new(
-            Rule::FileInvalid,
-            &source.line_span(line),
-            format!("cannot use this instances file: {why}"),
-        )
-        .with_help("make it with `bosh instances --details --json`")
-    };
     let output: Output = serde_json::from_str(&source.text).map_err(|error| {
-        invalid(
-            error.line(),
-            if error.is_data() {
-                "it does not have `Tables` of `Rows` of strings"
-            } else {
-                "it is not JSON"
-            },
-        )
-    })?;
-    let mut seen = HashSet::new();
-    let mut pin = |row: Row| {
-        let line = || {
-            source
-                .text
-                .find(&row.instance)
-                .map_or(1, |at| source.text[..at].matches('\n').count() + 1)
+        let why = if error.is_data() {
+            "it does not have `Tables` of `Rows` of strings"
+        } else {
+            "it is not JSON"
         };
-        let fault = |why: &str| invalid(line(), &format!("row `{}` {why}", row.instance));
-        let (group, id) = row
+        invalid(&source, error.line(), why)
+    })?;
+    let mut pinned = Vec::new();
+    let mut seen = HashSet::new();
+    for row in output.tables.iter().flat_map(Table::rows) {
+        // With `--ps`, each process has a row below its instance.
+        if row.process.is_empty() {
+            let instance = row.pin(&mut seen);
+            pinned.push(instance.map_err(|why| row.invalid(&source, why))?);
+        }
+    }
+    Ok(pinned)
+}
+
+/// What no two rows may share.
+#[derive(PartialEq, Eq, Hash)]
+struct Seat<'a> {
+    deployment: &'a str,
+    group: &'a str,
+    index: u32,
+}
+
+impl Table {
+    fn rows(&self) -> &[Row] {
+        self.rows.as_deref().unwrap_or_default()
+    }
+}
+
+impl Row {
+    /// An error is the end of a sentence about the row.
+    fn pin<'a>(&'a self, seen: &mut HashSet<Seat<'a>>) -> Result<Pinned, &'static str> {
+        let (group, id) = self
             .instance
             .rsplit_once('/')
-            .ok_or_else(|| fault("is not named GROUP/ID"))?;
-        let index = row
-            .index
-            .parse::<u32>()
-            .map_err(|_| fault("has no `index`"))? as usize;
-        if !seen.insert((row.deployment.clone(), group.to_owned(), index)) {
-            return Err(fault("repeats an index"));
+            .ok_or("is not named GROUP/ID")?;
+        let index = self.index.parse().map_err(|_| "has no `index`")?;
+        let deployment = &self.deployment;
+        if !seen.insert(Seat {
+            deployment,
+            group,
+            index,
+        }) {
+            return Err("repeats an index");
         }
-        let given =
-            |text: &str| Some(text.to_owned()).filter(|text| !text.is_empty() && text != "-");
-        let address = |text: &str| {
-            ip::parse(text.split('/').next().unwrap_or(text))
-                .ok_or_else(|| fault("has an invalid address"))
-        };
+        let mut ips = Vec::new();
+        for text in given(&self.ips).unwrap_or_default().split_whitespace() {
+            let address = text.split('/').next().unwrap_or(text);
+            ips.push(ip::parse(address).ok_or("has an invalid address")?);
+        }
         Ok(Pinned {
-            deployment: row.deployment.clone(),
+            deployment: deployment.clone(),
             group: group.to_owned(),
             id: id.to_owned(),
-            index,
-            az: given(&row.az),
-            bootstrap: row.bootstrap == "true",
-            ips: given(&row.ips)
-                .unwrap_or_default()
-                .split_whitespace()
-                .map(address)
-                .collect::<Result<_, _>>()?,
-            cid: given(&row.vm_cid),
+            index: index as usize,
+            az: given(&self.az),
+            bootstrap: self.bootstrap == "true",
+            ips,
+            cid: given(&self.vm_cid),
         })
-    };
-    // With `--ps`, each process has a row below its instance.
-    let rows = output
-        .tables
-        .into_iter()
-        .flat_map(|table| table.rows.unwrap_or_default())
-        .filter(|row| row.process.is_empty());
-    Ok(rows.map(&mut pin).collect::<Result<_, Diagnostic>>()?)
+    }
+
+    fn invalid(&self, source: &Arc<Source>, why: &str) -> Diagnostic {
+        let start = source.text.find(&self.instance).unwrap_or(0);
+        let line = source.text[..start].matches('\n').count() + 1;
+        invalid(source, line, &format!("row `{}` {why}", self.instance))
+    }
+}
+
+/// The bosh CLI prints `-` in an empty cell.
+fn given(cell: &str) -> Option<String> {
+    match cell {
+        "" | "-" => None,
+        _ => Some(cell.to_owned()),
+    }
+}
+
+fn invalid(source: &Arc<Source>, line: usize, why: &str) -> Diagnostic {
+    let message = format!("cannot use this instances file: {why}");
+    Diagnostic::new(Rule::FileInvalid, &source.line_span(line), message)
+        .with_help("make it with `bosh instances --details --json`")
 }

@@ -1,4 +1,5 @@
-//! The keys that the Director reads, as data. The structure check, the JSON Schema and masking all use it.
+//! The keys that the Director reads, as data. The structure check, the JSON Schema and masking all
+//! use it.
 
 use Shape::{
     Addresses, Any, Choice, Count, Entries, Flag, FreeMap, Link, List, Nullable, Object, Quota,
