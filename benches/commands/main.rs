@@ -1,4 +1,5 @@
-//! Times whole commands on generated inputs, beside Ruby's start-up and, if it is on `PATH`, the bosh CLI.
+//! Times whole commands on generated inputs, beside Ruby's start-up and, if it is on `PATH`, the
+//! bosh CLI.
 
 mod inputs;
 
@@ -10,7 +11,8 @@ use std::{fs, io};
 const JOBSMITH: &str = env!("CARGO_BIN_EXE_jobsmith");
 const BIG: &str = "--release big -l store.yml";
 
-/// The median time in milliseconds. Each run gets a new `{out}`, so that none finds an earlier one's work.
+/// The median time in milliseconds. Each run gets a new `{out}`, so that none finds an earlier
+/// one's work.
 fn median(root: &Path, program: &str, arguments: &str, runs: usize) -> io::Result<f64> {
     let mut times = Vec::new();
     for _ in 0..runs {
@@ -40,7 +42,11 @@ fn main() -> io::Result<()> {
     inputs::generate(root)?;
     median(root, JOBSMITH, "int manifest.yml --vars-store store.yml", 1)?;
     fs::copy(root.join("store.yml"), root.join("full.yml"))?;
+    time_commands(root)?;
+    time_interpolate(root)
+}
 
+fn time_commands(root: &Path) -> io::Result<()> {
     let r = median(root, "ruby", "-rerb -rjson -ryaml -ropenssl -e 1", 21)?;
     println!("R is {r:.0} ms.\n\n| Command | ms | R |\n| --- | ---: | ---: |");
     let commands = [
@@ -76,7 +82,10 @@ fn main() -> io::Result<()> {
         let time = median(root, JOBSMITH, &arguments, runs)?;
         println!("| {name} | {time:.1} | {:.2} |", time / r);
     }
+    Ok(())
+}
 
+fn time_interpolate(root: &Path) -> io::Result<()> {
     println!(
         "\n| `interpolate` | ms | bosh CLI, ms | times faster |\n| --- | ---: | ---: | ---: |"
     );
@@ -89,15 +98,14 @@ fn main() -> io::Result<()> {
         let arguments = format!("int manifest.yml{flags}");
         let ours = median(root, JOBSMITH, &arguments, runs)?;
         match median(root, "bosh", &arguments, runs) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                println!("| {name} | {ours:.1} | not on PATH | |")
+            Ok(theirs) => {
+                let ratio = theirs / ours;
+                println!("| {name} | {ours:.1} | {theirs:.0} | {ratio:.1} |");
             }
-            theirs => theirs.map(|theirs| {
-                println!(
-                    "| {name} | {ours:.1} | {theirs:.0} | {:.1} |",
-                    theirs / ours
-                )
-            })?,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                println!("| {name} | {ours:.1} | not on PATH | |");
+            }
+            Err(cause) => return Err(cause),
         }
     }
     Ok(())

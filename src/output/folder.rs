@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::ledger::Ledger;
 use super::staged::Staged;
-use super::{File, create};
+use super::{RenderedFile, create};
 use crate::base::scratch::Scratch;
 use crate::diagnostic::Error;
 
@@ -18,7 +18,7 @@ use crate::diagnostic::Error;
 /// is stale.
 pub fn replace_jobs(
     root: &Path,
-    mut jobs: BTreeMap<String, &[File]>,
+    mut jobs: BTreeMap<String, &[RenderedFile]>,
     is_selected: &dyn Fn(&str) -> bool,
 ) -> Result<(), Error> {
     create::folders(root).map_err(writing(root))?;
@@ -66,7 +66,7 @@ pub fn replace_jobs(
 
 fn stage_all(
     root: &Path,
-    jobs: &BTreeMap<String, &[File]>,
+    jobs: &BTreeMap<String, &[RenderedFile]>,
     ledger: &Ledger,
     scratch: &Scratch,
 ) -> Result<Vec<Staged>, Error> {

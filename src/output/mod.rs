@@ -28,11 +28,11 @@ pub(crate) struct RenderedJob {
     pub group: String,
     pub index: usize,
     pub name: String,
-    pub files: Vec<File>,
+    pub files: Vec<RenderedFile>,
 }
 
 /// A destination with its content.
-type File = (Arc<str>, Arc<[u8]>);
+type RenderedFile = (Arc<str>, Arc<[u8]>);
 
 impl RenderedJob {
     pub fn instance(&self) -> String {

@@ -8,7 +8,7 @@ use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
 use walkdir::{DirEntry, WalkDir};
 
-use super::{File, create};
+use super::{RenderedFile, create};
 
 pub struct Staged {
     pub path: PathBuf,
@@ -23,7 +23,7 @@ impl Staged {
     pub fn write(
         root: &Path,
         folder: &str,
-        files: &[File],
+        files: &[RenderedFile],
         recorded: Option<&BTreeSet<String>>,
         path: PathBuf,
     ) -> io::Result<Self> {
@@ -71,7 +71,7 @@ fn parents(path: &str) -> impl DoubleEndedIterator<Item = &str> {
     path.match_indices('/').map(|(at, _)| &path[..at])
 }
 
-fn write_files(folder: &Path, files: &[File]) -> io::Result<()> {
+fn write_files(folder: &Path, files: &[RenderedFile]) -> io::Result<()> {
     create::folder(folder)?;
     let mut made = HashSet::new();
     for (destination, content) in files {

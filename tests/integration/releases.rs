@@ -6,7 +6,11 @@ pub fn tarball(folder: &Folder, name: &str, manifest: &str, pack: &str) {
         .write("t/release.MF", manifest)
         .write("t/packages/big.tgz", "not an archive");
     let script = format!(
-        "set -e; mkdir -p t/jobs; for job in $(ls r/jobs); do cp -RL r/jobs/$job j; mv j/spec j/job.MF; tar -czf t/jobs/$job.tgz -C j .; rm -r j; done
+        "set -e
+         mkdir -p t/jobs
+         for job in $(ls r/jobs); do
+           cp -RL r/jobs/$job j; mv j/spec j/job.MF; tar -czf t/jobs/$job.tgz -C j .; rm -r j
+         done
          tar -c{pack}f {name}.tgz -C t ./packages ./jobs ./release.MF; rm -r t"
     );
     folder.shell(&script).expect(0);
@@ -32,7 +36,8 @@ fn a_tarball_gives_the_bytes_of_its_folder() {
     let folder = deployment("1.2");
     folder
         .shell(
-            "mv r/jobs/j/templates/bin/a.erb r/shared.erb && ln -s ../../../../shared.erb r/jobs/j/templates/bin/a.erb",
+            "mv r/jobs/j/templates/bin/a.erb r/shared.erb &&
+             ln -s ../../../../shared.erb r/jobs/j/templates/bin/a.erb",
         )
         .expect(0);
     folder
@@ -93,7 +98,8 @@ fn a_schema_has_the_directors_certificate_type() {
     folder.job("j", "properties: {ca: {}}", &[]);
     folder.write(
         "r/jobs/j/properties_schema.json",
-        r#"{"$schema": "https://json-schema.org/draft/2020-12/schema", "properties": {"ca": {"type": "certificate"}}}"#,
+        r#"{"$schema": "https://json-schema.org/draft/2020-12/schema",
+            "properties": {"ca": {"type": "certificate"}}}"#,
     );
     let certificate = format!(
         "{}/spec/golden/openstack/every-option-and-a-ca/config/openstack-ca.crt",

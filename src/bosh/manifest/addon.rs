@@ -44,24 +44,24 @@ impl Addon {
 
     /// `jobs` are those that the group has so far, earlier addons' included.
     pub fn applies(&self, deployment: &Deployment, group: &Group, jobs: &[&JobEntry]) -> bool {
-        let host = Host {
+        let candidate = Candidate {
             deployment,
             group,
             jobs,
         };
-        host.matches(self.node.get("include")) != Some(false)
-            && host.matches(self.node.get("exclude")) != Some(true)
+        candidate.matches(self.node.get("include")) != Some(false)
+            && candidate.matches(self.node.get("exclude")) != Some(true)
     }
 }
 
 /// A group on which an addon might be placed.
-struct Host<'a> {
+struct Candidate<'a> {
     deployment: &'a Deployment,
     group: &'a Group,
     jobs: &'a [&'a JobEntry],
 }
 
-impl Host<'_> {
+impl Candidate<'_> {
     /// Kinds of rule are ANDed and their entries ORed. `None` if there is no rule at all.
     fn matches(&self, filter: Option<&Node>) -> Option<bool> {
         let filter = filter?;

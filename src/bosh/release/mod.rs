@@ -25,15 +25,18 @@ use crate::yaml::{self, Node};
 static BUILT_IN_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/jobs");
 
 pub static BUILT_IN: LazyLock<Release> = LazyLock::new(|| {
-    let jobs = BUILT_IN_FILES
-        .dirs()
-        .map(|folder| (folder.path().to_string_lossy().into_owned(), Files::BuiltIn));
+    let jobs = BUILT_IN_FILES.dirs().map(|folder| {
+        (
+            folder.path().to_string_lossy().into_owned(),
+            JobFiles::BuiltIn,
+        )
+    });
     Release::new("jobsmith".to_owned(), Path::new("<built-in>"), jobs)
 });
 
 pub type LoadedJob = Result<Arc<Job>, Vec<Diagnostic>>;
 
-enum Files {
+enum JobFiles {
     BuiltIn,
     Folder,
     Archive(Vec<u8>),
@@ -52,12 +55,12 @@ pub struct Release {
 }
 
 struct LazyJob {
-    files: Files,
+    files: JobFiles,
     loaded: OnceLock<LoadedJob>,
 }
 
 impl Release {
-    fn new(name: String, path: &Path, jobs: impl Iterator<Item = (String, Files)>) -> Self {
+    fn new(name: String, path: &Path, jobs: impl Iterator<Item = (String, JobFiles)>) -> Self {
         let mut by_name = BTreeMap::new();
         for (name, files) in jobs {
             let loaded = OnceLock::new();
@@ -87,7 +90,7 @@ impl Release {
         let name = spelling_of(&manifest, "name").unwrap_or_default();
         let jobs = jobs
             .into_iter()
-            .map(|(name, archive)| (name, Files::Archive(archive)));
+            .map(|(name, archive)| (name, JobFiles::Archive(archive)));
         Ok(Self {
             version: spelling_of(&manifest, "version"),
             packages: packages_of(&manifest),
@@ -99,7 +102,7 @@ impl Release {
         let jobs = list(&path.join("jobs"))?
             .into_iter()
             .filter(|job| job.is_dir())
-            .map(|job| (file_name(&job), Files::Folder));
+            .map(|job| (file_name(&job), JobFiles::Folder));
         let name = configured_name(path)?.unwrap_or_else(|| name_after_folder(path));
         Ok(Self::new(name, path, jobs))
     }
@@ -119,7 +122,7 @@ impl Release {
     }
 }
 
-impl Files {
+impl JobFiles {
     fn load(&self, name: &str, folder: &Path) -> LoadedJob {
         match self {
             Self::Folder => loader::load(name, folder, "spec", &|file| {

@@ -18,14 +18,14 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[derive(Serialize, Clone, PartialEq, Eq, Hash)]
 pub struct Change {
     #[serde(flatten)]
-    pub place: Place,
+    pub place: Position,
     pub old: Option<String>,
     pub new: Option<String>,
 }
 
 #[derive(Serialize, Clone, PartialEq, Eq, Hash)]
 #[serde(rename_all = "lowercase")]
-pub enum Place {
+pub enum Position {
     /// A path as in an ops file.
     Key(String),
     /// Counted from 1, in the side that has the line.
@@ -48,37 +48,37 @@ pub fn between(destination: &str, old: &[u8], new: &[u8], redactor: &Redactor) -
 }
 
 pub fn by_line(old: &[u8], new: &[u8], redactor: &Redactor) -> Vec<Change> {
-    let (old, new) = (String::from_utf8_lossy(old), String::from_utf8_lossy(new));
+    let old = String::from_utf8_lossy(old);
+    let new = String::from_utf8_lossy(new);
     let diff = TextDiff::configure()
         .timeout(PATIENCE)
         .diff_lines(&*old, &*new);
-    let line = |change: similar::Change<&str>| {
-        let text = Some(
-            redactor.apply(change.value().strip_suffix('\n').unwrap_or(change.value()))
-                + if change.value().ends_with('\n') {
-                    ""
-                } else {
-                    " (no final newline)"
-                },
-        );
-        match change.tag() {
-            ChangeTag::Equal => None,
-            ChangeTag::Delete => Some(Change {
-                place: Place::Line(change.old_index()? + 1),
-                old: text,
-                new: None,
-            }),
-            ChangeTag::Insert => Some(Change {
-                place: Place::Line(change.new_index()? + 1),
-                old: None,
-                new: text,
-            }),
-        }
-    };
     diff.iter_all_changes()
-        .filter(|change| change.tag() != ChangeTag::Equal)
-        .filter_map(line)
+        .filter_map(|change| of_line(&change, redactor))
         .collect()
+}
+
+fn of_line(change: &similar::Change<&str>, redactor: &Redactor) -> Option<Change> {
+    match change.tag() {
+        ChangeTag::Equal => None,
+        ChangeTag::Delete => Some(Change {
+            place: Position::Line(change.old_index()? + 1),
+            old: Some(shown_line(change.value(), redactor)),
+            new: None,
+        }),
+        ChangeTag::Insert => Some(Change {
+            place: Position::Line(change.new_index()? + 1),
+            old: None,
+            new: Some(shown_line(change.value(), redactor)),
+        }),
+    }
+}
+
+fn shown_line(line: &str, redactor: &Redactor) -> String {
+    match line.strip_suffix('\n') {
+        Some(text) => redactor.apply(text),
+        None => redactor.apply(line) + " (no final newline)",
+    }
 }
 
 fn by_key(
@@ -88,68 +88,60 @@ fn by_key(
     redactor: &Redactor,
     changes: &mut Vec<Change>,
 ) {
-    let children = |node: Option<&Node>| -> IndexMap<String, Node> {
-        let entries = node
-            .into_iter()
-            .flat_map(Node::entries)
-            .map(|(key, value)| (key.key_text().into_owned(), value.clone()));
-        entries.collect()
-    };
-    let is_map = |node: Option<&Node>| {
-        node.is_none_or(|node| node.as_map().is_some_and(|map| !map.is_empty()))
-    };
-    match old.and_then(Node::as_list).zip(new.and_then(Node::as_list)) {
-        _ if old == new => {}
-        Some((old, new)) => by_item(path, old, new, redactor, changes),
-        None if is_map(old) && is_map(new) => {
-            let (old, new) = (children(old), children(new));
-            for key in old.keys().chain(new.keys()).collect::<IndexSet<_>>() {
-                by_key(
-                    &format!("{path}/{}", pointer::escape(&redactor.apply(key))),
-                    old.get(key),
-                    new.get(key),
-                    redactor,
-                    changes,
-                );
-            }
-        }
-        None => {
-            let shown = |node: &Node| {
-                node.map_scalars(&|scalar| redactor.apply_to(scalar))
-                    .to_json()
-                    .to_string()
-            };
-            changes.push(Change {
-                place: Place::Key(if path.is_empty() { "/" } else { path }.to_owned()),
-                old: old.map(shown),
-                new: new.map(shown),
-            });
-        }
+    if old == new {
+        return;
     }
+    if let Some((old, new)) = old.and_then(Node::as_list).zip(new.and_then(Node::as_list)) {
+        by_item(path, old, new, redactor, changes);
+    } else if old.is_none_or(has_keys) && new.is_none_or(has_keys) {
+        let old = children(old);
+        let new = children(new);
+        for key in old.keys().chain(new.keys()).collect::<IndexSet<_>>() {
+            let path = format!("{path}/{}", pointer::escape(&redactor.apply(key)));
+            by_key(&path, old.get(key), new.get(key), redactor, changes);
+        }
+    } else {
+        changes.push(Change {
+            place: Position::Key(if path.is_empty() { "/" } else { path }.to_owned()),
+            old: old.map(|value| shown_value(value, redactor)),
+            new: new.map(|value| shown_value(value, redactor)),
+        });
+    }
+}
+
+fn has_keys(node: &Node) -> bool {
+    node.as_map().is_some_and(|map| !map.is_empty())
+}
+
+fn children(node: Option<&Node>) -> IndexMap<String, Node> {
+    node.into_iter()
+        .flat_map(Node::entries)
+        .map(|(key, value)| (key.key_text().into_owned(), value.clone()))
+        .collect()
+}
+
+/// As JSON, with its secrets masked.
+pub fn shown_value(value: &Node, redactor: &Redactor) -> String {
+    let masked = value.map_scalars(&|scalar| redactor.apply_to(scalar));
+    masked.to_json().to_string()
 }
 
 /// An item that is inserted does not make all the later ones differ.
 fn by_item(path: &str, old: &[Node], new: &[Node], redactor: &Redactor, changes: &mut Vec<Change>) {
-    let [before, after] = [old, new].map(|items| {
-        items
-            .iter()
-            .map(|item| item.to_json().to_string())
-            .collect::<Vec<String>>()
-    });
-    for step in similar::capture_diff_slices(similar::Algorithm::Myers, &before, &after) {
-        let (gone, come) = (step.old_range(), step.new_range());
+    let steps = similar::capture_diff_slices(similar::Algorithm::Myers, &texts(old), &texts(new));
+    for step in steps {
+        let gone = step.old_range();
+        let come = step.new_range();
         for offset in 0..gone.len().max(come.len()) {
-            let (old, new) = (old[gone.clone()].get(offset), new[come.clone()].get(offset));
+            let old = old[gone.clone()].get(offset);
+            let new = new[come.clone()].get(offset);
+            let start = if new.is_some() {
+                come.start
+            } else {
+                gone.start
+            };
             by_key(
-                &format!(
-                    "{path}/{}",
-                    offset
-                        + if new.is_some() {
-                            come.start
-                        } else {
-                            gone.start
-                        }
-                ),
+                &format!("{path}/{}", start + offset),
                 old,
                 new,
                 redactor,
@@ -157,4 +149,11 @@ fn by_item(path: &str, old: &[Node], new: &[Node], redactor: &Redactor, changes:
             );
         }
     }
+}
+
+fn texts(items: &[Node]) -> Vec<String> {
+    items
+        .iter()
+        .map(|item| item.to_json().to_string())
+        .collect()
 }

@@ -1,4 +1,5 @@
-//! A `*_spec.yml` file: the cases that `jobsmith test` runs. `docs/testing.md` describes the format.
+//! A `*_spec.yml` file: the cases that `jobsmith test` runs. `docs/testing.md` describes the
+//! format.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -7,6 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use crate::bosh::plan::properties::deep_merge;
+use crate::bosh::release::is_inside;
 use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::inputs::project::Entry;
 use crate::yaml::{self, Node};
@@ -23,7 +25,7 @@ type FreeMap = Option<BTreeMap<String, IgnoredAny>>;
     dead_code,
     reason = "the free-form fields are only checked here, and read from the tree"
 )]
-struct File {
+struct CaseFile {
     version: Option<IgnoredAny>,
     job: Option<String>,
     properties: FreeMap,
@@ -90,82 +92,67 @@ pub enum Subject {
 }
 
 pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
-    let (file, tree): (File, Node) = yaml::load_typed(path, VERSION)?;
+    let (file, tree): (CaseFile, Node) = yaml::load_typed(path, VERSION)?;
     let mut slugs = HashSet::new();
-    let case = |(written, node): (Written, &Node)| {
-        let invalid = |why: &str| {
-            node.get("name")
-                .unwrap_or(node)
-                .finding(Rule::FileInvalid, format!("case `{}` {why}", written.name))
-        };
-        let merged = |key: &str| {
-            deep_merge(tree.get(key), node.get(key))
-                .filter(|map| !map.is_null())
-                .unwrap_or_else(|| node.with_value(yaml::Map::new()))
-        };
-        let subject = match (&written.deployment, node.get("job").or(tree.get("job"))) {
-            (Some(_), _)
-                if ["job", "properties", "links", "instance"]
-                    .iter()
-                    .any(|key| node.get(key).is_some()) =>
-            {
-                return Err(invalid(
-                    "has a `deployment`, so it takes no `job`, `properties`, `links` or `instance`",
-                ));
-            }
-            (Some(entry), _) => Subject::Deployment(entry.clone()),
-            (None, Some(name)) => Subject::Job {
-                name: name.clone(),
-                properties: merged("properties"),
-                links: merged("links"),
-                instance: merged("instance"),
-            },
-            (None, None) => return Err(invalid("needs a `job` or a `deployment`")),
-        };
-        match &written.expect {
-            _ if slug(&written.name).is_empty() || !slugs.insert(slug(&written.name)) => {
-                Err(invalid("needs a name of its own, in letters and digits"))
-            }
-            expected
-                if expected.files().next().is_none()
-                    && expected.errors.is_empty()
-                    && expected.warnings.is_empty() =>
-            {
-                Err(invalid("expects nothing"))
-            }
-            expected if expected.files().next().is_some() && !expected.errors.is_empty() => {
-                Err(invalid("expects errors, so it gets no files"))
-            }
-            expected
-                if expected.contains.values().any(Vec::is_empty)
-                    || expected.values.values().any(BTreeMap::is_empty) =>
-            {
-                Err(invalid("names a file and expects nothing of it"))
-            }
-            expected
-                if expected
-                    .files()
-                    .any(|file| !crate::bosh::release::is_inside(file)) =>
-            {
-                Err(invalid("names a file outside the rendered folder"))
-            }
-            _ => Ok(Case {
-                name: written.name,
-                file: path.to_owned(),
-                node: node.clone(),
-                subject,
-                expected: written.expect,
-            }),
+    let mut cases = Vec::new();
+    for (written, node) in file.cases.into_iter().zip(tree.items_of("cases")) {
+        let name = written.name;
+        let subject = Subject::of(written.deployment, node, &tree)
+            .map_err(|why| invalid(node, &name, why))?;
+        let slug = slug(&name);
+        if slug.is_empty() || !slugs.insert(slug) {
+            let why = "needs a name of its own, in letters and digits";
+            return Err(invalid(node, &name, why).into());
         }
-    };
-    Ok(file
-        .cases
-        .into_iter()
-        .zip(tree.items_of("cases"))
-        .map(case)
-        .collect::<Result<_, Diagnostic>>()?)
+        let expected = written.expect;
+        expected.check().map_err(|why| invalid(node, &name, why))?;
+        cases.push(Case {
+            name,
+            file: path.to_owned(),
+            node: node.clone(),
+            subject,
+            expected,
+        });
+    }
+    Ok(cases)
 }
 
+fn invalid(case: &Node, name: &str, why: &str) -> Diagnostic {
+    let at = case.get("name").unwrap_or(case);
+    at.finding(Rule::FileInvalid, format!("case `{name}` {why}"))
+}
+
+impl Subject {
+    /// An error is the end of a sentence about the case.
+    fn of(deployment: Option<Entry>, case: &Node, file: &Node) -> Result<Self, &'static str> {
+        if let Some(entry) = deployment {
+            let job_keys = ["job", "properties", "links", "instance"];
+            if job_keys.iter().any(|key| case.get(key).is_some()) {
+                return Err(
+                    "has a `deployment`, so it takes no `job`, `properties`, `links` or `instance`",
+                );
+            }
+            return Ok(Self::Deployment(entry));
+        }
+        let Some(name) = case.get("job").or(file.get("job")) else {
+            return Err("needs a `job` or a `deployment`");
+        };
+        Ok(Self::Job {
+            name: name.clone(),
+            properties: merged("properties", case, file),
+            links: merged("links", case, file),
+            instance: merged("instance", case, file),
+        })
+    }
+}
+
+fn merged(key: &str, case: &Node, file: &Node) -> Node {
+    deep_merge(file.get(key), case.get(key))
+        .filter(|map| !map.is_null())
+        .unwrap_or_else(|| case.with_value(yaml::Map::new()))
+}
+
+/// `with-a-ca`, for `With a CA!`.
 fn slug(name: &str) -> String {
     name.to_lowercase()
         .split(|c: char| !c.is_alphanumeric())
@@ -175,6 +162,25 @@ fn slug(name: &str) -> String {
 }
 
 impl Expected {
+    /// An error is the end of a sentence about the case.
+    fn check(&self) -> Result<(), &'static str> {
+        let names_files = self.files().next().is_some();
+        if !names_files && self.errors.is_empty() && self.warnings.is_empty() {
+            return Err("expects nothing");
+        }
+        if names_files && !self.errors.is_empty() {
+            return Err("expects errors, so it gets no files");
+        }
+        if self.contains.values().any(Vec::is_empty) || self.values.values().any(BTreeMap::is_empty)
+        {
+            return Err("names a file and expects nothing of it");
+        }
+        if self.files().any(|file| !is_inside(file)) {
+            return Err("names a file outside the rendered folder");
+        }
+        Ok(())
+    }
+
     /// Every file that the case says something about.
     pub fn files(&self) -> impl Iterator<Item = &String> {
         self.present_files().chain(&self.absent)

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use indexmap::IndexSet;
+
 use super::case::{Case, ExpectedFinding, Subject};
 use crate::bosh::interpolate::{self, Variables};
 use crate::commands::diff::{changes, present};
@@ -10,6 +12,7 @@ use crate::diagnostic::wording::{self, printable};
 use crate::diagnostic::{Diagnostic, Error, Severity};
 use crate::output::Rendered;
 use crate::output::report::human;
+use crate::render::formats::escape::Syntax;
 use crate::render::formats::read_back;
 use crate::secrets::redact::Redactor;
 use crate::yaml::{Node, go};
@@ -31,6 +34,34 @@ pub struct Verdict {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl Verdict {
+    /// `what` is the end of a sentence about the file, with its line break.
+    fn fail(&mut self, file: &str, what: &str) {
+        self.failures.push(format!("{} {what}", printable(file)));
+    }
+
+    /// Fails for each of `wanted` that no finding matches, and returns the findings of that
+    /// severity that nobody wanted.
+    fn look_for(
+        &mut self,
+        wanted: &[ExpectedFinding],
+        severity: Severity,
+        findings: &[Diagnostic],
+    ) -> Vec<Diagnostic> {
+        let mut found = findings.to_vec();
+        found.retain(|finding| finding.severity() == severity);
+        for wanted in wanted {
+            if !found.iter().any(|finding| wanted.matches(finding)) {
+                let described = printable(&wanted.describe());
+                self.failures
+                    .push(format!("there is no {severity} {described}\n"));
+            }
+        }
+        found.retain(|finding| !wanted.iter().any(|wanted| wanted.matches(finding)));
+        found
+    }
+}
+
 pub struct Judge<'a> {
     pub case: &'a Case,
     pub goldens: Goldens,
@@ -46,38 +77,17 @@ impl Judge<'_> {
             .as_ref()
             .map_or_else(Error::diagnostics, Rendered::diagnostics);
         let mut verdict = Verdict::default();
-        for (wanted, severity) in [
-            (&expected.errors, Severity::Error),
-            (&expected.warnings, Severity::Warning),
-        ] {
-            let found = || {
-                findings
-                    .iter()
-                    .filter(|finding| finding.severity() == severity)
-            };
-            let unmet = wanted
-                .iter()
-                .filter(|wanted| !found().any(|finding| wanted.matches(finding)));
-            verdict.failures.extend(unmet.map(|wanted| {
-                format!("there is no {severity} {}\n", printable(&wanted.describe()))
-            }));
-            let others: Vec<Diagnostic> = found()
-                .filter(|finding| !wanted.iter().any(|wanted| wanted.matches(finding)))
-                .cloned()
-                .collect();
-            match severity {
-                Severity::Error => verdict.failures.extend(
-                    (!others.is_empty())
-                        .then(|| format!("{}\n", human::render(&others, true).trim_end())),
-                ),
-                _ => verdict.warnings = others,
-            }
+        let errors = verdict.look_for(&expected.errors, Severity::Error, findings);
+        if !errors.is_empty() {
+            let text = human::render(&errors, true);
+            verdict.failures.push(format!("{}\n", text.trim_end()));
         }
+        verdict.warnings = verdict.look_for(&expected.warnings, Severity::Warning, findings);
         match result {
             Ok(rendered) => self.files(rendered, &mut verdict),
-            Err(error) if findings.is_empty() => verdict
-                .failures
-                .push(format!("{}\n", printable(&error.to_string()))),
+            Err(error) if findings.is_empty() => {
+                verdict.failures.push(printable(&error.to_string()) + "\n");
+            }
             Err(_) => {}
         }
         verdict
@@ -85,7 +95,21 @@ impl Judge<'_> {
 
     fn files(&self, rendered: &Rendered, verdict: &mut Verdict) {
         let expected = &self.case.expected;
-        let content = |file: &str| match self.case.subject {
+        for file in &expected.absent {
+            if self.content(rendered, file).is_some() {
+                verdict.fail(file, "is rendered, and should be absent\n");
+            }
+        }
+        for file in expected.present_files().collect::<IndexSet<_>>() {
+            match self.content(rendered, file) {
+                Some(content) => self.file(file, content, verdict),
+                None => verdict.fail(file, "is not rendered\n"),
+            }
+        }
+    }
+
+    fn content<'r>(&self, rendered: &'r Rendered, file: &str) -> Option<&'r [u8]> {
+        match self.case.subject {
             Subject::Job { .. } => rendered
                 .jobs
                 .iter()
@@ -93,52 +117,40 @@ impl Judge<'_> {
                 .find(|(destination, _)| **destination == *file)
                 .map(|(_, content)| &**content),
             Subject::Deployment(_) => rendered.file(file),
-        };
-        let mut fail =
-            |file: &str, what: String| verdict.failures.push(format!("{} {what}", printable(file)));
-        expected
-            .absent
-            .iter()
-            .filter(|file| content(file).is_some())
-            .for_each(|file| fail(file, "is rendered, and should be absent\n".to_owned()));
-        for file in expected.present_files().collect::<indexmap::IndexSet<_>>() {
-            let Some(content) = content(file) else {
-                fail(file, "is not rendered\n".to_owned());
-                continue;
-            };
-            let text = String::from_utf8_lossy(content);
-            for lacking in expected
-                .contains
-                .get(file)
-                .into_iter()
-                .flatten()
-                .filter(|wanted| !text.contains(*wanted))
-            {
-                let nearest = wording::by_likeness(lacking, text.lines().map(str::trim))
-                    .first()
-                    .map(|line| self.redactor().apply(line))
-                    .unwrap_or_default();
-                fail(
-                    file,
-                    format!("does not contain {lacking:?}; the nearest line is {nearest:?}\n"),
-                );
-            }
-            let values = self
-                .case
-                .node
-                .get("expect")
-                .and_then(|expect| expect.get("values")?.get(file));
-            values
-                .into_iter()
-                .flat_map(|values| self.wrong_values(file, content, values))
-                .for_each(|fault| fail(file, printable(&fault) + "\n"));
-            if expected.golden.contains(file) {
-                match self.golden(&self.case.golden_file(file), content) {
-                    Ok(written) => verdict.written.extend(written),
-                    Err(fault) => fail(file, fault),
-                }
+        }
+    }
+
+    fn file(&self, file: &str, content: &[u8], verdict: &mut Verdict) {
+        let expected = &self.case.expected;
+        let text = String::from_utf8_lossy(content);
+        for wanted in expected.contains.get(file).into_iter().flatten() {
+            if !text.contains(wanted) {
+                verdict.fail(file, &self.lacking(wanted, &text));
             }
         }
+        if let Some(values) = self.expected_values(file) {
+            for fault in self.wrong_values(file, content, values) {
+                verdict.fail(file, &(printable(&fault) + "\n"));
+            }
+        }
+        if expected.golden.iter().any(|golden| golden == file) {
+            match self.golden(&self.case.golden_file(file), content) {
+                Ok(written) => verdict.written.extend(written),
+                Err(fault) => verdict.fail(file, &fault),
+            }
+        }
+    }
+
+    fn lacking(&self, wanted: &str, text: &str) -> String {
+        let nearest = wording::by_likeness(wanted, text.lines().map(str::trim))
+            .first()
+            .map(|line| self.redactor().apply(line))
+            .unwrap_or_default();
+        format!("does not contain {wanted:?}; the nearest line is {nearest:?}\n")
+    }
+
+    fn expected_values(&self, file: &str) -> Option<&Node> {
+        self.case.node.get("expect")?.get("values")?.get(file)
     }
 
     fn redactor(&self) -> Redactor {
@@ -149,36 +161,31 @@ impl Judge<'_> {
         let Some(tree) = read_back::tree(file, content, self.as_gcfg) else {
             return vec!["is not a JSON, YAML or ini file that parses".to_owned()];
         };
-        let is_ini = crate::render::formats::escape::Syntax::of(file)
-            == crate::render::formats::escape::Syntax::Ini;
-        let wrong = |(path, wanted): (&Node, &Node)| {
+        let mut faults = Vec::new();
+        for (path, wanted) in values.entries() {
             // An ini file has only text.
-            let wanted = if is_ini {
+            let wanted = if Syntax::of(file) == Syntax::Ini {
                 wanted.map_scalars(&|scalar| scalar.spelling().unwrap_or_default().as_ref().into())
             } else {
                 go::rewritten(wanted)
             };
-            let shown = |value: &Node| {
-                value
-                    .map_scalars(&|scalar| self.redactor().apply_to(scalar))
-                    .to_json()
-            };
-            match interpolate::value_at(&tree, &path.key_text()) {
-                Ok(found) if go::rewritten(&found) == wanted => None,
-                Ok(found) => Some(format!(
-                    "has {} at {}, not {}",
-                    shown(&found),
-                    path.key_text(),
-                    shown(&wanted)
-                )),
-                Err(fault) => Some(format!(
-                    "has nothing at {}: {}",
-                    path.key_text(),
-                    fault.message()
-                )),
-            }
+            faults.extend(self.wrong_value(&tree, &path.key_text(), &wanted));
+        }
+        faults
+    }
+
+    fn wrong_value(&self, tree: &Node, path: &str, wanted: &Node) -> Option<String> {
+        let found = match interpolate::value_at(tree, path) {
+            Ok(found) => found,
+            Err(fault) => return Some(format!("has nothing at {path}: {}", fault.message())),
         };
-        values.entries().filter_map(wrong).collect()
+        if go::rewritten(&found) == *wanted {
+            return None;
+        }
+        let redactor = self.redactor();
+        let found = changes::shown_value(&found, &redactor);
+        let wanted = changes::shown_value(wanted, &redactor);
+        Some(format!("has {found} at {path}, not {wanted}"))
     }
 
     /// The path, if the golden file was written.
