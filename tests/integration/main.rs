@@ -1,6 +1,7 @@
 //! Tests that drive the binary and the library. One program, because each would be linked on its own.
 
 mod built_in;
+mod compatibility;
 mod diff;
 mod docs;
 mod encodings;
