@@ -1,183 +1,140 @@
-//! Keys that depend on each other.
+//! Keys that exclude each other, and sets of them of which one is required.
 
-use super::structure::missing_key;
-use crate::bosh::manifest::Name;
+use super::missing_key::{Owner, has_unknown_key};
+use crate::bosh::manifest::Deployment;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
+use crate::rules::walk::{Check, GroupVisit, item_path};
 use crate::yaml::Node;
 
-pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-    let deployment = &subject.world.deployment;
-    let (root, to_deploy) = (&deployment.root, !deployment.is_sketch);
-    findings.extend(one_of(
-        root,
-        &["releases", "release"],
-        to_deploy,
-        "the manifest",
-    ));
-    for stemcell in root.items_of("stemcells") {
-        findings.extend(one_of(stemcell, &["os", "name"], true, "this stemcell"));
-    }
-    for group in &deployment.groups {
-        let owner = format!("instance group `{}`", group.name);
-        findings.extend(one_of(
-            &group.node,
-            &["vm_type", "vm_resources"],
-            to_deploy,
-            &owner,
-        ));
-        findings.extend(one_of(
-            &group.node,
-            &[
-                "persistent_disk",
-                "persistent_disk_type",
-                "persistent_disks",
-            ],
-            false,
-            &owner,
-        ));
-        for (key, list) in ["azs", "networks"]
-            .iter()
-            .filter_map(|key| group.node.entry(key))
-            .filter(|(_, list)| list.as_list() == Some(&[]))
-        {
-            findings.push(
-                list.or_key(key)
-                    .finding(
-                        Rule::InvalidValue,
-                        format!("`{}` of {owner} is empty", key.key_text()),
-                    )
-                    .with_help("list at least one"),
-            );
+const DISK_KEYS: [&str; 3] = [
+    "persistent_disk",
+    "persistent_disk_type",
+    "persistent_disks",
+];
+
+/// Valid keys that would pass for a misspelling of a missing one.
+const LOOKALIKES: [&str; 2] = ["stemcells", "vm_extensions"];
+
+#[derive(Default)]
+pub struct ConflictingKeys;
+
+impl Check for ConflictingKeys {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let deployment = &subject.world.deployment;
+        let manifest = Owner {
+            map: &deployment.root,
+            what: "the manifest",
+            path: "",
+        };
+        let choice = Choice::to_deploy(deployment);
+        check_choice(&manifest, &["releases", "release"], choice, findings);
+        for (index, map) in deployment.root.items_of("stemcells").iter().enumerate() {
+            let stemcell = Owner {
+                map,
+                what: "this stemcell",
+                path: &item_path("/stemcells", index, map),
+            };
+            check_choice(&stemcell, &["os", "name"], Choice::ExactlyOne, findings);
+        }
+        if let Some(features) = deployment.root.get("features") {
+            check_dns_features(features, findings);
         }
     }
-    findings.extend(dns_features(root));
-    for filter in root
-        .items_of("addons")
-        .iter()
-        .flat_map(|addon| [addon.get("include"), addon.get("exclude")])
-        .flatten()
-    {
-        if let Some((key, _)) = filter
-            .entry("deployments")
-            .filter(|(_, list)| !list.items().is_empty())
-        {
-            findings.push(
-                key.finding(
-                    Rule::RefusedKey,
-                    "only an addon of a runtime config may filter by `deployments`",
-                )
-                .with_help("remove the rule"),
-            );
-        }
-    }
-    for config in &deployment.runtime_configs {
-        findings.extend(
-            config
-                .items_of("releases")
-                .iter()
-                .filter_map(|release| runtime_release(root, release)),
-        );
-    }
-    if root.get("instance_groups").is_none() && root.get("jobs").is_none() {
-        findings.push(
-            missing_key(root, "instance_groups", &[], "the manifest")
-                .with_rule(Rule::NoInstanceGroups)
-                .with_suffix(", so deploying it would delete every VM"),
-        );
-    }
-    if deployment.is_sketch {
-        findings.push(Diagnostic::new(
-            Rule::Sketch,
-            &root.span,
-            "with neither `stemcells` nor `update`, this manifest renders but cannot be deployed",
-        ));
+
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let group = Owner {
+            map: &visit.group.node,
+            what: &format!("instance group `{}`", visit.group.name),
+            path: &visit.path(),
+        };
+        let choice = Choice::to_deploy(&visit.subject.world.deployment);
+        check_choice(&group, &["vm_type", "vm_resources"], choice, findings);
+        check_choice(&group, &DISK_KEYS, Choice::AtMostOne, findings);
     }
 }
 
-/// At most one of `keys` may be there, and one must be if it is `required`.
-fn one_of(map: &Node, keys: &[&str], required: bool, owner: &str) -> Option<Diagnostic> {
-    map.as_map()
-        .filter(|map| !map.keys().any(Node::is_unknown))?;
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Choice {
+    AtMostOne,
+    ExactlyOne,
+}
 
-    let present: Vec<&Node> = keys
-        .iter()
-        .filter_map(|key| map.entry(key))
-        .map(|(key, _)| key)
-        .collect();
+impl Choice {
+    /// For keys that only a deploy needs.
+    fn to_deploy(deployment: &Deployment) -> Self {
+        if deployment.is_sketch {
+            Self::AtMostOne
+        } else {
+            Self::ExactlyOne
+        }
+    }
+}
+
+fn check_choice(owner: &Owner<'_>, keys: &[&str], choice: Choice, findings: &mut Vec<Diagnostic>) {
+    if owner.map.as_map().is_none() || has_unknown_key(owner.map) {
+        return;
+    }
+    let present: Vec<_> = keys.iter().filter_map(|key| owner.map.entry(key)).collect();
     match present[..] {
-        [] if required => Some(missing_key(
-            map,
-            keys[0],
-            &["stemcells", "vm_extensions"],
-            owner,
-        )),
-        [first, second, ..] => {
-            let finding = second.finding(
-                Rule::ConflictingKeys,
-                format!(
-                    "{owner} has both `{}` and `{}`",
-                    first.key_text(),
-                    second.key_text()
-                ),
+        [] if choice == Choice::ExactlyOne => findings.push(owner.lacks(keys[0], &LOOKALIKES)),
+        [(first, _), (second, _), ..] => {
+            let message = format!(
+                "{} has both `{}` and `{}`",
+                owner.what,
+                first.key_text(),
+                second.key_text()
             );
-            Some(
-                finding
+            findings.push(
+                second
+                    .finding(Rule::ConflictingKeys, message)
                     .with_related(&first.span, "the other")
                     .with_help("keep one"),
-            )
+            );
         }
-        _ => None,
+        _ => {}
     }
 }
 
-fn dns_features(root: &Node) -> Option<Diagnostic> {
-    let features = root.get("features")?;
-    let (link_names, _) = features
-        .entry("use_link_dns_names")
-        .filter(|(_, on)| on.as_bool() == Some(true))?;
-    let (off, _) = ["use_dns_addresses", "use_short_dns_addresses"]
-        .iter()
-        .filter_map(|key| features.entry(key))
-        .find(|(_, on)| on.as_bool() == Some(false))?;
-    let finding = link_names.finding(
-        Rule::ConflictingKeys,
-        format!(
-            "`use_link_dns_names` cannot go with `{}: false`",
-            off.key_text()
-        ),
-    );
-    Some(
-        finding
-            .with_related(&off.span, "switched off here")
-            .with_help("remove one of them"),
-    )
+fn check_dns_features(features: &Node, findings: &mut Vec<Diagnostic>) {
+    let Some((link_names, is_on)) = features.entry("use_link_dns_names") else {
+        return;
+    };
+    if is_on.as_bool() != Some(true) {
+        return;
+    }
+    for name in ["use_dns_addresses", "use_short_dns_addresses"] {
+        if let Some((key, is_on)) = features.entry(name)
+            && is_on.as_bool() == Some(false)
+        {
+            let message = format!("`use_link_dns_names` cannot go with `{name}: false`");
+            findings.push(
+                link_names
+                    .finding(Rule::ConflictingKeys, message)
+                    .with_related(&key.span, "switched off here")
+                    .with_help("remove one of them"),
+            );
+            return;
+        }
+    }
 }
 
-fn runtime_release(root: &Node, release: &Node) -> Option<Diagnostic> {
-    let (name, version) = (
-        Name::at(release, "name")?,
-        Name::at(release, "version").filter(Name::is_known)?,
-    );
-    if version.as_str().ends_with("latest") {
-        return Some(version.finding(
-            Rule::InvalidValue,
-            format!("a runtime config must give an exact version of release `{name}`"),
-        ));
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, with_group, without_groups};
+
+    #[test]
+    fn a_group_has_one_kind_of_disk() {
+        let both = with_group("persistent_disk: 1, persistent_disk_type: big");
+        assert_eq!(in_manifest(&both), ["conflicting-keys:2"]);
+        assert_eq!(in_manifest(&with_group("persistent_disk: 1")), NONE);
     }
-    let ours = root
-        .items_of("releases")
-        .iter()
-        .find(|ours| Name::at(ours, "name").as_ref() == Some(&name))?;
-    let ours = Name::at(ours, "version")
-        .filter(|ours| ours.is_known() && *ours != version && !ours.as_str().ends_with("latest"))?;
-    let finding = ours.finding(
-        Rule::ConflictingKeys,
-        format!("release `{name}` is `{ours}` here, but `{version}` in the runtime config"),
-    );
-    Some(
-        finding
-            .with_related(version.span(), "the runtime config's")
-            .with_help("use one version in both"),
-    )
+
+    #[test]
+    fn link_dns_names_need_dns_addresses() {
+        let off = without_groups("features: {use_link_dns_names: true, use_dns_addresses: false}");
+        assert_eq!(in_manifest(&off), ["conflicting-keys:1"]);
+        assert_eq!(in_manifest(&off.replace("false", "true")), NONE);
+        assert_eq!(in_manifest(&off.replace("false", "((dns))")), NONE);
+    }
 }

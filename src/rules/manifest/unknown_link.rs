@@ -1,48 +1,62 @@
 //! Entries under `consumes` and `provides` that the job's spec lacks.
 
 use crate::bosh::plan;
-use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::Subject;
+use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
+use crate::rules::walk::{Check, JobVisit};
 
-pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-    for (planned, job) in subject
-        .plan
-        .jobs()
-        .filter_map(|(_, planned)| Some((planned, planned.job()?)))
-    {
-        let provided = plan::provided_links(planned, job);
-        let lists: [(&str, Vec<&str>); 2] = [
-            (
-                "consumes",
-                job.consumes.iter().map(|link| link.name.as_str()).collect(),
-            ),
-            (
-                "provides",
-                provided.iter().map(|link| link.name.as_str()).collect(),
-            ),
-        ];
-        for (list, known) in lists {
-            for (key, _) in planned
-                .entry
-                .node
-                .entries_of(list)
-                .filter(|(key, _)| !key.is_unknown() && !known.contains(&&*key.key_text()))
-            {
-                let name = key.key_text();
-                let finding = key.finding(
-                    Rule::UnknownLink,
-                    format!(
-                        "job `{}` {list} no link `{name}`, so this entry is ignored",
-                        job.name
-                    ),
-                );
-                findings.push(
-                    finding
-                        .with_help(format!("it {list}: {}", wording::names(&known)))
-                        .suggesting(&name, known.iter().copied())
-                        .in_job(&planned.identity),
-                );
-            }
+#[derive(Default)]
+pub struct UnknownLink;
+
+impl Check for UnknownLink {
+    fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let consumed: Vec<&str> = job.spec.consumes.iter().map(|link| &*link.name).collect();
+        check_list(job, "consumes", &consumed, findings);
+
+        let links = plan::provided_links(job.planned, job.spec);
+        let provided: Vec<&str> = links.iter().map(|link| &*link.name).collect();
+        check_list(job, "provides", &provided, findings);
+    }
+}
+
+fn check_list(job: &JobVisit<'_>, list: &str, known: &[&str], findings: &mut Vec<Diagnostic>) {
+    let Some(links) = job.planned.entry.node.get(list) else {
+        return;
+    };
+    for (key, _) in links.entries() {
+        let name = key.key_text();
+        if key.is_unknown() || known.contains(&&*name) {
+            continue;
         }
+        let written = match &key.origin {
+            Some(origin) if links.origin.is_none() => origin.written(),
+            _ => name.to_string(),
+        };
+        let message = format!(
+            "job `{}` {list} no link `{name}`, so this entry is ignored",
+            job.spec.name
+        );
+        findings.push(
+            key.finding(Rule::UnknownLink, message)
+                .with_help(format!("it {list}: {}", wording::names(known)))
+                .suggesting(&name, known.iter().copied())
+                .about(Topic::Link(written)),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, against_spec, with_job};
+
+    fn links(keys: &str) -> Vec<String> {
+        against_spec("provides: [{name: db, type: db}]", &with_job(keys))
+    }
+
+    #[test]
+    fn a_link_must_be_in_the_same_list_of_the_spec() {
+        assert_eq!(links("provides: {sql: {as: a}}"), ["unknown-link:4"]);
+        assert_eq!(links("consumes: {db: nil}"), ["unknown-link:4"]);
+        assert_eq!(links("provides: {db: {as: a}}"), NONE);
+        assert_eq!(links("provides: {((link)): {as: a}}"), NONE);
     }
 }

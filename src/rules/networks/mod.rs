@@ -1,4 +1,30 @@
 //! Networks, addresses, and what the manifest takes from the cloud config.
 
-pub mod addressing;
 pub mod cloud_config_mismatch;
+pub mod default_network;
+pub mod static_ip_count;
+pub mod static_ip_misplaced;
+pub mod static_ip_repeated;
+pub mod uncovered_az;
+
+use crate::bosh::manifest::{CloudConfig, Group, Network, NetworkEntry};
+
+/// A network that a group lists, with its definition in the cloud config.
+struct Attachment<'a> {
+    entry: &'a NetworkEntry,
+    network: &'a Network,
+}
+
+/// Leaves out the network that a sketch is assumed to have, and those with unresolved variables.
+fn attachments<'a>(cloud: &'a CloudConfig, group: &'a Group) -> Vec<Attachment<'a>> {
+    let mut all = Vec::new();
+    for entry in &group.networks {
+        if !entry.node.is_null()
+            && let Some(network) = cloud.network(&entry.name)
+            && network.unknowns().is_empty()
+        {
+            all.push(Attachment { entry, network });
+        }
+    }
+    all
+}

@@ -1,6 +1,9 @@
 //! The properties that a manifest gives its jobs.
 
+pub mod dotted_key;
+pub mod hidden;
 pub mod renamed;
 pub mod retyped;
 pub mod schema;
+mod strays;
 pub mod undeclared;

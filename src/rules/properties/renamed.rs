@@ -1,95 +1,106 @@
 //! Properties that are still set under a name from their `renamed_from`.
 
 use crate::bosh::interpolate::{pointer, whole_reference};
-use crate::bosh::manifest::Deployment;
 use crate::bosh::plan::properties::{self, Lookup};
-use crate::bosh::plan::{PlannedGroup, PlannedJob};
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::Subject;
+use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::rules::walk::{Check, JobVisit};
 use crate::yaml::Node;
 
-pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-    for (group, planned) in subject.plan.jobs() {
-        for (name, property) in planned.job().into_iter().flat_map(|job| &job.properties) {
-            let in_use = property
-                .renamed_from
-                .iter()
-                .filter_map(|old| renamed(&subject.world.deployment, group, planned, old, name));
-            findings.extend(in_use.map(|finding| {
-                finding
-                    .with_related(&property.span, "the new name")
-                    .with_property(name)
-                    .in_job(&planned.identity)
-            }));
+#[derive(Default)]
+pub struct Renamed;
+
+impl Check for Renamed {
+    fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let given = &job.planned.given;
+        for (new, property) in &job.spec.properties {
+            for old in &property.renamed_from {
+                if let Some(key) = properties::key_of(given, old)
+                    && let Lookup::Set(value) = properties::lookup(given, old)
+                {
+                    let message = format!("`{old}` is now `{new}`, and the old name is ignored");
+                    findings.push(
+                        key.finding(Rule::RenamedProperty, message)
+                            .with_help_lines(ops_that_move(job, old, new, &value))
+                            .with_related(&property.span, "the new name")
+                            .with_property(new)
+                            .about(Topic::Property(old.clone())),
+                    );
+                }
+            }
         }
     }
 }
 
-fn renamed(
-    deployment: &Deployment,
-    group: &PlannedGroup,
-    planned: &PlannedJob,
-    old: &str,
-    new: &str,
-) -> Option<Diagnostic> {
-    let key = properties::key_of(&planned.given, old)?;
-    let Lookup::Set(value) = properties::lookup(&planned.given, old) else {
-        return None;
-    };
-    let holds_it = |owner: &Node| {
-        owner
-            .get("properties")
-            .and_then(|map| properties::key_of(map, old))
-            .is_some()
-    };
-    let owner = match planned.addon {
-        _ if holds_it(&planned.entry.node) => planned.entry.ops_path.clone(),
-        Some(position) => deployment.addons[position].ops_path(),
-        None if holds_it(&group.group.node) => group.group.ops_path(),
-        None => String::new(),
-    };
-    let steps = |name: &str| {
-        name.split('.')
-            .map(pointer::escape)
-            .collect::<Vec<String>>()
-    };
-    let path = |steps: Vec<String>| {
-        serde_json::Value::from(format!("{owner}/properties/{}", steps.join("/")))
-    };
-    let mut lines = Vec::new();
-    if properties::key_of(&planned.given, new).is_some() {
-        lines.push(format!(
-            "`{new}` is set already, so this op finishes the move:"
-        ));
-    } else {
-        // A literal value may be a secret, so a variable stands for it.
-        let variable = variable_of(&value);
-        let placeholder = new.replace('.', "_");
-        lines.push(if variable.is_some() {
-            "these ops move it:".to_owned()
-        } else {
-            format!("these ops move it, with its value as `(({placeholder}))`:")
-        });
-        let mut target = steps(new);
-        target[0].push('?');
-        lines.push(format!(
-            "- {{type: replace, path: {}, value: (({}))}}",
-            path(target),
-            variable.unwrap_or(placeholder)
-        ));
+/// A line that introduces the ops, and a line for each.
+fn ops_that_move(job: &JobVisit<'_>, old: &str, new: &str, value: &Node) -> Vec<String> {
+    let owner = owner_path(job, old);
+    let old_path = quoted_path(&owner, &steps(old));
+    let remove = format!("- {{type: remove, path: {old_path}}}");
+    if properties::key_of(&job.planned.given, new).is_some() {
+        let opening = format!("`{new}` is set already, so this op finishes the move:");
+        return vec![opening, remove];
     }
-    lines.push(format!("- {{type: remove, path: {}}}", path(steps(old))));
-    Some(
-        key.finding(
-            Rule::RenamedProperty,
-            format!("`{old}` is now `{new}`, and the old name is ignored"),
-        )
-        .with_help_lines(lines),
-    )
+
+    // A literal value may be a secret, so a variable stands for it.
+    let mut variable = new.replace('.', "_");
+    let mut opening = format!("these ops move it, with its value as `(({variable}))`:");
+    if let Some(reference) = whole_reference(value.span.text().trim_matches(['"', '\''])) {
+        variable = reference.name.to_owned();
+        opening = "these ops move it:".to_owned();
+    }
+    let mut target = steps(new);
+    target[0].push('?');
+    let new_path = quoted_path(&owner, &target);
+    let replace = format!("- {{type: replace, path: {new_path}, value: (({variable}))}}");
+    vec![opening, replace, remove]
 }
 
-/// The variable that is the whole value.
-fn variable_of(value: &Node) -> Option<String> {
-    whole_reference(value.span.text().trim_matches(['"', '\'']))
-        .map(|reference| reference.name.to_owned())
+/// The ops path of the job, the addon, the group or the manifest whose `properties` set `name`.
+fn owner_path(job: &JobVisit<'_>, name: &str) -> String {
+    let entry = &job.planned.entry;
+    if sets(&entry.node, name) {
+        entry.ops_path.clone()
+    } else if let Some(position) = job.planned.addon {
+        job.subject.world.deployment.addons[position].ops_path()
+    } else if sets(&job.group.node, name) {
+        job.group.ops_path()
+    } else {
+        String::new()
+    }
+}
+
+fn sets(owner: &Node, name: &str) -> bool {
+    owner
+        .get("properties")
+        .is_some_and(|map| properties::key_of(map, name).is_some())
+}
+
+fn steps(name: &str) -> Vec<String> {
+    name.split('.').map(pointer::escape).collect()
+}
+
+fn quoted_path(owner: &str, steps: &[String]) -> String {
+    serde_json::Value::from(format!("{owner}/properties/{}", steps.join("/"))).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, against_spec, with_job};
+
+    fn given(properties: &str) -> Vec<String> {
+        let manifest = with_job(&format!("properties: {properties}"));
+        against_spec("properties: {new: {renamed_from: [old]}}", &manifest)
+    }
+
+    #[test]
+    fn the_old_name_is_reported_whatever_its_value() {
+        assert_eq!(given("{old: 1}"), ["renamed-property:4"]);
+        assert_eq!(given("{old: ((value))}"), ["renamed-property:4"]);
+    }
+
+    #[test]
+    fn the_new_name_or_an_unresolved_map_passes() {
+        assert_eq!(given("{new: 1}"), NONE);
+        assert_eq!(given("((properties))"), NONE);
+    }
 }

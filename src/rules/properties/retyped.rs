@@ -1,159 +1,181 @@
-//! Values that arrive as something else than they are written, through the CLI's YAML library or the Director's.
+//! Values that arrive as something else than they are written, through the YAML library of the
+//! bosh CLI or that of the Director.
 
-use crate::bosh::manifest::Name;
-use crate::bosh::plan::{PlannedJob, properties};
+use crate::bosh::manifest::{Deployment, Name};
 use crate::bosh::release::Engine;
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
-use crate::yaml::{Node, Value, psych};
+use crate::rules::walk::{Check, GroupVisit, ValueVisit};
+use crate::yaml::{Node, Origin, Value, psych};
 
-pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-    let deployment = &subject.world.deployment;
-    let compiled_for = deployment.releases().flat_map(|release| {
-        release
-            .get("stemcell")
-            .into_iter()
-            .chain(release.items_of("exported_from"))
-    });
-    let versioned = deployment
-        .releases()
-        .chain(deployment.root.items_of("stemcells"))
-        .chain(compiled_for);
-    for version in versioned
-        .filter_map(|entry| Name::at(entry, "version"))
-        .filter(|version| is_respelt(&version.node))
-    {
-        let arrives = if version.node.origin.is_some() {
-            "is read as a number, and loses digits".to_owned()
-        } else {
-            format!("arrives as `{version}`")
+#[derive(Default)]
+pub struct Retyped;
+
+impl Check for Retyped {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let deployment = &subject.world.deployment;
+        for entry in versioned_entries(deployment) {
+            if let Some(version) = Name::at(entry, "version")
+                && let Some(finding) = retyped_version(&version)
+            {
+                findings.push(finding);
+            }
+        }
+        check_tags(&deployment.root, findings);
+        for config in &deployment.runtime_configs {
+            check_tags(config, findings);
+        }
+    }
+
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        check_tags(&visit.group.node, findings);
+    }
+
+    fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let what = format!("`{}`", value.name);
+        let Some(mut finding) = retyped(value.node, &what, value.hint, value.engine) else {
+            return;
         };
-        findings.push(
-            version
-                .finding(Rule::RetypedValue, format!("this `version` {arrives}"))
-                .with_help(how_to_keep(&version.node)),
-        );
+        if let Some(position) = &value.position {
+            finding = finding.about(Topic::Property(position.clone()));
+        }
+        findings.push(finding.with_property(&value.name));
     }
-    let tagged = [&deployment.root]
-        .into_iter()
-        .chain(&deployment.runtime_configs)
-        .chain(deployment.groups.iter().map(|group| &group.node));
-    for (key, value) in tagged.flat_map(|owner| owner.entries_of("tags")) {
-        findings.extend(retyped(
-            value,
-            &format!("tag `{}`", key.key_text()),
-            &Node::default(),
-            Engine::Erb,
+}
+
+/// The releases, the stemcells, and the stemcells that releases are compiled for.
+fn versioned_entries(deployment: &Deployment) -> Vec<&Node> {
+    let mut entries: Vec<&Node> = deployment.releases().collect();
+    entries.extend(deployment.root.items_of("stemcells"));
+    for release in deployment.releases() {
+        if let Some(stemcell) = release.get("stemcell") {
+            entries.push(stemcell);
+        }
+        entries.extend(release.items_of("exported_from"));
+    }
+    entries
+}
+
+fn retyped_version(version: &Name) -> Option<Diagnostic> {
+    if !is_respelt(&version.node) {
+        return None;
+    }
+    let message = if version.node.origin.is_some() {
+        "this `version` is read as a number, and loses digits".to_owned()
+    } else {
+        format!("this `version` arrives as `{version}`")
+    };
+    Some(
+        version
+            .finding(Rule::RetypedValue, message)
+            .with_help(how_to_keep(&version.node)),
+    )
+}
+
+fn check_tags(owner: &Node, findings: &mut Vec<Diagnostic>) {
+    let Some(tags) = owner.get("tags") else {
+        return;
+    };
+    for (key, value) in tags.entries() {
+        let name = key.key_text();
+        let Some(mut finding) = retyped(value, &format!("tag `{name}`"), None, Engine::Erb) else {
+            continue;
+        };
+        // The tags that one variable brings in have one place.
+        if let Some(Origin::Whole(filling)) = tags.origin.as_deref() {
+            finding = finding.about(Topic::Variable(format!("{}.{name}", filling.name)));
+        }
+        findings.push(finding);
+    }
+}
+
+/// `hint` is the spec's default or example. If that is a number or a boolean, the job wants one.
+fn retyped(node: &Node, what: &str, hint: Option<&Node>, engine: Engine) -> Option<Diagnostic> {
+    if engine == Engine::Erb
+        && let Some(received) = psych::retyped_scalar(node)
+    {
+        let message = format!(
+            "{what} is {} here, but reaches the Director as {}",
+            node.kind(),
+            Node::from(received).kind()
+        );
+        return Some(node.finding(Rule::RetypedValue, message).with_help(
+            "the bosh CLI rewrites it without quotes, \
+             so choose a value that does not look like another type",
         ));
     }
-    for (_, planned) in subject.plan.jobs() {
-        job_properties(planned, findings);
-    }
-}
-
-fn job_properties(planned: &PlannedJob, findings: &mut Vec<Diagnostic>) {
-    let mut visit = |name: &str, value: &Node, hint: &Node, engine: Engine| {
-        scalars(name, value, hint, &mut |path, scalar, hint| {
-            findings.extend(
-                retyped(scalar, &format!("`{path}`"), hint, engine)
-                    .map(|finding| finding.with_property(path).in_job(&planned.identity)),
-            );
-        });
-    };
-    let Some(job) = planned.job() else {
-        return planned
-            .given
-            .entries()
-            .for_each(|(key, value)| visit(&key.key_text(), value, &Node::default(), Engine::Erb));
-    };
-    for (name, property) in &job.properties {
-        if let Some(value) = properties::given_value(&planned.given, name) {
-            visit(
-                name,
-                &value,
-                if property.default.is_null() {
-                    &property.example
-                } else {
-                    &property.default
-                },
-                job.engine,
-            );
-        }
-    }
-}
-
-/// Calls `visit` with the path of each suspect scalar, and with what the spec has in its place.
-fn scalars(path: &str, node: &Node, hint: &Node, visit: &mut impl FnMut(&str, &Node, &Node)) {
-    for (key, value) in node.entries() {
-        let key = key.key_text();
-        scalars(
-            &format!("{path}.{key}"),
-            value,
-            hint.get(&key).unwrap_or(&Node::default()),
-            visit,
+    if is_respelt(node) && !hint.is_some_and(is_number_or_boolean) {
+        let kind = match node.value {
+            Value::Bool(_) => "a boolean",
+            _ => "a number",
+        };
+        let message = format!("{what} is read as {kind}, so it does not arrive as it is written");
+        return Some(
+            node.finding(Rule::RetypedValue, message)
+                .with_help(how_to_keep(node)),
         );
     }
-    for item in node.items() {
-        scalars(
-            path,
-            item,
-            hint.items().first().unwrap_or(&Node::default()),
-            visit,
-        );
-    }
-    if is_respelt(node) || psych::retyped_scalar(node).is_some() {
-        visit(path, node, hint);
-    }
+    None
 }
 
+fn is_number_or_boolean(node: &Node) -> bool {
+    matches!(node.value, Value::Bool(_) | Value::Int(_) | Value::Float(_))
+}
+
+/// Whether the value prints otherwise than it is written, as `010` and `1.10` do.
 fn is_respelt(node: &Node) -> bool {
-    node.spelling()
-        .zip(node.text())
-        .is_some_and(|(written, read)| {
-            !written.eq_ignore_ascii_case(&read) && !written.ends_with("))")
-        })
-}
-
-/// Where the spec's default or example is a number or a boolean, such a value is what the job wants.
-fn retyped(node: &Node, what: &str, hint: &Node, engine: Engine) -> Option<Diagnostic> {
-    if let Some(value) = psych::retyped_scalar(node).filter(|_| engine == Engine::Erb) {
-        let finding = node.finding(
-            Rule::RetypedValue,
-            format!(
-                "{what} is {} here, but reaches the Director as {}",
-                node.kind(),
-                Node::from(value).kind()
-            ),
-        );
-        return Some(finding.with_help(
-            "the bosh CLI rewrites it without quotes, so choose a value that does not look like another type",
-        ));
+    if !is_number_or_boolean(node) {
+        return false;
     }
-    let is_expected = matches!(hint.value, Value::Bool(_) | Value::Int(_) | Value::Float(_));
-    let message = format!(
-        "{what} is read as {}, so it does not arrive as it is written",
-        if node.as_bool().is_some() {
-            "a boolean"
-        } else {
-            "a number"
+    match (node.spelling(), node.text()) {
+        (Some(written), Some(read)) => {
+            !written.eq_ignore_ascii_case(&read) && !written.ends_with("))")
         }
-    );
-    (is_respelt(node) && !is_expected).then(|| {
-        node.finding(Rule::RetypedValue, message)
-            .with_help(how_to_keep(node))
-    })
+        _ => false,
+    }
 }
 
 fn how_to_keep(node: &Node) -> String {
-    let place = if node.origin.is_some() {
-        " where the variable is set"
-    } else {
-        ""
-    };
-    let otherwise = if node.as_bool().is_some() {
-        ", or write true or false"
-    } else {
-        ""
-    };
-    format!("quote it{place} to keep it as text{otherwise}")
+    let mut help = "quote it".to_owned();
+    if node.origin.is_some() {
+        help += " where the variable is set";
+    }
+    help += " to keep it as text";
+    if node.as_bool().is_some() {
+        help += ", or write true or false";
+    }
+    help
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, against_spec, in_manifest, with_job, without_groups};
+
+    fn given(properties: &str) -> Vec<String> {
+        let manifest = with_job(&format!("properties: {properties}"));
+        against_spec("properties: {id: {}, port: {default: 80}}", &manifest)
+    }
+
+    #[test]
+    fn either_library_may_retype_a_property() {
+        for properties in ["{id: 0123}", "{id: [{a: yes}]}", "{id: '80,443'}"] {
+            assert_eq!(given(properties), ["retyped-value:4"], "{properties}");
+        }
+    }
+
+    #[test]
+    fn a_value_that_is_quoted_expected_or_unresolved_passes() {
+        for properties in ["{id: '0123'}", "{port: 8_080}", "{id: ((id))}"] {
+            assert_eq!(given(properties), NONE, "{properties}");
+        }
+    }
+
+    #[test]
+    fn versions_and_tags_are_retyped_too() {
+        for keys in ["releases: [{name: a, version: 1.10}]", "tags: {a: 1.10}"] {
+            let manifest = without_groups(keys);
+            assert_eq!(in_manifest(&manifest), ["retyped-value:1"], "{keys}");
+            assert_eq!(in_manifest(&manifest.replace("1.10", "'1.10'")), NONE);
+        }
+    }
 }

@@ -1,26 +1,22 @@
-//! Applies each job's `properties_schema.json`.
+//! Properties that break their job's `properties_schema.json`.
 
 use crate::bosh::plan::PlannedJob;
 use crate::bosh::plan::properties::{self, Lookup};
 use crate::bosh::release::Job;
 use crate::bosh::release::schema::Violation;
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::Subject;
+use crate::rules::walk::{Check, JobVisit};
 use crate::yaml::Node;
 
-pub fn check(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-    // The Director applies a schema just before it renders, so not to a group without instances.
-    for (_, planned) in subject
-        .plan
-        .jobs()
-        .filter(|(group, _)| !group.instances.is_empty())
-    {
-        findings.extend(
-            planned
-                .job()
-                .into_iter()
-                .flat_map(|job| violations(planned, job, &planned.properties)),
-        );
+#[derive(Default)]
+pub struct SchemaViolation;
+
+impl Check for SchemaViolation {
+    fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        // The Director applies a schema just before it renders.
+        if job.has_instances() {
+            findings.extend(violations(job.planned, job.spec, &job.planned.properties));
+        }
     }
 }
 
@@ -29,106 +25,159 @@ pub fn violations(planned: &PlannedJob, job: &Job, bound: &Node) -> Vec<Diagnost
     let Some(schema) = &job.schema else {
         return Vec::new();
     };
-    let found = match schema.violations(bound, &planned.release) {
+    match schema.violations(bound, &planned.release) {
         Ok(violations) => violations
             .into_iter()
             .filter_map(|violation| finding(planned, violation))
             .collect(),
         Err(fault) => vec![fault],
-    };
-    found
-        .into_iter()
-        .map(|finding| finding.in_job(&planned.identity))
-        .collect()
+    }
 }
 
 fn finding(planned: &PlannedJob, violation: Violation) -> Option<Diagnostic> {
     let name = violation.path.join(".");
+    let is_missing = violation.rule == Rule::PropertyMissing;
     // Binding has reported the scalar that stands in the way.
-    if matches!(properties::lookup(&planned.given, &name), Lookup::Blocked(node, _) if node.as_list().is_none())
-        && violation.rule == Rule::PropertyMissing
+    if is_missing
+        && let Lookup::Blocked(obstacle, _) = properties::lookup(&planned.given, &name)
+        && obstacle.as_list().is_none()
     {
         return None;
     }
-    let subject = if name.is_empty() {
-        "the set of properties".to_owned()
+    let message = if name.is_empty() {
+        format!("the set of properties {}", violation.fault)
     } else {
-        format!("`{name}`")
+        format!("`{name}` {}", violation.fault)
     };
-    let finding = place(planned, &violation.path)
-        .finding(violation.rule, format!("{subject} {}", violation.fault));
-    let help = violation
-        .help
-        .or_else(|| (violation.rule == Rule::PropertyMissing).then(|| how_to_set(planned, &name)));
-    Some(
-        help.into_iter()
-            .fold(finding, Diagnostic::with_help)
-            .with_property(name),
-    )
-}
-
-/// The value at `path`, else a misspelling of the missing key, else the key below which it belongs, else the job.
-pub fn place<'a>(planned: &'a PlannedJob, path: &[String]) -> &'a Node {
-    let (mut node, mut nearest) = (
-        &planned.given,
-        planned
-            .entry
-            .node
-            .entry("properties")
-            .map_or(&planned.entry.name.node, |(key, _)| key),
-    );
-    for (depth, step) in path.iter().enumerate() {
-        let item = || {
-            step.parse::<usize>()
-                .ok()
-                .and_then(|index| node.items().get(index))
-                .map(|item| (item, item))
-        };
-        let Some((key, value)) = node.entry(step).or_else(item) else {
-            return misspelling(planned, node, &path[..=depth]).unwrap_or(nearest);
-        };
-        (node, nearest) = (value, key);
+    let mut finding = place(planned, &violation.path).finding(violation.rule, message);
+    if let Some(help) = violation.help {
+        finding = finding.with_help(help);
+    } else if is_missing {
+        finding = finding.with_help(how_to_set(planned, &name));
     }
-    node.or_key(nearest)
+    Some(finding.with_property(name))
 }
 
-/// The undeclared key of `map` that is most like the last step of `path`.
-fn misspelling<'a>(planned: &PlannedJob, map: &'a Node, path: &[String]) -> Option<&'a Node> {
-    let (wanted, parents) = path.split_last()?;
-    let job = planned.job()?;
-    let is_declared = |key: &str| {
-        let name: String = parents
-            .iter()
-            .map(|parent| format!("{parent}."))
-            .chain([key.to_owned()])
-            .collect();
-        job.properties
-            .keys()
-            .any(|declared| properties::is_within(declared, &name))
+/// Where to point for the property at `path`. For `db.port`:
+///
+/// | The job's `properties` | The place                         |
+/// | ---------------------- | --------------------------------- |
+/// | `{db: {port: 1}}`      | the `1`                           |
+/// | `{db: {prot: 1}}`      | the key `prot`                    |
+/// | `{db: {}}`             | the key `db`                      |
+/// | `{}`                   | the key `properties`              |
+/// | none                   | the job's name in the manifest    |
+pub fn place<'a>(planned: &'a PlannedJob, path: &[String]) -> &'a Node {
+    let mut node = &planned.given;
+    let mut last_key = match planned.entry.node.entry("properties") {
+        Some((key, _)) => key,
+        None => &planned.entry.name.node,
     };
-    let strays = map
-        .entries()
-        .filter_map(|(key, _)| key.as_str())
-        .filter(|key| !is_declared(key));
-    Some(map.entry(wording::nearest(wanted, strays)?)?.0)
+    for (depth, step) in path.iter().enumerate() {
+        if let Some((key, value)) = node.entry(step) {
+            last_key = key;
+            node = value;
+        } else if let Some(item) = item_at(node, step) {
+            last_key = item;
+            node = item;
+        } else {
+            return misspelling(planned, node, &path[..depth], step).unwrap_or(last_key);
+        }
+    }
+    node.or_key(last_key)
 }
 
+fn item_at<'a>(list: &'a Node, step: &str) -> Option<&'a Node> {
+    list.items().get(step.parse::<usize>().ok()?)
+}
+
+/// The undeclared key of `map`, which lies at `parents`, that is most like `wanted`.
+fn misspelling<'a>(
+    planned: &PlannedJob,
+    map: &'a Node,
+    parents: &[String],
+    wanted: &str,
+) -> Option<&'a Node> {
+    let job = planned.job()?;
+    let prefix: String = parents.iter().map(|parent| format!("{parent}.")).collect();
+    let mut strays = Vec::new();
+    for (key, _) in map.entries() {
+        if let Some(step) = key.as_str()
+            && !declares_within(job, &format!("{prefix}{step}"))
+        {
+            strays.push(step);
+        }
+    }
+    let (key, _) = map.entry(wording::nearest(wanted, strays)?)?;
+    Some(key)
+}
+
+fn declares_within(job: &Job, parent: &str) -> bool {
+    job.properties
+        .keys()
+        .any(|name| properties::is_within(name, parent))
+}
+
+/// The help for a missing property, with its description from the spec.
 pub fn how_to_set(planned: &PlannedJob, name: &str) -> String {
-    let description = planned
-        .job()
-        .and_then(|job| job.properties.get(name))
-        .map(|property| {
-            property
-                .description
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-        });
     let advice = format!(
         "set it under the `properties` of job `{}`",
         planned.entry.name
     );
-    description
-        .filter(|text| !text.is_empty())
-        .map_or(advice.clone(), |text| format!("{advice}. {text}"))
+    let Some(property) = planned.job().and_then(|job| job.properties.get(name)) else {
+        return advice;
+    };
+    let words: Vec<&str> = property.description.split_whitespace().collect();
+    if words.is_empty() {
+        advice
+    } else {
+        format!("{advice}. {}", words.join(" "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest};
+
+    /// The built-in job, whose `gce` key is on line 8 and has `keys` from line 10.
+    fn gce(keys: &str) -> String {
+        format!(
+            "\
+instance_groups:
+- name: web
+  jobs:
+  - name: cloud-provider
+    properties:
+      cloud-provider:
+        type: gce
+        gce:
+          project-id: acme
+          {keys}
+"
+        )
+    }
+
+    #[test]
+    fn a_finding_stands_as_near_to_the_property_as_it_can() {
+        assert_eq!(in_manifest(&gce("")), ["property-missing:8"]);
+        assert_eq!(
+            in_manifest(&gce("network-nmae: net")),
+            ["property-missing:10", "unknown-property:10"]
+        );
+        assert_eq!(
+            in_manifest(&gce("network-name: [net]")),
+            ["property-invalid:10"]
+        );
+    }
+
+    #[test]
+    fn a_value_that_fits_or_is_unresolved_passes() {
+        assert_eq!(in_manifest(&gce("network-name: net")), NONE);
+        assert_eq!(in_manifest(&gce("network-name: ((net))")), NONE);
+    }
+
+    #[test]
+    fn a_group_without_instances_is_not_held_to_a_schema() {
+        assert_eq!(in_manifest(&(gce("") + "  instances: 0")), NONE);
+    }
 }

@@ -1,3 +1,16 @@
-//! The supplied releases.
+//! The releases that are listed, and those that are supplied.
 
-pub mod mismatch;
+pub mod other_version;
+pub mod package_conflict;
+pub mod runtime_version;
+pub mod unlisted;
+
+use crate::bosh::manifest::{Deployment, Name};
+
+/// The releases that the manifest and the runtime configs list.
+fn listed_names(deployment: &Deployment) -> Vec<Name> {
+    deployment
+        .releases()
+        .filter_map(|entry| Name::at(entry, "name"))
+        .collect()
+}

@@ -1,90 +1,79 @@
-//! Rendered JSON and YAML must parse.
+//! Rendered JSON and YAML that does not parse.
 
-use rayon::prelude::*;
-use serde::de::IgnoredAny;
+use crate::diagnostic::{Diagnostic, Rule, Severity, Topic};
+use crate::rules::walk::{Check, FileVisit};
 
-use crate::diagnostic::{Diagnostic, Rule, Severity};
-use crate::render::formats::escape::Syntax;
-use crate::render::{Evaluated, Run};
+#[derive(Default)]
+pub struct InvalidSyntax;
 
-use crate::yaml;
-
-pub fn check(results: &[Evaluated<'_>]) -> Vec<Diagnostic> {
-    results.par_iter().flat_map_iter(of_job).collect()
+impl Check for InvalidSyntax {
+    fn visit_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let template = file.template;
+        // No manifest can mend a file that is copied as it is.
+        if *file.content == *template.content || file.content.trim_ascii().is_empty() {
+            return;
+        }
+        let Some(fault) = file.syntax_fault() else {
+            return;
+        };
+        let job = &file.spec.name;
+        let destination = &template.destination;
+        let message = format!("{destination} of job `{job}` is not valid {fault}");
+        let help = format!(
+            "a value probably needs escaping; \
+             see the file with `render --job {job} --show {destination}`"
+        );
+        let place = &file.planned.entry.name;
+        let mut finding = place
+            .finding(Rule::OutputInvalid, message)
+            .with_related(&template.line_span(1), "rendered from this template")
+            .with_help(help)
+            .about(Topic::Template(destination.clone()));
+        if only_raises(&template.content) {
+            finding = finding.with_severity(Severity::Warning);
+        }
+        findings.push(finding);
+    }
 }
 
-fn of_job(job: &Evaluated<'_>) -> Vec<Diagnostic> {
-    let task = &job.task;
-    let mut findings = Vec::new();
+/// A template that is one block of code may be there only to raise, and its file read by nothing.
+fn only_raises(source: &[u8]) -> bool {
+    let source = String::from_utf8_lossy(source);
+    let Some(rest) = source.trim().strip_prefix("<%") else {
+        return false;
+    };
+    let Some(code) = rest.strip_suffix("%>") else {
+        return false;
+    };
+    !code.contains("%>") && code.contains("raise")
+}
 
-    for Run {
-        template, outcome, ..
-    } in job
-        .distinct_runs()
-        .filter(|Run { outcome, .. }| outcome.unresolved.is_none())
-    {
-        // No manifest can mend a file that is copied as it is.
-        let content = outcome
-            .content
-            .as_deref()
-            .filter(|content| **content != *template.content && !content.trim_ascii().is_empty());
-        if let Some(fault) =
-            content.and_then(|content| syntax_fault(Syntax::of(&template.destination), content))
-        {
-            let finding = task.planned.entry.name.finding(
-                Rule::OutputInvalid,
-                format!(
-                    "{} of job `{}` is not valid {fault}",
-                    template.destination, task.job.name
-                ),
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, with_job};
+    use crate::test_support::{Folder, findings};
+
+    fn rendered(destination: &str, template: &str, value: &str) -> Vec<String> {
+        let folder = Folder::new();
+        folder.job("j", "properties: {a: {}}", &[(destination, template)]);
+        findings(&folder.inputs(&with_job(&format!("properties: {{a: {value}}}"))))
+    }
+
+    #[test]
+    fn a_value_may_break_json_or_yaml() {
+        for destination in ["c.json", "c.yml"] {
+            let template = "[<%= p('a') %>]";
+            assert_eq!(
+                rendered(destination, template, "'\"'"),
+                ["output-invalid:4"]
             );
-            let help = format!(
-                "a value probably needs escaping; see the file with `render --job {} --show {}`",
-                task.job.name, template.destination
-            );
-            // A template that is one block of code may be there only to raise, and its file read by nothing.
-            let finding = if is_only_code(&template.content) {
-                finding.with_severity(Severity::Warning)
-            } else {
-                finding
-            };
-            findings.push(
-                finding
-                    .with_related(&template.line_span(1), "rendered from this template")
-                    .with_help(help)
-                    .in_job(&task.planned.identity),
-            );
+            assert_eq!(rendered(destination, template, "1"), NONE);
         }
     }
-    findings
-}
 
-/// Both parsers' syntax errors are fixed sentences, which quote nothing.
-fn syntax_fault(syntax: Syntax, content: &[u8]) -> Option<String> {
-    match syntax {
-        Syntax::Json => serde_json::from_slice::<IgnoredAny>(content)
-            .err()
-            .map(|error| format!("JSON: {error}")),
-        Syntax::Yaml => yaml::check_syntax(&String::from_utf8_lossy(content))
-            .err()
-            .map(|error| {
-                let line = content
-                    .iter()
-                    .take(error.offset)
-                    .filter(|byte| **byte == b'\n')
-                    .count()
-                    + 1;
-                format!("YAML: {} at line {line}", error.problem)
-            }),
-        _ => None,
+    #[test]
+    fn a_file_that_is_unfinished_or_only_copied_is_not_parsed() {
+        assert_eq!(rendered("c.json", "[<%= p('a') %>]", "((a))"), NONE);
+        assert_eq!(rendered("c.json", "[", "1"), NONE);
     }
-}
-
-fn is_only_code(source: &[u8]) -> bool {
-    let source = String::from_utf8_lossy(source);
-    let inside = source
-        .trim()
-        .strip_prefix("<%")
-        .and_then(|rest| rest.strip_suffix("%>"));
-    inside.is_some_and(|code| !code.contains("%>") && code.contains("raise"))
 }

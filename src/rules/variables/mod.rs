@@ -1,4 +1,76 @@
-//! Declared and given variables.
+//! Declared and given variables, and the certificates in them.
 
-pub mod certificates;
-pub mod declarations;
+pub mod ca_order;
+pub mod expired;
+pub mod invalid_declaration;
+pub mod key_mismatch;
+pub mod misread_brackets;
+pub mod undeclared_ca;
+pub mod unused;
+
+use crate::bosh::interpolate::Declaration;
+use crate::bosh::manifest::Name;
+use crate::diagnostic::{Diagnostic, Topic};
+use crate::rules::Subject;
+use crate::yaml::Node;
+
+/// The entries of `variables` in all the documents, in order.
+fn declarations<'a>(subject: &Subject<'a>) -> Vec<&'a Declaration> {
+    let documents = subject.documents.iter();
+    documents.flat_map(|filled| &filled.declarations).collect()
+}
+
+/// The variable that signs a declared certificate, unless its name holds a variable.
+fn authority(declaration: &Declaration) -> Option<Name> {
+    let ca = Name::at(&declaration.options, "ca")?;
+    if ca.as_str().contains("((") {
+        return None;
+    }
+    Some(ca)
+}
+
+/// A tree that may hold certificates and keys: a variable's value, or the manifest.
+struct Tree<'a> {
+    variable: Option<&'a str>,
+    root: &'a Node,
+}
+
+impl<'a> Tree<'a> {
+    /// The variables that are used, and then the manifest.
+    fn all(subject: &Subject<'a>) -> Vec<Self> {
+        let mut trees = Vec::new();
+        for (name, _, root) in subject.variables.iter() {
+            if subject.documents.iter().any(|file| file.has_value(name)) {
+                trees.push(Self {
+                    variable: Some(name),
+                    root,
+                });
+            }
+        }
+        trees.push(Self {
+            variable: None,
+            root: &subject.world.deployment.root,
+        });
+        trees
+    }
+
+    /// For messages: "a certificate" gives "a certificate of `tls`".
+    fn describe(&self, thing: &str) -> String {
+        match self.variable {
+            Some(name) => format!("{thing} of `{name}`"),
+            None => thing.to_owned(),
+        }
+    }
+
+    fn attribute(&self, finding: Diagnostic) -> Diagnostic {
+        match self.variable {
+            Some(name) => finding.about(Topic::Variable(name.to_owned())),
+            None => finding,
+        }
+    }
+}
+
+fn holds_certificate(node: &Node) -> bool {
+    node.as_str()
+        .is_some_and(|text| text.contains("BEGIN CERTIFICATE"))
+}

@@ -1,0 +1,34 @@
+//! Keys that may be a part of a secret. In `{password: a,b}`, YAML takes the `b` for a key.
+
+use crate::yaml::Node;
+
+/// Stands for such a key in a finding's topic.
+pub const MASK: &str = "***";
+
+/// Stands for such a key in a message.
+pub const DESCRIPTION: &str = "this key, which has no value,";
+
+/// Whether the key is written without a colon after it.
+pub fn is_fragment(key: &Node) -> bool {
+    if key.origin.is_some() || key.span.text().trim_matches(['"', '\'']) != key.key_text() {
+        return false;
+    }
+    let Some(source) = key.span.source() else {
+        return false;
+    };
+    let after = &source.text[key.span.range().end..];
+    !after.trim_start().starts_with(':')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_support::parse;
+
+    #[test]
+    fn only_a_key_without_a_colon_is_a_fragment() {
+        let map = parse("{password: a,b, 'c' : , d: 1}");
+        let found: Vec<bool> = map.entries().map(|(key, _)| is_fragment(key)).collect();
+        assert_eq!(found, [false, true, false, false]);
+    }
+}

@@ -1,0 +1,40 @@
+//! An addon of the manifest that filters by `deployments`.
+
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
+use crate::rules::walk::Check;
+
+#[derive(Default)]
+pub struct DeploymentFilter;
+
+impl Check for DeploymentFilter {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        for addon in subject.world.deployment.root.items_of("addons") {
+            for side in ["include", "exclude"] {
+                if let Some(filter) = addon.get(side)
+                    && let Some((key, list)) = filter.entry("deployments")
+                    && !list.items().is_empty()
+                {
+                    let message = "only an addon of a runtime config may filter by `deployments`";
+                    findings.push(
+                        key.finding(Rule::RefusedKey, message)
+                            .with_help("remove the rule"),
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, without_groups};
+
+    #[test]
+    fn only_a_filter_that_names_a_deployment_is_refused() {
+        let manifest = without_groups("addons: [{name: a, exclude: {deployments: [shop]}}]");
+        assert_eq!(in_manifest(&manifest), ["refused-key:1"]);
+        assert_eq!(in_manifest(&manifest.replace("[shop]", "[]")), NONE);
+        assert_eq!(in_manifest(&manifest.replace("[shop]", "((list))")), NONE);
+    }
+}

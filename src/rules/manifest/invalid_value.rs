@@ -1,0 +1,81 @@
+//! Settings that have the right type, but a value that the Director refuses.
+
+use super::wrong_type::has_type;
+use crate::bosh::manifest::shape::Shape;
+use crate::bosh::manifest::{Name, ip};
+use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::rules::walk::{Check, SettingVisit};
+
+#[derive(Default)]
+pub struct InvalidValue;
+
+impl Check for InvalidValue {
+    fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        if let Some(value) = Name::of(setting.node)
+            && let Some(expected) = unmet_demand(&value, setting.shape)
+            && has_type(setting.node, setting.shape)
+        {
+            let message = format!("{} must be {expected}, not `{value}`", setting.what);
+            findings.push(value.finding(Rule::InvalidValue, message));
+        }
+    }
+}
+
+fn unmet_demand(value: &Name, shape: Shape) -> Option<String> {
+    let text = value.as_str();
+    match shape {
+        Shape::Count if text.starts_with('-') => Some("0 or more".to_owned()),
+        Shape::Quota if number(text.strip_suffix('%').unwrap_or(text)).is_none() => {
+            Some("a count or a percentage".to_owned())
+        }
+        Shape::Addresses if ip::parse_range(&value.node).is_none() => {
+            Some("an IP address, or a range from low to high".to_owned())
+        }
+        Shape::Choice(choices) if !choices.contains(&text) => {
+            Some(format!("one of {}", wording::list(choices)))
+        }
+        Shape::WatchTime if !is_watch_time(text) => {
+            Some("milliseconds, or a range of them from low to high".to_owned())
+        }
+        _ => None,
+    }
+}
+
+fn is_watch_time(text: &str) -> bool {
+    let (low, high) = text.split_once('-').unwrap_or((text, text));
+    match (number(low), number(high)) {
+        (Some(low), Some(high)) => low <= high,
+        _ => false,
+    }
+}
+
+fn number(text: &str) -> Option<u64> {
+    text.trim().parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, with_group};
+
+    #[test]
+    fn each_kind_of_value_has_its_bounds() {
+        for keys in [
+            "instances: -1",
+            "lifecycle: daemon",
+            "update: {canaries: few}",
+            "update: {canary_watch_time: 2000-1000}",
+        ] {
+            assert_eq!(
+                in_manifest(&with_group(keys)),
+                ["invalid-value:2"],
+                "{keys}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_value_within_them_or_an_unresolved_one_passes() {
+        let keys = "lifecycle: ((kind)), update: {canaries: 10%, canary_watch_time: 1000-2000}";
+        assert_eq!(in_manifest(&with_group(keys)), NONE);
+    }
+}

@@ -1,0 +1,86 @@
+//! Entries of `migrated_from` whose group is still there, or is claimed by another.
+
+use std::collections::HashMap;
+
+use crate::bosh::manifest::{Group, Name};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
+use crate::rules::walk::{Check, GroupVisit};
+
+#[derive(Default)]
+pub struct Migrations {
+    groups: HashMap<String, Name>,
+    /// The first claim on each old name.
+    claims: HashMap<String, Claim>,
+}
+
+struct Claim {
+    group: Name,
+    entry: Name,
+}
+
+impl Check for Migrations {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, _: &mut Vec<Diagnostic>) {
+        for Group { name, .. } in &subject.world.deployment.groups {
+            self.groups.insert(name.as_str().to_owned(), name.clone());
+        }
+    }
+
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let name = &visit.group.name;
+        for old in Name::of_entries(&visit.group.node, "migrated_from", "name") {
+            if old == *name {
+                continue;
+            }
+            let topic = visit.topic(&format!("migrated_from/name={old}"));
+            let first = self.claims.entry(old.as_str().to_owned()).or_insert(Claim {
+                group: name.clone(),
+                entry: old.clone(),
+            });
+            if let Some(kept) = self.groups.get(old.as_str()) {
+                let message =
+                    format!("`{name}` migrates from `{old}`, which is still in the manifest");
+                findings.push(
+                    old.finding(Rule::ConflictingKeys, message)
+                        .with_related(kept.span(), "still here")
+                        .with_help("remove that group, or this entry")
+                        .about(topic),
+                );
+            } else if first.group != *name {
+                let message = format!("both `{}` and `{name}` migrate from `{old}`", first.group);
+                findings.push(
+                    old.finding(Rule::ConflictingKeys, message)
+                        .with_related(first.entry.span(), "the first")
+                        .with_help("keep one of the entries")
+                        .about(topic),
+                );
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest};
+
+    /// The groups `a` and `b`, each with the name that it had.
+    fn migrating(a: &str, b: &str) -> Vec<String> {
+        in_manifest(&format!(
+            "instance_groups:\n\
+             - {{name: a, jobs: [], migrated_from: [{{name: {a}}}]}}\n\
+             - {{name: b, jobs: [], migrated_from: [{{name: {b}}}]}}"
+        ))
+    }
+
+    #[test]
+    fn an_old_group_is_gone_and_has_one_heir() {
+        assert_eq!(migrating("b", "old"), ["conflicting-keys:2"]);
+        assert_eq!(migrating("old", "old"), ["conflicting-keys:3"]);
+    }
+
+    #[test]
+    fn a_group_may_migrate_from_itself() {
+        assert_eq!(migrating("a", "old"), NONE);
+        assert_eq!(migrating("((old))", "old"), NONE);
+    }
+}

@@ -1,0 +1,104 @@
+//! Keys that the Director requires.
+
+use crate::bosh::manifest::shape::Need;
+use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
+use crate::rules::walk::{Check, SettingVisit};
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct MissingKey;
+
+impl Check for MissingKey {
+    fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let Some(fields) = setting.fields() else {
+            return;
+        };
+        if has_unknown_key(setting.node) {
+            return;
+        }
+        let owner = Owner {
+            map: setting.node,
+            what: &setting.what,
+            path: &setting.path,
+        };
+        for field in fields {
+            let is_needed =
+                field.need == Need::Always || (field.need == Need::ToDeploy && !setting.is_sketch);
+            if is_needed && setting.node.get(field.name).is_none() {
+                findings.push(owner.lacks(field.name, &setting.accepted_keys()));
+            }
+        }
+    }
+}
+
+/// An unresolved key might be any key.
+pub fn has_unknown_key(map: &Node) -> bool {
+    map.entries().any(|(key, _)| key.is_unknown())
+}
+
+/// A map that must have certain keys.
+pub struct Owner<'a> {
+    pub map: &'a Node,
+    /// For messages: "the manifest".
+    pub what: &'a str,
+    pub path: &'a str,
+}
+
+impl Owner<'_> {
+    /// The finding stands at a misspelling of `key`, if there is one. `known` keys are none.
+    pub fn lacks(&self, key: &str, known: &[&str]) -> Diagnostic {
+        let mut place = self.map.entry("name").map_or(self.map, |(name, _)| name);
+        let mut help = format!("add `{key}`");
+        if let Some(misspelt) = self.misspelling(key, known) {
+            place = misspelt;
+            help = format!("did you mean `{key}` by `{}`?", misspelt.key_text());
+        }
+        place
+            .finding(Rule::MissingKey, format!("{} has no `{key}`", self.what))
+            .with_help(help)
+            .about(Topic::Path(format!("{}/{key}", self.path)))
+    }
+
+    fn misspelling(&self, key: &str, known: &[&str]) -> Option<&Node> {
+        let mut strays = Vec::new();
+        for (other, _) in self.map.entries() {
+            if let Some(name) = other.as_str()
+                && !known.contains(&name)
+            {
+                strays.push(name);
+            }
+        }
+        let (misspelt, _) = self.map.entry(wording::nearest(key, strays)?)?;
+        Some(misspelt)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bosh::manifest::shape;
+    use crate::rules::testing::{NONE, in_manifest, without_groups};
+    use crate::test_support::parse;
+
+    #[test]
+    fn the_finding_stands_at_the_misspelling() {
+        let manifest = without_groups("variables:\n- type: password\n  nmae: a");
+        assert_eq!(in_manifest(&manifest), ["missing-key:3", "unknown-key:3"]);
+    }
+
+    #[test]
+    fn an_unresolved_key_may_be_the_missing_one() {
+        assert_eq!(in_manifest("instance_groups: [{((key)): a}]"), NONE);
+        assert_eq!(in_manifest("instance_groups: [{name: a, jobs: []}]"), NONE);
+    }
+
+    #[test]
+    fn the_keys_that_one_map_lacks_have_a_topic_each() {
+        let root = parse("{}");
+        let mut findings = Vec::new();
+        let setting = SettingVisit::root(&root, shape::MANIFEST, "the manifest");
+        MissingKey.visit_setting(&setting, &mut findings);
+        assert_eq!(findings[0].topic(), Some(&Topic::Path("/name".to_owned())));
+        assert_ne!(findings[0].topic(), findings[1].topic());
+    }
+}

@@ -1,0 +1,41 @@
+//! A manifest without `instance_groups`, which the Director takes for an empty deployment.
+
+use super::missing_key::Owner;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
+use crate::rules::walk::Check;
+
+#[derive(Default)]
+pub struct NoInstanceGroups;
+
+impl Check for NoInstanceGroups {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let root = &subject.world.deployment.root;
+        if root.get("instance_groups").is_some() || root.get("jobs").is_some() {
+            return;
+        }
+        let manifest = Owner {
+            map: root,
+            what: "the manifest",
+            path: "",
+        };
+        findings.push(
+            manifest
+                .lacks("instance_groups", &[])
+                .with_rule(Rule::NoInstanceGroups)
+                .with_suffix(", so deploying it would delete every VM"),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest};
+
+    #[test]
+    fn an_empty_deployment_must_say_so() {
+        assert_eq!(in_manifest("name: shop"), ["no-instance-groups:1"]);
+        assert_eq!(in_manifest("instance_groups: []"), NONE);
+        assert_eq!(in_manifest("instance_groups: ((groups))"), NONE);
+    }
+}

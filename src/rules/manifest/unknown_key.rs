@@ -1,0 +1,59 @@
+//! Keys that the Director ignores.
+
+use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::rules::fragment;
+use crate::rules::walk::{Check, SettingVisit};
+
+#[derive(Default)]
+pub struct UnknownKey;
+
+impl Check for UnknownKey {
+    fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        if setting.fields().is_none() {
+            return;
+        }
+        for (key, value) in setting.node.entries() {
+            if key.is_unknown() || setting.field(key).is_some() {
+                continue;
+            }
+            let name = key.key_text();
+            let known = setting.accepted_keys();
+            let holds_anchor = value.span.text().starts_with('&');
+            if holds_anchor && wording::nearest(&name, known.iter().copied()).is_none() {
+                continue;
+            }
+            let shown = if fragment::is_fragment(key) {
+                fragment::DESCRIPTION.to_owned()
+            } else {
+                format!("`{name}`")
+            };
+            let message = format!("the Director ignores {shown} in {}", setting.what);
+            findings.push(
+                key.finding(Rule::UnknownKey, message)
+                    .with_help(format!("the keys here are {}", known.join(", ")))
+                    .suggesting(&name, known)
+                    .about(setting.topic(key)),
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, without_groups};
+
+    #[test]
+    fn a_misspelt_key_is_reported_even_if_it_holds_an_anchor() {
+        assert_eq!(in_manifest(&without_groups("other: 1")), ["unknown-key:1"]);
+        assert_eq!(
+            in_manifest(&without_groups("tag: &t {}")),
+            ["unknown-key:1"]
+        );
+    }
+
+    #[test]
+    fn a_key_that_is_unresolved_or_only_holds_an_anchor_passes() {
+        assert_eq!(in_manifest(&without_groups("((key)): 1")), NONE);
+        assert_eq!(in_manifest(&without_groups("shared: &s {}")), NONE);
+    }
+}

@@ -1,0 +1,115 @@
+//! Releases and stemcells that are used but not listed.
+
+use crate::bosh::manifest::{JobEntry, Name};
+use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::rules::Subject;
+use crate::rules::walk::Check;
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct UnknownReference;
+
+impl Check for UnknownReference {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let deployment = &subject.world.deployment;
+        for file in std::iter::once(&deployment.root).chain(&deployment.runtime_configs) {
+            let Some(releases) = Listed::releases(file) else {
+                continue;
+            };
+            for addon in &deployment.addons {
+                if file.items_of("addons").contains(&addon.node) {
+                    releases.check_jobs(&addon.jobs, findings);
+                }
+            }
+        }
+        if let Some(releases) = Listed::releases(&deployment.root) {
+            for group in &deployment.groups {
+                releases.check_jobs(&group.jobs, findings);
+            }
+        }
+        if let Some(stemcells) = Listed::stemcells(&deployment.root) {
+            for group in &deployment.groups {
+                if let Some(alias) = Name::at(&group.node, "stemcell") {
+                    stemcells.check(&alias, findings);
+                }
+            }
+        }
+    }
+}
+
+/// All the names of a list. There is none for a list that may hold names that cannot be read.
+struct Listed {
+    noun: &'static str,
+    names: Vec<Name>,
+}
+
+impl Listed {
+    fn releases(file: &Node) -> Option<Self> {
+        let entries = match file.get("releases") {
+            Some(list) => list.as_list()?,
+            None => std::slice::from_ref(file.get("release")?),
+        };
+        Self::of("release", entries, "name")
+    }
+
+    fn stemcells(manifest: &Node) -> Option<Self> {
+        Self::of("stemcell", manifest.get("stemcells")?.as_list()?, "alias")
+    }
+
+    fn of(noun: &'static str, entries: &[Node], field: &str) -> Option<Self> {
+        let mut names = Vec::new();
+        for entry in entries {
+            let name = Name::at(entry, field)?;
+            if !name.is_known() {
+                return None;
+            }
+            names.push(name);
+        }
+        Some(Self { noun, names })
+    }
+
+    fn check_jobs(&self, jobs: &[JobEntry], findings: &mut Vec<Diagnostic>) {
+        for job in jobs {
+            if let Some(release) = &job.release {
+                self.check(release, findings);
+            }
+        }
+    }
+
+    fn check(&self, wanted: &Name, findings: &mut Vec<Diagnostic>) {
+        if !wanted.is_known() || self.names.contains(wanted) {
+            return;
+        }
+        let noun = self.noun;
+        let shown: Vec<String> = self.names.iter().map(Name::to_string).collect();
+        let message = format!("{noun} `{wanted}` is not listed under `{noun}s`");
+        findings.push(
+            wanted
+                .finding(Rule::UnknownReference, message)
+                .with_help(format!("listed are: {}", wording::names(&shown)))
+                .suggesting(wanted.as_str(), shown.iter().map(String::as_str)),
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, with_job};
+
+    fn releases(used: &str, listed: &str) -> Vec<String> {
+        let job = with_job(&format!("release: {used}"));
+        in_manifest(&format!("{job}releases: [{{name: {listed}, version: x}}]"))
+    }
+
+    #[test]
+    fn the_release_of_a_job_must_be_listed() {
+        assert_eq!(releases("a", "b"), ["unknown-reference:4"]);
+        assert_eq!(releases("a", "a"), NONE);
+    }
+
+    #[test]
+    fn an_unresolved_name_may_be_any() {
+        assert_eq!(releases("((a))", "b"), NONE);
+        assert_eq!(releases("a", "((b))"), NONE);
+    }
+}

@@ -1,0 +1,88 @@
+//! Settings of another type than the Director expects.
+
+use crate::bosh::manifest::Name;
+use crate::bosh::manifest::shape::Shape;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::walk::{Check, SettingVisit};
+use crate::yaml::{Node, Value};
+
+#[derive(Default)]
+pub struct WrongType;
+
+impl Check for WrongType {
+    fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let node = setting.node;
+        if has_type(node, setting.shape) {
+            return;
+        }
+        let message = format!(
+            "{} must be {}, not {}",
+            setting.what,
+            type_name(setting.shape),
+            node.kind()
+        );
+        let mut finding = node.or_key(setting.key).finding(Rule::WrongType, message);
+        if let Some(help) = help(node, setting.shape) {
+            finding = finding.with_help(help);
+        }
+        findings.push(finding);
+    }
+}
+
+pub fn has_type(node: &Node, shape: Shape) -> bool {
+    match shape {
+        Shape::Any => true,
+        Shape::Nullable(inner) => node.is_null() || has_type(node, *inner),
+        Shape::Text | Shape::Version | Shape::Quota | Shape::WatchTime | Shape::Choice(_) => {
+            Name::of(node).is_some()
+        }
+        Shape::Count => node.as_int().is_some(),
+        Shape::Flag => node.as_bool().is_some(),
+        Shape::Addresses => node.as_str().is_some() || node.as_list().is_some(),
+        Shape::List(_) => node.as_list().is_some(),
+        Shape::Link(_) => node.as_map().is_some() || node.as_str() == Some("nil"),
+        Shape::Object(_) | Shape::Entries(_) | Shape::FreeMap => node.as_map().is_some(),
+    }
+}
+
+fn type_name(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Any => "anything",
+        Shape::Nullable(inner) => type_name(*inner),
+        Shape::Text | Shape::Version | Shape::Choice(_) => "a string",
+        Shape::Quota | Shape::WatchTime => "a number or a string",
+        Shape::Count => "an integer",
+        Shape::Flag => "true or false",
+        Shape::Addresses => "an address, a range or a list of them",
+        Shape::List(_) => "a list",
+        Shape::Link(_) => "a map or the string `nil`",
+        Shape::Object(_) | Shape::Entries(_) | Shape::FreeMap => "a map",
+    }
+}
+
+fn help(node: &Node, shape: Shape) -> Option<&'static str> {
+    match (&node.value, shape) {
+        (Value::Null, Shape::Link(_)) => Some("write `nil` to switch the link off"),
+        (Value::Null, _) => Some("give it a value, or remove the key"),
+        (Value::Bool(_), Shape::Text | Shape::Version | Shape::Choice(_)) => Some("quote it"),
+        (Value::Str(_), Shape::Count | Shape::Flag) => Some("write it without quotes or units"),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, with_group};
+
+    #[test]
+    fn a_string_is_no_count_and_no_list() {
+        assert_eq!(in_manifest(&with_group("instances: '1'")), ["wrong-type:2"]);
+        assert_eq!(in_manifest(&with_group("azs: z1")), ["wrong-type:2"]);
+    }
+
+    #[test]
+    fn the_right_type_or_an_unresolved_variable_passes() {
+        assert_eq!(in_manifest(&with_group("instances: 1, azs: [z1]")), NONE);
+        assert_eq!(in_manifest(&with_group("azs: ((azs))")), NONE);
+    }
+}

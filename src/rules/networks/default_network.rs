@@ -1,0 +1,82 @@
+//! Groups with no default network for a role, or with several.
+
+use crate::bosh::manifest::Group;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::walk::{Check, GroupVisit};
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct DefaultNetwork;
+
+impl Check for DefaultNetwork {
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        for role in ["dns", "gateway", "addressable"] {
+            if let Some(finding) = fault(visit.group, role) {
+                findings.push(finding.about(visit.topic(&format!("networks/default={role}"))));
+            }
+        }
+    }
+}
+
+fn fault(group: &Group, role: &str) -> Option<Diagnostic> {
+    let (key, list) = group.node.entry("networks")?;
+    let mut chosen = Vec::new();
+    for entry in &group.networks {
+        if entry.defaults.iter().any(|given| given == role) {
+            chosen.push(&entry.name);
+        }
+    }
+    match chosen[..] {
+        [] if role != "addressable" && !list.items().iter().any(may_be_default) => {
+            let message = format!(
+                "instance group `{}` has several networks, and none is the default for `{role}`",
+                group.name
+            );
+            Some(
+                list.or_key(key)
+                    .finding(Rule::NetworkDefault, message)
+                    .with_help("add `default: [dns, gateway]` to one of them"),
+            )
+        }
+        [first, second, ..] => {
+            let message = format!(
+                "instance group `{}` has more than one default network for `{role}`",
+                group.name
+            );
+            Some(
+                second
+                    .finding(Rule::NetworkDefault, message)
+                    .with_related(first.span(), "the first")
+                    .with_help("keep it on one of them"),
+            )
+        }
+        _ => None,
+    }
+}
+
+/// Whether an unresolved variable leaves the entry's roles open.
+fn may_be_default(entry: &Node) -> bool {
+    match entry.get("default") {
+        Some(roles) => !roles.unknowns().is_empty(),
+        None => entry.is_unknown(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, with_group};
+
+    fn defaults(a: &str, b: &str) -> Vec<String> {
+        in_manifest(&with_group(&format!(
+            "networks: [{{name: a, default: {a}}}, {{name: b, default: {b}}}]"
+        )))
+    }
+
+    #[test]
+    fn each_role_has_one_network() {
+        assert_eq!(defaults("[dns]", "[]"), ["network-default:2"]);
+        assert_eq!(defaults("[dns, gateway]", "[dns]"), ["network-default:2"]);
+        assert_eq!(defaults("[dns]", "[gateway]"), NONE);
+        assert_eq!(defaults("[dns]", "((roles))"), NONE);
+    }
+}

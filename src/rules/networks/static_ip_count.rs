@@ -1,0 +1,71 @@
+//! Lists of static IPs that do not have one address for each instance.
+
+use crate::bosh::manifest::ip;
+use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::rules::walk::{Check, GroupVisit};
+
+#[derive(Default)]
+pub struct StaticIpCount;
+
+impl Check for StaticIpCount {
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let group = visit.group;
+        let Some(instances) = group.node.get("instances") else {
+            return;
+        };
+        if instances.as_int().is_none() {
+            return;
+        }
+        for entry in &group.networks {
+            let Some((key, list)) = entry.node.entry("static_ips") else {
+                continue;
+            };
+            let Some(ranges) = entry.static_ranges() else {
+                continue;
+            };
+            let mut count = 0_usize;
+            for (_, range) in &ranges {
+                count = count.saturating_add(ip::size(range).try_into().unwrap_or(usize::MAX));
+            }
+            if count == group.instances {
+                continue;
+            }
+            let message = format!(
+                "instance group `{}` has {} but {}",
+                group.name,
+                wording::count(group.instances, "instance"),
+                wording::count(count, "static IP")
+            );
+            findings.push(
+                list.or_key(key)
+                    .finding(Rule::StaticIp, message)
+                    .with_related(&instances.span, "the number of instances")
+                    .with_help("list one address for each instance")
+                    .about(visit.topic(&format!("networks/name={}/static_ips", entry.name))),
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, with_group};
+
+    fn counts(instances: &str, addresses: &str) -> Vec<String> {
+        in_manifest(&with_group(&format!(
+            "instances: {instances}, networks: [{{name: a, static_ips: [{addresses}]}}]"
+        )))
+    }
+
+    #[test]
+    fn a_range_counts_as_its_addresses() {
+        assert_eq!(counts("1", "10.0.0.1-10.0.0.2"), ["static-ip:2"]);
+        assert_eq!(counts("2", "10.0.0.1-10.0.0.2"), NONE);
+    }
+
+    #[test]
+    fn what_is_unresolved_is_not_counted() {
+        assert_eq!(counts("((count))", "10.0.0.1-10.0.0.2"), NONE);
+        assert_eq!(counts("2", "((range))"), NONE);
+    }
+}

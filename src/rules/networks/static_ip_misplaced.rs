@@ -1,0 +1,74 @@
+//! Static IPs that the network does not offer to the group.
+
+use super::{Attachment, attachments};
+use crate::bosh::manifest::{Group, Name, Network, NetworkKind};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::walk::{Check, GroupVisit};
+
+#[derive(Default)]
+pub struct StaticIpMisplaced;
+
+impl Check for StaticIpMisplaced {
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let Some(cloud) = &visit.subject.world.cloud else {
+            return;
+        };
+        let azs = known_azs(visit.group);
+        for Attachment { entry, network } in attachments(cloud, visit.group) {
+            let ranges = entry.static_ranges().unwrap_or_default();
+            for (index, (node, mut range)) in ranges.into_iter().enumerate() {
+                if let Some(fault) = range.find_map(|address| fault(address, network, azs))
+                    && let Some(written) = Name::of(node)
+                {
+                    let message = format!("static IP `{written}` {fault} `{}`", entry.name);
+                    let below = format!("networks/name={}/static_ips/{index}", entry.name);
+                    findings.push(
+                        node.finding(Rule::StaticIp, message)
+                            .with_related(network.name.span(), "the network")
+                            .about(visit.topic(&below)),
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn known_azs(group: &Group) -> Option<&[Name]> {
+    if group.node.get("azs")?.unknowns().is_empty() {
+        Some(&group.azs)
+    } else {
+        None
+    }
+}
+
+/// What stands between the address and the network's name in the message.
+fn fault(address: u128, network: &Network, azs: Option<&[Name]>) -> Option<&'static str> {
+    if network.kind == NetworkKind::Dynamic {
+        return Some("cannot be used on the dynamic network");
+    }
+    let mut subnets = network.subnets.iter();
+    match subnets.find(|subnet| subnet.is_static(address)) {
+        None if network.kind == NetworkKind::Vip => None,
+        None => Some("is not in a `static` list of network"),
+        Some(subnet) if azs?.iter().any(|az| subnet.serves(Some(az))) => None,
+        Some(_) => Some("is in none of the group's AZs on network"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, against_cloud, with_group};
+
+    fn address(address: &str) -> Vec<String> {
+        against_cloud(&with_group(&format!(
+            "azs: [z1], networks: [{{name: net, static_ips: [{address}]}}]"
+        )))
+    }
+
+    #[test]
+    fn an_address_must_be_in_a_static_list() {
+        assert_eq!(address("10.0.0.21"), ["static-ip:2"]);
+        assert_eq!(address("10.0.0.20"), NONE);
+        assert_eq!(address("((address))"), NONE);
+    }
+}

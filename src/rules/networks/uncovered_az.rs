@@ -1,0 +1,85 @@
+//! Groups that are in an AZ, or in none, where one of their networks has no subnet.
+
+use super::{Attachment, attachments};
+use crate::bosh::manifest::{CloudConfig, Name, NetworkKind};
+use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::rules::walk::{Check, GroupVisit};
+
+#[derive(Default)]
+pub struct UncoveredAz;
+
+impl Check for UncoveredAz {
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let Some(cloud) = &visit.subject.world.cloud else {
+            return;
+        };
+        for Attachment { entry, network } in attachments(cloud, visit.group) {
+            if network.kind == NetworkKind::Vip {
+                continue;
+            }
+            let subnets = network.subnets.iter();
+            let covered: Vec<&Name> = subnets.flat_map(|subnet| &subnet.azs).collect();
+            for finding in faults(visit, cloud, &entry.name, &covered) {
+                findings.push(
+                    finding
+                        .with_related(network.name.span(), "the network")
+                        .with_help(format!("its subnets are in: {}", wording::names(&covered))),
+                );
+            }
+        }
+    }
+}
+
+fn faults(
+    visit: &GroupVisit<'_>,
+    cloud: &CloudConfig,
+    network: &Name,
+    covered: &[&Name],
+) -> Vec<Diagnostic> {
+    let group = visit.group;
+    let is_sketch = visit.subject.world.deployment.is_sketch;
+    let mut findings = Vec::new();
+    if group.node.get("azs").is_none() && !covered.is_empty() && !is_sketch {
+        let message = format!(
+            "instance group `{}` needs `azs`, since the subnets of network `{network}` have them",
+            group.name
+        );
+        findings.push(
+            group
+                .name
+                .finding(Rule::CloudConfigMismatch, message)
+                .about(visit.topic(&format!("networks/name={network}/azs"))),
+        );
+    }
+    for az in &group.azs {
+        if az.is_known() && !covered.contains(&az) && cloud.entry("azs", az).is_some() {
+            let message = format!(
+                "instance group `{}` is in AZ `{az}`, where network `{network}` has no subnet",
+                group.name
+            );
+            findings.push(
+                az.finding(Rule::CloudConfigMismatch, message)
+                    .about(visit.topic(&format!("networks/name={network}/azs/{az}"))),
+            );
+        }
+    }
+    findings
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, against_cloud, with_group};
+
+    fn in_az(az: &str) -> Vec<String> {
+        against_cloud(&with_group(&format!(
+            "azs: [{az}], networks: [{{name: net}}]"
+        )))
+    }
+
+    #[test]
+    fn each_az_of_a_group_needs_a_subnet() {
+        assert_eq!(in_az("z2"), ["cloud-config-mismatch:2"]);
+        assert_eq!(in_az("z1"), NONE);
+        assert_eq!(in_az("((az))"), NONE);
+    }
+}

@@ -1,0 +1,64 @@
+//! Properties that are written as `a.b: 1`, which sets nothing.
+
+use super::strays::Strays;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
+use crate::rules::walk::{Check, KeyVisit, Standing};
+
+#[derive(Default)]
+pub struct DottedKey {
+    strays: Strays,
+}
+
+impl Check for DottedKey {
+    fn visit_key(&mut self, visit: &KeyVisit<'_>, _: &mut Vec<Diagnostic>) {
+        if visit.key.key_text().contains('.') {
+            self.strays.note(visit);
+        }
+    }
+
+    fn finish(self, _: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        for stray in self.strays.into_untaken() {
+            let Standing::Dotted { name } = &stray.standing else {
+                continue;
+            };
+            let key = stray.key.key_text();
+            let message =
+                format!("the key `{key}` sets nothing, since a dot in a manifest is not a path");
+            let finding = stray
+                .key
+                .finding(Rule::DottedKey, message)
+                .with_help(format!("nest it: `{}`", nested(&key)))
+                .with_property(name);
+            findings.push(stray.attribute(finding));
+        }
+    }
+}
+
+/// `a.b` gives `a: {b: ...}`.
+fn nested(key: &str) -> String {
+    let closing = "}".repeat(key.matches('.').count());
+    format!("{}: ...{closing}", key.replace('.', ": {"))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, against_spec, with_job};
+
+    fn given(properties: &str) -> Vec<String> {
+        let manifest = with_job(&format!("properties: {properties}"));
+        against_spec("properties: {a.b: {}, labels: {}}", &manifest)
+    }
+
+    #[test]
+    fn a_declared_name_must_be_nested() {
+        assert_eq!(given("{a.b: 1}"), ["dotted-key:4"]);
+        assert_eq!(given("{a: {b: 1}}"), NONE);
+    }
+
+    #[test]
+    fn a_dot_inside_a_value_or_a_variable_is_no_path() {
+        assert_eq!(given("{labels: {example.com: 1}}"), NONE);
+        assert_eq!(given("{((a.b)): 1}"), NONE);
+    }
+}

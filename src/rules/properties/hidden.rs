@@ -1,0 +1,55 @@
+//! Outer properties that a job would take, but that its own `properties` hide.
+
+use crate::bosh::plan::properties::{self, Lookup};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::walk::{Check, JobVisit};
+
+#[derive(Default)]
+pub struct Hidden;
+
+impl Check for Hidden {
+    fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let Some((own_key, own)) = job.planned.entry.node.entry("properties") else {
+            return;
+        };
+        for outer in job.outer_properties() {
+            for name in job.spec.properties.keys() {
+                if let Some(key) = properties::key_of(outer, name)
+                    && properties::given_value(outer, name).is_some()
+                    && matches!(properties::lookup(own, name), Lookup::Absent)
+                {
+                    let message = format!(
+                        "`{name}` does not reach job `{}`, \
+                         whose own `properties` hide all outer ones",
+                        job.spec.name
+                    );
+                    findings.push(
+                        key.finding(Rule::HiddenProperty, message)
+                            .with_related(&own_key.span, "the job's own")
+                            .with_help("set it there too")
+                            .with_property(name),
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, against_spec, with_job};
+
+    /// The group sets `a`.
+    fn job_with(keys: &str) -> Vec<String> {
+        let manifest = with_job(keys) + "  properties: {a: 1}";
+        against_spec("properties: {a: {}, b: {}}", &manifest)
+    }
+
+    #[test]
+    fn own_properties_hide_the_outer_ones_that_they_lack() {
+        assert_eq!(job_with("properties: {b: 1}"), ["hidden-property:5"]);
+        assert_eq!(job_with("properties: {a: 2}"), NONE);
+        assert_eq!(job_with("properties: ((own))"), NONE);
+        assert_eq!(job_with(""), NONE);
+    }
+}

@@ -1,0 +1,68 @@
+//! Supplied releases of another version than the manifest names.
+
+use super::listed_names;
+use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::rules::Subject;
+use crate::rules::walk::Check;
+
+#[derive(Default)]
+pub struct OtherVersion;
+
+impl Check for OtherVersion {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let world = subject.world;
+        for name in listed_names(&world.deployment) {
+            if let Some(release) = world.release(&name)
+                && let Some(actual) = &release.version
+                && let Some(wanted) = world.deployment.release_version(&name)
+                && wanted.is_known()
+                && !fits(wanted.as_str(), actual)
+            {
+                let message = format!(
+                    "the manifest names version `{wanted}` of `{name}`, \
+                     but {} is version `{actual}`",
+                    release.path.display()
+                );
+                findings.push(
+                    wanted
+                        .finding(Rule::ReleaseMismatch, message)
+                        .with_help("supply that version, or the files may differ from a deploy's")
+                        .about(Topic::Release(name.to_string())),
+                );
+            }
+        }
+    }
+}
+
+fn fits(wanted: &str, actual: &str) -> bool {
+    match wanted.strip_suffix("latest") {
+        Some(series) => actual.starts_with(series),
+        None => wanted == actual || wanted == "create",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::inputs::Inputs;
+    use crate::rules::testing::{NONE, tarball, without_groups};
+    use crate::test_support::{Folder, findings};
+
+    fn wanting(version: &str) -> Vec<String> {
+        let folder = Folder::new();
+        let manifest = without_groups(&format!("releases: [{{name: a, version: {version}}}]"));
+        findings(&Inputs::from_text("m.yml", manifest).release(None, tarball(&folder, "a", "x")))
+    }
+
+    #[test]
+    fn another_version_or_series_is_reported() {
+        assert_eq!(wanting("2"), ["release-mismatch:1"]);
+        assert_eq!(wanting("2.latest"), ["release-mismatch:1"]);
+    }
+
+    #[test]
+    fn a_version_that_may_be_the_supplied_one_passes() {
+        for version in ["1", "latest", "create", "((version))"] {
+            assert_eq!(wanting(version), NONE, "{version}");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Small deployments for the rules' tests. Each function gives the findings as `RULE:LINE`.
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+
+use crate::inputs::Inputs;
+use crate::test_support::{Folder, findings};
+
+pub const NONE: [&str; 0] = [];
+
+pub fn in_manifest(manifest: &str) -> Vec<String> {
+    findings(&Inputs::from_text("m.yml", manifest))
+}
+
+/// A manifest with no groups, whose other `keys` start on line 1.
+pub fn without_groups(keys: &str) -> String {
+    format!("{keys}\ninstance_groups: []")
+}
+
+/// A manifest with the group `web`, whose other `keys` are on line 2.
+pub fn with_group(keys: &str) -> String {
+    format!("instance_groups:\n- {{name: web, jobs: [], {keys}}}")
+}
+
+/// A manifest with the job `j`, whose other `keys` are on line 4.
+pub fn with_job(keys: &str) -> String {
+    format!("instance_groups:\n- name: web\n  jobs:\n  - {{name: j, {keys}}}\n")
+}
+
+/// With `j` as `spec` describes it.
+pub fn against_spec(spec: &str, manifest: &str) -> Vec<String> {
+    let folder = Folder::new();
+    folder.job("j", spec, &[]);
+    findings(&folder.inputs(manifest).no_templates())
+}
+
+pub fn with_vars(vars: &str, manifest: &str) -> Vec<String> {
+    let folder = Folder::new();
+    findings(&Inputs::from_text("m.yml", manifest).vars_file(folder.write("vars.yml", vars)))
+}
+
+/// The cloud config has the AZs `z1` and `z2`, and the network `net` in `z1` alone.
+pub fn against_cloud(manifest: &str) -> Vec<String> {
+    let cloud = "\
+azs: [{name: z1}, {name: z2}]
+vm_types: [{name: small}]
+networks:
+- name: net
+  subnets: [{az: z1, range: 10.0.0.0/24, gateway: 10.0.0.1, static: [10.0.0.10-10.0.0.20]}]
+compilation: {workers: 1, network: net, az: z1, vm_type: small}
+";
+    let folder = Folder::new();
+    findings(&Inputs::from_text("m.yml", manifest).cloud_config(folder.write("cloud.yml", cloud)))
+}
+
+/// Version 1 of the release `name`, with a job of that name that needs the package `lib`.
+pub fn tarball(folder: &Folder, name: &str, fingerprint: &str) -> PathBuf {
+    let spec = format!("{{name: {name}, packages: [lib]}}");
+    let job = archive(Vec::new(), &[("job.MF", spec.as_bytes()), ("monit", b"")]);
+    let manifest = format!(
+        "{{name: {name}, version: '1', packages: [{{name: lib, fingerprint: {fingerprint}}}]}}"
+    );
+    let path = folder.path(&format!("{name}.tgz"));
+    let job_path = format!("jobs/{name}.tgz");
+    let files = [("release.MF", manifest.as_bytes()), (&job_path, &job)];
+    archive(File::create(&path).unwrap(), &files);
+    path
+}
+
+fn archive<W: std::io::Write>(sink: W, files: &[(&str, &[u8])]) -> W {
+    let mut builder = tar::Builder::new(GzEncoder::new(sink, Compression::fast()));
+    for (name, content) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(content.len() as u64);
+        builder.append_data(&mut header, name, *content).unwrap();
+    }
+    builder.into_inner().unwrap().finish().unwrap()
+}

@@ -1,0 +1,55 @@
+//! Certificates that are declared before the CA that signs them.
+
+use std::collections::HashMap;
+
+use super::{authority, declarations};
+use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::rules::Subject;
+use crate::rules::walk::Check;
+
+#[derive(Default)]
+pub struct CaOrder;
+
+impl Check for CaOrder {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let declarations = declarations(subject);
+        let mut positions: HashMap<&str, usize> = HashMap::new();
+        for (position, declaration) in declarations.iter().enumerate() {
+            positions.entry(&declaration.name).or_insert(position);
+        }
+        for (position, declaration) in declarations.iter().enumerate() {
+            if let Some(ca) = authority(declaration)
+                && let Some(&ca_position) = positions.get(ca.as_str())
+                && ca_position > position
+                && subject.variables.get(ca.as_str()).is_none()
+            {
+                let name = &declaration.name;
+                let message = format!("`{name}` is signed by `{ca}`, which is declared after it");
+                findings.push(
+                    ca.finding(Rule::CaOrder, message)
+                        .with_related(&declarations[ca_position].span, "the CA")
+                        .with_help("variables are generated in order: move the CA up")
+                        .about(Topic::Variable(name.clone())),
+                );
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, with_vars, without_groups};
+
+    const CA: &str = "- {name: ca, type: certificate, options: {is_ca: true}}";
+    const LEAF: &str = "- {name: tls, type: certificate, options: {ca: ca}}";
+
+    #[test]
+    fn a_ca_comes_first_unless_it_is_given() {
+        let late = without_groups(&format!("variables:\n{LEAF}\n{CA}"));
+        assert_eq!(in_manifest(&late), ["ca-order:2"]);
+        assert_eq!(with_vars("ca: {}", &late), NONE);
+        assert_eq!(in_manifest(&late.replace("ca: ca", "ca: ((name))")), NONE);
+        let early = without_groups(&format!("variables:\n{CA}\n{LEAF}"));
+        assert_eq!(in_manifest(&early), NONE);
+    }
+}

@@ -1,0 +1,61 @@
+//! Certificates whose CA is neither declared nor given.
+
+use std::collections::HashSet;
+
+use super::{authority, declarations};
+use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
+use crate::rules::Subject;
+use crate::rules::walk::Check;
+
+#[derive(Default)]
+pub struct UndeclaredCa;
+
+impl Check for UndeclaredCa {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let declarations = declarations(subject);
+        let names: Vec<&str> = declarations.iter().map(|entry| &*entry.name).collect();
+        let declared: HashSet<&str> = names.iter().copied().collect();
+        for declaration in &declarations {
+            let Some(ca) = authority(declaration) else {
+                continue;
+            };
+            // An absolute name belongs to the config server, outside this deployment.
+            if ca.as_str().starts_with('/')
+                || declared.contains(ca.as_str())
+                || subject.variables.get(ca.as_str()).is_some()
+            {
+                continue;
+            }
+            let name = &declaration.name;
+            let message =
+                format!("`{name}` is signed by `{ca}`, which is neither declared nor given");
+            let mut finding = ca
+                .finding(Rule::UndeclaredCa, message)
+                .with_help("declare it, unless the config server has it already")
+                .about(Topic::Variable(name.clone()));
+            if findings.len() < wording::MOST_SUGGESTIONS {
+                finding = finding.suggesting(ca.as_str(), names.iter().copied());
+            }
+            findings.push(finding);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, with_vars, without_groups};
+
+    fn signed_by(ca: &str) -> String {
+        without_groups(&format!(
+            "variables: [{{name: tls, type: certificate, options: {{ca: {ca}}}}}]"
+        ))
+    }
+
+    #[test]
+    fn a_ca_must_come_from_somewhere() {
+        assert_eq!(in_manifest(&signed_by("ca")), ["undeclared-ca:1"]);
+        assert_eq!(with_vars("ca: {}", &signed_by("ca")), NONE);
+        assert_eq!(in_manifest(&signed_by("/shared/ca")), NONE);
+        assert_eq!(in_manifest(&signed_by("((name))")), NONE);
+    }
+}

@@ -1,0 +1,43 @@
+//! Variables that are given and never used.
+
+use std::collections::HashSet;
+
+use super::{authority, declarations};
+use crate::bosh::interpolate::{self, Filled};
+use crate::diagnostic::Diagnostic;
+use crate::rules::Subject;
+use crate::rules::walk::Check;
+
+#[derive(Default)]
+pub struct Unused;
+
+impl Check for Unused {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let mut authorities = HashSet::new();
+        for declaration in declarations(subject) {
+            if let Some(ca) = authority(declaration) {
+                authorities.insert(ca.as_str().to_owned());
+            }
+        }
+        let documents: Vec<&Filled> = subject.documents.iter().collect();
+        findings.extend(interpolate::unused_variables(
+            subject.variables,
+            &documents,
+            |name, span| {
+                authorities.contains(name) || subject.project_uses.has_variable(name, span)
+            },
+        ));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, with_vars, without_groups};
+
+    #[test]
+    fn a_variable_is_reported_where_it_is_set() {
+        let manifest = without_groups("tags: {a: ((a)), c: ((unresolved))}");
+        assert_eq!(with_vars("a: x\nb: x", &manifest), ["unused-variable:2"]);
+        assert_eq!(with_vars("a: x", &manifest), NONE);
+    }
+}

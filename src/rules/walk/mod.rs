@@ -1,0 +1,224 @@
+//! Walks a deployment once, and shows each rule what it met. What is unknown is left out.
+
+mod files;
+mod keys;
+mod settings;
+mod values;
+
+use rayon::prelude::*;
+
+pub use files::FileVisit;
+pub use keys::{Holder, KeyVisit, Standing};
+pub use settings::{SettingVisit, item_path};
+pub use values::{ValueVisit, all_values};
+
+use super::Subject;
+use crate::bosh::manifest::Group;
+use crate::bosh::plan::{PlannedGroup, PlannedJob};
+use crate::bosh::release::Job;
+use crate::diagnostic::{Diagnostic, JobRef, Topic};
+use crate::render::Evaluated;
+use crate::yaml::Node;
+
+/// A rule. It overrides the visits that it needs, which come in the order below.
+///
+/// A finding from the visit of a job, a key, a value or a file gets that job, unless it names one.
+/// A finding from the visit of a setting is about that setting's path, unless it has a topic.
+///
+/// Settings, keys and values are visited before the templates run, and files after.
+#[expect(unused_variables)]
+pub trait Check: Default {
+    /// The deployment as a whole.
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {}
+
+    /// Each part of the manifest and the configs that has a shape.
+    fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+
+    /// Each instance group.
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+
+    /// Each job whose spec is at hand, addons' jobs included.
+    fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+
+    /// Each key of the `properties` that a job is offered.
+    fn visit_key(&mut self, visit: &KeyVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+
+    /// Each scalar that the manifest gives a job.
+    fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+
+    /// Each distinct rendered file.
+    fn visit_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+
+    /// In place of `visit_file`, if the template read an unknown value. Parts of it are made up.
+    fn visit_unfinished_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+
+    /// For a rule that reports on what it gathered.
+    fn finish(self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {}
+}
+
+pub struct GroupVisit<'a> {
+    pub subject: &'a Subject<'a>,
+    pub group: &'a Group,
+    pub jobs: &'a [PlannedJob],
+}
+
+impl GroupVisit<'_> {
+    /// The topic for something below the group: `azs` gives `/instance_groups/name=web/azs`.
+    pub fn topic(&self, below: &str) -> Topic {
+        Topic::Path(format!("{}/{below}", self.path()))
+    }
+
+    pub fn path(&self) -> String {
+        format!("/instance_groups/name={}", self.group.name)
+    }
+}
+
+pub struct JobVisit<'a> {
+    pub subject: &'a Subject<'a>,
+    pub group: &'a Group,
+    pub planned_group: &'a PlannedGroup,
+    pub planned: &'a PlannedJob,
+    pub spec: &'a Job,
+}
+
+impl JobVisit<'_> {
+    pub fn has_instances(&self) -> bool {
+        !self.planned_group.instances.is_empty()
+    }
+
+    /// The `properties` around the job: its addon's, or else its group's and the manifest's.
+    pub fn outer_properties(&self) -> Vec<&Node> {
+        keys::outer_properties(self.subject, self.group, self.planned)
+    }
+}
+
+/// What the walk met. It is kept, so that the rules can go through it side by side.
+pub struct Visits<'a> {
+    subject: &'a Subject<'a>,
+    settings: Vec<SettingVisit<'a>>,
+    properties: Vec<JobProperties<'a>>,
+    files: Vec<FileVisit<'a>>,
+}
+
+struct JobProperties<'a> {
+    job: &'a JobRef,
+    keys: Vec<KeyVisit<'a>>,
+    values: Vec<ValueVisit<'a>>,
+}
+
+impl<'a> Visits<'a> {
+    pub fn of_inputs(subject: &'a Subject<'a>) -> Self {
+        let (settings, properties) = rayon::join(
+            || settings::all(subject.world),
+            || {
+                let groups = subject.plan.groups.par_iter();
+                groups
+                    .flat_map_iter(|group| JobProperties::of_group(subject, group))
+                    .collect()
+            },
+        );
+        Self {
+            subject,
+            settings,
+            properties,
+            files: Vec::new(),
+        }
+    }
+
+    pub fn of_outputs(subject: &'a Subject<'a>, results: &'a [Evaluated<'a>]) -> Self {
+        Self {
+            subject,
+            settings: Vec::new(),
+            properties: Vec::new(),
+            files: files::all(results),
+        }
+    }
+}
+
+impl<'a> JobProperties<'a> {
+    fn of_group(subject: &Subject<'a>, planned_group: &'a PlannedGroup) -> Vec<Self> {
+        let mut all = Vec::new();
+        for planned in &planned_group.jobs {
+            all.push(Self {
+                job: &planned.identity,
+                keys: keys::offered(subject, &planned_group.group, planned),
+                values: values::received(planned),
+            });
+        }
+        all
+    }
+}
+
+/// Shows the visits to one rule.
+pub fn run<C: Check>(visits: &Visits<'_>) -> Vec<Diagnostic> {
+    let subject = visits.subject;
+    let mut rule = C::default();
+    let mut findings = Vec::new();
+    let mut fresh = Vec::new();
+
+    rule.visit_manifest(subject, &mut findings);
+    for setting in &visits.settings {
+        rule.visit_setting(setting, &mut fresh);
+        if !fresh.is_empty() {
+            file_under_path(&setting.path, &mut fresh, &mut findings);
+        }
+    }
+    for planned_group in &subject.plan.groups {
+        let visit = GroupVisit {
+            subject,
+            group: &planned_group.group,
+            jobs: &planned_group.jobs,
+        };
+        rule.visit_group(&visit, &mut findings);
+    }
+    for (planned_group, planned) in subject.plan.jobs() {
+        let Some(spec) = planned.job() else { continue };
+        let visit = JobVisit {
+            subject,
+            group: &planned_group.group,
+            planned_group,
+            planned,
+            spec,
+        };
+        rule.visit_job(&visit, &mut fresh);
+        file_under_job(&planned.identity, &mut fresh, &mut findings);
+    }
+    for properties in &visits.properties {
+        for key in &properties.keys {
+            rule.visit_key(key, &mut fresh);
+        }
+        for value in &properties.values {
+            rule.visit_value(value, &mut fresh);
+        }
+        file_under_job(properties.job, &mut fresh, &mut findings);
+    }
+    for file in &visits.files {
+        if file.is_finished() {
+            rule.visit_file(file, &mut fresh);
+        } else {
+            rule.visit_unfinished_file(file, &mut fresh);
+        }
+        file_under_job(&file.planned.identity, &mut fresh, &mut findings);
+    }
+    rule.finish(subject, &mut findings);
+    findings
+}
+
+fn file_under_job(job: &JobRef, fresh: &mut Vec<Diagnostic>, findings: &mut Vec<Diagnostic>) {
+    for mut finding in std::mem::take(fresh) {
+        if finding.jobs().is_empty() {
+            finding = finding.in_job(job);
+        }
+        findings.push(finding);
+    }
+}
+
+/// A span would not do, since all that one variable brings in has the same.
+fn file_under_path(path: &str, fresh: &mut Vec<Diagnostic>, findings: &mut Vec<Diagnostic>) {
+    for mut finding in std::mem::take(fresh) {
+        if finding.topic().is_none() {
+            finding = finding.about(Topic::Path(path.to_owned()));
+        }
+        findings.push(finding);
+    }
+}

@@ -1,0 +1,123 @@
+//! The scalars in the properties that a manifest gives a job.
+
+use crate::bosh::plan::PlannedJob;
+use crate::bosh::release::Engine;
+use crate::yaml::{Node, Value};
+
+/// A scalar that is neither null nor unknown.
+pub struct ValueVisit<'a> {
+    /// The dotted name, which the items of a list share: `users.name`.
+    pub name: String,
+    /// Inside a list, the name with the positions in it: `users.0.name`.
+    pub position: Option<String>,
+    pub node: &'a Node,
+    /// What the spec's default, or else its example, has in this place.
+    pub hint: Option<&'a Node>,
+    pub engine: Engine,
+}
+
+/// The values of the properties that the job declares, in its spec's order. Without a spec, all.
+pub fn received(planned: &PlannedJob) -> Vec<ValueVisit<'_>> {
+    let Some(job) = planned.job() else {
+        return all_values(&planned.given);
+    };
+    let mut values = Vec::new();
+    for (name, property) in &job.properties {
+        let Some(node) = value_at(&planned.given, name) else {
+            continue;
+        };
+        let hint = if property.default.is_null() {
+            &property.example
+        } else {
+            &property.default
+        };
+        let whole = ValueVisit {
+            name: name.clone(),
+            position: None,
+            node,
+            hint: Some(hint),
+            engine: job.engine,
+        };
+        descend(whole, &mut values);
+    }
+    values
+}
+
+/// The values in a map of properties, declared or not, as an ERB job would get them.
+pub fn all_values(properties: &Node) -> Vec<ValueVisit<'_>> {
+    let mut values = Vec::new();
+    for (key, node) in properties.entries() {
+        let whole = ValueVisit {
+            name: key.key_text().into_owned(),
+            position: None,
+            node,
+            hint: None,
+            engine: Engine::Erb,
+        };
+        descend(whole, &mut values);
+    }
+    values
+}
+
+fn value_at<'a>(properties: &'a Node, name: &str) -> Option<&'a Node> {
+    let mut node = properties;
+    for step in name.split('.') {
+        node = node.get(step)?;
+    }
+    Some(node)
+}
+
+fn descend<'a>(outer: ValueVisit<'a>, values: &mut Vec<ValueVisit<'a>>) {
+    match &outer.node.value {
+        Value::Null | Value::Unknown(_) => {}
+        Value::Map(map) => {
+            for (key, node) in map.iter() {
+                let step = key.key_text();
+                let inner = ValueVisit {
+                    name: format!("{}.{step}", outer.name),
+                    position: outer.position.as_ref().map(|at| format!("{at}.{step}")),
+                    node,
+                    hint: outer.hint.and_then(|hint| hint.get(&step)),
+                    engine: outer.engine,
+                };
+                descend(inner, values);
+            }
+        }
+        Value::List(items) => {
+            let list = outer.position.as_ref().unwrap_or(&outer.name);
+            for (index, node) in items.iter().enumerate() {
+                let inner = ValueVisit {
+                    name: outer.name.clone(),
+                    position: Some(format!("{list}.{index}")),
+                    node,
+                    hint: outer.hint.and_then(|hint| hint.items().first()),
+                    engine: outer.engine,
+                };
+                descend(inner, values);
+            }
+        }
+        _ => values.push(outer),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_support::parse;
+
+    #[test]
+    fn only_a_value_in_a_list_has_a_position() {
+        let properties = parse("{a: {b: 1, c: null}, users: [{name: x}, {name: y}]}");
+        let values = all_values(&properties);
+        let found: Vec<_> = values
+            .iter()
+            .map(|value| (&*value.name, value.position.as_deref()))
+            .collect();
+        let expected = [
+            ("a.b", None),
+            ("users.name", Some("users.0.name")),
+            ("users.name", Some("users.1.name")),
+        ];
+        assert_eq!(found, expected);
+    }
+}
