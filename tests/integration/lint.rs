@@ -33,7 +33,9 @@ fn a_fault_is_placed_in_the_ops_file_that_brought_it_in() {
         ),
         (
             "/instance_groups/0",
-            "{name: db, instances: 1, azs: [z1], vm_type: small, stemcell: default, networks: [{name: private}], jobs: [{name: db, release: demo}], persistent_disk: 0, persistent_disks: []}",
+            "{name: db, instances: 1, azs: [z1], vm_type: small, stemcell: default, \
+             networks: [{name: private}], jobs: [{name: db, release: demo}], \
+             persistent_disk: 0, persistent_disks: []}",
             "conflicting-keys ops.yml:3",
         ),
         (
@@ -123,6 +125,20 @@ fn a_shared_property_is_stray_only_if_no_job_takes_it() {
 }
 
 #[test]
+fn a_number_retyped_inside_a_string_points_at_its_variable_and_is_not_shown() {
+    Folder::new()
+        .write("m.yml", "instance_groups: []\ntags: {a: ((env))-((id))}")
+        .write("vars.yml", "env: 12\nid: 07654321")
+        .run("validate m.yml -l vars.yml --strict")
+        .expect(1)
+        .mentions("a variable in tag `a` is read as a number")
+        .mentions("vars.yml:2:5: the value of `id`")
+        .omits("`env`")
+        .omits("7654321")
+        .omits("2054353");
+}
+
+#[test]
 fn rules_are_ignored_by_flag_comment_or_project_file() {
     let folder = Folder::new();
     folder.write(
@@ -156,7 +172,8 @@ fn var_errs_demands_only_undeclared_variables() {
     let folder = Folder::new();
     folder.write(
         "m.yml",
-        "name: ((name))\ninstance_groups: []\ntags: {a: ((made))}\nvariables: [{name: made, type: password}]",
+        "name: ((name))\ninstance_groups: []\ntags: {a: ((made))}\n\
+         variables: [{name: made, type: password}]",
     );
     assert_eq!(
         folder.findings("m.yml --var-errs"),
@@ -190,7 +207,8 @@ fn the_ops_of_a_rename_finish_it() {
             .flat_map(|finding| finding["help"].as_str().unwrap().lines().skip(1))
             .collect();
         let moved = format!(
-            "render {inputs} -o ops.yml -v node_port=10255 -v node_labels=[tier=gold] --show config/flags"
+            "render {inputs} -o ops.yml -v node_port=10255 -v node_labels=[tier=gold] \
+             --show config/flags"
         );
         let flags = folder
             .write("ops.yml", ops.join("\n"))

@@ -1,6 +1,10 @@
 //! Values that arrive as something else than they are written, through the YAML library of the
 //! bosh CLI or that of the Director.
 
+use std::fmt::Display;
+
+use indexmap::IndexMap;
+
 use crate::bosh::manifest::{Deployment, Name};
 use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
@@ -32,8 +36,8 @@ impl Check for Retyped {
     }
 
     fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let what = format!("`{}`", value.name);
-        let Some(mut finding) = retyped(value.node, &what, value.hint, value.engine) else {
+        let what = format_args!("`{}`", value.name);
+        let Some(mut finding) = retyped(value.node, what, value.hint, value.engine) else {
             return;
         };
         if let Some(position) = &value.position {
@@ -58,7 +62,7 @@ fn versioned_entries(deployment: &Deployment) -> Vec<&Node> {
 
 fn retyped_version(version: &Name) -> Option<Diagnostic> {
     if !is_respelt(&version.node) {
-        return None;
+        return retyped_inside(&version.node, "this `version`");
     }
     let message = if version.node.origin.is_some() {
         "this `version` is read as a number, and loses digits".to_owned()
@@ -78,7 +82,7 @@ fn check_tags(owner: &Node, findings: &mut Vec<Diagnostic>) {
     };
     for (key, value) in tags.entries() {
         let name = key.key_text();
-        let Some(mut finding) = retyped(value, &format!("tag `{name}`"), None, Engine::Erb) else {
+        let Some(mut finding) = retyped(value, format!("tag `{name}`"), None, Engine::Erb) else {
             continue;
         };
         // The tags that one variable brings in have one place.
@@ -90,7 +94,12 @@ fn check_tags(owner: &Node, findings: &mut Vec<Diagnostic>) {
 }
 
 /// `hint` is the spec's default or example. If that is a number or a boolean, the job wants one.
-fn retyped(node: &Node, what: &str, hint: Option<&Node>, engine: Engine) -> Option<Diagnostic> {
+fn retyped(
+    node: &Node,
+    what: impl Display,
+    hint: Option<&Node>,
+    engine: Engine,
+) -> Option<Diagnostic> {
     if engine == Engine::Erb
         && let Some(received) = psych::retyped_scalar(node)
     {
@@ -115,7 +124,30 @@ fn retyped(node: &Node, what: &str, hint: Option<&Node>, engine: Engine) -> Opti
                 .with_help(how_to_keep(node)),
         );
     }
-    None
+    retyped_inside(node, what)
+}
+
+/// With `id: 0123`, the text `acme-((id))` arrives as `acme-83`.
+fn retyped_inside(node: &Node, what: impl Display) -> Option<Diagnostic> {
+    let Some(Origin::Text { parts, .. }) = node.origin.as_deref() else {
+        return None;
+    };
+    let mut respelt = IndexMap::new();
+    for part in parts {
+        if is_respelt(&part.value) {
+            respelt.insert(&part.name, &part.value.span);
+        }
+    }
+    if respelt.is_empty() || node.is_unknown() {
+        return None;
+    }
+    let message =
+        format!("a variable in {what} is read as a number, so it does not arrive as it is written");
+    let mut finding = node.finding(Rule::RetypedValue, message);
+    for (name, span) in respelt {
+        finding = finding.with_related(span, format!("the value of `{name}`"));
+    }
+    Some(finding.with_help(how_to_keep(node)))
 }
 
 fn is_number_or_boolean(node: &Node) -> bool {
@@ -149,7 +181,9 @@ fn how_to_keep(node: &Node) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{NONE, against_spec, in_manifest, with_job, without_groups};
+    use crate::rules::testing::{
+        NONE, against_spec, in_manifest, with_job, with_vars, without_groups,
+    };
 
     fn given(properties: &str) -> Vec<String> {
         let manifest = with_job(&format!("properties: {properties}"));
@@ -176,6 +210,24 @@ mod tests {
             let manifest = without_groups(keys);
             assert_eq!(in_manifest(&manifest), ["retyped-value:1"], "{keys}");
             assert_eq!(in_manifest(&manifest.replace("1.10", "'1.10'")), NONE);
+        }
+    }
+
+    #[test]
+    fn a_number_may_be_retyped_inside_a_string() {
+        for (manifest, line) in [
+            (with_job("release: r, properties: {id: a-((id))}"), 4),
+            (
+                without_groups("releases: [{name: a, version: 1.((id)).0}]"),
+                1,
+            ),
+            (without_groups("tags: {a: ((id))-((id))}"), 1),
+        ] {
+            let expected = format!("retyped-value:{line}");
+            assert_eq!(with_vars("id: 0123", &manifest), [expected]);
+            assert_eq!(with_vars("id: '0123'", &manifest), NONE);
+            assert_eq!(with_vars("id: 123", &manifest), NONE);
+            assert_eq!(in_manifest(&manifest), NONE);
         }
     }
 }
