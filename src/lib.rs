@@ -41,6 +41,9 @@ mod secrets;
 mod test_support;
 mod yaml;
 
+use base::progress::SILENT;
+use inputs::project::Project;
+
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};
 pub use inputs::Inputs;
 pub use output::Rendered;
@@ -49,16 +52,21 @@ pub use output::report::{Format, Report};
 /// Checks a deployment. Faults in it are the report's findings, so the error is only for a file that cannot be read,
 /// a Ruby that cannot be started, or an unknown rule name.
 pub fn validate(inputs: &Inputs) -> Result<Report, Error> {
-    pipeline::validate(inputs, base::progress::SILENT)
+    let project = Project::of(inputs.clone());
+    let mut validation = commands::validate::run(&project, SILENT)?;
+    match validation.troubles.pop() {
+        Some(error) => Err(error),
+        None => Ok(validation.report),
+    }
 }
 
 /// Renders the selected jobs in memory. Any error in them, or any variable that they lack, fails the whole call.
 pub fn render(inputs: &Inputs) -> Result<Rendered, Error> {
-    pipeline::render(inputs, base::progress::SILENT)
+    commands::render::run(&Project::of(inputs.clone()), SILENT)
 }
 
 /// The manifest as `bosh interpolate` prints it. Missing credentials are generated into the vars store, if there is one.
 pub fn interpolate(inputs: &Inputs) -> Result<String, Error> {
-    let document = pipeline::interpolate(inputs, &mut Vec::new(), base::progress::SILENT)?;
+    let document = commands::interpolate::run(inputs, &mut Vec::new(), SILENT)?;
     Ok(yaml::to_string(&document))
 }

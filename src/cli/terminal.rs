@@ -11,7 +11,7 @@ use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::base::progress::Progress;
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, wording};
 use crate::output::report::human;
 
 /// A run that ends sooner shows no bar.
@@ -46,30 +46,42 @@ fn adapted(text: &str, stream: &impl RawStream) -> String {
 }
 
 /// If standard error cannot be written, there is nowhere left to say so.
-pub fn complain(text: &str) {
+fn complain(text: &str) {
     let _ = io::stderr().write_all(adapted(text, &io::stderr()).as_bytes());
 }
 
 pub fn report(findings: &[Diagnostic]) {
-    complain(&human::render(findings, true));
+    complain(&human::styled(findings));
+}
+
+pub fn report_error(error: &Error) {
+    if error.kind() == ErrorKind::Invalid {
+        report(error.diagnostics());
+    } else {
+        complain(&format!(
+            "error: {}\n",
+            wording::printable(&error.to_string())
+        ));
+    }
 }
 
 pub fn with_progress<T>(work: impl FnOnce(Progress<'_>) -> T) -> T {
-    let (start, bar, is_terminal) = (Instant::now(), OnceLock::new(), io::stderr().is_terminal());
+    let start = Instant::now();
+    let is_terminal = io::stderr().is_terminal();
+    let bar = OnceLock::new();
     work(&|stage, done, total| {
         if is_terminal && start.elapsed() > QUIET {
-            let style = || {
-                ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}")
-                    .expect("the template is valid")
-            };
-            let bar = bar.get_or_init(|| {
-                ProgressBar::new(0)
-                    .with_style(style())
-                    .with_finish(ProgressFinish::AndClear)
-            });
+            let bar = bar.get_or_init(new_bar);
             bar.set_length(total as u64);
             bar.set_position(done as u64);
             bar.set_message(stage);
         }
     })
+}
+
+fn new_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {bar:30} {pos}/{len}");
+    ProgressBar::new(0)
+        .with_style(style.expect("the template is valid"))
+        .with_finish(ProgressFinish::AndClear)
 }

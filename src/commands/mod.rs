@@ -2,5 +2,8 @@
 
 pub mod diff;
 pub mod explain;
+pub mod interpolate;
+pub mod render;
 pub mod schema;
 pub mod test;
+pub mod validate;

@@ -80,6 +80,11 @@ impl Error {
         Self::system(format!("cannot write {}: {cause}", path.display()))
     }
 
+    pub(crate) fn with_prefix(mut self, text: &str) -> Self {
+        self.message.insert_str(0, text);
+        self
+    }
+
     /// Adds what was found before the run stopped.
     pub(crate) fn after(self, earlier: Vec<Diagnostic>) -> Self {
         match self.kind {

@@ -70,6 +70,32 @@ pub enum Topic {
     Assumption(&'static str),
 }
 
+impl Topic {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Property(_) => "property",
+            Self::Path(_) => "path",
+            Self::Variable(_) => "variable",
+            Self::Link(_) => "link",
+            Self::Release(_) => "release",
+            Self::Template(_) => "template",
+            Self::Assumption(_) => "assumption",
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Property(name)
+            | Self::Path(name)
+            | Self::Variable(name)
+            | Self::Link(name)
+            | Self::Release(name)
+            | Self::Template(name) => name,
+            Self::Assumption(what) => what,
+        }
+    }
+}
+
 /// Identifies a finding from one run to the next, wherever its line has moved.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {

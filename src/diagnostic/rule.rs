@@ -27,57 +27,108 @@ macro_rules! rules {
 }
 
 rules! {
-    YamlSyntax          "yaml-syntax"           Error   "A file is not YAML that BOSH can read"
-    LimitExceeded       "limit-exceeded"        Error   "An input is past one of jobsmith's limits"
-    FileInvalid         "file-invalid"          Error   "A project, case, vars or instances file has the wrong form"
-    OpsInvalid          "ops-invalid"           Error   "An ops file entry is malformed"
-    OpsFailed           "ops-failed"            Error   "An operation does not fit the manifest"
-    VariableInvalid     "variable-invalid"      Error   "A variable cannot be filled in or generated"
-    VariableMissing     "variable-missing"      Error   "A variable that is needed has no value"
-    CaOrder             "ca-order"              Error   "A certificate is declared before its CA"
-    MissingKey          "missing-key"           Error   "A required manifest key is absent"
-    WrongType           "wrong-type"            Error   "A manifest value has the wrong type"
-    InvalidValue        "invalid-value"         Error   "A manifest value is not one that the Director accepts"
-    RefusedKey          "refused-key"           Error   "The Director refuses this key here"
-    ConflictingKeys     "conflicting-keys"      Error   "Two settings exclude each other"
-    DuplicateName       "duplicate-name"        Error   "A name that must be unique is used twice"
-    UnknownReference    "unknown-reference"     Error   "A release or stemcell is used but not listed"
-    CloudConfigMismatch "cloud-config-mismatch" Error   "The cloud config lacks something that the manifest uses"
-    NetworkDefault      "network-default"       Error   "A group's default networks are missing or ambiguous"
-    StaticIp            "static-ip"             Error   "A group's static IPs do not fit its instances or network"
-    ReleaseInvalid      "release-invalid"       Error   "A release, or a job in it, is malformed"
-    ReleaseMissing      "release-missing"       Error   "A release that is needed was not supplied"
-    JobNotFound         "job-not-found"         Error   "A release has no job of that name"
-    PackageConflict     "package-conflict"      Error   "Colocated jobs need different packages of one name"
-    PropertyMissing     "property-missing"      Error   "A required property is unset or empty"
-    PropertyInvalid     "property-invalid"      Error   "A property has a value that its job cannot use"
-    LinkMissing         "link-missing"          Error   "A link has no provider"
-    LinkAmbiguous       "link-ambiguous"        Error   "A link has several providers"
-    LinkInvalid         "link-invalid"          Error   "A link entry is malformed"
-    TemplateFailed      "template-failed"       Error   "A template raised an error"
-    OutputInvalid       "output-invalid"        Error   "A rendered JSON or YAML file does not parse"
-    DuplicateIdentity   "duplicate-identity"    Error   "Two instances would get one identity"
-    IniMisread          "ini-misread"           Error   "Kubernetes would read another value than the manifest gives"
-    DuplicateKey        "duplicate-key"         Warning "A key is given twice, and the first is dropped"
-    IgnoredText         "ignored-text"          Warning "Text after the first YAML document is dropped"
-    UnknownKey          "unknown-key"           Warning "The Director ignores this key"
-    NoInstanceGroups    "no-instance-groups"    Warning "Deploying this manifest would delete every VM"
-    UnknownProperty     "unknown-property"      Warning "The job does not declare this property"
-    RenamedProperty     "renamed-property"      Warning "The job now has another name for this property"
-    DottedKey           "dotted-key"            Warning "A dot in a manifest key is not a path"
-    HiddenProperty      "hidden-property"       Warning "A job's own properties hide an outer one"
-    UnknownLink         "unknown-link"          Warning "The job does not declare this link"
-    RetypedValue        "retyped-value"         Warning "A value does not arrive as it is written"
-    StrayCharacters     "stray-characters"      Warning "A value has outer quotes, outer blanks, a final newline or a byte order mark"
-    UnusedVariable      "unused-variable"       Warning "A variable is given but never used"
-    UndeclaredCa        "undeclared-ca"         Warning "A certificate's CA is neither declared nor given"
-    CertificateExpired  "certificate-expired"   Warning "A certificate has expired"
-    KeyMismatch         "key-mismatch"          Warning "A private key does not belong to its certificate"
-    ReleaseMismatch     "release-mismatch"      Warning "A supplied release is not the one that the manifest names"
-    Sketch              "sketch"                Note    "The manifest renders but cannot be deployed"
-    NotChecked          "not-checked"           Note    "Something could not be checked with these inputs"
-    AssumedValue        "assumed-value"         Note    "A value that only a Director knows was assumed"
-    RubyVersion         "ruby-version"          Note    "This Ruby is older than the Director's"
+    YamlSyntax "yaml-syntax" Error
+        "A file is not YAML that BOSH can read"
+    LimitExceeded "limit-exceeded" Error
+        "An input is past one of jobsmith's limits"
+    FileInvalid "file-invalid" Error
+        "A project, case, vars or instances file has the wrong form"
+    OpsInvalid "ops-invalid" Error
+        "An ops file entry is malformed"
+    OpsFailed "ops-failed" Error
+        "An operation does not fit the manifest"
+    VariableInvalid "variable-invalid" Error
+        "A variable cannot be filled in or generated"
+    VariableMissing "variable-missing" Error
+        "A variable that is needed has no value"
+    CaOrder "ca-order" Error
+        "A certificate is declared before its CA"
+    MissingKey "missing-key" Error
+        "A required manifest key is absent"
+    WrongType "wrong-type" Error
+        "A manifest value has the wrong type"
+    InvalidValue "invalid-value" Error
+        "A manifest value is not one that the Director accepts"
+    RefusedKey "refused-key" Error
+        "The Director refuses this key here"
+    ConflictingKeys "conflicting-keys" Error
+        "Two settings exclude each other"
+    DuplicateName "duplicate-name" Error
+        "A name that must be unique is used twice"
+    UnknownReference "unknown-reference" Error
+        "A release or stemcell is used but not listed"
+    CloudConfigMismatch "cloud-config-mismatch" Error
+        "The cloud config lacks something that the manifest uses"
+    NetworkDefault "network-default" Error
+        "A group's default networks are missing or ambiguous"
+    StaticIp "static-ip" Error
+        "A group's static IPs do not fit its instances or network"
+    ReleaseInvalid "release-invalid" Error
+        "A release, or a job in it, is malformed"
+    ReleaseMissing "release-missing" Error
+        "A release that is needed was not supplied"
+    JobNotFound "job-not-found" Error
+        "A release has no job of that name"
+    PackageConflict "package-conflict" Error
+        "Colocated jobs need different packages of one name"
+    PropertyMissing "property-missing" Error
+        "A required property is unset or empty"
+    PropertyInvalid "property-invalid" Error
+        "A property has a value that its job cannot use"
+    LinkMissing "link-missing" Error
+        "A link has no provider"
+    LinkAmbiguous "link-ambiguous" Error
+        "A link has several providers"
+    LinkInvalid "link-invalid" Error
+        "A link entry is malformed"
+    TemplateFailed "template-failed" Error
+        "A template raised an error"
+    OutputInvalid "output-invalid" Error
+        "A rendered JSON or YAML file does not parse"
+    DuplicateIdentity "duplicate-identity" Error
+        "Two instances would get one identity"
+    IniMisread "ini-misread" Error
+        "Kubernetes would read another value than the manifest gives"
+    DuplicateKey "duplicate-key" Warning
+        "A key is given twice, and the first is dropped"
+    IgnoredText "ignored-text" Warning
+        "Text after the first YAML document is dropped"
+    UnknownKey "unknown-key" Warning
+        "The Director ignores this key"
+    NoInstanceGroups "no-instance-groups" Warning
+        "Deploying this manifest would delete every VM"
+    UnknownProperty "unknown-property" Warning
+        "The job does not declare this property"
+    RenamedProperty "renamed-property" Warning
+        "The job now has another name for this property"
+    DottedKey "dotted-key" Warning
+        "A dot in a manifest key is not a path"
+    HiddenProperty "hidden-property" Warning
+        "A job's own properties hide an outer one"
+    UnknownLink "unknown-link" Warning
+        "The job does not declare this link"
+    RetypedValue "retyped-value" Warning
+        "A value does not arrive as it is written"
+    StrayCharacters "stray-characters" Warning
+        "A value has outer quotes, outer blanks, a final newline or a byte order mark"
+    UnusedVariable "unused-variable" Warning
+        "A variable is given but never used"
+    UndeclaredCa "undeclared-ca" Warning
+        "A certificate's CA is neither declared nor given"
+    CertificateExpired "certificate-expired" Warning
+        "A certificate has expired"
+    KeyMismatch "key-mismatch" Warning
+        "A private key does not belong to its certificate"
+    ReleaseMismatch "release-mismatch" Warning
+        "A supplied release is not the one that the manifest names"
+    Sketch "sketch" Note
+        "The manifest renders but cannot be deployed"
+    NotChecked "not-checked" Note
+        "Something could not be checked with these inputs"
+    AssumedValue "assumed-value" Note
+        "A value that only a Director knows was assumed"
+    RubyVersion "ruby-version" Note
+        "This Ruby is older than the Director's"
 }
 
 impl Rule {

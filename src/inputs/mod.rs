@@ -1,5 +1,6 @@
 //! What a run reads, and which part of the deployment it is about.
 
+mod entry;
 pub mod project;
 mod selection;
 mod uses;
@@ -32,6 +33,7 @@ pub struct Inputs {
     pub(crate) ruby: PathBuf,
     pub(crate) selection: Selection,
     pub(crate) ignored: Vec<String>,
+    pub(crate) baseline: Option<PathBuf>,
     pub(crate) stand_ins: bool,
     pub(crate) no_templates: bool,
     pub(crate) var_errs: bool,
@@ -72,6 +74,7 @@ impl Inputs {
             ruby: PathBuf::from("ruby"),
             selection: Selection::default(),
             ignored: Vec::new(),
+            baseline: None,
             stand_ins: false,
             no_templates: false,
             var_errs: false,
@@ -174,6 +177,12 @@ impl Inputs {
     /// Leaves out the findings of a rule.
     pub fn ignore(mut self, rule: impl Into<String>) -> Self {
         self.ignored.push(rule.into());
+        self
+    }
+
+    /// Accepts the warnings that this file lists. Only [`validate`](crate::validate) reads it.
+    pub fn baseline(mut self, path: impl Into<PathBuf>) -> Self {
+        self.baseline = Some(path.into());
         self
     }
 

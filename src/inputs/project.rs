@@ -1,57 +1,45 @@
-//! `jobsmith.yml`: the inputs of one or more deployments, with paths relative to the file.
+//! The deployments of a run: those of a `jobsmith.yml`, or a lone manifest.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Inputs, split_release};
+use super::Inputs;
+pub use super::entry::Entry;
+use super::entry::no_manifest;
 use crate::diagnostic::{Diagnostic, Error, Rule, wording};
 use crate::yaml::{self, Node};
 
 pub const FILE_NAME: &str = "jobsmith.yml";
 const VERSION: i128 = 1;
 
+#[derive(Clone)]
+pub struct Project {
+    /// In the order in which they would be deployed. At least one is chosen.
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone)]
+pub struct Member {
+    /// None for a lone manifest.
+    pub name: Option<String>,
+    pub director: Option<String>,
+    pub inputs: Inputs,
+    /// The run is about this deployment. The others are read only for what it shares with them.
+    pub is_chosen: bool,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Project {
+struct ProjectFile {
     #[serde(default, rename = "version")]
     _version: IgnoredAny,
     #[serde(default)]
     ignore: Vec<String>,
+    baseline: Option<PathBuf>,
+    defaults: Option<Entry>,
     deployments: Vec<Entry>,
-}
-
-/// One deployment's inputs. A golden case holds one too.
-#[derive(Deserialize, Clone)]
-#[serde(deny_unknown_fields)]
-pub struct Entry {
-    name: Option<String>,
-    manifest: PathBuf,
-    #[serde(default)]
-    ops_files: Vec<PathBuf>,
-    /// Read from the tree, which types values as the bosh CLI does.
-    #[serde(default, rename = "vars")]
-    _vars: BTreeMap<String, IgnoredAny>,
-    #[serde(default)]
-    var_files: BTreeMap<String, PathBuf>,
-    #[serde(default)]
-    vars_files: Vec<PathBuf>,
-    #[serde(default)]
-    vars_env: Vec<String>,
-    vars_store: Option<PathBuf>,
-    #[serde(default)]
-    releases: Vec<String>,
-    #[serde(default)]
-    releases_dirs: Vec<PathBuf>,
-    #[serde(default)]
-    cloud_configs: Vec<PathBuf>,
-    #[serde(default)]
-    runtime_configs: Vec<PathBuf>,
-    instances: Option<PathBuf>,
-    #[serde(default)]
-    ignore: Vec<String>,
 }
 
 /// The project file that a command-line path stands for, unless it is a manifest.
@@ -59,104 +47,152 @@ pub fn locate(path: &Path) -> Option<PathBuf> {
     if path.is_dir() {
         return Some(path.join(FILE_NAME));
     }
-    path.to_string_lossy()
-        .ends_with(FILE_NAME)
-        .then(|| path.to_owned())
+    let is_project = path.to_string_lossy().ends_with(FILE_NAME);
+    is_project.then(|| path.to_owned())
 }
 
-/// Every deployment of the file with its name, or only the one named `wanted`.
-pub fn load(path: &Path, wanted: Option<&str>) -> Result<Vec<(String, Inputs)>, Error> {
-    let (project, tree): (Project, Node) = yaml::load_typed(path, VERSION)?;
-    let mut deployments: Vec<(String, Inputs)> = Vec::new();
-    for (entry, node) in project.deployments.iter().zip(tree.items_of("deployments")) {
-        let name = entry
-            .name
-            .clone()
-            .unwrap_or_else(|| entry.manifest.to_string_lossy().into_owned());
-        if deployments.iter().any(|(earlier, _)| *earlier == name) {
-            return Err(node
-                .finding(
+impl Project {
+    pub fn of(inputs: Inputs) -> Self {
+        let member = Member {
+            name: None,
+            director: None,
+            inputs,
+            is_chosen: true,
+        };
+        Self {
+            members: vec![member],
+        }
+    }
+
+    /// Chooses the deployment named `wanted`, or else all.
+    pub fn read(path: &Path, wanted: Option<&str>) -> Result<Self, Error> {
+        let (file, tree): (ProjectFile, Node) = yaml::load_typed(path, VERSION)?;
+        let folder = path.parent().unwrap_or(path);
+        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        let defaults = file.defaults.unwrap_or_default();
+        let defaults_node = tree.get("defaults").cloned().unwrap_or_default();
+        check_rule_names(&tree)?;
+        check_rule_names(&defaults_node)?;
+        let mut shared = Inputs::new("");
+        shared.ignored = file.ignore;
+        shared.baseline = file.baseline.map(|path| folder.join(path));
+        let shared = defaults.add_to(shared, &defaults_node, folder);
+
+        let mut members: Vec<Member> = Vec::new();
+        for (entry, node) in file.deployments.iter().zip(tree.items_of("deployments")) {
+            check_rule_names(node)?;
+            let name = name_of(entry, &defaults, node)?;
+            if members
+                .iter()
+                .any(|earlier| earlier.name.as_ref() == Some(&name))
+            {
+                let finding = node.finding(
                     Rule::FileInvalid,
                     format!("two deployments are named `{name}`"),
-                )
-                .with_help("give each its own `name`")
-                .into());
-        }
-        known_rules(node)?;
-        let mut inputs = entry.inputs(node, path.parent().unwrap_or(path));
-        inputs.ignored.extend(project.ignore.iter().cloned());
-        deployments.push((name, inputs));
-    }
-    known_rules(&tree)?;
-    let known = wording::names(deployments.iter().map(|(name, _)| name));
-    deployments.retain(|(name, _)| wanted.is_none_or(|wanted| wanted == name));
-    match (deployments.is_empty(), wanted) {
-        (false, _) => Ok(deployments),
-        (true, Some(name)) => Err(Error::usage(format!(
-            "{} has no deployment `{name}`; it has {known}",
-            path.display()
-        ))),
-        (true, None) => Err(tree
-            .finding(Rule::FileInvalid, "`deployments` is empty")
-            .into()),
-    }
-}
-
-fn known_rules(parent: &Node) -> Result<(), Diagnostic> {
-    match parent
-        .items_of("ignore")
-        .iter()
-        .find(|name| Rule::named(&name.key_text()).is_none())
-    {
-        Some(name) => Err(name
-            .finding(
-                Rule::FileInvalid,
-                format!("there is no rule `{}`", name.key_text()),
-            )
-            .suggesting(&name.key_text(), Rule::names())),
-        None => Ok(()),
-    }
-}
-
-impl Entry {
-    /// `node` is this entry in the tree, and `folder` is where its paths start.
-    pub fn inputs(&self, node: &Node, folder: &Path) -> Inputs {
-        let folder = folder.strip_prefix(".").unwrap_or(folder);
-        let all = |paths: &[PathBuf]| {
-            paths
-                .iter()
-                .map(|path| folder.join(path))
-                .collect::<Vec<PathBuf>>()
-        };
-        let mut inputs = Inputs::new(folder.join(&self.manifest));
-        inputs.ops_files = all(&self.ops_files);
-        for (name, value) in node.entries_of("vars") {
-            inputs.variables.add(super::VariableSource::Written {
-                name: name.with_value(name.spelling().unwrap_or_default().as_ref()),
-                value: value.clone(),
+                );
+                return Err(finding.with_help("give each its own `name`").into());
+            }
+            let director = match node.get("director") {
+                Some(_) => &entry.director,
+                None => &defaults.director,
+            };
+            members.push(Member {
+                is_chosen: wanted.is_none_or(|wanted| wanted == name),
+                name: Some(name),
+                director: director.clone(),
+                inputs: entry.add_to(shared.clone(), node, folder),
             });
         }
-        for (name, path) in &self.var_files {
-            inputs = inputs.var_file(name, folder.join(path));
+        let project = Self { members };
+        if project.chosen().next().is_some() {
+            return Ok(project);
         }
-        for path in &self.vars_files {
-            inputs = inputs.vars_file(folder.join(path));
-        }
-        for prefix in &self.vars_env {
-            inputs = inputs.vars_env(prefix);
-        }
-        inputs.variables.finish_layer();
-        inputs.variables.store = self.vars_store.as_ref().map(|path| folder.join(path));
-        inputs.release_folders = all(&self.releases_dirs);
-        inputs.cloud_configs = all(&self.cloud_configs);
-        inputs.runtime_configs = all(&self.runtime_configs);
-        inputs.instances = self.instances.as_ref().map(|path| folder.join(path));
-        inputs.ignored.clone_from(&self.ignore);
-        self.releases
-            .iter()
-            .map(|release| split_release(release))
-            .fold(inputs, |inputs, (name, path)| {
-                inputs.release(name, folder.join(path))
-            })
+        Err(match wanted {
+            Some(name) => Error::usage(format!(
+                "{} has no deployment `{name}`; it has {}",
+                path.display(),
+                project.names()
+            )),
+            None => tree
+                .finding(Rule::FileInvalid, "`deployments` is empty")
+                .into(),
+        })
     }
+
+    pub fn chosen(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| member.is_chosen)
+    }
+
+    /// For a command that works on one deployment.
+    pub fn only(&self) -> Result<&Member, Error> {
+        match self.chosen().collect::<Vec<&Member>>()[..] {
+            [only] => Ok(only),
+            _ => Err(Error::usage(format!(
+                "choose one of {} with --deployment",
+                self.names()
+            ))),
+        }
+    }
+
+    /// Changes the inputs of each chosen deployment.
+    pub fn adjust(
+        &mut self,
+        mut change: impl FnMut(Inputs) -> Result<Inputs, Error>,
+    ) -> Result<(), Error> {
+        for member in &mut self.members {
+            if member.is_chosen {
+                member.inputs = change(member.inputs.clone())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Offers the other deployments what was given for the chosen one, but for its ops files.
+    /// Whatever they have themselves wins, since a name may mean something else there.
+    pub fn lend_to_others(&mut self, given: &Inputs) {
+        for member in &mut self.members {
+            if member.is_chosen {
+                continue;
+            }
+            let inputs = &mut member.inputs;
+            inputs.variables.fallback = Some(Box::new(given.variables.clone()));
+            inputs.releases.splice(..0, given.releases.iter().cloned());
+            inputs
+                .release_folders
+                .splice(..0, given.release_folders.iter().cloned());
+            inputs.cloud_configs.extend_from_slice(&given.cloud_configs);
+            inputs
+                .runtime_configs
+                .extend_from_slice(&given.runtime_configs);
+            if inputs.instances.is_none() {
+                inputs.instances.clone_from(&given.instances);
+            }
+        }
+    }
+
+    fn names(&self) -> String {
+        wording::names(self.members.iter().flat_map(|member| &member.name))
+    }
+}
+
+/// A deployment without a `name` is named for its manifest.
+fn name_of(entry: &Entry, defaults: &Entry, node: &Node) -> Result<String, Diagnostic> {
+    let Some(manifest) = entry.manifest.as_ref().or(defaults.manifest.as_ref()) else {
+        return Err(no_manifest(node).with_help("give it one, here or under `defaults`"));
+    };
+    Ok(match entry.name.as_ref().or(defaults.name.as_ref()) {
+        Some(name) => name.clone(),
+        None => manifest.to_string_lossy().into_owned(),
+    })
+}
+
+fn check_rule_names(parent: &Node) -> Result<(), Diagnostic> {
+    for item in parent.items_of("ignore") {
+        let name = item.key_text();
+        if Rule::named(&name).is_none() {
+            let finding = item.finding(Rule::FileInvalid, format!("there is no rule `{name}`"));
+            return Err(finding.suggesting(&name, Rule::names()));
+        }
+    }
+    Ok(())
 }

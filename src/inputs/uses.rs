@@ -13,6 +13,14 @@ pub struct InputUses {
 }
 
 impl InputUses {
+    pub fn add_variable(&mut self, name: &str, given_at: &Span) {
+        self.variables.insert(variable_id(name, given_at));
+    }
+
+    pub fn add_release(&mut self, path: &Path) {
+        self.releases.insert(canonical(path));
+    }
+
     /// `given_at` is the place of the variable's name.
     pub fn has_variable(&self, name: &str, given_at: &Span) -> bool {
         self.variables.contains(&variable_id(name, given_at))

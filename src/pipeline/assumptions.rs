@@ -1,93 +1,101 @@
 //! Notes on what was assumed, because only a Director knows it.
 
-use crate::bosh::plan::Resolution;
-use crate::bosh::release::Engine;
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::render::Task;
-use crate::render::{Evaluated, Run};
-use crate::rules::{Depth, Subject};
+use crate::bosh::plan::{Resolution, World};
+use crate::bosh::release::{Engine, Job};
+use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::render::{Evaluated, Task};
 
 const DIRECTOR_RUBY: u32 = 4;
 
-pub fn assumptions(
-    subject: &Subject<'_>,
-    results: &[Evaluated<'_>],
+pub fn of_validate(world: &World) -> Vec<Diagnostic> {
+    if world.cloud.is_some() || world.deployment.is_sketch {
+        return Vec::new();
+    }
+    let message =
+        "without a cloud config, VM types, disk types, networks and AZs are taken on trust";
+    vec![assumed("cloud config", message).with_help("pass --cloud-config")]
+}
+
+pub fn of_render(
+    world: &World,
+    jobs: &[Evaluated<'_>],
     ruby_version: Option<&str>,
-    depth: Depth,
 ) -> Vec<Diagnostic> {
-    let (world, mut notes) = (subject.world, Vec::new());
-    let tasks = || results.iter().map(|job| &job.task);
-    let sees_addresses =
-        |task: &Task<'_>| {
-            task.job.mentions_spec()
-                || task.job.templates.iter().any(|template| {
-                    template.mentions(".address") || template.mentions(".instances")
-                })
-        };
-    let mut note = |message: &str, help: &str| {
-        notes.push(Diagnostic::unplaced(Rule::AssumedValue, message).with_help(help))
-    };
-    if world.cloud.is_none() && depth == Depth::Lint && !world.deployment.is_sketch {
-        note(
-            "without a cloud config, VM types, disk types, networks and AZs are taken on trust",
-            "pass --cloud-config",
-        );
+    let mut notes = Vec::new();
+    if world.cloud.is_none() && jobs.iter().any(|job| sees_addresses(job.task.job)) {
+        let message = "without a cloud config, addresses come from the documentation ranges, \
+                       and a disk type has 1024 MB";
+        let help = "pass --cloud-config, and --instances for a deployment that exists";
+        notes.push(assumed("addresses", message).with_help(help));
     }
-    if depth == Depth::Lint {
-        return notes;
+    if jobs.iter().any(|job| sees_dns_numbers(world, job)) {
+        let message =
+            "the numbers in DNS names are those of a Director that has deployed nothing else";
+        let help =
+            "where they matter, give the link by hand under `consumes`, with its real `address`";
+        notes.push(assumed("DNS numbers", message).with_help(help));
     }
-    if world.cloud.is_none() && tasks().any(sees_addresses) {
-        note(
-            "without a cloud config, addresses come from the documentation ranges, and a disk type has 1024 MB",
-            "pass --cloud-config, and --instances for a deployment that exists",
-        );
+    for job in jobs {
+        notes.extend(absent_links(&job.task));
     }
-    let used_az_numbers = results.iter().any(|job| {
-        job.runs()
-            .any(|Run { outcome, .. }| outcome.used_az_numbers)
-    });
-    if used_az_numbers || (world.deployment.features.short_dns && tasks().any(sees_addresses)) {
-        note(
-            "the numbers in DNS names are those of a Director that has deployed nothing else",
-            "where they matter, give the link by hand under `consumes`, with its real `address`",
-        );
-    }
-    for task in tasks() {
-        for (name, _) in task
-            .planned
-            .links
-            .iter()
-            .filter(|(_, link)| matches!(link.resolution, Resolution::PresumedAbsent))
-        {
-            let message = format!(
-                "the optional link `{name}` of job `{}` is taken to be absent, though a release that is not supplied may provide it",
-                task.job.name
-            );
-            notes.push(
-                task.planned
-                    .entry
-                    .name
-                    .finding(Rule::AssumedValue, message)
-                    .with_help("supply every release, or set the link to `nil`")
-                    .in_job(&task.planned.identity),
-            );
-        }
-    }
-    let is_older = |version: &&str| {
-        version
-            .split('.')
-            .next()
-            .and_then(|major| major.parse::<u32>().ok())
-            .is_some_and(|major| major < DIRECTOR_RUBY)
-    };
     if let Some(version) = ruby_version
-        .filter(is_older)
-        .filter(|_| tasks().any(|task| task.job.engine == Engine::Erb))
+        && is_older_than_the_directors(version)
+        && jobs.iter().any(|job| job.task.job.engine == Engine::Erb)
     {
         let message = format!(
-            "Ruby {version} is older than the Director's {DIRECTOR_RUBY}.0, so printed hashes and empty lists in pretty JSON may differ"
+            "Ruby {version} is older than the Director's {DIRECTOR_RUBY}.0, \
+             so printed hashes and empty lists in pretty JSON may differ"
         );
         notes.push(Diagnostic::unplaced(Rule::RubyVersion, message).with_help("pass --ruby PATH"));
     }
     notes
+}
+
+fn assumed(what: &'static str, message: &str) -> Diagnostic {
+    Diagnostic::unplaced(Rule::AssumedValue, message).about(Topic::Assumption(what))
+}
+
+fn sees_addresses(job: &Job) -> bool {
+    let mut templates = job.templates.iter();
+    job.mentions_spec()
+        || templates
+            .any(|template| template.mentions(".address") || template.mentions(".instances"))
+}
+
+/// A link has short names if its provider's deployment has, which may be another.
+fn sees_dns_numbers(world: &World, job: &Evaluated<'_>) -> bool {
+    if job.runs().any(|run| run.outcome.used_az_numbers) {
+        return true;
+    }
+    let mut has_short_names = world.deployment.features.short_dns;
+    for link in job.task.planned.links.values() {
+        let feature = link.content.get("use_short_dns_addresses");
+        has_short_names |= feature.is_some_and(|feature| feature.as_bool() == Some(true));
+    }
+    has_short_names && sees_addresses(job.task.job)
+}
+
+fn absent_links(task: &Task<'_>) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
+    for (name, link) in &task.planned.links {
+        if matches!(link.resolution, Resolution::PresumedAbsent) {
+            let message = format!(
+                "the optional link `{name}` of job `{}` is taken to be absent, \
+                 though a release that is not supplied may provide it",
+                task.job.name
+            );
+            let note = task.planned.entry.name.finding(Rule::AssumedValue, message);
+            notes.push(
+                note.with_help("supply every release, or set the link to `nil`")
+                    .about(Topic::Link(name.clone()))
+                    .in_job(&task.planned.identity),
+            );
+        }
+    }
+    notes
+}
+
+fn is_older_than_the_directors(version: &str) -> bool {
+    let major = version.split('.').next().unwrap_or_default();
+    major.parse().is_ok_and(|major: u32| major < DIRECTOR_RUBY)
 }

@@ -1,152 +1,190 @@
-//! Reads the inputs, and leaves the documents as the Director would receive them.
+//! Reads one deployment's inputs, and leaves the documents as the Director would receive them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::Workspace;
 use crate::base::source::Exposure;
 use crate::bosh::credentials::StandIns;
-use crate::bosh::interpolate::{self, Filled, Variables};
+use crate::bosh::interpolate::{self, Filled, OpsLog, Variables};
 use crate::bosh::manifest::{CloudConfig, Deployment, read_pinned};
-use crate::bosh::plan::World;
-use crate::bosh::release::Releases;
-use crate::diagnostic::{Diagnostic, Error, Rule};
+use crate::bosh::plan::{self, World};
+use crate::diagnostic::{DeploymentId, Diagnostic, Error, Rule};
+use crate::inputs::project::Member;
 use crate::inputs::{Inputs, Manifest};
-use crate::yaml::{self, Dialect, Map, Node, Value, go, key_order};
+use crate::yaml::{self, Dialect, Documents, Map, Node, Value, go, key_order};
 
-pub struct Loaded {
+pub struct Loaded<'p> {
+    pub member: &'p Member,
     pub world: World,
     pub variables: Variables,
     /// The manifest, then the runtime configs, then the cloud configs.
     pub documents: Vec<Filled>,
+    pub ops: OpsLog,
+    pub warnings: Vec<Diagnostic>,
 }
 
-impl Inputs {
-    /// The manifest with the ops files applied.
-    pub(crate) fn patched_manifest(&self, findings: &mut Vec<Diagnostic>) -> Result<Node, Error> {
-        let mut document = match &self.manifest {
-            Manifest::File(path) => yaml::load(path, findings)?,
-            Manifest::Text { name, bytes } => yaml::parse(
-                &yaml::decode(name, bytes, Exposure::Masked)?,
-                Dialect::Go,
-                findings,
-            )?,
-            Manifest::Tree(tree) => tree.clone(),
-        };
-        interpolate::apply_ops(
-            &mut document,
-            &self.ops_files,
-            &yaml::Documents::default(),
-            findings,
-        )?;
-        Ok(document)
-    }
-
-    pub(crate) fn open_releases(&self) -> Result<Arc<Releases>, Error> {
-        crate::bosh::release::Shelf::default().open(&self.releases, &self.release_folders)
-    }
-
-    pub(crate) fn load(
-        &self,
-        releases: Arc<Releases>,
-        findings: &mut Vec<Diagnostic>,
-    ) -> Result<Loaded, Error> {
-        let manifest = self.patched_manifest(findings)?;
-        let mut variables = rayon::in_place_scope(|scope| {
-            scope.spawn(|_| releases.warm_up(&manifest));
-            Variables::load(&self.variables, &yaml::Documents::default(), findings)
-        })?;
-        let mut read = |paths: &[PathBuf]| {
-            paths
-                .iter()
-                .map(|path| yaml::load(path, findings))
-                .collect::<Result<Vec<Node>, Error>>()
-        };
-        let (runtime_configs, cloud_configs) =
-            (read(&self.runtime_configs)?, read(&self.cloud_configs)?);
-
-        let stand_ins = self.stand_ins.then(|| Arc::new(StandIns::default()));
-        let mut documents = Vec::new();
-        let mut received = |document: &Node| {
-            let filled = interpolate::fill(document, &mut variables, &mut |declaration, _| {
-                Ok(stand_ins
-                    .as_ref()
-                    .and_then(|fakes| fakes.declared(declaration)))
-            })?;
-            let root = key_order::sorted_deeply(&go::rewritten(&filled.document));
-            documents.push(filled);
-            Ok(stand_ins.as_ref().map_or_else(
-                || root.clone(),
-                |fakes| faked_outside_properties(fakes, "", &root),
-            ))
-        };
-        let root = received(&manifest)?;
-        if root.as_map().is_none() {
-            let finding = root.finding(
-                Rule::WrongType,
-                format!("a manifest is a map, but this is {}", root.kind()),
-            );
-            return Err(if root.as_list().is_some() {
-                finding.with_help("pass an ops file with -o")
-            } else {
-                finding
-            }
-            .into());
+/// The manifest with the ops files applied, and what they did to it.
+pub fn patched_manifest(
+    inputs: &Inputs,
+    documents: &Documents,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(Node, OpsLog), Error> {
+    let mut manifest = match &inputs.manifest {
+        Manifest::File(path) => documents.config(path, warnings)?,
+        Manifest::Text { name, bytes } => {
+            let source = yaml::decode(name, bytes, Exposure::Masked)?;
+            yaml::parse(&source, Dialect::Go, warnings)?
         }
-        let runtime_configs = runtime_configs
-            .iter()
-            .map(&mut received)
-            .collect::<Result<_, Error>>()?;
-        let cloud_configs: Vec<Node> = cloud_configs
-            .iter()
-            .map(&mut received)
-            .collect::<Result<_, Error>>()?;
-        let world = World {
-            director: None,
-            unread_neighbours: Vec::new(),
-            id: crate::diagnostic::DeploymentId::default(),
-            deployment: Deployment::new(root, runtime_configs),
-            cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::new(cloud_configs)),
-            pinned: self
-                .instances
-                .as_deref()
-                .map(|path| read_pinned(path, &yaml::Documents::default()))
-                .transpose()?
-                .unwrap_or_default(),
-            releases,
-            stand_ins,
-        };
-        Ok(Loaded {
-            world,
-            variables,
-            documents,
+        Manifest::Tree(tree) => tree.clone(),
+    };
+    let log = interpolate::apply_ops(&mut manifest, &inputs.ops_files, documents, warnings)?;
+    Ok((manifest, log))
+}
+
+/// A deployment that is not chosen gets no releases yet, since few of those need them.
+pub fn load<'p>(
+    workspace: &Workspace<'_>,
+    id: DeploymentId,
+    member: &'p Member,
+) -> Result<Loaded<'p>, Error> {
+    let mut warnings = Vec::new();
+    match read(workspace, id, member, &mut warnings) {
+        Ok(loaded) => Ok(Loaded { warnings, ..loaded }),
+        Err(error) => Err(error.after(warnings)),
+    }
+}
+
+fn read<'p>(
+    workspace: &Workspace<'_>,
+    id: DeploymentId,
+    member: &'p Member,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Loaded<'p>, Error> {
+    let inputs = &member.inputs;
+    let documents = &workspace.documents;
+    let releases = if member.is_chosen {
+        workspace.releases(inputs)?
+    } else {
+        Arc::default()
+    };
+    let (manifest, ops) = patched_manifest(inputs, documents, warnings)?;
+    let variables = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| releases.warm_up(&manifest));
+        Variables::load(&inputs.variables, documents, warnings)
+    })?;
+    let runtime_configs = configs(documents, &inputs.runtime_configs, warnings)?;
+    let cloud_configs = configs(documents, &inputs.cloud_configs, warnings)?;
+
+    let mut sender = Sender {
+        variables,
+        stand_ins: inputs.stand_ins.then(Arc::default),
+        filled: Vec::new(),
+    };
+    let root = sender.send(&manifest)?;
+    if root.as_map().is_none() {
+        return Err(not_a_map(&root).into());
+    }
+    let deployment = Deployment::new(root, sender.send_all(&runtime_configs)?);
+    let cloud_configs = sender.send_all(&cloud_configs)?;
+    let pinned = match &inputs.instances {
+        Some(path) => read_pinned(path, documents)?,
+        None => Vec::new(),
+    };
+    plan::check_limits(&deployment)?;
+    let world = World {
+        id,
+        director: member.director.clone(),
+        deployment,
+        cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::new(cloud_configs)),
+        pinned,
+        releases,
+        stand_ins: sender.stand_ins,
+        unread_neighbours: Vec::new(),
+    };
+    Ok(Loaded {
+        member,
+        world,
+        variables: sender.variables,
+        documents: sender.filled,
+        ops,
+        warnings: Vec::new(),
+    })
+}
+
+fn configs(
+    documents: &Documents,
+    paths: &[PathBuf],
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Node>, Error> {
+    paths
+        .iter()
+        .map(|path| documents.config(path, warnings))
+        .collect()
+}
+
+fn not_a_map(root: &Node) -> Diagnostic {
+    let message = format!("a manifest is a map, but this is {}", root.kind());
+    let finding = root.finding(Rule::WrongType, message);
+    if root.as_list().is_some() {
+        return finding.with_help("pass an ops file with -o");
+    }
+    finding
+}
+
+/// Does to a document what the bosh CLI does as it sends it to the Director.
+struct Sender {
+    variables: Variables,
+    stand_ins: Option<Arc<StandIns>>,
+    filled: Vec<Filled>,
+}
+
+impl Sender {
+    fn send(&mut self, document: &Node) -> Result<Node, Error> {
+        let stand_ins = self.stand_ins.as_deref();
+        let filled = interpolate::fill(document, &mut self.variables, &mut |declaration, _| {
+            Ok(stand_ins.and_then(|fakes| fakes.declared(declaration)))
+        })?;
+        let root = key_order::sorted_deeply(&go::rewritten(&filled.document));
+        self.filled.push(filled);
+        Ok(match stand_ins {
+            Some(fakes) => faked_outside_properties(fakes, "", &root),
+            None => root,
         })
     }
+
+    fn send_all(&mut self, documents: &[Node]) -> Result<Vec<Node>, Error> {
+        documents
+            .iter()
+            .map(|document| self.send(document))
+            .collect()
+    }
 }
 
-/// Properties get their fakes later, when a job's spec tells their shape. Static IPs are left to the allocator.
+/// Properties get their fakes later, when a job's spec tells their shape.
 fn faked_outside_properties(fakes: &StandIns, key: &str, node: &Node) -> Node {
+    if key == "properties" {
+        return node.clone();
+    }
     match &node.value {
-        _ if key == "properties" => node.clone(),
         Value::Map(map) => {
-            let kept = map.iter().filter(|(key, value)| {
-                key.as_str() != Some("static_ips") || value.unknowns().is_empty()
-            });
-            node.with_value(
-                kept.map(|(key, value)| {
-                    (
-                        fakes.replace("", key),
-                        faked_outside_properties(fakes, &key.key_text(), value),
-                    )
-                })
-                .collect::<Map>(),
-            )
+            let mut faked = Map::new();
+            for (key, value) in map.iter() {
+                // Static IPs that are unknown are left to the allocator.
+                if key.as_str() != Some("static_ips") || value.unknowns().is_empty() {
+                    let value = faked_outside_properties(fakes, &key.key_text(), value);
+                    faked.insert(fakes.replace("", key), value);
+                }
+            }
+            node.with_value(faked)
         }
-        Value::List(items) => node.with_value(
-            items
+        Value::List(items) => {
+            let singular = key.trim_end_matches('s');
+            let faked = items
                 .iter()
-                .map(|item| faked_outside_properties(fakes, key.trim_end_matches('s'), item))
-                .collect::<Vec<Node>>(),
-        ),
+                .map(|item| faked_outside_properties(fakes, singular, item));
+            node.with_value(faked.collect::<Vec<Node>>())
+        }
         _ => fakes.replace(key, node),
     }
 }

@@ -1,75 +1,80 @@
-//! What `render` refuses to go without, though `validate` only counts it: variables, releases and links.
+//! What `render` refuses to go without, though `validate` only counts it: variables, releases and
+//! links.
 
-use super::Prepared;
+use super::Planned;
+use super::evaluation::Evaluation;
+use crate::base::source::Span;
 use crate::bosh::interpolate::{missing_variable, missing_variables_in, references};
 use crate::bosh::manifest::Name;
-use crate::bosh::plan::{Definition, Instance, PlannedGroup, PlannedJob, Resolution};
-use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::bosh::plan::{Definition, PlannedJob, Resolution};
+use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::output;
-use crate::render::{Evaluated, Run};
-use crate::render::{Outcome, Task};
+use crate::render::{Failure, Run, Task};
+use crate::secrets::message;
 
-pub fn unmet(
-    prepared: &Prepared<'_>,
-    selected: &[(&PlannedGroup, &PlannedJob, Vec<&Instance>)],
-    results: &[Evaluated<'_>],
-) -> Vec<Diagnostic> {
-    let selection = &prepared.inputs.selection;
-    let mut faults = if selection.is_everything() {
-        open_structure(prepared)
-    } else {
-        Vec::new()
-    };
-    for (group, planned, _) in selected {
-        let unknowns = group
-            .unknowns
-            .iter()
-            .chain([&planned.entry.name.node, &planned.properties]);
-        let own = unknowns
-            .flat_map(missing_variables_in)
-            .chain(missing_release(planned))
-            .chain(
-                [&group.group.name, &planned.entry.name]
-                    .into_iter()
-                    .filter_map(unsafe_name),
-            );
-        faults.extend(own.map(|fault| fault.in_job(&planned.identity)));
+/// What the selected jobs lack, whatever their templates read.
+pub fn of_jobs(deployment: &Planned<'_>) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    if deployment.loaded.member.inputs.selection.is_everything() {
+        faults = open_structure(deployment);
     }
-    for job @ Evaluated { task, .. } in results {
-        let has_unknowns = !task.planned.properties.unknowns().is_empty();
-        for Run { outcome, .. } in job
-            .distinct_runs()
-            .filter(|Run { template, .. }| selection.has_destination(&template.destination))
+    for selected in deployment.selected_jobs() {
+        let planned = selected.planned;
+        let mut own = Vec::new();
+        let unknowns = selected.group.unknowns.iter();
+        for node in unknowns.chain([&planned.entry.name.node, &planned.properties]) {
+            own.extend(missing_variables_in(node));
+        }
+        own.extend(missing_release(planned));
+        own.extend(unsafe_name(selected.group.name()));
+        own.extend(unsafe_name(&planned.entry.name));
+        faults.extend(own.into_iter().map(|fault| fault.in_job(&planned.identity)));
+    }
+    faults
+}
+
+/// The variables that may hide whole groups or jobs.
+pub fn open_structure(planned: &Planned<'_>) -> Vec<Diagnostic> {
+    let deployment = &planned.loaded.world.deployment;
+    let mut nodes = Vec::new();
+    nodes.extend(deployment.root.get("instance_groups"));
+    nodes.extend(deployment.root.items_of("instance_groups"));
+    for group in &deployment.groups {
+        nodes.extend(group.unknown_jobs());
+        nodes.push(&group.name.node);
+        nodes.extend(group.jobs.iter().map(|job| &job.name.node));
+    }
+    nodes.retain(|node| node.is_unknown());
+    nodes.into_iter().flat_map(missing_variables_in).collect()
+}
+
+/// What the selected templates asked for in vain.
+pub fn of_templates(evaluation: &Evaluation<'_>) -> Vec<Diagnostic> {
+    let selection = &evaluation.planned.loaded.member.inputs.selection;
+    let mut faults = Vec::new();
+    for job in &evaluation.jobs {
+        let task = &job.task;
+        for Run {
+            template, outcome, ..
+        } in job.distinct_runs()
         {
+            if !selection.has_destination(&template.destination) {
+                continue;
+            }
+            let own = match (&outcome.unresolved, &outcome.failure) {
+                (Some(unknown), _) => unresolved(evaluation.planned, task, unknown),
+                (None, Some(failure)) if failure.rule == Rule::NotChecked => {
+                    vec![unavailable(task, failure)]
+                }
+                _ => continue,
+            };
             faults.extend(
-                unmet_by_template(prepared, task, outcome, has_unknowns)
-                    .into_iter()
+                own.into_iter()
                     .map(|fault| fault.in_job(&task.planned.identity)),
             );
         }
     }
-    once_for_each_variable(faults)
-}
-
-/// The variables that may hide whole groups or jobs.
-pub fn open_structure(prepared: &Prepared<'_>) -> Vec<Diagnostic> {
-    let deployment = &prepared.loaded.world.deployment;
-    let lists = deployment
-        .root
-        .get("instance_groups")
-        .into_iter()
-        .chain(deployment.root.items_of("instance_groups"));
-    let names = deployment.groups.iter().flat_map(|group| {
-        group
-            .unknown_jobs()
-            .chain([&group.name.node])
-            .chain(group.jobs.iter().map(|job| &job.name.node))
-    });
-    lists
-        .chain(names)
-        .filter(|node| node.is_unknown())
-        .flat_map(missing_variables_in)
-        .collect()
+    faults
 }
 
 fn missing_release(planned: &PlannedJob) -> Vec<Diagnostic> {
@@ -77,105 +82,84 @@ fn missing_release(planned: &PlannedJob) -> Vec<Diagnostic> {
     if !matches!(planned.definition, Definition::Unsupplied) || !entry.name.is_known() {
         return Vec::new();
     }
-    let finding = match &entry.release {
+    let (name, message) = match &entry.release {
         Some(release) if !release.is_known() => return missing_variables_in(&release.node),
-        Some(release) => release.finding(
-            Rule::ReleaseMissing,
-            format!("release `{release}` was not supplied"),
-        ),
-        None => entry.name.finding(
-            Rule::ReleaseMissing,
+        Some(release) => (release, format!("release `{release}` was not supplied")),
+        None => (
+            &entry.name,
             format!("no supplied release has a job `{}`", entry.name),
         ),
     };
-    vec![finding.with_help(
-        "pass it with --release NAME=PATH or --releases-dir, or choose other jobs with --job",
-    )]
+    let help =
+        "pass it with --release NAME=PATH or --releases-dir, or choose other jobs with --job";
+    let finding = name.finding(Rule::ReleaseMissing, message).with_help(help);
+    vec![finding.about(Topic::Release(name.to_string()))]
 }
 
 fn unsafe_name(name: &Name) -> Option<Diagnostic> {
-    (name.is_known() && !output::is_folder_name(name.as_str())).then(|| {
-        name.finding(
-            Rule::InvalidValue,
-            format!("`{name}` cannot be the name of a folder"),
-        )
-    })
+    if !name.is_known() || output::is_folder_name(name.as_str()) {
+        return None;
+    }
+    let message = format!("`{name}` cannot be the name of a folder");
+    Some(name.finding(Rule::InvalidValue, message))
 }
 
-fn unmet_by_template(
-    prepared: &Prepared<'_>,
-    task: &Task<'_>,
-    outcome: &Outcome,
-    has_unknowns: bool,
-) -> Vec<Diagnostic> {
+/// A template needs something that this machine lacks.
+fn unavailable(task: &Task<'_>, failure: &Failure) -> Diagnostic {
     let job = &task.planned.entry.name;
-    let Some(text) = &outcome.unresolved else {
-        let lacking = outcome
-            .failure
-            .iter()
-            .filter(|failure| failure.rule == Rule::NotChecked);
-        let rule = |has_property: bool| {
-            if has_property {
-                Rule::PropertyMissing
-            } else {
-                Rule::TemplateFailed
-            }
-        };
-        return lacking
-            .map(|failure| {
-                job.finding(
-                    rule(failure.property.is_some()),
-                    format!(
-                        "cannot render `{job}`: {}",
-                        crate::secrets::message::cause(task, failure)
-                    ),
-                )
-            })
-            .collect();
+    let rule = match failure.property {
+        Some(_) => Rule::PropertyMissing,
+        None => Rule::TemplateFailed,
     };
-    let link = task
-        .planned
-        .links
-        .values()
-        .find(|link| link.content.is_unknown() && link.content.key_text() == **text);
-    match link.map(|link| &link.resolution) {
-        Some(Resolution::Unavailable(why)) => vec![why.clone().with_severity(Severity::Error)],
-        // The link's own fault is reported.
-        Some(_) => Vec::new(),
-        None => {
-            let place = |name: &str| {
-                prepared
-                    .loaded
-                    .documents
-                    .iter()
-                    .find_map(|filled| filled.missing.get(name))
-                    .unwrap_or(job.span())
-            };
-            let missing: Vec<Diagnostic> = references(text)
-                .map(|reference| {
-                    missing_variable(reference.variable(), place(reference.variable()))
-                })
-                .collect();
-            if missing.is_empty() && !has_unknowns {
-                vec![job.finding(
-                    Rule::VariableMissing,
-                    format!("`{job}` reads a value that is unresolved"),
-                )]
-            } else {
-                missing
-            }
-        }
-    }
+    let cause = message::cause(task, failure);
+    job.finding(rule, format!("cannot render `{job}`: {cause}"))
 }
 
-/// A variable or release is asked for once, at its first use, however many jobs need it.
-fn once_for_each_variable(faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut first: indexmap::IndexMap<String, Diagnostic> = indexmap::IndexMap::new();
-    for fault in faults {
-        match first.get_mut(fault.message()) {
-            Some(earlier) => earlier.absorb(fault),
-            None => _ = first.insert(fault.message().to_owned(), fault),
+/// `unknown` is the text of the unknown value that a template read.
+fn unresolved(planned: &Planned<'_>, task: &Task<'_>, unknown: &str) -> Vec<Diagnostic> {
+    for link in task.planned.links.values() {
+        if link.content.is_unknown() && link.content.key_text() == unknown {
+            return match &link.resolution {
+                Resolution::Unavailable(why) => vec![why.clone()],
+                // The link's own fault is reported.
+                _ => Vec::new(),
+            };
         }
     }
-    first.into_values().collect()
+    let mut missing = Vec::new();
+    for reference in references(unknown) {
+        let name = reference.variable();
+        missing.push(missing_variable(
+            name,
+            place_of(name, unknown, planned, task),
+        ));
+    }
+    if missing.is_empty() && task.planned.properties.unknowns().is_empty() {
+        let job = &task.planned.entry.name;
+        let message = format!("`{job}` reads a value that is unresolved");
+        missing.push(job.finding(Rule::VariableMissing, message));
+    }
+    missing
+}
+
+/// A variable's first use in this deployment, or else where another deployment's link has it.
+fn place_of<'a>(
+    variable: &str,
+    unknown: &str,
+    planned: &'a Planned<'_>,
+    task: &Task<'a>,
+) -> &'a Span {
+    for filled in &planned.loaded.documents {
+        if let Some(span) = filled.missing.get(variable) {
+            return span;
+        }
+    }
+    for link in task.planned.links.values() {
+        for node in link.content.unknowns() {
+            if node.key_text() == unknown {
+                return &node.span;
+            }
+        }
+    }
+    task.planned.entry.name.span()
 }

@@ -155,3 +155,32 @@ fn stand_ins_have_the_right_shape_and_never_reach_a_vm() {
         .run("render m.yml --release r --stand-ins --jobs-dir jobs")
         .expect(2);
 }
+
+#[test]
+fn a_warning_is_new_by_its_job_and_not_by_its_words_or_its_line() {
+    let folder = Folder::new();
+    let group = |name: &str, properties: &str| {
+        format!("- {{name: {name}, jobs: [{{name: cloud-provider, properties: {properties}}}]}}\n")
+    };
+    folder.write(
+        "old.yml",
+        format!(
+            "instance_groups:\n{}{}",
+            group("a", "{typo: 1}"),
+            group("b", "{}")
+        ),
+    );
+    folder.write(
+        "new.yml",
+        format!(
+            "\ninstance_groups:\n{}{}",
+            group("a", "{typo: 1}"),
+            group("b", "{typo: 1}")
+        ),
+    );
+    folder
+        .run("diff old.yml new.yml")
+        .expect(0)
+        .mentions("new.yml:4")
+        .omits("new.yml:3");
+}

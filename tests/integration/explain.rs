@@ -77,3 +77,21 @@ fn the_schema_takes_good_manifests_and_variables_and_refuses_wrong_types() {
         5432
     );
 }
+
+#[test]
+fn the_ops_that_replaced_or_removed_a_value_are_named() {
+    let folder = Folder::new();
+    folder.job("app", "properties: {port: {default: 80}, host: {}}", &[]);
+    folder.write("m.yml", crate::support::sketch("app", "{port: 1, host: a}"));
+    let job = "/instance_groups/0/jobs/name=app/properties";
+    folder.write(
+        "ops.yml",
+        format!(
+            "- {{type: remove, path: {job}/port}}\n- {{type: replace, path: {job}/host, value: b}}"
+        ),
+    );
+    folder
+        .run("explain app --manifest m.yml --release r -o ops.yml")
+        .mentions("the op at ops.yml:1:24 removed the value at m.yml:6:24")
+        .mentions("the op at ops.yml:2:25 replaced the value at m.yml:6:33");
+}

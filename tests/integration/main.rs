@@ -12,6 +12,7 @@ mod golden;
 mod layers;
 mod library;
 mod limits;
+mod links;
 mod lint;
 mod output;
 mod project;

@@ -10,18 +10,21 @@ pub fn may_be_joined(world: &World) -> bool {
     shares_a_link(world) || !foreign_names(world).is_empty()
 }
 
-/// For each of `worlds`, whether it must be planned so that those that `is_wanted` can be.
-pub fn needed_for(worlds: &[&World], is_wanted: impl Fn(&World) -> bool) -> Vec<bool> {
+/// For each of `worlds`, whether it must be planned so that the `wanted` ones can be.
+pub fn needed_for(worlds: &[&World], wanted: &[bool]) -> Vec<bool> {
+    if !wanted.contains(&false) {
+        return wanted.to_vec();
+    }
     let mut needed = vec![false; worlds.len()];
     for circle in circles(worlds) {
-        if circle.iter().any(|&position| is_wanted(worlds[position])) {
+        if circle.iter().any(|&position| wanted[position]) {
             for position in circle {
                 needed[position] = true;
             }
         }
     }
     // A provider that shares nothing joins no circle, and yet says why the link fails.
-    for world in worlds.iter().filter(|world| is_wanted(world)) {
+    for (world, _) in worlds.iter().zip(wanted).filter(|(_, wanted)| **wanted) {
         for name in foreign_names(world) {
             for position in named(worlds.iter().copied(), world, &name) {
                 needed[position] = true;

@@ -1,1 +1,249 @@
+use std::sync::Arc;
 
+use serde_json::json;
+
+use super::*;
+use crate::bosh::release::Shelf;
+use crate::test_support::{Folder, parse};
+
+const CLOUD: &str = "
+azs: [{name: z1}, {name: z2}]
+networks:
+- name: net
+  subnets:
+  - {az: z1, range: 10.0.1.0/24, gateway: 10.0.1.1, static: [10.0.1.200]}
+  - {az: z2, range: 10.0.2.0/24, gateway: 10.0.2.1, reserved: [10.0.2.2 - 10.0.2.9]}
+";
+const SHARED_DB: &str = "{name: db, provides: {db: {shared: true}}}";
+const FOREIGN_APP: &str = "{name: app, consumes: {db: {deployment: data}}}";
+
+/// The jobs `db` and `app`, which has a link to it.
+struct Site {
+    releases: Arc<Releases>,
+    worlds: Vec<World>,
+    _folder: Folder,
+}
+
+impl Site {
+    fn new() -> Self {
+        let folder = Folder::new();
+        let provides = "provides: [{name: db, type: sql, properties: [db.port]}]";
+        folder.job(
+            "db",
+            &format!("{provides}\nproperties: {{db.port: {{default: 5432}}}}"),
+            &[],
+        );
+        folder.job("app", "consumes: [{name: db, type: sql}]", &[]);
+        let releases = Shelf::default()
+            .open(&[(None, folder.path("r"))], &[])
+            .unwrap();
+        Self {
+            releases,
+            worlds: Vec::new(),
+            _folder: folder,
+        }
+    }
+
+    fn add(&mut self, manifest: &str) -> &mut World {
+        self.worlds.push(World {
+            id: DeploymentId(self.worlds.len()),
+            director: None,
+            deployment: Deployment::new(parse(manifest), Vec::new()),
+            cloud: Some(CloudConfig::new(vec![parse(CLOUD)])),
+            pinned: Vec::new(),
+            releases: Arc::clone(&self.releases),
+            stand_ins: None,
+            unread_neighbours: Vec::new(),
+        });
+        self.worlds.last_mut().unwrap()
+    }
+
+    /// A deployment with one instance of one job.
+    fn add_job(&mut self, name: &str, job: &str) -> &mut World {
+        self.add(&format!(
+            "{{name: {name}, instance_groups: [{}]}}",
+            group("g", job, "")
+        ))
+    }
+
+    fn plans(&self) -> Vec<Plan> {
+        let worlds: Vec<&World> = self.worlds.iter().collect();
+        place(&worlds).collect_providers().resolve_links()
+    }
+
+    fn addresses(&self) -> Vec<String> {
+        self.plans().iter().flat_map(addresses).collect()
+    }
+
+    /// The link of the last deployment's first job.
+    fn link(&self) -> Link {
+        self.plans().last().unwrap().groups[0].jobs[0].links["db"].clone()
+    }
+
+    fn fault(&self) -> String {
+        self.plans().last().unwrap().findings[0]
+            .message()
+            .to_owned()
+    }
+}
+
+fn group(name: &str, job: &str, more: &str) -> String {
+    format!("{{name: {name}, azs: [z1], networks: [{{name: net}}], jobs: [{job}], {more}}}")
+}
+
+fn addresses(plan: &Plan) -> Vec<String> {
+    let instances = plan.groups.iter().flat_map(|group| &group.instances);
+    instances
+        .map(|instance| instance.attachments[0].ip().unwrap())
+        .collect()
+}
+
+#[test]
+fn instances_go_round_the_azs_by_name_and_skip_reserved_addresses() {
+    let mut site = Site::new();
+    site.add("instance_groups: [{name: g, instances: 3, azs: [z2, z1], networks: [{name: net}]}]");
+    assert_eq!(site.addresses(), ["10.0.1.2", "10.0.2.10", "10.0.1.3"]);
+}
+
+#[test]
+fn a_static_ip_decides_the_az() {
+    let mut site = Site::new();
+    let networks = "[{name: net, static_ips: [10.0.1.200]}]";
+    site.add(&format!(
+        "instance_groups: [{{name: g, azs: [z2, z1], networks: {networks}}}]"
+    ));
+    let plans = site.plans();
+    assert_eq!(
+        plans[0].groups[0].instances[0]
+            .az
+            .as_ref()
+            .unwrap()
+            .as_str(),
+        "z1"
+    );
+    assert_eq!(addresses(&plans[0]), ["10.0.1.200"]);
+}
+
+#[test]
+fn a_job_whose_properties_do_not_fit_its_spec_cannot_run() {
+    let mut site = Site::new();
+    site.add_job("good", "{name: db, properties: {db: {port: 1}}}");
+    site.add_job("bad", "{name: db, properties: {db: text}}");
+    let can_run: Vec<bool> = site
+        .plans()
+        .iter()
+        .map(|plan| plan.groups[0].jobs[0].runnable_job().is_some())
+        .collect();
+    assert_eq!(can_run, [true, false]);
+}
+
+#[test]
+fn only_deployments_that_a_link_joins_share_addresses_and_do_so_in_order() {
+    let mut site = Site::new();
+    site.add_job("early", FOREIGN_APP);
+    site.add_job("apart", "{name: db}");
+    site.add_job("data", SHARED_DB);
+    site.add_job("late", FOREIGN_APP);
+    assert_eq!(
+        site.addresses(),
+        ["10.0.1.2", "10.0.1.2", "10.0.1.3", "10.0.1.4"]
+    );
+    let instances = site.link().content.get("instances").unwrap().to_json();
+    assert_eq!(instances[0]["address"], "10.0.1.3");
+}
+
+#[test]
+fn an_errand_takes_no_address_from_a_later_deployment() {
+    let mut site = Site::new();
+    let errand = group("task", "", "lifecycle: errand");
+    site.add(&format!(
+        "{{name: data, instance_groups: [{errand}, {}]}}",
+        group("g", SHARED_DB, "")
+    ));
+    site.add_job("shop", FOREIGN_APP);
+    assert_eq!(site.addresses(), ["10.0.1.4", "10.0.1.2", "10.0.1.3"]);
+}
+
+#[test]
+fn a_link_given_by_hand_joins_nothing() {
+    let mut site = Site::new();
+    site.add_job("data", SHARED_DB);
+    site.add_job(
+        "shop",
+        "{name: app, consumes: {db: {deployment: data, instances: []}}}",
+    );
+    assert_eq!(site.addresses(), ["10.0.1.2", "10.0.1.2"]);
+}
+
+#[test]
+fn a_director_keeps_deployments_of_one_name_apart() {
+    let mut site = Site::new();
+    site.add_job("data", SHARED_DB);
+    site.add_job(
+        "data",
+        "{name: db, provides: {db: {shared: true}}, properties: {db: {port: 1}}}",
+    );
+    site.add_job("shop", FOREIGN_APP);
+    let Resolution::Unavailable(why) = site.link().resolution else {
+        panic!("two deployments match")
+    };
+    assert!(why.help().unwrap().contains("`director`"));
+
+    for world in &mut site.worlds[1..] {
+        world.director = Some("production".to_owned());
+    }
+    assert_eq!(
+        site.link().content.get("properties").unwrap().to_json(),
+        json!({"db": {"port": 1}})
+    );
+}
+
+#[test]
+fn a_provider_that_is_not_shared_is_named_and_is_no_rival() {
+    let mut site = Site::new();
+    site.add_job("data", "{name: db}");
+    site.add_job("shop", FOREIGN_APP);
+    assert!(site.fault().ends_with("it is not shared: `db` of `g/db`"));
+
+    let mut site = Site::new();
+    let groups = [group("a", "{name: db}", ""), group("b", SHARED_DB, "")].join(", ");
+    site.add(&format!("{{name: data, instance_groups: [{groups}]}}"));
+    site.add_job("shop", FOREIGN_APP);
+    assert_eq!(
+        site.link().content.get("instance_group").unwrap().to_json(),
+        "b"
+    );
+}
+
+#[test]
+fn a_provider_without_its_release_is_doubted_only_if_its_manifest_shares_that_name() {
+    let mut site = Site::new();
+    site.add_job("data", SHARED_DB).releases = Arc::default();
+    site.add_job("shop", FOREIGN_APP);
+    assert!(matches!(site.link().resolution, Resolution::Unavailable(_)));
+
+    let mut site = Site::new();
+    site.add_job(
+        "data",
+        "{name: db, provides: {db: {as: other, shared: true}}}",
+    )
+    .releases = Arc::default();
+    site.add_job("shop", FOREIGN_APP);
+    assert!(
+        site.fault()
+            .contains("needs a shared provider named `db` in deployment `data`")
+    );
+}
+
+#[test]
+fn short_names_count_on_from_the_earlier_deployment() {
+    let mut site = Site::new();
+    site.add_job("data", SHARED_DB);
+    let features = "{use_dns_addresses: true, use_short_dns_addresses: true}";
+    site.add(&format!(
+        "{{name: shop, features: {features}, instance_groups: [{}]}}",
+        group("g", FOREIGN_APP, "")
+    ));
+    let spec = site.plans()[1].groups[0].instances[0].spec.to_json();
+    assert_eq!(spec["address"], "q-m2n1s0.q-g3.bosh");
+}

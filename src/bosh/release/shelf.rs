@@ -34,14 +34,6 @@ impl Shelf {
         named: &[(Option<String>, PathBuf)],
         folders: &[PathBuf],
     ) -> Result<Arc<Releases>, Error> {
-        self.gather(named, folders).map(Arc::new)
-    }
-
-    pub(super) fn gather(
-        &self,
-        named: &[(Option<String>, PathBuf)],
-        folders: &[PathBuf],
-    ) -> Result<Releases, Error> {
         let mut paths = Vec::new();
         for folder in folders {
             paths.extend(list(folder)?.into_iter().filter(|path| is_release(path)));
@@ -59,7 +51,7 @@ impl Shelf {
             let found: Vec<_> = paths.par_iter().map(|path| self.release(path)).collect();
             releases.found = found.into_iter().collect::<Result<_, _>>()?;
         }
-        Ok(releases)
+        Ok(Arc::new(releases))
     }
 
     fn release(&self, path: &Path) -> Result<Release, Error> {

@@ -1,12 +1,11 @@
 //! The releases that the user supplied for one deployment, and the choice among them.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::{BUILT_IN, Release, Shelf};
-use crate::diagnostic::Error;
+use super::{BUILT_IN, Release};
+
 use crate::yaml::Node;
 
 #[derive(Default)]
@@ -18,10 +17,6 @@ pub struct Releases {
 }
 
 impl Releases {
-    pub fn open(named: &[(Option<String>, PathBuf)], folders: &[PathBuf]) -> Result<Self, Error> {
-        Shelf::default().gather(named, folders)
-    }
-
     /// `--release` wins. Among the others it is the wanted version, else a folder, else the highest
     /// version.
     pub fn get(&self, name: &str, version: Option<&str>) -> Option<&Release> {

@@ -18,14 +18,14 @@ const PATIENCE: Duration = Duration::from_secs(5);
 #[derive(Serialize, Clone, PartialEq, Eq, Hash)]
 pub struct Change {
     #[serde(flatten)]
-    pub place: Position,
+    pub place: Location,
     pub old: Option<String>,
     pub new: Option<String>,
 }
 
 #[derive(Serialize, Clone, PartialEq, Eq, Hash)]
 #[serde(rename_all = "lowercase")]
-pub enum Position {
+pub enum Location {
     /// A path as in an ops file.
     Key(String),
     /// Counted from 1, in the side that has the line.
@@ -62,12 +62,12 @@ fn of_line(change: &similar::Change<&str>, redactor: &Redactor) -> Option<Change
     match change.tag() {
         ChangeTag::Equal => None,
         ChangeTag::Delete => Some(Change {
-            place: Position::Line(change.old_index()? + 1),
+            place: Location::Line(change.old_index()? + 1),
             old: Some(shown_line(change.value(), redactor)),
             new: None,
         }),
         ChangeTag::Insert => Some(Change {
-            place: Position::Line(change.new_index()? + 1),
+            place: Location::Line(change.new_index()? + 1),
             old: None,
             new: Some(shown_line(change.value(), redactor)),
         }),
@@ -102,7 +102,7 @@ fn by_key(
         }
     } else {
         changes.push(Change {
-            place: Position::Key(if path.is_empty() { "/" } else { path }.to_owned()),
+            place: Location::Key(if path.is_empty() { "/" } else { path }.to_owned()),
             old: old.map(|value| shown_value(value, redactor)),
             new: new.map(|value| shown_value(value, redactor)),
         });

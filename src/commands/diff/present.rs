@@ -6,7 +6,7 @@ use std::fmt;
 use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 
-use super::changes::{Change, Position};
+use super::changes::{Change, Location};
 use super::specs::{Kind, SpecChange};
 use super::{Diff, Status};
 use crate::diagnostic::wording::{self, printable};
@@ -102,7 +102,7 @@ pub fn changes(changes: &[Change]) -> String {
 }
 
 fn change(Change { place, old, new }: &Change) -> String {
-    if let Position::Key(key) = place
+    if let Location::Key(key) = place
         && let Some(old) = old
         && let Some(new) = new
     {
@@ -120,8 +120,8 @@ fn change(Change { place, old, new }: &Change) -> String {
     };
     let value = new.as_deref().or(old.as_deref()).unwrap_or_default();
     let text = match place {
-        Position::Key(key) => format!("{key}: {value}"),
-        Position::Line(number) => format!("{number:>3} | {value}"),
+        Location::Key(key) => format!("{key}: {value}"),
+        Location::Line(number) => format!("{number:>3} | {value}"),
     };
     line(status, text.trim_end_matches(' '))
 }

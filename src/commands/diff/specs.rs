@@ -1,7 +1,5 @@
 //! How the properties of each job differ between two releases.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value as Json;
@@ -9,7 +7,7 @@ use serde_json::Value as Json;
 use crate::bosh::plan::{PlannedJob, properties};
 use crate::bosh::release::{Job, Property};
 use crate::diagnostic::wording;
-use crate::pipeline::Prepared;
+use crate::pipeline::Planned;
 
 /// Names this alike, or the same description, make a rename likely.
 const ALIKE: f64 = 0.7;
@@ -43,68 +41,67 @@ pub enum Kind {
     },
 }
 
-fn by_name<'a>(side: &'a Prepared<'_>) -> IndexMap<&'a str, (&'a Arc<Job>, Vec<&'a PlannedJob>)> {
-    let mut jobs = IndexMap::new();
-    for (planned, job) in side
-        .inputs
-        .selection
-        .jobs(&side.plan)
-        .into_iter()
-        .filter_map(|(_, planned, _)| Some((planned, planned.job()?)))
-    {
-        jobs.entry(job.name.as_str())
-            .or_insert((job, Vec::new()))
-            .1
-            .push(planned);
-    }
-    jobs
+/// A selected job, with each group's use of it.
+struct Used<'a> {
+    job: &'a Job,
+    uses: Vec<&'a PlannedJob>,
 }
 
-pub fn compare(old: &Prepared<'_>, new: &Prepared<'_>) -> Vec<SpecChange> {
-    let (before, mut changes) = (by_name(old), Vec::new());
-    for (name, (job, uses)) in by_name(new) {
-        let Some((former, _)) = before.get(name) else {
+/// A removed name, and a name that it may have become.
+struct Rename<'a> {
+    from: &'a String,
+    to: &'a String,
+    /// Infinite for a declared rename.
+    score: f64,
+}
+
+pub fn compare(old: &Planned<'_>, new: &Planned<'_>) -> Vec<SpecChange> {
+    let before = by_name(old);
+    let mut changes = Vec::new();
+    for (name, Used { job, uses }) in by_name(new) {
+        let Some(former) = before.get(name) else {
             continue;
         };
-        changes.extend(of_job(former, job).into_iter().map(|(property, kind)| {
-            let set_at = uses
+        for (property, kind) in of_job(former.job, job) {
+            let key = uses
                 .iter()
-                .find_map(|planned| properties::key_of(&planned.given, property))
-                .map(|key| key.span.to_string());
-            SpecChange {
+                .find_map(|planned| properties::key_of(&planned.given, property));
+            changes.push(SpecChange {
                 job: name.to_owned(),
                 property: property.clone(),
                 kind,
-                set_at,
-            }
-        }));
+                set_at: key.map(|key| key.span.to_string()),
+            });
+        }
     }
     changes
 }
 
-fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
-    let only_in = |job: &'a Job, other: &Job| -> IndexMap<&'a String, &'a Property> {
-        job.properties
-            .iter()
-            .filter(|(name, _)| !other.properties.contains_key(*name))
-            .collect()
-    };
-    let (mut removed, mut added) = (only_in(old, new), only_in(new, old));
-    let mut pairs: Vec<(f64, &String, &String)> = Vec::new();
-    for (from, former) in &removed {
-        let scored = new.properties.iter().map(|(to, property)| {
-            (
-                rename_score(from, former, to, property, added.contains_key(to)),
-                *from,
-                to,
-            )
-        });
-        pairs.extend(scored.filter(|(score, ..)| *score >= ALIKE));
+fn by_name<'a>(side: &'a Planned<'_>) -> IndexMap<&'a str, Used<'a>> {
+    let mut jobs = IndexMap::new();
+    for selected in side.selected_jobs() {
+        if let Some(job) = selected.planned.job() {
+            let used = jobs.entry(job.name.as_str()).or_insert(Used {
+                job,
+                uses: Vec::new(),
+            });
+            used.uses.push(selected.planned);
+        }
     }
-    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    jobs
+}
 
+fn only_in<'a>(job: &'a Job, other: &Job) -> IndexMap<&'a String, &'a Property> {
+    let own = job.properties.iter();
+    own.filter(|(name, _)| !other.properties.contains_key(*name))
+        .collect()
+}
+
+fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
+    let mut removed = only_in(old, new);
+    let mut added = only_in(new, old);
     let mut changes = Vec::new();
-    for (score, from, to) in pairs {
+    for Rename { from, to, score } in likely_renames(old, new) {
         let declared = score.is_infinite();
         if (declared || added.contains_key(to)) && removed.shift_remove(from).is_some() {
             added.shift_remove(to);
@@ -115,52 +112,73 @@ fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
                     declared,
                 },
             ));
-            changes.extend(
-                default_change(&old.properties[from], &new.properties[to]).map(|kind| (to, kind)),
-            );
+            if let Some(kind) = default_change(&old.properties[from], &new.properties[to]) {
+                changes.push((to, kind));
+            }
         }
     }
-    changes.extend(removed.into_keys().map(|name| (name, Kind::Removed)));
-    changes.extend(added.into_iter().map(|(name, property)| {
-        (
-            name,
-            Kind::Added {
-                default: property.default.to_json(),
-            },
-        )
-    }));
-    changes.extend(new.properties.iter().filter_map(|(name, property)| {
-        Some((name, default_change(old.properties.get(name)?, property)?))
-    }));
+    for name in removed.into_keys() {
+        changes.push((name, Kind::Removed));
+    }
+    for (name, property) in added {
+        let default = property.default.to_json();
+        changes.push((name, Kind::Added { default }));
+    }
+    for (name, property) in &new.properties {
+        if let Some(former) = old.properties.get(name)
+            && let Some(kind) = default_change(former, property)
+        {
+            changes.push((name, kind));
+        }
+    }
     changes
 }
 
 fn default_change(old: &Property, new: &Property) -> Option<Kind> {
-    (old.default != new.default).then(|| Kind::DefaultChanged {
+    if old.default == new.default {
+        return None;
+    }
+    Some(Kind::DefaultChanged {
         old: old.default.to_json(),
         new: new.default.to_json(),
     })
 }
 
-/// Infinite for a declared rename.
-fn rename_score(from: &str, former: &Property, to: &str, property: &Property, is_new: bool) -> f64 {
-    if property.renamed_from.iter().any(|old| old == from) {
-        return f64::INFINITY;
+/// The likeliest first.
+fn likely_renames<'a>(old: &'a Job, new: &'a Job) -> Vec<Rename<'a>> {
+    let mut renames = Vec::new();
+    for (from, former) in only_in(old, new) {
+        for (to, property) in &new.properties {
+            let score = if property.renamed_from.contains(from) {
+                f64::INFINITY
+            } else if old.properties.contains_key(to) {
+                continue;
+            } else {
+                let same_text =
+                    !former.description.is_empty() && former.description == property.description;
+                name_score(from, to) + f64::from(same_text)
+            };
+            if score >= ALIKE {
+                renames.push(Rename { from, to, score });
+            }
+        }
     }
-    let same_text = !former.description.is_empty() && former.description == property.description;
+    renames.sort_by(|a, b| b.score.total_cmp(&a.score));
+    renames
+}
+
+fn name_score(from: &str, to: &str) -> f64 {
     // A long common parent would make any two siblings look alike.
-    let shared = from
-        .split_inclusive('.')
-        .zip(to.split_inclusive('.'))
+    let steps = from.split_inclusive('.').zip(to.split_inclusive('.'));
+    let shared = steps
         .take_while(|(a, b)| a == b)
         .map(|(step, _)| step.len())
         .sum();
-    let moved = from.rsplit('.').next() == to.rsplit('.').next();
-    if is_new {
-        wording::likeness(&from[shared..], &to[shared..])
-            + f64::from(same_text)
-            + if moved { ALIKE / 2.0 } else { 0.0 }
+    let likeness = wording::likeness(&from[shared..], &to[shared..]);
+    let is_moved = from.rsplit('.').next() == to.rsplit('.').next();
+    if is_moved {
+        likeness + ALIKE / 2.0
     } else {
-        0.0
+        likeness
     }
 }

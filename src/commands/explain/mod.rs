@@ -1,198 +1,105 @@
 //! `jobsmith explain`: a rule's reference entry, or a job's properties and links.
 
+mod description;
 mod usage;
 
-use crate::bosh::plan::{Plan, PlannedJob, properties};
-use crate::bosh::release::{Job, Property, Releases};
+use description::JobText;
+use usage::JobUse;
+
+use crate::base::progress::SILENT;
+use crate::bosh::release::{Job, Releases};
 use crate::diagnostic::{Error, Rule, wording};
+use crate::inputs::Inputs;
+use crate::inputs::project::Project;
+use crate::pipeline::{self, PlannedProject, Policy, Workspace};
+use crate::rules::Depth;
 
 const RULE_REFERENCE: &str = include_str!("../../../docs/rules.md");
 
+pub struct Question<'a> {
+    pub job: &'a str,
+    pub property: Option<&'a str>,
+    /// Where to look for a job that no deployment uses.
+    pub releases: &'a Inputs,
+    pub deployments: Deployments<'a>,
+}
+
+/// The deployments whose values and links are traced.
+pub enum Deployments<'a> {
+    None,
+    /// They were asked for, so they must load, and use the job.
+    Named(&'a Project),
+    /// Those of the `jobsmith.yml` that happens to be here.
+    Found(&'a Project),
+}
+
+pub struct Explanation {
+    pub text: String,
+    /// Why some of the deployments that were found are left out.
+    pub left_out: Vec<Error>,
+}
+
 pub fn rule(name: &str) -> Option<String> {
     let name = Rule::named(name)?.name();
-    let entry = RULE_REFERENCE
-        .split("\n## ")
-        .find(|entry| entry.lines().next() == Some(name))?;
+    let mut entries = RULE_REFERENCE.split("\n## ");
+    let entry = entries.find(|entry| entry.lines().next() == Some(name))?;
     Some(format!("{}\n", entry.trim_end()))
 }
 
 /// The job of this name from the strongest release that has it.
 pub fn find_job<'a>(releases: &'a Releases, name: &str) -> Result<&'a Job, Error> {
-    match releases.all().find_map(|release| release.job(name)) {
-        Some(loaded) => loaded
+    if let Some(loaded) = releases.all().find_map(|release| release.job(name)) {
+        return loaded
             .as_deref()
-            .map_err(|faults| Error::invalid(faults.clone())),
-        None => {
-            let known = releases
-                .all()
-                .flat_map(|release| release.job_names())
-                .chain(Rule::ALL.iter().map(|rule| rule.name()));
-            let nearest = wording::names(wording::by_likeness(name, known).iter().take(3));
-            Err(Error::usage(format!(
-                "there is no job or rule `{name}`; the nearest are {nearest}. A job's release is supplied with --release"
-            )))
-        }
+            .map_err(|faults| Error::invalid(faults.clone()));
     }
+    let jobs = releases.all().flat_map(|release| release.job_names());
+    let known = jobs.chain(Rule::ALL.iter().map(|rule| rule.name()));
+    let nearest = wording::names(wording::by_likeness(name, known).iter().take(3));
+    Err(Error::usage(format!(
+        "there is no job or rule `{name}`; the nearest are {nearest}. \
+         A job's release is supplied with --release"
+    )))
 }
 
-/// Describes the job as the plan uses it, or else as the releases have it.
-pub fn job(
-    name: &str,
-    property: Option<&str>,
-    releases: &Releases,
-    plan: Option<&Plan>,
-) -> Result<String, Error> {
-    let uses: Vec<&PlannedJob> = plan
-        .into_iter()
-        .flat_map(Plan::jobs)
-        .map(|(_, planned)| planned)
-        .filter(|planned| planned.entry.name.as_str() == name)
-        .collect();
-    let job = uses
-        .iter()
-        .find_map(|planned| planned.job())
-        .map_or_else(|| find_job(releases, name), |job| Ok(job))?;
-    if plan.is_some() && uses.is_empty() {
+/// Describes the job as the deployments use it, or else as the releases have it.
+pub fn job(request: &Question<'_>) -> Result<Explanation, Error> {
+    let workspace = Workspace::new(&Project::of(request.releases.clone()), SILENT);
+    let stages = match request.deployments {
+        Deployments::None => PlannedProject::default(),
+        Deployments::Named(project) | Deployments::Found(project) => {
+            pipeline::plan(&workspace, project, Depth::Render)
+        }
+    };
+    let is_named = matches!(request.deployments, Deployments::Named(_));
+    let mut left_out = Vec::new();
+    for stopped in &stages.stopped {
+        let error = Policy::of(stopped.member)?.apply_to_stop(&stopped.error);
+        if is_named {
+            return Err(error);
+        }
+        left_out.push(error);
+    }
+
+    let name = request.job;
+    let uses = JobUse::all(&stages.planned, name);
+    let releases;
+    let job = match uses.iter().find_map(|one| one.planned.job()) {
+        Some(job) => job,
+        None => {
+            releases = workspace.releases(request.releases)?;
+            find_job(&releases, name)?
+        }
+    };
+    if is_named && uses.is_empty() {
         return Err(Error::usage(format!(
             "the manifest does not use job `{name}`"
         )));
     }
-    let is_wanted = |declared: &str| {
-        property.is_none_or(|wanted| {
-            properties::is_within(declared, wanted) || declared.ends_with(&format!(".{wanted}"))
-        })
+    let description = JobText { job, uses: &uses };
+    let text = match request.property {
+        Some(wanted) => description.of_property(wanted)?,
+        None => description.of_job(),
     };
-    let mut sections: Vec<String> = job
-        .properties
-        .iter()
-        .filter(|(name, _)| is_wanted(name))
-        .map(|(name, property)| describe(job, name, property, &uses))
-        .collect();
-    match property {
-        Some(wanted) if sections.is_empty() => {
-            let nearest = wording::names(
-                wording::by_likeness(wanted, job.properties.keys().map(String::as_str))
-                    .iter()
-                    .take(3),
-            );
-            return Err(Error::usage(format!(
-                "job `{name}` has no property `{wanted}`; the nearest are {nearest}"
-            )));
-        }
-        Some(_) => {}
-        None => {
-            sections.insert(0, overview(job));
-            sections.extend(links(job, &uses));
-        }
-    }
-    Ok(sections.join("\n"))
-}
-
-fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
-    let body: String = lines
-        .into_iter()
-        .flat_map(|text| {
-            text.lines()
-                .map(|line| format!("  {}\n", wording::printable(line)))
-                .collect::<Vec<_>>()
-        })
-        .collect();
-    format!("{}\n{body}", wording::printable(title))
-}
-
-fn overview(job: &Job) -> String {
-    let description = job
-        .spec
-        .get("description")
-        .and_then(|text| text.text())
-        .map(String::from);
-    section(
-        &format!("job {}", job.name),
-        description.into_iter().chain(
-            job.templates
-                .iter()
-                .map(|template| format!("writes {}", template.destination)),
-        ),
-    )
-}
-
-fn describe(job: &Job, name: &str, property: &Property, uses: &[&PlannedJob]) -> String {
-    let facts = job
-        .schema
-        .as_ref()
-        .map(|schema| schema.describe(name))
-        .unwrap_or_default();
-    let required: Vec<String> = facts
-        .required
-        .into_iter()
-        .filter(|_| property.default.is_null())
-        .collect();
-    let fields = [
-        (
-            "type",
-            facts
-                .kind
-                .or_else(|| {
-                    Some(
-                        job.spec
-                            .get("properties")?
-                            .get(name)?
-                            .get("type")?
-                            .text()?
-                            .into_owned(),
-                    )
-                })
-                .unwrap_or_default(),
-        ),
-        ("values", facts.choices.join(", ")),
-        (
-            "default",
-            if property.default.is_null() {
-                String::new()
-            } else {
-                property.default.to_json().to_string()
-            },
-        ),
-        ("required", required.join("; ")),
-        ("renamed from", property.renamed_from.join(", ")),
-    ];
-    let fields = fields
-        .into_iter()
-        .filter(|(_, text)| !text.is_empty())
-        .map(|(field, text)| format!("{field}: {text}"));
-    section(
-        name,
-        [property.description.clone()]
-            .into_iter()
-            .chain(fields)
-            .chain(
-                uses.iter()
-                    .map(|planned| usage::property(planned, name, property)),
-            ),
-    )
-}
-
-fn links(job: &Job, uses: &[&PlannedJob]) -> Vec<String> {
-    let consumed = job.consumes.iter().map(|link| {
-        let title = format!(
-            "consumes {} (type {}{})",
-            link.name,
-            link.kind,
-            if link.optional { ", optional" } else { "" }
-        );
-        section(
-            &title,
-            uses.iter()
-                .filter_map(|planned| usage::link(planned, &link.name)),
-        )
-    });
-    let provided = job.provides.iter().map(|link| {
-        section(
-            &format!("provides {} (type {})", link.name, link.kind),
-            link.properties
-                .iter()
-                .map(|name| name.key_text().into_owned()),
-        )
-    });
-    consumed.chain(provided).collect()
+    Ok(Explanation { text, left_out })
 }

@@ -76,11 +76,11 @@ pub struct Case {
     pub file: PathBuf,
     /// The case in the tree.
     pub node: Node,
-    pub subject: Subject,
+    pub subject: Tested,
     pub expected: Expected,
 }
 
-pub enum Subject {
+pub enum Tested {
     /// Each map is the case's, merged over the file's.
     Job {
         name: Node,
@@ -97,8 +97,8 @@ pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
     let mut cases = Vec::new();
     for (written, node) in file.cases.into_iter().zip(tree.items_of("cases")) {
         let name = written.name;
-        let subject = Subject::of(written.deployment, node, &tree)
-            .map_err(|why| invalid(node, &name, why))?;
+        let subject =
+            Tested::of(written.deployment, node, &tree).map_err(|why| invalid(node, &name, why))?;
         let slug = slug(&name);
         if slug.is_empty() || !slugs.insert(slug) {
             let why = "needs a name of its own, in letters and digits";
@@ -122,7 +122,7 @@ fn invalid(case: &Node, name: &str, why: &str) -> Diagnostic {
     at.finding(Rule::FileInvalid, format!("case `{name}` {why}"))
 }
 
-impl Subject {
+impl Tested {
     /// An error is the end of a sentence about the case.
     fn of(deployment: Option<Entry>, case: &Node, file: &Node) -> Result<Self, &'static str> {
         if let Some(entry) = deployment {

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use indexmap::IndexSet;
 
-use super::case::{Case, ExpectedFinding, Subject};
+use super::case::{Case, ExpectedFinding, Tested};
 use crate::bosh::interpolate::{self, Variables};
 use crate::commands::diff::{changes, present};
 use crate::diagnostic::wording::{self, printable};
@@ -79,7 +79,7 @@ impl Judge<'_> {
         let mut verdict = Verdict::default();
         let errors = verdict.look_for(&expected.errors, Severity::Error, findings);
         if !errors.is_empty() {
-            let text = human::render(&errors, true);
+            let text = human::styled(&errors);
             verdict.failures.push(format!("{}\n", text.trim_end()));
         }
         verdict.warnings = verdict.look_for(&expected.warnings, Severity::Warning, findings);
@@ -110,13 +110,13 @@ impl Judge<'_> {
 
     fn content<'r>(&self, rendered: &'r Rendered, file: &str) -> Option<&'r [u8]> {
         match self.case.subject {
-            Subject::Job { .. } => rendered
+            Tested::Job { .. } => rendered
                 .jobs
                 .iter()
                 .flat_map(|job| &job.files)
                 .find(|(destination, _)| **destination == *file)
                 .map(|(_, content)| &**content),
-            Subject::Deployment(_) => rendered.file(file),
+            Tested::Deployment(_) => rendered.file(file),
         }
     }
 

@@ -2,30 +2,30 @@
 
 mod case;
 mod coverage;
+mod discovery;
 mod judge;
 pub mod present;
 mod setup;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
-use case::{Case, Subject};
+use case::{Case, Tested};
 use coverage::Coverage;
 pub use judge::Goldens;
 use judge::{Judge, Verdict};
 
 use crate::base::progress::Progress;
-use crate::bosh::release::{Engine, Releases};
+use crate::bosh::release::Engine;
 use crate::diagnostic::Error;
 use crate::inputs::Inputs;
-use crate::pipeline::{self, Prepared};
+use crate::inputs::project::Project;
+use crate::pipeline::{self, Planned, PlannedProject, Purpose, Workspace};
 use crate::rules::Depth;
 
-pub struct Request<'a> {
+pub struct TestRequest<'a> {
     pub paths: &'a [PathBuf],
     /// A part of the titles to run.
     pub filter: Option<&'a str>,
@@ -36,13 +36,13 @@ pub struct Request<'a> {
     pub shared: &'a Inputs,
 }
 
-pub struct Run {
+pub struct TestRun {
     results: Vec<(Case, Verdict)>,
     stale: Vec<PathBuf>,
     gaps: Vec<String>,
 }
 
-impl Run {
+impl TestRun {
     fn failed(&self) -> usize {
         self.results
             .iter()
@@ -55,30 +55,17 @@ impl Run {
     }
 }
 
-pub fn run(request: &Request<'_>, progress: Progress<'_>) -> Result<Run, Error> {
-    let files = find(request.paths)?;
-    let mut cases: Vec<Case> = files
-        .iter()
-        .map(|file| case::load(file))
-        .collect::<Result<Vec<_>, _>>()?
-        .into_iter()
-        .flatten()
-        .collect();
-    let stale = if request.goldens == Goldens::Rewrite {
-        stale_goldens(&files, &cases)
-    } else {
-        Vec::new()
-    };
-    cases.retain(|case| {
-        request
-            .filter
-            .is_none_or(|part| case.title().contains(part))
-    });
-    cases.retain(|case| {
-        request.job.is_none_or(
-            |job| matches!(&case.subject, Subject::Job { name, .. } if name.key_text() == job),
-        )
-    });
+pub fn run(request: &TestRequest<'_>, progress: Progress<'_>) -> Result<TestRun, Error> {
+    let files = discovery::case_files(request.paths)?;
+    let mut cases = Vec::new();
+    for file in &files {
+        cases.extend(case::load(file)?);
+    }
+    let mut stale = Vec::new();
+    if request.goldens == Goldens::Rewrite {
+        stale = discovery::stale_goldens(&files, &cases);
+    }
+    cases.retain(|case| is_wanted(case, request));
     if cases.is_empty() {
         return Err(Error::usage(format!(
             "there is no case to run; cases are in files named *{}",
@@ -86,139 +73,102 @@ pub fn run(request: &Request<'_>, progress: Progress<'_>) -> Result<Run, Error> 
         )));
     }
 
-    let inputs: Vec<Inputs> = cases
-        .iter()
-        .map(|case| setup::inputs(case, request.shared))
+    let workspace = Workspace::new(&Project::of(request.shared.clone()), progress);
+    let mut projects = Vec::new();
+    for case in &cases {
+        let inputs = setup::inputs(case, request.shared)?;
+        // A release that cannot be opened is no fault of one case.
+        workspace.releases(&inputs)?;
+        projects.push(Project::of(inputs));
+    }
+    let stages: Vec<PlannedProject<'_>> = cases
+        .par_iter()
+        .zip(&projects)
+        .map(|(case, project)| plan(&workspace, case, project))
         .collect();
-    let mut opened = HashMap::new();
-    let mut releases: Vec<Arc<Releases>> = Vec::new();
-    for inputs in &inputs {
-        let key = (&inputs.releases, &inputs.release_folders);
-        releases.push(
-            opened
-                .entry(key)
-                .or_insert_with(|| inputs.open_releases())
-                .clone()?,
-        );
-    }
-    let prepare = |position: usize| {
-        pipeline::prepare_adjusted(
-            &inputs[position],
-            Arc::clone(&releases[position]),
-            Depth::Render,
-            |prepared| setup::adjust(&cases[position], prepared),
-        )
-    };
-    let prepared: Vec<Result<Prepared<'_>, Error>> =
-        (0..cases.len()).into_par_iter().map(prepare).collect();
-    let mut rendered = pipeline::render_together(
-        &prepared.iter().flatten().collect::<Vec<_>>(),
-        true,
-        progress,
-    )?
-    .into_iter();
-
-    let (mut coverage, mut verdicts) = (Coverage::default(), Vec::new());
-    for ((case, prepared), releases) in cases.iter().zip(&prepared).zip(&releases) {
-        let known = prepared.as_ref().ok();
-        let as_gcfg = known.is_some_and(|prepared| {
-            prepared
-                .plan
-                .jobs()
-                .any(|(_, planned)| planned.job().is_some_and(|job| job.engine == Engine::Jinja))
-        });
-        let judge = Judge {
-            case,
-            goldens: request.goldens,
-            variables: known.map(|prepared| &prepared.loaded.variables),
-            as_gcfg,
-        };
-        let result = prepared
-            .as_ref()
-            .map_err(Error::clone)
-            .and_then(|_| rendered.next().expect("each prepared case has a result"));
-        verdicts.push(judge.verdict(&result));
-        if let Some(prepared) = known.filter(|_| request.coverage) {
-            coverage.record(case, prepared);
-            if matches!(case.subject, Subject::Job { .. }) {
-                coverage.demand(releases);
-            }
-        }
-    }
+    let verdicts = verdicts(&workspace, &cases, &stages, request.goldens)?;
+    let mut gaps = Vec::new();
     if request.coverage {
-        for release in files
-            .iter()
-            .filter_map(|file| setup::own_release(file.parent()?))
-            .collect::<BTreeSet<_>>()
-        {
-            coverage.demand(&Releases::open(&[(None, release)], &[])?);
-        }
+        gaps = coverage(&workspace, &files, &cases, &stages)?.gaps(request.job);
     }
-    Ok(Run {
+    Ok(TestRun {
         results: cases.into_iter().zip(verdicts).collect(),
         stale,
-        gaps: coverage.gaps(request.job),
+        gaps,
     })
 }
 
-/// A file that is named counts whatever its name. In a folder, only those with the suffix do.
-fn find(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-    let mut files = indexmap::IndexSet::new();
-    for path in paths {
-        for entry in WalkDir::new(path).sort_by_file_name() {
-            let entry = entry.map_err(|cause| {
-                Error::reading(
-                    path,
-                    &cause
-                        .into_io_error()
-                        .unwrap_or_else(|| std::io::ErrorKind::Other.into()),
-                )
-            })?;
-            if entry.path().is_file()
-                && (entry.depth() == 0
-                    || entry.file_name().to_string_lossy().ends_with(case::SUFFIX))
-            {
-                files.insert(entry.into_path());
+fn is_wanted(case: &Case, request: &TestRequest<'_>) -> bool {
+    let is_of_job = match (&case.subject, request.job) {
+        (_, None) => true,
+        (Tested::Job { name, .. }, Some(job)) => name.key_text() == job,
+        (Tested::Deployment(_), Some(_)) => false,
+    };
+    is_of_job
+        && request
+            .filter
+            .is_none_or(|part| case.title().contains(part))
+}
+
+fn plan<'p>(workspace: &Workspace<'_>, case: &Case, project: &'p Project) -> PlannedProject<'p> {
+    let mut stages = pipeline::plan(workspace, project, Depth::Render);
+    for planned in &mut stages.planned {
+        setup::adjust(case, &mut planned.plan);
+    }
+    stages
+}
+
+fn verdicts(
+    workspace: &Workspace<'_>,
+    cases: &[Case],
+    stages: &[PlannedProject<'_>],
+    goldens: Goldens,
+) -> Result<Vec<Verdict>, Error> {
+    let planned: Vec<&Planned<'_>> = stages.iter().flat_map(|one| &one.planned).collect();
+    let mut rendered = pipeline::render(workspace, &planned, Purpose::Test)?.into_iter();
+    let mut verdicts = Vec::new();
+    for (case, stages) in cases.iter().zip(stages) {
+        let planned = stages.planned.first();
+        let judge = Judge {
+            case,
+            goldens,
+            variables: planned.map(|planned| &planned.loaded.variables),
+            as_gcfg: planned.is_some_and(has_a_jinja_job),
+        };
+        let result = match stages.only() {
+            Ok(_) => rendered.next().expect("each planned case has a result"),
+            Err(error) => Err(error),
+        };
+        verdicts.push(judge.verdict(&result));
+    }
+    Ok(verdicts)
+}
+
+fn has_a_jinja_job(planned: &Planned<'_>) -> bool {
+    let mut jobs = planned.plan.jobs().filter_map(|(_, planned)| planned.job());
+    jobs.any(|job| job.engine == Engine::Jinja)
+}
+
+fn coverage(
+    workspace: &Workspace<'_>,
+    files: &[PathBuf],
+    cases: &[Case],
+    stages: &[PlannedProject<'_>],
+) -> Result<Coverage, Error> {
+    let mut coverage = Coverage::default();
+    for (case, stages) in cases.iter().zip(stages) {
+        for planned in &stages.planned {
+            coverage.record(case, &planned.plan);
+            if matches!(case.subject, Tested::Job { .. }) {
+                coverage.demand(&planned.loaded.world.releases);
             }
         }
     }
-    Ok(files.into_iter().collect())
-}
-
-/// The golden files that no case names, in the folders of these files and of files that are gone.
-fn stale_goldens(files: &[PathBuf], cases: &[Case]) -> Vec<PathBuf> {
-    let claimed: HashSet<PathBuf> = cases
-        .iter()
-        .flat_map(|case| {
-            case.expected
-                .golden
-                .iter()
-                .map(|file| case.golden_file(file))
-        })
-        .collect();
-    let mut stale = Vec::new();
-    for folder in files
-        .iter()
-        .map(|file| case::golden_folder(file))
-        .collect::<BTreeSet<_>>()
-    {
-        let is_of_another_file = |path: &Path| {
-            let suite = path
-                .strip_prefix(&folder)
-                .ok()
-                .and_then(|inside| inside.iter().next())
-                .unwrap_or_default();
-            let file =
-                folder.with_file_name(format!("{}{}", suite.to_string_lossy(), case::SUFFIX));
-            file.exists() && !files.contains(&file)
-        };
-        let found = WalkDir::new(&folder)
-            .sort_by_file_name()
-            .into_iter()
-            .flatten()
-            .filter(|entry| !entry.file_type().is_dir())
-            .map(walkdir::DirEntry::into_path);
-        stale.extend(found.filter(|path| !claimed.contains(path) && !is_of_another_file(path)));
+    let folders = files.iter().filter_map(|file| file.parent());
+    let own_releases: BTreeSet<PathBuf> = folders.filter_map(setup::own_release).collect();
+    for path in own_releases {
+        let releases = workspace.releases(&Inputs::new("").release(None, path))?;
+        coverage.demand(&releases);
     }
-    stale
+    Ok(coverage)
 }

@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::Run;
+use super::TestRun;
 use crate::diagnostic::wording::printable;
 use crate::diagnostic::{self, Error};
 use crate::output::report::human;
@@ -12,12 +12,12 @@ use crate::output::report::human;
 const RED: Style = AnsiColor::Red.on_default().bold();
 const GREEN: Style = AnsiColor::Green.on_default().bold();
 
-pub fn human(run: &Run) -> String {
+pub fn human(run: &TestRun) -> String {
     let mut warnings = Vec::new();
     for (_, verdict) in &run.results {
         warnings.extend_from_slice(&verdict.warnings);
     }
-    let mut text = human::render(&diagnostic::tidy(warnings), true);
+    let mut text = human::styled(&diagnostic::tidy(warnings));
     for (case, verdict) in &run.results {
         if !verdict.failures.is_empty() {
             let title = printable(&format!("{} ({})", case.title(), case.node.span));
@@ -31,7 +31,7 @@ pub fn human(run: &Run) -> String {
     text + &summary(run)
 }
 
-fn remarks(run: &Run) -> Vec<String> {
+fn remarks(run: &TestRun) -> Vec<String> {
     let mut lines = Vec::new();
     for path in run.results.iter().flat_map(|(_, verdict)| &verdict.written) {
         lines.push(format!("wrote {}", path.display()));
@@ -45,7 +45,7 @@ fn remarks(run: &Run) -> Vec<String> {
     lines
 }
 
-fn summary(run: &Run) -> String {
+fn summary(run: &TestRun) -> String {
     let failed = run.failed();
     let mut counts = format!("{} passed, {failed} failed", run.results.len() - failed);
     if !run.gaps.is_empty() {
@@ -55,7 +55,7 @@ fn summary(run: &Run) -> String {
     format!("{style}{counts}{style:#}\n")
 }
 
-pub fn junit(run: &Run) -> Result<String, Error> {
+pub fn junit(run: &TestRun) -> Result<String, Error> {
     let mut suites: IndexMap<String, Vec<TestCase>> = IndexMap::new();
     for (case, verdict) in &run.results {
         let mut test = TestCase::new(&case.name, status(&verdict.failures));

@@ -16,16 +16,20 @@ use crate::secrets::snippet::{Excerpt, Scalars};
 /// finding.
 const LONGEST_LINE: usize = 2000;
 
-pub fn render(findings: &[Diagnostic], colour: bool) -> String {
-    let renderer = if colour {
-        Renderer::styled()
-    } else {
-        Renderer::plain()
-    };
+/// With colour codes, which the caller strips where they are unwanted.
+pub fn styled(findings: &[Diagnostic]) -> String {
+    render(findings, &Renderer::styled())
+}
+
+pub fn plain(findings: &[Diagnostic]) -> String {
+    render(findings, &Renderer::plain())
+}
+
+fn render(findings: &[Diagnostic], renderer: &Renderer) -> String {
     let mut excerpts = Excerpts::default();
     let mut text = String::new();
     for finding in findings {
-        text += &draw(finding, &renderer, &mut excerpts);
+        text += &draw(finding, renderer, &mut excerpts);
     }
     text
 }
@@ -184,7 +188,7 @@ mod tests {
     use crate::output::report::tests::finding_in;
 
     fn drawn(deployments: &[&str]) -> String {
-        render(&[finding_in(deployments)], false)
+        plain(&[finding_in(deployments)])
     }
 
     #[test]

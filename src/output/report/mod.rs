@@ -68,16 +68,17 @@ impl Report {
 
     /// The report as text, without colour.
     pub fn to_text(&self, format: Format) -> String {
-        self.to_styled_text(format, false)
-    }
-
-    pub(crate) fn to_styled_text(&self, format: Format, colour: bool) -> String {
         match format {
-            Format::Human => human::render(&self.diagnostics, colour) + &self.summary(),
+            Format::Human => human::plain(&self.diagnostics) + &self.summary(),
             Format::Json => format!("{:#}\n", json::render(self)),
             Format::Sarif => format!("{:#}\n", sarif::render(self)),
             Format::Github => github::render(&self.diagnostics) + &self.summary(),
         }
+    }
+
+    /// The human format, with colour codes.
+    pub(crate) fn to_styled_text(&self) -> String {
+        human::styled(&self.diagnostics) + &self.summary()
     }
 
     fn count(&self, severity: Severity) -> usize {

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use super::is_declared;
 use crate::bosh::plan::properties;
 use crate::diagnostic::wording;
 use crate::render::{Failure, Task};
 use crate::yaml::{Node, Value};
 
-/// A key this much like a word of the failure, and unknown to the templates, is taken for a misspelling of it.
+/// A key this much like a word of the failure, and unknown to the templates, is a misspelling.
 const ALIKE: f64 = 0.75;
 
 pub struct Blame<'a> {
@@ -17,9 +18,19 @@ pub struct Blame<'a> {
     line: &'a str,
 }
 
+/// A property, with its value or a key inside that.
+pub struct Suspect<'a> {
+    pub property: &'a str,
+    pub node: Node,
+}
+
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c))
         .map(|word| word.trim_matches('.'))
+}
+
+fn has_word(text: &str, wanted: &str) -> bool {
+    words(text).any(|word| word == wanted)
 }
 
 impl<'a> Blame<'a> {
@@ -32,96 +43,86 @@ impl<'a> Blame<'a> {
     }
 
     /// The declared properties that the template read and the manifest sets, the latest first.
-    pub fn reads(&self) -> impl Iterator<Item = (&'a str, Node)> {
-        let task = self.task;
-        let declared = self.failure.reads.iter().filter(|name| {
-            task.job.properties.keys().any(|declared| {
-                properties::is_within(declared, name) || properties::is_within(name, declared)
-            })
-        });
-        declared
-            .filter(|name| {
-                task.job
-                    .templates
-                    .iter()
-                    .any(|template| template.mentions(name))
-            })
-            .filter_map(|name| {
-                Some((
-                    name.as_str(),
-                    properties::given_value(&task.planned.given, name)?,
-                ))
-            })
+    pub fn reads(&self) -> Vec<Suspect<'a>> {
+        let mut reads = Vec::new();
+        for property in &self.failure.reads {
+            if is_declared(self.task.job, property)
+                && self.is_in_a_template(property)
+                && let Some(node) = self.given(property)
+            {
+                reads.push(Suspect { property, node });
+            }
+        }
+        reads
     }
 
     /// The declared property that the message names, or else one that was read on the failing line.
     pub fn property(&self) -> Option<&'a str> {
-        let raised: HashSet<&str> = words(&self.failure.message)
-            .filter(|_| !self.failure.is_own_wording)
-            .collect();
-        let named = || {
-            self.task
-                .job
-                .properties
-                .keys()
-                .map(String::as_str)
-                .filter(|name| raised.contains(name))
-        };
-        let given =
-            named().find(|name| properties::given_value(&self.task.planned.given, name).is_some());
-        given.or_else(|| named().next()).or_else(|| {
-            self.reads()
-                .map(|(name, _)| name)
-                .find(|name| words(self.line).any(|word| word == *name))
-        })
+        if !self.failure.is_own_wording {
+            let raised: HashSet<&str> = words(&self.failure.message).collect();
+            let declared = self.task.job.properties.keys().map(String::as_str);
+            let named: Vec<&str> = declared.filter(|name| raised.contains(name)).collect();
+            let given = named.iter().find(|name| self.given(name).is_some());
+            if let Some(name) = given.or(named.first()) {
+                return Some(name);
+            }
+        }
+        let mut reads = self.reads().into_iter().map(|read| read.property);
+        reads.find(|name| has_word(self.line, name))
     }
 
-    /// Inside a value that was read: a misspelling of a key that the failure names, or such a key with a list or a map
-    /// where Ruby complains of one.
-    pub fn inner_key(&self) -> Option<(&'a str, Node)> {
-        let named: HashSet<&str> = words(&self.failure.message)
-            .chain(words(self.line))
-            .flat_map(|word| word.split('.'))
-            .collect();
-        let is_misspelt = |key: &str| {
-            named
-                .iter()
-                .any(|word| *word != key && wording::likeness(key, word) >= ALIKE)
-                && !self
-                    .task
-                    .job
-                    .templates
-                    .iter()
-                    .any(|template| template.mentions(key))
-        };
-        let is_unexpected = |value: &Node| match value.value {
-            Value::List(_) => words(&self.failure.message).any(|word| word == "Array"),
-            Value::Map(_) => words(&self.failure.message).any(|word| word == "Hash"),
-            _ => false,
-        };
-        self.reads().find_map(|(name, value)| {
+    /// The one key inside a value that explains the failure. For "a map has no key `port`" and
+    /// `routes: [{prot: 80}]`, that is `prot`. For "no implicit conversion of Array into String" on a
+    /// line that has `host`, it is the `host` of `{host: [a]}`.
+    pub fn inner_key(&self) -> Option<Suspect<'a>> {
+        let all_words = words(&self.failure.message).chain(words(self.line));
+        let named: HashSet<&str> = all_words.flat_map(|word| word.split('.')).collect();
+        for Suspect { property, node } in self.reads() {
             let mut suspects = Vec::new();
-            value.walk(&mut |map| {
-                let is_suspect = |key: &str, value: &Node| {
-                    if named.contains(key) {
-                        is_unexpected(value)
-                    } else {
-                        is_misspelt(key)
+            node.walk(&mut |map| {
+                for (key, value) in map.entries() {
+                    if key
+                        .as_str()
+                        .is_some_and(|key| self.is_suspect(key, value, &named))
+                    {
+                        suspects.push(key);
                     }
-                };
-                suspects.extend(
-                    map.entries()
-                        .filter(|(key, value)| {
-                            key.as_str().is_some_and(|key| is_suspect(key, value))
-                        })
-                        .map(|(key, _)| key.clone()),
-                );
+                }
             });
             // Among several, the property as a whole is the better guess.
-            suspects
-                .pop()
-                .filter(|_| suspects.is_empty())
-                .map(|key| (name, key))
-        })
+            if let [only] = suspects[..] {
+                return Some(Suspect {
+                    property,
+                    node: only.clone(),
+                });
+            }
+        }
+        None
+    }
+
+    fn is_suspect(&self, key: &str, value: &Node, named: &HashSet<&str>) -> bool {
+        if !named.contains(key) {
+            let is_near = named
+                .iter()
+                .any(|word| wording::likeness(key, word) >= ALIKE);
+            return is_near && !self.is_in_a_template(key);
+        }
+        match value.value {
+            Value::List(_) => has_word(&self.failure.message, "Array"),
+            Value::Map(_) => has_word(&self.failure.message, "Hash"),
+            _ => false,
+        }
+    }
+
+    fn given(&self, name: &str) -> Option<Node> {
+        properties::given_value(&self.task.planned.given, name)
+    }
+
+    fn is_in_a_template(&self, text: &str) -> bool {
+        self.task
+            .job
+            .templates
+            .iter()
+            .any(|template| template.mentions(text))
     }
 }

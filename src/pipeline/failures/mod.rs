@@ -1,136 +1,144 @@
-//! Templates that failed, each placed at the property or job in the manifest and at its own line.
+//! Templates that failed, each placed at the manifest's property or job, and at its own line.
 
 mod blame;
+mod identities;
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
-use crate::base::source::Span;
-use crate::bosh::plan::{Resolution, properties};
-use crate::bosh::release::Template;
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::inputs::Selection;
-use crate::render::{Evaluated, Run};
-use crate::render::{Failure, Task};
-use crate::rules::properties::schema::{how_to_set, place};
-use crate::secrets::message::{cause, scrubbed, scrubbed_name};
 use blame::Blame;
 
+use crate::base::source::Span;
+use crate::bosh::plan::{PlannedJob, Resolution, properties};
+use crate::bosh::release::{Job, Template};
+use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::inputs::Selection;
+use crate::render::{Evaluated, Failure, Run, Task};
+use crate::rules::properties::schema::{how_to_set, place};
+use crate::secrets::message::{cause, scrubbed, scrubbed_name};
+use crate::yaml::Node;
+
 /// A failure after reading something unknown proves nothing, and is left to the caller.
-pub fn failures(results: &[Evaluated<'_>], selection: &Selection) -> Vec<Diagnostic> {
+pub fn of_templates(jobs: &[Evaluated<'_>], selection: &Selection) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
-    for job @ Evaluated { task, .. } in results {
-        let mut seen = std::collections::HashSet::new();
+    for job in jobs {
+        // Instances may fail at one line with different words, which is still one fault.
+        let mut seen = HashSet::new();
         for Run {
             template, outcome, ..
-        } in job.distinct_runs().filter(
-            |Run {
-                 template, outcome, ..
-             }| {
-                outcome.unresolved.is_none() && selection.has_destination(&template.destination)
-            },
-        ) {
-            // Instances may fail at one line with different words, which is still one fault.
-            let failure = outcome.failure.iter().filter(|failure| {
-                failure.rule != Rule::NotChecked
-                    && seen.insert((&template.path, failure.line, &failure.property))
-            });
-            findings
-                .extend(failure.map(|failure| {
-                    finding(task, template, failure).in_job(&task.planned.identity)
-                }));
+        } in job.distinct_runs()
+        {
+            if let Some(failure) = &outcome.failure
+                && failure.rule != Rule::NotChecked
+                && outcome.unresolved.is_none()
+                && selection.has_destination(&template.destination)
+                && seen.insert((&template.path, failure.line, &failure.property))
+            {
+                findings.push(finding(&job.task, template, failure));
+            }
         }
     }
-    findings.extend(duplicate_identities(results));
+    findings.extend(identities::duplicates(jobs));
     findings
 }
 
 fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnostic {
-    let (planned, line) = (task.planned, template.line_span(failure.line.unwrap_or(1)));
-    let at = |name: &str| {
-        place(
-            planned,
-            &name.split('.').map(str::to_owned).collect::<Vec<_>>(),
+    let line = template.line_span(failure.line.unwrap_or(1));
+    let mut finding = match (failure.rule, &failure.property) {
+        (Rule::PropertyMissing, Some(name)) if is_declared(task.job, name) => {
+            unset_property(task, name, failure)
+        }
+        (Rule::PropertyMissing, Some(name)) => undeclared_property(task, name),
+        _ => other_failure(task, template, failure, &line),
+    };
+    if let Some(provider) = provider(task, failure) {
+        finding = finding.with_related(provider, "this job provides the link");
+    }
+    let mut links = task.planned.links.values();
+    if failure.rule == Rule::LinkMissing
+        && links.any(|link| matches!(link.resolution, Resolution::PresumedAbsent))
+    {
+        finding = finding.with_help("its provider may be in a release that is not supplied");
+    }
+    finding
+        .with_related(&line, "in this template")
+        .in_job(&task.planned.identity)
+}
+
+/// Whether the spec has this dotted name, one above it or one below it.
+fn is_declared(job: &Job, name: &str) -> bool {
+    let mut declared = job.properties.keys();
+    declared.any(|own| properties::is_within(own, name) || properties::is_within(name, own))
+}
+
+fn place_of<'a>(planned: &'a PlannedJob, name: &str) -> &'a Node {
+    let steps: Vec<String> = name.split('.').map(str::to_owned).collect();
+    place(planned, &steps)
+}
+
+fn unset_property(task: &Task<'_>, name: &str, failure: &Failure) -> Diagnostic {
+    let name = scrubbed_name(task, name);
+    let mut subject = format!("`{name}`");
+    if !failure.message.is_empty() {
+        subject += &format!(" (or {})", scrubbed(task, &failure.message));
+    }
+    let message = format!("{subject} is required by job `{}`", task.job.name);
+    let finding = place_of(task.planned, &name).finding(Rule::PropertyMissing, message);
+    finding
+        .with_help(how_to_set(task.planned, &name))
+        .with_property(name)
+}
+
+fn undeclared_property(task: &Task<'_>, name: &str) -> Diagnostic {
+    let name = scrubbed_name(task, name);
+    let job = task.job;
+    let message = format!(
+        "job `{}` reads `{name}`, which its spec does not declare",
+        job.name
+    );
+    place_of(task.planned, &name)
+        .finding(Rule::TemplateFailed, message)
+        .with_help("a template sees only declared properties: add it to the spec")
+        .suggesting(&name, job.properties.keys().map(String::as_str))
+        .about(Topic::Property(name))
+}
+
+fn other_failure(
+    task: &Task<'_>,
+    template: &Template,
+    failure: &Failure,
+    line: &Span,
+) -> Diagnostic {
+    let planned = task.planned;
+    let destination = &template.destination;
+    let why = cause(task, failure);
+    let message = format!(
+        "cannot render {destination} of job `{}`: {why}",
+        task.job.name
+    );
+    let blame = Blame::new(task, failure, line.text());
+    let finding = if let Some(name) = &failure.property {
+        place_of(planned, name)
+            .finding(failure.rule, message)
+            .with_property(name)
+    } else if let Some(suspect) = blame.inner_key() {
+        suspect
+            .node
+            .finding(failure.rule, message)
+            .with_property(suspect.property)
+    } else if let Some(name) = blame.property() {
+        place_of(planned, name)
+            .finding(failure.rule, message)
+            .with_property(name)
+    } else if let Some(last) = blame.reads().first() {
+        let finding = planned.entry.name.finding(failure.rule, message);
+        finding.with_related(
+            &last.node.span,
+            format!("`{}` was read last", last.property),
         )
-    };
-    let is_declared = |name: &str| {
-        task.job.properties.keys().any(|declared| {
-            properties::is_within(declared, name) || properties::is_within(name, declared)
-        })
-    };
-    let finding = match (failure.rule, &failure.property) {
-        (Rule::PropertyMissing, Some(name)) if is_declared(name) => {
-            let others = if failure.message.is_empty() {
-                String::new()
-            } else {
-                format!(" (or {})", scrubbed(task, &failure.message))
-            };
-            let name = scrubbed_name(task, name);
-            at(&name)
-                .finding(
-                    failure.rule,
-                    format!("`{name}`{others} is required by job `{}`", task.job.name),
-                )
-                .with_help(how_to_set(planned, &name))
-                .with_property(name)
-        }
-        (Rule::PropertyMissing, Some(name)) => {
-            let name = scrubbed_name(task, name);
-            let finding = at(&name).finding(
-                Rule::TemplateFailed,
-                format!(
-                    "job `{}` reads `{name}`, which its spec does not declare",
-                    task.job.name
-                ),
-            );
-            finding
-                .with_help("a template sees only declared properties: add it to the spec")
-                .suggesting(&name, task.job.properties.keys().map(String::as_str))
-        }
-        _ => {
-            let why = cause(task, failure);
-            let message = format!(
-                "cannot render {} of job `{}`: {why}",
-                template.destination, task.job.name
-            );
-            let blame = Blame::new(task, failure, line.text());
-            let named = failure
-                .property
-                .as_deref()
-                .map(|name| (name, at(name).clone()));
-            match (
-                named
-                    .or_else(|| blame.inner_key())
-                    .or_else(|| blame.property().map(|name| (name, at(name).clone()))),
-                blame.reads().next(),
-            ) {
-                (Some((name, place)), _) => {
-                    place.finding(failure.rule, message).with_property(name)
-                }
-                (None, Some((name, value))) => planned
-                    .entry
-                    .name
-                    .finding(failure.rule, message)
-                    .with_related(&value.span, format!("`{name}` was read last")),
-                (None, None) => planned.entry.name.finding(failure.rule, message),
-            }
-        }
-    };
-    let finding = provider(task, failure)
-        .into_iter()
-        .fold(finding, |finding, job| {
-            finding.with_related(job, "this job provides the link")
-        });
-    let may_be_unsupplied = failure.rule == Rule::LinkMissing
-        && planned
-            .links
-            .values()
-            .any(|link| matches!(link.resolution, Resolution::PresumedAbsent));
-    let finding = if may_be_unsupplied {
-        finding.with_help("its provider may be in a release that is not supplied")
     } else {
-        finding
+        planned.entry.name.finding(failure.rule, message)
     };
-    finding.with_related(&line, "in this template")
+    finding.about(Topic::Template(destination.clone()))
 }
 
 /// Where the manifest names the job behind the link that lacks a property.
@@ -143,53 +151,4 @@ fn provider<'a>(task: &Task<'a>, failure: &Failure) -> Option<&'a Span> {
         } => Some(place),
         _ => None,
     }
-}
-
-fn duplicate_identities(results: &[Evaluated<'_>]) -> Vec<Diagnostic> {
-    let mut owners: HashMap<&(String, String), (&Task<'_>, usize)> = HashMap::new();
-    let mut findings = Vec::new();
-    for job @ Evaluated { task, .. } in results {
-        let known = job
-            .runs()
-            .filter(|Run { outcome, .. }| outcome.unresolved.is_none());
-        let clashes = known
-            .flat_map(
-                |Run {
-                     instance, outcome, ..
-                 }| {
-                    outcome
-                        .identities
-                        .iter()
-                        .map(move |identity| (instance.index, identity))
-                },
-            )
-            .filter_map(|(index, identity)| {
-                let (first, first_index) = *owners.entry(identity).or_insert((task, index));
-                let message = format!(
-                    "instances `{}/{first_index}` and `{}/{index}` would have the same {}",
-                    first.group.group.name, task.group.group.name, identity.0
-                );
-                (first_index != index || !std::ptr::eq(first.group, task.group)).then(|| {
-                    let finding = task
-                        .planned
-                        .entry
-                        .name
-                        .finding(Rule::DuplicateIdentity, message)
-                        .with_help("give each its own, with --instances or with -v on each VM");
-                    if std::ptr::eq(first, task) {
-                        finding
-                    } else {
-                        finding.with_related(first.planned.entry.name.span(), "the other")
-                    }
-                })
-            });
-        findings.extend(
-            clashes
-                .collect::<Vec<_>>()
-                .into_iter()
-                .next()
-                .map(|finding| finding.in_job(&task.planned.identity)),
-        );
-    }
-    findings
 }

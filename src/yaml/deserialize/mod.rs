@@ -26,11 +26,6 @@ pub fn load_typed<T: DeserializeOwned>(path: &Path, version: i128) -> Result<(T,
     Ok(parse_typed(&read_source(path, Exposure::Masked)?, version)?)
 }
 
-/// Reads a tree as it stands. Merges and repeated keys were settled when it was parsed.
-pub fn deserialize<T: DeserializeOwned>(node: &Node) -> Result<T, Diagnostic> {
-    NodeDeserializer::new(&mut node.clone(), &Verbatim::default(), String::new()).read(PhantomData)
-}
-
 fn parse_typed<T: DeserializeOwned>(
     source: &Arc<Source>,
     version: i128,
@@ -73,7 +68,7 @@ struct NodeDeserializer<'a> {
 }
 
 #[derive(PartialEq)]
-enum Keys {
+enum FieldNames {
     /// A struct's fields.
     Fixed,
     /// Whatever the user names.
@@ -111,7 +106,11 @@ impl<'a> NodeDeserializer<'a> {
         })
     }
 
-    fn map<'de, V: Visitor<'de>>(&mut self, keys: Keys, visitor: V) -> Result<V::Value, Fault> {
+    fn map<'de, V: Visitor<'de>>(
+        &mut self,
+        keys: FieldNames,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
         if self.node.as_map().is_none() && !self.verbatim.is_blank(self.node) {
             return Err(self.wrong_type(&visitor));
         }
@@ -126,7 +125,7 @@ impl<'a> NodeDeserializer<'a> {
         let typed = visitor
             .visit_map(&mut entries)
             .map_err(|fault| entries.at_current_key(fault))?;
-        let is_free_form = keys == Keys::Open && entries.has_free_form_value;
+        let is_free_form = keys == FieldNames::Open && entries.has_free_form_value;
         if !is_free_form && self.node.as_map().is_some() {
             let pairs = entries.pairs.into_iter();
             let map: Map = pairs.map(|pair| (pair.key, pair.value)).collect();
@@ -167,7 +166,7 @@ impl<'de> de::Deserializer<'de> for &mut NodeDeserializer<'_> {
             }
             Value::Bytes(bytes) => visitor.visit_bytes(bytes),
             Value::List(_) => self.list(visitor),
-            Value::Map(_) => self.map(Keys::Open, visitor),
+            Value::Map(_) => self.map(FieldNames::Open, visitor),
         }
     }
 
@@ -203,7 +202,7 @@ impl<'de> de::Deserializer<'de> for &mut NodeDeserializer<'_> {
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.map(Keys::Open, visitor)
+        self.map(FieldNames::Open, visitor)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -212,7 +211,7 @@ impl<'de> de::Deserializer<'de> for &mut NodeDeserializer<'_> {
         _fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        self.map(Keys::Fixed, visitor)
+        self.map(FieldNames::Fixed, visitor)
     }
 
     /// Only variants without data, written as their names.

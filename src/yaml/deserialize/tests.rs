@@ -133,9 +133,9 @@ fn no_refusal_quotes_a_value() {
 }
 
 #[test]
-fn any_node_can_be_read() {
-    let (_, tree) = read("parts: [{name: 1.10, color: Red}]").unwrap();
-    let part: Sample = deserialize(&tree.items_of("parts")[0]).unwrap();
+fn a_nested_entry_is_read_like_the_root() {
+    let (sample, _) = read("parts: [{name: 1.10, color: Red}]").unwrap();
+    let part = &sample.parts[0];
     assert_eq!(part.name.as_deref(), Some("1.10"));
     assert_eq!(part.color, Some(Color::Red));
 }

@@ -24,7 +24,7 @@ pub struct Host<'a> {
 
 /// How one consumer wants to see a provider.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct View {
+pub struct Viewpoint {
     pub network: usize,
     pub form: AddressForm,
     pub engine: Engine,
@@ -70,7 +70,7 @@ impl<'a> Host<'a> {
     }
 
     /// The Director's members of a link, and `query`, from which `link.address` is built.
-    pub fn content(&self, provider: &Provider, view: View) -> Node {
+    pub fn content(&self, provider: &Provider, view: Viewpoint) -> Node {
         let deployment = &self.world.deployment;
         let planned = &self.groups[provider.group];
         let group_name = provider.group_name();

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 pub use host::Host;
-use host::View;
+use host::Viewpoint;
 pub use providers::{Provider, collect, declared_by, group_count};
 use search::{Miss, Search};
 
@@ -54,7 +54,7 @@ struct Resolver<'a, 'h> {
     home: &'a Host<'h>,
     hosts: &'a [Host<'h>],
     /// Consumers that see a provider alike share one tree.
-    contents: HashMap<(*const Provider, View), Node>,
+    contents: HashMap<(*const Provider, Viewpoint), Node>,
 }
 
 /// One link of one job.
@@ -243,7 +243,7 @@ impl Resolver<'_, '_> {
             Some(name) => search.abroad(host, name)?,
             None => search.at_home(host)?,
         };
-        let view = View {
+        let view = Viewpoint {
             network: consumer.network(&host.groups[provider.group], provider)?,
             form: consumer.address_form(host),
             engine: consumer.engine,

@@ -1,0 +1,99 @@
+//! `jobsmith diff`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::Exit;
+use super::flags::{self, InputFlags, SelectionFlags};
+use super::terminal::{self, print, print_styled, with_progress};
+use crate::commands::diff::{self, Comparison, Values, present};
+use crate::diagnostic::Error;
+use crate::inputs::project::Project;
+
+#[derive(Args)]
+pub struct DiffFlags {
+    /// A manifest or a jobsmith.yml
+    old: PathBuf,
+    /// A manifest or a jobsmith.yml, which may be the same as OLD
+    new: PathBuf,
+    /// An ops file for NEW alone
+    #[arg(long, value_name = "FILE")]
+    new_ops_file: Vec<PathBuf>,
+    /// A release for NEW alone
+    #[arg(long, value_name = "[NAME=]PATH")]
+    new_release: Vec<String>,
+    /// Show the values of variables
+    #[arg(long)]
+    no_redact: bool,
+    /// Exit with 3 if there are differences
+    #[arg(long)]
+    exit_code: bool,
+    /// How to write the differences
+    #[arg(long, value_enum, default_value = "human")]
+    format: DiffFormat,
+    #[command(flatten)]
+    selection: SelectionFlags,
+    #[command(flatten)]
+    inputs: InputFlags,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+enum DiffFormat {
+    Human,
+    Json,
+}
+
+impl DiffFlags {
+    pub fn run(&self) -> Result<Exit, Error> {
+        let old = self.side(&self.old)?;
+        // Standard input can be read only once.
+        let mut new = if self.new == self.old {
+            old.clone()
+        } else {
+            self.side(&self.new)?
+        };
+        new.adjust(|mut inputs| {
+            inputs.ops_files.extend_from_slice(&self.new_ops_file);
+            Ok(flags::with_releases(inputs, &self.new_release))
+        })?;
+        let values = if self.no_redact {
+            Values::Shown
+        } else {
+            Values::Masked
+        };
+        let comparison = with_progress(|progress| diff::run(&old, &new, values, progress))?;
+        self.print(&comparison)?;
+        comparison.findings?;
+        if self.exit_code && !comparison.diff.is_empty() {
+            return Ok(Exit::Different);
+        }
+        Ok(Exit::Fine)
+    }
+
+    fn side(&self, path: &Path) -> Result<Project, Error> {
+        let mut project = self.inputs.project(Some(path))?;
+        self.selection.apply(&mut project)?;
+        Ok(project)
+    }
+
+    fn print(&self, Comparison { diff, findings }: &Comparison) -> Result<(), Error> {
+        if let Ok(findings) = findings {
+            terminal::report(findings);
+        }
+        match self.format {
+            DiffFormat::Json if findings.is_ok() => print(present::json(diff)),
+            DiffFormat::Json => Ok(()),
+            DiffFormat::Human => {
+                let mut text = present::human(diff);
+                if !diff.is_empty() {
+                    text.push('\n');
+                }
+                if findings.is_ok() {
+                    text += &present::summary(diff);
+                }
+                print_styled(&text)
+            }
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! `jobsmith explain`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Exit;
+use super::flags::InputFlags;
+use super::terminal::{self, print};
+use crate::commands::explain::{self, Deployments, Question};
+use crate::diagnostic::Error;
+use crate::inputs::project;
+
+#[derive(Args)]
+pub struct Explain {
+    /// A job or a rule
+    #[arg(value_name = "JOB|RULE")]
+    name: String,
+    /// A property, its parent, or the last part of its name
+    property: Option<String>,
+    /// Also show where this deployment's values and links come from [default: jobsmith.yml]
+    #[arg(long, value_name = "FILE")]
+    manifest: Option<PathBuf>,
+    #[command(flatten)]
+    inputs: InputFlags,
+}
+
+impl Explain {
+    pub fn run(&self) -> Result<Exit, Error> {
+        if self.property.is_none()
+            && let Some(entry) = explain::rule(&self.name)
+        {
+            print(entry)?;
+            return Ok(Exit::Fine);
+        }
+        let mut project = None;
+        if self.manifest.is_some() || Path::new(project::FILE_NAME).exists() {
+            project = Some(self.inputs.project(self.manifest.as_deref())?);
+        }
+        let explanation = explain::job(&Question {
+            job: &self.name,
+            property: self.property.as_deref(),
+            releases: &self.inputs.releases_of(project.as_ref()),
+            deployments: match &project {
+                Some(project) if self.manifest.is_some() => Deployments::Named(project),
+                Some(project) => Deployments::Found(project),
+                None => Deployments::None,
+            },
+        })?;
+        for error in &explanation.left_out {
+            terminal::report_error(error);
+        }
+        print(explanation.text)?;
+        Ok(Exit::Fine)
+    }
+}

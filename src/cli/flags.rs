@@ -1,0 +1,227 @@
+//! The flags that commands share. They come after the project file, so they win.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::base::files;
+use crate::diagnostic::Error;
+use crate::inputs::project::{self, Project};
+use crate::inputs::{Inputs, split_release};
+
+#[derive(Args)]
+pub struct SelectionFlags {
+    /// Only this instance group, or one instance of it
+    #[arg(long, value_name = "GROUP[/INDEX]")]
+    instance: Option<String>,
+    /// Only the jobs of this name
+    #[arg(long, value_name = "NAME")]
+    job: Option<String>,
+    /// Fill unresolved variables with fakes, for a preview
+    #[arg(long)]
+    stand_ins: bool,
+}
+
+/// Pairs are split by hand, because clap would print a malformed one, secret and all.
+#[derive(Args)]
+#[command(next_help_heading = "Ops files and variables")]
+pub struct VariableFlags {
+    /// Apply an ops file
+    #[arg(short, long, value_name = "FILE")]
+    ops_file: Vec<PathBuf>,
+    /// Set a variable
+    #[arg(short, long, value_name = "NAME=VALUE")]
+    var: Vec<String>,
+    /// Set a variable to a file's content
+    #[arg(long, value_name = "NAME=FILE")]
+    var_file: Vec<String>,
+    /// Take variables from a YAML file
+    #[arg(short = 'l', long, value_name = "FILE")]
+    vars_file: Vec<PathBuf>,
+    /// Take variables from the environment: PREFIX_name
+    #[arg(long, value_name = "PREFIX")]
+    vars_env: Vec<String>,
+    /// Take variables from a store; `interpolate` also generates into it
+    #[arg(long, value_name = "FILE")]
+    vars_store: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Releases")]
+pub struct ReleaseFlags {
+    /// A release folder or tarball
+    #[arg(long, value_name = "[NAME=]PATH")]
+    release: Vec<String>,
+    /// A folder of release folders and tarballs
+    #[arg(long, value_name = "DIR")]
+    releases_dir: Vec<PathBuf>,
+    /// The Ruby that evaluates ERB [default: ruby on PATH]
+    #[arg(long, value_name = "PATH")]
+    ruby: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Deployment")]
+pub struct InputFlags {
+    /// A cloud config
+    #[arg(long, value_name = "FILE")]
+    cloud_config: Vec<PathBuf>,
+    /// A runtime config
+    #[arg(long, value_name = "FILE")]
+    runtime_config: Vec<PathBuf>,
+    /// The output of `bosh instances --details --json`, which pins ids, indexes, AZs and IPs
+    #[arg(long, value_name = "FILE")]
+    instances: Option<PathBuf>,
+    /// Only this deployment of a jobsmith.yml
+    #[arg(long, value_name = "NAME")]
+    deployment: Option<String>,
+    /// Leave out a rule's findings
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    ignore: Vec<String>,
+    #[command(flatten)]
+    variables: VariableFlags,
+    #[command(flatten)]
+    releases: ReleaseFlags,
+}
+
+/// The manifest at a path, or on standard input.
+pub fn manifest(path: &Path) -> Result<Inputs, Error> {
+    if path != Path::new("-") {
+        return Ok(Inputs::new(path));
+    }
+    match files::read_limited(std::io::stdin()) {
+        Ok(bytes) => Ok(Inputs::from_text("<stdin>", bytes)),
+        Err(cause) => Err(Error::reading(Path::new("standard input"), &cause)),
+    }
+}
+
+/// The deployments that a path stands for. Without a path, those of `jobsmith.yml`.
+pub fn project(path: Option<&Path>, deployment: Option<&str>) -> Result<Project, Error> {
+    let default = Path::new(project::FILE_NAME);
+    if path.is_none() && !default.exists() {
+        return Err(Error::usage(format!(
+            "name a manifest, or run this in a folder that has a {}",
+            project::FILE_NAME
+        )));
+    }
+    let path = path.unwrap_or(default);
+    match project::locate(path) {
+        Some(file) => Project::read(&file, deployment),
+        None => Ok(Project::of(manifest(path)?)),
+    }
+}
+
+pub fn with_releases(mut inputs: Inputs, arguments: &[String]) -> Inputs {
+    for argument in arguments {
+        let (name, path) = split_release(argument);
+        inputs = inputs.release(name, path);
+    }
+    inputs
+}
+
+fn pair<'a>(flag: &str, argument: &'a str) -> Result<(&'a str, &'a str), Error> {
+    match argument.split_once('=') {
+        Some((name, value)) if !name.is_empty() => Ok((name, value)),
+        _ => Err(Error::usage(format!(
+            "an argument of {flag} must have the form NAME=VALUE"
+        ))),
+    }
+}
+
+impl VariableFlags {
+    pub fn apply(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
+        inputs.ops_files.extend_from_slice(&self.ops_file);
+        for prefix in &self.vars_env {
+            inputs = inputs.vars_env(prefix);
+        }
+        for path in &self.vars_file {
+            inputs = inputs.vars_file(path);
+        }
+        for argument in &self.var {
+            let (name, value) = pair("--var", argument)?;
+            inputs = inputs.var(name, value);
+        }
+        for argument in &self.var_file {
+            let (name, path) = pair("--var-file", argument)?;
+            inputs = inputs.var_file(name, path);
+        }
+        if let Some(path) = &self.vars_store {
+            inputs = inputs.vars_store(path);
+        }
+        Ok(inputs)
+    }
+}
+
+impl ReleaseFlags {
+    pub fn apply(&self, mut inputs: Inputs) -> Inputs {
+        inputs.release_folders.extend_from_slice(&self.releases_dir);
+        if let Some(path) = &self.ruby {
+            inputs = inputs.ruby(path);
+        }
+        with_releases(inputs, &self.release)
+    }
+}
+
+impl InputFlags {
+    pub fn project(&self, path: Option<&Path>) -> Result<Project, Error> {
+        let mut project = project(path, self.deployment.as_deref())?;
+        project.adjust(|inputs| self.apply(inputs))?;
+        project.lend_to_others(&self.apply(Inputs::new(""))?);
+        Ok(project)
+    }
+
+    /// For commands that need only releases: those of the chosen deployments, then the flags'.
+    pub fn releases_of(&self, project: Option<&Project>) -> Inputs {
+        let mut inputs = Inputs::new("");
+        let Some(project) = project else {
+            return self.releases.apply(inputs);
+        };
+        for member in project.chosen() {
+            inputs.releases.extend_from_slice(&member.inputs.releases);
+            inputs
+                .release_folders
+                .extend_from_slice(&member.inputs.release_folders);
+        }
+        inputs
+    }
+
+    fn apply(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
+        inputs.cloud_configs.extend_from_slice(&self.cloud_config);
+        inputs
+            .runtime_configs
+            .extend_from_slice(&self.runtime_config);
+        inputs.ignored.extend_from_slice(&self.ignore);
+        if let Some(path) = &self.instances {
+            inputs = inputs.instances(path);
+        }
+        self.variables.apply(self.releases.apply(inputs))
+    }
+}
+
+impl SelectionFlags {
+    pub fn apply(&self, project: &mut Project) -> Result<(), Error> {
+        // A link may bring in another deployment's variables.
+        for member in &mut project.members {
+            member.inputs.stand_ins = self.stand_ins;
+        }
+        project.adjust(|inputs| self.select(inputs))
+    }
+
+    fn select(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
+        if let Some(name) = &self.job {
+            inputs = inputs.job(name);
+        }
+        let Some(instance) = &self.instance else {
+            return Ok(inputs);
+        };
+        let Some((group, index)) = instance.split_once('/') else {
+            return Ok(inputs.instance(instance, None));
+        };
+        match index.parse() {
+            Ok(index) => Ok(inputs.instance(group, Some(index))),
+            Err(_) => Err(Error::usage(
+                "--instance takes GROUP, or GROUP/INDEX with a number",
+            )),
+        }
+    }
+}

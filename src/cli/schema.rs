@@ -1,0 +1,56 @@
+//! `jobsmith schema`.
+
+use std::path::Path;
+
+use clap::Args;
+use indexmap::IndexSet;
+
+use super::Exit;
+use super::flags::InputFlags;
+use super::terminal::{self, print};
+use crate::bosh::release::{Job, Releases, Shelf};
+use crate::commands::explain::find_job;
+use crate::commands::schema;
+use crate::diagnostic::Error;
+use crate::inputs::project;
+
+#[derive(Args)]
+pub struct SchemaFlags {
+    /// Describe only this job's properties
+    job: Option<String>,
+    #[command(flatten)]
+    inputs: InputFlags,
+}
+
+impl SchemaFlags {
+    pub fn run(&self) -> Result<Exit, Error> {
+        let mut project = None;
+        if Path::new(project::FILE_NAME).exists() {
+            project = Some(self.inputs.project(None)?);
+        }
+        let inputs = self.inputs.releases_of(project.as_ref());
+        let releases = Shelf::default().open(&inputs.releases, &inputs.release_folders)?;
+        let schema = match &self.job {
+            Some(name) => schema::of_job(find_job(&releases, name)?),
+            None => schema::of_manifests(&sound_jobs(&releases)),
+        };
+        print(format!("{schema:#}\n"))?;
+        Ok(Exit::Fine)
+    }
+}
+
+/// A broken job is reported, and the schema does without it.
+fn sound_jobs(releases: &Releases) -> Vec<&Job> {
+    let names: IndexSet<&str> = releases
+        .all()
+        .flat_map(|release| release.job_names())
+        .collect();
+    let mut jobs = Vec::new();
+    for name in names {
+        match find_job(releases, name) {
+            Ok(job) => jobs.push(job),
+            Err(error) => terminal::report_error(&error),
+        }
+    }
+    jobs
+}

@@ -1,0 +1,71 @@
+//! `jobsmith test`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Exit;
+use super::flags::ReleaseFlags;
+use super::terminal::{print_styled, with_progress};
+use crate::commands::test::{self, Goldens, present};
+use crate::diagnostic::Error;
+use crate::inputs::Inputs;
+
+#[derive(Args)]
+pub struct Test {
+    /// Case files, or folders of them
+    #[arg(value_name = "PATH", default_value = "spec")]
+    paths: Vec<PathBuf>,
+    /// Rewrite the golden files, and list stale ones
+    #[arg(long)]
+    update: bool,
+    /// Fail while a template has no expectation, or a property is never set
+    #[arg(long, conflicts_with = "filter")]
+    coverage: bool,
+    /// Only the cases whose `file: name` contains this
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+    /// Only the cases, and the coverage, of this job
+    #[arg(long, value_name = "NAME")]
+    job: Option<String>,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    #[command(flatten)]
+    releases: ReleaseFlags,
+}
+
+impl Test {
+    pub fn run(&self) -> Result<Exit, Error> {
+        let request = test::TestRequest {
+            paths: &self.paths,
+            filter: self.filter.as_deref(),
+            job: self.job.as_deref(),
+            goldens: self.goldens(),
+            coverage: self.coverage,
+            shared: &self.releases.apply(Inputs::new("")),
+        };
+        let run = with_progress(|progress| test::run(&request, progress))?;
+        print_styled(&present::human(&run))?;
+        if let Some(path) = &self.junit {
+            let xml = present::junit(&run)?;
+            std::fs::write(path, xml).map_err(|cause| Error::writing(path, &cause))?;
+        }
+        Ok(if run.is_success() {
+            Exit::Fine
+        } else {
+            Exit::Invalid
+        })
+    }
+
+    fn goldens(&self) -> Goldens {
+        let ci = std::env::var_os("CI").unwrap_or_default();
+        if self.update {
+            Goldens::Rewrite
+        } else if ci.is_empty() || ci == "false" || ci == "0" {
+            Goldens::WriteMissing
+        } else {
+            Goldens::Compare
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! `jobsmith validate`.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::Exit;
+use super::flags::InputFlags;
+use super::terminal::{self, print, print_styled, with_progress};
+use crate::commands::validate::{self, Validation};
+use crate::diagnostic::{Error, ErrorKind};
+use crate::inputs::Inputs;
+use crate::output::report::{Format, Report};
+
+#[derive(Args)]
+pub struct Validate {
+    /// A manifest, `-` for standard input, or a jobsmith.yml [default: jobsmith.yml]
+    manifest: Option<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Fail if anything could not be checked
+    #[arg(long)]
+    require_checked: bool,
+    /// Demand every variable that the manifest does not declare
+    #[arg(long)]
+    var_errs: bool,
+    /// Run no Ruby, and so no code from a release
+    #[arg(long)]
+    no_templates: bool,
+
+    /// How to write the report
+    #[arg(long, value_enum, default_value = "human")]
+    format: ReportFormat,
+    #[command(flatten)]
+    inputs: InputFlags,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+enum ReportFormat {
+    Human,
+    Json,
+    Sarif,
+    Github,
+}
+
+impl Validate {
+    pub fn run(&self) -> Result<Exit, Error> {
+        let Validation { report, troubles } = match self.validation() {
+            // A fault in jobsmith.yml is reported in the format that was asked for.
+            Err(error) if error.kind() == ErrorKind::Invalid => Validation {
+                report: Report::new(error.diagnostics().to_vec()),
+                troubles: Vec::new(),
+            },
+            validation => validation?,
+        };
+        match self.format {
+            ReportFormat::Human => print_styled(&report.to_styled_text())?,
+            ReportFormat::Json => print(report.to_text(Format::Json))?,
+            ReportFormat::Sarif => print(report.to_text(Format::Sarif))?,
+            ReportFormat::Github => print(report.to_text(Format::Github))?,
+        }
+        for error in &troubles {
+            terminal::report_error(error);
+        }
+        if !troubles.is_empty() {
+            return Ok(Exit::Trouble);
+        }
+        let fails = report.errors() > 0
+            || (self.strict && report.warnings() > 0)
+            || (self.require_checked && report.not_checked() > 0);
+        Ok(if fails { Exit::Invalid } else { Exit::Fine })
+    }
+
+    fn validation(&self) -> Result<Validation, Error> {
+        let mut project = self.inputs.project(self.manifest.as_deref())?;
+        project.adjust(|inputs| Ok(self.apply(inputs)))?;
+
+        with_progress(|progress| validate::run(&project, progress))
+    }
+
+    fn apply(&self, mut inputs: Inputs) -> Inputs {
+        inputs.no_templates = self.no_templates;
+        inputs.var_errs = self.var_errs;
+        inputs
+    }
+}

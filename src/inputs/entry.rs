@@ -1,0 +1,107 @@
+//! One deployment's inputs as a file writes them: in `jobsmith.yml`, its `defaults`, or a case.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Inputs, Manifest, VariableSource, split_release};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::yaml::Node;
+
+#[derive(Deserialize, Clone, Default)]
+#[serde(deny_unknown_fields, default)]
+pub struct Entry {
+    pub(super) name: Option<String>,
+    pub(super) director: Option<String>,
+    pub(super) manifest: Option<PathBuf>,
+    ops_files: Vec<PathBuf>,
+    /// Read from the tree, which types values as the bosh CLI does.
+    #[serde(rename = "vars")]
+    _vars: BTreeMap<String, IgnoredAny>,
+    var_files: BTreeMap<String, PathBuf>,
+    vars_files: Vec<PathBuf>,
+    vars_env: Vec<String>,
+    vars_store: Option<PathBuf>,
+    releases: Vec<String>,
+    releases_dirs: Vec<PathBuf>,
+    cloud_configs: Vec<PathBuf>,
+    runtime_configs: Vec<PathBuf>,
+    instances: Option<PathBuf>,
+    ignore: Vec<String>,
+    baseline: Option<PathBuf>,
+}
+
+impl Entry {
+    /// The inputs of an entry that has no defaults.
+    pub fn inputs(&self, node: &Node, folder: &Path) -> Result<Inputs, Diagnostic> {
+        if self.manifest.is_none() {
+            return Err(no_manifest(node));
+        }
+        Ok(self.add_to(Inputs::new(""), node, folder))
+    }
+
+    /// Lists follow those of `inputs`, and other values replace theirs, with a null too.
+    /// `node` is this entry in the tree, and `folder` is where its paths start.
+    pub(super) fn add_to(&self, mut inputs: Inputs, node: &Node, folder: &Path) -> Inputs {
+        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        if let Some(path) = &self.manifest {
+            inputs.manifest = Manifest::File(folder.join(path));
+        }
+        inputs.ops_files.extend(within(folder, &self.ops_files));
+        inputs
+            .release_folders
+            .extend(within(folder, &self.releases_dirs));
+        inputs
+            .cloud_configs
+            .extend(within(folder, &self.cloud_configs));
+        inputs
+            .runtime_configs
+            .extend(within(folder, &self.runtime_configs));
+        inputs.ignored.extend_from_slice(&self.ignore);
+        for release in &self.releases {
+            let (name, path) = split_release(release);
+            inputs = inputs.release(name, folder.join(path));
+        }
+        for (key, own, slot) in [
+            ("vars_store", &self.vars_store, &mut inputs.variables.store),
+            ("instances", &self.instances, &mut inputs.instances),
+            ("baseline", &self.baseline, &mut inputs.baseline),
+        ] {
+            if node.get(key).is_some() {
+                *slot = own.as_ref().map(|path| folder.join(path));
+            }
+        }
+        self.add_variables(inputs, node, folder)
+    }
+
+    fn add_variables(&self, mut inputs: Inputs, node: &Node, folder: &Path) -> Inputs {
+        for prefix in &self.vars_env {
+            inputs = inputs.vars_env(prefix);
+        }
+        for path in &self.vars_files {
+            inputs = inputs.vars_file(folder.join(path));
+        }
+        for (name, path) in &self.var_files {
+            inputs = inputs.var_file(name, folder.join(path));
+        }
+        for (key, value) in node.entries_of("vars") {
+            let name = key.with_value(key.spelling().unwrap_or_default().as_ref());
+            let value = value.clone();
+            inputs
+                .variables
+                .add(VariableSource::Written { name, value });
+        }
+        inputs.variables.finish_layer();
+        inputs
+    }
+}
+
+pub(super) fn no_manifest(node: &Node) -> Diagnostic {
+    node.finding(Rule::FileInvalid, "this deployment has no `manifest`")
+}
+
+fn within(folder: &Path, paths: &[PathBuf]) -> Vec<PathBuf> {
+    paths.iter().map(|path| folder.join(path)).collect()
+}

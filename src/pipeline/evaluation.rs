@@ -1,0 +1,95 @@
+//! Runs the templates of several deployments at once, so that what they have in common runs once.
+
+use super::{Findings, Planned, Workspace, assumptions, failures, unchecked};
+use crate::bosh::release::Engine;
+use crate::diagnostic::Error;
+use crate::inputs::Selection;
+use crate::render::{self, Evaluated, Options, Task};
+use crate::rules::{self, Depth};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Validate,
+    Render,
+    /// As to render, with each deployment kept apart from the others.
+    Test,
+}
+
+/// A deployment whose templates have run.
+pub struct Evaluation<'a> {
+    pub planned: &'a Planned<'a>,
+    pub jobs: Vec<Evaluated<'a>>,
+    /// The jobs that could have run, but for `--no-templates`.
+    pub skipped: Vec<Task<'a>>,
+}
+
+pub fn evaluate<'a>(
+    workspace: &Workspace<'_>,
+    deployments: &[&'a Planned<'a>],
+    purpose: Purpose,
+) -> Result<Vec<Evaluation<'a>>, Error> {
+    let mut evaluations = Vec::new();
+    let mut tasks = Vec::new();
+    let mut owners = Vec::new();
+    for (position, &planned) in deployments.iter().enumerate() {
+        let skips_ruby = purpose == Purpose::Validate && planned.loaded.member.inputs.no_templates;
+        let mut skipped = Vec::new();
+        for task in runnable_tasks(planned) {
+            if skips_ruby && task.job.engine == Engine::Erb {
+                skipped.push(task);
+            } else {
+                tasks.push(task);
+                owners.push(position);
+            }
+        }
+        evaluations.push(Evaluation {
+            planned,
+            jobs: Vec::new(),
+            skipped,
+        });
+    }
+    let options = Options {
+        doubt_absent_links: purpose == Purpose::Validate,
+        isolate_tasks: purpose == Purpose::Test,
+        progress: workspace.progress,
+    };
+    let evaluated = render::evaluate(tasks, &workspace.rubies, &options)?;
+    for (job, owner) in evaluated.into_iter().zip(owners) {
+        evaluations[owner].jobs.push(job);
+    }
+    Ok(evaluations)
+}
+
+fn runnable_tasks<'a>(planned: &'a Planned<'_>) -> Vec<Task<'a>> {
+    let mut tasks = Vec::new();
+    for selected in planned.selected_jobs() {
+        if let Some(job) = selected.planned.runnable_job() {
+            tasks.push(Task {
+                plan: &planned.plan,
+                group: selected.group,
+                planned: selected.planned,
+                job,
+                instances: selected.instances,
+            });
+        }
+    }
+    tasks
+}
+
+impl Evaluation<'_> {
+    /// Everything that `validate` has to say of the deployment.
+    pub fn lint(&self) -> Findings {
+        let subject = self.planned.subject();
+        let mut failures = failures::of_templates(&self.jobs, &Selection::default());
+        failures.extend(unchecked::demanded_variables(self.planned));
+        let mut notes = assumptions::of_validate(subject.world);
+        notes.extend(unchecked::notes(self));
+        Findings {
+            planning: self.planned.findings(),
+            of_inputs: rules::inputs(&subject, Depth::Lint),
+            failures,
+            of_outputs: rules::outputs(&subject, &self.jobs),
+            notes,
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Loads a project and plans it. A deployment that cannot be loaded stops alone.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::load::{Loaded, load};
+use super::{Policy, Workspace, uses};
+use crate::bosh::plan::{self, Plan, World};
+use crate::diagnostic::{DeploymentId, Diagnostic, Error};
+use crate::inputs::InputUses;
+use crate::inputs::project::{Member, Project};
+use crate::rules::{Depth, Subject};
+
+#[derive(Default)]
+pub struct PlannedProject<'p> {
+    /// The chosen deployments that could be loaded.
+    pub planned: Vec<Planned<'p>>,
+    /// The chosen deployments that could not.
+    pub stopped: Vec<Stopped<'p>>,
+    /// Those that are not chosen, as far as they had to be read.
+    pub neighbours: Vec<Loaded<'p>>,
+}
+
+pub struct Planned<'p> {
+    pub loaded: Loaded<'p>,
+    pub plan: Plan,
+    /// The same for every deployment of the project.
+    uses: Arc<InputUses>,
+}
+
+pub struct Stopped<'p> {
+    pub member: &'p Member,
+    pub error: Error,
+}
+
+#[derive(Default)]
+struct LoadedProject<'p> {
+    /// In the project's order.
+    deployments: Vec<Loaded<'p>>,
+    stopped: Vec<Stopped<'p>>,
+}
+
+pub fn plan<'p>(
+    workspace: &Workspace<'_>,
+    project: &'p Project,
+    depth: Depth,
+) -> PlannedProject<'p> {
+    let mut loaded = LoadedProject::default();
+    loaded.load(workspace, project, |member| member.is_chosen);
+    // To lint, the others are always needed: they may use what the chosen ones are given in vain.
+    let mut chosen = loaded.deployments.iter();
+    let has_others = project.members.iter().any(|member| !member.is_chosen);
+    if has_others && (depth == Depth::Lint || chosen.any(|one| plan::may_be_joined(&one.world))) {
+        loaded.load(workspace, project, |member| !member.is_chosen);
+    }
+    let uses = Arc::new(uses::of(workspace, &loaded.deployments, &loaded.stopped));
+    let needed = loaded.supply_neighbours(workspace);
+
+    let mut worlds = Vec::new();
+    for (deployment, &is_needed) in loaded.deployments.iter().zip(&needed) {
+        if is_needed {
+            worlds.push(&deployment.world);
+        }
+    }
+    let plans = plan::place(&worlds).collect_providers().resolve_links();
+
+    let mut plans = plans.into_iter();
+    let mut planned = Vec::new();
+    let mut neighbours = Vec::new();
+    for (loaded, is_needed) in loaded.deployments.into_iter().zip(needed) {
+        let plan = if is_needed { plans.next() } else { None };
+        match plan {
+            Some(plan) if loaded.member.is_chosen => planned.push(Planned {
+                loaded,
+                plan,
+                uses: Arc::clone(&uses),
+            }),
+            _ => neighbours.push(loaded),
+        }
+    }
+    loaded.stopped.retain(|stopped| stopped.member.is_chosen);
+    PlannedProject {
+        planned,
+        stopped: loaded.stopped,
+        neighbours,
+    }
+}
+
+impl<'p> LoadedProject<'p> {
+    fn load(
+        &mut self,
+        workspace: &Workspace<'_>,
+        project: &'p Project,
+        is_due: fn(&Member) -> bool,
+    ) {
+        let numbered = project.members.iter().enumerate();
+        let due: Vec<(usize, &Member)> = numbered.filter(|(_, member)| is_due(member)).collect();
+        let results: Vec<Result<Loaded<'p>, Error>> = due
+            .par_iter()
+            .map(|&(position, member)| load(workspace, DeploymentId(position), member))
+            .collect();
+        for ((_, member), result) in due.into_iter().zip(results) {
+            match result {
+                Ok(loaded) => self.deployments.push(loaded),
+                Err(error) => self.stopped.push(Stopped { member, error }),
+            }
+        }
+        self.deployments.sort_by_key(|loaded| loaded.world.id);
+    }
+
+    /// Says which deployments must be planned, and opens the releases of those that lack them.
+    fn supply_neighbours(&mut self, workspace: &Workspace<'_>) -> Vec<bool> {
+        let worlds: Vec<&World> = self.deployments.iter().map(|one| &one.world).collect();
+        let chosen: Vec<bool> = self
+            .deployments
+            .iter()
+            .map(|one| one.member.is_chosen)
+            .collect();
+        let needed = plan::needed_for(&worlds, &chosen);
+
+        let mut unread: Vec<&Member> = self.stopped.iter().map(|one| one.member).collect();
+        for (loaded, &is_needed) in self.deployments.iter_mut().zip(&needed) {
+            if is_needed && !loaded.member.is_chosen {
+                // Without its releases it still takes its addresses.
+                match workspace.releases(&loaded.member.inputs) {
+                    Ok(releases) => loaded.world.releases = releases,
+                    Err(_) => unread.push(loaded.member),
+                }
+            }
+        }
+        for Loaded { world, .. } in &mut self.deployments {
+            for member in unread
+                .iter()
+                .filter(|member| member.director == world.director)
+            {
+                world.unread_neighbours.extend(member.name.clone());
+            }
+        }
+        needed
+    }
+}
+
+impl<'p> PlannedProject<'p> {
+    /// For a command that works on one deployment.
+    pub fn only(&self) -> Result<&Planned<'p>, Error> {
+        match self.stopped.first() {
+            Some(stopped) => Err(Policy::of(stopped.member)?.apply_to_stop(&stopped.error)),
+            None => Ok(&self.planned[0]),
+        }
+    }
+
+    /// Every deployment that was read, and whose values may therefore reach a file.
+    pub fn loaded(&self) -> impl Iterator<Item = &Loaded<'p>> {
+        self.planned
+            .iter()
+            .map(|planned| &planned.loaded)
+            .chain(&self.neighbours)
+    }
+}
+
+impl Planned<'_> {
+    /// What loading and planning ran into.
+    pub(super) fn findings(&self) -> Vec<Diagnostic> {
+        [&self.loaded.warnings[..], &self.plan.findings].concat()
+    }
+
+    pub(super) fn subject(&self) -> Subject<'_> {
+        Subject {
+            world: &self.loaded.world,
+            plan: &self.plan,
+            variables: &self.loaded.variables,
+            documents: &self.loaded.documents,
+            project_uses: &self.uses,
+        }
+    }
+}

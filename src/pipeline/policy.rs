@@ -1,0 +1,338 @@
+//! The last step, and the only one that drops a finding: it ignores, folds and counts.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
+
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, JobId, JobRef, Rule, Topic, wording};
+use crate::inputs::project::Member;
+use crate::rules::Depth;
+
+const MARKER: &str = "jobsmith: ignore ";
+
+/// All that the stages said of one deployment.
+#[derive(Default)]
+pub struct Findings {
+    /// From loading and planning. An error here keeps files from being made.
+    pub planning: Vec<Diagnostic>,
+    /// From the rules on the inputs.
+    pub of_inputs: Vec<Diagnostic>,
+    /// Why templates gave no file.
+    pub failures: Vec<Diagnostic>,
+    /// From the rules on rendered files.
+    pub of_outputs: Vec<Diagnostic>,
+    pub notes: Vec<Diagnostic>,
+}
+
+pub struct Policy<'p> {
+    ignored: Vec<Rule>,
+    deployment: Option<&'p str>,
+}
+
+impl<'p> Policy<'p> {
+    pub fn of(member: &'p Member) -> Result<Self, Error> {
+        let mut ignored = Vec::new();
+        for name in &member.inputs.ignored {
+            let Some(rule) = Rule::named(name) else {
+                let alike = wording::by_likeness(name, Rule::names());
+                let nearest = wording::names(alike.iter().take(3));
+                return Err(Error::usage(format!(
+                    "there is no rule `{name}`; the nearest are {nearest}"
+                )));
+            };
+            ignored.push(rule);
+        }
+        Ok(Self {
+            ignored,
+            deployment: member.name.as_deref(),
+        })
+    }
+
+    /// An error that keeps a file from being made cannot be ignored to render. To lint it can, and
+    /// then its job counts as not checked.
+    pub fn apply(&self, findings: Findings, depth: Depth) -> Vec<Diagnostic> {
+        let Findings {
+            mut planning,
+            mut of_inputs,
+            mut failures,
+            mut of_outputs,
+            mut notes,
+        } = findings;
+        of_inputs.retain(|finding| !self.ignores(finding));
+        of_outputs.retain(|finding| !self.ignores(finding));
+        fold_consequences(&of_inputs, &mut of_outputs, &mut failures);
+
+        let mut hidden = Vec::new();
+        for stage in [&mut planning, &mut failures] {
+            stage.retain(|finding| finding.is_error() || !self.ignores(finding));
+            if depth == Depth::Lint {
+                hidden.extend(stage.extract_if(.., |finding| self.ignores(finding)));
+            }
+        }
+        notes.extend(count_hidden(hidden, &notes));
+        notes.retain(|note| !self.ignores(note));
+
+        let all = [planning, of_inputs, of_outputs, failures, notes]
+            .into_iter()
+            .flatten();
+        let folded = ask_once(all).into_iter();
+        folded.map(|finding| self.named(finding)).collect()
+    }
+
+    /// For a deployment that stopped before it had a plan. No error of it can be ignored.
+    pub fn apply_to_stop(&self, error: &Error) -> Error {
+        if error.kind() != ErrorKind::Invalid {
+            return match self.deployment {
+                Some(name) => error
+                    .clone()
+                    .with_prefix(&format!("in deployment `{name}`, ")),
+                None => error.clone(),
+            };
+        }
+        let findings = Findings {
+            planning: error.diagnostics().to_vec(),
+            ..Findings::default()
+        };
+        Error::invalid(self.apply(findings, Depth::Render))
+    }
+
+    /// By name, or by a comment on the finding's line: `# jobsmith: ignore RULE, RULE`.
+    pub(super) fn ignores(&self, finding: &Diagnostic) -> bool {
+        if self.ignored.contains(&finding.kind()) {
+            return true;
+        }
+        let Some((before, names)) = finding.span().line_text().rsplit_once(MARKER) else {
+            return false;
+        };
+        before.trim_end().ends_with('#')
+            && names.split([',', ' ']).any(|name| name == finding.rule())
+    }
+
+    fn named(&self, finding: Diagnostic) -> Diagnostic {
+        match self.deployment {
+            Some(name) => finding.in_deployment(name),
+            None => finding,
+        }
+    }
+}
+
+/// Drops what only follows from an error that is shown.
+fn fold_consequences(
+    of_inputs: &[Diagnostic],
+    of_outputs: &mut Vec<Diagnostic>,
+    failures: &mut Vec<Diagnostic>,
+) {
+    // The Director renders no job that its schema refuses.
+    let mut refused = HashSet::new();
+    for finding in of_inputs {
+        let is_refusal = matches!(
+            finding.kind(),
+            Rule::PropertyMissing | Rule::PropertyInvalid | Rule::ReleaseInvalid
+        );
+        if is_refusal && finding.is_error() {
+            refused.extend(finding.jobs().iter().map(|job| job.id));
+        }
+    }
+    of_outputs.retain(|finding| !is_only_in(finding, &refused));
+    failures.retain(|finding| !is_only_in(finding, &refused));
+    // A built-in schema says more about a property than the template that stumbled over it.
+    failures.retain(|failure| !of_outputs.iter().any(|finding| explains(finding, failure)));
+}
+
+fn is_only_in(finding: &Diagnostic, jobs: &HashSet<JobId>) -> bool {
+    !finding.jobs().is_empty() && finding.jobs().iter().all(|job| jobs.contains(&job.id))
+}
+
+fn explains(finding: &Diagnostic, failure: &Diagnostic) -> bool {
+    finding.is_error()
+        && finding.property().is_some()
+        && finding.property() == failure.property()
+        && !finding.jobs().is_disjoint(failure.jobs())
+}
+
+/// Notes for what the ignored errors leave unchecked, and `notes` do not count yet.
+fn count_hidden(hidden: Vec<Diagnostic>, notes: &[Diagnostic]) -> Vec<Diagnostic> {
+    let mut counted: HashSet<&JobRef> = HashSet::new();
+    for note in notes.iter().filter(|note| note.unchecked() > 0) {
+        counted.extend(note.jobs());
+    }
+    let mut new_notes = Vec::new();
+    let mut jobs: IndexSet<&JobRef> = IndexSet::new();
+    let mut first = None;
+    for error in &hidden {
+        if error.kind() == Rule::VariableMissing {
+            new_notes.push(error.clone().with_rule(Rule::NotChecked));
+        }
+        for job in error.jobs().iter().filter(|job| !counted.contains(job)) {
+            jobs.insert(job);
+            first.get_or_insert(error.span());
+        }
+    }
+    if let Some(span) = first {
+        let count = wording::count(jobs.len(), "job");
+        let names = wording::names(&jobs);
+        let message =
+            format!("{count} not checked, since an ignored error stops the render: {names}");
+        new_notes.push(Diagnostic::new(Rule::NotChecked, span, message).counting(jobs.len()));
+    }
+    new_notes
+}
+
+/// A variable or release is asked for once, at its first use, however many jobs need it.
+fn ask_once(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+    let mut kept: Vec<Diagnostic> = Vec::new();
+    let mut first_request: HashMap<Topic, usize> = HashMap::new();
+    for finding in findings {
+        let is_request = matches!(finding.kind(), Rule::VariableMissing | Rule::ReleaseMissing);
+        let position = match finding.topic() {
+            Some(topic) if is_request => *first_request.entry(topic.clone()).or_insert(kept.len()),
+            _ => kept.len(),
+        };
+        match kept.get_mut(position) {
+            Some(first) => first.absorb(finding),
+            None => kept.push(finding),
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::source::{Exposure, Source};
+    use crate::diagnostic::{self, DeploymentId, Severity};
+
+    fn job(group: usize) -> JobRef {
+        let deployment = DeploymentId(0);
+        // Both look alike, as two groups do whose names one variable gives.
+        JobRef::new(
+            JobId {
+                deployment,
+                group,
+                job: 0,
+            },
+            "((name))",
+            "app",
+        )
+    }
+
+    fn finding(rule: Rule, group: usize) -> Diagnostic {
+        Diagnostic::unplaced(rule, format!("in group {group}")).in_job(&job(group))
+    }
+
+    fn ignoring(rules: &[Rule]) -> Policy<'static> {
+        Policy {
+            ignored: rules.to_vec(),
+            deployment: None,
+        }
+    }
+
+    fn rules(findings: &[Diagnostic]) -> Vec<&'static str> {
+        findings.iter().map(Diagnostic::rule).collect()
+    }
+
+    fn failed() -> Findings {
+        Findings {
+            failures: vec![finding(Rule::TemplateFailed, 0)],
+            ..Findings::default()
+        }
+    }
+
+    #[test]
+    fn an_ignored_failure_stays_to_render_and_is_counted_to_lint() {
+        let policy = ignoring(&[Rule::TemplateFailed]);
+        assert_eq!(
+            rules(&policy.apply(failed(), Depth::Render)),
+            ["template-failed"]
+        );
+        let linted = policy.apply(failed(), Depth::Lint);
+        assert_eq!(rules(&linted), ["not-checked"]);
+        assert_eq!(linted[0].unchecked(), 1);
+    }
+
+    #[test]
+    fn a_job_that_is_counted_already_is_not_counted_again() {
+        let notes = vec![finding(Rule::NotChecked, 0)];
+        let linted =
+            ignoring(&[Rule::TemplateFailed]).apply(Findings { notes, ..failed() }, Depth::Lint);
+        assert_eq!(linted.iter().map(Diagnostic::unchecked).sum::<usize>(), 1);
+    }
+
+    #[test]
+    fn a_refusal_covers_the_failures_of_its_own_job_unless_it_is_ignored() {
+        for (refused_group, ignored, expected) in [
+            (0, vec![], vec!["property-invalid"]),
+            (1, vec![], vec!["property-invalid", "template-failed"]),
+            (0, vec![Rule::PropertyInvalid], vec!["template-failed"]),
+        ] {
+            let of_inputs = vec![finding(Rule::PropertyInvalid, refused_group)];
+            let shown = ignoring(&ignored).apply(
+                Findings {
+                    of_inputs,
+                    ..failed()
+                },
+                Depth::Lint,
+            );
+            assert_eq!(rules(&shown), expected);
+        }
+    }
+
+    #[test]
+    fn a_comment_ignores_only_the_rules_that_it_names() {
+        let text = "key: 1 # jobsmith: ignore unknown-key, dotted-key";
+        let span = Source::new("m.yml", text, Exposure::Masked).span(0..3);
+        let of_inputs = [Rule::UnknownKey, Rule::DottedKey, Rule::UnknownLink]
+            .map(|rule| Diagnostic::new(rule, &span, ""))
+            .to_vec();
+        let shown = ignoring(&[]).apply(
+            Findings {
+                of_inputs,
+                ..Findings::default()
+            },
+            Depth::Lint,
+        );
+        assert_eq!(rules(&shown), ["unknown-link"]);
+    }
+
+    #[test]
+    fn a_variable_is_asked_for_once_in_all_its_jobs() {
+        let planning = [(0, "a"), (1, "a"), (1, "b")]
+            .map(|(group, name)| {
+                finding(Rule::VariableMissing, group).about(Topic::Variable(name.to_owned()))
+            })
+            .to_vec();
+        let shown = ignoring(&[]).apply(
+            Findings {
+                planning,
+                ..Findings::default()
+            },
+            Depth::Render,
+        );
+        let jobs: Vec<usize> = shown.iter().map(|found| found.jobs().len()).collect();
+        assert_eq!(jobs, [2, 1]);
+    }
+
+    #[test]
+    fn of_two_folded_findings_the_more_severe_stays_with_both_deployments() {
+        let mut all = Vec::new();
+        for (name, severity) in [("a", Severity::Warning), ("b", Severity::Error)] {
+            let policy = Policy {
+                ignored: Vec::new(),
+                deployment: Some(name),
+            };
+            let of_inputs = vec![finding(Rule::VariableInvalid, 0).with_severity(severity)];
+            all.extend(policy.apply(
+                Findings {
+                    of_inputs,
+                    ..Findings::default()
+                },
+                Depth::Lint,
+            ));
+        }
+        let [folded] = &diagnostic::tidy(all)[..] else {
+            panic!("the two should fold")
+        };
+        assert_eq!(folded.severity(), Severity::Error);
+        assert_eq!(folded.deployments(), ["a", "b"]);
+    }
+}

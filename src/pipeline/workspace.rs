@@ -1,0 +1,35 @@
+//! What all the deployments of a run share, so that equal work is done once.
+
+use std::sync::Arc;
+
+use crate::base::progress::Progress;
+use crate::bosh::release::{Releases, Shelf};
+use crate::diagnostic::Error;
+use crate::inputs::Inputs;
+use crate::inputs::project::Project;
+use crate::render::Rubies;
+use crate::yaml::Documents;
+
+pub struct Workspace<'a> {
+    pub documents: Documents,
+    pub rubies: Rubies,
+    pub progress: Progress<'a>,
+    shelf: Shelf,
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(project: &Project, progress: Progress<'a>) -> Self {
+        // Only a flag can name the Ruby, so the chosen deployments agree on it.
+        let member = project.chosen().next().unwrap_or(&project.members[0]);
+        Self {
+            documents: Documents::default(),
+            rubies: Rubies::new(&member.inputs.ruby),
+            progress,
+            shelf: Shelf::default(),
+        }
+    }
+
+    pub fn releases(&self, inputs: &Inputs) -> Result<Arc<Releases>, Error> {
+        self.shelf.open(&inputs.releases, &inputs.release_folders)
+    }
+}
