@@ -43,6 +43,7 @@ mod yaml;
 
 use base::progress::SILENT;
 use inputs::project::Project;
+use pipeline::BaselineUse;
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};
 pub use inputs::Inputs;
@@ -53,7 +54,7 @@ pub use output::report::{Format, Report};
 /// a Ruby that cannot be started, or an unknown rule name.
 pub fn validate(inputs: &Inputs) -> Result<Report, Error> {
     let project = Project::of(inputs.clone());
-    let mut validation = commands::validate::run(&project, SILENT)?;
+    let mut validation = commands::validate::run(&project, BaselineUse::Read, SILENT)?;
     match validation.troubles.pop() {
         Some(error) => Err(error),
         None => Ok(validation.report),

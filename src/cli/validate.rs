@@ -11,6 +11,7 @@ use crate::commands::validate::{self, Validation};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::inputs::Inputs;
 use crate::output::report::{Format, Report};
+use crate::pipeline::BaselineUse;
 
 #[derive(Args)]
 pub struct Validate {
@@ -28,7 +29,12 @@ pub struct Validate {
     /// Run no Ruby, and so no code from a release
     #[arg(long)]
     no_templates: bool,
-
+    /// Accept the warnings that this file lists
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Write the present warnings to the baseline
+    #[arg(long)]
+    update_baseline: bool,
     /// How to write the report
     #[arg(long, value_enum, default_value = "human")]
     format: ReportFormat,
@@ -75,13 +81,20 @@ impl Validate {
     fn validation(&self) -> Result<Validation, Error> {
         let mut project = self.inputs.project(self.manifest.as_deref())?;
         project.adjust(|inputs| Ok(self.apply(inputs)))?;
-
-        with_progress(|progress| validate::run(&project, progress))
+        let baseline = if self.update_baseline {
+            BaselineUse::Update
+        } else {
+            BaselineUse::Read
+        };
+        with_progress(|progress| validate::run(&project, baseline, progress))
     }
 
     fn apply(&self, mut inputs: Inputs) -> Inputs {
         inputs.no_templates = self.no_templates;
         inputs.var_errs = self.var_errs;
-        inputs
+        match &self.baseline {
+            Some(path) => inputs.baseline(path),
+            None => inputs,
+        }
     }
 }

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use crate::base::progress::Progress;
-use crate::diagnostic::{Diagnostic, Error, ErrorKind, Rule};
+use crate::diagnostic::{self, Diagnostic, Error, ErrorKind, Rule};
 use crate::inputs::project::Project;
 use crate::output::report::Report;
-use crate::pipeline::{self, Planned, Policy, Purpose, Stopped, Workspace};
+use crate::pipeline::{self, BaselineUse, Checked, Planned, Policy, Purpose, Stopped, Workspace};
 use crate::rules::Depth;
 
 pub struct Validation {
@@ -16,11 +16,22 @@ pub struct Validation {
 }
 
 /// Fails if there is nothing to report on, since the only deployment cannot be read.
-pub fn run(project: &Project, progress: Progress<'_>) -> Result<Validation, Error> {
+pub fn run(
+    project: &Project,
+    baseline: BaselineUse,
+    progress: Progress<'_>,
+) -> Result<Validation, Error> {
     for member in project.chosen() {
         Policy::of(member)?;
     }
-
+    let has_baseline = project
+        .chosen()
+        .any(|member| member.inputs.baseline.is_some());
+    if baseline == BaselineUse::Update && !has_baseline {
+        return Err(Error::usage(
+            "--update-baseline needs --baseline FILE, or `baseline` in jobsmith.yml",
+        ));
+    }
     let workspace = Workspace::new(project, progress);
     let stages = pipeline::plan(&workspace, project, Depth::Lint);
 
@@ -44,10 +55,22 @@ pub fn run(project: &Project, progress: Progress<'_>) -> Result<Validation, Erro
         .par_iter()
         .map(|evaluation| evaluation.lint())
         .collect();
+    let mut checked = Vec::new();
     for (planned, linted) in deployments.into_iter().zip(linted) {
-        findings.extend(Policy::of(planned.loaded.member)?.apply(linted, Depth::Lint));
+        let findings = Policy::of(planned.loaded.member)?.apply(linted, Depth::Lint);
+        checked.push(Checked { planned, findings });
     }
-    let report = Report::new(findings);
+    let acceptance = pipeline::accept(project, &mut checked, baseline);
+    for error in acceptance.errors {
+        match error.kind() {
+            ErrorKind::Invalid => findings.extend_from_slice(error.diagnostics()),
+            _ => troubles.push(error),
+        }
+    }
+    findings.extend(checked.into_iter().flat_map(|one| one.findings));
+    findings.extend(acceptance.notes);
+    let accepted = diagnostic::tidy(acceptance.accepted).len();
+    let report = Report::new(findings).with_accepted(accepted);
     Ok(Validation { report, troubles })
 }
 

@@ -129,6 +129,8 @@ rules! {
         "A value that only a Director knows was assumed"
     RubyVersion "ruby-version" Note
         "This Ruby is older than the Director's"
+    StaleBaseline "stale-baseline" Note
+        "An entry of the baseline no longer applies"
 }
 
 impl Rule {

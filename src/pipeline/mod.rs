@@ -3,7 +3,7 @@
 //! Each takes the whole project and reports everything. [`Policy`] then decides what is shown.
 
 mod assumptions;
-
+mod baseline;
 mod evaluation;
 mod failures;
 mod keys;
@@ -17,6 +17,7 @@ mod unchecked;
 mod uses;
 mod workspace;
 
+pub use baseline::{BaselineUse, Checked, accept};
 pub use evaluation::{Purpose, evaluate};
 pub use keys::Keys;
 pub use load::{Loaded, patched_manifest};

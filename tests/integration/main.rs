@@ -1,5 +1,6 @@
 //! Tests that drive the binary and the library. One program, because each would be linked on its own.
 
+mod baseline;
 mod built_in;
 mod compatibility;
 mod diff;

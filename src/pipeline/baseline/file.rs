@@ -1,0 +1,168 @@
+//! A baseline on disk: one line for each accepted warning, sorted, with no value or line number.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use crate::base::scratch::Scratch;
+use crate::base::source::Span;
+use crate::diagnostic::{Diagnostic, Error, Key, Rule, Topic};
+use crate::render::formats::escape::Syntax;
+use crate::yaml::{self, Node, go};
+
+const VERSION: i128 = 1;
+const HEADER: &str = "\
+# The warnings that `jobsmith validate` accepts. `--update-baseline` rewrites this file.
+";
+const NEW_FILE_MODE: u32 = 0o644;
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Accepted {
+    /// None stands for any deployment.
+    pub deployment: Option<String>,
+    pub key: Key,
+}
+
+/// Each entry with its place in the file.
+pub type Listing = BTreeMap<Accepted, Span>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct BaselineFile {
+    #[serde(rename = "version")]
+    _version: IgnoredAny,
+    warnings: Vec<Line>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Line {
+    deployment: Option<String>,
+    rule: String,
+    job: Option<String>,
+    property: Option<String>,
+    path: Option<String>,
+    variable: Option<String>,
+    link: Option<String>,
+    release: Option<String>,
+    template: Option<String>,
+}
+
+pub fn read(path: &Path) -> Result<Listing, Error> {
+    let (file, tree): (BaselineFile, Node) = yaml::load_typed(path, VERSION)?;
+    let mut entries = Listing::new();
+    for (line, node) in file.warnings.into_iter().zip(tree.items_of("warnings")) {
+        entries.insert(line.accepted(node)?, node.span.clone());
+    }
+    Ok(entries)
+}
+
+impl Line {
+    fn accepted(self, node: &Node) -> Result<Accepted, Diagnostic> {
+        let Some(rule) = Rule::named(&self.rule) else {
+            let finding = node.finding(
+                Rule::FileInvalid,
+                format!("there is no rule `{}`", self.rule),
+            );
+            return Err(finding.suggesting(&self.rule, Rule::names()));
+        };
+        let topics = [
+            self.property.map(Topic::Property),
+            self.path.map(Topic::Path),
+            self.variable.map(Topic::Variable),
+            self.link.map(Topic::Link),
+            self.release.map(Topic::Release),
+            self.template.map(Topic::Template),
+        ];
+        let mut topics = topics.into_iter().flatten();
+        let key = Key {
+            rule,
+            job: self.job,
+            topic: topics.next(),
+        };
+        if topics.next().is_some() {
+            let message = "an entry has only one of `property`, `path`, `variable`, `link`, \
+                           `release` and `template`";
+            return Err(node.finding(Rule::FileInvalid, message));
+        }
+        Ok(Accepted {
+            deployment: self.deployment,
+            key,
+        })
+    }
+}
+
+/// Replaces the file in one step. Through a symlink, the file to replace is its target.
+pub fn write(path: &Path, entries: &Listing) -> io::Result<()> {
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = target.parent().unwrap_or(&target);
+    fs::create_dir_all(folder)?;
+    let mode = fs::metadata(&target).map_or(NEW_FILE_MODE, |old| old.permissions().mode());
+    Scratch::new(folder)?.replace_file(&target, to_text(entries).as_bytes(), mode)
+}
+
+fn to_text(entries: &Listing) -> String {
+    let mut lines: Vec<String> = entries.keys().map(line).collect();
+    lines.sort();
+    let empty = if lines.is_empty() { " []" } else { "" };
+    format!(
+        "{HEADER}version: {VERSION}\nwarnings:{empty}\n{}",
+        lines.concat()
+    )
+}
+
+fn line(accepted: &Accepted) -> String {
+    let mut fields = Vec::new();
+    if let Some(name) = &accepted.deployment {
+        fields.push(field("deployment", name));
+    }
+    fields.push(field("rule", accepted.key.rule.name()));
+    if let Some(job) = &accepted.key.job {
+        fields.push(field("job", job));
+    }
+    if let Some(topic) = &accepted.key.topic {
+        fields.push(field(topic.kind(), topic.name()));
+    }
+    format!("- {{{}}}\n", fields.join(", "))
+}
+
+fn field(name: &str, text: &str) -> String {
+    let is_plain = text.starts_with(|c: char| c.is_ascii_alphabetic() || "/_(".contains(c))
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "/_().-=*".contains(c))
+        && !go::needs_quotes(text);
+    if is_plain {
+        return format!("{name}: {text}");
+    }
+    let quoted = Syntax::Yaml.escape(&text.into());
+    format!("{name}: {}", quoted.expect("YAML can hold any text"))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::test_support::{Folder, awkward_text, seeded};
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn any_name_reads_back(deployment in awkward_text(), name in awkward_text()) {
+            let topic = Some(Topic::Property(name.clone()));
+            let key = Key { rule: Rule::UnknownProperty, job: Some(name), topic };
+            let accepted = Accepted { deployment: Some(deployment), key };
+            let entries = Listing::from([(accepted, Span::default())]);
+            let folder = Folder::new();
+            let read = read(&folder.write("baseline.yml", &to_text(&entries))).unwrap();
+            prop_assert!(read.keys().eq(entries.keys()));
+        }
+    }
+}

@@ -1,0 +1,177 @@
+use crate::support::{Folder, sketch};
+
+const STRICT: &str = "validate m.yml --release r --strict --baseline b.yml";
+const UPDATE: &str = "validate m.yml --release r --strict --baseline b.yml --update-baseline";
+
+fn with_strays(properties: &str) -> Folder {
+    let folder = Folder::new();
+    folder.job(
+        "app",
+        "properties: {port: {default: 80}}",
+        &[("conf", "<%= p('port') %>")],
+    );
+    folder.write("m.yml", sketch("app", properties));
+    folder
+}
+
+fn entries(folder: &Folder) -> Vec<String> {
+    let text = folder.read("b.yml");
+    text.lines()
+        .filter(|line| line.starts_with('-'))
+        .map(str::to_owned)
+        .collect()
+}
+
+fn project() -> Folder {
+    let folder = with_strays("{old: 1}");
+    folder.write("jobsmith.yml", "baseline: b.yml\ndefaults: {manifest: m.yml, releases: [r]}\ndeployments: [{name: a}, {name: b}]");
+    folder
+}
+
+#[test]
+fn listed_warnings_pass_wherever_their_lines_move_and_a_new_one_fails() {
+    let folder = with_strays("{old: 1}");
+    folder
+        .run(STRICT)
+        .expect(2)
+        .mentions("--update-baseline")
+        .mentions("unknown-property");
+    folder.run(UPDATE).expect(0);
+    folder.write(
+        "m.yml",
+        format!("# one\n# two\n{}", sketch("app", "{port: 1, old: 2}")),
+    );
+    folder
+        .run(STRICT)
+        .expect(0)
+        .mentions("0 warnings, 0 not checked, 1 accepted by the baseline");
+    folder.write("m.yml", sketch("app", "{old: 1, prot: 1}"));
+    folder
+        .run(STRICT)
+        .expect(1)
+        .mentions("`prot`")
+        .omits("`old`");
+}
+
+#[test]
+fn the_file_is_sorted_and_holds_no_value_and_no_line() {
+    let folder = with_strays("{zone: ((used)), pass: hunter2,s3cret}");
+    folder.write(
+        "m.yml",
+        folder.read("m.yml") + "properties: {shared: hunter2}\nnmae: hunter2\n",
+    );
+    folder.write("vars.yml", "used: {hunter2: 1, hunter2: 2}\nspare: hunter2");
+    folder.run(&format!("{UPDATE} -l vars.yml")).expect(0);
+    assert_eq!(
+        entries(&folder),
+        [
+            "- {rule: duplicate-key, path: \"vars.yml#/used\"}",
+            "- {rule: unknown-key, path: /nmae}",
+            "- {rule: unknown-property, job: g/app, property: \"***\"}",
+            "- {rule: unknown-property, job: g/app, property: pass}",
+            "- {rule: unknown-property, job: g/app, property: zone}",
+            "- {rule: unknown-property, path: /properties/shared}",
+            "- {rule: unused-variable, variable: spare}",
+        ]
+    );
+    assert!(folder.read("b.yml").contains("\nversion: 1\n"));
+}
+
+#[test]
+fn an_error_is_never_accepted() {
+    let folder = with_strays("{}");
+    folder.write("m.yml", "instance_groups: wrong");
+    folder.write(
+        "b.yml",
+        "{version: 1, warnings: [{rule: wrong-type, path: /instance_groups}]}",
+    );
+    folder.run(STRICT).expect(1).mentions("error[wrong-type]");
+    folder.run(UPDATE).expect(1);
+    assert!(entries(&folder).is_empty());
+}
+
+#[test]
+fn an_entry_that_no_longer_applies_is_a_note_until_the_update() {
+    let folder = with_strays("{old: 1}");
+    folder.run(UPDATE).expect(0);
+    folder.write("m.yml", sketch("app", "{}"));
+    folder
+        .run(STRICT)
+        .expect(0)
+        .mentions("note[stale-baseline]")
+        .mentions("b.yml:4");
+    folder.run(UPDATE).expect(0).omits("stale-baseline");
+    folder.run(STRICT).expect(0).omits("stale-baseline");
+}
+
+#[test]
+fn an_entry_of_a_job_that_was_not_checked_is_left_alone() {
+    let folder = with_strays("{old: 1}");
+    folder.run(UPDATE).expect(0);
+    folder
+        .run("validate m.yml --baseline b.yml")
+        .expect(0)
+        .omits("stale-baseline");
+    folder
+        .run("validate m.yml --baseline b.yml --update-baseline")
+        .expect(0);
+    assert_eq!(entries(&folder).len(), 1);
+}
+
+#[test]
+fn each_deployment_has_its_own_entries_and_an_update_keeps_the_others() {
+    let folder = project();
+    folder
+        .run("validate --deployment a --update-baseline")
+        .expect(0);
+    folder
+        .run("validate --strict")
+        .expect(1)
+        .mentions("in deployment `b`");
+    folder
+        .run("validate --deployment b --update-baseline")
+        .expect(0);
+    assert_eq!(entries(&folder).len(), 2);
+    folder.run("validate --strict").expect(0);
+
+    folder.write(
+        "jobsmith.yml",
+        folder.read("jobsmith.yml").replace(", {name: b}", ""),
+    );
+    folder
+        .run("validate --strict")
+        .expect(0)
+        .mentions("stale-baseline");
+}
+
+#[test]
+fn an_entry_without_a_deployment_serves_all() {
+    let folder = project();
+    folder.run(UPDATE).expect(0);
+    folder.run("validate --strict --update-baseline").expect(0);
+    assert_eq!(
+        entries(&folder),
+        ["- {rule: unknown-property, job: g/app, property: old}"]
+    );
+}
+
+#[test]
+fn a_baseline_that_cannot_be_used_is_placed_kept_and_hides_nothing() {
+    let folder = with_strays("{old: 1}");
+    for (text, line) in [
+        ("version: 2\nwarnings: []", 1),
+        ("version: 1\nwarnings:\n- {rule: x}", 3),
+    ] {
+        folder.write("b.yml", text);
+        folder
+            .run(UPDATE)
+            .expect(1)
+            .mentions(&format!("b.yml:{line}"))
+            .mentions("unknown-property");
+        assert_eq!(folder.read("b.yml"), text);
+    }
+    folder
+        .run("validate m.yml --update-baseline")
+        .expect(2)
+        .mentions("--baseline FILE");
+}
