@@ -1,4 +1,4 @@
-//! Ruby's Marshal format. Unlike JSON it carries symbols, binary strings and infinities, and loads fastest.
+//! Ruby's Marshal format, which loads fast and carries symbols, binary strings and infinities.
 
 use crate::yaml::{Node, Value};
 
@@ -37,16 +37,7 @@ impl Dump {
         match &node.value {
             Value::Null => self.raw(b"0"),
             Value::Bool(flag) => self.raw(if *flag { b"T" } else { b"F" }),
-            Value::Int(number) => match i32::try_from(*number)
-                .ok()
-                .filter(|small| small.unsigned_abs() < 1 << 30)
-            {
-                Some(small) => self.raw(b"i").long(small),
-                None => self
-                    .raw(if *number < 0 { b"l-" } else { b"l+" })
-                    .long(8)
-                    .raw(&number.unsigned_abs().to_le_bytes()),
-            },
+            Value::Int(number) => self.integer(*number),
             Value::Float(number) => {
                 self.bytes(b'f', format!("{number:e}").to_lowercase().as_bytes())
             }
@@ -58,11 +49,30 @@ impl Dump {
                 .bytes(b':', b"Jobsmith::Unresolved")
                 .binary(text.as_bytes())
                 .utf8(),
-            Value::List(items) => items.iter().fold(self.array(items.len()), Self::node),
-            Value::Map(map) => map.iter().fold(self.hash(map.len()), |dump, (key, value)| {
-                dump.node(key).node(value)
-            }),
+            Value::List(items) => {
+                self.array(items.len());
+                for item in items.iter() {
+                    self.node(item);
+                }
+                self
+            }
+            Value::Map(map) => {
+                self.hash(map.len());
+                for (key, value) in map.iter() {
+                    self.node(key).node(value);
+                }
+                self
+            }
         }
+    }
+
+    fn integer(&mut self, number: i128) -> &mut Self {
+        if number.unsigned_abs() < 1 << 30 {
+            return self.raw(b"i").long(number as i32);
+        }
+        self.raw(if number < 0 { b"l-" } else { b"l+" })
+            .long(8)
+            .raw(&number.unsigned_abs().to_le_bytes())
     }
 
     fn raw(&mut self, bytes: &[u8]) -> &mut Self {

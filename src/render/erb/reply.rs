@@ -1,16 +1,17 @@
 //! What Ruby sends back: one frame for each template on each instance, in order.
 //!
-//! A frame is `=` (the same as this template gave last time), or `+`, two little-endian 32-bit lengths,
-//! that many bytes of JSON notes (none if there is nothing to note), and that many bytes of output.
+//! A frame is `=` (the same as this template gave last time), or `+`, two little-endian 32-bit
+//! lengths, that many bytes of JSON notes (none if there is nothing to note), and that many bytes
+//! of output.
 
 use std::io::{self, Read};
 
 use serde::Deserialize;
 
-use super::super::{Failure, Outcome};
 use crate::base::files;
 use crate::base::limits;
 use crate::diagnostic::Rule;
+use crate::render::{Failure, Outcome};
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
@@ -29,6 +30,20 @@ struct FailureNotes {
     property: Option<String>,
     link: Option<String>,
     reads: Vec<String>,
+}
+
+impl From<FailureNotes> for Failure {
+    fn from(notes: FailureNotes) -> Self {
+        Self {
+            rule: Rule::named(&notes.rule).unwrap_or(Rule::TemplateFailed),
+            message: notes.message,
+            is_own_wording: !notes.raised,
+            line: notes.line,
+            property: notes.property,
+            link: notes.link,
+            reads: notes.reads,
+        }
+    }
 }
 
 /// `None` for a repeat.
@@ -56,25 +71,7 @@ pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Outcome>> {
     } else {
         serde_json::from_slice(&notes)?
     };
-    let failure = notes.failure.map(
-        |FailureNotes {
-             rule,
-             message,
-             raised,
-             line,
-             property,
-             link,
-             reads,
-         }| Failure {
-            rule: Rule::named(&rule).unwrap_or(Rule::TemplateFailed),
-            message,
-            is_own_wording: !raised,
-            line,
-            property,
-            link,
-            reads,
-        },
-    );
+    let failure = notes.failure.map(Failure::from);
     Ok(Some(Outcome {
         content: failure.is_none().then(|| content.into()),
         failure,

@@ -1,5 +1,7 @@
 //! Writes a value so that the reader of its destination gets it back as it was.
 
+use std::borrow::Cow;
+
 use crate::yaml::{Node, Value};
 
 /// The syntax of a rendered file, told by its destination.
@@ -29,21 +31,22 @@ impl Syntax {
 
     /// The error says why this syntax cannot hold the value.
     pub fn escape(self, value: &Node) -> Result<String, String> {
-        let text = || {
-            value
-                .text()
-                .ok_or_else(|| format!("cannot write {} as text", value.kind()))
-        };
         match self {
             Self::Json => Ok(format!("{:#}", value.to_json())),
             Self::Yaml => Ok(yaml_flow(value)),
-            Self::Ini => ini(&text()?),
-            Self::Shell => shlex::try_quote(&text()?)
+            Self::Ini => ini(&text(value)?),
+            Self::Shell => shlex::try_quote(&text(value)?)
                 .map(String::from)
                 .map_err(|_| "a shell script cannot hold a NUL".to_owned()),
-            Self::Text => text().map(String::from),
+            Self::Text => text(value).map(String::from),
         }
     }
+}
+
+fn text(value: &Node) -> Result<Cow<'_, str>, String> {
+    value
+        .text()
+        .ok_or_else(|| format!("cannot write {} as text", value.kind()))
 }
 
 /// Bare where gcfg reads it back so, since those are the bytes that kubo writes.
@@ -70,16 +73,25 @@ pub fn ini_quoted(text: &str) -> Result<String, String> {
     ))
 }
 
-/// One-line JSON is YAML, once the characters that YAML forbids or takes for line breaks are escaped.
+/// One-line JSON is YAML, once what YAML forbids or takes for a line break is escaped.
 fn yaml_flow(value: &Node) -> String {
     if let Value::Float(_) = value.value {
         return value.key_text().into_owned();
     }
-    let escape = |c: char| match c {
-        '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
-            format!("\\u{:04x}", u32::from(c))
+    let mut flow = String::new();
+    for c in value.to_json().to_string().chars() {
+        if yaml_misreads(c) {
+            flow.push_str(&format!("\\u{:04x}", u32::from(c)));
+        } else {
+            flow.push(c);
         }
-        _ => c.to_string(),
-    };
-    value.to_json().to_string().chars().map(escape).collect()
+    }
+    flow
+}
+
+fn yaml_misreads(c: char) -> bool {
+    matches!(
+        c,
+        '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+    )
 }

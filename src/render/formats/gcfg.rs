@@ -11,11 +11,12 @@ pub struct Entry {
     pub value: Option<String>,
 }
 
-/// Goes on after a fault, so that each value can be judged by itself. Lines without `=` are skipped.
+/// Goes on after a fault, so that each value can be judged by itself. Skips lines without `=`.
 pub fn read(text: &str) -> Vec<Entry> {
     let text = text.replace('\r', "");
     let mut rest = text.chars().peekable();
-    let (mut entries, mut section) = (Vec::new(), String::new());
+    let mut entries = Vec::new();
+    let mut section = String::new();
     while rest.peek().is_some() {
         let head: String =
             std::iter::from_fn(|| rest.next_if(|c| !matches!(c, '=' | '\n' | ';' | '#'))).collect();
@@ -40,7 +41,10 @@ pub fn read(text: &str) -> Vec<Entry> {
 /// Reads up to the comment or the line break that ends the value.
 fn value(rest: &mut Peekable<Chars<'_>>) -> Option<String> {
     while rest.next_if(|c| matches!(c, ' ' | '\t')).is_some() {}
-    let (mut value, mut kept, mut quoted) = (String::new(), 0, false);
+    let mut value = String::new();
+    // The length without trailing blanks.
+    let mut kept = 0;
+    let mut quoted = false;
     while let Some(c) = rest.next_if(|&c| c != '\n' && (quoted || !matches!(c, ';' | '#'))) {
         match c {
             '\0' => return None,

@@ -7,78 +7,81 @@ use super::gcfg;
 use crate::base::source::{Exposure, Source};
 use crate::yaml::{self, Dialect, Node};
 
-/// `None` for another kind of file, or one that does not parse. An ini file is a map of sections to maps of strings.
+/// `None` for another kind of file, or one that does not parse.
 ///
-/// With `as_gcfg`, its values are those that Kubernetes would read. Otherwise they are as written.
+/// An ini file is a map of sections to maps of strings. With `as_gcfg`, its values are those that
+/// Kubernetes would read. Otherwise they are as written.
 pub fn tree(destination: &str, content: &[u8], as_gcfg: bool) -> Option<Node> {
     let text = std::str::from_utf8(content).ok()?;
     match Syntax::of(destination) {
-        Syntax::Json => serde_json::from_str(text)
-            .ok()
-            .map(|json| Node::from_json(&json)),
-        Syntax::Yaml => {
-            let mut dropped = Vec::new();
-            yaml::parse(
-                &Source::new(destination, text, Exposure::Hidden),
-                Dialect::Go,
-                &mut dropped,
-            )
-            .ok()
-            .filter(|_| dropped.is_empty())
-        }
-        Syntax::Ini if as_gcfg => gcfg::read(text)
-            .into_iter()
-            .map(|entry| Some((entry.section, entry.key, entry.value?)))
-            .collect::<Option<_>>()
-            .map(sections),
-        Syntax::Ini => {
-            let options = ini::ParseOption {
-                enabled_quote: false,
-                enabled_escape: false,
-                ..Default::default()
-            };
-            let file = ini::Ini::load_from_str_opt(text, options).ok()?;
-            let entries = file.iter().flat_map(|(section, entries)| {
-                entries.iter().map(move |(key, value)| {
-                    (
-                        section.unwrap_or_default().to_owned(),
-                        key.to_owned(),
-                        value.to_owned(),
-                    )
-                })
-            });
-            Some(sections(entries.collect()))
-        }
+        Syntax::Json => Some(Node::from_json(&serde_json::from_str(text).ok()?)),
+        Syntax::Yaml => whole_yaml(destination, text),
+        Syntax::Ini if as_gcfg => ini_as_gcfg(text),
+        Syntax::Ini => ini_as_written(text),
         Syntax::Shell | Syntax::Text => None,
     }
 }
 
-/// A repeated key has a list of values.
-fn sections(entries: Vec<(String, String, String)>) -> Node {
-    let mut sections: IndexMap<String, IndexMap<String, Vec<String>>> = IndexMap::new();
-    for (section, key, value) in entries {
-        sections
-            .entry(section)
-            .or_default()
-            .entry(key)
-            .or_default()
-            .push(value);
+/// `None` if the parser dropped a part, such as a repeated key.
+fn whole_yaml(destination: &str, text: &str) -> Option<Node> {
+    let source = Source::new(destination, text, Exposure::Hidden);
+    let mut dropped = Vec::new();
+    let tree = yaml::parse(&source, Dialect::Go, &mut dropped).ok()?;
+    dropped.is_empty().then_some(tree)
+}
+
+fn ini_as_gcfg(text: &str) -> Option<Node> {
+    let mut sections = Sections::default();
+    for entry in gcfg::read(text) {
+        sections.add(&entry.section, &entry.key, &entry.value?);
     }
-    let value = |mut values: Vec<String>| {
-        if values.len() == 1 {
-            values.remove(0).into()
-        } else {
-            Node::list(values)
-        }
+    Some(sections.into_tree())
+}
+
+fn ini_as_written(text: &str) -> Option<Node> {
+    let options = ini::ParseOption {
+        enabled_quote: false,
+        enabled_escape: false,
+        ..Default::default()
     };
-    Node::map(sections.into_iter().map(|(name, entries)| {
-        (
-            name,
-            Node::map(
-                entries
-                    .into_iter()
-                    .map(|(key, values)| (key, value(values))),
-            ),
-        )
-    }))
+    let file = ini::Ini::load_from_str_opt(text, options).ok()?;
+    let mut sections = Sections::default();
+    for (section, entries) in &file {
+        for (key, value) in entries {
+            sections.add(section.unwrap_or_default(), key, value);
+        }
+    }
+    Some(sections.into_tree())
+}
+
+/// The values of an ini file, by section and key.
+#[derive(Default)]
+struct Sections(IndexMap<String, IndexMap<String, Vec<String>>>);
+
+impl Sections {
+    fn add(&mut self, section: &str, key: &str, value: &str) {
+        let entries = self.0.entry(section.to_owned()).or_default();
+        let values = entries.entry(key.to_owned()).or_default();
+        values.push(value.to_owned());
+    }
+
+    fn into_tree(self) -> Node {
+        let mut sections = Vec::new();
+        for (name, entries) in self.0 {
+            let entries = entries
+                .into_iter()
+                .map(|(key, values)| (key, one_or_list(values)));
+            sections.push((name, Node::map(entries)));
+        }
+        Node::map(sections)
+    }
+}
+
+/// A repeated key has a list of values.
+fn one_or_list(mut values: Vec<String>) -> Node {
+    if values.len() == 1 {
+        values.remove(0).into()
+    } else {
+        Node::list(values)
+    }
 }

@@ -13,60 +13,60 @@ use crate::yaml::{self, Node};
 
 pub fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace) -> Value {
     let mut spec = instance.spec.clone();
-    for (member, value) in [
-        ("properties", &task.planned.properties),
-        ("links", links),
-        ("release", &task.planned.release),
-    ] {
-        spec.as_map_mut()
-            .map(|members| members.insert(member.into(), value.clone()));
+    if let Some(members) = spec.as_map_mut() {
+        members.insert("properties".into(), task.planned.properties.clone());
+        members.insert("links".into(), links.clone());
+        members.insert("release".into(), task.planned.release.clone());
     }
-    let stop = |rule: Rule| {
-        let trace = trace.clone();
-        Value::from_function(move |message: String, property: Option<String>| -> Answer {
-            let rule = if rule == Rule::TemplateFailed && property.is_some() {
-                Rule::PropertyInvalid
-            } else {
-                rule
-            };
-            trace.fail(Failure {
-                property,
-                is_own_wording: false,
-                ..Failure::new(rule, message)
-            })
-        })
-    };
-    let (for_link, for_unique, for_omit, links) =
-        (trace.clone(), trace.clone(), trace.clone(), links.clone());
     Value::from_pairs([
         ("spec", trace.instance_view(spec)),
         ("vm", trace.instance_view(instance.vm.clone())),
         ("p", trace.property_reader(&task.planned.properties, None)),
+        ("link", link_function(trace.clone(), links.clone())),
+        ("fail", stop_function(trace.clone(), Rule::TemplateFailed)),
         (
-            "link",
-            Value::from_function(move |name: &str| {
-                links
-                    .get(name)
-                    .map_or(Value::from(()), |link| for_link.link(name, link))
-            }),
+            "unavailable",
+            stop_function(trace.clone(), Rule::NotChecked),
         ),
-        ("fail", stop(Rule::TemplateFailed)),
-        ("unavailable", stop(Rule::NotChecked)),
-        (
-            "unique",
-            Value::from_function(move |what: String, value: String| {
-                for_unique.with(|notes| notes.outcome.identities.push((what, value.clone())));
-                value
-            }),
-        ),
-        (
-            "omit",
-            Value::from_function(move || {
-                for_omit.with(|notes| notes.omitted = true);
-                Value::from_safe_string(String::new())
-            }),
-        ),
+        ("unique", unique_function(trace.clone())),
+        ("omit", omit_function(trace.clone())),
     ])
+}
+
+fn link_function(trace: Trace, links: Node) -> Value {
+    Value::from_function(move |name: &str| match links.get(name) {
+        Some(link) => trace.link(name, link),
+        None => Value::from(()),
+    })
+}
+
+fn stop_function(trace: Trace, rule: Rule) -> Value {
+    Value::from_function(move |message: String, property: Option<String>| -> Answer {
+        let rule = if rule == Rule::TemplateFailed && property.is_some() {
+            Rule::PropertyInvalid
+        } else {
+            rule
+        };
+        trace.fail(Failure {
+            property,
+            is_own_wording: false,
+            ..Failure::new(rule, message)
+        })
+    })
+}
+
+fn unique_function(trace: Trace) -> Value {
+    Value::from_function(move |what: String, value: String| {
+        trace.with(|notes| notes.outcome.identities.push((what, value.clone())));
+        value
+    })
+}
+
+fn omit_function(trace: Trace) -> Value {
+    Value::from_function(move || {
+        trace.with(|notes| notes.omitted = true);
+        Value::from_safe_string(String::new())
+    })
 }
 
 #[derive(Default)]
@@ -127,23 +127,23 @@ impl Trace {
 
     /// `p(name)` and `p(name, fallback)`.
     fn property_reader(&self, values: &Node, link: Option<&str>) -> Value {
-        let (trace, values, link) = (self.clone(), values.clone(), link.map(str::to_owned));
+        let trace = self.clone();
+        let values = values.clone();
+        let link = link.map(str::to_owned);
         Value::from_function(move |name: &str, fallback: Rest<Value>| {
-            match (
-                properties::given_value(&values, name),
-                fallback.first(),
-                &link,
-            ) {
-                (Some(value), ..) => Ok(trace.view(&value)),
-                (None, Some(fallback), _) => Ok(fallback.clone()),
-                (None, None, Some(link)) => {
-                    Err(invalid(format!("link `{link}` has no property `{name}`")))
-                }
-                (None, None, None) => trace.fail(Failure {
-                    property: Some(name.to_owned()),
-                    ..Failure::new(Rule::PropertyMissing, "")
-                }),
+            if let Some(value) = properties::given_value(&values, name) {
+                return Ok(trace.view(&value));
             }
+            if let Some(fallback) = fallback.first() {
+                return Ok(fallback.clone());
+            }
+            if let Some(link) = &link {
+                return Err(invalid(format!("link `{link}` has no property `{name}`")));
+            }
+            trace.fail(Failure {
+                property: Some(name.to_owned()),
+                ..Failure::new(Rule::PropertyMissing, "")
+            })
         })
     }
 
@@ -152,20 +152,14 @@ impl Trace {
             self.view(link);
             return Value::from(());
         }
-        let member = |key: &str| link.get(key).cloned().unwrap_or_default();
-        let query = member("query");
-        let address = query.items_of("unresolved").first().cloned().or_else(|| {
-            let terms: String = query
-                .items_of("terms")
-                .iter()
-                .filter_map(Node::as_str)
-                .collect();
-            Some(format!("q-{terms}s0.{}", query.get("suffix")?.as_str()?).into())
-        });
+        let address = query_address(&member(link, "query"));
         let members = Node::map([
-            ("instances", member("instances")),
-            ("properties", member("properties")),
-            ("address", address.unwrap_or_else(|| member("address"))),
+            ("instances", member(link, "instances")),
+            ("properties", member(link, "properties")),
+            (
+                "address",
+                address.unwrap_or_else(|| member(link, "address")),
+            ),
         ]);
         Value::from_object(LinkView {
             members: View {
@@ -173,12 +167,27 @@ impl Trace {
                 trace: self.clone(),
                 of_instance: false,
             },
-            p: self.property_reader(&member("properties"), Some(name)),
+            p: self.property_reader(&member(link, "properties"), Some(name)),
         })
     }
 }
 
-/// A map or list whose children are converted when read, so that reading an unknown one can be noticed.
+fn member(link: &Node, key: &str) -> Node {
+    link.get(key).cloned().unwrap_or_default()
+}
+
+/// As in `q-s0.db.default.cf.bosh`. A manual link has no query, and gives `None`.
+fn query_address(query: &Node) -> Option<Node> {
+    if let Some(unknown) = query.items_of("unresolved").first() {
+        return Some(unknown.clone());
+    }
+    let terms = query.items_of("terms");
+    let terms: String = terms.iter().filter_map(Node::as_str).collect();
+    let suffix = query.get("suffix")?.as_str()?;
+    Some(format!("q-{terms}s0.{suffix}").into())
+}
+
+/// A map or list whose children are converted when read, so that reading an unknown one is noticed.
 struct View {
     node: Node,
     trace: Trace,
@@ -252,16 +261,20 @@ pub fn to_node(value: &Value) -> Result<Node, minijinja::Error> {
         ValueKind::Number if value.is_integer() => i128::try_from(value.clone())?.into(),
         ValueKind::Number => yaml::Value::Float(f64::try_from(value.clone())?).into(),
         ValueKind::String => value.as_str().into(),
-        ValueKind::Map => value
-            .try_iter()?
-            .map(|key| Ok((to_node(&key)?, to_node(&value.get_item(&key)?)?)))
-            .collect::<Result<yaml::Map, minijinja::Error>>()?
-            .into(),
-        ValueKind::Seq | ValueKind::Iterable => value
-            .try_iter()?
-            .map(|item| to_node(&item))
-            .collect::<Result<Vec<Node>, _>>()?
-            .into(),
+        ValueKind::Map => {
+            let mut map = yaml::Map::default();
+            for key in value.try_iter()? {
+                map.insert(to_node(&key)?, to_node(&value.get_item(&key)?)?);
+            }
+            map.into()
+        }
+        ValueKind::Seq | ValueKind::Iterable => {
+            let mut items = Vec::new();
+            for item in value.try_iter()? {
+                items.push(to_node(&item)?);
+            }
+            items.into()
+        }
         other => return Err(invalid(format!("cannot write a value of type {other}"))),
     })
 }

@@ -1,4 +1,4 @@
-//! Jobs whose spec says `engine: jinja`. `docs/templates.md` describes what their templates can use.
+//! Jobs whose spec says `engine: jinja`. `docs/templates.md` says what their templates can use.
 
 mod context;
 
@@ -21,72 +21,80 @@ use crate::yaml::{self, Node};
 
 type Answer = Result<Value, minijinja::Error>;
 
+/// One of a job's templates, compiled.
+struct Compiled<'a> {
+    template: Result<minijinja::Template<'a, 'a>, minijinja::Error>,
+    /// A template that read nothing of its instance gives the same on the next.
+    constant: Option<Arc<Outcome>>,
+}
+
 pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Outcomes {
-    let sources: Vec<(&String, String)> = task
-        .job
-        .templates
-        .iter()
-        .map(|template| {
-            (
-                &template.destination,
-                String::from_utf8_lossy(&template.content).into_owned(),
-            )
-        })
-        .collect();
-    let includable: HashMap<String, String> = sources
-        .iter()
-        .map(|(name, source)| (name.to_string(), source.clone()))
-        .collect();
+    let mut sources = Vec::new();
+    for template in &task.job.templates {
+        let source = String::from_utf8_lossy(&template.content).into_owned();
+        sources.push((template.destination.clone(), source));
+    }
+    let includable: HashMap<String, String> = sources.iter().cloned().collect();
     let mut environment = environment();
     environment.set_loader(move |destination| Ok(includable.get(destination).cloned()));
-    let compiled: Vec<_> = sources
-        .iter()
-        .map(|(name, source)| environment.template_from_named_str(name, source))
-        .collect();
-    let links = Node::map(task.links(options));
-    let render = |template: &Result<minijinja::Template<'_, '_>, minijinja::Error>,
-                  instance: &Instance| {
-        let trace = Trace::default();
-        let mut output = Capped(Vec::new());
-        let result = template.as_ref().map_err(failure).and_then(|template| {
-            template
-                .render_captured_to(context(task, &links, instance, &trace), &mut output)
-                .map(drop)
-                .map_err(|error| failure(&error))
+    let mut templates = Vec::new();
+    for (name, source) in &sources {
+        templates.push(Compiled {
+            template: environment.template_from_named_str(name, source),
+            constant: None,
         });
+    }
+
+    let links = Node::map(task.links(options));
+    let mut outcomes = Vec::new();
+    for instance in &task.instances {
+        let mut row = Vec::new();
+        for template in &mut templates {
+            row.push(template.outcome(task, &links, instance));
+        }
+        outcomes.push(row);
+        meter.advance(1);
+    }
+    outcomes
+}
+
+impl Compiled<'_> {
+    fn outcome(&mut self, task: &Task<'_>, links: &Node, instance: &Instance) -> Arc<Outcome> {
+        if let Some(outcome) = &self.constant {
+            return Arc::clone(outcome);
+        }
+        let trace = Trace::default();
+        let result = self.render(context(task, links, instance, &trace));
         let Notes {
             mut outcome,
             omitted,
             read_instance,
         } = trace.with(std::mem::take);
         match result {
-            Ok(()) => outcome.content = (!omitted).then(|| output.0.into()),
+            Ok(_) if omitted => {}
+            Ok(output) => outcome.content = Some(output.into()),
             Err(plain) => {
                 outcome.failure = Some(Failure {
                     line: plain.line,
-                    ..outcome.failure.unwrap_or(plain)
-                })
+                    ..outcome.failure.unwrap_or(*plain)
+                });
             }
         }
-        (Arc::new(outcome), read_instance)
-    };
-    // A template that read nothing of its instance gives the same on the next.
-    let mut constant: Vec<Option<Arc<Outcome>>> = vec![None; compiled.len()];
-    let mut row = |instance: &Instance| {
-        let outcome = |(template, constant): (_, &mut Option<Arc<Outcome>>)| {
-            constant.clone().unwrap_or_else(|| {
-                let (outcome, read_instance) = render(template, instance);
-                *constant = (!read_instance).then(|| Arc::clone(&outcome));
-                outcome
-            })
-        };
-        compiled.iter().zip(&mut constant).map(outcome).collect()
-    };
-    task.instances
-        .iter()
-        .map(|instance| row(instance))
-        .inspect(|_| meter.advance(1))
-        .collect()
+        let outcome = Arc::new(outcome);
+        if !read_instance {
+            self.constant = Some(Arc::clone(&outcome));
+        }
+        outcome
+    }
+
+    fn render(&self, context: Value) -> Result<Vec<u8>, Box<Failure>> {
+        let template = self.template.as_ref().map_err(failure)?;
+        let mut output = Capped(Vec::new());
+        template
+            .render_captured_to(context, &mut output)
+            .map_err(|error| failure(&error))?;
+        Ok(output.0)
+    }
 }
 
 /// Output that fails at the size limit.
