@@ -32,7 +32,7 @@ pub struct Task<'a> {
 pub struct Options<'a> {
     /// An optional link that an unsupplied release might provide is unknown, not absent.
     pub doubt_absent_links: bool,
-    /// Tasks of one job share no Ruby process, so nothing that one defines reaches another.
+    /// Even equal tasks share neither a Ruby process nor a result.
     pub isolate_tasks: bool,
     pub progress: Progress<'a>,
 }
@@ -94,7 +94,8 @@ impl Failure {
 /// For each instance of a task, the outcome of each of its job's templates.
 pub type Outcomes = Vec<Vec<Arc<Outcome>>>;
 
-/// The results are in the order of the tasks.
+/// The results are in the order of the tasks, which may come from several plans. Where two plans
+/// give an ERB job equal properties, links and instances, they get the same outcomes.
 pub fn evaluate<'a>(
     tasks: Vec<Task<'a>>,
     rubies: &Rubies,
@@ -142,16 +143,16 @@ pub fn evaluate_built_in(task: Task<'_>) -> Evaluated<'_> {
 
 impl Task<'_> {
     /// The links that templates can ask for.
-    fn links(&self, options: &Options<'_>) -> impl Iterator<Item = (&str, Node)> {
-        self.planned
-            .links
-            .iter()
-            .filter_map(|(name, link)| match link.resolution {
-                Resolution::PresumedAbsent if options.doubt_absent_links => Some((
-                    name.as_str(),
-                    Value::Unknown(format!("the link {name}").into()).into(),
-                )),
-                _ => (!link.content.is_null()).then(|| (name.as_str(), link.content.clone())),
-            })
+    fn links(&self, options: &Options<'_>) -> Vec<(&str, Node)> {
+        let mut links = Vec::new();
+        for (name, link) in &self.planned.links {
+            if options.doubt_absent_links && matches!(link.resolution, Resolution::PresumedAbsent) {
+                let unknown = Value::Unknown(format!("the link {name}").into());
+                links.push((name.as_str(), unknown.into()));
+            } else if !link.content.is_null() {
+                links.push((name.as_str(), link.content.clone()));
+            }
+        }
+        links
     }
 }

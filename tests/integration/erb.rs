@@ -1,7 +1,7 @@
 use std::process::Stdio;
 
 use crate::output::eventually;
-use crate::support::{Folder, sketch};
+use crate::support::{Folder, Ran, sketch};
 
 fn rendering(template: &str) -> Folder {
     let folder = Folder::new();
@@ -26,7 +26,11 @@ fn the_demo_renders_with_links_and_addresses() {
         serde_json::from_str(&folder.read("out/web/1/web/config/web.json")).unwrap();
     assert_eq!(
         config,
-        serde_json::json!({"listen": "10.0.2.2:8080", "session_secret": "s", "database": {"hosts": ["10.0.1.2"], "port": 5432}})
+        serde_json::json!({
+            "listen": "10.0.2.2:8080",
+            "session_secret": "s",
+            "database": {"hosts": ["10.0.1.2"], "port": 5432},
+        })
     );
 }
 
@@ -106,7 +110,8 @@ fn a_change_to_a_property_or_to_spec_does_not_reach_the_next_template() {
 
 #[test]
 fn spec_is_an_open_struct_however_it_is_reached() {
-    let template = "<% s = spec %><%= [s.job.name, s.properties.text, s.respond_to?(:az), s.absent, s.is_a?(OpenStruct), s.networks.methods(false), s.to_h.size] %>";
+    let template = "<% s = spec %><%= [s.job.name, s.properties.text, s.respond_to?(:az), \
+        s.absent, s.is_a?(OpenStruct), s.networks.methods(false), s.to_h.size] %>";
     let ran = rendering(template)
         .run("render m.yml --release r -v text=t --show a")
         .expect(0);
@@ -187,7 +192,9 @@ fn a_link_from_another_deployment_is_refused_only_where_it_is_read() {
 fn no_process_outlives_an_interrupt_or_a_kill() {
     for signal in ["INT", "KILL"] {
         let folder = rendering(
-            "<% child = spawn('sleep 600'); File.write('pids.tmp', [Process.pid, Process.ppid, child].join(',')); File.rename('pids.tmp', 'pids'); loop {} %>",
+            "<% child = spawn('sleep 600'); \
+             File.write('pids.tmp', [Process.pid, Process.ppid, child].join(',')); \
+             File.rename('pids.tmp', 'pids'); loop {} %>",
         );
         let mut run = folder
             .command("render m.yml --release r -v text=t --out out")
@@ -243,4 +250,181 @@ fn a_failure_is_traced_into_a_list_of_maps() {
             "{second}"
         );
     }
+}
+
+/// Enough for the worker to look for templates that need not run on each.
+const MANY: usize = 24;
+
+/// A manifest whose job `j` has these properties on this many instances.
+fn scaled(instances: usize, properties: &str) -> String {
+    sketch("j", properties).replace("instances: 1", &format!("instances: {instances}"))
+}
+
+fn on_many_instances(templates: &[(&str, &str)]) -> Folder {
+    let folder = Folder::new();
+    folder
+        .job("j", "properties: {list: {default: [1]}}", templates)
+        .write("m.yml", scaled(MANY, "{}"));
+    folder
+}
+
+/// One file of the job `j` in `out/`, on each instance.
+fn copies(folder: &Folder, file: &str) -> Vec<String> {
+    (0..MANY)
+        .map(|index| folder.read(&format!("out/g/{index}/j/{file}")))
+        .collect()
+}
+
+/// How often Ruby runs a template with this code. A preloaded method of String keeps the count.
+fn runs_of(code: &str) -> usize {
+    let folder = on_many_instances(&[
+        ("a", &format!("<% {code} %><% ''.tick %>")),
+        ("b", "<% spec.index %><%= ''.ticks %>"),
+    ]);
+    folder
+        .write(
+            "ticks.rb",
+            "class String; def tick = $ticks = ticks + 1; def ticks = $ticks || 0; end",
+        )
+        .shell("RUBYOPT=-r./ticks.rb jobsmith render m.yml --release r --out out")
+        .expect(0);
+    copies(&folder, "b")[MANY - 1].parse().unwrap()
+}
+
+#[test]
+fn a_pure_template_is_not_run_on_each_instance() {
+    for code in [
+        "p('list').map { |n| n + 1 }.sort.join(',').sub(/2/) { $&.upcase }",
+        "'rand now ENV @a $b'; def twice(n) = n * 2; twice(properties.list.first)",
+        "require 'json'; JSON.pretty_generate(JSON.parse(p('list').to_json))",
+        "YAML.load({ 'a' => p('list') }.to_yaml); Base64.strict_encode64('a b'.shellescape)",
+        "IPAddr.new('10.0.0.0/8').to_range; URI.parse('https://a/b').host; File.dirname('a/b')",
+        "begin; p('absent'); rescue UnknownProperty; end",
+    ] {
+        assert_eq!(runs_of(code), 2, "{code}");
+    }
+}
+
+#[test]
+fn a_template_that_uses_a_clock_chance_or_outside_state_runs_on_each_instance() {
+    for code in [
+        "rand(1)",
+        "send('dnar'.reverse)",
+        "try(:send, :rand)",
+        "[1, 2].shuffle",
+        "[[1, 2]].map(&:sample)",
+        "Random.new",
+        "SecureRandom.hex",
+        "OpenSSL::PKey::EC.generate('prime256v1')",
+        "Time.new",
+        "Time.now.to_i",
+        "Date.today",
+        "Process.clock_gettime(Process::CLOCK_MONOTONIC)",
+        "Process.pid",
+        "GC.count",
+        "ENV['HOME']",
+        "`true`",
+        "File.read('m.yml')",
+        "YAML.load_file('m.yml')",
+        "Dir.glob('*')",
+        "load './ticks.rb'",
+        "''.object_id",
+        "Object.new.to_s",
+        "eval('1')",
+        "Thread.current[:n]",
+        "$n = $n.to_i + 1",
+        "N ||= []; N << 1",
+        "Object.const_set(:N, []) unless defined?(N); N << 1",
+        "ARGV << 1",
+        "def count = @n = 1",
+        "self.class.instance_variable_set(:@n, 1)",
+        "begin; rand; raise 'no'; rescue; end",
+    ] {
+        assert_eq!(runs_of(code), MANY, "{code}");
+    }
+}
+
+#[test]
+fn what_a_late_instance_leaves_behind_reaches_the_next_template() {
+    for (change, read) in [
+        ("$late = 1", "$late"),
+        ("instance_variable_set(:@late, 1)", "@late"),
+        ("Object.const_set(:LATE, 1)", "defined?(LATE) && LATE"),
+        ("def late = 1", "try(:late)"),
+        ("String.define_method(:late) { 1 }", "''.try(:late)"),
+        ("link('l').p('list') << 1", "link('l').p('list')[0]"),
+    ] {
+        let writer = format!("<% if spec.index == {} then {change} end %>", MANY - 1);
+        let reader = format!("<%= {read} %>");
+        let link = "    consumes: {l: {instances: [], properties: {list: []}}}\n";
+        let folder = Folder::new();
+        folder
+            .job(
+                "j",
+                "consumes: [{name: l, type: l}]",
+                &[("a", &writer), ("b", &reader)],
+            )
+            .write("m.yml", scaled(MANY, "{}") + link)
+            .run("render m.yml --release r --out out")
+            .expect(0);
+        assert_eq!(copies(&folder, "b")[MANY - 2..], ["", "1"], "{change}");
+    }
+}
+
+#[test]
+fn two_templates_may_define_one_method() {
+    let folder = on_many_instances(&[
+        ("a", "<% def word = 'first' %>"),
+        ("b", "<% spec.index %><%= word %>"),
+        ("c", "<% def word = 'second' %><%= word %>"),
+    ]);
+    folder.run("render m.yml --release r --out out").expect(0);
+    assert_eq!(copies(&folder, "b"), ["first"; MANY]);
+    assert_eq!(copies(&folder, "c"), ["second"; MANY]);
+}
+
+fn diff_of(template: &str, old: &str, new: &str) -> Ran {
+    Folder::new()
+        .job("j", "properties: {port: {}}", &[("a", template)])
+        .write("old.yml", old)
+        .write("new.yml", new)
+        .run("diff old.yml new.yml --release r --exit-code")
+}
+
+#[test]
+fn the_sides_of_a_diff_keep_their_state_apart() {
+    let old = scaled(1, "{port: 80}");
+    let new = scaled(1, "{port: 81}");
+    diff_of("<% PORT ||= p('port') %><%= PORT %>", &old, &new).mentions("| 81");
+
+    let old = format!("name: before\n{old}");
+    let new = old.replace("before", "after");
+    diff_of("<% NAME ||= spec.deployment %><%= NAME %>", &old, &new).mentions("| after");
+}
+
+#[test]
+fn chance_is_no_difference_between_the_sides_of_a_diff() {
+    let template = "<%= SecureRandom.hex %>";
+    let two = scaled(2, "{}");
+    diff_of(template, &two, &two).expect(0);
+    diff_of(template, &two, &scaled(3, "{}"))
+        .mentions("g/2")
+        .omits("g/0")
+        .omits("g/1");
+}
+
+#[test]
+fn groups_with_other_properties_keep_their_state_apart() {
+    let other = "- {name: h, instances: 1, jobs: [{name: j, properties: {port: 81}}]}\n";
+    let folder = Folder::new();
+    folder
+        .job(
+            "j",
+            "properties: {port: {}}",
+            &[("a", "<%= $port ||= p('port') %>")],
+        )
+        .write("m.yml", sketch("j", "{port: 80}") + other)
+        .run("render m.yml --release r --out out")
+        .expect(0);
+    assert_eq!(folder.read("out/h/0/j/a"), "81");
 }

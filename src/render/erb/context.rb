@@ -1,4 +1,5 @@
-# What a template can call. Templates define methods and constants on Context, so its helpers live elsewhere.
+# What a template can call. Templates define methods and constants on the context, so its helpers
+# live elsewhere.
 
 module Bosh
   module Common
@@ -29,7 +30,8 @@ module Jobsmith
   # What the running template has read.
   module Trace
     class << self
-      attr_accessor :expects_unresolved, :unresolved, :instance_read, :used_az_numbers, :reads, :failed_link
+      attr_accessor :expects_unresolved, :unresolved, :instance_read, :used_az_numbers, :reads,
+                    :failed_link
 
       def reset
         @unresolved = @instance_read = @used_az_numbers = @failed_link = nil
@@ -87,7 +89,12 @@ module Jobsmith
     end
 
     def if_p(*names)
-      values = names.map { |name| jobsmith_property(name).tap { |value| return Otherwise.new(self) if value.nil? } }
+      values = names.map do |name|
+        value = jobsmith_property(name)
+        return Otherwise.new(self) if value.nil?
+
+        value
+      end
       yield(*values)
       Otherwise::SETTLED
     end
@@ -118,7 +125,7 @@ module Jobsmith
   class Link
     include LinkProperties
 
-    STATUS_TERMS = Hash.new("s0").update("healthy" => "s3", "unhealthy" => "s1", "all" => "s4").freeze
+    STATUS_TERMS = { "healthy" => "s3", "unhealthy" => "s1", "all" => "s4" }.freeze
     FIRST_CHECK_TERMS = { "synchronous" => "y1", "asynchronous" => "y0" }.freeze
 
     def initialize(name, content, az_numbers)
@@ -139,8 +146,13 @@ module Jobsmith
       return Trace.saw(@content["address"]) unless @query
 
       Trace.saw(@query["unresolved"])
-      terms = [*criteria[:azs]&.map { |az| az_term(az) }, *@query["terms"], STATUS_TERMS[criteria[:status]]]
-      "q-#{[*terms, *FIRST_CHECK_TERMS[criteria[:initial_health_check]]].sort.join}.#{@query["suffix"]}"
+      terms = [
+        *criteria[:azs]&.map { |az| az_term(az) },
+        *@query["terms"],
+        STATUS_TERMS.fetch(criteria[:status], "s0"),
+        *FIRST_CHECK_TERMS[criteria[:initial_health_check]]
+      ]
+      "q-#{terms.sort.join}.#{@query["suffix"]}"
     end
 
     private def az_term(az)
@@ -153,10 +165,13 @@ module Jobsmith
 
   # `spec` and what is inside it. Templates list a network's members with `methods(false)`.
   class Spec < OpenStruct
-    # OpenStruct defines two methods for each member, which is slow. Only a member that hides a method needs them.
+    # OpenStruct defines two methods for each member, which is slow. Only a member that hides a
+    # method needs them.
     def initialize(members = nil)
       super()
-      members&.each { |name, value| Spec.method_defined?(name) ? self[name] = value : @table[name.to_sym] = value }
+      members&.each do |name, value|
+        Spec.method_defined?(name) ? self[name] = value : @table[name.to_sym] = value
+      end
     end
 
     def methods(regular = true) = regular ? super : marshal_dump.keys
@@ -193,13 +208,15 @@ module Jobsmith
 
     def spec
       Trace.instance_read = true
+      @inputs.expose_links if @wanted.include?("links")
       Trace.saw(members) if Trace.expects_unresolved
       @spec_read = @spec ||= Scope.structs(members, Spec)
     end
 
     def link(name)
       content = @inputs.link(name)
-      return Link.new(name, content, @inputs.az_numbers) if content.is_a?(Hash) && content.key?("instances")
+      known = content.is_a?(Hash) && content.key?("instances")
+      return Link.new(name, content, @inputs.az_numbers) if known
 
       Trace.saw(content)
       nil
@@ -209,7 +226,8 @@ module Jobsmith
     def edited?
       properties, spec = @properties_read, @spec_read
       @properties_read = @spec_read = nil
-      (properties && differs?(properties, raw_properties)) || (spec && differs?(spec, @pristine ||= members(load_facts)))
+      (properties && differs?(properties, raw_properties)) ||
+        (spec && differs?(spec, @pristine ||= members(load_facts)))
     end
 
     private
@@ -217,7 +235,7 @@ module Jobsmith
     def load_facts = Marshal.load(@instance_dump)
     def facts = @facts ||= load_facts
 
-    # Structs are slow to build, so the large members are filled only for a job that may read them.
+    # Structs are slow to build, so large members are filled only for a job that may read them.
     def members(instance = facts)
       own = { "release" => @inputs.release }
       own["job"] = nil unless @wanted.include?("job")
@@ -230,9 +248,11 @@ module Jobsmith
       case plain
       when Hash
         table = struct.is_a?(OpenStruct) && struct.instance_variable_get(:@table)
-        !table || table.size != plain.size || plain.any? { |key, inner| differs?(table[key.to_sym], inner) }
+        !table || table.size != plain.size ||
+          plain.any? { |key, inner| differs?(table[key.to_sym], inner) }
       when Array
-        !struct.is_a?(Array) || struct.size != plain.size || struct.zip(plain).any? { |pair| differs?(*pair) }
+        !struct.is_a?(Array) || struct.size != plain.size ||
+          struct.zip(plain).any? { |pair| differs?(*pair) }
       else !struct.eql?(plain) && !struct.equal?(plain)
       end
     end

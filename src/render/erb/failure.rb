@@ -21,8 +21,8 @@ module Jobsmith
     def to_h
       rule, message, property = classify
       reads = Trace.reads.reverse.uniq.first(20).map { |name| text(name) }
-      { rule: rule, message: text(message), raised: !!@raised, line: @line, property: property && text(property),
-        link: @link && text(@link), reads: reads }
+      { rule: rule, message: text(message), raised: !!@raised, line: @line,
+        property: property && text(property), link: @link && text(@link), reads: reads }
     end
 
     private
@@ -41,9 +41,11 @@ module Jobsmith
       case @error
       when JobsmithContext::UnknownProperty then unknown_property
       when JobsmithContext::UnknownLink
-        ["link-missing", "it reads the link `#{@error.instance_variable_get(:@name)}`, which the job does not have"]
+        link = @error.instance_variable_get(:@name)
+        ["link-missing", "it reads the link `#{link}`, which the job does not have"]
       when NameError then missing_library(@error.name) || ["template-failed", undefined_name]
-      when LoadError then missing_library(@error.path) || ["template-failed", "cannot load `#{@error.path}`"]
+      when LoadError
+        missing_library(@error.path) || ["template-failed", "cannot load `#{@error.path}`"]
       else ["template-failed", other_message]
       end
     end
@@ -66,7 +68,9 @@ module Jobsmith
       return "undefined name `#{@error.name}`" unless @error.is_a?(NoMethodError)
 
       receiver = @error.receiver
-      "undefined method `#{@error.name}`#{" for #{receiver.nil? ? "nil" : receiver.class}" unless receiver.is_a?(JobsmithContext)}"
+      return "undefined method `#{@error.name}`" if receiver.is_a?(JobsmithContext)
+
+      "undefined method `#{@error.name}` for #{receiver.nil? ? "nil" : receiver.class}"
     rescue ArgumentError
       "undefined method `#{@error.name}`"
     end
@@ -74,14 +78,17 @@ module Jobsmith
     def other_message
       return "it is not valid Ruby (syntax error)" if @error.is_a?(SyntaxError)
       return "link.address was asked for an AZ that does not exist" if @error.is_a?(UnknownAz)
-      return "a map has no key `#{@error.key}`" if @error.is_a?(KeyError) && !raised_by_template? && names_key?
+      return "a map has no key `#{@error.key}`" if missing_key?
       return "it called exit" if @error.is_a?(SystemExit) && @error.message == "exit"
       return @error.message if (@raised = raised_by_template?)
+      return @error.class.to_s unless VALUE_FREE.match?(text(@error.message))
 
-      VALUE_FREE.match?(text(@error.message)) ? "#{@error.class}: #{@error.message}" : @error.class.to_s
+      "#{@error.class}: #{@error.message}"
     end
 
-    def names_key?
+    def missing_key?
+      return false unless @error.is_a?(KeyError) && !raised_by_template?
+
       @error.key.is_a?(String) || @error.key.is_a?(Symbol)
     rescue ArgumentError
       false

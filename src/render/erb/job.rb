@@ -1,57 +1,7 @@
-# Renders one job's templates for each binding and instance, and writes the frames that reply.rs reads.
+# Renders one job's templates on the instances of a binding, and writes the frames for reply.rs.
 
 module Jobsmith
-  class Template
-    FILE_PREFIX = "jobsmith-template-".freeze
-
-    attr_reader :file, :siblings
-
-    # The Ruby inside a source's tags, without comment tags.
-    def self.code(source) = source.b.scan(/<%(?![%#])(.*?)%>/mn).join("\n")
-
-    def initialize(source, number, siblings)
-      @source = source
-      @file = "#{FILE_PREFIX}#{number}"
-      @method = :"jobsmith_template_#{number}"
-      @siblings = siblings
-    end
-
-    # The notes, and the output.
-    def render(context)
-      Trace.reset
-      begin
-        compile
-        output = context.__send__(@method)
-        raise LocalJumpError unless output.is_a?(Finished)
-      rescue Exception => e # The Director counts `exit` and syntax errors as ordinary failures too.
-        failure = Failure.new(e, self).to_h
-      end
-      notes = { failure: failure, unresolved: Trace.unresolved&.to_s, used_az_numbers: Trace.used_az_numbers }.compact
-      [notes.empty? ? "" : JSON.generate(notes), failure ? "" : output.text]
-    end
-
-    # Whether an exception began at a `raise` of this template, and not in a method that the line calls.
-    def raises_at?(origin)
-      origin.path == @file && @source.b.lines[origin.lineno - 1]&.match?(/\b(raise|fail)\b/) &&
-        (origin.label.start_with?("block", "rescue") || @source.b.include?("def #{origin.base_label}"))
-    end
-
-    private
-
-    # Tells a template that ran to its end from one that left early with `return` or `next`.
-    Finished = Struct.new(:text)
-
-    # A block, unlike a method body, may define classes and constants. Line 1 of the source stays line 1.
-    def compile
-      return if @compiled
-
-      body = ERB.new(@source, trim_mode: "-").src.sub(/\A(#.*\n)*/, "")
-      ruby = "define_method(:#{@method}) do #{body}\n::Jobsmith::Template::Finished.new(_erbout) end"
-      @compiled = JobsmithContext.jobsmith_compile(ruby, @file, 1)
-    end
-  end
-
-  # What a job's templates see besides their instance. A part is loaded anew only after a template changed it.
+  # What a job's templates see besides their instance. A part is loaded anew only after a change.
   class Inputs
     attr_reader :release, :az_numbers
 
@@ -67,12 +17,15 @@ module Jobsmith
 
     def link(name)
       dump = @link_dumps[name] or return
-      @links_read = true
+      expose_links
       @links[name] ||= Marshal.load(dump)
     end
 
     def public_links
-      @link_dumps.to_h { |name, _| [name, link(name).then { |content| content.is_a?(Hash) ? content.except("query") : content }] }
+      @link_dumps.to_h do |name, _|
+        content = link(name)
+        [name, content.is_a?(Hash) ? content.except("query") : content]
+      end
     end
 
     # Forgets the properties if they were changed, and says so.
@@ -83,77 +36,115 @@ module Jobsmith
       changed?(@properties, @properties_dump).tap { |changed| @properties = nil if changed }
     end
 
-    def discard_changed_links
-      return false unless @links_read
+    def expose_links = @links_read = true
 
+    def links_changed?
+      if @links_read
+        @links_changed ||= @links.any? { |name, content| changed?(content, @link_dumps[name]) }
+      end
       @links_read = false
-      !!@links.reject! { |name, content| changed?(content, @link_dumps[name]) }
+      @links_changed
+    end
+
+    def discard_changed_links
+      @links.clear if links_changed?
+      @links_changed = false
     end
 
     private def changed?(value, dump) = value != (@pristine[dump] ||= Marshal.load(dump))
   end
 
+  # What is known of a job from its sources alone. It is worked out once, before any fork.
   class Job
-    # Code that may keep something from one template or instance to the next, or differ between two runs.
-    STATEFUL = /@[@a-z_]|\$[a-z_]\w|\b[A-Z]\w*\s*(\|\|)?=[^=~>]|define_|Thread|ENV|Random|\b(rand|sample|shuffle|now)\b|Crypt/
     LARGE_MEMBERS = %w[job properties links].freeze
-    MEMBERS = %w[deployment job index bootstrap name id az networks dns_domain_name address persistent_disk ip release
-                 properties links].join("|").freeze
-    # A use of `spec` that may reach any member. Prose, as in "network spec: x" or "the spec says", is none.
-    WHOLE_SPEC = /\bspec\b(?!\.(?:#{MEMBERS})\b|:\s| (?!(?:if|unless|do|then|else|end|and|or|in|rescue|while|until)\b)[a-z])/
+    MEMBERS = %w[deployment job index bootstrap name id az networks dns_domain_name address
+                 persistent_disk ip release properties links].join("|").freeze
+    KEYWORDS = %w[if unless do then else end and or in rescue while until].join("|").freeze
+    # A use of `spec` that may reach any member. Prose, as in "spec: x" or "the spec says", is none.
+    WHOLE_SPEC = /\bspec\b(?!\.(?:#{MEMBERS})\b|:\s| (?!(?:#{KEYWORDS})\b)[a-z])/
     # The Director's context holds these as instance variables, which a template can read directly.
     DIRECTOR_VARIABLES = /@(spec|name|index|properties|raw_properties)\b/
 
-    def initialize(sources, code, channel)
+    attr_reader :templates, :wanted_members, :variables
+
+    def initialize(sources)
+      code = sources.map { |source| Template.code(source) }.join("\n")
+      Libraries.load_for(code)
       @templates = []
-      sources.each_with_index { |source, number| @templates << Template.new(source, number, @templates) }
-      @stateful = STATEFUL.match?(code)
-      @wanted = WHOLE_SPEC.match?(code) ? LARGE_MEMBERS : LARGE_MEMBERS.select { |name| code.include?("spec.#{name}") }
+      sources.each { |source| @templates << Template.new(source, @templates.size, @templates) }
+      @wanted_members = LARGE_MEMBERS
+      unless WHOLE_SPEC.match?(code)
+        @wanted_members = LARGE_MEMBERS.select { |name| code.include?("spec.#{name}") }
+      end
       @variables = code.scan(DIRECTOR_VARIABLES).flatten.uniq
+    end
+  end
+
+  # The work of one fork.
+  class Rendering
+    def initialize(job, inputs, channel)
+      @job = job
+      @inputs = inputs
       @channel = channel
+      @reuse = Reuse.new
       @latest = {}
     end
 
-    def run(bindings)
-      bindings.each do |*dumps, instances|
-        @inputs = Inputs.new(*dumps)
-        @constant = {}
-        instances.each { |instance| render_instance(instance) }
-      end
+    def run(instances)
+      rest = instances.size >= Reuse::FEWEST_INSTANCES ? render_and_learn(instances) : instances
+      rest.each { |instance| render_instance(instance) }
       @channel.flush
     end
 
     private
 
-    # A template that read nothing of its instance gives the same on the next, and is not run again.
+    # Returns the instances that are left.
+    def render_and_learn(instances)
+      first, second, *rest = instances
+      Definitions.follow
+      # The first is not watched, since it compiles the templates and loads their libraries.
+      render_instance(first)
+      return [second, *rest] if @job.templates.any?(&:touches_state?)
+
+      @reuse.learn { render_instance(second) }
+      rest
+    end
+
     def render_instance(instance)
       @context = nil
-      @templates.each do |template|
-        next @channel.write("=") if @constant[template]
+      @job.templates.each do |template|
+        next @channel.write("=") if @reuse.covers?(template)
 
-        # jobsmith blames the first template without a reply for a crash or a timeout.
-        @channel.flush
-        reply(template, template.render(@context ||= new_context(instance)))
-        @constant[template] = !Trace.instance_read && !@stateful
-        @context = nil if @inputs.discard_changed_properties || @scope.edited?
+        render_template(template, instance)
       end
-      return unless @inputs.discard_changed_links
+      @inputs.discard_changed_links
+    end
 
-      # Within an instance the Director lets a changed link reach later templates, so none can be skipped.
-      @stateful = true
-      @constant.clear
+    def render_template(template, instance)
+      # jobsmith blames the first template without a reply for a crash or a timeout.
+      @channel.flush
+      definitions = Definitions.current
+      @reuse.forget(template)
+      result = template.render(@context ||= new_context(instance))
+      repeated = @latest[template] == result
+      repeated ? @channel.write("=") : reply(template, result)
+
+      @reuse.offer(template, definitions) if repeated && !Trace.instance_read
+      # Within an instance the Director lets a changed link reach later templates.
+      @reuse.stop if @reuse.active? && @inputs.links_changed?
+      @context = nil if @inputs.discard_changed_properties || @scope.edited?
     end
 
     def new_context(instance)
-      @scope = Scope.new(@inputs, instance, @wanted)
+      @scope = Scope.new(@inputs, instance, @job.wanted_members)
       context = JobsmithContext.new(@scope)
-      @variables.each { |name| context.instance_variable_set("@#{name}", context.__send__(name)) }
+      @job.variables.each do |name|
+        context.instance_variable_set("@#{name}", context.__send__(name))
+      end
       context
     end
 
     def reply(template, result)
-      return @channel.write("=") if @latest[template] == result
-
       notes, output = @latest[template] = result
       @channel.write(["+", notes.bytesize, output.bytesize].pack("aVV"), notes, output)
     end

@@ -92,9 +92,9 @@ class String
 end
 
 class Hash
-  def symbolize_keys = transform_keys { |key| key.respond_to?(:to_sym) ? key.to_sym : key }
+  def symbolize_keys = transform_keys { |key| key.try(:to_sym) || key }
   def stringify_keys = transform_keys(&:to_s)
-  def deep_symbolize_keys = deep_transform_keys { |key| key.respond_to?(:to_sym) ? key.to_sym : key }
+  def deep_symbolize_keys = deep_transform_keys { |key| key.try(:to_sym) || key }
   def deep_stringify_keys = deep_transform_keys(&:to_s)
   def deep_merge(other, &pick) = dup.deep_merge!(other, &pick)
 

@@ -1,11 +1,25 @@
-//! The Ruby processes of one run.
+//! The Ruby processes of one run: at most one for each core, started when first needed.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::thread;
 
+use super::batch::{Batch, Row};
+use super::worker::Worker;
+use crate::base::progress::Meter;
+use crate::diagnostic::Error;
+
+/// Dropping it ends the processes.
 pub struct Rubies {
-    pub(super) program: PathBuf,
-    pub(super) version: OnceLock<String>,
+    program: PathBuf,
+    version: OnceLock<String>,
+    idle: Mutex<Vec<Worker>>,
+}
+
+/// A batch, and the place for its result.
+struct Assignment<'a> {
+    batch: &'a Batch<'a>,
+    rows: &'a mut Vec<Row>,
 }
 
 impl Rubies {
@@ -14,6 +28,7 @@ impl Rubies {
         Self {
             program: program.to_owned(),
             version: OnceLock::new(),
+            idle: Mutex::default(),
         }
     }
 
@@ -21,4 +36,50 @@ impl Rubies {
     pub fn version(&self) -> Option<&str> {
         self.version.get().map(String::as_str)
     }
+
+    /// The rows of all the batches, in order.
+    pub(super) fn run(&self, batches: &[Batch<'_>], meter: &Meter<'_>) -> Result<Vec<Row>, Error> {
+        let mut results = vec![Vec::new(); batches.len()];
+        let mut pending = Vec::new();
+        for (batch, rows) in batches.iter().zip(&mut results) {
+            pending.push(Assignment { batch, rows });
+        }
+        // The longest are popped first, so that the cores finish together.
+        pending.sort_by_cached_key(|assignment| assignment.batch.cost());
+        let pending = Mutex::new(pending);
+
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        thread::scope(|scope| {
+            let mut threads = Vec::new();
+            for _ in 0..cores.min(batches.len()) {
+                threads.push(scope.spawn(|| self.work(&pending, meter)));
+            }
+            for thread in threads {
+                thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            }
+            Ok::<(), Error>(())
+        })?;
+        Ok(results.into_iter().flatten().collect())
+    }
+
+    fn work(&self, pending: &Mutex<Vec<Assignment<'_>>>, meter: &Meter<'_>) -> Result<(), Error> {
+        let mut worker = match pop(&self.idle) {
+            Some(worker) => worker,
+            None => Worker::start(&self.program)?,
+        };
+        self.version.get_or_init(|| worker.version.clone());
+        while let Some(Assignment { batch, rows }) = pop(pending) {
+            *rows = batch.run(&mut worker)?;
+            meter.advance(batch.steps);
+        }
+        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        idle.push(worker);
+        Ok(())
+    }
+}
+
+fn pop<T>(stack: &Mutex<Vec<T>>) -> Option<T> {
+    stack.lock().unwrap_or_else(PoisonError::into_inner).pop()
 }

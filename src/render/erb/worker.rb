@@ -1,4 +1,4 @@
-# The main loop. Standard input is the channel to jobsmith, and standard output closes when jobsmith ends.
+# The main loop. Standard input is the channel to jobsmith. Standard output closes when that ends.
 
 module Jobsmith
   module Worker
@@ -24,15 +24,21 @@ module Jobsmith
       Process.kill(:KILL, 0)
     end
 
-    # Each job runs in a child, so that what it defines cannot reach another job.
+    # Each binding runs in a child, so that what its templates define reaches no other.
     def self.serve(sources, bindings, channel)
-      code = sources.map { |source| Template.code(source) }.join("\n")
-      Libraries.load_for(code)
-      child = fork do
-        Job.new(sources, code, channel).run(bindings)
-        exit!(FINISHED)
+      job = job(sources)
+      bindings.all? do |*dumps, instances|
+        child = fork do
+          Rendering.new(job, Inputs.new(*dumps), channel).run(instances)
+          exit!(FINISHED)
+        end
+        Process.wait2(child).last.exitstatus == FINISHED
       end
-      Process.wait2(child).last.exitstatus == FINISHED
+    end
+
+    def self.job(sources)
+      @jobs ||= {}
+      @jobs[sources] ||= Job.new(sources).tap { |job| job.templates.each(&:translate_ahead) }
     end
   end
 end

@@ -1,10 +1,11 @@
-//! One Ruby process, which forks for each job that it is sent.
+//! One Ruby process, which forks for each job and binding that it is sent.
 
+use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process_group};
@@ -16,15 +17,20 @@ const SCRIPT: &str = concat!(
     include_str!("libraries.rb"),
     include_str!("context.rb"),
     include_str!("failure.rb"),
+    include_str!("template.rb"),
+    include_str!("purity.rb"),
+    include_str!("reuse.rb"),
     include_str!("job.rb"),
     include_str!("worker.rb"),
 );
 
-const HOW_TO_GET_RUBY: &str = "ERB templates need Ruby 3.1 or later: install it (`apt-get install ruby`, `brew install ruby`) or pass --ruby PATH";
+const HOW_TO_GET_RUBY: &str = "ERB templates need Ruby 3.1 or later: install it \
+    (`apt-get install ruby`, `brew install ruby`) or pass --ruby PATH";
 
 pub struct Worker {
     pub version: String,
     pub replies: BufReader<UnixStream>,
+    program: PathBuf,
     process: Child,
     /// Ruby kills its process group when this closes, which it does even if jobsmith is killed.
     _lifeline: UnixStream,
@@ -32,27 +38,25 @@ pub struct Worker {
 
 impl Worker {
     pub fn start(ruby: &Path) -> Result<Self, Error> {
-        let failed = |cause: &dyn std::fmt::Display| {
-            Error::system(format!(
-                "cannot run `{}` ({cause}). {HOW_TO_GET_RUBY}",
-                ruby.display()
-            ))
+        let mut worker = Self::spawn(ruby).map_err(|cause| cannot_run(ruby, cause))?;
+        let Some(version) = worker.read_greeting() else {
+            let cause = "it did not start as a Ruby 3.1 or later does";
+            return Err(cannot_run(ruby, cause));
         };
-        let mut worker = Self::spawn(ruby).map_err(|cause| failed(&cause))?;
-        let greeted = worker
-            .replies
-            .by_ref()
-            .take(100)
-            .read_line(&mut worker.version)
-            .is_ok();
-        let version = worker
-            .version
-            .strip_prefix("jobsmith ")
-            .filter(|_| greeted)
-            .map(|version| version.trim().to_owned());
-        worker.version =
-            version.ok_or_else(|| failed(&"it did not start as a Ruby 3.1 or later does"))?;
+        worker.version = version;
         Ok(worker)
+    }
+
+    pub fn restart(&mut self) -> Result<(), Error> {
+        *self = Self::start(&self.program)?;
+        Ok(())
+    }
+
+    /// The version in `jobsmith 3.1.2`.
+    fn read_greeting(&mut self) -> Option<String> {
+        let mut line = String::new();
+        self.replies.by_ref().take(100).read_line(&mut line).ok()?;
+        Some(line.strip_prefix("jobsmith ")?.trim().to_owned())
     }
 
     fn spawn(ruby: &Path) -> io::Result<Self> {
@@ -70,6 +74,7 @@ impl Worker {
         Ok(Self {
             version: String::new(),
             replies: BufReader::with_capacity(64 << 10, channel),
+            program: ruby.to_owned(),
             process,
             _lifeline: lifeline,
         })
@@ -82,9 +87,14 @@ impl Worker {
     }
 }
 
+fn cannot_run(ruby: &Path, cause: impl Display) -> Error {
+    let ruby = ruby.display();
+    Error::system(format!("cannot run `{ruby}` ({cause}). {HOW_TO_GET_RUBY}"))
+}
+
 impl Drop for Worker {
     fn drop(&mut self) {
-        // The group holds the forked child, and whatever a template started. It may be gone already.
+        // The group holds the forked child and whatever a template started. It may be gone already.
         let _ = kill_process_group(Pid::from_child(&self.process), Signal::KILL);
         let _ = self.process.wait();
     }

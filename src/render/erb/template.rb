@@ -1,0 +1,68 @@
+# One ERB template, compiled to a method of the context.
+
+module Jobsmith
+  class Template
+    FILE_PREFIX = "jobsmith-template-".freeze
+
+    attr_reader :file, :siblings
+
+    # The Ruby inside a source's tags, without comment tags.
+    def self.code(source) = source.b.scan(/<%(?![%#])(.*?)%>/mn).join("\n")
+
+    def initialize(source, number, siblings)
+      @source = source
+      @file = "#{FILE_PREFIX}#{number}"
+      @method = :"jobsmith_template_#{number}"
+      @siblings = siblings
+    end
+
+    # Runs none of the template, so it can be done once for all forks.
+    def translate_ahead
+      ruby
+    rescue StandardError
+      # `render` meets the same error, and reports it.
+    end
+
+    # Known once the template has run. One that does not compile touches nothing.
+    def touches_state?
+      @compiled && Bytecode.touches_state?(JobsmithContext.instance_method(@method))
+    end
+
+    # The notes, and the output.
+    def render(context)
+      Trace.reset
+      begin
+        compile
+        output = Purity.observe { context.__send__(@method) }
+        raise LocalJumpError unless output.is_a?(Finished)
+      rescue Exception => e # The Director counts `exit` and syntax errors as ordinary failures too.
+        failure = Failure.new(e, self).to_h
+      end
+      notes = { failure: failure, unresolved: Trace.unresolved&.to_s,
+                used_az_numbers: Trace.used_az_numbers }.compact
+      [notes.empty? ? "" : JSON.generate(notes), failure ? "" : output.text]
+    end
+
+    # Whether an exception began at a `raise` of this template, not in a method that the line calls.
+    def raises_at?(origin)
+      origin.path == @file && @source.b.lines[origin.lineno - 1]&.match?(/\b(raise|fail)\b/) &&
+        (origin.label.start_with?("block", "rescue") ||
+          @source.b.include?("def #{origin.base_label}"))
+    end
+
+    private
+
+    # Tells a template that ran to its end from one that left early with `return` or `next`.
+    Finished = Struct.new(:text)
+
+    def compile = @compiled ||= JobsmithContext.jobsmith_compile(ruby, @file, 1)
+
+    # A block, unlike a method body, may define classes and constants. Line 1 stays line 1.
+    def ruby
+      @ruby ||= begin
+        body = ERB.new(@source, trim_mode: "-").src.sub(/\A(#.*\n)*/, "")
+        "define_method(:#{@method}) do #{body}\n::Jobsmith::Template::Finished.new(_erbout) end"
+      end
+    end
+  end
+end
