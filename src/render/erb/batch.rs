@@ -13,7 +13,7 @@ use crate::diagnostic::{Error, Rule};
 use crate::render::{Failure, Outcome};
 
 /// The outcome of each of a batch's sources on one instance.
-pub type Row = Vec<Arc<Outcome>>;
+pub type OutcomeRow = Vec<Arc<Outcome>>;
 
 pub struct Batch<'a> {
     pub sources: &'a [&'a [u8]],
@@ -52,7 +52,7 @@ impl Batch<'_> {
     /// Gives a row for each instance of each fork.
     ///
     /// A template that takes Ruby down fails alone: the batch is run again without it.
-    pub fn run(&self, worker: &mut Worker) -> Result<Vec<Row>, Error> {
+    pub fn run(&self, worker: &mut Worker) -> Result<Vec<OutcomeRow>, Error> {
         let mut broken = Breakdowns::new();
         loop {
             match self.attempt(worker, &broken) {
@@ -65,7 +65,11 @@ impl Batch<'_> {
         }
     }
 
-    fn attempt(&self, worker: &mut Worker, broken: &Breakdowns) -> Result<Vec<Row>, Breakdown> {
+    fn attempt(
+        &self,
+        worker: &mut Worker,
+        broken: &Breakdowns,
+    ) -> Result<Vec<OutcomeRow>, Breakdown> {
         let wanted: Vec<usize> = (0..self.sources.len())
             .filter(|source| !broken.contains_key(source))
             .collect();
@@ -75,7 +79,7 @@ impl Batch<'_> {
                 .map_err(|cause| Breakdown::new(0, first, &cause))?;
         }
 
-        let mut rows: Vec<Row> = Vec::new();
+        let mut rows: Vec<OutcomeRow> = Vec::new();
         for (number, fork) in self.forks.iter().enumerate() {
             for _ in &fork.specs {
                 let row = self.receive_row(worker, number, rows.last(), broken)?;
@@ -89,10 +93,10 @@ impl Batch<'_> {
         &self,
         worker: &mut Worker,
         fork: usize,
-        previous: Option<&Row>,
+        previous: Option<&OutcomeRow>,
         broken: &Breakdowns,
-    ) -> Result<Row, Breakdown> {
-        let mut row = Row::new();
+    ) -> Result<OutcomeRow, Breakdown> {
+        let mut row = OutcomeRow::new();
         for source in 0..self.sources.len() {
             let outcome = match broken.get(&source) {
                 Some(breakdown) => breakdown.outcome_in(fork),

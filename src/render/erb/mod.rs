@@ -17,7 +17,7 @@ use crate::base::progress::Meter;
 use crate::bosh::plan::Plan;
 use crate::bosh::release::{Engine, Job, Template};
 use crate::diagnostic::Error;
-use batch::{Batch, Fork, Row};
+use batch::{Batch, Fork, OutcomeRow};
 use catalog::{BindingId, Catalog, CodeId, SpecId};
 pub use rubies::Rubies;
 
@@ -127,7 +127,7 @@ fn fulfil(
     catalog: &Catalog<'_>,
     rubies: &Rubies,
     meter: &Meter<'_>,
-) -> Result<HashMap<RowKey, Row>, Error> {
+) -> Result<HashMap<RowKey, OutcomeRow>, Error> {
     let mut batches = Vec::new();
     let mut keys = Vec::new();
     for (key, demand) in demands {
@@ -160,7 +160,7 @@ fn fulfil(
 }
 
 /// Puts what Ruby gave among the job's templates that have no tag.
-fn outcomes(job: &Job, order: &Order, rows: &HashMap<RowKey, Row>) -> Outcomes {
+fn outcomes(job: &Job, order: &Order, rows: &HashMap<RowKey, OutcomeRow>) -> Outcomes {
     let plain: Vec<Option<Arc<Outcome>>> = job
         .templates
         .iter()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use super::batch::{Batch, Row};
+use super::batch::{Batch, OutcomeRow};
 use super::worker::Worker;
 use crate::base::progress::Meter;
 use crate::diagnostic::Error;
@@ -19,7 +19,7 @@ pub struct Rubies {
 /// A batch, and the place for its result.
 struct Assignment<'a> {
     batch: &'a Batch<'a>,
-    rows: &'a mut Vec<Row>,
+    rows: &'a mut Vec<OutcomeRow>,
 }
 
 impl Rubies {
@@ -38,7 +38,11 @@ impl Rubies {
     }
 
     /// The rows of all the batches, in order.
-    pub(super) fn run(&self, batches: &[Batch<'_>], meter: &Meter<'_>) -> Result<Vec<Row>, Error> {
+    pub(super) fn run(
+        &self,
+        batches: &[Batch<'_>],
+        meter: &Meter<'_>,
+    ) -> Result<Vec<OutcomeRow>, Error> {
         let mut results = vec![Vec::new(); batches.len()];
         let mut pending = Vec::new();
         for (batch, rows) in batches.iter().zip(&mut results) {

@@ -109,7 +109,7 @@ impl Trace {
                 });
                 Value::from(text.as_ref())
             }
-            yaml::Value::List(_) | yaml::Value::Map(_) => Value::from_object(View {
+            yaml::Value::List(_) | yaml::Value::Map(_) => Value::from_object(NodeView {
                 node: node.clone(),
                 trace: self.clone(),
                 of_instance: false,
@@ -118,7 +118,7 @@ impl Trace {
     }
 
     fn instance_view(&self, node: Node) -> Value {
-        Value::from_object(View {
+        Value::from_object(NodeView {
             node,
             trace: self.clone(),
             of_instance: true,
@@ -162,7 +162,7 @@ impl Trace {
             ),
         ]);
         Value::from_object(LinkView {
-            members: View {
+            members: NodeView {
                 node: members,
                 trace: self.clone(),
                 of_instance: false,
@@ -188,13 +188,13 @@ fn query_address(query: &Node) -> Option<Node> {
 }
 
 /// A map or list whose children are converted when read, so that reading an unknown one is noticed.
-struct View {
+struct NodeView {
     node: Node,
     trace: Trace,
     of_instance: bool,
 }
 
-impl View {
+impl NodeView {
     fn child(&self, key: &Value) -> Option<Value> {
         self.trace
             .with(|notes| notes.read_instance |= self.of_instance);
@@ -206,7 +206,7 @@ impl View {
     }
 }
 
-impl Object for View {
+impl Object for NodeView {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         if self.node.as_map().is_some() {
             ObjectRepr::Map
@@ -229,7 +229,7 @@ impl Object for View {
 
 #[derive(Debug)]
 struct LinkView {
-    members: View,
+    members: NodeView,
     p: Value,
 }
 
@@ -247,7 +247,7 @@ impl Object for LinkView {
     }
 }
 
-impl std::fmt::Debug for View {
+impl std::fmt::Debug for NodeView {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(self.node.kind())
     }
