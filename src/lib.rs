@@ -1,6 +1,7 @@
 //! Renders and validates BOSH job configuration offline, as the Director would.
 //!
-//! Describe a deployment with [`Inputs`], and pass it to [`validate`], [`render`] or [`interpolate`].
+//! Describe a deployment with [`Inputs`], and pass it to [`validate`], [`render`] or
+//! [`interpolate`].
 //!
 //! ```
 //! let manifest = "
@@ -50,8 +51,8 @@ pub use inputs::Inputs;
 pub use output::Rendered;
 pub use output::report::{Format, Report};
 
-/// Checks a deployment. Faults in it are the report's findings, so the error is only for a file that cannot be read,
-/// a Ruby that cannot be started, or an unknown rule name.
+/// Checks a deployment. Faults in it are the report's findings, so the error is only for a file
+/// that cannot be read, a Ruby that cannot be started, or an unknown rule name.
 pub fn validate(inputs: &Inputs) -> Result<Report, Error> {
     let project = Project::of(inputs.clone());
     let mut validation = commands::validate::run(&project, BaselineUse::Read, SILENT)?;
@@ -61,12 +62,14 @@ pub fn validate(inputs: &Inputs) -> Result<Report, Error> {
     }
 }
 
-/// Renders the selected jobs in memory. Any error in them, or any variable that they lack, fails the whole call.
+/// Renders the selected jobs in memory. Any error in them, or any variable that they lack, fails
+/// the whole call.
 pub fn render(inputs: &Inputs) -> Result<Rendered, Error> {
     commands::render::run(&Project::of(inputs.clone()), SILENT)
 }
 
-/// The manifest as `bosh interpolate` prints it. Missing credentials are generated into the vars store, if there is one.
+/// The manifest as `bosh interpolate` prints it. Missing credentials are generated into the vars
+/// store, if there is one.
 pub fn interpolate(inputs: &Inputs) -> Result<String, Error> {
     let document = commands::interpolate::run(inputs, &mut Vec::new(), SILENT)?;
     Ok(yaml::to_string(&document))

@@ -11,7 +11,7 @@ use crate::bosh::manifest::Name;
 use crate::bosh::manifest::shape::{self, Shape};
 use crate::bosh::plan::World;
 use crate::diagnostic::{Diagnostic, JobRef, Key, Topic};
-use crate::yaml::{self, Dialect, Node};
+use crate::yaml::{self, Dialect, Node, fragment};
 
 type SpanId = (*const Source, Range<usize>);
 
@@ -156,20 +156,12 @@ fn file_name(source: &Source) -> String {
     name.to_string_lossy().into_owned()
 }
 
-fn is_fragment(key: &Node) -> bool {
-    key.span.source().is_some_and(|source| {
-        !source.text[key.span.range().end..]
-            .trim_start()
-            .starts_with(':')
-    })
-}
-
 fn key_step(key: &Node) -> String {
     if let Some(origin) = &key.origin {
         return pointer::escape(&origin.written());
     }
-    if is_fragment(key) {
-        return "*".to_owned();
+    if fragment::is_fragment(key) {
+        return fragment::MASK.to_owned();
     }
     pointer::escape(&key.key_text())
 }

@@ -2,7 +2,6 @@
 //!
 //! To add one, implement [`Check`](walk::Check) in a new file and list it in [`RULES`].
 
-mod fragment;
 mod manifest;
 mod networks;
 pub mod properties;

@@ -2,6 +2,7 @@
 
 mod deserialize;
 mod documents;
+pub mod fragment;
 pub mod go;
 mod json;
 pub mod key_order;

@@ -72,8 +72,8 @@ impl<'a> Blame<'a> {
     }
 
     /// The one key inside a value that explains the failure. For "a map has no key `port`" and
-    /// `routes: [{prot: 80}]`, that is `prot`. For "no implicit conversion of Array into String" on a
-    /// line that has `host`, it is the `host` of `{host: [a]}`.
+    /// `routes: [{prot: 80}]`, that is `prot`. For "no implicit conversion of Array into String" on
+    /// a line that has `host`, it is the `host` of `{host: [a]}`.
     pub fn inner_key(&self) -> Option<Suspect<'a>> {
         let all_words = words(&self.failure.message).chain(words(self.line));
         let named: HashSet<&str> = all_words.flat_map(|word| word.split('.')).collect();

@@ -1,8 +1,8 @@
 //! Keys that the Director ignores.
 
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::fragment;
 use crate::rules::walk::{Check, SettingVisit};
+use crate::yaml::fragment;
 
 #[derive(Default)]
 pub struct UnknownKey;

@@ -2,8 +2,9 @@
 
 use super::strays::{Stray, Strays};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::rules::Subject;
 use crate::rules::walk::{Check, Holder, KeyVisit, Standing};
-use crate::rules::{Subject, fragment};
+use crate::yaml::fragment;
 
 #[derive(Default)]
 pub struct Undeclared {

@@ -7,8 +7,9 @@ use crate::bosh::manifest::Group;
 use crate::bosh::plan::{self, PlannedJob};
 use crate::bosh::release::Job;
 use crate::diagnostic::wording;
-use crate::rules::{Subject, fragment};
+use crate::rules::Subject;
 use crate::yaml::Node;
+use crate::yaml::fragment;
 
 /// The parts of a generated credential, which come along whether or not a job wants them all.
 const CREDENTIAL_PARTS: [&str; 6] = [

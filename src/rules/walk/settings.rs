@@ -5,7 +5,7 @@ use crate::bosh::manifest::Name;
 use crate::bosh::manifest::shape::{self, Field, Need, Shape};
 use crate::bosh::plan::World;
 use crate::diagnostic::Topic;
-use crate::rules::fragment;
+use crate::yaml::fragment;
 use crate::yaml::{Node, Value};
 
 pub struct SettingVisit<'a> {

@@ -6,6 +6,7 @@ use serde::de::{self, Expected, Unexpected};
 
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::yaml::Node;
+use crate::yaml::fragment::is_fragment;
 use crate::yaml::verbatim::Pair;
 
 #[derive(Debug)]
@@ -39,7 +40,7 @@ impl Fault {
     /// `path` is that of the map.
     pub fn at_key(self, pair: &Pair, path: &str) -> Diagnostic {
         if let Self::UnknownField { known, .. } = self
-            && may_be_a_value(pair)
+            && is_fragment(&pair.key)
         {
             return Self::Message(format!("unknown field, {}", expected(known)))
                 .at(&pair.key, path)
@@ -47,15 +48,6 @@ impl Fault {
         }
         self.at(&pair.key, path)
     }
-}
-
-/// Whether no colon follows the key, as with `b` in `{password: a,b}`.
-pub fn may_be_a_value(pair: &Pair) -> bool {
-    let Some(source) = pair.key.span.source() else {
-        return false;
-    };
-    let after = &source.text[pair.key.span.range().end..];
-    pair.value.is_null() && !after.trim_start().starts_with(':')
 }
 
 fn expected(known: &[&str]) -> String {

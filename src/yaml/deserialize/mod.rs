@@ -282,7 +282,7 @@ impl Entries<'_> {
     }
 
     fn path_of(&self, pair: &Pair) -> String {
-        if fault::may_be_a_value(pair) {
+        if super::fragment::is_fragment(&pair.key) {
             self.path.to_owned()
         } else if self.path.is_empty() {
             self.verbatim.name(pair)

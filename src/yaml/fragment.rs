@@ -1,6 +1,6 @@
 //! Keys that may be a part of a secret. In `{password: a,b}`, YAML takes the `b` for a key.
 
-use crate::yaml::Node;
+use super::Node;
 
 /// Stands for such a key in a finding's topic.
 pub const MASK: &str = "***";
@@ -10,7 +10,9 @@ pub const DESCRIPTION: &str = "this key, which has no value,";
 
 /// Whether the key is written without a colon after it.
 pub fn is_fragment(key: &Node) -> bool {
-    if key.origin.is_some() || key.span.text().trim_matches(['"', '\'']) != key.key_text() {
+    // A key that an op or a variable brought in stands at a path or a reference.
+    let written = key.span.text().trim_matches(['"', '\'']);
+    if key.origin.is_some() || key.spelling().as_deref() != Some(written) {
         return false;
     }
     let Some(source) = key.span.source() else {
@@ -27,8 +29,8 @@ mod tests {
 
     #[test]
     fn only_a_key_without_a_colon_is_a_fragment() {
-        let map = parse("{password: a,b, 'c' : , d: 1}");
+        let map = parse("{password: a,b,0123, 'c' : , d: 1}");
         let found: Vec<bool> = map.entries().map(|(key, _)| is_fragment(key)).collect();
-        assert_eq!(found, [false, true, false, false]);
+        assert_eq!(found, [false, true, true, false, false]);
     }
 }
