@@ -15,10 +15,10 @@ pub use erb::{Rubies, needs_ruby};
 pub use evaluated::{Evaluated, Run};
 
 use crate::base::progress::{self, Meter, Progress};
-use crate::bosh::plan::{Instance, Plan, PlannedGroup, PlannedJob, Resolution};
+use crate::bosh::plan::{self, Instance, Plan, PlannedGroup, PlannedJob, Resolution};
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Error, Rule};
-use crate::yaml::{Node, Value};
+use crate::yaml::Node;
 
 /// One job of one group, on some of that group's instances.
 pub struct Task<'a> {
@@ -147,8 +147,7 @@ impl Task<'_> {
         let mut links = Vec::new();
         for (name, link) in &self.planned.links {
             if options.doubt_absent_links && matches!(link.resolution, Resolution::PresumedAbsent) {
-                let unknown = Value::Unknown(format!("the link {name}").into());
-                links.push((name.as_str(), unknown.into()));
+                links.push((name.as_str(), plan::unknown_link(name)));
             } else if !link.content.is_null() {
                 links.push((name.as_str(), link.content.clone()));
             }
