@@ -70,6 +70,7 @@ fn runnable_tasks<'a>(planned: &'a Planned<'_>) -> Vec<Task<'a>> {
                 planned: selected.planned,
                 job,
                 instances: selected.instances,
+                stand_ins: None,
             });
         }
     }

@@ -5,6 +5,7 @@ mod evaluated;
 pub mod formats;
 mod jinja;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -27,6 +28,15 @@ pub struct Task<'a> {
     pub planned: &'a PlannedJob,
     pub job: &'a Job,
     pub instances: Vec<&'a Instance>,
+    /// What ERB templates get in place of the job's unknown values.
+    pub stand_ins: Option<StoodIn>,
+}
+
+/// A job's properties and links, with a stand-in for each unknown value.
+pub struct StoodIn {
+    pub properties: Node,
+    /// Only those that have an unknown value in them.
+    pub links: HashMap<String, Node>,
 }
 
 pub struct Options<'a> {

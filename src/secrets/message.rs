@@ -10,7 +10,8 @@ use regex::{Captures, Regex};
 
 use crate::bosh::release::Engine;
 use crate::render::{Failure, Task};
-use crate::secrets::redact::{MASK, Redactor};
+use crate::secrets::MASK;
+use crate::secrets::redact::Redactor;
 use crate::yaml::{self, Node};
 
 /// A word, or a run of signs.

@@ -3,3 +3,6 @@
 pub mod message;
 pub mod redact;
 pub mod snippet;
+
+/// Stands for text that may not be shown.
+pub const MASK: &str = "***";

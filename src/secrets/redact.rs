@@ -9,7 +9,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use crate::bosh::interpolate::Variables;
 use crate::yaml::Node;
 
-pub const MASK: &str = "***";
+use super::MASK;
 
 /// Shorter text is masked only as a whole word, and is not looked for as a part of a value.
 const SHORT: usize = 6;

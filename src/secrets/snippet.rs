@@ -10,7 +10,7 @@ use crate::base::limits;
 use crate::base::source::Source;
 use crate::bosh::interpolate::whole_reference;
 use crate::bosh::manifest::shape::{self, Shape};
-use crate::secrets::redact::MASK;
+use crate::secrets::MASK;
 use crate::yaml::libyaml::{Event, Parser};
 
 /// The scalars of one file, in order.

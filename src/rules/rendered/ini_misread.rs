@@ -33,6 +33,7 @@ impl Check for IniMisread {
             planned: &planned,
             job: twin.spec,
             instances: job.planned_group.instances.iter().take(1).collect(),
+            stand_ins: None,
         });
         for run in evaluated.runs() {
             if Syntax::of(&run.template.destination) == Syntax::Ini
