@@ -1,0 +1,143 @@
+//! Takes values out of the text that a template raises.
+//!
+//! A template can cut, encode or reverse a value, so no search for values would be enough. What
+//! stands in the templates is kept. Each gap in that is kept whole, if it is made of public words,
+//! or else becomes one mask.
+
+mod gaps;
+mod jinja;
+mod literals;
+#[cfg(test)]
+mod tests;
+mod values;
+mod words;
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use gaps::Gaps;
+use literals::Literals;
+use values::Values;
+
+use crate::bosh::release::Engine;
+use crate::diagnostic::Rule;
+use crate::render::{Failure, Task};
+use crate::yaml::{self, Node, fragment};
+
+static QUOTED: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"(?s)`(.*)`"));
+
+/// In characters. The rest of a message is cut off.
+const LONGEST: usize = 2000;
+
+/// A failure's message, safe to show.
+pub fn cause(task: &Task<'_>, failure: &Failure) -> String {
+    if !failure.is_own_wording {
+        return Context::of(task).scrub(&failure.message, failure.line);
+    }
+    if task.job.engine == Engine::Jinja && failure.rule != Rule::LimitExceeded {
+        return jinja::without_arguments(&failure.message, &|name| scrubbed_name(task, name));
+    }
+    // A method, link or library may have been named by a value.
+    QUOTED
+        .replace_all(&failure.message, |name: &Captures<'_>| {
+            format!("`{}`", scrubbed_name(task, &name[1]))
+        })
+        .into_owned()
+}
+
+pub fn scrubbed(task: &Task<'_>, message: &str) -> String {
+    Context::of(task).scrub(message, None)
+}
+
+/// A template may build a name from a value.
+pub fn scrubbed_name(task: &Task<'_>, name: &str) -> String {
+    let job = task.job;
+    if job.properties.contains_key(name) || job.templates.iter().any(|it| it.mentions(name)) {
+        name.to_owned()
+    } else {
+        scrubbed(task, name)
+    }
+}
+
+/// What a job's message can have been made from.
+#[derive(Default)]
+struct Context<'a> {
+    templates: Vec<Cow<'a, str>>,
+    spec: &'a str,
+    /// The words of properties, links, the job's label, and keys that the manifest spells out.
+    names: HashSet<String>,
+    values: Values,
+}
+
+impl<'a> Context<'a> {
+    fn of(task: &Task<'a>) -> Self {
+        let mut context = Self::default();
+        for template in &task.job.templates {
+            let text = String::from_utf8_lossy(&template.content);
+            context.templates.push(text);
+        }
+        if let Some(spec) = task.job.spec.span.source() {
+            context.spec = &spec.text;
+        }
+        context.add_name(&task.planned.identity.to_string());
+        for name in task.job.properties.keys() {
+            context.add_name(name);
+        }
+        context.add_properties(&task.planned.given);
+        for (name, link) in &task.planned.links {
+            context.add_name(name);
+            if let Some(properties) = link.content.get("properties") {
+                context.add_properties(properties);
+            }
+        }
+        context
+    }
+
+    fn add_name(&mut self, name: &str) {
+        self.names.extend(words::texts(name).map(str::to_owned));
+    }
+
+    fn add_properties(&mut self, node: &Node) {
+        self.values.add(node);
+        for item in node.items() {
+            self.add_properties(item);
+        }
+        for (key, value) in node.entries() {
+            if key.origin.is_some() || fragment::is_fragment(key) {
+                self.values.add(key);
+            } else {
+                self.add_name(&key.key_text());
+            }
+            self.add_properties(value);
+        }
+    }
+
+    /// `line` is the number of the line that failed.
+    fn scrub(&self, message: &str, line: Option<usize>) -> String {
+        let message: String = message.trim().chars().take(LONGEST).collect();
+        let literals = Literals::new(&self.templates, line);
+        let gaps = Gaps::new(self);
+        let mut words = Vec::new();
+        for word in words::ranges(&message) {
+            if gaps.is_known(&message[word.clone()]) {
+                words.push(word);
+            } else {
+                words.extend(literals.split(&message, word));
+            }
+        }
+
+        let mut shown = String::new();
+        let mut done = 0;
+        for run in literals.runs(&message, &words, &self.values) {
+            if run.start > done {
+                shown += &gaps.shown(&message[done..run.start]);
+            }
+            shown += &message[run.start.max(done)..run.end];
+            done = run.end;
+        }
+        shown + &gaps.shown(&message[done..])
+    }
+}
