@@ -5,8 +5,10 @@ use rayon::prelude::*;
 use crate::base::progress::Progress;
 use crate::diagnostic::{self, Diagnostic, Error, ErrorKind, Rule};
 use crate::inputs::project::Project;
-use crate::output::report::Report;
-use crate::pipeline::{self, BaselineUse, Checked, Planned, Policy, Purpose, Stopped, Workspace};
+use crate::output::report::{Checks, Report};
+use crate::pipeline::{
+    self, BaselineUse, Checked, Lint, Planned, Policy, Purpose, Stopped, Workspace,
+};
 use crate::rules::Depth;
 
 pub struct Validation {
@@ -51,13 +53,13 @@ pub fn run(
 
     let deployments: Vec<&Planned<'_>> = stages.planned.iter().collect();
     let evaluations = pipeline::evaluate(&workspace, &deployments, Purpose::Validate)?;
-    let linted: Vec<pipeline::Findings> = evaluations
-        .par_iter()
-        .map(|evaluation| evaluation.lint())
-        .collect();
+    let lints = evaluations.par_iter().map(|evaluation| evaluation.lint());
+    let lints: Vec<Lint> = lints.collect::<Result<_, Error>>()?;
     let mut checked = Vec::new();
-    for (planned, linted) in deployments.into_iter().zip(linted) {
-        let findings = Policy::of(planned.loaded.member)?.apply(linted, Depth::Lint);
+    let mut checks = Checks::default();
+    for (planned, lint) in deployments.into_iter().zip(lints) {
+        checks += lint.checks;
+        let findings = lint.findings;
         checked.push(Checked { planned, findings });
     }
     let acceptance = pipeline::accept(project, &mut checked, baseline);
@@ -70,7 +72,9 @@ pub fn run(
     findings.extend(checked.into_iter().flat_map(|one| one.findings));
     findings.extend(acceptance.notes);
     let accepted = diagnostic::tidy(acceptance.accepted).len();
-    let report = Report::new(findings).with_accepted(accepted);
+    let report = Report::new(findings)
+        .with_accepted(accepted)
+        .with_checks(checks);
     Ok(Validation { report, troubles })
 }
 

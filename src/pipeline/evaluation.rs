@@ -1,9 +1,13 @@
 //! Runs the templates of several deployments at once, so that what they have in common runs once.
 
-use super::{Findings, Planned, Workspace, assumptions, failures, unchecked};
+use super::stand_ins::Understudy;
+use super::unchecked::Unchecked;
+use super::{Findings, Planned, Policy, Workspace, assumptions, failures};
+use crate::bosh::credentials::StandIns;
 use crate::bosh::release::Engine;
-use crate::diagnostic::Error;
+use crate::diagnostic::{Diagnostic, Error};
 use crate::inputs::Selection;
+use crate::output::report::Checks;
 use crate::render::{self, Evaluated, Options, Task};
 use crate::rules::{self, Depth};
 
@@ -31,16 +35,21 @@ pub fn evaluate<'a>(
     let mut evaluations = Vec::new();
     let mut tasks = Vec::new();
     let mut owners = Vec::new();
+    let fakes = StandIns::default();
     for (position, &planned) in deployments.iter().enumerate() {
         let skips_ruby = purpose == Purpose::Validate && planned.loaded.member.inputs.no_templates;
         let mut skipped = Vec::new();
-        for task in runnable_tasks(planned) {
+        let understudy = Understudy::new(planned, &fakes);
+        for mut task in runnable_tasks(planned) {
             if skips_ruby && task.job.engine == Engine::Erb {
                 skipped.push(task);
-            } else {
-                tasks.push(task);
-                owners.push(position);
+                continue;
             }
+            if purpose == Purpose::Validate && task.job.engine == Engine::Erb {
+                task.stand_ins = Some(understudy.for_job(task.planned, task.job));
+            }
+            tasks.push(task);
+            owners.push(position);
         }
         evaluations.push(Evaluation {
             planned,
@@ -77,20 +86,31 @@ fn runnable_tasks<'a>(planned: &'a Planned<'_>) -> Vec<Task<'a>> {
     tasks
 }
 
+/// What `validate` has to say of a deployment, before any baseline.
+pub struct Lint {
+    pub findings: Vec<Diagnostic>,
+    pub checks: Checks,
+}
+
 impl Evaluation<'_> {
-    /// Everything that `validate` has to say of the deployment.
-    pub fn lint(&self) -> Findings {
+    pub fn lint(&self) -> Result<Lint, Error> {
         let subject = self.planned.subject();
+        let unchecked = Unchecked::of(self);
         let mut failures = failures::of_templates(&self.jobs, &Selection::default());
-        failures.extend(unchecked::demanded_variables(self.planned));
+        failures.extend(unchecked.errors());
         let mut notes = assumptions::of_validate(subject.world);
-        notes.extend(unchecked::notes(self));
-        Findings {
+        notes.extend(unchecked.notes());
+        let findings = Findings {
             planning: self.planned.findings(),
             of_inputs: rules::inputs(&subject, Depth::Lint),
             failures,
             of_outputs: rules::outputs(&subject, &self.jobs),
             notes,
-        }
+        };
+        let findings = Policy::of(self.planned.loaded.member)?.apply(findings, Depth::Lint);
+        Ok(Lint {
+            checks: unchecked.checks(&findings),
+            findings,
+        })
     }
 }

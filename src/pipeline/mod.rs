@@ -13,12 +13,13 @@ mod planning;
 mod policy;
 mod rendering;
 mod selection;
+mod stand_ins;
 mod unchecked;
 mod uses;
 mod workspace;
 
 pub use baseline::{BaselineUse, Checked, accept};
-pub use evaluation::{Purpose, evaluate};
+pub use evaluation::{Lint, Purpose, evaluate};
 pub use keys::Keys;
 pub use load::{Loaded, patched_manifest};
 pub use planning::{Planned, PlannedProject, Stopped, plan};

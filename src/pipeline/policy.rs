@@ -173,7 +173,11 @@ fn count_hidden(hidden: Vec<Diagnostic>, notes: &[Diagnostic]) -> Vec<Diagnostic
         let names = wording::names(&jobs);
         let message =
             format!("{count} not checked, since an ignored error stops the render: {names}");
-        new_notes.push(Diagnostic::new(Rule::NotChecked, span, message).counting(jobs.len()));
+        let mut note = Diagnostic::new(Rule::NotChecked, span, message).counting(jobs.len());
+        for job in jobs {
+            note = note.in_job(job);
+        }
+        new_notes.push(note);
     }
     new_notes
 }

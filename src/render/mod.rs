@@ -5,7 +5,7 @@ mod evaluated;
 pub mod formats;
 mod jinja;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -37,6 +37,17 @@ pub struct StoodIn {
     pub properties: Node,
     /// Only those that have an unknown value in them.
     pub links: HashMap<String, Node>,
+    /// By the text of the unknown. Nothing is certain of one that is not here.
+    pub likeness: BTreeMap<String, Likeness>,
+}
+
+/// How much a stand-in is like the real value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Likeness {
+    /// Both are strings, and not empty.
+    SameClass,
+    /// The Director generates the real one, so a file that is well-formed with either is with both.
+    SameForm,
 }
 
 pub struct Options<'a> {
@@ -53,7 +64,8 @@ pub struct Outcome {
     /// None if the template failed, or asked for no file.
     pub content: Option<Arc<[u8]>>,
     pub failure: Option<Failure>,
-    /// The first unknown value that the template read.
+    /// The first unknown value that the template read. With stand-ins, only one that may have caused
+    /// its failure, or that leaves the form of its file open.
     pub unresolved: Option<String>,
     pub used_az_numbers: bool,
     /// What must differ between instances: a description, and the value.

@@ -23,7 +23,10 @@ fn json_has_a_version_a_summary_and_every_field() {
     assert_eq!(report["version"], 1);
     assert_eq!(
         report["summary"],
-        json!({"errors": 1, "warnings": 1, "notes": 1, "not_checked": 0, "accepted": 0})
+        json!({
+            "errors": 1, "warnings": 1, "notes": 1, "not_checked": 0, "accepted": 0, "generated": 0,
+            "jobs": {"checked": 1, "total": 1}, "templates": {"checked": 8, "total": 8},
+        })
     );
     let mut first = report["diagnostics"][0].clone();
     assert!(first["message"].take().is_string() && first["help"].take().is_string());

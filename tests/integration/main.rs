@@ -19,5 +19,6 @@ mod output;
 mod project;
 mod releases;
 mod secrets;
+mod stand_ins;
 mod store;
 mod support;

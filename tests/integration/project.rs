@@ -251,6 +251,7 @@ fn a_job_that_cannot_render_never_counts_as_checked() {
         folder
             .run(&validate)
             .expect(0)
+            .mentions("checked 0 of 1 job")
             .mentions("0 errors, 0 warnings, 1 not checked");
         folder
             .run(&format!("{validate} --require-checked"))

@@ -1,4 +1,4 @@
-//! `--stand-ins`: fakes for unresolved variables, the same in every run.
+//! Fakes for unresolved variables, the same in every run.
 
 use std::collections::HashMap;
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -16,6 +16,9 @@ use crate::yaml::{Map, Node, Value};
 /// One short, public key serves every fake: it is quick to make, and plainly unfit for use.
 static KEY: LazyLock<PrivateKey> =
     LazyLock::new(|| keys::generate(&mut rand::rngs::ChaCha8Rng::seed_from_u64(0), 1024));
+
+static RSA: LazyLock<Option<Node>> = LazyLock::new(|| keys::rsa_value(&KEY).ok());
+static SSH: LazyLock<Option<Node>> = LazyLock::new(|| keys::ssh_value(&KEY).ok());
 
 static ROOT: LazyLock<Option<Authority>> = LazyLock::new(|| {
     let request = CertificateRequest {
@@ -59,8 +62,8 @@ impl StandIns {
         match declaration.kind.as_str() {
             "password" => Some(word(name).into()),
             "certificate" => Some(self.certificate(name)),
-            "rsa" => keys::rsa_value(&KEY).ok(),
-            "ssh" => keys::ssh_value(&KEY).ok(),
+            "rsa" => RSA.clone(),
+            "ssh" => SSH.clone(),
             "user" => Some(Node::map(
                 ["username", "password", "password_hash"]
                     .map(|key| (key, word(&format!("{name}.{key}")).into())),
@@ -102,7 +105,7 @@ impl StandIns {
         } else if clues.mention(&["private", "pem"]) && clues.mention(&["key"]) {
             self.pem(variable, "private_key")
         } else if clues.mention(&["public"]) && clues.mention(&["key"]) {
-            let pair = keys::rsa_value(&KEY).unwrap_or_default();
+            let pair = RSA.clone().unwrap_or_default();
             pair.get("public_key").cloned().unwrap_or_default()
         } else if clues.mention(&["ca", "cacert", "cert", "certificate"])
             && !clues.mention(&["key", "skip", "password"])

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::Report;
+use super::{Report, Tally};
 use crate::diagnostic::{Diagnostic, Related, Severity};
 
 const VERSION: u32 = 1;
@@ -16,9 +16,16 @@ pub fn render(report: &Report) -> Value {
             "notes": report.count(Severity::Note),
             "not_checked": report.not_checked(),
             "accepted": report.accepted(),
+            "generated": report.generated(),
+            "jobs": tally(report.checks.jobs),
+            "templates": tally(report.checks.templates),
         },
         "diagnostics": report.diagnostics.iter().map(finding).collect::<Value>(),
     })
+}
+
+fn tally(tally: Tally) -> Value {
+    json!({"checked": tally.checked, "total": tally.total})
 }
 
 fn finding(finding: &Diagnostic) -> Value {

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::{marshal, needs_ruby};
 use crate::bosh::plan::Instance;
 use crate::bosh::release::Job;
-use crate::render::{Options, Task};
-use crate::yaml::Node;
+use crate::render::{Likeness, Options, StoodIn, Task};
+use crate::yaml::{Map, Node, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct CodeId(usize);
@@ -42,7 +42,7 @@ struct JobCode<'a> {
 pub struct Binding<'a> {
     pub properties: Vec<u8>,
     pub links: Vec<(&'a str, Vec<u8>)>,
-    /// The release, the AZ numbers, and whether anything is unknown.
+    /// The release, the AZ numbers, and what is unknown, as `Inputs` in job.rb reads them.
     pub facts: Vec<u8>,
 }
 
@@ -101,28 +101,64 @@ impl<'a> JobCode<'a> {
 impl<'a> Binding<'a> {
     fn of(task: &'a Task<'_>, options: &Options<'_>) -> Self {
         let planned = task.planned;
-        let mut has_unknowns = has_unknown(&planned.properties) || has_unknown(&planned.release);
-        if let Some(instance) = task.instances.first() {
-            has_unknowns |= has_unknown(&instance.spec);
-        }
+        let stand_ins = task.stand_ins.as_ref();
+        let all_links = task.links(options);
         let mut links = Vec::new();
-        for (name, link) in task.links(options) {
-            has_unknowns = has_unknowns || has_unknown(&link);
-            links.push((name, marshal::dump(&link)));
+        for (name, link) in &all_links {
+            let stood_in = stand_ins.and_then(|stand_ins| stand_ins.links.get(*name));
+            links.push((*name, marshal::dump(stood_in.unwrap_or(link))));
         }
+        let unknowns = unknown_branches(&Node::map([
+            ("properties", planned.properties.clone()),
+            ("links", Node::map(all_links)),
+        ]));
+        let mut facts = [&planned.release]
+            .into_iter()
+            .chain(task.instances.first().map(|instance| &instance.spec));
+        let any_unknown = unknowns.is_some() || facts.any(|node| !node.unknowns().is_empty());
+
         let facts = Node::list([
             planned.release.clone(),
             task.plan.az_numbers.clone(),
-            has_unknowns.into(),
+            any_unknown.into(),
+            unknowns.unwrap_or_else(|| Map::new().into()),
+            stand_ins.map(likeness).unwrap_or_default(),
         ]);
+        let properties = stand_ins.map_or(&planned.properties, |stand_ins| &stand_ins.properties);
         Self {
-            properties: marshal::dump(&planned.properties),
+            properties: marshal::dump(properties),
             links,
             facts: marshal::dump(&facts),
         }
     }
 }
 
-fn has_unknown(node: &Node) -> bool {
-    !node.unknowns().is_empty()
+/// For each unknown whose class is certain, whether its form is too.
+fn likeness(stand_ins: &StoodIn) -> Node {
+    let each = stand_ins.likeness.iter();
+    Node::map(
+        each.map(|(text, likeness)| (text.as_str(), (*likeness == Likeness::SameForm).into())),
+    )
+}
+
+/// The tree without all that holds no unknown value. None if nothing is left.
+fn unknown_branches(node: &Node) -> Option<Node> {
+    match &node.value {
+        Value::Unknown(_) => Some(node.clone()),
+        Value::List(items) => {
+            let kept: Vec<Node> = items.iter().filter_map(unknown_branches).collect();
+            (!kept.is_empty()).then(|| kept.into())
+        }
+        Value::Map(map) => {
+            let mut kept = Map::new();
+            for (key, value) in map.iter() {
+                let branch = unknown_branches(value);
+                if branch.is_some() || key.is_unknown() {
+                    kept.insert(key.clone(), branch.unwrap_or_default());
+                }
+            }
+            (!kept.is_empty()).then(|| kept.into())
+        }
+        _ => None,
+    }
 }

@@ -24,46 +24,6 @@ module Bosh
 end
 
 module Jobsmith
-  # Stands for a value that is still a ((variable)), or for a link that cannot be seen.
-  class Unresolved < String; end
-
-  # What the running template has read.
-  module Trace
-    class << self
-      attr_accessor :expects_unresolved, :unresolved, :instance_read, :used_az_numbers, :reads,
-                    :failed_link
-
-      def reset
-        @unresolved = @instance_read = @used_az_numbers = @failed_link = nil
-        @reads = []
-      end
-
-      def saw(value)
-        @unresolved ||= find_unresolved(value) if @expects_unresolved
-        value
-      end
-
-      def lookup(values, name)
-        name.split(".").each do |step|
-          break if values.nil? || values.is_a?(Unresolved)
-
-          values = values[step]
-        end
-        saw(values)
-      end
-
-      private
-
-      def find_unresolved(value)
-        return value if value.is_a?(Unresolved)
-        return unless value.is_a?(Hash) || value.is_a?(Array)
-
-        value.each { |inner| (found = find_unresolved(inner)) and return found }
-        nil
-      end
-    end
-  end
-
   # What `if_p` and `if_link` return. Without a receiver, a branch has been taken already.
   class Otherwise
     def initialize(receiver) = @receiver = receiver
@@ -105,9 +65,9 @@ module Jobsmith
   module LinkProperties
     include Properties
 
-    def properties = Trace.saw(@values)
+    def properties = @values.tap { Trace.saw(@unknown_values) }
 
-    private def jobsmith_property(name) = Trace.lookup(@values, name)
+    private def jobsmith_property(name) = Trace.lookup(@values, name, @unknown_values)
   end
 
   class LinkInstance
@@ -128,7 +88,10 @@ module Jobsmith
     STATUS_TERMS = { "healthy" => "s3", "unhealthy" => "s1", "all" => "s4" }.freeze
     FIRST_CHECK_TERMS = { "synchronous" => "y1", "asynchronous" => "y0" }.freeze
 
-    def initialize(name, content, az_numbers)
+    # `unknowns` are the branches of `content` that had an unknown value.
+    def initialize(name, content, unknowns, az_numbers)
+      @unknowns = unknowns
+      @unknown_values = unknowns["properties"]
       @jobsmith_link = name
       @content = content
       @values = content["properties"]
@@ -137,15 +100,15 @@ module Jobsmith
     end
 
     def instances
-      Trace.saw(@query ? @query["unresolved"] : @content["instances"])
+      Trace.saw(@unknowns[@query ? "query" : "instances"], opaque: true)
       @instances ||= @content["instances"].map { |facts| LinkInstance.new(@jobsmith_link, facts) }
     end
 
     # A manual link has no query, only the address that it was given.
     def address(criteria = {})
-      return Trace.saw(@content["address"]) unless @query
+      Trace.saw(@unknowns[@query ? "query" : "address"], opaque: true)
+      return @content["address"] unless @query
 
-      Trace.saw(@query["unresolved"])
       terms = [
         *criteria[:azs]&.map { |az| az_term(az) },
         *@query["terms"],
@@ -195,30 +158,32 @@ module Jobsmith
     end
 
     def raw_properties = @inputs.properties
+    def unknown_properties = @inputs.unknowns["properties"]
 
     def properties
-      Trace.saw(raw_properties)
+      Trace.saw(unknown_properties, as_struct: true)
       @properties_read = @properties ||= Scope.structs(raw_properties, OpenStruct)
     end
 
     def fact(name)
       Trace.instance_read = true
-      Trace.saw(facts[name])
+      facts[name].tap { |value| Trace.saw(value) }
     end
 
     def spec
       Trace.instance_read = true
       @inputs.expose_links if @wanted.include?("links")
-      Trace.saw(members) if Trace.expects_unresolved
+      Trace.saw(unknown_members, as_struct: true) if @inputs.any_unknown?
       @spec_read = @spec ||= Scope.structs(members, Spec)
     end
 
     def link(name)
       content = @inputs.link(name)
+      unknowns = @inputs.unknowns.dig("links", name) || {}
       known = content.is_a?(Hash) && content.key?("instances")
-      return Link.new(name, content, @inputs.az_numbers) if known
+      return Link.new(name, content, unknowns, @inputs.az_numbers) if known
 
-      Trace.saw(content)
+      Trace.saw(unknowns, opaque: true)
       nil
     end
 
@@ -243,6 +208,8 @@ module Jobsmith
       own["links"] = @inputs.public_links if @wanted.include?("links")
       instance.merge(own)
     end
+
+    def unknown_members = members.merge(@inputs.unknowns.slice(*@wanted))
 
     def differs?(struct, plain)
       case plain
@@ -273,9 +240,13 @@ class JobsmithContext
   def name = @jobsmith.fact("name")
   def index = @jobsmith.fact("index")
   def properties = @jobsmith.properties
-  def raw_properties = Jobsmith::Trace.saw(@jobsmith.raw_properties)
   def get_binding = binding
   def link(name) = @jobsmith.link(name) || Kernel.raise(UnknownLink, name)
+
+  def raw_properties
+    Jobsmith::Trace.saw(@jobsmith.unknown_properties)
+    @jobsmith.raw_properties
+  end
 
   def if_link(name)
     found = @jobsmith.link(name) or return Jobsmith::Otherwise.new(self)
@@ -285,6 +256,6 @@ class JobsmithContext
 
   private def jobsmith_property(name)
     Jobsmith::Trace.reads << name
-    Jobsmith::Trace.lookup(@jobsmith.raw_properties, name)
+    Jobsmith::Trace.lookup(@jobsmith.raw_properties, name, @jobsmith.unknown_properties)
   end
 end

@@ -3,16 +3,20 @@
 module Jobsmith
   # What a job's templates see besides their instance. A part is loaded anew only after a change.
   class Inputs
-    attr_reader :release, :az_numbers
+    # `unknowns` has the branches of "properties" and "links" that hold an unknown value. `typed`
+    # is nil unless they have stand-ins. It has those whose class is certain, by their text, each
+    # with whether its form is too.
+    attr_reader :release, :az_numbers, :unknowns, :typed
 
     def initialize(properties_dump, link_dumps, facts_dump)
       @properties_dump = properties_dump
       @link_dumps = link_dumps
-      @release, @az_numbers, Trace.expects_unresolved = Marshal.load(facts_dump)
+      @release, @az_numbers, @any_unknown, @unknowns, @typed = Marshal.load(facts_dump)
       @links = {}
       @pristine = {}.compare_by_identity
     end
 
+    def any_unknown? = @any_unknown
     def properties = (@properties_read = @properties ||= Marshal.load(@properties_dump))
 
     def link(name)
@@ -125,7 +129,7 @@ module Jobsmith
       @channel.flush
       definitions = Definitions.current
       @reuse.forget(template)
-      result = template.render(@context ||= new_context(instance))
+      result = template.render(@context ||= new_context(instance), @inputs.typed)
       repeated = @latest[template] == result
       repeated ? @channel.write("=") : reply(template, result)
 

@@ -9,6 +9,9 @@ module Jobsmith
     # The Ruby inside a source's tags, without comment tags.
     def self.code(source) = source.b.scan(/<%(?![%#])(.*?)%>/mn).join("\n")
 
+    # The part of a backtrace that is in templates.
+    def self.frames(locations) = locations.select { |frame| frame.path&.start_with?(FILE_PREFIX) }
+
     def initialize(source, number, siblings)
       @source = source
       @file = "#{FILE_PREFIX}#{number}"
@@ -28,8 +31,11 @@ module Jobsmith
       @compiled && Bytecode.touches_state?(JobsmithContext.instance_method(@method))
     end
 
-    # The notes, and the output.
-    def render(context)
+    # The body of the block that `ruby` defines the method with.
+    def syntax_tree = RubyVM::AbstractSyntaxTree.parse(ruby).children.last.children.last
+
+    # The notes, and the output. With `typed`, unknown values have stand-ins.
+    def render(context, typed)
       Trace.reset
       begin
         compile
@@ -38,7 +44,9 @@ module Jobsmith
       rescue Exception => e # The Director counts `exit` and syntax errors as ordinary failures too.
         failure = Failure.new(e, self).to_h
       end
-      notes = { failure: failure, unresolved: Trace.unresolved&.to_s,
+      unresolved = Trace.unresolved
+      unresolved = e ? Verdict.new(self, e, typed).unknown : Trace.unresolved(typed) if typed
+      notes = { failure: failure, unresolved: unresolved&.to_s,
                 used_az_numbers: Trace.used_az_numbers }.compact
       [notes.empty? ? "" : JSON.generate(notes), failure ? "" : output.text]
     end

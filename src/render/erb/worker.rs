@@ -15,9 +15,15 @@ use crate::diagnostic::Error;
 
 const SCRIPT: &str = concat!(
     include_str!("libraries.rb"),
+    include_str!("trace.rb"),
     include_str!("context.rb"),
     include_str!("failure.rb"),
     include_str!("template.rb"),
+    include_str!("influence/taint.rb"),
+    include_str!("influence/syntax.rb"),
+    include_str!("influence/variables.rb"),
+    include_str!("influence/flow.rb"),
+    include_str!("influence/verdict.rb"),
     include_str!("purity.rb"),
     include_str!("reuse.rb"),
     include_str!("job.rb"),

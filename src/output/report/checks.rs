@@ -1,0 +1,58 @@
+//! How much of a project `validate` has checked.
+
+use std::fmt;
+use std::ops::AddAssign;
+
+use crate::diagnostic::wording;
+
+/// Each instance group's job counts by itself, and so does each template of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Checks {
+    /// A job is checked if all its templates are.
+    pub jobs: Tally,
+    /// Those of a job that is not supplied cannot be counted.
+    pub templates: Tally,
+    /// The variables that are left to the Director, and were checked by their type.
+    pub generated: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tally {
+    pub checked: usize,
+    pub total: usize,
+}
+
+impl AddAssign for Checks {
+    fn add_assign(&mut self, other: Self) {
+        self.jobs += other.jobs;
+        self.templates += other.templates;
+        self.generated += other.generated;
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.checked += other.checked;
+        self.total += other.total;
+    }
+}
+
+impl fmt::Display for Checks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "checked {} of {}",
+            self.jobs.checked,
+            wording::count(self.jobs.total, "job")
+        )?;
+        if self.templates.total > 0 {
+            let total = wording::count(self.templates.total, "template");
+            write!(f, " and {} of {total}", self.templates.checked)?;
+        }
+        if self.generated > 0 {
+            let variables = wording::count(self.generated, "variable");
+            write!(f, "; the Director will generate {variables}")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,174 @@
+//! Counts and names what `validate` could not check: variables, jobs, links and templates.
+
+mod templates;
+mod variables;
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+
+use templates::UncheckedTemplates;
+use variables::Valueless;
+
+use super::evaluation::Evaluation;
+use crate::bosh::manifest::JobEntry;
+use crate::bosh::plan::{Definition, Plan, PlannedJob, Resolution};
+use crate::diagnostic::{Diagnostic, JobId, Rule, wording};
+use crate::output::report::{Checks, Tally};
+
+pub struct Unchecked<'a> {
+    evaluation: &'a Evaluation<'a>,
+    /// The jobs whose templates ran, or would have but for `--no-templates`.
+    evaluated: HashSet<JobId>,
+    variables: Valueless<'a>,
+    templates: UncheckedTemplates<'a>,
+}
+
+impl<'a> Unchecked<'a> {
+    pub fn of(evaluation: &'a Evaluation<'a>) -> Self {
+        let tasks = evaluation
+            .jobs
+            .iter()
+            .map(|job| &job.task)
+            .chain(&evaluation.skipped);
+        Self {
+            evaluation,
+            evaluated: tasks.map(|task| task.planned.identity.id).collect(),
+            variables: Valueless::of(evaluation.planned),
+            templates: UncheckedTemplates::of(evaluation),
+        }
+    }
+
+    /// The variables that `--var-errs` demands.
+    pub fn errors(&self) -> Vec<Diagnostic> {
+        self.variables.errors()
+    }
+
+    pub fn notes(&self) -> Vec<Diagnostic> {
+        let plan = &self.evaluation.planned.plan;
+        let mut notes = self.variables.notes();
+        notes.extend(unsupplied_jobs(plan));
+        notes.extend(jobs_that_did_not_run(plan, &self.evaluated));
+        notes.extend(links(plan));
+        notes.extend(self.templates.notes());
+        notes
+    }
+
+    /// `shown` are the findings that the policy left, which may count more jobs as not checked.
+    pub fn checks(&self, shown: &[Diagnostic]) -> Checks {
+        let mut named = HashSet::new();
+        for note in shown.iter().filter(|finding| finding.unchecked() > 0) {
+            named.extend(note.jobs());
+        }
+
+        let mut checks = Checks {
+            generated: self.variables.generated(),
+            ..Checks::default()
+        };
+        for (group, planned) in self.evaluation.planned.plan.jobs() {
+            if group.instances.is_empty() {
+                continue;
+            }
+            let id = planned.identity.id;
+            let all = planned.job().map_or(&[][..], |job| &job.templates);
+            let mut templates = Tally {
+                checked: 0,
+                total: all.len(),
+            };
+            if self.evaluated.contains(&id) {
+                let checked = all.iter().filter(|one| !self.templates.has(id, one));
+                templates.checked = checked.count();
+                if templates.checked == templates.total && !named.contains(&planned.identity) {
+                    checks.jobs.checked += 1;
+                }
+            }
+            checks.jobs.total += 1;
+            checks.templates += templates;
+        }
+        checks
+    }
+}
+
+fn unsupplied_jobs(plan: &Plan) -> Option<Diagnostic> {
+    let mut entries: Vec<&JobEntry> = Vec::new();
+    for (_, planned) in plan.jobs() {
+        if matches!(planned.definition, Definition::Unsupplied) {
+            entries.push(&planned.entry);
+        }
+    }
+    let first = entries.first()?;
+    let mut jobs = IndexSet::new();
+    let mut releases = IndexSet::new();
+    for entry in &entries {
+        jobs.insert(entry.name.as_str());
+        releases.insert(entry.release.as_ref().unwrap_or(&entry.name).to_string());
+    }
+    let count = wording::count(jobs.len(), "job");
+    let message = format!(
+        "{count} not checked, for lack of {}",
+        wording::names(releases)
+    );
+    let note = first
+        .name
+        .finding(Rule::NotChecked, message)
+        .counting(jobs.len());
+    Some(note.with_help("pass releases with --release NAME=PATH or --releases-dir"))
+}
+
+/// A group without instances renders nothing, so nothing of it is left to check.
+fn jobs_that_did_not_run(plan: &Plan, evaluated: &HashSet<JobId>) -> Vec<Diagnostic> {
+    let mut faulty = Vec::new();
+    let mut unselected = Vec::new();
+    for (group, planned) in plan.jobs() {
+        if group.instances.is_empty() || matches!(planned.definition, Definition::Unsupplied) {
+            continue;
+        }
+        if planned.runnable_job().is_none() {
+            faulty.push(planned);
+        } else if !evaluated.contains(&planned.identity.id) {
+            unselected.push(planned);
+        }
+    }
+    let mut notes = Vec::new();
+    notes.extend(jobs_note(
+        &faulty,
+        "an error keeps the templates from running",
+    ));
+    notes.extend(jobs_note(
+        &unselected,
+        "the selection leaves the templates out",
+    ));
+    notes
+}
+
+fn jobs_note(jobs: &[&PlannedJob], why: &str) -> Option<Diagnostic> {
+    let names: IndexSet<String> = jobs.iter().map(|job| job.entry.name.to_string()).collect();
+    let count = wording::count(names.len(), "job");
+    let message = format!(
+        "{count} not checked, since {why}: {}",
+        wording::names(&names)
+    );
+    let mut note = Diagnostic::new(Rule::NotChecked, jobs.first()?.entry.name.span(), message);
+    for job in jobs {
+        note = note.in_job(&job.identity);
+    }
+    Some(note.counting(names.len()))
+}
+
+fn links(plan: &Plan) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
+    for (_, planned) in plan.jobs() {
+        for link in planned.links.values() {
+            if let Resolution::Unavailable(why) = &link.resolution
+                && why.kind() == Rule::LinkMissing
+            {
+                notes.push(
+                    why.clone()
+                        .with_rule(Rule::NotChecked)
+                        .in_job(&planned.identity),
+                );
+            }
+        }
+    }
+    notes
+}

@@ -1,0 +1,134 @@
+# Tells whether an unknown value had a say in a template's failure.
+#
+# The run shows on which lines unknown values were read, and where it failed. `Flow` follows those
+# values through the syntax tree, into variables, methods and conditions. The failure stands for any
+# real value only if none reaches the failing call or a condition around it. Where the tree cannot
+# tell, an unknown gets the blame.
+
+module Jobsmith
+  class Verdict
+    # The methods through which a template gets values.
+    READERS = %i[address else_if_link else_if_p if_link if_p index instances link name p properties
+                 raw_properties spec].freeze
+    RAISERS = %i[fail raise].freeze
+
+    # The taints of a call's parts.
+    Operands = Struct.new(:receiver, :arguments, :result)
+
+    # `typed` has the unknowns whose class is certain.
+    def initialize(template, error, typed)
+      @template = template
+      @error = error
+      @frames = Template.frames(error.backtrace_locations || [])
+      @taints = Trace.unknown_reads.to_h { |read| [read, Taint.of(read, typed)] }
+      @unplaced = @taints.keys
+      @blame = Taint::NONE
+      @found_failing_call = false
+    end
+
+    # The unknown value that may be the cause, if there is one.
+    def unknown
+      return if !(Trace.unresolved || Trace.unknown_read_earlier) || @error.is_a?(SyntaxError)
+      return Trace.unresolved unless all_in_this_template?
+
+      Flow.new(self).follow(@template.syntax_tree)
+      return Trace.unresolved unless @found_failing_call && @unplaced.empty?
+
+      @blame.leaves.first&.unknown
+    rescue ScriptError, StandardError, SystemStackError
+      Trace.unresolved
+    end
+
+    # What the template got from this call, or only for one `property` of several. `callers` are
+    # the calls that led into its method.
+    def read_by(call, callers, property = nil)
+      return Taint::NONE unless READERS.include?(call.name)
+
+      reads = @taints.select do |read, _|
+        next false if property && read.property && read.property != property
+
+        at?(read.frames, call, callers) && call.may_ask_for?(read.property)
+      end
+      @unplaced -= reads.keys
+      Taint.union(reads.values)
+    end
+
+    # Takes note of a call, if the failure may have been in it or passed through it.
+    def consider(call, callers, operands, conditions)
+      @blame |= conditions if @frames.drop(1).any? { |frame| call.lines.cover?(frame.lineno) }
+      return unless at?(@frames, call, callers) && may_have_failed?(call)
+
+      @found_failing_call = true
+      @blame |= conditions
+      @blame |= deciding(call, operands)
+    end
+
+    # For a value whose way cannot be followed.
+    def anything = Taint.union(@taints.values).computed | from_earlier
+
+    # For a variable that only an earlier template can have set.
+    def from_earlier = Trace.unknown_read_earlier&.then { Taint.from(_1) } || Taint::NONE
+
+    private
+
+    def all_in_this_template?
+      [@frames, *@taints.keys.map(&:frames)].all? do |frames|
+        !frames.empty? && frames.all? { |frame| frame.path == @template.file }
+      end
+    end
+
+    def at?(frames, call, callers)
+      call.lines.cover?(frames.first.lineno) &&
+        callers.all? { |outer| frames.any? { |frame| outer.lines.cover?(frame.lineno) } }
+    end
+
+    # A line may have several calls.
+    def may_have_failed?(call)
+      return true if RAISERS.include?(call.name)
+
+      case @error
+      when JobsmithContext::UnknownProperty
+        call.name == :p && Array(@error.name).any? { |name| call.may_ask_for?(name) }
+      else !plain_raise? && [nil, call.name].include?(failed_method)
+      end
+    end
+
+    # The taint of what decides whether the call fails in this way.
+    def deciding(call, operands)
+      # The words of a `raise` do not decide whether it is reached.
+      return Taint::NONE if RAISERS.include?(call.name)
+      # No real string has a method that its stand-in lacks.
+      return operands.receiver.presence if lacked_by_string?
+      # An argument of the wrong class is refused, whatever the receiver holds.
+      return operands.receiver.outline.untyped | operands.arguments if wrong_argument?(call)
+
+      operands.result.outline
+    end
+
+    # The name of the method that was missing, or of Ruby's own that raised, if that can be told.
+    def failed_method
+      return @error.name if lacked_by_string?
+
+      inner, outer = @error.backtrace_locations
+      return unless inner.path == @template.file && outer&.lineno == inner.lineno
+
+      inner.base_label.to_sym unless inner.label.match?(/\A(block|rescue|ensure)\b/)
+    end
+
+    def lacked_by_string?
+      @error.is_a?(NoMethodError) && @error.receiver.is_a?(String)
+    rescue ArgumentError
+      false
+    end
+
+    def wrong_argument?(call)
+      failed_method && call.arguments.any? && @error.is_a?(TypeError) &&
+        @error.message.match?(/\Ano implicit conversion of \w+ into (Array|Hash|String)\z/)
+    end
+
+    # Only `raise` gives this very class, unless the error began in a library.
+    def plain_raise?
+      @error.instance_of?(RuntimeError) && @error.backtrace_locations.first.path == @template.file
+    end
+  end
+end

@@ -1,0 +1,69 @@
+# What the running template has read.
+
+module Jobsmith
+  # Stands for a value that is still a ((variable)), or for a link that cannot be seen.
+  class Unresolved < String; end
+
+  module Trace
+    # `unknown` is the part of the value that holds unknowns. `frames` are innermost first.
+    Read = Struct.new(:unknown, :property, :frames, :as_struct)
+
+    class << self
+      attr_accessor :instance_read, :used_az_numbers, :reads, :failed_link
+      attr_reader :unknown_reads, :unknown_read_earlier
+
+      def reset
+        @unknown_read_earlier ||= unresolved
+        @instance_read = @used_az_numbers = @failed_link = nil
+        @reads = []
+        @unknown_reads = []
+      end
+
+      # The first unknown value that was read, apart from those that are true in `except`.
+      def unresolved(except = {}) = first_unresolved(@unknown_reads&.map(&:unknown), except)
+
+      # An `opaque` unknown bears on the value in some way that its place does not show.
+      def saw(unknown, property: nil, as_struct: false, opaque: false)
+        first = first_unresolved(unknown) or return
+        unknown = { first => nil } if opaque
+        frames = Purity.overlook { Template.frames(Kernel.caller_locations) }
+        (@unknown_reads ||= []) << Read.new(unknown, property, frames, as_struct)
+      end
+
+      # `unknowns` are the branches of `values` that had an unknown before any stand-in.
+      def lookup(values, name, unknowns = nil)
+        saw(dig_unknowns(unknowns, name), property: name) if unknowns
+        dig(values, name)
+      end
+
+      private
+
+      def dig(values, name)
+        name.split(".").each do |step|
+          break if values.nil? || values.is_a?(Unresolved)
+
+          values = values[step]
+        end
+        values
+      end
+
+      # An unknown key may be any name.
+      def dig_unknowns(unknowns, name)
+        name.split(".").each do |step|
+          break unless unknowns.is_a?(Hash) && unknowns.keys.none?(Unresolved)
+
+          unknowns = unknowns[step]
+        end
+        unknowns
+      end
+
+      def first_unresolved(value, except = {})
+        return value if value.is_a?(Unresolved) && !except[value]
+        return unless value.is_a?(Hash) || value.is_a?(Array)
+
+        value.each { |inner| (found = first_unresolved(inner, except)) and return found }
+        nil
+      end
+    end
+  end
+end
