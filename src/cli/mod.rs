@@ -1,6 +1,7 @@
 //! The command line, with a file for each command. Only this folder prints or exits, and its flags
 //! and exit statuses never change their meaning.
 
+mod arguments;
 mod diff;
 mod explain;
 mod flags;
@@ -10,13 +11,16 @@ mod render;
 mod schema;
 mod terminal;
 mod test;
+mod usage;
 mod validate;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::diagnostic::ErrorKind;
+use crate::diagnostic::{Error, ErrorKind};
+use usage::CommandLine;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -95,18 +99,8 @@ enum Exit {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Validate(flags) => flags.run(),
-        Command::Render(flags) => flags.run(),
-        Command::Interpolate(flags) => flags.run(),
-        Command::Test(flags) => flags.run(),
-        Command::Diff(flags) => flags.run(),
-        Command::Explain(flags) => flags.run(),
-        Command::Schema(flags) => flags.run(),
-        Command::Completions { shell } => manual::completions(shell),
-        Command::Man => manual::man(),
-    };
-    let exit = match outcome {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let exit = match run(&words) {
         Ok(exit) => exit,
         Err(error) => {
             terminal::report_error(&error);
@@ -117,4 +111,19 @@ pub fn main() -> ExitCode {
         }
     };
     ExitCode::from(exit as u8)
+}
+
+fn run(words: &[OsString]) -> Result<Exit, Error> {
+    let line = CommandLine::new(words);
+    match line.parse()?.command {
+        Command::Validate(flags) => line.check_paths().and_then(|()| flags.run()),
+        Command::Render(flags) => line.check_paths().and_then(|()| flags.run()),
+        Command::Interpolate(flags) => line.check_paths().and_then(|()| flags.run()),
+        Command::Diff(flags) => line.check_paths().and_then(|()| flags.run()),
+        Command::Test(flags) => flags.run(),
+        Command::Explain(flags) => flags.run().map_err(|error| line.without_strays(error)),
+        Command::Schema(flags) => flags.run().map_err(|error| line.without_strays(error)),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man(),
+    }
 }

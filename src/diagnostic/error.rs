@@ -5,6 +5,13 @@ use std::{fmt, io};
 
 use super::{Diagnostic, Rule, tidy};
 
+/// The bytes that file systems allow in one name of a path, and that macOS allows in all of it.
+const LONGEST_NAME: usize = 255;
+const LONGEST_PATH: usize = 1024;
+const EXTENSIONS: [&str; 12] = [
+    "yml", "yaml", "json", "txt", "pem", "crt", "cert", "key", "pub", "conf", "ini", "tgz",
+];
+
 /// The broad cause of an [`Error`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -67,7 +74,7 @@ impl Error {
     }
 
     pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
-        let message = format!("cannot read {}: {cause}", path.display());
+        let message = format!("cannot read {}: {cause}", shown(path));
         match cause.kind() {
             io::ErrorKind::FileTooLarge => {
                 Diagnostic::unplaced(Rule::LimitExceeded, message).into()
@@ -77,7 +84,31 @@ impl Error {
     }
 
     pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
-        Self::system(format!("cannot write {}: {cause}", path.display()))
+        Self::system(format!("cannot write {}: {cause}", shown(path)))
+    }
+
+    /// Whether text that may as well be a secret can be quoted: it leads to a file, or is plainly
+    /// meant to, as `certs/ca.pem` is.
+    pub(crate) fn is_surely_a_path(path: &Path) -> bool {
+        let text = path.to_string_lossy();
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let is_plain = text.len() <= LONGEST_NAME
+            && EXTENSIONS.contains(&extension.as_ref())
+            && text
+                .chars()
+                .all(|c| c.is_alphanumeric() || "/._-~=".contains(c));
+        is_plain || path.symlink_metadata().is_ok()
+    }
+
+    /// Whether what was given as a path looks like `name=value`, YAML or a key, and is no path.
+    pub(crate) fn may_be_a_value(path: &Path) -> bool {
+        let text = path.to_string_lossy();
+        let is_odd = text.contains(['=', '{', '"', '\n', '\r'])
+            || text.contains(": ")
+            || text.ends_with(':')
+            || path.iter().any(|name| name.len() > LONGEST_NAME)
+            || text.len() > LONGEST_PATH;
+        is_odd && !Self::is_surely_a_path(path)
     }
 
     pub(crate) fn with_prefix(mut self, text: &str) -> Self {
@@ -92,6 +123,13 @@ impl Error {
             _ => self,
         }
     }
+}
+
+fn shown(path: &Path) -> String {
+    if Error::may_be_a_value(path) {
+        return "a path that looks like a value, and so is not shown".to_owned();
+    }
+    path.display().to_string()
 }
 
 impl From<Diagnostic> for Error {

@@ -1,0 +1,154 @@
+//! Tells which words of a command line may be a secret, or a piece that the shell cut from one.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, Command};
+
+use crate::diagnostic::Error;
+
+/// The flags that take `NAME=SECRET`, rightly or by mistake.
+const VARIABLE_FLAGS: [&str; 2] = ["var", "var-file"];
+
+/// The flags that name a file to read, and so may be given its content by mistake.
+const FILE_FLAGS: [&str; 7] = [
+    "vars-file",
+    "ops-file",
+    "new-ops-file",
+    "credhub-export",
+    "cloud-config",
+    "runtime-config",
+    "instances",
+];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Harmless,
+    /// What a variable's flag takes, with the flag if both are one word.
+    Variable,
+    /// Follows a variable with no flag between them. It has the path that it would be read as.
+    Stray(PathBuf),
+    /// Looks like a value, and stands where a path should. It has its flag, if one takes it.
+    Misplaced(Option<String>),
+}
+
+/// The role of each word. The first word is the program.
+pub fn roles(words: &[OsString], program: &Command) -> Vec<Role> {
+    let mut roles = Vec::new();
+    let mut open: Option<&Arg> = None;
+    let mut after_secret = false;
+    for word in words {
+        let text = word.to_string_lossy();
+        let flag = Flag::of(&text, program);
+        let role = match (open.take(), flag) {
+            // `-v pw=a -long` would be read as `-l ong`.
+            (_, Some(flag)) if after_secret && flag.is_joined && !flag.is_variable() => {
+                Role::Stray(flag.value.unwrap_or_default())
+            }
+            (_, Some(Flag { arg, value, .. })) => match value {
+                Some(value) => role_of_value(arg, &value),
+                None => {
+                    open = arg.get_action().takes_values().then_some(arg);
+                    Role::Harmless
+                }
+            },
+            (Some(arg), None) => role_of_value(arg, Path::new(word)),
+            (None, None) if after_secret => Role::Stray(word.into()),
+            (None, None) if !is_long_flag(&text) && Error::may_be_a_value(Path::new(word)) => {
+                Role::Misplaced(None)
+            }
+            (None, None) => Role::Harmless,
+        };
+        after_secret = role != Role::Harmless;
+        roles.push(role);
+    }
+    roles
+}
+
+/// A word that starts with a flag of any command.
+struct Flag<'a> {
+    arg: &'a Arg,
+    value: Option<PathBuf>,
+    /// It has the form `-lVALUE`.
+    is_joined: bool,
+}
+
+impl<'a> Flag<'a> {
+    fn of(word: &str, program: &'a Command) -> Option<Self> {
+        let mut known = program.get_subcommands().flat_map(Command::get_arguments);
+        if let Some(rest) = word.strip_prefix("--") {
+            let name = rest.split('=').next();
+            return Some(Self {
+                arg: known.find(|arg| arg.get_long() == name)?,
+                value: rest.split_once('=').map(|(_, value)| value.into()),
+                is_joined: false,
+            });
+        }
+        let mut letters = word.strip_prefix('-')?.chars();
+        let letter = letters.next()?;
+        let rest = letters.as_str();
+        let is_joined = !rest.is_empty();
+        Some(Self {
+            arg: known.find(|arg| arg.get_short() == Some(letter))?,
+            value: is_joined.then(|| rest.strip_prefix('=').unwrap_or(rest).into()),
+            is_joined,
+        })
+    }
+
+    fn is_variable(&self) -> bool {
+        VARIABLE_FLAGS.contains(&self.arg.get_long().unwrap_or_default())
+    }
+}
+
+fn role_of_value(flag: &Arg, value: &Path) -> Role {
+    let name = flag.get_long().unwrap_or_default();
+    if VARIABLE_FLAGS.contains(&name) {
+        return Role::Variable;
+    }
+    if !Error::may_be_a_value(value) {
+        return Role::Harmless;
+    }
+    if FILE_FLAGS.contains(&name) {
+        return Role::Misplaced(Some(name.to_owned()));
+    }
+    // A store need not exist yet, so an odd name is no fault.
+    if name == "vars-store" {
+        return Role::Variable;
+    }
+    Role::Harmless
+}
+
+/// Of `--misspelt=VALUE`, clap quotes only the name.
+fn is_long_flag(word: &str) -> bool {
+    let name = word.split('=').next().unwrap_or_default();
+    name.starts_with("--") && name.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+    use crate::cli::Cli;
+
+    fn suspects(line: &str) -> Vec<&str> {
+        let words: Vec<OsString> = line.split(' ').map(OsString::from).collect();
+        let mut found = Vec::new();
+        for (word, role) in line.split(' ').zip(roles(&words, &Cli::command())) {
+            if role != Role::Harmless {
+                found.push(word);
+            }
+        }
+        found
+    }
+
+    #[test]
+    fn a_secret_may_reach_to_the_next_flag() {
+        let line = "int -v a=b c --d -lost -o e f --var=g=h i --release j=k l";
+        assert_eq!(
+            suspects(line),
+            ["a=b", "c", "--d", "-lost", "--var=g=h", "i"]
+        );
+        assert_eq!(suspects("int -l a: b --strict c d=e"), ["a:", "b", "d=e"]);
+    }
+}
