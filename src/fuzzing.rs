@@ -1,10 +1,12 @@
 //! Entry points for the targets in `fuzz/`. Built only under `cargo fuzz`.
 
 use crate::base::source::Exposure;
+use crate::bosh::interpolate::credhub::read::{Export, json_as_yaml};
+use crate::bosh::interpolate::credhub::{CredHub, Owner};
 use crate::bosh::interpolate::{self, OpsLog, Variables, ops};
 use crate::bosh::release::tarball;
 use crate::yaml::{self, Dialect, Node, go};
-use crate::{Diagnostic, Format, Inputs, Report};
+use crate::{Diagnostic, Error, Format, Inputs, Report};
 
 fn tree(bytes: &[u8], dialect: Dialect, findings: &mut Vec<Diagnostic>) -> Option<Node> {
     let parsed = yaml::decode("fuzz.yml", bytes, Exposure::Masked)
@@ -77,6 +79,32 @@ pub fn variables(bytes: &[u8]) {
         }
     }
     report(findings);
+}
+
+/// A manifest of the deployment `d`, and a CredHub export for it.
+pub fn credhub_exports(bytes: &[u8]) {
+    let mut findings = Vec::new();
+    let text = String::from_utf8_lossy(bytes);
+    let (manifest, export) = text.split_once("\n%%\n").unwrap_or(("((a))", &text));
+    let export = json_as_yaml(export);
+    if let Some(document) = tree(manifest.as_bytes(), Dialect::Go, &mut findings)
+        && let Some(file) = tree(export.as_bytes(), Dialect::GoVars, &mut findings)
+        && let Err(error) = fill_from_export(&document, &file)
+    {
+        findings.extend_from_slice(error.diagnostics());
+    }
+    report(findings);
+}
+
+fn fill_from_export(document: &Node, file: &Node) -> Result<String, Error> {
+    let owner = Owner {
+        director: None,
+        deployment: Some("d"),
+    };
+    let mut variables = Variables::default();
+    variables.credhub = Some(CredHub::new(vec![Export::of(file)?], owner)?.into());
+    let filled = interpolate::fill(document, &mut variables, &mut |_, _| Ok(None))?;
+    Ok(yaml::to_string(&filled.document))
 }
 
 /// A release tarball, or a job archive.

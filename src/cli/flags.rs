@@ -44,6 +44,12 @@ pub struct VariableFlags {
     /// Take variables from a store; `interpolate` also generates into it
     #[arg(long, value_name = "FILE")]
     vars_store: Option<PathBuf>,
+    /// Take the remaining variables from the output of `credhub export`
+    #[arg(long, value_name = "FILE")]
+    credhub_export: Vec<PathBuf>,
+    /// The Director whose credentials to take, if the exports have several
+    #[arg(long, value_name = "NAME")]
+    director: Option<String>,
 }
 
 #[derive(Args)]
@@ -148,6 +154,12 @@ impl VariableFlags {
         if let Some(path) = &self.vars_store {
             inputs = inputs.vars_store(path);
         }
+        for path in &self.credhub_export {
+            inputs = inputs.credhub_export(path);
+        }
+        if let Some(name) = &self.director {
+            inputs = inputs.director(name);
+        }
         Ok(inputs)
     }
 }
@@ -165,6 +177,9 @@ impl ReleaseFlags {
 impl InputFlags {
     pub fn project(&self, path: Option<&Path>) -> Result<Project, Error> {
         let mut project = project(path, self.deployment.as_deref())?;
+        if self.variables.director.is_some() {
+            project.check_one_director()?;
+        }
         project.adjust(|inputs| self.apply(inputs))?;
         project.lend_to_others(&self.apply(Inputs::new(""))?);
         Ok(project)

@@ -1,5 +1,7 @@
 //! `jobsmith interpolate`: the document that `bosh interpolate` prints.
 
+use std::slice;
+
 use crate::base::progress::Progress;
 use crate::bosh::credentials;
 use crate::bosh::interpolate::{self, Variables};
@@ -17,10 +19,12 @@ pub fn run(
     let documents = Documents::default();
     let (document, _) = pipeline::patched_manifest(inputs, &documents, warnings)?;
     let mut variables = Variables::load(&inputs.variables, &documents, warnings)?;
+    variables.add_exports(&inputs.variables, &document, &documents, warnings)?;
     let filled = match &inputs.variables.store {
         Some(path) => credentials::fill_from_store(&document, &mut variables, path, progress)?,
         None => interpolate::fill(&document, &mut variables, &mut |_, _| Ok(None))?,
     };
+    warnings.extend(variables.note_on_exports(slice::from_ref(&filled)));
     let mut faults = Vec::new();
     if inputs.var_errs {
         for (name, span) in &filled.missing {

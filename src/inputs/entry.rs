@@ -14,7 +14,7 @@ use crate::yaml::Node;
 #[serde(deny_unknown_fields, default)]
 pub struct Entry {
     pub(super) name: Option<String>,
-    pub(super) director: Option<String>,
+    director: Option<String>,
     pub(super) manifest: Option<PathBuf>,
     ops_files: Vec<PathBuf>,
     /// Read from the tree, which types values as the bosh CLI does.
@@ -24,6 +24,7 @@ pub struct Entry {
     vars_files: Vec<PathBuf>,
     vars_env: Vec<String>,
     vars_store: Option<PathBuf>,
+    credhub_exports: Vec<PathBuf>,
     releases: Vec<String>,
     releases_dirs: Vec<PathBuf>,
     cloud_configs: Vec<PathBuf>,
@@ -92,6 +93,12 @@ impl Entry {
             inputs
                 .variables
                 .add(VariableSource::Written { name, value });
+        }
+        for path in &self.credhub_exports {
+            inputs = inputs.credhub_export(folder.join(path));
+        }
+        if node.get("director").is_some() {
+            inputs.variables.director.clone_from(&self.director);
         }
         inputs.variables.finish_layer();
         inputs

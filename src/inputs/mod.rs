@@ -126,6 +126,18 @@ impl Inputs {
         self
     }
 
+    /// Takes variables that no other source has from the output of `credhub export`.
+    pub fn credhub_export(mut self, path: impl Into<PathBuf>) -> Self {
+        self.variables.exports.push(path.into());
+        self
+    }
+
+    /// Takes from CredHub exports what they have under this Director's name.
+    pub fn director(mut self, name: impl Into<String>) -> Self {
+        self.variables.director = Some(name.into());
+        self
+    }
+
     /// Supplies a release folder or tarball, under `name` or else under its own.
     pub fn release(mut self, name: Option<&str>, path: impl Into<PathBuf>) -> Self {
         self.releases.push((name.map(str::to_owned), path.into()));

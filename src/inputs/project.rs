@@ -1,5 +1,6 @@
 //! The deployments of a run: those of a `jobsmith.yml`, or a lone manifest.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -92,15 +93,12 @@ impl Project {
                 );
                 return Err(finding.with_help("give each its own `name`").into());
             }
-            let director = match node.get("director") {
-                Some(_) => &entry.director,
-                None => &defaults.director,
-            };
+            let inputs = entry.add_to(shared.clone(), node, folder);
             members.push(Member {
                 is_chosen: wanted.is_none_or(|wanted| wanted == name),
                 name: Some(name),
-                director: director.clone(),
-                inputs: entry.add_to(shared.clone(), node, folder),
+                director: inputs.variables.director.clone(),
+                inputs,
             });
         }
         let project = Self { members };
@@ -150,6 +148,7 @@ impl Project {
     /// Offers the other deployments what was given for the chosen one, but for its ops files.
     /// Whatever they have themselves wins, since a name may mean something else there.
     pub fn lend_to_others(&mut self, given: &Inputs) {
+        self.lend_exports();
         for member in &mut self.members {
             if member.is_chosen {
                 continue;
@@ -167,6 +166,37 @@ impl Project {
             if inputs.instances.is_none() {
                 inputs.instances.clone_from(&given.instances);
             }
+        }
+    }
+
+    /// One Director's name cannot stand for the deployments of several.
+    pub fn check_one_director(&self) -> Result<(), Error> {
+        let directors: HashSet<&Option<String>> = self.chosen().map(|one| &one.director).collect();
+        if directors.len() > 1 {
+            return Err(Error::usage(format!(
+                "--director names one Director, but the deployments have several; choose one of \
+                 {} with --deployment",
+                self.names()
+            )));
+        }
+        Ok(())
+    }
+
+    /// The deployments of one Director have one CredHub, in which each has its own folder.
+    fn lend_exports(&mut self) {
+        let Ok(chosen) = self.only().cloned() else {
+            return;
+        };
+        let lent = &chosen.inputs.variables;
+        for member in &mut self.members {
+            if member.is_chosen || member.director != chosen.director {
+                continue;
+            }
+            let own = &mut member.inputs.variables;
+            let mut exports = lent.exports.clone();
+            exports.retain(|path| !own.exports.contains(path));
+            own.exports.splice(..0, exports);
+            own.director.clone_from(&lent.director);
         }
     }
 

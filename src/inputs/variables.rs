@@ -34,7 +34,11 @@ impl VariableSource {
 pub struct Layers {
     /// Yields to every layer.
     pub store: Option<PathBuf>,
-    /// Gives only the variables that neither a layer nor the store has.
+    /// CredHub exports, which yield to the store too. A later one wins.
+    pub exports: Vec<PathBuf>,
+    /// The Director under whose name the exports have this deployment.
+    pub director: Option<String>,
+    /// Gives only the variables that no layer, store or export has.
     pub fallback: Option<Box<Layers>>,
     /// The finished layers, weakest first.
     lower: Vec<Vec<VariableSource>>,

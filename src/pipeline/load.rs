@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Workspace;
 use crate::base::source::Exposure;
 use crate::bosh::credentials::StandIns;
-use crate::bosh::interpolate::{self, Filled, OpsLog, Variables};
+use crate::bosh::interpolate::{self, Filled, OpsLog, Reach, Variables};
 use crate::bosh::manifest::{CloudConfig, Deployment, read_pinned};
 use crate::bosh::plan::{self, World};
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, Rule};
@@ -69,10 +69,11 @@ fn read<'p>(
         Arc::default()
     };
     let (manifest, ops) = patched_manifest(inputs, documents, warnings)?;
-    let variables = rayon::in_place_scope(|scope| {
+    let mut variables = rayon::in_place_scope(|scope| {
         scope.spawn(|_| releases.warm_up(&manifest));
         Variables::load(&inputs.variables, documents, warnings)
     })?;
+    variables.add_exports(&inputs.variables, &manifest, documents, warnings)?;
     let runtime_configs = configs(documents, &inputs.runtime_configs, warnings)?;
     let cloud_configs = configs(documents, &inputs.cloud_configs, warnings)?;
 
@@ -86,7 +87,11 @@ fn read<'p>(
         return Err(not_a_map(&root).into());
     }
     let deployment = Deployment::new(root, sender.send_all(&runtime_configs)?);
+    // A cloud config belongs to no deployment, so the Director takes no relative name in it.
+    sender.variables.reach = Reach::AbsoluteNames;
     let cloud_configs = sender.send_all(&cloud_configs)?;
+    sender.variables.reach = Reach::AllNames;
+    warnings.extend(sender.variables.note_on_exports(&sender.filled));
     let pinned = match &inputs.instances {
         Some(path) => read_pinned(path, documents)?,
         None => Vec::new(),

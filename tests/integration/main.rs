@@ -3,6 +3,7 @@
 mod baseline;
 mod built_in;
 mod compatibility;
+mod credhub;
 mod diff;
 mod docs;
 mod encodings;
@@ -22,3 +23,4 @@ mod secrets;
 mod stand_ins;
 mod store;
 mod support;
+mod usage;

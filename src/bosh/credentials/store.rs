@@ -28,20 +28,18 @@ pub fn fill_from_store(
     // A rehearsal finds out which keys are needed, so that they can be made in parallel and without
     // the lock.
     let mut recipes = Vec::new();
-    let rehearsal = interpolate::fill(
-        document,
-        &mut variables.clone(),
-        &mut |declaration, variables| {
-            let recipe = Recipe::of(declaration)?;
-            if let Recipe::Certificate(request) = &recipe {
-                signer_value(declaration, request, variables)?;
-            }
-            let placeholder = placeholder(&recipe);
-            recipes.push(recipe);
-            Ok(Some(placeholder))
-        },
-    );
+    let mut rehearsed = variables.clone();
+    let rehearsal = interpolate::fill(document, &mut rehearsed, &mut |declaration, variables| {
+        let recipe = Recipe::of(declaration)?;
+        if let Recipe::Certificate(request) = &recipe {
+            signer_value(declaration, request, variables)?;
+        }
+        let placeholder = placeholder(&recipe);
+        recipes.push(recipe);
+        Ok(Some(placeholder))
+    });
     if recipes.is_empty() {
+        *variables = rehearsed;
         return rehearsal;
     }
     let mut pool = KeyPool::for_recipes(&recipes, progress);

@@ -20,7 +20,8 @@ pub struct Filled {
     /// Text with a variable left in it is `Value::Unknown`.
     pub document: Node,
     pub declarations: Vec<Declaration>,
-    /// Variables without a value, each with its first use or its declaration.
+    /// Variables without a value, each with its first use or its declaration. A name with a dot,
+    /// such as `tls.ca`, is a part that an export lacks.
     pub missing: BTreeMap<String, Span>,
     /// For each variable that was asked for, its value if it could be used.
     pub asked: HashMap<String, Option<Node>>,
@@ -44,6 +45,7 @@ pub fn fill(
         resolving: HashSet::new(),
         asked: HashMap::new(),
         missing: BTreeMap::new(),
+        is_director: false,
         weight: 0,
         errors: Vec::new(),
     };
@@ -77,6 +79,8 @@ struct Filler<'a, 'g> {
     resolving: HashSet<&'a str>,
     asked: HashMap<String, Option<Node>>,
     missing: BTreeMap<String, Span>,
+    /// A variable's value is being filled in, which only the Director does, from CredHub.
+    is_director: bool,
     weight: usize,
     errors: Vec<Diagnostic>,
 }
@@ -85,7 +89,7 @@ impl Filler<'_, '_> {
     fn node(&mut self, node: &Node, depth: usize) -> Result<Node, Diagnostic> {
         self.spend(node, depth)?;
         Ok(match &node.value {
-            Value::Str(text) if text.contains("((") => self.text(node, text, depth)?,
+            Value::Str(text) if self.is_to_fill(text) => self.text(node, text, depth)?,
             Value::List(items) => node.with_value(
                 items
                     .iter()
@@ -110,6 +114,14 @@ impl Filler<'_, '_> {
         })
     }
 
+    /// Brackets in a variable's value may be a secret's own, unless an export has the name.
+    fn is_to_fill(&self, text: &str) -> bool {
+        if !self.is_director {
+            return text.contains("((");
+        }
+        references(text).any(|found| self.variables.exported(found.variable()).is_some())
+    }
+
     fn spend(&mut self, node: &Node, depth: usize) -> Result<(), Diagnostic> {
         self.weight += node.weight();
         if self.weight > limits::NODES {
@@ -131,10 +143,13 @@ impl Filler<'_, '_> {
                 complete = false;
                 continue;
             };
+            self.count_unknown_parts(&value, &node.span);
             if reference.written == written {
                 return self.placed(&value, &reference.name.into(), &node.span, depth);
             }
-            if !matches!(value.value, Value::Str(_) | Value::Int(_)) {
+            if value.is_unknown() {
+                complete = false;
+            } else if !matches!(value.value, Value::Str(_) | Value::Int(_)) {
                 self.errors.push(unfit_for_text(node, &reference, &value));
                 continue;
             }
@@ -171,6 +186,21 @@ impl Filler<'_, '_> {
             span: node.span.clone(),
             origin,
         })
+    }
+
+    fn count_unknown_parts(&mut self, value: &Node, span: &Span) {
+        if self.variables.credhub.is_none() {
+            return;
+        }
+        for unknown in value.unknowns() {
+            for part in references(&unknown.key_text()) {
+                let mut name = part.variable();
+                if self.variables.exported(name).is_some() {
+                    name = part.name;
+                }
+                self.missing.entry(name.to_owned()).or_insert(span.clone());
+            }
+        }
     }
 
     /// A copy of a variable's value in which every node stands at `span` and remembers where it
@@ -252,6 +282,9 @@ impl Filler<'_, '_> {
         span: &Span,
         depth: usize,
     ) -> Result<Option<Node>, Diagnostic> {
+        if self.is_director {
+            return Ok(self.fetch_for_a_value(name));
+        }
         if let Some(known) = self.asked.get(name) {
             return Ok(known.clone());
         }
@@ -284,13 +317,35 @@ impl Filler<'_, '_> {
             }
         }
         let mut value = None;
-        if !blocked {
-            value = self.variables.get(name).cloned();
-            if value.is_none() {
-                self.missing.insert(name.to_owned(), span.clone());
+        if blocked || self.variables.own(name).is_none() {
+            value = self.variables.fetch(name);
+        }
+        if value.is_none() && !blocked {
+            match self.variables.get(name).cloned() {
+                Some(given) => value = Some(self.as_the_director_fills(given, depth)?),
+                None => _ = self.missing.insert(name.to_owned(), span.clone()),
             }
         }
         Ok(self.asked.entry(name.to_owned()).or_insert(value).clone())
+    }
+
+    /// A vars file may say `password: ((/shared/password))`, which the bosh CLI passes on.
+    fn as_the_director_fills(&mut self, value: Node, depth: usize) -> Result<Node, Diagnostic> {
+        if self.variables.credhub.is_none() {
+            return Ok(value);
+        }
+        self.is_director = true;
+        let filled = self.node(&value, depth);
+        self.is_director = false;
+        filled
+    }
+
+    fn fetch_for_a_value(&mut self, name: &str) -> Option<Node> {
+        let value = self.variables.fetch(name)?;
+        if self.variables.own(name).is_none() && !self.declared.contains_key(name) {
+            self.asked.insert(name.to_owned(), Some(value.clone()));
+        }
+        Some(value)
     }
 }
 

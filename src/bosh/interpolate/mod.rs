@@ -1,6 +1,9 @@
 //! Ops files and variables, with the bosh CLI's rules and every value's place kept.
 
+pub mod credhub;
+mod cut_name;
 mod declarations;
+mod exported;
 mod fill;
 mod log;
 mod misfit;
@@ -18,7 +21,7 @@ pub use declarations::Declaration;
 pub use fill::{Filled, fill};
 pub use log::{Effect, OpsLog};
 pub use reference::{references, whole_reference};
-pub use variables::{Variables, read_store};
+pub use variables::{Reach, Variables, read_store};
 
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Rule, Topic, wording};
@@ -62,8 +65,20 @@ pub fn value_at(document: &Node, path: &str) -> Result<Node, Diagnostic> {
         .map_err(|misfit| misfit.explain(Rule::OpsFailed, &Span::default(), "the path", &pointer))
 }
 
-/// The finding for a variable that is needed and has no value.
+/// The finding for a variable that is needed and has no value, or for a part such as `tls.ca`.
 pub fn missing_variable(name: &str, span: &Span) -> Diagnostic {
+    if let Some((variable, part)) = name.split_once('.')
+        && credhub::PARTS.contains(&part)
+    {
+        let message = format!("the CredHub exports lack the `{part}` of `{variable}`");
+        let help = match part {
+            "ca" => "also export the credential that its `ca_name` names",
+            _ => "export it again, or add this key to its value",
+        };
+        return Diagnostic::new(Rule::VariableMissing, span, message)
+            .about(Topic::Variable(variable.to_owned()))
+            .with_help(help);
+    }
     Diagnostic::new(
         Rule::VariableMissing,
         span,
@@ -77,10 +92,14 @@ pub fn missing_variable(name: &str, span: &Span) -> Diagnostic {
 pub fn missing_variables_in(node: &Node) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for unknown in node.unknowns() {
-        findings.extend(
-            references(&unknown.key_text())
-                .map(|reference| missing_variable(reference.variable(), &unknown.span)),
-        );
+        for reference in references(&unknown.key_text()) {
+            let name = if credhub::is_lacking(unknown, reference.name) {
+                reference.name
+            } else {
+                reference.variable()
+            };
+            findings.push(missing_variable(name, &unknown.span));
+        }
     }
     findings
 }
@@ -96,12 +115,17 @@ pub fn unused_variables(
         .flat_map(|filled| filled.missing.keys().map(String::as_str))
         .collect();
     let mut findings = Vec::new();
-    for (name, span, _) in variables.iter() {
+    for (name, span, _) in variables.supplied() {
         if is_needed(name, span)
             || documents
                 .iter()
                 .any(|filled| filled.asked.contains_key(name))
         {
+            continue;
+        }
+        if variables.has_cut_name(name) {
+            let predicate = "is given but never used";
+            findings.push(cut_name::finding(Rule::UnusedVariable, span, predicate));
             continue;
         }
         let message = format!("variable `{name}` is given but never used");

@@ -7,6 +7,9 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::credhub::read::Credential;
+use super::credhub::{self, CredHub};
+use super::cut_name;
 use crate::base::limits;
 use crate::base::source::{Exposure, Source, Span};
 use crate::diagnostic::{Diagnostic, Error, Rule, Topic};
@@ -15,13 +18,36 @@ use crate::yaml::{self, Dialect, Documents, Map, Node, Value};
 
 #[derive(Clone, Default)]
 pub struct Variables {
-    /// Each with the place of its name.
-    given: IndexMap<String, (Span, Node)>,
-    /// The vars store, which yields to every other source.
+    given: IndexMap<String, Given>,
+    /// The vars store, which yields to every source but those below.
     pub stored: Map,
+    /// Has what the bosh CLI leaves to the Director.
+    pub credhub: Option<Arc<CredHub>>,
+    pub reach: Reach,
+    /// What documents took from `credhub`, under the names that they used.
+    pub(super) fetched: IndexMap<String, Given>,
+    /// What was given for another deployment, and yields to everything else.
+    lent: IndexMap<String, Given>,
+}
+
+/// The names that are looked up in CredHub.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Reach {
+    #[default]
+    AllNames,
+    AbsoluteNames,
+}
+
+#[derive(Clone)]
+pub(super) struct Given {
+    /// The place of the name.
+    span: Span,
+    value: Node,
+    has_cut_name: bool,
 }
 
 impl Variables {
+    /// Reads every source but the exports, which [`add_exports`](Self::add_exports) reads.
     pub fn load(
         layers: &Layers,
         documents: &Documents,
@@ -35,11 +61,15 @@ impl Variables {
             variables.stored = store_in(documents, path, warnings)?;
         }
         if let Some(fallback) = &layers.fallback {
-            for (name, span, value) in Self::load(fallback, documents, warnings)?.iter() {
-                if variables.get(name).is_none() {
-                    variables
-                        .given
-                        .insert(name.to_owned(), (span.clone(), value.clone()));
+            let lender = Self::load(fallback, documents, warnings)?;
+            for (name, span, value) in lender.iter() {
+                let given = Given {
+                    span: span.clone(),
+                    value: value.clone(),
+                    has_cut_name: lender.has_cut_name(name),
+                };
+                if variables.own(name).is_none() {
+                    variables.lent.insert(name.to_owned(), given);
                 }
             }
         }
@@ -47,17 +77,56 @@ impl Variables {
     }
 
     pub fn get(&self, name: &str) -> Option<&Node> {
+        if let Some(value) = self.own(name) {
+            return Some(value);
+        }
+        match self.exported(name) {
+            Some(credential) => Some(&credential.value),
+            None => Some(&self.lent.get(name)?.value),
+        }
+    }
+
+    /// The value that the bosh CLI has for this deployment.
+    pub(super) fn own(&self, name: &str) -> Option<&Node> {
         match self.given.get(name) {
-            Some((_, value)) => Some(value),
+            Some(given) => Some(&given.value),
             None => self.stored.get(name),
         }
     }
 
-    /// Every variable's name, the place of that name, and its value.
+    pub(super) fn exported(&self, name: &str) -> Option<&Credential> {
+        if self.reach == Reach::AbsoluteNames && !name.starts_with('/') {
+            return None;
+        }
+        self.credhub.as_ref()?.get(name)
+    }
+
+    /// The value that the Director would get from CredHub, which from now on counts as used.
+    pub(super) fn fetch(&mut self, name: &str) -> Option<Node> {
+        let credential = self.exported(name)?;
+        let value = credhub::with_unknown_parts(name, credential);
+        let given = Given {
+            span: credential.span.clone(),
+            value: value.clone(),
+            has_cut_name: false,
+        };
+        self.fetched.insert(name.to_owned(), given);
+        Some(value)
+    }
+
+    /// Every variable's name, the place of that name, and its value. Of an export, only the
+    /// variables that are used.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Span, &Node)> {
+        let fetched = self.fetched.iter();
+        let fetched = fetched.map(|(name, given)| (name.as_str(), &given.span, &given.value));
+        self.supplied().chain(fetched)
+    }
+
+    /// Like [`iter`](Self::iter), without the exports.
+    pub(super) fn supplied(&self) -> impl Iterator<Item = (&str, &Span, &Node)> {
         let mut all = Vec::new();
-        for (name, (span, value)) in &self.given {
-            all.push((name.as_str(), span, value));
+        for (name, given) in self.given.iter().chain(&self.lent) {
+            all.push((name.as_str(), &given.span, &given.value));
         }
         for (key, value) in &self.stored {
             if let Some(name) = key.as_str()
@@ -67,6 +136,15 @@ impl Variables {
             }
         }
         all.into_iter()
+    }
+
+    /// Whether the name may be the rest of the value before it, and so must not be shown.
+    pub(super) fn has_cut_name(&self, name: &str) -> bool {
+        if let Some(given) = self.given.get(name).or(self.lent.get(name)) {
+            return given.has_cut_name;
+        }
+        let stored = self.stored.get_key_value(name);
+        stored.is_some_and(|(key, _)| cut_name::is_cut(&key.span))
     }
 
     fn take_from(
@@ -79,11 +157,11 @@ impl Variables {
             VariableSource::Environment(prefix) => self.take_environment(prefix, warnings)?,
             VariableSource::File(path) => {
                 for (name, value) in vars_file(documents, path, warnings)? {
-                    self.give(&name.key_text(), &name.span, value)?;
+                    self.give_entry(&name, value)?;
                 }
             }
             VariableSource::Content { name, path } => {
-                let bytes = documents.bytes(path)?;
+                let bytes = file_content(name, path, documents)?;
                 let span = Source::new(path.to_string_lossy(), "", Exposure::Hidden).span(0..0);
                 warnings.extend(byte_order_mark(name, &bytes, &span));
                 self.give(name, &span, Node::new(bytes.to_vec(), &span))?;
@@ -93,7 +171,7 @@ impl Variables {
                 self.give(name, &value.span.clone(), value)?;
             }
             VariableSource::Written { name, value } => {
-                self.give(&name.key_text(), &name.span, value.clone())?;
+                self.give_entry(name, value.clone())?;
             }
         }
         Ok(())
@@ -119,6 +197,24 @@ impl Variables {
         Ok(())
     }
 
+    /// Gives a variable whose name is a key of a YAML map.
+    fn give_entry(&mut self, key: &Node, value: Node) -> Result<(), Diagnostic> {
+        let name = key.key_text();
+        if !cut_name::is_cut(&key.span) {
+            return self.give(&name, &key.span, value);
+        }
+        if let Err(fault) = self.give(&name, &key.span, value) {
+            return Err(cut_name::finding(fault.kind(), &key.span, "cannot be set"));
+        }
+        let root = name.split('.').next().unwrap_or_default();
+        if let Some(given) = self.given.get_mut(root)
+            && given.span.is_same_place(&key.span)
+        {
+            given.has_cut_name = true;
+        }
+        Ok(())
+    }
+
     /// A dotted name sets a key inside a map.
     fn give(&mut self, name: &str, span: &Span, value: Node) -> Result<(), Diagnostic> {
         if name.split('.').count() + value.height() > limits::DEPTH + 1 {
@@ -128,8 +224,12 @@ impl Variables {
         let root = self
             .given
             .entry(parts.next().unwrap_or_default().to_owned());
-        let (_, root) = root.or_insert_with(|| (span.clone(), Node::new(Map::new(), span)));
-        let mut slot = root;
+        let root = root.or_insert_with(|| Given {
+            span: span.clone(),
+            value: Node::new(Map::new(), span),
+            has_cut_name: false,
+        });
+        let mut slot = &mut root.value;
         for part in parts {
             let kind = slot.kind();
             let earlier = slot.span.clone();
@@ -172,7 +272,10 @@ fn vars_file(
     path: &Path,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Map, Error> {
-    let file = documents.vars_file(path, warnings)?;
+    let mut found = Vec::new();
+    let file = documents.vars_file(path, &mut found);
+    warnings.extend(found.into_iter().map(cut_name::unnamed));
+    let file = file?;
     match file.value {
         Value::Null => Ok(Map::new()),
         Value::Map(map) => Ok(Arc::unwrap_or_clone(map)),
@@ -181,6 +284,17 @@ fn vars_file(
             let message = format!("a vars file is a map of names to values, but this is {kind}");
             Err(file.finding(Rule::FileInvalid, message).into())
         }
+    }
+}
+
+/// A path that leads nowhere may be the value itself, given to the wrong flag.
+fn file_content(name: &str, path: &Path, documents: &Documents) -> Result<Arc<[u8]>, Error> {
+    match path.metadata() {
+        Err(cause) if !Error::is_surely_a_path(path) => Err(Error::system(format!(
+            "cannot read the file for variable `{name}`: {cause}; --var-file and `var_files` take \
+             a path, while -v and `vars` take a value"
+        ))),
+        _ => documents.bytes(path),
     }
 }
 
