@@ -21,6 +21,8 @@ pub struct Filling {
     pub name: Arc<str>,
     /// What was filled in, at the place where the variable is set.
     pub value: Node,
+    /// The Director fetched it from CredHub, so no YAML parser has retyped it.
+    pub is_fetched: bool,
 }
 
 impl Origin {
@@ -29,6 +31,14 @@ impl Origin {
             Self::Whole(filling) => slice::from_ref(filling),
             Self::Text { parts, .. } => parts,
         }
+    }
+
+    /// Whether the Director still saw a reference here when it read the document.
+    pub fn is_filled_by_the_director(&self) -> bool {
+        self.fillings().iter().any(|filling| {
+            let inner = filling.value.origin.as_deref();
+            filling.is_fetched || inner.is_some_and(Self::is_filled_by_the_director)
+        })
     }
 
     /// What stands in the document, which can be shown where the value cannot.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Map, Node, Value, go, pattern};
+use super::{Map, Node, Origin, Value, go, pattern};
 
 /// The value of an unquoted scalar.
 pub fn plain(text: &str) -> Value {
@@ -127,6 +127,13 @@ pub fn is_date(text: &str) -> bool {
 
 /// What the Director makes of a scalar that the bosh CLI has written, if that is another type.
 pub fn retyped_scalar(node: &Node) -> Option<Value> {
+    if node
+        .origin
+        .as_deref()
+        .is_some_and(Origin::is_filled_by_the_director)
+    {
+        return None;
+    }
     match &node.value {
         Value::Float(number) => match plain(&go::format_float(*number)) {
             Value::Float(_) => None,

@@ -201,3 +201,13 @@ fn a_malformed_export_is_reported_at_its_line_without_a_value() {
         folder.run(&format!("int {flags}")).expect(1).omits("Zq9x7");
     }
 }
+
+#[test]
+fn the_director_retypes_nothing_that_it_fetches() {
+    let folder = shop("[((ports)), ((through)), '1,((pin))', ((given))]");
+    let ports = "- {name: /lab/shop/ports, type: value, value: '80,443'}";
+    folder.write("e.yml", EXPORT.replace("0123", "123") + ports);
+    let flags = "--release r --credhub-export e.yml -v 'through=((ports))' -v given=80,443";
+    let ran = folder.run(&format!("render m.yml {flags} --show f"));
+    assert_eq!(ran.stdout, r#"["80,443", "80,443", "1,123", 80443]"#);
+}

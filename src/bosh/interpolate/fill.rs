@@ -166,6 +166,7 @@ impl Filler<'_, '_> {
             }
             parts.push(Filling {
                 name: reference.name.into(),
+                is_fetched: self.is_fetched(reference.name),
                 value,
             });
         }
@@ -186,6 +187,13 @@ impl Filler<'_, '_> {
             span: node.span.clone(),
             origin,
         })
+    }
+
+    /// `name` may have sub-keys.
+    fn is_fetched(&self, name: &str) -> bool {
+        let variable = name.split('.').next().unwrap_or_default();
+        self.variables.fetched.contains_key(variable)
+            && (self.is_director || self.variables.own(variable).is_none())
     }
 
     fn count_unknown_parts(&mut self, value: &Node, span: &Span) {
@@ -214,6 +222,7 @@ impl Filler<'_, '_> {
     ) -> Result<Node, Diagnostic> {
         let origin = Some(Arc::new(Origin::Whole(Filling {
             name: Arc::clone(variable),
+            is_fetched: self.is_fetched(variable),
             value: value.clone(),
         })));
         let node = Node {
