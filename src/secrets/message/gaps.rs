@@ -52,8 +52,15 @@ impl<'a> Gaps<'a> {
         if self.is_public(gap) {
             return gap.to_owned();
         }
-        let start = edge(gap.chars(), OPENING);
-        let end = gap.len() - edge(gap[start..].chars().rev(), CLOSING);
+        let mut start = edge(gap.chars(), OPENING);
+        let mut end = gap.len() - edge(gap[start..].chars().rev(), CLOSING);
+        // Of a list or a map, only the outer brackets stay.
+        if let Some(opening) = gap[..start].find(['[', '{'])
+            && let Some(closing) = gap[end..].rfind([']', '}'])
+        {
+            start = opening + 1;
+            end += closing;
+        }
         format!("{}{MASK}{}", &gap[..start], &gap[end..])
     }
 
