@@ -2,13 +2,14 @@
 //!
 //! It is a list of what is safe, not of what is secret: keys, variable references, and the values
 //! of keys that the Director's format defines. A value under a misspelt `properties` is therefore
-//! masked too.
+//! masked too. The keys inside a variable that jobsmith.yml sets are a part of its value.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::base::limits;
 use crate::base::source::Source;
-use crate::bosh::interpolate::whole_reference;
+use crate::bosh::interpolate::{references, whole_reference};
 use crate::bosh::manifest::shape::{self, Shape};
 use crate::secrets::MASK;
 use crate::yaml::libyaml::{Event, Parser};
@@ -19,6 +20,8 @@ pub struct Scalars(Vec<Scalar>);
 struct Scalar {
     range: Range<usize>,
     is_shown: bool,
+    /// The `((references))` that stay in a masked scalar.
+    references: Vec<Range<usize>>,
 }
 
 /// One line as it may be shown.
@@ -34,6 +37,31 @@ enum Frame {
     Map(Shape, Option<Shape>),
 }
 
+/// Follows a file's keys, to tell those inside the variables under a `vars` of jobsmith.yml.
+#[derive(Default)]
+struct Vars {
+    /// The last key of the root is one that may have `vars` below it.
+    is_in_settings: bool,
+    /// That of the map that has the `vars` being read.
+    depth: Option<usize>,
+}
+
+impl Vars {
+    /// Notes a key of the map at `depth`, and says whether it lies inside a variable's value.
+    fn hides(&mut self, key: &str, depth: usize) -> bool {
+        if let Some(outer) = self.depth
+            && depth > outer
+        {
+            return depth > outer + 1;
+        }
+        if depth == 1 {
+            self.is_in_settings = matches!(top_level(key), Shape::Any);
+        }
+        self.depth = (self.is_in_settings && key == "vars").then_some(depth);
+        false
+    }
+}
+
 impl Scalars {
     /// `None` if the file does not parse. Text after the first document has no entry, and is never
     /// shown.
@@ -41,6 +69,7 @@ impl Scalars {
         let mut parser = Parser::new(text);
         let mut stack = Vec::new();
         let mut scalars = Vec::new();
+        let mut vars = Vars::default();
         while stack.len() <= limits::DEPTH {
             let (event, range) = parser.next_event().ok()?;
             match &event {
@@ -64,22 +93,36 @@ impl Scalars {
                     scalars.push(Scalar {
                         range,
                         is_shown: true,
+                        references: Vec::new(),
                     });
                 }
                 Event::Scalar { text: scalar, .. } => {
                     let is_shown = match advance(&mut stack, scalar) {
                         Some(shape) => is_public(shape, scalar),
+                        None if vars.hides(scalar, stack.len()) => false,
                         // In `{password: a,b}` the `b` is a key without a colon, and the rest of a
                         // secret.
                         None => text[range.end..].trim_start().starts_with(':'),
                     };
                     if !range.is_empty() {
-                        scalars.push(Scalar { range, is_shown });
+                        scalars.push(Scalar {
+                            references: references_in(text, &range, scalar),
+                            range,
+                            is_shown,
+                        });
                     }
                 }
             }
         }
         None
+    }
+
+    /// Where the references of the masked scalar that starts at `offset` stand.
+    pub fn references_at(&self, offset: usize) -> &[Range<usize>] {
+        match self.0.binary_search_by_key(&offset, |it| it.range.start) {
+            Ok(index) if !self.0[index].is_shown => &self.0[index].references,
+            _ => &[],
+        }
     }
 
     /// The line with its secrets masked and its comment cut off, and where `marked` is in it.
@@ -93,11 +136,16 @@ impl Scalars {
             return None;
         }
         let mut text = String::new();
-        let mut mark = None;
+        let mut mark: Option<Range<usize>> = None;
         for piece in self.pieces(&source.text, line) {
             if piece.original.contains(&marked.start) {
                 let inside = piece.mark_at(marked.start);
                 mark = Some(text.len() + inside.start..text.len() + inside.end);
+            } else if piece.is_scalar
+                && piece.original.end <= marked.end
+                && let Some(mark) = &mut mark
+            {
+                mark.end = text.len() + piece.text.len();
             }
             text += piece.text;
         }
@@ -114,29 +162,85 @@ impl Scalars {
             .partition_point(|scalar| scalar.range.end <= line.start);
         let mut pieces = Vec::new();
         let mut done = line.start;
-        for Scalar { range, is_shown } in &self.0[first..] {
+        for scalar in &self.0[first..] {
+            let range = &scalar.range;
             if range.start >= line.end {
                 break;
             }
             let range = range.start.max(line.start)..range.end.min(line.end);
             pieces.push(Piece::between(file, done..range.start));
             done = range.end;
-            pieces.push(Piece {
-                text: if *is_shown {
-                    &file[range.clone()]
-                } else {
-                    MASK
-                },
-                original: range,
-                is_scalar: true,
-            });
+            if scalar.is_shown {
+                pieces.push(Piece::shown(file, range));
+            } else {
+                pieces.extend(scalar.masked(file, range));
+            }
         }
         pieces.push(Piece::between(file, done..line.end));
         pieces
     }
 }
 
-/// A scalar, or the punctuation and space between two.
+impl Scalar {
+    /// The pieces for `part`, which is what one line has of this scalar.
+    fn masked<'a>(&self, file: &'a str, part: Range<usize>) -> Vec<Piece<'a>> {
+        let mut pieces = Vec::new();
+        let mut done = part.start;
+        for reference in &self.references {
+            if part.contains(&reference.start) {
+                pieces.extend(self.beside_reference(file, done..reference.start));
+                pieces.push(Piece::shown(file, reference.clone()));
+                done = reference.end;
+            }
+        }
+        if pieces.is_empty() {
+            return vec![Piece::masked(part)];
+        }
+        pieces.extend(self.beside_reference(file, done..part.end));
+        pieces
+    }
+
+    /// Indentation and the scalar's own quotes need no mask.
+    fn beside_reference<'a>(&self, file: &'a str, part: Range<usize>) -> Vec<Piece<'a>> {
+        let text = &file[part.clone()];
+        let content = part.end - text.trim_start().len();
+        let quote = file[self.range.clone()].get(..1);
+        let is_quote = matches!(quote, Some("'" | "\""))
+            && quote == Some(text)
+            && (part.start == self.range.start || part.end == self.range.end);
+        if content == part.end || is_quote {
+            vec![Piece::shown(file, part)]
+        } else if file[..part.start].ends_with('\n') {
+            vec![
+                Piece::shown(file, part.start..content),
+                Piece::masked(content..part.end),
+            ]
+        } else {
+            vec![Piece::masked(part)]
+        }
+    }
+}
+
+/// Where the references of `value` are, in the `range` of the file that it was read from. That may
+/// hold a comment too, after the `|` of a block.
+fn references_in(file: &str, range: &Range<usize>, value: &str) -> Vec<Range<usize>> {
+    let real: HashSet<&str> = references(value).map(|found| found.written).collect();
+    if real.is_empty() {
+        return Vec::new();
+    }
+    let mut places = Vec::new();
+    let mut done = range.start;
+    for found in references(&file[range.clone()]) {
+        let start = done + file[done..].find(found.written).unwrap_or(0);
+        done = start + found.written.len();
+        if real.contains(found.written) {
+            places.push(start..done);
+        }
+    }
+    places
+}
+
+/// A scalar or a part of one, or the punctuation and space between two.
 struct Piece<'a> {
     original: Range<usize>,
     /// What is shown in its place.
@@ -145,6 +249,22 @@ struct Piece<'a> {
 }
 
 impl<'a> Piece<'a> {
+    fn shown(file: &'a str, original: Range<usize>) -> Self {
+        Self {
+            text: &file[original.clone()],
+            original,
+            is_scalar: true,
+        }
+    }
+
+    fn masked(original: Range<usize>) -> Self {
+        Self {
+            text: MASK,
+            original,
+            is_scalar: true,
+        }
+    }
+
     fn between(file: &'a str, original: Range<usize>) -> Self {
         Self {
             text: file[original.clone()].split('#').next().unwrap_or_default(),
@@ -205,5 +325,47 @@ fn is_public(shape: Shape, text: &str) -> bool {
         Shape::Nullable(inner) => is_public(*inner, text),
         Shape::Any | Shape::FreeMap => false,
         _ => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::source::Exposure;
+
+    fn last_line(text: &str) -> String {
+        let source = Source::new("m.yml", text, Exposure::Masked);
+        let line = source.line_range(text.lines().count());
+        let scalars = Scalars::of(text).unwrap();
+        scalars.line(&source, line, 0..0).unwrap().text
+    }
+
+    #[test]
+    fn references_stay_in_a_masked_scalar() {
+        for (written, shown) in [
+            ("url: https://((domain))/x", "url: ***((domain))***"),
+            ("url: '((a)):((b.c))'", "url: '((a))***((b.c))'"),
+            ("url: ((a))'", "url: ((a))***"),
+            ("run: |\n  one\n  é ((a)) # two", "  ***((a))***"),
+        ] {
+            assert_eq!(last_line(written), shown);
+        }
+    }
+
+    #[test]
+    fn brackets_that_are_no_reference_are_masked() {
+        for written in ["a: $((1+2))", "a: a((b c))", "a: | # ((plum))"] {
+            assert_eq!(last_line(written), "a: ***");
+        }
+    }
+
+    #[test]
+    fn the_keys_inside_a_projects_variable_are_masked() {
+        assert_eq!(
+            last_line("deployments: [{vars: {users: {plum: 1}}, ops: {a: {b: 1}}}]"),
+            "deployments: [{vars: {users: {***: ***}}, ops: {a: {b: ***}}}]"
+        );
+        let manifest = "properties: {vars: {a: {b: ((c))}}}";
+        assert_eq!(last_line(manifest), manifest);
     }
 }

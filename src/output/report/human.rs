@@ -8,8 +8,9 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Render
 
 use super::deployments_note;
 use crate::base::source::{Exposure, Source, Span};
+use crate::bosh::interpolate::whole_reference;
 use crate::diagnostic::wording::{self, printable};
-use crate::diagnostic::{Diagnostic, Related, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Related, Rule, Severity, Topic};
 use crate::secrets::snippet::{Excerpt, Scalars};
 
 /// A longer line is generated, such as a whole manifest in JSON, and would cost its length for each
@@ -42,7 +43,13 @@ fn draw(finding: &Diagnostic, renderer: &Renderer, excerpts: &mut Excerpts) -> S
     );
     let mut notes = Vec::new();
     let mut headings = Vec::new();
-    for place in Location::all_of(finding) {
+    for mut place in Location::all_of(finding) {
+        if is_quotable(finding)
+            && place.label.is_none()
+            && let Some(reference) = excerpts.reference_of(finding)
+        {
+            place.narrow_to(&reference);
+        }
         if is_quotable(finding)
             && let Some(excerpt) = excerpts.at(&place)
         {
@@ -90,6 +97,8 @@ fn is_quotable(finding: &Diagnostic) -> bool {
 /// Somewhere that a finding points at.
 struct Location<'a> {
     span: &'a Span,
+    /// The bytes to underline.
+    marked: Range<usize>,
     file: String,
     line: usize,
     column: usize,
@@ -117,11 +126,23 @@ impl<'a> Location<'a> {
         let (line, column) = span.position()?;
         Some(Self {
             span,
+            marked: span.range(),
             file: printable(span.file()?),
             line,
             column,
             label: label.map(printable),
         })
+    }
+
+    /// A value of several lines is shown at the line of the reference.
+    fn narrow_to(&mut self, reference: &Span) {
+        self.marked = reference.range();
+        if let Some((line, column)) = reference.position()
+            && line != self.line
+        {
+            self.line = line;
+            self.column = column;
+        }
     }
 
     fn heading(&self, excerpt: &Excerpt) -> Heading {
@@ -155,7 +176,7 @@ impl Excerpts {
         if line.len() > LONGEST_LINE {
             return None;
         }
-        let marked = place.span.range();
+        let marked = place.marked.clone();
         let excerpt = match source.exposure {
             Exposure::Hidden => return None,
             Exposure::Open => unmasked(source, line, marked),
@@ -167,12 +188,40 @@ impl Excerpts {
         Some(excerpt)
     }
 
+    /// The reference that the finding is about, if it is inside a masked scalar.
+    fn reference_of(&mut self, finding: &Diagnostic) -> Option<Span> {
+        let source = finding.span().source()?;
+        if source.exposure != Exposure::Masked {
+            return None;
+        }
+        let start = finding.span().range().start;
+        let places = self.scalars(source)?.references_at(start);
+        let place = places
+            .iter()
+            .find(|&place| is_about(finding, &source.text[place.clone()]))?;
+        Some(source.span(place.clone()))
+    }
+
     fn scalars(&mut self, source: &Arc<Source>) -> Option<&Scalars> {
         self.0
             .entry(Arc::as_ptr(source))
             .or_insert_with(|| Scalars::of(&source.text))
             .as_ref()
     }
+}
+
+/// `written` is a reference with its brackets.
+fn is_about(finding: &Diagnostic, written: &str) -> bool {
+    let Some(reference) = whole_reference(written) else {
+        return false;
+    };
+    if let Some(Topic::Variable(name)) = finding.topic() {
+        return name == reference.variable();
+    }
+    // A message quotes the variable that it is about, with or without the brackets.
+    let mut quoted = finding.message().split('`').skip(1).step_by(2);
+    finding.kind() == Rule::VariableInvalid
+        && quoted.any(|name| name.trim_matches(['(', ')']) == reference.name)
 }
 
 fn unmasked(source: &Source, line: Range<usize>, marked: Range<usize>) -> Excerpt {
