@@ -8,18 +8,24 @@ pub const MASK: &str = "***";
 /// Stands for such a key in a message.
 pub const DESCRIPTION: &str = "this key, which has no value,";
 
+const QUOTES: [char; 2] = ['"', '\''];
+
 /// Whether the key is written without a colon after it.
 pub fn is_fragment(key: &Node) -> bool {
     // A key that an op or a variable brought in stands at a path or a reference.
-    let written = key.span.text().trim_matches(['"', '\'']);
-    if key.origin.is_some() || key.spelling().as_deref() != Some(written) {
-        return false;
-    }
-    let Some(source) = key.span.source() else {
-        return false;
-    };
-    let after = &source.text[key.span.range().end..];
-    !after.trim_start().starts_with(':')
+    let written = key.span.text().trim_matches(QUOTES);
+    let is_written = key
+        .spelling()
+        .is_some_and(|text| text.trim_matches(QUOTES) == written);
+    key.origin.is_none() && is_written && key.span.source().is_some() && !has_colon(key)
+}
+
+/// Whether a colon follows the place where the node stands.
+pub(super) fn has_colon(node: &Node) -> bool {
+    node.span.source().is_some_and(|source| {
+        let after = &source.text[node.span.range().end..];
+        after.trim_start().starts_with(':')
+    })
 }
 
 #[cfg(test)]
@@ -32,5 +38,11 @@ mod tests {
         let map = parse("{password: a,b,0123, 'c' : , d: 1}");
         let found: Vec<bool> = map.entries().map(|(key, _)| is_fragment(key)).collect();
         assert_eq!(found, [false, true, true, false, false]);
+    }
+
+    #[test]
+    fn a_fragment_may_have_a_colon_or_a_quote_in_it() {
+        let map = parse(r#"{password: a,b:c,d',e:"f"}"#);
+        assert!(map.entries().skip(1).all(|(key, _)| is_fragment(key)));
     }
 }

@@ -5,6 +5,7 @@ use std::{mem, slice};
 use indexmap::IndexSet;
 use indexmap::map::MutableKeys;
 
+use super::key_scope::KeyScope;
 use super::verbatim::Pair;
 use super::{Map, Node};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -18,14 +19,14 @@ pub struct MapBuilder {
 
 impl MapBuilder {
     /// Returns a warning if the key is a duplicate.
-    pub fn add(&mut self, pair: Pair) -> Option<Diagnostic> {
+    pub fn add(&mut self, pair: Pair, scope: &KeyScope) -> Option<Diagnostic> {
         let first = self.insert(pair)?;
         if self.merged.swap_remove(&first) {
             return None;
         }
         let (key, _) = self.map.get_key_value(&first)?;
-        let name = key.key_text();
-        let message = format!("`{name}` is given twice, and only this one counts");
+        let name = scope.phrase(key);
+        let message = format!("{name} is given twice, and only this one counts");
         let warning = key
             .finding(Rule::DuplicateKey, message)
             .with_related(&first.span, "this one is dropped");

@@ -5,12 +5,13 @@ use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::key_scope::KeyScope;
 use super::libyaml::{Event, Parser, Style};
 use super::merge::MapBuilder;
 use super::verbatim::{MapLine, Pair, Verbatim};
 use super::{Map, Node, Value, go, psych, syntax};
 use crate::base::limits;
-use crate::base::source::{Source, Span};
+use crate::base::source::{Exposure, Source, Span};
 use crate::diagnostic::{Diagnostic, Rule};
 
 /// Whose reading of YAML to follow.
@@ -40,6 +41,7 @@ pub fn parse_verbatim(
 ) -> Result<(Node, Verbatim), Diagnostic> {
     let mut reader = Reader::new(source, Dialect::Go, warnings);
     reader.verbatim = Some(Verbatim::default());
+    reader.scope = KeyScope::Settings;
     let root = reader.document()?;
     Ok((root, reader.verbatim.unwrap_or_default()))
 }
@@ -77,11 +79,17 @@ struct Reader<'a> {
     /// The offset past the last thing read that is no blank line or comment.
     content_end: usize,
     verbatim: Option<Verbatim>,
+    scope: KeyScope,
     warnings: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Reader<'a> {
     fn new(source: &'a Arc<Source>, dialect: Dialect, warnings: &'a mut Vec<Diagnostic>) -> Self {
+        let scope = match (dialect, source.exposure) {
+            (Dialect::GoVars, _) => KeyScope::VariableNames,
+            (_, Exposure::Hidden) => KeyScope::Value(None),
+            _ => KeyScope::Document,
+        };
         Self {
             source,
             parser: Parser::new(&source.text),
@@ -91,6 +99,7 @@ impl<'a> Reader<'a> {
             deepest: 0,
             content_end: 0,
             verbatim: None,
+            scope,
             warnings,
         }
     }
@@ -265,8 +274,7 @@ impl<'a> Reader<'a> {
             }
             let is_merge = is_merge_key(&event);
             let key = self.key(event, range, depth)?;
-            let (event, range) = self.next()?;
-            let value = self.node(event, range, depth)?;
+            let value = self.value_of(&key, depth)?;
             let pair = Pair { key, value };
             if is_merge {
                 has_merge = true;
@@ -277,8 +285,8 @@ impl<'a> Reader<'a> {
             if self.verbatim.is_some() {
                 written.push(MapLine::Pair(pair.clone()));
             }
-            if let Some(repeat) = builder.add(pair) {
-                self.warnings.push(repeat);
+            if let Some(repeat) = builder.add(pair, &self.scope) {
+                self.warn_of_repeat(repeat);
             }
         }
         if let Some(verbatim) = &mut self.verbatim
@@ -306,6 +314,25 @@ impl<'a> Reader<'a> {
             return Ok(key.with_value(name.as_ref()));
         }
         Ok(key)
+    }
+
+    fn value_of(&mut self, key: &Node, depth: usize) -> Result<Node, Diagnostic> {
+        let (event, range) = self.next()?;
+        let inner = self.scope.below(key);
+        let outer = mem::replace(&mut self.scope, inner);
+        let value = self.node(event, range, depth);
+        self.scope = outer;
+        value
+    }
+
+    fn warn_of_repeat(&mut self, mut repeat: Diagnostic) {
+        // A path in a hidden file ends at the variable's name anyway.
+        if self.source.exposure != Exposure::Hidden
+            && let Some(topic) = self.scope.topic()
+        {
+            repeat = repeat.about(topic);
+        }
+        self.warnings.push(repeat);
     }
 
     fn warn_of_the_rest(&mut self, end: usize) {

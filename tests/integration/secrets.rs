@@ -152,3 +152,134 @@ fn the_words_of_a_raise_survive() {
         .expect(1)
         .mentions(": mode '***' is not one of: fast, safe.");
 }
+
+const MAP_VARIABLES: &str = "\
+name: d
+tags: ((tags))
+update: ((update))
+stemcells: [((stemcell))]
+instance_groups:
+- name: g
+  ((key)): 1
+  jobs:
+  - name: j
+    consumes: ((links))
+    provides: {((key)): nil}
+    properties:
+      ((key)): 1
+      db: ((db))
+      users: ((users))
+      closed: ((closed))
+      sealed: ((closed))
+      named: ((closed))
+      free: [((env)), ((project)), {pw: a,SECRETa,SECRETa,b:SECRETb,SECRETc',SECRETc'}]
+      written: {pw: a,SECRETd:e}
+  - {name: raises, properties: {users: ((users))}}
+  - {name: absent, release: other, properties: ((users))}
+";
+
+const SCHEMA_OF_MAPS: &str = r#"{
+  "$schema": "https://json-schema.org/draft/2020-12/schema",
+  "properties": {
+    "users": {"additionalProperties": {"properties": {"id": {"type": "string"}}}},
+    "closed": {"properties": {"a": {}}, "additionalProperties": false},
+    "written": {"properties": {"pw": {}}, "additionalProperties": false},
+    "sealed": {"unevaluatedProperties": false},
+    "named": {"propertyNames": {"maxLength": 2}}
+  }
+}"#;
+
+const MAPS: &str = "\
+tags: {SECRETtag: 1.10}
+update: {SECRETupdate: 1}
+stemcell: {aliasSEC: a, os: b, version: '1'}
+key: SECRETkey
+links: {SECRETlink: {SECRETinner: 1}, SECRETother: 1}
+db: {prot: 1, SECRETstray: 1}
+users: {SECRETuser: {id: 0123, SECRETtwice: 1, SECRETtwice: 2}}
+closed: {SECRETclosed: 1}
+";
+
+fn with_map_variables() -> Folder {
+    let folder = Folder::new();
+    folder.job(
+        "j",
+        "properties: {db.port: {}, users: {}, closed: {}, sealed: {}, named: {}, free: {}, \
+         written: {}}",
+        &[],
+    );
+    folder.job(
+        "raises",
+        "properties: {users: {}}",
+        &[
+            ("a", "<% raise \"bad users #{p('users')}\" %>"),
+            ("b", "<%= {}.fetch(p('users').keys.first) %>"),
+        ],
+    );
+    folder
+        .write("r/jobs/j/properties_schema.json", SCHEMA_OF_MAPS)
+        .write("m.yml", MAP_VARIABLES)
+        .write("vars.yml", MAPS)
+        .write(
+            "jobsmith.yml",
+            "deployments:\n- name: d\n  manifest: m.yml\n  vars: {project: {SECRETproject: 010}}",
+        );
+    folder
+}
+
+#[test]
+fn a_secret_planted_as_a_key_shows_in_no_format() {
+    let folder = with_map_variables();
+    let command = "X_env='{SECRETenv: 1, SECRETenv: 2}' \
+                   jobsmith validate -l vars.yml --vars-env X --release r";
+    for format in ["json", "sarif", "github"] {
+        let ran = folder.shell(&format!("{command} --format {format}"));
+        ran.expect(1).mentions("a key of").omits("SEC");
+    }
+    folder
+        .shell(command)
+        .expect(1)
+        .mentions("a key of `((users))` is given twice")
+        .mentions("a key of `((db))` (vars.yml:6:15) is not a property")
+        .mentions("did you mean `db.port`?")
+        .mentions("`users.***.id` (vars.yml:7:26) does not fit")
+        .mentions("a key of `((closed))` (vars.yml:8:10) is not allowed")
+        .mentions("no link named by a key of `((links))`")
+        .mentions("ignores `((key))`")
+        .mentions("bad users {***}")
+        .omits("SEC");
+    folder
+        .shell(&format!(
+            "{command} --baseline b.yml --update-baseline; cat b.yml"
+        ))
+        .mentions("rule: unknown-link")
+        .omits("SEC");
+}
+
+#[test]
+fn a_missing_sub_key_lists_only_the_parts_of_a_credential() {
+    let folder = Folder::new();
+    folder
+        .write("vars.yml", "v: {token-SEC: a, SECRET: b, certificate: c}")
+        .write("m.yml", "a: ((v.token-XYZ))")
+        .run("int m.yml -l vars.yml")
+        .expect(1)
+        .mentions("the nearest keys are: `certificate`;")
+        .mentions("vars.yml:1:5: did you mean this key?")
+        .omits("SEC");
+}
+
+#[test]
+fn a_snippet_shows_the_reference_that_a_finding_is_about() {
+    let folder = Folder::new();
+    let manifest = "url: https://SECRET.((domain))/SECRET\n\
+                    run: |\n  SECRET ((known))\n  SECRET ((token)) $((1+SECRET))\n";
+    folder
+        .write("m.yml", manifest)
+        .run("int m.yml -v known=1 --var-errs")
+        .expect(1)
+        .mentions("1 | url: ***((domain))***\n  |         ^^^^^^^^^^\n")
+        .mentions("m.yml:4:10")
+        .mentions("4 |   ***((token))***")
+        .omits("SECRET");
+}

@@ -3,7 +3,7 @@
 use super::pointer::{Pointer, Segment, Step};
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::yaml::Node;
+use crate::yaml::{Node, key_name};
 
 /// A segment that does not fit the node that it was applied to.
 pub struct Misfit {
@@ -29,6 +29,9 @@ impl Misfit {
         let problem = self.describe(&path.prefix(self.segment));
         let message = format!("{subject} fails at `{}`: {problem}", segment.written);
         let finding = Diagnostic::new(rule, span, message);
+        if let (Step::Key(key), Problem::NoSuchKey) = (&segment.step, self.problem) {
+            return self.with_nearest_keys(finding, key);
+        }
         match self.advice(segment, &path.segments[..self.segment]) {
             Some(advice) => finding.with_help(advice),
             None => finding,
@@ -52,17 +55,38 @@ impl Misfit {
         }
     }
 
+    /// The keys of a variable are a part of its value, so the likeliest is only pointed at.
+    fn with_nearest_keys(&self, mut finding: Diagnostic, wanted: &str) -> Diagnostic {
+        let is_variable = finding.kind() == Rule::VariableInvalid;
+        let mut public = Vec::new();
+        let mut secret = Vec::new();
+        for (key, _) in self.parent.entries() {
+            let Some(name) = key.as_str() else { continue };
+            if key_name::is_public(key) && (!is_variable || key_name::is_credential_part(name)) {
+                public.push(name);
+            } else {
+                secret.push(name);
+            }
+        }
+        let likeliest = wording::nearest(wanted, secret.iter().copied());
+        if let Some((key, _)) = likeliest.and_then(|name| self.parent.entry(name)) {
+            finding = finding.with_related(&key.span, "did you mean this key?");
+        } else if is_variable && !secret.is_empty() {
+            finding = finding.with_related(&self.parent.span, "its keys are here");
+        }
+        if public.is_empty() && !secret.is_empty() {
+            return finding.with_help("a key that may be a part of a secret is not shown");
+        }
+        finding.with_help(format!(
+            "the nearest keys are: {}; a `?` after a key makes it optional",
+            nearest(wanted, public)
+        ))
+    }
+
     fn advice(&self, segment: &Segment, parents: &[Segment]) -> Option<String> {
         let is_map = self.parent.as_map().is_some();
         let is_variable = self.parent.as_str().unwrap_or_default().starts_with("((");
         match (&segment.step, self.problem) {
-            (Step::Key(key), Problem::NoSuchKey) => {
-                let keys = self.parent.entries().filter_map(|(key, _)| key.as_str());
-                Some(format!(
-                    "the nearest keys are: {}; a `?` after a key makes it optional",
-                    nearest(key, keys.collect())
-                ))
-            }
             (Step::Match(key, value), Problem::Matches(0)) => {
                 let is_name = matches!(key.as_str(), "name" | "alias" | "release");
                 if !is_name || parents.iter().any(holds_values) {

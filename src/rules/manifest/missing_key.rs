@@ -3,7 +3,7 @@
 use crate::bosh::manifest::shape::Need;
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::walk::{Check, SettingVisit};
-use crate::yaml::Node;
+use crate::yaml::{Node, key_name};
 
 #[derive(Default)]
 pub struct MissingKey;
@@ -51,7 +51,10 @@ impl Owner<'_> {
         let mut help = format!("add `{key}`");
         if let Some(misspelt) = self.misspelling(key, known) {
             place = misspelt;
-            help = format!("did you mean `{key}` by `{}`?", misspelt.key_text());
+            help = match key_name::description(misspelt) {
+                Some(_) => format!("did you mean `{key}`?"),
+                None => format!("did you mean `{key}` by `{}`?", key_name::step(misspelt)),
+            };
         }
         place
             .finding(Rule::MissingKey, format!("{} has no `{key}`", self.what))

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{Check, SettingVisit};
-use crate::yaml::fragment;
+use crate::yaml::key_name;
 
 #[derive(Default)]
 pub struct UnknownKey;
@@ -22,11 +22,7 @@ impl Check for UnknownKey {
             if holds_anchor && wording::nearest(&name, known.iter().copied()).is_none() {
                 continue;
             }
-            let shown = if fragment::is_fragment(key) {
-                fragment::DESCRIPTION.to_owned()
-            } else {
-                format!("`{name}`")
-            };
+            let shown = key_name::phrase(key);
             let message = format!("the Director ignores {shown} in {}", setting.what);
             findings.push(
                 key.finding(Rule::UnknownKey, message)

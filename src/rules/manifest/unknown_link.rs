@@ -3,6 +3,7 @@
 use crate::bosh::plan;
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::walk::{Check, JobVisit};
+use crate::yaml::key_name;
 
 #[derive(Default)]
 pub struct UnknownLink;
@@ -27,19 +28,20 @@ fn check_list(job: &JobVisit<'_>, list: &str, known: &[&str], findings: &mut Vec
         if key.is_unknown() || known.contains(&&*name) {
             continue;
         }
-        let written = match &key.origin {
-            Some(origin) if links.origin.is_none() => origin.written(),
-            _ => name.to_string(),
+        let step = key_name::step(key);
+        let link = match key_name::description(key) {
+            Some(description) => format!("named by {}", description.trim_end_matches(',')),
+            None => format!("`{step}`"),
         };
         let message = format!(
-            "job `{}` {list} no link `{name}`, so this entry is ignored",
+            "job `{}` {list} no link {link}, so this entry is ignored",
             job.spec.name
         );
         findings.push(
             key.finding(Rule::UnknownLink, message)
                 .with_help(format!("it {list}: {}", wording::names(known)))
                 .suggesting(&name, known.iter().copied())
-                .about(Topic::Link(written)),
+                .about(Topic::Link(step.into_owned())),
         );
     }
 }

@@ -1,7 +1,7 @@
 //! Values that arrive as something else than they are written, through the YAML library of the
 //! bosh CLI or that of the Director.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 use indexmap::IndexMap;
 
@@ -10,7 +10,7 @@ use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::{Check, GroupVisit, ValueVisit};
-use crate::yaml::{Node, Origin, Value, psych};
+use crate::yaml::{Node, Origin, Value, key_name, psych};
 
 #[derive(Default)]
 pub struct Retyped;
@@ -36,7 +36,7 @@ impl Check for Retyped {
     }
 
     fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let what = format_args!("`{}`", value.name);
+        let what = fmt::from_fn(|f| f.write_str(&key_name::path_phrase(&value.name, value.node)));
         let Some(mut finding) = retyped(value.node, what, value.hint, value.engine) else {
             return;
         };
@@ -81,8 +81,12 @@ fn check_tags(owner: &Node, findings: &mut Vec<Diagnostic>) {
         return;
     };
     for (key, value) in tags.entries() {
-        let name = key.key_text();
-        let Some(mut finding) = retyped(value, format!("tag `{name}`"), None, Engine::Erb) else {
+        let name = key_name::step(key);
+        let what = match &tags.origin {
+            Some(origin) => format!("a tag of `{}`{}", origin.written(), key_name::place(key)),
+            None => format!("tag `{name}`"),
+        };
+        let Some(mut finding) = retyped(value, what, None, Engine::Erb) else {
             continue;
         };
         // The tags that one variable brings in have one place.

@@ -6,7 +6,7 @@ use crate::bosh::release::Job;
 use crate::bosh::release::schema::Violation;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{Check, JobVisit};
-use crate::yaml::Node;
+use crate::yaml::{Node, key_name};
 
 #[derive(Default)]
 pub struct SchemaViolation;
@@ -35,21 +35,24 @@ pub fn violations(planned: &PlannedJob, job: &Job, bound: &Node) -> Vec<Diagnost
 }
 
 fn finding(planned: &PlannedJob, violation: Violation) -> Option<Diagnostic> {
-    let name = violation.path.join(".");
+    let name = violation.name;
     let is_missing = violation.rule == Rule::PropertyMissing;
     // Binding has reported the scalar that stands in the way.
     if is_missing
-        && let Lookup::Blocked(obstacle, _) = properties::lookup(&planned.given, &name)
+        && let Lookup::Blocked(obstacle, _) =
+            properties::lookup(&planned.given, &violation.path.join("."))
         && obstacle.as_list().is_none()
     {
         return None;
     }
+    let node = place(planned, &violation.path);
     let message = if name.is_empty() {
         format!("the set of properties {}", violation.fault)
     } else {
-        format!("`{name}` {}", violation.fault)
+        format!("{} {}", key_name::path_phrase(&name, node), violation.fault)
     };
-    let mut finding = place(planned, &violation.path).finding(violation.rule, message);
+    let node = violation.key.as_ref().unwrap_or(node);
+    let mut finding = node.finding(violation.rule, message);
     if let Some(help) = violation.help {
         finding = finding.with_help(help);
     } else if is_missing {

@@ -4,7 +4,7 @@ use super::strays::{Stray, Strays};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::{Check, Holder, KeyVisit, Standing};
-use crate::yaml::fragment;
+use crate::yaml::{fragment, key_name};
 
 #[derive(Default)]
 pub struct Undeclared {
@@ -19,9 +19,12 @@ impl Check for Undeclared {
     fn finish(self, _: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         for stray in self.strays.into_untaken() {
             let finding = match &stray.standing {
-                Standing::Undeclared { name, meant } => ignored(&stray, &format!("`{name}`"))
-                    .with_help(help(&stray, meant.as_deref()))
-                    .with_property(name),
+                Standing::Undeclared { name, meant } => {
+                    let what = key_name::description(&stray.key);
+                    ignored(&stray, &what.unwrap_or_else(|| format!("`{name}`")))
+                        .with_help(help(&stray, meant.as_deref()))
+                        .with_property(name)
+                }
                 Standing::Fragment { prefix } => ignored(&stray, fragment::DESCRIPTION)
                     .with_help(
                         "quote a value that holds a comma, and put a blank after a key's colon",

@@ -3,6 +3,7 @@
 
 use super::built_in_mismatch::Twin;
 use crate::bosh::plan::{PlannedJob, Resolution};
+use crate::bosh::release::Job;
 use crate::diagnostic::{Diagnostic, JobRef, Rule};
 use crate::render::formats::escape::Syntax;
 use crate::render::formats::gcfg;
@@ -18,6 +19,7 @@ pub struct IniMisread {
 /// An ini file as the built-in job would write it in place of a supplied one.
 struct Model {
     job: JobRef,
+    spec: &'static Job,
     given: Node,
     destination: String,
     entries: Vec<gcfg::Entry>,
@@ -41,6 +43,7 @@ impl Check for IniMisread {
             {
                 self.models.push(Model {
                     job: planned.identity.clone(),
+                    spec: twin.spec,
                     given: planned.given.clone(),
                     destination: run.template.destination.clone(),
                     entries: gcfg::read(&String::from_utf8_lossy(content)),
@@ -79,7 +82,7 @@ fn compare(model: &Model, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) 
             && let Some(value) = &meant.value
             && read.value != meant.value
             && !is_quoted_by_hand(value, read)
-            && let Some(source) = source_of(value, &meant.key, &model.given)
+            && let Some(source) = source_of(value, &meant.key, model)
         {
             findings.push(
                 misread(&source, read)
@@ -101,8 +104,8 @@ fn is_quoted_by_hand(value: &str, read: &gcfg::Entry) -> bool {
 
 /// The property that holds `text`, and of several the one that is named like the ini `key`.
 /// Lists are left out: their items repeat a key, of which only the first entry is compared.
-fn source_of<'a>(text: &str, key: &str, given: &'a Node) -> Option<ValueVisit<'a>> {
-    let mut sources = all_values(given);
+fn source_of<'a>(text: &str, key: &str, model: &'a Model) -> Option<ValueVisit<'a>> {
+    let mut sources = all_values(&model.given, Some(model.spec));
     sources.retain(|value| value.position.is_none() && value.node.text().as_deref() == Some(text));
     let best = sources.iter().position(|value| value.name.ends_with(key));
     sources.into_iter().nth(best.unwrap_or(0))

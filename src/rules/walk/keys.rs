@@ -10,16 +10,7 @@ use crate::diagnostic::wording;
 use crate::rules::Subject;
 use crate::yaml::Node;
 use crate::yaml::fragment;
-
-/// The parts of a generated credential, which come along whether or not a job wants them all.
-const CREDENTIAL_PARTS: [&str; 6] = [
-    "ca",
-    "certificate",
-    "private_key",
-    "public_key",
-    "public_key_fingerprint",
-    "password_hash",
-];
+use crate::yaml::key_name::{self, CREDENTIAL_PARTS};
 
 pub struct KeyVisit<'a> {
     pub planned: &'a PlannedJob,
@@ -42,17 +33,14 @@ pub enum Standing {
     /// The job takes it, or might, since its spec is not at hand.
     Taken,
     /// The job would take it if it were nested, not written as `a.b`.
-    Dotted {
-        name: String,
-    },
+    Dotted { name: String },
     Undeclared {
+        /// As it may be shown.
         name: String,
         meant: Option<String>,
     },
     /// Undeclared, and maybe a part of a secret. `prefix` is its name without that part.
-    Fragment {
-        prefix: String,
-    },
+    Fragment { prefix: String },
 }
 
 pub fn outer_properties<'a>(
@@ -140,6 +128,7 @@ impl<'a> KeyWalker<'a> {
 
     fn add_undeclared(&mut self, key: &'a Node, prefix: &str, declared: &Declared) {
         let step = key.key_text();
+        // These come along whether or not a job wants them all.
         if key.origin.is_some() && CREDENTIAL_PARTS.contains(&&*step) {
             return;
         }
@@ -149,7 +138,7 @@ impl<'a> KeyWalker<'a> {
             }
         } else {
             Standing::Undeclared {
-                name: format!("{prefix}{step}"),
+                name: format!("{prefix}{}", key_name::step(key)),
                 meant: declared.meant(prefix, &step),
             }
         };

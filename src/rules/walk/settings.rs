@@ -5,8 +5,7 @@ use crate::bosh::manifest::Name;
 use crate::bosh::manifest::shape::{self, Field, Need, Shape};
 use crate::bosh::plan::World;
 use crate::diagnostic::Topic;
-use crate::yaml::fragment;
-use crate::yaml::{Node, Value};
+use crate::yaml::{Node, Value, key_name};
 
 pub struct SettingVisit<'a> {
     /// The place for a block value, whose own span starts on the next line.
@@ -66,8 +65,9 @@ impl<'a> SettingVisit<'a> {
     fn path_to(&self, key: &Node) -> String {
         let step = match &key.origin {
             Some(origin) if self.node.origin.is_none() => origin.written(),
-            _ if fragment::is_fragment(key) => fragment::MASK.to_owned(),
-            _ => pointer::escape(&key.key_text()),
+            Some(_) if self.field(key).is_some() => key.key_text().into_owned(),
+            _ if key_name::is_public(key) => pointer::escape(&key.key_text()),
+            _ => key_name::step(key).into_owned(),
         };
         format!("{}/{step}", self.path)
     }
@@ -97,7 +97,7 @@ impl<'a> SettingVisit<'a> {
                         key,
                         node,
                         shape: *inner,
-                        what: format!("`{}` under {}", key.key_text(), self.what),
+                        what: format!("{} under {}", key_name::phrase(key), self.what),
                         path: self.path_to(key),
                         is_sketch: self.is_sketch,
                     });

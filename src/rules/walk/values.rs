@@ -1,12 +1,15 @@
 //! The scalars in the properties that a manifest gives a job.
 
-use crate::bosh::plan::PlannedJob;
-use crate::bosh::release::Engine;
-use crate::yaml::{Node, Value};
+use std::borrow::Cow;
+
+use crate::bosh::plan::{PlannedJob, properties};
+use crate::bosh::release::{Engine, Job};
+use crate::yaml::{Node, Value, key_name};
 
 /// A scalar that is neither null nor unknown.
 pub struct ValueVisit<'a> {
-    /// The dotted name, which the items of a list share: `users.name`.
+    /// The dotted name, which the items of a list share: `users.name`. A key that a variable
+    /// brought in is masked, unless the spec has it.
     pub name: String,
     /// Inside a list, the name with the positions in it: `users.0.name`.
     pub position: Option<String>,
@@ -19,7 +22,7 @@ pub struct ValueVisit<'a> {
 /// The values of the properties that the job declares, in its spec's order. Without a spec, all.
 pub fn received(planned: &PlannedJob) -> Vec<ValueVisit<'_>> {
     let Some(job) = planned.job() else {
-        return all_values(&planned.given);
+        return all_values(&planned.given, None);
     };
     let mut values = Vec::new();
     for (name, property) in &job.properties {
@@ -38,23 +41,23 @@ pub fn received(planned: &PlannedJob) -> Vec<ValueVisit<'_>> {
             hint: Some(hint),
             engine: job.engine,
         };
-        descend(whole, &mut values);
+        descend(whole, Some(job), &mut values);
     }
     values
 }
 
 /// The values in a map of properties, declared or not, as an ERB job would get them.
-pub fn all_values(properties: &Node) -> Vec<ValueVisit<'_>> {
+pub fn all_values<'a>(properties: &'a Node, job: Option<&Job>) -> Vec<ValueVisit<'a>> {
     let mut values = Vec::new();
     for (key, node) in properties.entries() {
         let whole = ValueVisit {
-            name: key.key_text().into_owned(),
+            name: shown_step(key, None, job).into_owned(),
             position: None,
             node,
             hint: None,
             engine: Engine::Erb,
         };
-        descend(whole, &mut values);
+        descend(whole, job, &mut values);
     }
     values
 }
@@ -67,20 +70,43 @@ fn value_at<'a>(properties: &'a Node, name: &str) -> Option<&'a Node> {
     Some(node)
 }
 
-fn descend<'a>(outer: ValueVisit<'a>, values: &mut Vec<ValueVisit<'a>>) {
+/// How the key of a map shows in a name. `outer` is that map, unless it is the outermost.
+fn shown_step<'a>(
+    key: &'a Node,
+    outer: Option<&ValueVisit<'_>>,
+    job: Option<&Job>,
+) -> Cow<'a, str> {
+    let step = key.key_text();
+    if key_name::is_public(key) {
+        return step;
+    }
+    let name = match outer {
+        Some(outer) if outer.hint.is_some_and(|hint| hint.get(&step).is_some()) => return step,
+        Some(outer) => format!("{}.{step}", outer.name),
+        None => step.to_string(),
+    };
+    let mut declared = job.iter().flat_map(|job| job.properties.keys());
+    if declared.any(|own| properties::is_within(own, &name)) {
+        step
+    } else {
+        key_name::step(key)
+    }
+}
+
+fn descend<'a>(outer: ValueVisit<'a>, job: Option<&Job>, values: &mut Vec<ValueVisit<'a>>) {
     match &outer.node.value {
         Value::Null | Value::Unknown(_) => {}
         Value::Map(map) => {
             for (key, node) in map.iter() {
-                let step = key.key_text();
+                let step = shown_step(key, Some(&outer), job);
                 let inner = ValueVisit {
                     name: format!("{}.{step}", outer.name),
                     position: outer.position.as_ref().map(|at| format!("{at}.{step}")),
                     node,
-                    hint: outer.hint.and_then(|hint| hint.get(&step)),
+                    hint: outer.hint.and_then(|hint| hint.get(&key.key_text())),
                     engine: outer.engine,
                 };
-                descend(inner, values);
+                descend(inner, job, values);
             }
         }
         Value::List(items) => {
@@ -93,7 +119,7 @@ fn descend<'a>(outer: ValueVisit<'a>, values: &mut Vec<ValueVisit<'a>>) {
                     hint: outer.hint.and_then(|hint| hint.items().first()),
                     engine: outer.engine,
                 };
-                descend(inner, values);
+                descend(inner, job, values);
             }
         }
         _ => values.push(outer),
@@ -108,7 +134,7 @@ mod tests {
     #[test]
     fn only_a_value_in_a_list_has_a_position() {
         let properties = parse("{a: {b: 1, c: null}, users: [{name: x}, {name: y}]}");
-        let values = all_values(&properties);
+        let values = all_values(&properties, None);
         let found: Vec<_> = values
             .iter()
             .map(|value| (&*value.name, value.position.as_deref()))

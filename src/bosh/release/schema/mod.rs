@@ -2,6 +2,7 @@
 
 mod compile;
 mod describe;
+mod keys;
 mod violations;
 
 use std::sync::{Arc, OnceLock};

@@ -7,13 +7,19 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use serde_json::Value as Json;
 
 use super::compile::CERTIFICATE_FORMAT;
+use super::keys::quoted_secret;
 use super::{MOST_REF_HOPS, Schema};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::yaml::Node;
+use crate::yaml::{Node, key_name};
 
 /// One property that the schema refuses.
 pub struct Violation {
+    /// For finding the place. A step may be a part of a variable's value.
     pub path: Vec<String>,
+    /// The path with dots, as it may be shown.
+    pub name: String,
+    /// The key that `fault` speaks of without naming it.
+    pub key: Option<Node>,
     pub rule: Rule,
     /// What is wrong, as the end of a sentence that starts with the property's name.
     pub fault: String,
@@ -57,6 +63,9 @@ impl Schema {
         found.sort_by_key(|violation| violation.rule.severity());
         let mut seen = HashSet::new();
         found.retain(|violation| seen.insert(violation.path.clone()));
+        for violation in &mut found {
+            violation.name = self.shown_name(&properties, &violation.path);
+        }
         Ok(found)
     }
 
@@ -162,6 +171,8 @@ impl Annotations<'_> {
         };
         Violation {
             path,
+            name: String::new(),
+            key: None,
             rule: Rule::PropertyMissing,
             fault,
             help: None,
@@ -171,9 +182,14 @@ impl Annotations<'_> {
     fn invalid(&self, path: Vec<String>, error: &ValidationError<'_>, value: &Node) -> Violation {
         let named = self.note("x-rule").and_then(Rule::named);
         let rule = named.unwrap_or(Rule::PropertyInvalid);
-        let fault = match self.note("x-fault") {
-            Some(fault) => fault.to_owned(),
-            None => plain_fault(error, value),
+        let key = quoted_secret(error.kind(), value);
+        let fault = match (self.note("x-fault"), key) {
+            (Some(fault), _) => fault.to_owned(),
+            (None, Some(key)) => format!(
+                "does not fit the job's schema: {} is not allowed",
+                key_name::phrase(key)
+            ),
+            (None, None) => plain_fault(error, value),
         };
         let help = match rule {
             Rule::PropertyMissing => None,
@@ -181,6 +197,8 @@ impl Annotations<'_> {
         };
         Violation {
             path,
+            name: String::new(),
+            key: key.cloned(),
             rule,
             fault,
             help,

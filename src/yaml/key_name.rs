@@ -1,0 +1,117 @@
+//! How a finding may name a key. The keys of a map variable are a part of its value, as in a map of
+//! tokens to users, so only a key that the document spells out is named.
+
+use std::borrow::Cow;
+
+use super::{Node, Origin, fragment};
+
+/// The parts of a generated credential, other than those that a user chose.
+pub const CREDENTIAL_PARTS: [&str; 6] = [
+    "ca",
+    "certificate",
+    "private_key",
+    "public_key",
+    "public_key_fingerprint",
+    "password_hash",
+];
+
+/// Whether every credential of some type has this key.
+pub fn is_credential_part(name: &str) -> bool {
+    CREDENTIAL_PARTS.contains(&name) || matches!(name, "username" | "password")
+}
+
+/// Whether the key's own text may be shown.
+pub fn is_public(key: &Node) -> bool {
+    match key.origin {
+        Some(_) => is_inside_variable(key) && is_credential_part(&key.key_text()),
+        None => !fragment::is_fragment(key),
+    }
+}
+
+/// For a path: `port`, `((name))` for a key that is written so, or a mask.
+pub fn step(key: &Node) -> Cow<'_, str> {
+    match &key.origin {
+        _ if is_public(key) => key.key_text(),
+        Some(origin) if !is_inside_variable(key) => origin.written().into(),
+        _ => fragment::MASK.into(),
+    }
+}
+
+/// For a message: the [`step`] in backticks, or words for a key that has a mask there.
+pub fn phrase(key: &Node) -> String {
+    description(key).unwrap_or_else(|| format!("`{}`", step(key)))
+}
+
+/// "a key of `((users))` (vars.yml:3:5)". None for a key that has a name to show.
+pub fn description(key: &Node) -> Option<String> {
+    match &key.origin {
+        _ if is_public(key) => None,
+        Some(_) if !is_inside_variable(key) => None,
+        Some(origin) => Some(format!("a key of `{}`{}", origin.written(), place(key))),
+        None => Some(fragment::DESCRIPTION.to_owned()),
+    }
+}
+
+/// A dotted name of [`step`]s in backticks, for a message about `node`, which lies there.
+pub fn path_phrase(name: &str, node: &Node) -> String {
+    if name.split('.').any(|step| step == fragment::MASK) {
+        format!("`{name}`{}", place(node))
+    } else {
+        format!("`{name}`")
+    }
+}
+
+/// " (vars.yml:3:5)". All that a variable brings in stands at one reference, so without this, the
+/// findings on two of its keys would be folded into one.
+pub fn place(node: &Node) -> String {
+    match node.origin.as_deref() {
+        Some(Origin::Whole(filling)) if filling.value.span.source().is_some() => {
+            format!(" ({})", filling.value.span)
+        }
+        _ => String::new(),
+    }
+}
+
+/// Such a key stands at a reference that is a value, and so has no colon after it.
+fn is_inside_variable(key: &Node) -> bool {
+    matches!(key.origin.as_deref(), Some(Origin::Whole(_))) && !fragment::has_colon(key)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::test_support::parse;
+    use crate::yaml::Filling;
+
+    /// The key `text`, as the variable `v` brings it to the place of `reference`.
+    fn filled(reference: &Node, text: &str) -> Node {
+        let filling = Filling {
+            name: "v".into(),
+            value: text.into(),
+        };
+        Node {
+            origin: Some(Arc::new(Origin::Whole(filling))),
+            ..reference.with_value(text)
+        }
+    }
+
+    #[test]
+    fn a_key_from_a_variable_is_not_named() {
+        let map = parse("((v)): ((v))");
+        let (key, value) = map.entry("((v))").unwrap();
+        assert_eq!(phrase(&filled(key, "plum")), "`((v))`");
+        assert_eq!(phrase(&filled(key, "password")), "`((v))`");
+        assert_eq!(phrase(&filled(value, "plum")), "a key of `((v))`");
+        assert_eq!(step(&filled(value, "plum")), "***");
+        assert_eq!(phrase(&filled(value, "ca")), "`ca`");
+    }
+
+    #[test]
+    fn a_written_key_is_named_unless_it_is_a_fragment() {
+        let map = parse("{a: b,c}");
+        let steps: Vec<_> = map.entries().map(|(key, _)| step(key)).collect();
+        assert_eq!(steps, ["a", "***"]);
+    }
+}
