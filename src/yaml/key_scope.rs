@@ -1,6 +1,9 @@
 //! Tells, while a file is read, which of its maps lie inside a variable's value.
 
+use std::path::Path;
+
 use super::{Node, fragment, key_name};
+use crate::base::source::Source;
 use crate::diagnostic::Topic;
 
 /// What the keys of a map are.
@@ -37,9 +40,13 @@ impl KeyScope {
     }
 
     /// For a finding whose path would have a part of the value in it.
-    pub fn topic(&self) -> Option<Topic> {
+    pub fn topic(&self, source: &Source) -> Option<Topic> {
         match self {
             Self::Value(Some(name)) => Some(Topic::Variable(name.key_text().into_owned())),
+            Self::Value(None) => {
+                let file = Path::new(&source.name).file_name()?;
+                Some(Topic::Path(format!("{}#", file.display())))
+            }
             _ => None,
         }
     }

@@ -326,9 +326,9 @@ impl<'a> Reader<'a> {
     }
 
     fn warn_of_repeat(&mut self, mut repeat: Diagnostic) {
-        // A path in a hidden file ends at the variable's name anyway.
-        if self.source.exposure != Exposure::Hidden
-            && let Some(topic) = self.scope.topic()
+        // A path in a vars file ends at the variable's name anyway.
+        if self.dialect != Dialect::GoVars
+            && let Some(topic) = self.scope.topic(self.source)
         {
             repeat = repeat.about(topic);
         }

@@ -283,3 +283,28 @@ fn a_snippet_shows_the_reference_that_a_finding_is_about() {
         .mentions("4 |   ***((token))***")
         .omits("SECRET");
 }
+
+#[test]
+fn jinjas_own_sentences_quote_no_argument() {
+    let folder = Folder::new();
+    folder.job(
+        "j",
+        "engine: jinja\nproperties: {a: {}}",
+        &[
+            ("a", "{% include p('a') | reverse %}"),
+            ("b", "{{ [1] | map(p('a') | lower) | join }}"),
+            ("c", "{{ p('a') - 1 }}"),
+            ("d", "{{ p('a') | absent }}"),
+        ],
+    );
+    folder
+        .write("m.yml", crate::support::sketch("j", "{a: SECRET}"))
+        .run("validate m.yml --release r")
+        .expect(1)
+        .mentions("template \"***\" does not exist")
+        .mentions("filter *** is unknown")
+        .mentions("tried to use - operator on unsupported types string and number")
+        .mentions("filter absent is unknown")
+        .omits("TERCES")
+        .omits("secret");
+}

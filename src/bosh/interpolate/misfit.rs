@@ -29,7 +29,9 @@ impl Misfit {
         let problem = self.describe(&path.prefix(self.segment));
         let message = format!("{subject} fails at `{}`: {problem}", segment.written);
         let finding = Diagnostic::new(rule, span, message);
-        if let (Step::Key(key), Problem::NoSuchKey) = (&segment.step, self.problem) {
+        if let Step::Key(key) = &segment.step
+            && self.problem == Problem::NoSuchKey
+        {
             return self.with_nearest_keys(finding, key);
         }
         match self.advice(segment, &path.segments[..self.segment]) {

@@ -1,5 +1,5 @@
 //! Judges the text that a template put between its own words: a list of allowed values, a name, or
-//! a secret. It is all or nothing, since the words that a secret shares with a job are a part of it.
+//! a secret. It is all or nothing, since a secret's common words are a part of it too.
 
 use std::collections::HashSet;
 
