@@ -19,29 +19,30 @@ const COUNTING: [&str; 3] = ["expected", "got", "offset"];
 
 const WORDS: &str = "\
     a abs absolute after against allowed an and apply are arg argument arguments as assign \
-    assignment at attempted attribute autoescape away bad be because block blocks bool borrow \
-    borrowed break by bytes calculate call callable called can cannot carriage ceil char \
-    character check closing comma comment comments common contain containment context continue \
-    conversion convert could count create custom cycle Default defined delimiters deserialize \
-    did digit does duplicate during elements empty end engine environment error escape exceeded \
-    exceeds exist exists expectations expected expression extend f64 failed field file filter \
-    first fit flags float floor for format formatted formatter formatting found from fuel \
-    function get Got got has hold how I i128 i64 identifier implicit import imported in include \
-    incomplete inheritance ini input inside integer integers into invalid is item iterable \
-    iterables iterate iterator join JSON key keys keyword know kwargs large last legal length \
-    limit limits link list literal loop macro macros many map mapping maximum may method \
-    mismatching missing more multiplied must name named names namespaces no non non-iterable \
-    non-keyword none not NUL null number numbers O object occur of offset on once one only \
-    operation operator or out output outside overflow pair pairs parent parse passed pattern \
-    perform placed plain position primitive property ran range raw read recurse recursion \
-    recursive referenced render rendering repeat repeated represent required Required requires \
-    reserved return reverse round rounded Ruby safe script second sequence sequences serialize \
-    shell sign situation size slice sliced small sort spec specified start starting state \
-    statement step string strings subscript sum super supported switch symbol syntax tag tags \
-    takes target template template-data test text than that the this time to Too too tried twice \
-    type types u64 unable unavailable undefined underline unexpected unknown unpack unresolved \
-    unsized unsupported use usize UTF-8 value values variable was way went whitespace with write \
-    wrong x zip";
+    assignment at attempted attribute autoescape automatic away bad be because binary block \
+    blocks bool borrow borrowed break by bytes calculate call callable called can cannot \
+    carriage ceil char character check closing comma comment comments common contain containment \
+    context continue conversion convert could count create custom cycle decimal Default defined \
+    delimiters deserialize did digit does duplicate during elements empty end engine environment \
+    error escape exceeded exceeds exist existed exists expectations expected expression extend \
+    f64 failed field file filter first fit fixed-point flags float floor for format formatted \
+    formatter formatting found from fuel function general get Got got has hex hold how I i128 \
+    i64 identifier implicit import imported in include incomplete inheritance ini input inside \
+    integer integers into invalid is item iterable iterables iterate iterator join JSON key keys \
+    keyword know kwargs large last legal length limit limits link list literal loop macro macros \
+    manual many map mapping maximum may method mismatching missing more multiple multiplied must \
+    name named names namespaces no non non-existing non-iterable non-keyword none not notation \
+    NUL null number numbering numbers O object occur octal of offset on once one only operation \
+    operator or out output outside overflow pair pairs parent parse passed pattern perform \
+    placed plain position primitive property ran range raw read recurse recursion recursive \
+    referenced render rendering repeat repeated represent Required required requires reserved \
+    return reverse round rounded Ruby safe scientific script second sequence sequences serialize \
+    shell sign single situation size slice sliced small sort spec specification specified start \
+    starting state statement step string strings subscript sum super supported switch symbol \
+    syntax tag tags takes target template template-data templates test text than that the this \
+    time to Too too tried twice type types u64 unable unavailable undefined underline unexpected \
+    unknown unpack unresolved unsized unsupported use usize UTF-8 value values variable was way \
+    went which whitespace with write wrong zip";
 
 /// `scrub` gives what may be shown of an argument.
 pub fn without_arguments(message: &str, scrub: &dyn Fn(&str) -> String) -> String {
