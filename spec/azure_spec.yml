@@ -29,6 +29,12 @@ cases:
     contains:
       config/cloud-provider.ini: ['"useManagedIdentityExtension": true', '"subscriptionId": "subscription"']
     absent: [config/azure.json]
+- name: a user-assigned identity
+  properties:
+    cloud-provider: {consumers: [csi], azure: {use-managed-identity: true, user-assigned-identity-id: 5e1f}}
+  expect:
+    values:
+      config/azure.json: {/userAssignedIdentityID: 5e1f, /useManagedIdentityExtension: true}
 - name: no way to log in
   expect:
     errors:
