@@ -41,9 +41,11 @@ cases:
 - name: what the CSI driver demands
   properties: {cloud-provider: {consumers: [csi], vsphere: {user: administrator}}}
   expect:
-    errors:
-    - {rule: property-missing, property: cloud-provider.vsphere.cluster-id}
-    - {rule: property-invalid, property: cloud-provider.vsphere.user}
+    errors: [{rule: property-invalid, property: cloud-provider.vsphere.user}]
+- name: the CSI driver without a cluster id
+  properties: {cloud-provider: {consumers: [csi]}}
+  expect:
+    golden: [config/csi-vsphere.ini]
 - name: a final newline
   properties: {cloud-provider: {vsphere: {password: "plain\n"}}}
   expect:
