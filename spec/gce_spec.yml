@@ -41,6 +41,18 @@ cases:
     cloud-config: {Global: {project-id: acme-prod, node-tags: 'a "b"', multizone: true}}
   expect:
     golden: [config/cloud-provider.ini]
+- name: a list in the free map repeats its key
+  properties:
+    cloud-config: {Global: {node-tags: [a, 'b "c"', 7], alpha-features: [], project-id: acme-prod}}
+  expect:
+    golden: [config/cloud-provider.ini]
+- name: the free map nests no deeper than a list
+  properties:
+    cloud-config: {Global: {node-tags: [a, [b]], project-id: {name: acme-prod}}}
+  expect:
+    errors:
+    - {rule: property-invalid, property: cloud-config.Global.node-tags.1}
+    - {rule: property-invalid, property: cloud-config.Global.project-id}
 - name: the type alone from kubo 0.23.3 on
   instance: {release: {name: kubo, version: 0.23.3}}
   properties: {cloud-provider: {gce: null}}
