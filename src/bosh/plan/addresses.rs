@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use ipnet::IpNet;
 
 use super::World;
+use super::derived::computed;
 use crate::bosh::manifest::{Group, Name, Network, NetworkEntry, NetworkKind, Subnet, ip};
 use crate::diagnostic::{DeploymentId, Diagnostic, Rule};
 use crate::yaml::Node;
@@ -25,6 +26,8 @@ pub struct Attachment {
     pub gateway: Option<u128>,
     /// The cloud config's entry with `dns` and `cloud_properties`.
     pub settings: Node,
+    /// For a static IP, the entry of `static_ips` whose origin it has.
+    listed_in: Option<Node>,
 }
 
 impl Attachment {
@@ -35,11 +38,50 @@ impl Attachment {
             range: subnet.range,
             gateway: subnet.gateway,
             settings: subnet.node.clone(),
+            listed_in: None,
         }
     }
 
-    pub fn ip(&self) -> Option<String> {
-        self.address.map(|number| ip::address(number).to_string())
+    /// Null while there is no address.
+    pub fn ip(&self) -> Node {
+        let Some(number) = self.address else {
+            return Node::default();
+        };
+        let text = ip::address(number).to_string();
+        match &self.listed_in {
+            Some(entry) => computed(text, [entry]),
+            None => computed(text, self.sources(&["range", "static", "reserved"])),
+        }
+    }
+
+    pub fn netmask(&self) -> Option<Node> {
+        let text = self.range?.netmask().to_string();
+        Some(computed(text, self.sources(&["range"])))
+    }
+
+    pub fn gateway(&self) -> Option<Node> {
+        let text = ip::address(self.gateway?).to_string();
+        if self.settings.is_null() {
+            // An assumed subnet lies around the address.
+            return Some(computed(text, &self.listed_in));
+        }
+        Some(computed(text, self.sources(&["gateway"])))
+    }
+
+    /// What the subnet has under these keys. A vip network has its addresses one level down.
+    fn sources(&self, keys: &[&str]) -> Vec<&Node> {
+        let mut sources = Vec::new();
+        for subnet in self
+            .settings
+            .items_of("subnets")
+            .iter()
+            .chain([&self.settings])
+        {
+            for value in keys.iter().filter_map(|key| subnet.get(key)) {
+                sources.extend(ip::range_nodes(value));
+            }
+        }
+        sources
     }
 }
 
@@ -109,10 +151,12 @@ impl<'w> Allocator<'w> {
                     .or_else(|| self.next_in(network, entry, applicant, findings))
                     .and_then(|address| at_address(network, address)),
             };
-            attachments.push(match configured {
+            let mut attachment = match configured {
                 Some(attachment) => attachment,
                 None => self.assume(fixed.or_else(|| unclaimed.next())),
-            });
+            };
+            attachment.listed_in = fixed.and_then(|address| listing(entry, address));
+            attachments.push(attachment);
         }
         attachments
     }
@@ -184,6 +228,17 @@ impl<'w> SubnetId<'w> {
 fn known_network<'w>(world: &'w World, entry: &NetworkEntry) -> Option<&'w Network> {
     let network = world.cloud.as_ref()?.network(&entry.name)?;
     network.unknowns().is_empty().then_some(network)
+}
+
+fn listing(entry: &NetworkEntry, address: u128) -> Option<Node> {
+    let listed = ip::range_nodes(entry.node.get("static_ips")?);
+    // Literal entries are all alike here, and a long list is not worth parsing for each instance.
+    if listed.iter().all(|node| node.origin.is_none()) {
+        return listed.first().cloned();
+    }
+    let mut ranges = entry.static_ranges()?.into_iter();
+    let (node, _) = ranges.find(|(_, range)| range.contains(&address))?;
+    Some(node.clone())
 }
 
 fn is_claimed(address: u128, applicant: &Applicant<'_, '_>, networks: &[Option<&Network>]) -> bool {

@@ -3,6 +3,7 @@
 
 use indexmap::IndexSet;
 
+use super::derived::{dns_label, joined};
 use super::{Instance, PlannedGroup, World};
 use crate::bosh::manifest::{Features, Group, Name, NetworkKind};
 use crate::yaml::Node;
@@ -12,7 +13,7 @@ pub const DOMAIN: &str = "bosh";
 /// The Director's one run of numbers for instances and groups, and its numbers of networks and AZs.
 pub struct Numbering {
     networks: IndexSet<String>,
-    azs: IndexSet<String>,
+    azs: IndexSet<Node>,
     instances: usize,
     groups: usize,
 }
@@ -20,7 +21,7 @@ pub struct Numbering {
 /// The names in one deployment.
 pub struct Names {
     features: Features,
-    deployment: String,
+    deployment: Node,
     networks: IndexSet<String>,
     /// For each group, how many instances have a number before its own.
     instances_before: Vec<usize>,
@@ -42,7 +43,7 @@ pub struct Scope<'a> {
 pub struct Query {
     /// Such as `n1`, in a short name.
     pub network_term: Option<String>,
-    pub suffix: String,
+    pub suffix: Node,
 }
 
 impl Numbering {
@@ -52,11 +53,11 @@ impl Numbering {
         for world in worlds {
             if let Some(cloud) = &world.cloud {
                 networks.extend(cloud.names("networks").iter().map(text_of));
-                azs.extend(cloud.names("azs").iter().map(text_of));
+                azs.extend(cloud.names("azs").iter().map(key_of));
             }
             for group in &world.deployment.groups {
                 networks.extend(group.networks.iter().map(|entry| text_of(&entry.name)));
-                azs.extend(group.azs.iter().map(text_of));
+                azs.extend(group.azs.iter().map(key_of));
             }
         }
         Self {
@@ -79,17 +80,21 @@ impl Numbering {
         let az_numbers = self.azs.iter().zip(1_usize..);
         Names {
             features: world.deployment.features,
-            deployment: world.deployment.name.dns_label(),
+            deployment: dns_label(&world.deployment.name),
             networks: self.networks.clone(),
             instances_before,
             groups_before,
-            az_numbers: Node::map(az_numbers.map(|(az, number)| (az.as_str(), number.into()))),
+            az_numbers: Node::map(az_numbers.map(|(az, number)| (az.clone(), number.into()))),
         }
     }
 }
 
 fn text_of(name: &Name) -> String {
     name.as_str().to_owned()
+}
+
+fn key_of(name: &Name) -> Node {
+    name.node.with_value(name.as_str())
 }
 
 /// Which kind of address is asked for. A dynamic network has only DNS names.
@@ -120,7 +125,7 @@ impl Names {
     ) -> Node {
         let attachment = &instance.attachments[scope.network];
         if form == AddressForm::Ip && attachment.kind != NetworkKind::Dynamic {
-            return attachment.ip().into();
+            return attachment.ip();
         }
         let Query {
             network_term,
@@ -128,8 +133,8 @@ impl Names {
         } = self.query(scope);
         let number = self.instances_before[scope.position] + nth + 1;
         match network_term {
-            Some(term) => format!("q-m{number}{term}s0.{suffix}").into(),
-            None => format!("{}.{suffix}", instance.id).into(),
+            Some(term) => joined(&[format!("q-m{number}{term}s0.").into(), suffix]),
+            None => joined(&[instance.id.clone(), ".".into(), suffix]),
         }
     }
 
@@ -151,13 +156,18 @@ impl Names {
         };
         Query {
             network_term: Some(format!("n{network}")),
-            suffix: format!("q-g{}.{DOMAIN}", self.groups_before + position + 1),
+            suffix: format!("q-g{}.{DOMAIN}", self.groups_before + position + 1).into(),
         }
     }
 
-    pub fn long_suffix(&self, scope: &Scope<'_>) -> String {
-        let group = scope.group.name.dns_label();
-        let network = scope.group.networks[scope.network].name.dns_label();
-        format!("{group}.{network}.{}.{DOMAIN}", self.deployment)
+    pub fn long_suffix(&self, scope: &Scope<'_>) -> Node {
+        joined(&[
+            dns_label(&scope.group.name),
+            ".".into(),
+            dns_label(&scope.group.networks[scope.network].name),
+            ".".into(),
+            self.deployment.clone(),
+            format!(".{DOMAIN}").into(),
+        ])
     }
 }

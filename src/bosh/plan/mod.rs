@@ -4,6 +4,7 @@
 //! [`place`], then `collect_providers`, then `resolve_links`.
 
 mod addresses;
+mod derived;
 mod dns;
 mod jobs;
 mod joins;
@@ -19,6 +20,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+pub use derived::COMPUTED;
 pub use joins::{may_be_joined, needed_for};
 pub use links::{declared_by as provided_links, unknown_link};
 pub use placement::{Instance, check_limits};

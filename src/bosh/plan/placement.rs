@@ -6,6 +6,7 @@ use uuid::Uuid;
 
 use super::World;
 use super::addresses::{Allocator, Applicant, Attachment};
+use super::derived::computed;
 use crate::base::limits;
 use crate::bosh::manifest::{Deployment, Group, Name, Network, NetworkEntry, Pinned, ip};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -13,7 +14,7 @@ use crate::yaml::Node;
 
 pub struct Instance {
     pub index: usize,
-    pub id: String,
+    pub id: Node,
     pub az: Option<Name>,
     pub bootstrap: bool,
     /// One for each of the group's networks, in order.
@@ -23,6 +24,22 @@ pub struct Instance {
     pub spec: Node,
     /// What Jinja templates see as `vm`.
     pub vm: Node,
+}
+
+impl Instance {
+    /// An instance to run templates on, which see only `spec` and `vm`.
+    pub fn seen_as(&self, spec: Node, vm: Node) -> Self {
+        Self {
+            index: self.index,
+            id: Node::default(),
+            az: None,
+            bootstrap: self.bootstrap,
+            attachments: Vec::new(),
+            cid: None,
+            spec,
+            vm,
+        }
+    }
 }
 
 /// Where one deployment's instances go.
@@ -35,6 +52,11 @@ pub struct Placement {
 /// An id that BOSH would draw at random, derived from names instead.
 pub fn derived_id(names: &[&str]) -> String {
     Uuid::new_v5(&Uuid::NAMESPACE_OID, names.join("/").as_bytes()).to_string()
+}
+
+fn new_id(deployment: &Name, group: &Name, index: usize) -> Node {
+    let id = derived_id(&[deployment.as_str(), group.as_str(), &index.to_string()]);
+    computed(id, [&deployment.node, &group.node])
 }
 
 /// Refuses a deployment that is too large to place.
@@ -170,12 +192,8 @@ impl<'w> Placer<'w> {
                 _ => free_indexes.next().unwrap_or(position),
             };
             let id = match row {
-                Some(row) => row.id.clone(),
-                None => derived_id(&[
-                    world.deployment.name.as_str(),
-                    group.name.as_str(),
-                    &index.to_string(),
-                ]),
+                Some(row) => row.id.as_str().into(),
+                None => new_id(&world.deployment.name, &group.name, index),
             };
             let held = row.map_or(&[][..], |row| &row.ips);
             let mut statics = Vec::new();

@@ -1,6 +1,7 @@
 //! Builds what templates see of an instance, with members in the Director's order.
 
 use super::addresses::Attachment;
+use super::derived::joined;
 use super::dns::{self, AddressForm, Names, Scope};
 use super::placement::derived_id;
 use super::{Instance, PlannedGroup, PlannedJob, World};
@@ -40,7 +41,7 @@ pub fn describe(world: &World, names: &Names, position: usize, planned: &mut Pla
             ("index", Some(instance.index.into())),
             ("bootstrap", Some(instance.bootstrap.into())),
             ("name", Some(group.name.to_node())),
-            ("id", Some(instance.id.as_str().into())),
+            ("id", Some(instance.id.clone())),
             ("az", Some(az)),
             ("networks", Some(networks(names, &scope, instance))),
             ("properties_need_filtering", Some(true.into())),
@@ -49,7 +50,7 @@ pub fn describe(world: &World, names: &Names, position: usize, planned: &mut Pla
             ("persistent_disk", disk.clone()),
             ("properties", Some(Node::default())),
             ("links", Some(Node::default())),
-            ("ip", Some(instance.attachments[scope.network].ip().into())),
+            ("ip", Some(instance.attachments[scope.network].ip())),
             ("release", Some(Node::default())),
         ]);
         let zone = az_cloud_properties(world, instance).cloned();
@@ -130,9 +131,9 @@ fn networks(names: &Names, scope: &Scope<'_>, instance: &Instance) -> Node {
     let mut networks = Map::new();
     for (network, entry) in scope.group.networks.iter().enumerate() {
         let suffix = names.long_suffix(&Scope { network, ..*scope });
-        let record = format!("{}.{suffix}", instance.index);
+        let record = joined(&[format!("{}.", instance.index).into(), suffix]);
         let settings = network_settings(entry, &instance.attachments[network], record);
-        networks.insert(entry.name.as_str().into(), settings);
+        networks.insert(entry.name.node.with_value(entry.name.as_str()), settings);
     }
     networks.into()
 }
@@ -141,12 +142,8 @@ fn text(text: &str) -> Option<Node> {
     Some(text.into())
 }
 
-fn address_text(number: u128) -> Node {
-    ip::address(number).to_string().into()
-}
-
-fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: String) -> Node {
-    let address = attachment.address.map(address_text);
+fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: Node) -> Node {
+    let address = attachment.address.is_some().then(|| attachment.ip());
     let is_v6 = attachment
         .address
         .is_some_and(|number| ip::address(number).is_ipv6());
@@ -161,21 +158,18 @@ fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: Strin
     let dns = ("dns", attachment.settings.get("dns").cloned());
     let nic_group = Name::at(&entry.node, "nic_group");
     let nic_group = ("nic_group", nic_group.as_ref().map(Name::to_node));
-    let record = ("dns_record_name", Some(record.into()));
-    let netmask = attachment
-        .range
-        .map(|range| range.netmask().to_string().into());
+    let record = ("dns_record_name", Some(record));
     match attachment.kind {
         NetworkKind::Manual => present([
             ("type", text("manual")),
             ("ip", address),
             prefix,
-            ("netmask", netmask),
+            ("netmask", attachment.netmask()),
             cloud_properties,
             default,
             nic_group,
             dns,
-            ("gateway", attachment.gateway.map(address_text)),
+            ("gateway", attachment.gateway()),
             record,
         ]),
         NetworkKind::Dynamic => present([

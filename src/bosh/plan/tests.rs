@@ -94,7 +94,7 @@ fn group(name: &str, job: &str, more: &str) -> String {
 fn addresses(plan: &Plan) -> Vec<String> {
     let instances = plan.groups.iter().flat_map(|group| &group.instances);
     instances
-        .map(|instance| instance.attachments[0].ip().unwrap())
+        .map(|instance| instance.attachments[0].ip().key_text().into_owned())
         .collect()
 }
 

@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 use super::entry;
 use super::providers::Provider;
 use crate::bosh::manifest::Name;
+use crate::bosh::plan::derived::joined;
 use crate::bosh::plan::dns::{self, AddressForm, Names, Scope};
 use crate::bosh::plan::{Instance, PlannedGroup, PlannedJob, World, jobs, properties};
 use crate::bosh::release::Engine;
@@ -86,7 +87,7 @@ impl<'a> Host<'a> {
             let address = self.names.address(&scope, instance, nth, view.form);
             instances.push(Node::map([
                 ("name", planned.name().to_node()),
-                ("id", instance.id.as_str().into()),
+                ("id", instance.id.clone()),
                 ("index", instance.index.into()),
                 ("bootstrap", instance.bootstrap.into()),
                 ("az", az),
@@ -94,6 +95,7 @@ impl<'a> Host<'a> {
             ]));
         }
         let network = &planned.group.networks[view.network];
+        let kind = kind_as_given(planned, provider);
         Node::map([
             ("deployment_name", deployment.name.to_node()),
             ("domain", dns::DOMAIN.into()),
@@ -109,7 +111,10 @@ impl<'a> Host<'a> {
                 deployment.features.link_dns_names.into(),
             ),
             ("instances", instances.into()),
-            ("group_name", group_name.into()),
+            (
+                "group_name",
+                joined(&[provider.alias.to_node(), "-".into(), kind]),
+            ),
             ("query", self.query(planned, &scope)),
         ])
     }
@@ -124,10 +129,22 @@ impl<'a> Host<'a> {
         let query = self.names.query(scope);
         Node::map([
             ("terms", Node::list(query.network_term)),
-            ("suffix", query.suffix.into()),
+            ("suffix", query.suffix),
             ("unresolved", unresolved.into()),
         ])
     }
+}
+
+/// The type of a custom provider may come from a variable.
+fn kind_as_given(group: &PlannedGroup, provider: &Provider) -> Node {
+    let kind = Node::from(provider.kind.as_str());
+    let Some(id) = provider.job else {
+        return kind;
+    };
+    let entry = &group.jobs[id.job].entry.node;
+    let custom = entry.items_of("custom_provider_definitions").iter();
+    let mut given = custom.filter_map(|definition| definition.get("type"));
+    given.find(|given| **given == kind).cloned().unwrap_or(kind)
 }
 
 fn may_hide_jobs(world: &World) -> bool {
@@ -163,7 +180,7 @@ fn in_link_order(instances: &[Instance]) -> Vec<(usize, &Instance)> {
             !instance.bootstrap,
             Some(&instance.az) != home,
             az,
-            &instance.id,
+            instance.id.as_str(),
         )
     });
     ordered
