@@ -13,7 +13,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use crate::bosh::release::is_inside;
-use crate::diagnostic::{Diagnostic, Error, wording};
+use crate::diagnostic::{Diagnostic, Error, JobId, wording};
 use crate::inputs::Selection;
 use crate::render::Evaluated;
 
@@ -25,7 +25,10 @@ pub struct Rendered {
 }
 
 pub(crate) struct RenderedJob {
+    pub id: JobId,
     pub group: String,
+    /// With its `((variables))`.
+    pub written_group: String,
     pub index: usize,
     pub name: String,
     pub files: Vec<RenderedFile>,
@@ -74,7 +77,9 @@ impl Rendered {
                     }
                 }
                 jobs.push(RenderedJob {
-                    group: task.group.group.name.as_str().to_owned(),
+                    id: task.planned.identity.id,
+                    group: task.group.name().as_str().to_owned(),
+                    written_group: task.group.name().to_string(),
                     index: instance.index,
                     name: task.job.name.clone(),
                     files: files.into_iter().collect(),

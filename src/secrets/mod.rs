@@ -1,7 +1,7 @@
 //! What may be shown of a rendered file, of a template's message and of an input's line.
 
 pub mod message;
-pub mod redact;
+pub mod shadow;
 pub mod snippet;
 
 /// Stands for text that may not be shown.

@@ -62,7 +62,7 @@ fn a_change_that_instances_share_is_listed_once_by_key() {
     );
     let shared = json!({
         "job": "web", "destination": "config/web.json", "status": "updated", "instances": ["web/0", "web/1"],
-        "changes": [{"key": "/database/port", "old": "5432", "new": "6543"}],
+        "changes": [{"key": "/database/port", "old": "5432", "new": "6543"}], "variables": [],
     });
     assert_eq!(diff["files"][1], shared);
 }

@@ -16,6 +16,7 @@ mod library;
 mod limits;
 mod links;
 mod lint;
+mod masking;
 mod output;
 mod project;
 mod releases;

@@ -1,15 +1,14 @@
 //! The changes within one file: key by key for JSON, YAML and ini, by line otherwise.
 
-use std::time::Duration;
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
-use similar::{ChangeTag, TextDiff};
+use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::bosh::interpolate::pointer;
-use crate::render::formats::read_back;
-use crate::secrets::redact::Redactor;
-use crate::yaml::Node;
+use crate::secrets::shadow::{Legend, Member, Shown, Veil, View};
 
 /// After this, the line diff settles for a longer answer.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -32,128 +31,197 @@ pub enum Location {
     Line(usize),
 }
 
-pub fn between(destination: &str, old: &[u8], new: &[u8], redactor: &Redactor) -> Vec<Change> {
-    let trees =
-        read_back::tree(destination, old, false).zip(read_back::tree(destination, new, false));
-    let mut changes = Vec::new();
-    if let Some((old, new)) = trees {
-        by_key("", Some(&old), Some(&new), redactor, &mut changes);
+/// One side of a file.
+#[derive(Clone, Copy)]
+pub struct Version<'a> {
+    pub content: &'a [u8],
+    pub veil: &'a Veil,
+}
+
+#[derive(Default)]
+pub struct Changes {
+    /// Those that read alike count once.
+    pub list: IndexSet<Change>,
+    /// The holes in all of them.
+    holes: Shown,
+}
+
+/// One side of a comparison by line.
+pub struct Lines<'a> {
+    /// With their line breaks.
+    pub real: Vec<&'a str>,
+    pub shown: Vec<Shown>,
+}
+
+#[derive(Clone, Copy)]
+enum Side {
+    Old,
+    New,
+}
+
+pub fn between(destination: &str, old: Version<'_>, new: Version<'_>) -> Changes {
+    let mut changes = Changes::default();
+    if let Some(old) = old.veil.trees(destination, old.content, false)
+        && let Some(new) = new.veil.trees(destination, new.content, false)
+    {
+        changes.by_key("", Some(old.root()), Some(new.root()));
+    }
+    if !changes.list.is_empty() {
+        return changes;
     }
     // With the same data, what changed is a comment, the order or the layout.
-    if changes.is_empty() {
-        by_line(old, new, redactor)
-    } else {
-        changes
-    }
+    let old_text = String::from_utf8_lossy(old.content);
+    let new_text = String::from_utf8_lossy(new.content);
+    by_line(
+        &Lines::of(&old_text, old.veil),
+        &Lines::of(&new_text, new.veil),
+    )
 }
 
-pub fn by_line(old: &[u8], new: &[u8], redactor: &Redactor) -> Vec<Change> {
-    let old = String::from_utf8_lossy(old);
-    let new = String::from_utf8_lossy(new);
-    let diff = TextDiff::configure()
-        .timeout(PATIENCE)
-        .diff_lines(&*old, &*new);
-    diff.iter_all_changes()
-        .filter_map(|change| of_line(&change, redactor))
-        .collect()
-}
-
-fn of_line(change: &similar::Change<&str>, redactor: &Redactor) -> Option<Change> {
-    match change.tag() {
-        ChangeTag::Equal => None,
-        ChangeTag::Delete => Some(Change {
-            place: Location::Line(change.old_index()? + 1),
-            old: Some(shown_line(change.value(), redactor)),
-            new: None,
-        }),
-        ChangeTag::Insert => Some(Change {
-            place: Location::Line(change.new_index()? + 1),
-            old: None,
-            new: Some(shown_line(change.value(), redactor)),
-        }),
-    }
-}
-
-fn shown_line(line: &str, redactor: &Redactor) -> String {
-    match line.strip_suffix('\n') {
-        Some(text) => redactor.apply(text),
-        None => redactor.apply(line) + " (no final newline)",
-    }
-}
-
-fn by_key(
-    path: &str,
-    old: Option<&Node>,
-    new: Option<&Node>,
-    redactor: &Redactor,
-    changes: &mut Vec<Change>,
-) {
-    if old == new {
-        return;
-    }
-    if let Some((old, new)) = old.and_then(Node::as_list).zip(new.and_then(Node::as_list)) {
-        by_item(path, old, new, redactor, changes);
-    } else if old.is_none_or(has_keys) && new.is_none_or(has_keys) {
-        let old = children(old);
-        let new = children(new);
-        for key in old.keys().chain(new.keys()).collect::<IndexSet<_>>() {
-            let path = format!("{path}/{}", pointer::escape(&redactor.apply(key)));
-            by_key(&path, old.get(key), new.get(key), redactor, changes);
+pub fn by_line(old: &Lines<'_>, new: &Lines<'_>) -> Changes {
+    let mut changes = Changes::default();
+    let mut last_old = None;
+    let mut last_new = None;
+    for step in old.steps_to(new) {
+        for position in step.old_range() {
+            changes.add_line(old, position, last_old.replace(position), Side::Old);
         }
-    } else {
-        changes.push(Change {
-            place: Location::Key(if path.is_empty() { "/" } else { path }.to_owned()),
-            old: old.map(|value| shown_value(value, redactor)),
-            new: new.map(|value| shown_value(value, redactor)),
-        });
+        for position in step.new_range() {
+            changes.add_line(new, position, last_new.replace(position), Side::New);
+        }
+    }
+    changes
+}
+
+impl<'a> Lines<'a> {
+    pub fn of(text: &'a str, veil: &Veil) -> Self {
+        Self {
+            real: text.split_inclusive('\n').collect(),
+            shown: veil.lines(text),
+        }
+    }
+
+    /// The ranges that differ.
+    pub fn steps_to(&self, new: &Self) -> Vec<DiffOp> {
+        let deadline = Some(Instant::now() + PATIENCE);
+        let mut steps = similar::capture_diff_slices_deadline(
+            Algorithm::Myers,
+            &self.real,
+            &new.real,
+            deadline,
+        );
+        steps.retain(|step| step.tag() != DiffTag::Equal);
+        steps
     }
 }
 
-fn has_keys(node: &Node) -> bool {
-    node.as_map().is_some_and(|map| !map.is_empty())
-}
+impl Changes {
+    /// The variables whose values came, went or changed, as far as these changes may owe to them.
+    pub fn variables(&self, old: &Veil, new: &Veil) -> Vec<String> {
+        let none = Legend::default();
+        let [old, new] = [old, new].map(|veil| veil.legend().unwrap_or(&none));
+        let differing = old.differences(new);
+        let mut names = differing.clone();
+        if !self.holes.has_mask {
+            let in_holes: BTreeSet<&str> = self.holes.names.iter().map(|name| &**name).collect();
+            names.retain(|name| in_holes.contains(name));
+        }
+        if names.is_empty() {
+            names = differing;
+            names.retain(|name| old.has_plain_value(name) || new.has_plain_value(name));
+        }
+        let variables = names.iter().filter_map(|name| name.split('.').next());
+        let variables: BTreeSet<&str> = variables.collect();
+        variables.into_iter().map(str::to_owned).collect()
+    }
 
-fn children(node: Option<&Node>) -> IndexMap<String, Node> {
-    node.into_iter()
-        .flat_map(Node::entries)
-        .map(|(key, value)| (key.key_text().into_owned(), value.clone()))
-        .collect()
-}
+    /// `last` is the side's previous changed line.
+    fn add_line(&mut self, lines: &Lines<'_>, position: usize, last: Option<usize>, side: Side) {
+        if let Some(last) = last
+            && (last..position).all(|at| lines.shown[at + 1].continues(&lines.shown[at]))
+        {
+            return;
+        }
+        let mut text = self.holes.absorb(lines.shown[position].clone());
+        if !lines.real[position].ends_with('\n') {
+            text += " (no final newline)";
+        }
+        let (old, new) = match side {
+            Side::Old => (Some(text), None),
+            Side::New => (None, Some(text)),
+        };
+        let place = Location::Line(position + 1);
+        self.list.insert(Change { place, old, new });
+    }
 
-/// As JSON, with its secrets masked.
-pub fn shown_value(value: &Node, redactor: &Redactor) -> String {
-    let masked = value.map_scalars(&|scalar| redactor.apply_to(scalar));
-    masked.to_json().to_string()
-}
+    fn by_key(&mut self, path: &str, old: Option<View<'_>>, new: Option<View<'_>>) {
+        if old.map(|view| view.real) == new.map(|view| view.real) {
+            return;
+        }
+        if let Some((old, new)) = old.and_then(View::items).zip(new.and_then(View::items)) {
+            self.by_item(path, &old, &new);
+        } else if let Some((old, new)) = members(old).zip(members(new)) {
+            for key in old.keys().chain(new.keys()).collect::<IndexSet<_>>() {
+                self.by_member(path, old.get(key), new.get(key));
+            }
+        } else {
+            self.list.insert(Change {
+                place: Location::Key(if path.is_empty() { "/" } else { path }.to_owned()),
+                old: old.map(|value| self.holes.absorb(value.shown())),
+                new: new.map(|value| self.holes.absorb(value.shown())),
+            });
+        }
+    }
 
-/// An item that is inserted does not make all the later ones differ.
-fn by_item(path: &str, old: &[Node], new: &[Node], redactor: &Redactor, changes: &mut Vec<Change>) {
-    let steps = similar::capture_diff_slices(similar::Algorithm::Myers, &texts(old), &texts(new));
-    for step in steps {
-        let gone = step.old_range();
-        let come = step.new_range();
-        for offset in 0..gone.len().max(come.len()) {
-            let old = old[gone.clone()].get(offset);
-            let new = new[come.clone()].get(offset);
-            let start = if new.is_some() {
-                come.start
-            } else {
-                gone.start
-            };
-            by_key(
-                &format!("{path}/{}", start + offset),
-                old,
-                new,
-                redactor,
-                changes,
+    fn by_member(&mut self, parent: &str, old: Option<&Member<'_>>, new: Option<&Member<'_>>) {
+        let before = old.map(|member| member.value);
+        let after = new.map(|member| member.value);
+        if before.map(|view| view.real) != after.map(|view| view.real)
+            && let Some(member) = new.or(old)
+        {
+            let key = self.holes.absorb(member.key.shown_as_text());
+            self.by_key(
+                &format!("{parent}/{}", pointer::escape(&key)),
+                before,
+                after,
             );
         }
     }
+
+    /// An item that is inserted does not make all the later ones differ.
+    fn by_item(&mut self, path: &str, old: &[View<'_>], new: &[View<'_>]) {
+        for step in similar::capture_diff_slices(Algorithm::Myers, &texts(old), &texts(new)) {
+            let gone = step.old_range();
+            let come = step.new_range();
+            for offset in 0..gone.len().max(come.len()) {
+                let old = old[gone.clone()].get(offset).copied();
+                let new = new[come.clone()].get(offset).copied();
+                let start = if new.is_some() {
+                    come.start
+                } else {
+                    gone.start
+                };
+                self.by_key(&format!("{path}/{}", start + offset), old, new);
+            }
+        }
+    }
 }
 
-fn texts(items: &[Node]) -> Vec<String> {
+/// By real key, and empty for a side that has nothing here. None for what changes as a whole.
+fn members(view: Option<View<'_>>) -> Option<IndexMap<String, Member<'_>>> {
+    let mut by_key = IndexMap::new();
+    let Some(view) = view else {
+        return Some(by_key);
+    };
+    for member in view.members()? {
+        by_key.insert(member.key.real.key_text().into_owned(), member);
+    }
+    (!by_key.is_empty()).then_some(by_key)
+}
+
+fn texts(items: &[View<'_>]) -> Vec<String> {
     items
         .iter()
-        .map(|item| item.to_json().to_string())
+        .map(|item| item.real.to_json().to_string())
         .collect()
 }

@@ -9,6 +9,7 @@ mod specs;
 use serde::Serialize;
 
 use changes::Change;
+use files::{Files, Sides};
 use specs::SpecChange;
 
 use crate::base::progress::Progress;
@@ -16,7 +17,6 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::inputs::project::Project;
 use crate::pipeline::{self, Policy, Purpose, Workspace};
 use crate::rules::Depth;
-use crate::secrets::redact::Redactor;
 
 #[derive(Serialize, Default)]
 pub struct Diff {
@@ -48,6 +48,8 @@ pub struct FileChange {
     pub instances: Vec<String>,
     /// Empty unless the file is updated.
     pub changes: Vec<Change>,
+    /// Those whose values in an updated file came, went or changed.
+    pub variables: Vec<String>,
 }
 
 pub struct Comparison {
@@ -102,14 +104,12 @@ pub fn run(
         let findings = Err(Error::invalid(findings));
         return Ok(Comparison { diff, findings });
     };
-    let redactor = match values {
-        Values::Shown => Redactor::default(),
-        Values::Masked => {
-            let loaded = projects.iter().flat_map(|project| project.loaded());
-            Redactor::of_variables(loaded.map(|deployment| &deployment.variables))
-        }
+    let sides = Sides {
+        old: Files::of(old, before),
+        new: Files::of(new, after),
+        values,
     };
-    files::compare(before, after, &redactor, &mut diff);
+    sides.compare(&workspace, &mut diff)?;
     Ok(Comparison {
         diff,
         findings: Ok(findings),

@@ -70,7 +70,7 @@ fn file_sections(diff: &Diff) -> Vec<String> {
         let instances = ranges(file.instances.iter().filter(|name| staying.contains(name)));
         if file.status == Status::Updated {
             let title = format!("{}/{} on {instances}", file.job, file.destination);
-            sections.push(heading(&title) + &changes(&file.changes));
+            sections.push(heading(&title) + &variables(&file.variables) + &changes(&file.changes));
         } else if !instances.is_empty() {
             let lines = whole_files.entry((&file.job, instances)).or_default();
             *lines += &line(file.status, &file.destination);
@@ -80,6 +80,13 @@ fn file_sections(diff: &Diff) -> Vec<String> {
         sections.push(heading(&format!("files of job {job} on {instances}")) + &lines);
     }
     sections
+}
+
+fn variables(names: &[String]) -> String {
+    if names.is_empty() {
+        return String::new();
+    }
+    format!("  variables: {}\n", printable(&names.join(", ")))
 }
 
 fn instances_with(diff: &Diff, status: Status) -> Vec<&String> {

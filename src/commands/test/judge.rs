@@ -6,15 +6,15 @@ use std::{fs, io};
 use indexmap::IndexSet;
 
 use super::case::{Case, ExpectedFinding, Tested};
-use crate::bosh::interpolate::{self, Variables};
-use crate::commands::diff::{changes, present};
-use crate::diagnostic::wording::{self, printable};
+use super::mismatch::{Found, Mismatch};
+use crate::bosh::interpolate;
+use crate::diagnostic::wording::printable;
 use crate::diagnostic::{Diagnostic, Error, Severity};
-use crate::output::Rendered;
 use crate::output::report::human;
+use crate::output::{Rendered, RenderedJob};
+use crate::pipeline::{self, FileOf, PlannedProject, Workspace};
 use crate::render::formats::escape::Syntax;
 use crate::render::formats::read_back;
-use crate::secrets::redact::Redactor;
 use crate::yaml::{Node, go};
 
 /// What may happen to golden files.
@@ -65,13 +65,28 @@ impl Verdict {
 pub struct Judge<'a> {
     pub case: &'a Case,
     pub goldens: Goldens,
-    pub variables: Option<&'a Variables>,
+    pub workspace: &'a Workspace<'a>,
+    pub stages: &'a PlannedProject<'a>,
     /// The job's ini files are for Kubernetes.
     pub as_gcfg: bool,
 }
 
+/// A rendered file that a case names.
+struct Named<'r> {
+    job: &'r RenderedJob,
+    destination: &'r str,
+    content: &'r [u8],
+}
+
+/// A file that misses some of what is expected of it.
+struct Failing<'a> {
+    file: &'a str,
+    named: Named<'a>,
+    mismatches: Vec<Mismatch<'a>>,
+}
+
 impl Judge<'_> {
-    pub fn verdict(&self, result: &Result<Rendered, Error>) -> Verdict {
+    pub fn verdict(&self, result: &Result<Rendered, Error>) -> Result<Verdict, Error> {
         let expected = &self.case.expected;
         let findings = result
             .as_ref()
@@ -84,134 +99,176 @@ impl Judge<'_> {
         }
         verdict.warnings = verdict.look_for(&expected.warnings, Severity::Warning, findings);
         match result {
-            Ok(rendered) => self.files(rendered, &mut verdict),
+            Ok(rendered) => self.files(rendered, &mut verdict)?,
             Err(error) if findings.is_empty() => {
                 verdict.failures.push(printable(&error.to_string()) + "\n");
             }
             Err(_) => {}
         }
-        verdict
+        Ok(verdict)
     }
 
-    fn files(&self, rendered: &Rendered, verdict: &mut Verdict) {
+    fn files(&self, rendered: &Rendered, verdict: &mut Verdict) -> Result<(), Error> {
         let expected = &self.case.expected;
         for file in &expected.absent {
-            if self.content(rendered, file).is_some() {
+            if self.find(rendered, file).is_some() {
                 verdict.fail(file, "is rendered, and should be absent\n");
             }
         }
+        let mut failing = Vec::new();
         for file in expected.present_files().collect::<IndexSet<_>>() {
-            match self.content(rendered, file) {
-                Some(content) => self.file(file, content, verdict),
-                None => verdict.fail(file, "is not rendered\n"),
+            let Some(named) = self.find(rendered, file) else {
+                verdict.fail(file, "is not rendered\n");
+                continue;
+            };
+            let mismatches = self.mismatches(file, named.content, verdict);
+            if !mismatches.is_empty() {
+                failing.push(Failing {
+                    file,
+                    named,
+                    mismatches,
+                });
             }
         }
+        self.describe(&failing, verdict)
     }
 
-    fn content<'r>(&self, rendered: &'r Rendered, file: &str) -> Option<&'r [u8]> {
-        match self.case.subject {
-            Tested::Job { .. } => rendered
-                .jobs
-                .iter()
-                .flat_map(|job| &job.files)
-                .find(|(destination, _)| **destination == *file)
-                .map(|(_, content)| &**content),
-            Tested::Deployment(_) => rendered.file(file),
+    fn find<'r>(&self, rendered: &'r Rendered, file: &str) -> Option<Named<'r>> {
+        for job in &rendered.jobs {
+            let wanted = match self.case.subject {
+                Tested::Job { .. } => Some(file),
+                Tested::Deployment(_) => file.strip_prefix(&(job.folder() + "/")),
+            };
+            for (destination, content) in &job.files {
+                if wanted == Some(destination) {
+                    return Some(Named {
+                        job,
+                        destination,
+                        content,
+                    });
+                }
+            }
         }
+        None
     }
 
-    fn file(&self, file: &str, content: &[u8], verdict: &mut Verdict) {
+    /// All at once, since a job must run again before any of its files can be shown.
+    fn describe(&self, failing: &[Failing<'_>], verdict: &mut Verdict) -> Result<(), Error> {
+        let mut wanted = Vec::new();
+        for Failing { named, .. } in failing {
+            wanted.push(FileOf {
+                planned: self.stages.only()?,
+                job: named.job.id,
+                index: named.job.index,
+                destination: named.destination,
+            });
+        }
+        let mut deployments = self.stages.loaded();
+        let has_variables = deployments.any(|loaded| loaded.variables.iter().next().is_some());
+        for (failing, veil) in failing
+            .iter()
+            .zip(pipeline::veils(self.workspace, &wanted)?)
+        {
+            let found = Found {
+                name: failing.named.destination,
+                content: failing.named.content,
+                veil,
+                as_gcfg: self.as_gcfg,
+                has_variables,
+            };
+            for mismatch in &failing.mismatches {
+                verdict.fail(failing.file, &found.describe(mismatch));
+            }
+        }
+        Ok(())
+    }
+
+    fn mismatches(&self, file: &str, content: &[u8], verdict: &mut Verdict) -> Vec<Mismatch<'_>> {
         let expected = &self.case.expected;
         let text = String::from_utf8_lossy(content);
-        for wanted in expected.contains.get(file).into_iter().flatten() {
+        let mut mismatches = Vec::new();
+        let written = self.written("contains", file).map_or(&[][..], Node::items);
+        let texts = expected.contains.get(file).into_iter().flatten();
+        for (position, wanted) in texts.enumerate() {
             if !text.contains(wanted) {
-                verdict.fail(file, &self.lacking(wanted, &text));
+                let place = &written.get(position).unwrap_or(&self.case.node).span;
+                mismatches.push(Mismatch::Text { wanted, place });
             }
         }
-        if let Some(values) = self.expected_values(file) {
-            for fault in self.wrong_values(file, content, values) {
-                verdict.fail(file, &(printable(&fault) + "\n"));
-            }
+        if let Some(values) = self.written("values", file) {
+            mismatches.extend(self.wrong_values(file, content, values));
         }
         if expected.golden.iter().any(|golden| golden == file) {
             match self.golden(&self.case.golden_file(file), content) {
                 Ok(written) => verdict.written.extend(written),
-                Err(fault) => verdict.fail(file, &fault),
+                Err(mismatch) => mismatches.push(mismatch),
             }
         }
+        mismatches
     }
 
-    fn lacking(&self, wanted: &str, text: &str) -> String {
-        let nearest = wording::by_likeness(wanted, text.lines().map(str::trim))
-            .first()
-            .map(|line| self.redactor().apply(line))
-            .unwrap_or_default();
-        format!("does not contain {wanted:?}; the nearest line is {nearest:?}\n")
+    /// One kind of expectation, as the case file has it.
+    fn written(&self, kind: &str, file: &str) -> Option<&Node> {
+        self.case.node.get("expect")?.get(kind)?.get(file)
     }
 
-    fn expected_values(&self, file: &str) -> Option<&Node> {
-        self.case.node.get("expect")?.get("values")?.get(file)
-    }
-
-    fn redactor(&self) -> Redactor {
-        Redactor::of_variables(self.variables)
-    }
-
-    fn wrong_values(&self, file: &str, content: &[u8], values: &Node) -> Vec<String> {
+    fn wrong_values<'n>(&self, file: &str, content: &[u8], values: &'n Node) -> Vec<Mismatch<'n>> {
         let Some(tree) = read_back::tree(file, content, self.as_gcfg) else {
-            return vec!["is not a JSON, YAML or ini file that parses".to_owned()];
+            let why = "is not a JSON, YAML or ini file that parses";
+            return vec![Mismatch::Other(why.to_owned())];
         };
-        let mut faults = Vec::new();
+        let mut mismatches = Vec::new();
         for (path, wanted) in values.entries() {
             // An ini file has only text.
             let wanted = if Syntax::of(file) == Syntax::Ini {
-                wanted.map_scalars(&|scalar| scalar.spelling().unwrap_or_default().as_ref().into())
+                wanted.map_scalars(&as_text)
             } else {
                 go::rewritten(wanted)
             };
-            faults.extend(self.wrong_value(&tree, &path.key_text(), &wanted));
+            let pointer = path.key_text();
+            match interpolate::value_at(&tree, &pointer) {
+                Ok(found) if go::rewritten(&found) == wanted => {}
+                Ok(_) => mismatches.push(Mismatch::Value { path, wanted }),
+                Err(fault) => {
+                    let why = format!("has nothing at {pointer}: {}", fault.message());
+                    mismatches.push(Mismatch::Other(why));
+                }
+            }
         }
-        faults
-    }
-
-    fn wrong_value(&self, tree: &Node, path: &str, wanted: &Node) -> Option<String> {
-        let found = match interpolate::value_at(tree, path) {
-            Ok(found) => found,
-            Err(fault) => return Some(format!("has nothing at {path}: {}", fault.message())),
-        };
-        if go::rewritten(&found) == *wanted {
-            return None;
-        }
-        let redactor = self.redactor();
-        let found = changes::shown_value(&found, &redactor);
-        let wanted = changes::shown_value(wanted, &redactor);
-        Some(format!("has {found} at {path}, not {wanted}"))
+        mismatches
     }
 
     /// The path, if the golden file was written.
-    fn golden(&self, path: &Path, content: &[u8]) -> Result<Option<PathBuf>, String> {
-        let shown = printable(&path.to_string_lossy());
-        match (fs::read(path), self.goldens) {
-            (Ok(golden), _) if golden == content => Ok(None),
-            (Ok(golden), Goldens::Compare | Goldens::WriteMissing) => Err(format!(
-                "differs from {shown}:\n{}",
-                present::changes(&changes::by_line(&golden, content, &self.redactor()))
-            )),
-            (Err(cause), _) if cause.kind() != io::ErrorKind::NotFound => Err(format!(
-                "has a golden file that cannot be read, {shown}: {cause}\n"
-            )),
-            (Err(_), Goldens::Compare) => Err(format!(
-                "has no golden file {shown}; write it with --update\n"
-            )),
-            _ => {
-                let written = fs::create_dir_all(path.parent().unwrap_or(path))
-                    .and_then(|()| fs::write(path, content));
-                written
-                    .map(|()| Some(path.to_owned()))
-                    .map_err(|cause| format!("cannot be written to {shown}: {cause}\n"))
+    fn golden(&self, path: &Path, content: &[u8]) -> Result<Option<PathBuf>, Mismatch<'_>> {
+        let shown = path.display();
+        let why = match (fs::read(path), self.goldens) {
+            (Ok(golden), _) if golden == content => return Ok(None),
+            (Ok(content), Goldens::Compare | Goldens::WriteMissing) => {
+                let path = path.to_owned();
+                return Err(Mismatch::Golden { path, content });
             }
-        }
+            (Err(cause), _) if cause.kind() != io::ErrorKind::NotFound => {
+                format!("has a golden file that cannot be read, {shown}: {cause}")
+            }
+            (Err(_), Goldens::Compare) => {
+                format!("has no golden file {shown}; write it with --update")
+            }
+            _ => match write_golden(path, content) {
+                Ok(()) => return Ok(Some(path.to_owned())),
+                Err(cause) => format!("cannot be written to {shown}: {cause}"),
+            },
+        };
+        Err(Mismatch::Other(why))
     }
+}
+
+fn as_text(scalar: &Node) -> Node {
+    scalar.with_value(scalar.spelling().unwrap_or_default().as_ref())
+}
+
+fn write_golden(path: &Path, content: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    fs::write(path, content)
 }
 
 impl ExpectedFinding {

@@ -4,6 +4,7 @@ mod case;
 mod coverage;
 mod discovery;
 mod judge;
+mod mismatch;
 pub mod present;
 mod setup;
 
@@ -132,14 +133,15 @@ fn verdicts(
         let judge = Judge {
             case,
             goldens,
-            variables: planned.map(|planned| &planned.loaded.variables),
+            workspace,
+            stages,
             as_gcfg: planned.is_some_and(has_a_jinja_job),
         };
         let result = match stages.only() {
             Ok(_) => rendered.next().expect("each planned case has a result"),
             Err(error) => Err(error),
         };
-        verdicts.push(judge.verdict(&result));
+        verdicts.push(judge.verdict(&result)?);
     }
     Ok(verdicts)
 }

@@ -1,0 +1,173 @@
+//! Walks a file's data together with that of its two shadows.
+
+use serde_json::Value as Json;
+
+use super::legend::Legend;
+use super::{Shown, lines, pattern};
+use crate::yaml::Node;
+
+/// A real value, and what the shadows have in its place.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    /// To compare, and never to show.
+    pub real: &'a Node,
+    shadows: Option<[&'a Node; 2]>,
+    /// None if the file depends on no variable.
+    legend: Option<&'a Legend>,
+}
+
+pub struct Member<'a> {
+    pub key: View<'a>,
+    pub value: View<'a>,
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(real: &'a Node, shadows: [&'a Node; 2], legend: Option<&'a Legend>) -> Self {
+        Self {
+            real,
+            shadows: Some(shadows),
+            legend,
+        }
+    }
+
+    fn inner(self, real: &'a Node, shadows: [Option<&'a Node>; 2]) -> Self {
+        Self {
+            real,
+            shadows: shadows[0].zip(shadows[1]).map(Into::into),
+            legend: self.legend,
+        }
+    }
+
+    /// None unless all three are lists.
+    pub fn items(self) -> Option<Vec<Self>> {
+        let real = self.real.as_list()?;
+        let [a, b] = self.shadows?;
+        let lists = [a.as_list()?, b.as_list()?];
+        let mut items = Vec::new();
+        for (position, item) in real.iter().enumerate() {
+            items.push(self.inner(
+                item,
+                lists.map(|list| {
+                    if list.len() == real.len() {
+                        list.get(position)
+                    } else {
+                        list.iter().find(|other| *other == item)
+                    }
+                }),
+            ));
+        }
+        Some(items)
+    }
+
+    /// None unless all three are maps. Keys that the three do not share are paired in order.
+    pub fn members(self) -> Option<Vec<Member<'a>>> {
+        let [a, b] = self.shadows?;
+        let maps = [self.real.as_map()?, a.as_map()?, b.as_map()?];
+        let [real, of_a, of_b] = maps.map(|map| {
+            let mut own = Vec::from_iter(map);
+            own.retain(|(key, _)| !maps.iter().all(|other| other.contains_key(*key)));
+            own
+        });
+        let is_paired = real.len() == of_a.len() && real.len() == of_b.len();
+        let mut pairs = of_a.into_iter().zip(of_b);
+        let mut members = Vec::new();
+        for (key, value) in maps[0] {
+            let shared = maps[1].get_key_value(key).zip(maps[2].get_key_value(key));
+            let (a, b) = match shared {
+                None if is_paired => pairs.next().unzip(),
+                _ => shared.unzip(),
+            };
+            members.push(Member {
+                key: self.inner(key, [a, b].map(|entry| Some(entry?.0))),
+                value: self.inner(value, [a, b].map(|entry| Some(entry?.1))),
+            });
+        }
+        Some(members)
+    }
+
+    /// As JSON.
+    pub fn shown(self) -> Shown {
+        let mut shown = Shown::default();
+        if let Some(public) = self.public() {
+            shown.text = public.to_json().to_string();
+        } else if let Some(items) = self.items() {
+            let texts = Vec::from_iter(items.iter().map(|item| shown.absorb(item.shown())));
+            shown.text = format!("[{}]", texts.join(","));
+        } else if let Some(members) = self.members() {
+            let mut texts = Vec::new();
+            for Member { key, value } in members {
+                let key = Json::from(shown.absorb(key.shown_as_text()));
+                texts.push(format!("{key}:{}", shown.absorb(value.shown())));
+            }
+            shown.text = format!("{{{}}}", texts.join(","));
+        } else {
+            shown.text = Json::from(shown.absorb(self.shown_as_text())).to_string();
+        }
+        shown
+    }
+
+    /// Without quotes, as a key is shown.
+    pub fn shown_as_text(self) -> Shown {
+        match self.public() {
+            Some(public) => Shown::public(&public.key_text()),
+            None => self.with_holes().unwrap_or_else(Shown::masked),
+        }
+    }
+
+    /// A shadow's value, if the real one and the other shadow's are the same.
+    fn public(self) -> Option<&'a Node> {
+        let [a, b] = self.shadows?;
+        (a == b && a == self.real).then_some(a)
+    }
+
+    fn with_holes(self) -> Option<Shown> {
+        let legend = self.legend?;
+        let [a, b] = self.shadows?;
+        let [a, b] = [a.text()?, b.text()?];
+        if let Some(entry) = legend.whole(&a, &b) {
+            return Some(pattern::named(&entry.name));
+        }
+        let real = self.real.text()?;
+        let mut lines = lines::shown(&real, &pattern::of_lines(legend, &a, &b), "");
+        lines.dedup_by(|line, previous| line.continues(previous));
+        let mut shown = Shown::default();
+        let texts = Vec::from_iter(lines.into_iter().map(|line| shown.absorb(line)));
+        shown.text = texts.join("\n");
+        if real.ends_with('\n') && a.ends_with('\n') {
+            shown.text.push('\n');
+        }
+        Some(shown)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_support::parse;
+
+    fn shown(real: &str, a: &str, b: &str) -> String {
+        let [real, a, b] = [real, a, b].map(parse);
+        View::new(&real, [&a, &b], Some(&Legend::default()))
+            .shown()
+            .text
+    }
+
+    #[test]
+    fn a_key_shows_only_if_both_shadows_have_it() {
+        let text = shown(
+            "{port: 80, token: x}",
+            "{port: 80, a: x}",
+            "{port: 80, b: x}",
+        );
+        assert_eq!(text, r#"{"port":80,"***":"x"}"#);
+    }
+
+    #[test]
+    fn a_collection_that_the_shadows_lack_is_opaque() {
+        assert_eq!(
+            shown("{k: {secret: 1}}", "{k: a}", "{k: b}"),
+            r#"{"k":"***"}"#
+        );
+        assert_eq!(shown("[1, s, e]", "[1, a]", "[1, b]"), r#"[1,"***","***"]"#);
+    }
+}
