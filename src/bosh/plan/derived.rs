@@ -62,6 +62,7 @@ pub fn computed<'a>(text: String, sources: impl IntoIterator<Item = &'a Node>) -
     node.origin = Some(Arc::new(Origin::Whole(Filling {
         name: format!("{variable}{COMPUTED}").into(),
         value: node.clone(),
+        is_fetched: false,
     })));
     node
 }
@@ -72,6 +73,7 @@ fn copies(origin: &Origin) -> Vec<Filling> {
         parts.push(Filling {
             name: Arc::clone(&filling.name),
             value: filling.value.clone(),
+            is_fetched: filling.is_fetched,
         });
     }
     parts
@@ -93,6 +95,7 @@ mod tests {
         let part = Filling {
             name: "my_env".into(),
             value: "Prod".into(),
+            is_fetched: false,
         };
         with_written("Prod_web".into(), "((my_env))_web".into(), vec![part])
     }
