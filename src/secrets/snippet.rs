@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use crate::base::limits;
 use crate::base::source::Source;
-use crate::bosh::interpolate::{references, whole_reference};
+use crate::bosh::interpolate::{cut_name, references, whole_reference};
 use crate::bosh::manifest::shape::{self, Shape};
 use crate::secrets::MASK;
 use crate::yaml::libyaml::{Event, Parser};
@@ -60,6 +60,11 @@ impl Vars {
         self.depth = (self.is_in_settings && key == "vars").then_some(depth);
         false
     }
+
+    /// Whether a key of the map at `depth` is the name of a variable.
+    fn names_one(&self, depth: usize) -> bool {
+        self.depth.is_some_and(|outer| depth == outer + 1)
+    }
 }
 
 impl Scalars {
@@ -100,6 +105,7 @@ impl Scalars {
                     let is_shown = match advance(&mut stack, scalar) {
                         Some(shape) => is_public(shape, scalar),
                         None if vars.hides(scalar, stack.len()) => false,
+                        None if vars.names_one(stack.len()) => !cut_name::is_cut_at(text, &range),
                         // In `{password: a,b}` the `b` is a key without a colon, and the rest of a
                         // secret.
                         None => text[range.end..].trim_start().starts_with(':'),
@@ -357,6 +363,14 @@ mod tests {
         for written in ["a: $((1+2))", "a: a((b c))", "a: | # ((plum))"] {
             assert_eq!(last_line(written), "a: ***");
         }
+    }
+
+    #[test]
+    fn a_name_cut_from_a_projects_variable_is_masked() {
+        assert_eq!(
+            last_line("defaults: {vars: {pw: abc,d: ef, user: a}}"),
+            "defaults: {vars: {pw: ***,***: ***, user: ***}}"
+        );
     }
 
     #[test]

@@ -90,6 +90,7 @@ mod tests {
         let filling = Filling {
             name: "v".into(),
             value: text.into(),
+            is_fetched: false,
         };
         Node {
             origin: Some(Arc::new(Origin::Whole(filling))),

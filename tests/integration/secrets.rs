@@ -307,3 +307,37 @@ fn jinjas_own_sentences_quote_no_argument() {
         .omits("TERCES")
         .omits("secret");
 }
+
+#[test]
+fn a_variables_key_is_not_named_as_an_option_or_a_link() {
+    let folder = Folder::new();
+    folder.write("vars.yml", "v: {SECRET: {from: db}}");
+    folder
+        .write(
+            "m.yml",
+            "variables: [{name: c, type: certificate, options: ((v))}]",
+        )
+        .run("int m.yml -l vars.yml --vars-store store.yml")
+        .expect(1)
+        .mentions("a key of `((v))`")
+        .omits("SECRET");
+    let variables = "variables: [{name: c, type: certificate, consumes: ((v))}]";
+    folder
+        .write("m.yml", format!("instance_groups: []\n{variables}"))
+        .run("validate m.yml -l vars.yml")
+        .expect(1)
+        .mentions("a key of `((v))`")
+        .omits("SECRET");
+}
+
+#[test]
+fn a_value_given_to_fail_as_a_property_is_masked() {
+    let folder = Folder::new();
+    let template = ("a", "{{ fail('no', p('a')) }}");
+    folder.job("j", "engine: jinja\nproperties: {a: {}}", &[template]);
+    folder
+        .write("m.yml", crate::support::sketch("j", "{a: SECRET}"))
+        .run("validate m.yml --release r --format json")
+        .expect(1)
+        .omits("SECRET");
+}

@@ -4,7 +4,7 @@ use super::certificate::CertificateRequest;
 use crate::base::limits;
 use crate::bosh::interpolate::Declaration;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::yaml::Node;
+use crate::yaml::{Node, key_name};
 
 pub enum Recipe {
     Password(usize),
@@ -124,7 +124,7 @@ impl DeclaredOptions<'_> {
         }
         for (key, _) in options.entries() {
             if !known.contains(&&*key.key_text()) {
-                let why = format!("a vars store has no option `{}`", key.key_text());
+                let why = format!("{} is no option of a vars store", key_name::phrase(key));
                 return Err(cannot_generate(self.0, key, &why)
                     .with_help(format!("the options are {}", known.join(", "))));
             }

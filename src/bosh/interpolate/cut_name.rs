@@ -1,5 +1,7 @@
 //! Names of variables that may be the rest of a secret, as `def` is in `{password: abc,def}`.
 
+use std::ops::Range;
+
 use crate::base::source::{Exposure, Source, Span};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::yaml::fragment;
@@ -8,17 +10,18 @@ const HELP: &str = "a value with a comma needs quotes; between two variables, wr
 
 /// Whether the key at `span` has no colon, or follows an unquoted value and a comma with no blank.
 pub fn is_cut(span: &Span) -> bool {
-    let Some(source) = span.source() else {
-        return false;
-    };
-    let after = &source.text[span.range().end..];
-    if !after.trim_start().starts_with(':') {
+    span.source()
+        .is_some_and(|source| is_cut_at(&source.text, &span.range()))
+}
+
+pub fn is_cut_at(text: &str, key: &Range<usize>) -> bool {
+    if !text[key.end..].trim_start().starts_with(':') {
         return true;
     }
-    let Some(before) = source.text[..span.range().start].strip_suffix(',') else {
+    let Some(before) = text[..key.start].strip_suffix(',') else {
         return false;
     };
-    !span.text().starts_with(['"', '\'']) && !before.ends_with(['"', '\'', '}', ']'])
+    !text[key.start..].starts_with(['"', '\'']) && !before.ends_with(['"', '\'', '}', ']'])
 }
 
 /// A finding at such a name. `predicate` is what is wrong with it, such as "is given twice".

@@ -1,7 +1,7 @@
 //! Ops files and variables, with the bosh CLI's rules and every value's place kept.
 
 pub mod credhub;
-mod cut_name;
+pub mod cut_name;
 mod declarations;
 mod exported;
 mod fill;

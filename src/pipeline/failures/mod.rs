@@ -117,7 +117,8 @@ fn other_failure(
     );
     let blame = Blame::new(task, failure, line.text());
     let finding = if let Some(name) = &failure.property {
-        place_of(planned, name)
+        let name = scrubbed_name(task, name);
+        place_of(planned, &name)
             .finding(failure.rule, message)
             .with_property(name)
     } else if let Some(suspect) = blame.inner_key() {

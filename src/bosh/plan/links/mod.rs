@@ -20,7 +20,7 @@ use crate::bosh::interpolate;
 use crate::bosh::manifest::Name;
 use crate::bosh::release::{Consumed, Engine};
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
-use crate::yaml::{Node, Value, psych};
+use crate::yaml::{Node, Value, key_name, psych};
 
 /// One deployment's links.
 pub struct Resolved {
@@ -275,7 +275,7 @@ fn variable_links(home: &Host<'_>) -> Vec<Diagnostic> {
                 continue;
             }
             let search = Search {
-                consumer: format!("`{}` of variable `{name}`", key.key_text()),
+                consumer: format!("{} of variable `{name}`", key_name::phrase(key)),
                 kind: entry
                     .get("link_type")
                     .and_then(Node::as_str)
