@@ -48,7 +48,7 @@ pub fn of_lines<'a>(legend: &'a Legend, a: &str, b: &str) -> Vec<Pattern<'a>> {
         }
         // Where a hole spans lines, the last ones belong together.
         if of_a.len() != of_b.len()
-            && let (Some(a), Some(b)) = (of_a.last(), of_b.last())
+            && let Some((a, b)) = of_a.last().zip(of_b.last())
         {
             patterns.push(Pattern::common(legend, a, b));
         }
@@ -166,20 +166,24 @@ impl<'a> Pattern<'a> {
         if let Some(literal) = self.literal() {
             return literal == line;
         }
-        let mut rest = Some(line);
+        let mut rest = line;
         for (position, piece) in self.0.iter().enumerate() {
-            let (Piece::Text(text), Some(left)) = (piece, rest) else {
+            let Piece::Text(text) = piece else {
                 continue;
             };
-            rest = if position == 0 {
-                left.strip_prefix(text)
+            let left = if position == 0 {
+                rest.strip_prefix(text)
             } else if position + 1 == self.0.len() {
-                left.strip_suffix(text)
+                rest.strip_suffix(text)
             } else {
-                left.split_once(text).map(|(_, after)| after)
+                rest.split_once(text).map(|(_, after)| after)
             };
+            match left {
+                Some(left) => rest = left,
+                None => return false,
+            }
         }
-        rest.is_some()
+        true
     }
 
     pub fn shown(&self) -> Shown {
