@@ -1,4 +1,4 @@
-//! Reads files, within the size limit.
+//! Reads files within the size limit, and flushes folders.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -41,4 +41,20 @@ pub fn too_large(limit: u64) -> io::Error {
         io::ErrorKind::FileTooLarge,
         format!("it is over the size limit of {} MiB", limit >> 20),
     )
+}
+
+/// The folder that holds what is at an absolute path.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// Puts a folder's entries on the disk, where its file system can do that.
+pub fn flush_folder(path: &Path) -> io::Result<()> {
+    let Err(cause) = File::open(path)?.sync_all() else {
+        return Ok(());
+    };
+    match cause.kind() {
+        io::ErrorKind::InvalidInput | io::ErrorKind::Unsupported => Ok(()),
+        _ => Err(cause),
+    }
 }

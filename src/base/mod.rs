@@ -1,8 +1,10 @@
 //! What every layer needs: files, places in them, limits, progress and scratch folders.
 
+pub mod access;
 pub mod files;
 pub mod limits;
 pub mod memo;
 pub mod progress;
+pub mod replace;
 pub mod scratch;
 pub mod source;

@@ -8,7 +8,12 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
+use walkdir::WalkDir;
+
 const PREFIX: &str = ".jobsmith-tmp-";
+/// Does what [`remove`] does.
+const JANITOR: &str = r#"read -r done || command -p rm -rf -- "$0" ||
+    { command -p find "$0" -type d -exec chmod u+rwx {} \; ; command -p rm -rf -- "$0"; }"#;
 
 /// Holds a lock on the parent folder, so two runs that write there take turns.
 pub struct Scratch {
@@ -26,7 +31,7 @@ impl Scratch {
             if entry.file_name().to_string_lossy().starts_with(PREFIX) {
                 // A leftover of a run that died with its janitor. Its janitor may also still be at
                 // work.
-                let _ = fs::remove_dir_all(entry.path());
+                remove(&entry.path());
             }
         }
         let path = tempfile::Builder::new()
@@ -35,7 +40,7 @@ impl Scratch {
             .tempdir_in(parent)?
             .keep();
         let janitor = Command::new("/bin/sh")
-            .args(["-c", r#"read -r done || command -p rm -rf -- "$0""#])
+            .args(["-c", JANITOR])
             .arg(&path)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
@@ -53,27 +58,28 @@ impl Scratch {
     pub fn path(&self) -> &Path {
         &self.path
     }
-
-    /// Gives `destination` this content in one step, and only once it is on the disk.
-    pub fn replace_file(&self, destination: &Path, content: &[u8], mode: u32) -> io::Result<()> {
-        let mut file = tempfile::NamedTempFile::new_in(&self.path)?;
-        io::Write::write_all(&mut file, content)?;
-        file.as_file()
-            .set_permissions(PermissionsExt::from_mode(mode))?;
-        file.as_file().sync_data()?;
-        file.persist(destination)
-            .map(drop)
-            .map_err(|failure| failure.error)
-    }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
         // Whatever stays is removed by the next run.
-        let _ = fs::remove_dir_all(&self.path);
+        remove(&self.path);
         if let Some(janitor) = &mut self.janitor {
             let _ = janitor.kill();
             let _ = janitor.wait();
         }
     }
+}
+
+/// Removes a folder, also if what was swapped into it has read-only folders.
+fn remove(folder: &Path) {
+    if fs::remove_dir_all(folder).is_ok() {
+        return;
+    }
+    for entry in WalkDir::new(folder).into_iter().flatten() {
+        if entry.file_type().is_dir() {
+            let _ = fs::set_permissions(entry.path(), PermissionsExt::from_mode(0o700));
+        }
+    }
+    let _ = fs::remove_dir_all(folder);
 }

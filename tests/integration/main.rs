@@ -18,6 +18,7 @@ mod links;
 mod lint;
 mod masking;
 mod output;
+mod owners;
 mod project;
 mod releases;
 mod secrets;

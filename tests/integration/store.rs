@@ -5,6 +5,7 @@ use std::time::Instant;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Map, Value};
 
+use crate::owners::{access, another_owner, is_root, run_as_outsider};
 use crate::support::Folder;
 
 fn passwords(prefix: &str, count: usize) -> String {
@@ -168,4 +169,64 @@ fn a_kill_at_any_moment_loses_no_value_and_leaves_no_copy() {
         );
         crate::output::eventually(|| folder.files("secrets").len() == 1);
     }
+}
+
+#[test]
+fn a_store_keeps_its_owner_group_and_mode() {
+    let folder = Folder::new();
+    let owner = another_owner();
+    folder
+        .write("secrets/store.yml", "old: kept\n")
+        .write("m.yml", passwords("p", 1))
+        .shell(&format!(
+            "chown {owner} secrets/store.yml && chmod 640 secrets/store.yml &&
+             jobsmith int m.yml --vars-store secrets/store.yml"
+        ))
+        .expect(0);
+    assert_eq!(store(&folder).len(), 2);
+    assert_eq!(access(&folder, "secrets/store.yml"), format!("{owner} 640"));
+
+    if is_root() {
+        let script = "chown 4000:4001 secrets/store.yml; chown 4000 secrets";
+        folder.write("m.yml", passwords("q", 1));
+        folder.shell(script).expect(0);
+        run_as_outsider(&folder, "int m.yml --vars-store secrets/store.yml")
+            .expect(2)
+            .mentions("secrets/store.yml: it belongs to group 4001");
+        assert_eq!(store(&folder).len(), 2);
+    }
+}
+
+#[test]
+fn a_symlink_to_a_store_stays_whether_or_not_the_store_exists() {
+    let folder = Folder::new();
+    folder
+        .shell("mkdir env && ln -s ../secrets/store.yml env/hop && ln -s hop env/creds.yml")
+        .expect(0);
+    for count in [1, 2] {
+        folder
+            .write("m.yml", passwords("p", count))
+            .run("int m.yml --vars-store env/creds.yml")
+            .expect(0);
+        assert_eq!(store(&folder).len(), count);
+        assert!(folder.path("env/creds.yml").is_symlink() && folder.path("env/hop").is_symlink());
+        assert!(access(&folder, "secrets/store.yml").ends_with(" 600"));
+    }
+}
+
+#[test]
+fn a_baseline_keeps_its_symlink_and_owner_like_a_store() {
+    let folder = Folder::new();
+    let owner = another_owner();
+    let update = "jobsmith validate m.yml --baseline link.yml --update-baseline";
+    folder
+        .write("m.yml", "instance_groups: []")
+        .shell(&format!(
+            "ln -s real.yml link.yml && {update} && echo '# old' >> real.yml &&
+             chown {owner} real.yml && chmod 660 real.yml && {update}"
+        ))
+        .expect(0);
+    assert!(folder.path("link.yml").is_symlink());
+    assert!(!folder.read("real.yml").contains("# old"));
+    assert_eq!(access(&folder, "real.yml"), format!("{owner} 660"));
 }

@@ -1,9 +1,7 @@
 //! `--vars-store`: generates what is declared and missing, and never loses what the file holds.
 
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::SystemTime;
-use std::{fs, io};
 
 use rand::RngExt;
 use rayon::prelude::*;
@@ -13,10 +11,12 @@ use super::certificate::{self, Authority, CertificateRequest};
 use super::keys;
 use super::recipe::{Recipe, cannot_generate};
 use crate::base::progress::{Meter, Progress};
-use crate::base::scratch::Scratch;
+use crate::base::replace::LockedFile;
 use crate::bosh::interpolate::{self, Declaration, Filled, Variables};
 use crate::diagnostic::{Diagnostic, Error, Severity};
 use crate::yaml::{self, Map, Node};
+
+const NEW_STORE_MODE: u32 = 0o600;
 
 /// Fills the document, adding to the store at `path` whatever had to be generated.
 pub fn fill_from_store(
@@ -43,7 +43,7 @@ pub fn fill_from_store(
         return rehearsal;
     }
     let mut pool = KeyPool::for_recipes(&recipes, progress);
-    let store = LockedStore::open(path).map_err(|cause| Error::writing(path, &cause))?;
+    let store = LockedFile::open(path).map_err(|cause| Error::writing(path, &cause))?;
 
     // Another run may have added values while the keys were made.
     variables.stored = read_without_loss(path)?;
@@ -52,34 +52,12 @@ pub fn fill_from_store(
         generate(declaration, variables, &mut pool).map(Some)
     });
     if variables.stored.len() > before {
+        let text = yaml::to_string(&variables.stored.clone().into());
         store
-            .write(&variables.stored)
+            .replace(text.as_bytes(), NEW_STORE_MODE)
             .map_err(|cause| Error::writing(path, &cause))?;
     }
     filled
-}
-
-struct LockedStore {
-    /// Through a symlink, the file to replace is its target.
-    target: PathBuf,
-    scratch: Scratch,
-}
-
-impl LockedStore {
-    fn open(path: &Path) -> io::Result<Self> {
-        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = target.parent().unwrap_or(&target);
-        fs::create_dir_all(folder)?;
-        let scratch = Scratch::new(folder)?;
-        Ok(Self { target, scratch })
-    }
-
-    fn write(&self, values: &Map) -> io::Result<()> {
-        let mode = fs::metadata(&self.target).map_or(0o600, |old| old.permissions().mode());
-        let text = yaml::to_string(&values.clone().into());
-        self.scratch
-            .replace_file(&self.target, text.as_bytes(), mode)
-    }
 }
 
 fn read_without_loss(path: &Path) -> Result<Map, Error> {

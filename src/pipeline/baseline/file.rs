@@ -1,15 +1,13 @@
 //! A baseline on disk: one line for each accepted warning, sorted, with no value or line number.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use crate::base::scratch::Scratch;
+use crate::base::replace::LockedFile;
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Key, Rule, Topic};
 use crate::render::formats::escape::Syntax;
@@ -97,13 +95,8 @@ impl Line {
     }
 }
 
-/// Replaces the file in one step. Through a symlink, the file to replace is its target.
 pub fn write(path: &Path, entries: &Listing) -> io::Result<()> {
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = target.parent().unwrap_or(&target);
-    fs::create_dir_all(folder)?;
-    let mode = fs::metadata(&target).map_or(NEW_FILE_MODE, |old| old.permissions().mode());
-    Scratch::new(folder)?.replace_file(&target, to_text(entries).as_bytes(), mode)
+    LockedFile::open(path)?.replace(to_text(entries).as_bytes(), NEW_FILE_MODE)
 }
 
 fn to_text(entries: &Listing) -> String {
