@@ -8,32 +8,94 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 
+use super::layout::Layout;
 use super::ledger::Ledger;
+use super::site::{self, Site};
 use super::staged::Staged;
+use super::staging::Staging;
 use super::{RenderedFile, create};
-use crate::base::scratch::Scratch;
 use crate::diagnostic::Error;
 
-/// `jobs` are by their folder below `root`. A recorded folder that `is_selected` and not among them
-/// is stale.
+/// The files of each job, by its folder below the root. A stale job has none.
+type Jobs<'a> = BTreeMap<String, &'a [RenderedFile]>;
+
+/// A recorded folder that `is_selected` and not among `jobs` is stale.
 pub fn replace_jobs(
     root: &Path,
-    mut jobs: BTreeMap<String, &[RenderedFile]>,
+    layout: Layout,
+    jobs: &Jobs<'_>,
     is_selected: &dyn Fn(&str) -> bool,
 ) -> Result<(), Error> {
-    create::folders(root).map_err(writing(root))?;
-    let scratch = Scratch::new(root).map_err(writing(root))?;
-    let before = Ledger::read(root).map_err(writing(root))?;
-    for stale in before.jobs.keys().filter(|folder| is_selected(folder)) {
-        jobs.entry(stale.clone()).or_insert(&[]);
+    create::root(root, layout).map_err(writing(root))?;
+    let mut staging = Staging::new(root)?;
+    // The folders to lock are known only from the record, which is read under the lock.
+    loop {
+        let before = Ledger::read(root).map_err(writing(root))?;
+        let mut jobs = jobs.clone();
+        for stale in before.jobs.keys().filter(|folder| is_selected(folder)) {
+            jobs.entry(stale.clone()).or_insert(&[]);
+        }
+        let sites = find_sites(root, layout, &jobs, &before)?;
+        if staging.covers(&sites) {
+            let staged = stage_all(&jobs, &sites, &before, &staging, layout)?;
+            return swap_all(root, layout, &jobs, &staged, &before, &staging);
+        }
+        staging = staging.widened(&sites)?;
     }
-    let staged = stage_all(root, &jobs, &before, &scratch)?;
+}
 
+fn find_sites(
+    root: &Path,
+    layout: Layout,
+    jobs: &Jobs<'_>,
+    ledger: &Ledger,
+) -> Result<Vec<Site>, Error> {
+    let mut sites = Vec::new();
+    for (folder, files) in jobs {
+        let site = Site::find(root, folder, layout).and_then(|site| site.able_to_hold(files));
+        sites.push(site.map_err(writing(&root.join(folder)))?);
+    }
+    if layout == Layout::JobsDir {
+        let folders = BTreeSet::from_iter(jobs.keys().chain(ledger.jobs.keys()));
+        site::check_apart(root, folders).map_err(writing(root))?;
+    }
+    Ok(sites)
+}
+
+fn stage_all<'a>(
+    jobs: &Jobs<'_>,
+    sites: &'a [Site],
+    ledger: &Ledger,
+    staging: &Staging,
+    layout: Layout,
+) -> Result<Vec<Staged<'a>>, Error> {
+    // Collected in order, so that the first fault reported is always the same.
+    let staged: Vec<Result<Staged<'a>, Error>> = Vec::from_iter(jobs)
+        .into_par_iter()
+        .zip(sites)
+        .enumerate()
+        .map(|(number, ((folder, files), site))| {
+            let path = staging.beside(site).path().join(number.to_string());
+            Staged::write(site, files, ledger.jobs.get(folder), path, layout)
+                .map_err(writing(&site.named))
+        })
+        .collect();
+    staged.into_iter().collect()
+}
+
+fn swap_all(
+    root: &Path,
+    layout: Layout,
+    jobs: &Jobs<'_>,
+    staged: &[Staged<'_>],
+    before: &Ledger,
+    staging: &Staging,
+) -> Result<(), Error> {
     // While folders are swapped the record lists both old and new files, so a kill leaves none
     // unaccounted for.
     let mut during = before.clone();
     let mut after = before.clone();
-    for (folder, files) in &jobs {
+    for (folder, files) in jobs {
         let destinations: BTreeSet<String> = files
             .iter()
             .map(|(destination, _)| destination.to_string())
@@ -46,41 +108,26 @@ pub fn replace_jobs(
         .jobs
         .retain(|_, destinations| !destinations.is_empty());
 
-    if during != before {
-        during.write(root, &scratch).map_err(writing(root))?;
+    if during != *before {
+        during
+            .write(root, staging.in_root(), layout)
+            .map_err(writing(root))?;
     }
-    for (folder, job) in jobs.keys().zip(&staged) {
-        job.install(root, folder)
-            .map_err(writing(&root.join(folder)))?;
+    for (folder, job) in jobs.keys().zip(staged) {
+        job.install(root, folder, layout)
+            .map_err(writing(&job.site.named))?;
     }
     if after != during {
-        after.write(root, &scratch).map_err(writing(root))?;
+        after
+            .write(root, staging.in_root(), layout)
+            .map_err(writing(root))?;
     }
-    // What the scratch folder now holds are the old files.
+    // What the scratch folders now hold are the old files.
     staged
         .par_iter()
-        .filter(|job| job.replaces)
+        .filter(|job| job.site.old_folder().is_some())
         .for_each(|job| _ = fs::remove_dir_all(&job.path));
     Ok(())
-}
-
-fn stage_all(
-    root: &Path,
-    jobs: &BTreeMap<String, &[RenderedFile]>,
-    ledger: &Ledger,
-    scratch: &Scratch,
-) -> Result<Vec<Staged>, Error> {
-    // Collected in order, so that the first fault reported is always the same.
-    let staged: Vec<Result<Staged, Error>> = Vec::from_iter(jobs)
-        .into_par_iter()
-        .enumerate()
-        .map(|(number, (folder, files))| {
-            let path = scratch.path().join(number.to_string());
-            Staged::write(root, folder, files, ledger.jobs.get(folder), path)
-                .map_err(writing(&root.join(folder)))
-        })
-        .collect();
-    staged.into_iter().collect()
 }
 
 fn writing(path: &Path) -> impl FnOnce(io::Error) -> Error {

@@ -7,6 +7,8 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::create;
+use super::layout::Layout;
+use crate::base::access::{Access, LockOut};
 use crate::base::scratch::Scratch;
 use crate::bosh::release::is_inside;
 
@@ -45,9 +47,20 @@ impl Ledger {
         self.version == VERSION && self.jobs.keys().all(|folder| is_inside(folder))
     }
 
-    pub fn write(&self, root: &Path, scratch: &Scratch) -> io::Result<()> {
+    pub fn write(&self, root: &Path, scratch: &Scratch, layout: Layout) -> io::Result<()> {
+        let path = root.join(FILE_NAME);
         let staged = scratch.path().join(FILE_NAME);
-        create::file(&staged, &serde_json::to_vec(self)?, create::FILE_MODE)?;
-        fs::rename(staged, root.join(FILE_NAME))
+        let content = serde_json::to_vec(self)?;
+        let (access, lock_out) = match fs::symlink_metadata(&path) {
+            Ok(old) if old.is_file() => (Access::of(&old), layout.lock_out()),
+            _ => {
+                let inherited = layout.access_in(root)?;
+                (inherited.with_mode(create::FILE_MODE), LockOut::Accept)
+            }
+        };
+        let file = create::file(&staged, &content, access, lock_out)?;
+        layout.flush(&file)?;
+        fs::rename(staged, path)?;
+        layout.flush_folder(root)
     }
 }

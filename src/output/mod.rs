@@ -1,10 +1,14 @@
 //! Rendered files, and writing them safely.
 
 mod create;
+mod draft;
 mod folder;
+mod layout;
 mod ledger;
 pub mod report;
+mod site;
 mod staged;
+mod staging;
 
 use std::fmt;
 use std::path::Path;
@@ -12,6 +16,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
+use self::layout::Layout;
 use crate::bosh::release::is_inside;
 use crate::diagnostic::{Diagnostic, Error, JobId, wording};
 use crate::inputs::Selection;
@@ -120,7 +125,9 @@ impl Rendered {
     /// stay.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let jobs = self.jobs.iter().map(|job| (job.folder(), &job.files[..]));
-        folder::replace_jobs(folder.as_ref(), jobs.collect(), &|path| self.selects(path))
+        folder::replace_jobs(folder.as_ref(), Layout::Out, &jobs.collect(), &|path| {
+            self.selects(path)
+        })
     }
 
     /// Whether `path` is the `GROUP/INDEX/JOB` of a selected job.
@@ -135,7 +142,8 @@ impl Rendered {
     }
 
     /// Like [`write`](Self::write), for one instance and as under `/var/vcap/jobs`:
-    /// `folder/JOB/DESTINATION`.
+    /// `folder/JOB/DESTINATION`. A `JOB` that is a symlink is followed, and all is on the disk
+    /// when this returns.
     pub fn write_jobs_dir(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let instances: IndexSet<String> = self.jobs.iter().map(RenderedJob::instance).collect();
         if instances.len() != 1 {
@@ -148,7 +156,7 @@ impl Rendered {
             .jobs
             .iter()
             .map(|job| (job.name.clone(), &job.files[..]));
-        folder::replace_jobs(folder.as_ref(), jobs.collect(), &|path| {
+        folder::replace_jobs(folder.as_ref(), Layout::JobsDir, &jobs.collect(), &|path| {
             !path.contains('/') && self.selection.has_job(path)
         })
     }

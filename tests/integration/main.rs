@@ -11,6 +11,7 @@ mod erb;
 mod explain;
 mod formats;
 mod golden;
+mod jobs_dir;
 mod layers;
 mod library;
 mod limits;
