@@ -2,7 +2,7 @@
 
 use std::io;
 
-use clap::CommandFactory;
+use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
@@ -31,7 +31,18 @@ fn man_page() -> io::Result<Vec<u8>> {
     top.render_title(&mut page)?;
     top.render_name_section(&mut page)?;
     top.render_synopsis_section(&mut page)?;
-    for command in root.get_subcommands() {
+    add_commands(&mut page, &root, "JOBSMITH")?;
+    top.render_extra_section(&mut page)?;
+    Ok(page)
+}
+
+fn add_commands(page: &mut Vec<u8>, parent: &Command, parent_title: &str) -> io::Result<()> {
+    for command in parent.get_subcommands() {
+        let title = format!("{parent_title} {}", command.get_name().to_uppercase());
+        if command.has_subcommands() {
+            add_commands(page, command, &title)?;
+            continue;
+        }
         let inner = Man::new(command.clone());
         let mut section = Vec::new();
         inner.render_description_section(&mut section)?;
@@ -40,9 +51,7 @@ fn man_page() -> io::Result<Vec<u8>> {
         let section = String::from_utf8_lossy(&section)
             .replace(".SH DESCRIPTION\n", "")
             .replace(".SH ", ".SS ");
-        let title = command.get_name().to_uppercase();
-        page.extend(format!(".SH \"JOBSMITH {title}\"\n{section}").bytes());
+        page.extend(format!(".SH \"{title}\"\n{section}").bytes());
     }
-    top.render_extra_section(&mut page)?;
-    Ok(page)
+    Ok(())
 }

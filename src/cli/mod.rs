@@ -7,6 +7,7 @@ mod explain;
 mod flags;
 mod interpolate;
 mod manual;
+mod release;
 mod render;
 mod schema;
 mod terminal;
@@ -79,6 +80,13 @@ enum Command {
     #[command(after_help = "Example:
   jobsmith schema --releases-dir releases > manifest.schema.json")]
     Schema(schema::SchemaFlags),
+    /// Work on a release, with no manifest
+    #[command(
+        subcommand,
+        after_help = "Example:
+  jobsmith release export --out release"
+    )]
+    Release(release::Release),
     /// Print a completion script for a shell
     #[command(after_help = "Example:
   jobsmith completions bash > /etc/bash_completion.d/jobsmith")]
@@ -123,6 +131,7 @@ fn run(words: &[OsString]) -> Result<Exit, Error> {
         Command::Test(flags) => flags.run(),
         Command::Explain(flags) => flags.run().map_err(|error| line.without_strays(error)),
         Command::Schema(flags) => flags.run().map_err(|error| line.without_strays(error)),
+        Command::Release(command) => command.run(),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),
     }

@@ -3,6 +3,7 @@
 pub mod diff;
 pub mod explain;
 pub mod interpolate;
+pub mod release;
 pub mod render;
 pub mod schema;
 pub mod test;

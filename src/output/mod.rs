@@ -3,6 +3,7 @@
 mod create;
 mod draft;
 mod folder;
+pub mod generated;
 mod layout;
 mod ledger;
 pub mod report;

@@ -25,10 +25,10 @@ fn the_samples_are_clean_and_render_without_ruby() {
     for provider in ["gce", "vsphere", "openstack", "aws", "azure"] {
         folder
             .run(&format!(
-                "render fixtures/samples --deployment {provider} --show {DROP_IN} --ruby /absent"
+                "render fixtures/samples --deployment {provider} --show bin/cloud-provider_utils --ruby /absent"
             ))
             .expect(0)
-            .mentions(&format!("\"{provider}://"));
+            .mentions(&format!("cloud_provider={provider}\n"));
     }
 }
 

@@ -9,6 +9,7 @@ mod docs;
 mod encodings;
 mod erb;
 mod explain;
+mod export;
 mod formats;
 mod golden;
 mod jobs_dir;

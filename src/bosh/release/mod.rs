@@ -34,6 +34,12 @@ pub static BUILT_IN: LazyLock<Release> = LazyLock::new(|| {
     Release::new("jobsmith".to_owned(), Path::new("<built-in>"), jobs)
 });
 
+/// A file in a built-in job's folder.
+pub fn built_in_text(job: &str, file: &str) -> Option<&'static str> {
+    let file = BUILT_IN_FILES.get_file(Path::new(job).join(file))?;
+    file.contents_utf8()
+}
+
 pub type LoadedJob = Result<Arc<Job>, Vec<Diagnostic>>;
 
 enum JobFiles {
@@ -129,8 +135,8 @@ impl JobFiles {
                 files::read_file(&folder.join(file))
             }),
             Self::BuiltIn => loader::load(name, folder, "spec", &|file| {
-                let file = BUILT_IN_FILES.get_file(Path::new(name).join(file));
-                Ok(file.ok_or(io::ErrorKind::NotFound)?.contents().to_vec())
+                let text = built_in_text(name, file).ok_or(io::ErrorKind::NotFound)?;
+                Ok(text.into())
             }),
             Self::Archive(archive) => {
                 let members = tarball::read_job(archive, &folder.to_string_lossy())
@@ -172,7 +178,8 @@ fn spelling_of(map: &Node, key: &str) -> Option<String> {
     map.get(key)?.spelling().map(String::from)
 }
 
-fn configured_name(folder: &Path) -> Result<Option<String>, Error> {
+/// The name in a release folder's `config/final.yml`.
+pub fn configured_name(folder: &Path) -> Result<Option<String>, Error> {
     let path = folder.join("config/final.yml");
     if !path.is_file() {
         return Ok(None);

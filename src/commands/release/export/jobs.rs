@@ -1,0 +1,65 @@
+//! Each built-in job's files as a Director needs them. The ERB twin of `templates/NAME.j2` is
+//! `erb/NAME.erb`, and a test holds the two equal.
+
+use super::schema;
+use crate::bosh::release::{BUILT_IN, Job, built_in_text};
+use crate::output::generated::Files;
+use crate::yaml::{self, Map, Node};
+
+/// A Director's templates cannot share code, so such a line is replaced by the file that it names.
+const INCLUDE: &str = "# include ";
+
+pub fn files() -> Files {
+    let mut files = Files::new();
+    for name in BUILT_IN.job_names() {
+        let Some(Ok(job)) = BUILT_IN.job(name) else {
+            unreachable!("the built-in jobs are sound")
+        };
+        for (path, text) in files_of(job) {
+            files.insert(format!("jobs/{name}/{path}"), text);
+        }
+    }
+    files
+}
+
+fn files_of(job: &Job) -> Files {
+    let mut files = Files::new();
+    let mut templates = Map::new();
+    for (source, destination) in job.spec.entries_of("templates") {
+        let twin = source.key_text().replace(".j2", ".erb");
+        files.insert(format!("templates/{twin}"), erb(job, &twin));
+        templates.insert(twin.as_str().into(), destination.clone());
+    }
+    files.insert("spec".to_owned(), spec(job, templates));
+    files.insert("monit".to_owned(), text(job, "monit").to_owned());
+
+    let source = text(job, "properties_schema.json");
+    let definitions = built_in_text(&job.name, "erb/definitions.json");
+    let schema = schema::for_director(source, definitions);
+    files.insert("properties_schema.json".to_owned(), schema);
+    files
+}
+
+fn spec(job: &Job, templates: Map) -> String {
+    let mut spec = job.spec.as_map().cloned().unwrap_or_default();
+    spec.shift_remove("engine");
+    spec.insert("templates".into(), templates.into());
+    spec.insert("packages".into(), Vec::<Node>::new().into());
+    yaml::to_string(&spec.into())
+}
+
+fn erb(job: &Job, twin: &str) -> String {
+    let mut whole = String::new();
+    for line in text(job, &format!("erb/{twin}")).lines() {
+        match line.strip_prefix(INCLUDE) {
+            Some(shared) => whole.push_str(text(job, &format!("erb/{shared}"))),
+            None => whole.push_str(line),
+        }
+        whole.push('\n');
+    }
+    whole
+}
+
+fn text(job: &Job, file: &str) -> &'static str {
+    built_in_text(&job.name, file).expect("a built-in job has every file that it names")
+}

@@ -1,0 +1,85 @@
+//! A built-in job's schema, for a Director. That knows no warnings, and words its own errors.
+
+use serde_json::{Map, Value as Json, json};
+
+use crate::diagnostic::{Rule, Severity};
+
+/// `definitions` replace those of the schema's `$defs` that need what only jobsmith shows it.
+pub fn for_director(source: &str, definitions: Option<&str>) -> String {
+    let mut schema = parse(source);
+    if let Some(properties) = schema["properties"].as_object_mut() {
+        properties.shift_remove("$release");
+    }
+    if let Some(Json::Object(definitions)) = definitions.map(parse) {
+        for (name, definition) in definitions {
+            schema["$defs"][name] = definition;
+        }
+    }
+    rewrite(&mut schema);
+    format!("{schema:#}\n")
+}
+
+fn parse(text: &str) -> Json {
+    serde_json::from_str(text).expect("the built-in schemas are JSON")
+}
+
+fn rewrite(schema: &mut Json) {
+    if only_warns(schema) {
+        *schema = json!(true);
+    }
+    match schema {
+        Json::Array(items) => {
+            for item in items {
+                rewrite(item);
+            }
+        }
+        Json::Object(keywords) => {
+            for inner in keywords.values_mut() {
+                rewrite(inner);
+            }
+            word_error(keywords);
+        }
+        _ => {}
+    }
+}
+
+fn only_warns(schema: &Json) -> bool {
+    let rule = schema["x-rule"].as_str().and_then(Rule::named);
+    rule.is_some_and(|rule| rule.severity() != Severity::Error)
+}
+
+/// The Director's validator, json_schemer, shows `x-error` in place of a keyword's own message.
+fn word_error(keywords: &mut Map<String, Json>) {
+    if let Some(Json::String(fault)) = keywords.get("x-fault") {
+        let message = format!("`%{{instanceLocation}}` {fault}");
+        keywords.insert("x-error".to_owned(), message.into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn exported(source: Json) -> Json {
+        parse(&for_director(&source.to_string(), None))
+    }
+
+    #[test]
+    fn a_warning_does_not_become_the_director_s_error() {
+        let warning = json!({"x-rule": "stray-characters", "minLength": 1});
+        let error = json!({"x-rule": "property-missing", "minLength": 2});
+        assert_eq!(
+            exported(json!({"properties": {"a": {"allOf": [warning, error]}}})),
+            json!({"properties": {"a": {"allOf": [true, error]}}})
+        );
+    }
+
+    #[test]
+    fn a_fault_is_worded_for_the_director() {
+        let schema = exported(json!({"properties": {"a": {"x-fault": "is odd"}}}));
+        assert_eq!(
+            schema["properties"]["a"]["x-error"],
+            "`%{instanceLocation}` is odd"
+        );
+    }
+}

@@ -1,0 +1,3 @@
+//! `jobsmith release`: the commands that work on a release, with no manifest.
+
+pub mod export;

@@ -1,0 +1,139 @@
+//! Generated files among a user's own. A record of digests tells the two apart, so a file counts as
+//! the user's once it is edited.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::base::files;
+use crate::base::replace::LockedFile;
+use crate::bosh::release::is_inside;
+use crate::diagnostic::{Error, wording};
+
+const RECORD_NAME: &str = ".jobsmith-export";
+const VERSION: u32 = 1;
+const MODE: u32 = 0o644;
+
+/// Each file's text, by its path in the folder.
+pub type Files = BTreeMap<String, String>;
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    version: u32,
+    /// Each file's SHA-256 as it was written.
+    files: BTreeMap<String, String>,
+}
+
+pub struct Generated {
+    folder: PathBuf,
+    record: Record,
+}
+
+impl Generated {
+    pub fn open(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join(RECORD_NAME);
+        let record = match files::read_file(&path) {
+            Ok(bytes) => Record::parse(&bytes).ok_or_else(|| unknown_record(&path))?,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Record::of(&Files::new()),
+            Err(cause) => return Err(Error::reading(&path, &cause)),
+        };
+        Ok(Self {
+            folder: folder.to_owned(),
+            record,
+        })
+    }
+
+    /// Whether something is at `path` that jobsmith did not write so.
+    pub fn is_foreign(&self, path: &str) -> bool {
+        let exists = self.folder.join(path).symlink_metadata().is_ok();
+        exists && !self.is_as_recorded(path)
+    }
+
+    /// Writes `files` and removes what is left of earlier ones. A foreign file in the way stops it
+    /// before any change.
+    pub fn replace(&self, files: &Files) -> Result<(), Error> {
+        let record = Record::of(files);
+        let mut changed = files.clone();
+        changed.retain(|path, _| self.digest_at(path).as_ref() != record.files.get(path));
+        self.check_way_is_free(&changed)?;
+
+        for (path, text) in &changed {
+            self.write(path, text)?;
+        }
+        for path in self.record.files.keys() {
+            if !files.contains_key(path) && self.is_as_recorded(path) {
+                let stale = self.folder.join(path);
+                fs::remove_file(&stale).map_err(|cause| Error::writing(&stale, &cause))?;
+            }
+        }
+        self.write(RECORD_NAME, &format!("{:#}\n", serde_json::json!(record)))
+    }
+
+    fn check_way_is_free(&self, files: &Files) -> Result<(), Error> {
+        let foreign: Vec<&String> = files.keys().filter(|path| self.is_foreign(path)).collect();
+        if foreign.is_empty() {
+            return Ok(());
+        }
+        Err(Error::system(format!(
+            "nothing was written, since {} has files that jobsmith did not write or that were \
+             edited: {}; move them away, or choose another folder",
+            self.folder.display(),
+            wording::list(foreign)
+        )))
+    }
+
+    fn is_as_recorded(&self, path: &str) -> bool {
+        let recorded = self.record.files.get(path);
+        recorded.is_some() && self.digest_at(path).as_ref() == recorded
+    }
+
+    /// None unless a plain file is there.
+    fn digest_at(&self, path: &str) -> Option<String> {
+        let path = self.folder.join(path);
+        if !path.symlink_metadata().ok()?.is_file() {
+            return None;
+        }
+        Some(digest(&files::read_file(&path).ok()?))
+    }
+
+    fn write(&self, path: &str, text: &str) -> Result<(), Error> {
+        let path = self.folder.join(path);
+        LockedFile::open(&path)
+            .and_then(|file| file.replace(text.as_bytes(), MODE))
+            .map_err(|cause| Error::writing(&path, &cause))
+    }
+}
+
+impl Record {
+    fn of(files: &Files) -> Self {
+        let mut digests = BTreeMap::new();
+        for (path, text) in files {
+            digests.insert(path.clone(), digest(text.as_bytes()));
+        }
+        Self {
+            version: VERSION,
+            files: digests,
+        }
+    }
+
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        let record: Self = serde_json::from_slice(bytes).ok()?;
+        let stays_inside = record.files.keys().all(|path| is_inside(path));
+        (record.version == VERSION && stays_inside).then_some(record)
+    }
+}
+
+fn unknown_record(path: &Path) -> Error {
+    Error::system(format!(
+        "{} is not a record that this jobsmith wrote; delete it",
+        path.display()
+    ))
+}
+
+fn digest(bytes: &[u8]) -> String {
+    let digest = Sha256::digest(bytes);
+    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+}
