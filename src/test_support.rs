@@ -112,6 +112,17 @@ impl Folder {
     }
 }
 
+/// The messages of `validate` under one rule.
+pub fn messages(rule: &str, inputs: &Inputs) -> Vec<String> {
+    let mut messages = Vec::new();
+    for finding in crate::validate(inputs).unwrap().diagnostics() {
+        if finding.rule() == rule {
+            messages.push(finding.message().to_owned());
+        }
+    }
+    messages
+}
+
 /// The errors and warnings of `validate`, each as `RULE:LINE`.
 pub fn findings(inputs: &Inputs) -> Vec<String> {
     let mut found = Vec::new();

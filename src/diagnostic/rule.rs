@@ -123,6 +123,8 @@ rules! {
         "A supplied release is not the one that the manifest names"
     Sketch "sketch" Note
         "The manifest renders but cannot be deployed"
+    BuiltInOnly "built-in-only" Note
+        "The manifest names kubo, but relies on what only jobsmith's jobs have"
     NotChecked "not-checked" Note
         "Something could not be checked with these inputs"
     AssumedValue "assumed-value" Note

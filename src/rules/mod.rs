@@ -87,6 +87,7 @@ const RULES: &[(Stage, Runner)] = &[
     (Render, run::<properties::undeclared::Undeclared>),
     (Render, run::<properties::renamed::Renamed>),
     (Render, run::<properties::retyped::Retyped>),
+    (Lint,   run::<releases::built_in_only::BuiltInOnly>),
     (Lint,   run::<variables::ca_order::CaOrder>),
     (Lint,   run::<variables::undeclared_ca::UndeclaredCa>),
     (Lint,   run::<variables::invalid_declaration::InvalidDeclaration>),

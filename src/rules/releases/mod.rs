@@ -1,5 +1,6 @@
 //! The releases that are listed, and those that are supplied.
 
+pub mod built_in_only;
 pub mod other_version;
 pub mod package_conflict;
 pub mod runtime_version;
