@@ -5,7 +5,9 @@ properties:
     openstack: {auth-url: "https://keystone.example.com:5000/v3"}
 cases:
 - name: defaults
-  properties: {cloud-provider: {openstack: {username: k8s, password: plain, tenant-id: 4f1c}}}
+  properties:
+    cloud-provider:
+      openstack: {auth-url: "https://keystone.example.com:5000/v2.0", username: k8s, password: plain, tenant-id: 4f1c}
   expect:
     golden: [config/cloud-provider.ini, config/openstack-ca.crt]
 - name: every option and a CA
@@ -41,9 +43,10 @@ cases:
   properties: {cloud-provider: {openstack: {application-credential-id: 9b1d, application-credential-secret: plain}}}
   expect:
     golden: [config/cloud-provider.ini]
-- name: an application credential by name needs a user and a secret
+- name: an application credential by name needs a user, a domain and a secret
   properties: {cloud-provider: {openstack: {application-credential-name: k8s}}}
   expect:
     errors:
     - {rule: property-missing, property: cloud-provider.openstack.username}
+    - {rule: property-missing, property: cloud-provider.openstack.domain-name}
     - {rule: property-missing, property: cloud-provider.openstack.application-credential-secret}

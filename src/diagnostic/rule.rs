@@ -111,6 +111,8 @@ rules! {
         "A value does not arrive as it is written"
     StrayCharacters "stray-characters" Warning
         "A value has outer quotes, outer blanks, a final newline or a byte order mark"
+    MisleadingProperty "misleading-property" Warning
+        "Kubernetes takes a property otherwise than it seems to be meant"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
     UndeclaredCa "undeclared-ca" Warning

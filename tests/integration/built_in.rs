@@ -178,3 +178,120 @@ fn a_supplied_job_of_the_same_name_is_held_to_our_schema_and_to_gcfg() {
         ["stray-characters m.yml:12"]
     );
 }
+
+/// The findings on the built-in job as `RULE PROPERTY`, with only the last part of the name.
+fn faults(properties: &str) -> Vec<String> {
+    let folder = Folder::new();
+    folder.write("m.yml", sketch("cloud-provider", properties));
+    let report = folder.run("validate m.yml --format json").json();
+    let mut found = Vec::new();
+    for finding in report["diagnostics"].as_array().unwrap() {
+        if finding["severity"] != "note" {
+            let property = finding["property"].as_str().unwrap();
+            let (_, key) = property.rsplit_once('.').unwrap();
+            found.push(format!("{} {key}", finding["rule"].as_str().unwrap()));
+        }
+    }
+    found.sort();
+    found
+}
+
+const TODAY: &str = "[controller-manager]";
+const IN_2017: &str = "[]";
+const V2: &str = "https://keystone/v2.0";
+const V3: &str = "https://keystone/v3/";
+const NO_VERSION: &str = "https://keystone";
+const NONE: [&str; 0] = [];
+const NO_DOMAIN: [&str; 1] = ["property-missing domain-name"];
+const NO_PROJECT: [&str; 1] = ["property-missing tenant-id"];
+
+fn login(consumers: &str, url: &str, keys: &str) -> Vec<String> {
+    let block = format!("openstack: {{auth-url: '{url}', {keys}}}");
+    faults(&format!(
+        "{{cloud-provider: {{type: openstack, consumers: {consumers}, {block}}}}}"
+    ))
+}
+
+fn by_password(consumers: &str, url: &str, keys: &str) -> Vec<String> {
+    let keys = format!("username: u, password: ((password)), {keys}");
+    login(consumers, url, &keys)
+}
+
+#[test]
+fn a_keystone_v3_login_by_password_needs_exactly_one_domain() {
+    for readers in [TODAY, IN_2017] {
+        assert_eq!(by_password(readers, V3, "tenant-id: t"), NO_DOMAIN);
+        assert_eq!(
+            by_password(readers, V3, "tenant-id: t, domain-id: d, domain-name: D"),
+            ["property-invalid domain-name"]
+        );
+        for domain in ["domain-id: d", "domain-name: D", "domain-id: ((d))"] {
+            let keys = format!("tenant-id: t, {domain}");
+            assert_eq!(by_password(readers, V3, &keys), NONE);
+        }
+        assert_eq!(by_password(readers, V2, "tenant-id: t"), NONE);
+        assert_eq!(by_password(readers, "((url))", "tenant-id: t"), NONE);
+    }
+    assert_eq!(by_password(TODAY, NO_VERSION, "tenant-id: t"), NO_DOMAIN);
+    assert_eq!(by_password(IN_2017, NO_VERSION, "tenant-id: t"), NONE);
+}
+
+#[test]
+fn a_login_by_password_needs_a_project_by_id_or_name() {
+    for readers in [TODAY, IN_2017] {
+        assert_eq!(by_password(readers, V3, "domain-id: d"), NO_PROJECT);
+        for name in ["t", "((project))"] {
+            let keys = format!("domain-id: d, tenant-name: {name}");
+            assert_eq!(by_password(readers, V3, &keys), NONE);
+        }
+    }
+    let empty = "domain-id: d, tenant-id: ''";
+    assert_eq!(by_password(TODAY, V3, empty), NO_PROJECT);
+    assert_eq!(
+        by_password(IN_2017, V3, empty),
+        ["misleading-property tenant-id"]
+    );
+}
+
+#[test]
+fn a_trust_forces_keystone_v3_and_replaces_the_project_only_in_2017() {
+    let alone = "domain-id: d, tenant-id: '', trust-id: r";
+    assert_eq!(by_password(IN_2017, V3, alone), NONE);
+    assert_eq!(by_password(TODAY, V3, alone), NO_PROJECT);
+    assert_eq!(by_password(IN_2017, V2, "trust-id: r"), NO_DOMAIN);
+    let with_project = "domain-id: d, tenant-id: t, trust-id: r";
+    assert_eq!(by_password(TODAY, V3, with_project), NONE);
+    assert_eq!(
+        by_password(TODAY, V2, with_project),
+        ["property-invalid auth-url"]
+    );
+}
+
+#[test]
+fn a_named_credential_needs_a_domain_and_no_project() {
+    let named =
+        "username: u, application-credential-name: k8s, application-credential-secret: ((s))";
+    assert_eq!(login(TODAY, V3, named), NO_DOMAIN);
+    assert_eq!(login(TODAY, V3, &format!("{named}, domain-id: d")), NONE);
+    assert_eq!(
+        login(TODAY, V3, &format!("{named}, domain-id: d, domain-name: D")),
+        ["misleading-property domain-name"]
+    );
+}
+
+#[test]
+fn a_credential_needs_keystone_v3_and_gives_way_to_a_password() {
+    let by_id = "application-credential-id: i, application-credential-secret: s";
+    let also_named = format!("{by_id}, application-credential-name: k8s");
+    assert_eq!(login(TODAY, V3, &also_named), NONE);
+    assert_eq!(login(TODAY, V2, by_id), ["property-invalid auth-url"]);
+    let with_password = format!("{by_id}, password: p, domain-id: d");
+    assert_eq!(
+        login(TODAY, V3, &format!("{with_password}, username: u")),
+        ["misleading-property password"]
+    );
+    assert_eq!(
+        login(TODAY, V3, &with_password),
+        ["misleading-property password", "property-missing username"]
+    );
+}
