@@ -295,3 +295,13 @@ fn a_credential_needs_keystone_v3_and_gives_way_to_a_password() {
         ["misleading-property password", "property-missing username"]
     );
 }
+
+#[test]
+fn an_empty_node_tag_is_not_the_same_as_none() {
+    let gce = "{cloud-provider: {type: gce, gce: {project-id: p, network-name: net, TAG}}}";
+    assert_eq!(
+        faults(&gce.replace("TAG", "worker-node-tag: ''")),
+        ["misleading-property worker-node-tag"]
+    );
+    assert_eq!(faults(&gce.replace("TAG", "worker-node-tag: null")), NONE);
+}
