@@ -305,3 +305,42 @@ fn an_empty_node_tag_is_not_the_same_as_none() {
     );
     assert_eq!(faults(&gce.replace("TAG", "worker-node-tag: null")), NONE);
 }
+
+fn azure(consumers: &str, keys: &str) -> Vec<String> {
+    let place = "tenant-id: t, subscription-id: s, resource-group-name: g, location: l";
+    faults(&format!(
+        "{{cloud-provider: {{type: azure, consumers: {consumers}, azure: {{{place}, {keys}}}}}}}"
+    ))
+}
+
+fn in_cloud(consumers: &str, name: &str) -> Vec<String> {
+    let keys = format!("use-managed-identity: true, cloud: '{name}'");
+    azure(consumers, &keys)
+}
+
+#[test]
+fn an_azure_cloud_is_known_in_any_letter_case() {
+    let unknown = ["misleading-property cloud"];
+    for name in ["azurechinacloud", "AzureCloud", "AzureUSGovernment", ""] {
+        assert_eq!(in_cloud(TODAY, name), NONE, "{name}");
+    }
+    assert_eq!(in_cloud(TODAY, "AzureChina"), unknown);
+    assert_eq!(in_cloud(IN_2017, "AzureChina"), unknown);
+    assert_eq!(in_cloud(TODAY, "AzureGermanCloud"), unknown);
+    assert_eq!(in_cloud(IN_2017, "AzureGermanCloud"), NONE);
+}
+
+#[test]
+fn an_azure_id_of_the_other_way_to_log_in_is_ignored() {
+    let managed = "use-managed-identity: true, service-principal-id";
+    assert_eq!(
+        azure(TODAY, &format!("{managed}: abc")),
+        ["misleading-property service-principal-id"]
+    );
+    assert_eq!(azure(TODAY, &format!("{managed}: msi")), NONE);
+    let principal = "service-principal-id: abc, service-principal-secret: s";
+    assert_eq!(
+        azure(TODAY, &format!("{principal}, user-assigned-identity-id: i")),
+        ["misleading-property user-assigned-identity-id"]
+    );
+}
