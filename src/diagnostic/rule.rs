@@ -113,6 +113,8 @@ rules! {
         "A value has outer quotes, outer blanks, a final newline or a byte order mark"
     MisleadingProperty "misleading-property" Warning
         "Kubernetes takes a property otherwise than it seems to be meant"
+    UnknownIniKey "unknown-ini-key" Warning
+        "No reader of the cloud knows this section or key of `cloud-config`"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
     UndeclaredCa "undeclared-ca" Warning

@@ -82,6 +82,7 @@ const RULES: &[(Stage, Runner)] = &[
     (Render, run::<releases::package_conflict::PackageConflict>),
     (Render, run::<manifest::unknown_link::UnknownLink>),
     (Render, run::<properties::schema::SchemaViolation>),
+    (Render, run::<properties::free_ini::FreeIni>),
     (Render, run::<properties::hidden::Hidden>),
     (Render, run::<properties::dotted_key::DottedKey>),
     (Render, run::<properties::undeclared::Undeclared>),

@@ -344,3 +344,34 @@ fn an_azure_id_of_the_other_way_to_log_in_is_ignored() {
         ["misleading-property user-assigned-identity-id"]
     );
 }
+
+fn with_free_map(cloud: &str, map: &str) -> Folder {
+    let properties = format!("{{cloud-provider: {{type: {cloud}}}, cloud-config: {map}}}");
+    let folder = Folder::new();
+    folder.write("m.yml", sketch("cloud-provider", &properties));
+    folder
+}
+
+#[test]
+fn an_unknown_ini_name_comes_with_the_nearest_or_with_its_section() {
+    for (map, help) in [
+        ("{Globl: {region: r}}", "did you mean `Global`?"),
+        ("{Global: {tenantid: t}}", "did you mean `tenant-id`?"),
+        ("{Global: {bs-version: v3}}", "it belongs in `BlockStorage`"),
+        (r#"{'Route "a"': {router-id: r}}"#, "write `Route` alone"),
+    ] {
+        with_free_map("openstack", map)
+            .run("validate m.yml")
+            .expect(0)
+            .mentions(help);
+    }
+}
+
+#[test]
+fn an_ini_key_from_a_variable_is_neither_named_nor_guessed() {
+    with_free_map("gce", "{Global: ((global))}")
+        .write("vars.yml", "global: {multizones: true}")
+        .run("validate m.yml -l vars.yml")
+        .mentions("unknown-ini-key")
+        .omits("multizone");
+}

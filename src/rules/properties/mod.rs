@@ -1,6 +1,7 @@
 //! The properties that a manifest gives its jobs.
 
 pub mod dotted_key;
+pub mod free_ini;
 pub mod hidden;
 pub mod renamed;
 pub mod retyped;
