@@ -1,12 +1,14 @@
-//! Properties of a supplied ERB job, such as kubo's `cloud-provider`, that break the schema of the
-//! built-in job of its name.
+//! Properties of a supplied ERB job, such as kubo's `cloud-provider`, that the built-in job of its
+//! name would be faulted for, or that only the built-in job can take.
 
 use crate::bosh::plan::properties;
 use crate::bosh::release::{BUILT_IN, Engine, Job};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::properties::schema;
+use crate::rules::properties::{free_ini, schema};
 use crate::rules::walk::{Check, JobVisit};
-use crate::yaml::Node;
+use crate::yaml::{Node, key_name};
+
+const TENANT_ID: &str = "cloud-provider.openstack.tenant-id";
 
 #[derive(Default)]
 pub struct BuiltInMismatch;
@@ -14,12 +16,61 @@ pub struct BuiltInMismatch;
 impl Check for BuiltInMismatch {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let Some(twin) = Twin::of(job) else { return };
-        for finding in schema::violations(job.planned, twin.spec, &twin.properties) {
+        let mut faults = schema::violations(job.planned, twin.spec, &twin.properties);
+        faults.extend(free_ini::faults(&twin.properties));
+        // An export of the built-in job has `consumers`, and kubo's job has not.
+        if !job.spec.properties.contains_key("cloud-provider.consumers") {
+            refuse_lists(&twin.properties, &mut faults);
+            demand_tenant_id(job, &twin.properties, &mut faults);
+        }
+        for finding in faults {
             if concerns(&finding, job.spec) {
                 findings.push(finding);
             }
         }
     }
+}
+
+/// Kubo's templates raise on a list, so what a reader would make of it does not matter.
+fn refuse_lists(bound: &Node, faults: &mut Vec<Diagnostic>) {
+    let cloud = properties::given_value(bound, "cloud-provider.type").unwrap_or_default();
+    if cloud.is_unknown() || cloud.as_str() == Some("azure") {
+        return;
+    }
+    for (header, body) in bound.entries_of(free_ini::PROPERTY) {
+        for (key, value) in body.entries() {
+            if value.as_list().is_none() {
+                continue;
+            }
+            let steps = [key_name::step(header), key_name::step(key)];
+            let name = format!("{}.{}", free_ini::PROPERTY, steps.join("."));
+            faults.retain(|fault| fault.property() != Some(&name));
+            let subject = key_name::path_phrase(&name, key);
+            let message = format!("{subject} is a list, which kubo's templates refuse");
+            let finding = value
+                .or_key(key)
+                .finding(Rule::PropertyInvalid, message)
+                .with_help("give one value, or use the built-in job, which repeats the key");
+            faults.push(finding.with_property(name));
+        }
+    }
+}
+
+/// Kubo's templates read `tenant-id` even where `tenant-name` or a trust makes it needless.
+fn demand_tenant_id(job: &JobVisit<'_>, bound: &Node, faults: &mut Vec<Diagnostic>) {
+    let cloud = properties::given_value(bound, "cloud-provider.type").unwrap_or_default();
+    if cloud.as_str() != Some("openstack")
+        || properties::given_value(&job.planned.properties, TENANT_ID).is_some()
+        || faults.iter().any(|it| it.property() == Some(TENANT_ID))
+    {
+        return;
+    }
+    let path: Vec<String> = TENANT_ID.split('.').map(str::to_owned).collect();
+    let message = format!("`{TENANT_ID}` is required by kubo's templates");
+    let finding = schema::place(job.planned, &path)
+        .finding(Rule::PropertyMissing, message)
+        .with_help("set it to \"\" to choose the project by `tenant-name`");
+    faults.push(finding.with_property(TENANT_ID));
 }
 
 /// Whether the supplied job has the property that is at fault.
@@ -64,17 +115,18 @@ mod tests {
     use crate::rules::testing::{NONE, with_job};
     use crate::test_support::{Folder, findings};
 
-    /// A supplied `cloud-provider` that declares only the type.
-    fn of_type(kind: &str) -> Vec<String> {
+    /// With a supplied `cloud-provider` that declares the type and the names in `declared`.
+    fn supplied(declared: &str, properties: &str) -> Vec<String> {
         let folder = Folder::new();
-        folder.job(
-            "cloud-provider",
-            "properties: {cloud-provider.type: {}}",
-            &[],
-        );
-        let manifest = with_job(&format!("properties: {{cloud-provider: {{type: {kind}}}}}"));
+        let spec = format!("properties: {{cloud-provider.type: {{}}, {declared}}}");
+        folder.job("cloud-provider", &spec, &[]);
+        let manifest = with_job(&format!("properties: {{{properties}}}"));
         let manifest = manifest.replace("name: j", "name: cloud-provider");
         findings(&folder.inputs(&manifest).no_templates())
+    }
+
+    fn of_type(kind: &str) -> Vec<String> {
+        supplied("", &format!("cloud-provider: {{type: {kind}}}"))
     }
 
     #[test]
@@ -82,5 +134,33 @@ mod tests {
         assert_eq!(of_type("gcp"), ["property-invalid:4"]);
         assert_eq!(of_type("gce"), NONE);
         assert_eq!(of_type("((kind))"), NONE);
+    }
+
+    #[test]
+    fn the_free_map_is_checked_and_only_an_export_takes_a_list() {
+        let kubo = "cloud-config: {}";
+        let export = "cloud-config: {}, cloud-provider.consumers: {}";
+        for (declared, entry, expected) in [
+            (kubo, "multizon: true", &["unknown-ini-key:4"][..]),
+            (kubo, "project-id: [a, b]", &["property-invalid:4"]),
+            (export, "project-id: [a, b]", &["misleading-property:4"]),
+            (export, "node-tags: [a, b]", &NONE),
+        ] {
+            let map = format!("cloud-config: {{Global: {{{entry}}}}}");
+            let properties = format!("cloud-provider: {{type: gce}}, {map}");
+            assert_eq!(supplied(declared, &properties), expected, "{entry}");
+        }
+    }
+
+    #[test]
+    fn only_kubo_needs_a_tenant_id_beside_the_name() {
+        let kubo = "cloud-provider.openstack.tenant-id: {}, \
+                    cloud-provider.openstack.tenant-name: {}";
+        let export = format!("{kubo}, cloud-provider.consumers: {{}}");
+        let by_name = "cloud-provider: {type: openstack, openstack: {tenant-name: t}}";
+        assert_eq!(supplied(kubo, by_name), ["property-missing:4"]);
+        assert_eq!(supplied(&export, by_name), NONE);
+        let with_empty_id = by_name.replace("name: t", "name: t, tenant-id: ''");
+        assert_eq!(supplied(kubo, &with_empty_id), NONE);
     }
 }
