@@ -114,3 +114,29 @@ fn a_provider_id_is_refused_for_a_second_instance() {
         .expect(1)
         .mentions("only in a group of one instance");
 }
+
+#[test]
+fn the_templates_refuse_what_a_directors_schema_lets_through() {
+    let folder = exported();
+    std::fs::remove_file(folder.path("release/jobs/cloud-provider/properties_schema.json"))
+        .unwrap();
+    for (properties, why) in [
+        (r#"{cloud-config: {Global: {"a\nb": 1}}}"#, "cannot hold"),
+        (r#"{cloud-config: {"a]\n[b": {c: 1}}}"#, "cannot hold"),
+        (
+            r#"{cloud-config: {Global: {a: "b\rc"}}}"#,
+            "carriage return",
+        ),
+        (
+            "{cloud-provider: {gce: {service_key: key.json}}}",
+            "not a JSON object",
+        ),
+        ("{cloud-provider: {type: vsphere}}", "vsphere.server"),
+    ] {
+        folder
+            .write("m.yml", sketch("cloud-provider", properties))
+            .run("render m.yml --release release --out out")
+            .expect(1)
+            .mentions(why);
+    }
+}

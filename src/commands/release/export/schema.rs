@@ -7,7 +7,7 @@ use crate::diagnostic::{Rule, Severity};
 /// `definitions` replace those of the schema's `$defs` that need what only jobsmith shows it.
 pub fn for_director(source: &str, definitions: Option<&str>) -> String {
     let mut schema = parse(source);
-    if let Some(properties) = schema["properties"].as_object_mut() {
+    if let Some(Json::Object(properties)) = schema.get_mut("properties") {
         properties.shift_remove("$release");
     }
     if let Some(Json::Object(definitions)) = definitions.map(parse) {
@@ -53,6 +53,11 @@ fn word_error(keywords: &mut Map<String, Json>) {
     if let Some(Json::String(fault)) = keywords.get("x-fault") {
         let message = format!("`%{{instanceLocation}}` {fault}");
         keywords.insert("x-error".to_owned(), message.into());
+    } else if keywords.get("not") == Some(&json!({"type": "null"})) {
+        keywords.insert(
+            "x-error".to_owned(),
+            "`%{instanceLocation}` is required".into(),
+        );
     }
 }
 
@@ -81,5 +86,7 @@ mod tests {
             schema["properties"]["a"]["x-error"],
             "`%{instanceLocation}` is odd"
         );
+        let schema = exported(json!({"not": {"type": "null"}}));
+        assert_eq!(schema["x-error"], "`%{instanceLocation}` is required");
     }
 }
