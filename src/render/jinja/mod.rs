@@ -166,6 +166,10 @@ fn environment<'s>() -> Environment<'s> {
             .map(Value::from_safe_string)
             .map_err(invalid)
     });
+    environment.add_filter("text", |value: Value| -> Answer {
+        let text = Syntax::Text.escape(&to_node(&value)?).map_err(invalid)?;
+        Ok(text.into())
+    });
     environment.add_filter("yaml", |value: Value| -> Answer {
         Ok(Value::from_safe_string(yaml::to_string(&to_node(&value)?)))
     });
