@@ -1,5 +1,6 @@
 //! `release export`: its folder, and its ERB beside the built-in jobs' Jinja.
 
+mod awkward;
 mod folder;
 mod twins;
 
