@@ -64,8 +64,8 @@ pub struct Outcome {
     /// None if the template failed, or asked for no file.
     pub content: Option<Arc<[u8]>>,
     pub failure: Option<Failure>,
-    /// The first unknown value that the template read. With stand-ins, only one that may have caused
-    /// its failure, or that leaves the form of its file open.
+    /// The first unknown value that the template read. With stand-ins, only one that may have
+    /// caused its failure, or that leaves the form of its file open.
     pub unresolved: Option<String>,
     pub used_az_numbers: bool,
     /// What must differ between instances: a description, and the value.
