@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod files;
+pub mod hex;
 pub mod limits;
 pub mod memo;
 pub mod progress;

@@ -8,8 +8,8 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::base::files;
 use crate::base::replace::LockedFile;
+use crate::base::{files, hex};
 use crate::bosh::release::is_inside;
 use crate::diagnostic::{Error, wording};
 
@@ -134,6 +134,5 @@ fn unknown_record(path: &Path) -> Error {
 }
 
 fn digest(bytes: &[u8]) -> String {
-    let digest = Sha256::digest(bytes);
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&Sha256::digest(bytes))
 }

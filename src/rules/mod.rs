@@ -78,6 +78,7 @@ const RULES: &[(Stage, Runner)] = &[
     (Render, run::<networks::uncovered_az::UncoveredAz>),
     (Render, run::<networks::static_ip_misplaced::StaticIpMisplaced>),
     (Render, run::<releases::other_version::OtherVersion>),
+    (Render, run::<releases::other_jobs::OtherJobs>),
     (Render, run::<releases::unlisted::Unlisted>),
     (Render, run::<releases::package_conflict::PackageConflict>),
     (Render, run::<manifest::unknown_link::UnknownLink>),

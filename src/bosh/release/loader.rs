@@ -12,7 +12,7 @@ use crate::base::source::{Exposure, Span};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::yaml::{self, Dialect, Node, psych};
 
-const SCHEMA_FILE: &str = "properties_schema.json";
+pub const SCHEMA_FILE: &str = "properties_schema.json";
 
 /// Each key of a spec that holds a collection, with the collection's kind.
 const COLLECTIONS: [(&str, &str); 4] = [

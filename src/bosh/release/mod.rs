@@ -1,7 +1,9 @@
 //! Job specs, schemas and templates, from the binary, a folder or a tarball.
 
+pub mod fingerprint;
 mod job;
 mod loader;
+pub mod record;
 pub mod schema;
 mod shelf;
 mod supplied;
