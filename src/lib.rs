@@ -23,8 +23,12 @@
 //! # Ok::<(), jobsmith::Error>(())
 //! ```
 
+// Only the command line reaches some of the commands.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod base;
 mod bosh;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod commands;

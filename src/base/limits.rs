@@ -6,6 +6,15 @@ use std::time::Duration;
 pub const FILE_BYTES: u64 = 64 << 20;
 /// Bytes in all the job archives of one release tarball.
 pub const RELEASE_JOB_BYTES: u64 = 256 << 20;
+/// Bytes in one release tarball that is fetched.
+pub const DOWNLOAD_BYTES: u64 = 16 << 30;
+/// Time for one download.
+#[cfg(feature = "http")]
+pub const DOWNLOAD_TIME: Duration = Duration::from_hours(1);
+/// Time for one git command.
+pub const GIT_TIME: Duration = Duration::from_mins(10);
+/// Time for which a server may send nothing.
+pub const SILENCE: Duration = Duration::from_secs(30);
 /// Levels of nesting in a YAML tree.
 pub const DEPTH: usize = 255;
 /// Nodes in a YAML tree once aliases and variables are expanded.

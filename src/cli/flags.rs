@@ -61,6 +61,12 @@ pub struct ReleaseFlags {
     /// A folder of release folders and tarballs
     #[arg(long, value_name = "DIR")]
     releases_dir: Vec<PathBuf>,
+    /// Get the other releases from their URLs. This runs their Ruby
+    #[arg(long)]
+    fetch: bool,
+    /// Take the other releases only from the cache of --fetch
+    #[arg(long)]
+    offline: bool,
     /// The Ruby that evaluates ERB [default: ruby on PATH]
     #[arg(long, value_name = "PATH")]
     ruby: Option<PathBuf>,
@@ -169,6 +175,12 @@ impl ReleaseFlags {
         inputs.release_folders.extend_from_slice(&self.releases_dir);
         if let Some(path) = &self.ruby {
             inputs = inputs.ruby(path);
+        }
+        if self.fetch {
+            inputs = inputs.fetch();
+        }
+        if self.offline {
+            inputs = inputs.offline();
         }
         with_releases(inputs, &self.release)
     }

@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 
 use super::Exit;
 use super::flags::InputFlags;
-use super::terminal::{self, print};
-use crate::bosh::release::{Job, Releases, Shelf};
+use super::terminal::{self, print, with_progress};
+use crate::bosh::release::{Job, Releases};
 use crate::commands::explain::find_job;
 use crate::commands::schema;
 use crate::diagnostic::Error;
@@ -29,7 +29,10 @@ impl SchemaFlags {
             project = Some(self.inputs.project(None)?);
         }
         let inputs = self.inputs.releases_of(project.as_ref());
-        let releases = Shelf::default().open(&inputs.releases, &inputs.release_folders)?;
+        let supply =
+            with_progress(|progress| schema::releases(&inputs, project.as_ref(), progress))?;
+        terminal::report(&supply.findings);
+        let releases = supply.releases;
         let schema = match &self.job {
             Some(name) => schema::of_job(find_job(&releases, name)?),
             None => schema::of_manifests(&sound_jobs(&releases)),

@@ -3,11 +3,58 @@
 
 use serde_json::{Value, json};
 
+use crate::base::progress::Progress;
 use crate::bosh::manifest::shape::{self, Field, Need, Shape};
-use crate::bosh::release::Job;
+use crate::bosh::release::{Job, Releases};
+use crate::diagnostic::{Diagnostic, Error, Topic};
+use crate::inputs::project::Project;
+use crate::inputs::{Fetching, Inputs};
+use crate::pipeline::{self, Workspace};
+use crate::rules::Depth;
 
 /// The draft that yaml-language-server implements in full.
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
+
+pub struct Supply {
+    pub releases: Releases,
+    /// What fetching ran into.
+    pub findings: Vec<Diagnostic>,
+}
+
+/// The releases that `inputs` supply, and those that the project's deployments fetch.
+pub fn releases(
+    inputs: &Inputs,
+    project: Option<&Project>,
+    progress: Progress<'_>,
+) -> Result<Supply, Error> {
+    let workspace = Workspace::new(&Project::of(inputs.clone()), progress);
+    let mut supply = Supply {
+        releases: Releases::clone(&*workspace.releases(inputs)?),
+        findings: Vec::new(),
+    };
+    let Some(project) = project.filter(|project| fetches(project)) else {
+        return Ok(supply);
+    };
+    let stages = pipeline::plan(&workspace, project, Depth::Render);
+    if let Some(stopped) = stages.stopped.first() {
+        return Err(stopped.error.clone());
+    }
+    for loaded in stages.loaded() {
+        let fetched = &loaded.world.releases.fetched;
+        supply.releases.fetched.extend_from_slice(fetched);
+        for finding in &loaded.warnings {
+            if matches!(finding.topic(), Some(Topic::Release(_))) {
+                supply.findings.push(finding.clone());
+            }
+        }
+    }
+    Ok(supply)
+}
+
+fn fetches(project: &Project) -> bool {
+    let mut chosen = project.chosen();
+    chosen.any(|member| member.inputs.fetching != Fetching::Off)
+}
 
 pub fn of_manifests(jobs: &[&Job]) -> Value {
     let mut entry = spelt_out(shape::JOB);

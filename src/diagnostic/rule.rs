@@ -125,6 +125,10 @@ rules! {
         "A private key does not belong to its certificate"
     ReleaseMismatch "release-mismatch" Warning
         "A supplied release is not the one that the manifest names"
+    FetchFailed "fetch-failed" Warning
+        "A release could not be fetched, or not be kept in the cache"
+    UnverifiedRelease "unverified-release" Note
+        "A fetched release was not checked against a digest"
     Sketch "sketch" Note
         "The manifest renders but cannot be deployed"
     BuiltInOnly "built-in-only" Note

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Inputs, Manifest, VariableSource, split_release};
+use super::{Fetching, Inputs, Manifest, VariableSource, split_release};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::yaml::Node;
 
@@ -27,6 +27,7 @@ pub struct Entry {
     credhub_exports: Vec<PathBuf>,
     releases: Vec<String>,
     releases_dirs: Vec<PathBuf>,
+    fetch: Option<bool>,
     cloud_configs: Vec<PathBuf>,
     runtime_configs: Vec<PathBuf>,
     instances: Option<PathBuf>,
@@ -64,6 +65,12 @@ impl Entry {
         for release in &self.releases {
             let (name, path) = split_release(release);
             inputs = inputs.release(name, folder.join(path));
+        }
+        if node.get("fetch").is_some() {
+            inputs.fetching = match self.fetch {
+                Some(true) => Fetching::Online,
+                _ => Fetching::Off,
+            };
         }
         for (key, own, slot) in [
             ("vars_store", &self.vars_store, &mut inputs.variables.store),

@@ -28,6 +28,7 @@ pub struct Inputs {
     pub(crate) variables: Layers,
     pub(crate) releases: Vec<(Option<String>, PathBuf)>,
     pub(crate) release_folders: Vec<PathBuf>,
+    pub(crate) fetching: Fetching,
     pub(crate) cloud_configs: Vec<PathBuf>,
     pub(crate) runtime_configs: Vec<PathBuf>,
     pub(crate) instances: Option<PathBuf>,
@@ -46,6 +47,14 @@ pub(crate) enum Manifest {
     File(PathBuf),
     Text { name: String, bytes: Vec<u8> },
     Tree(Node),
+}
+
+/// What happens about releases that are not supplied. Of two requests, the later one here wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Fetching {
+    Off,
+    Online,
+    Offline,
 }
 
 impl Inputs {
@@ -69,6 +78,7 @@ impl Inputs {
             variables: Layers::default(),
             releases: Vec::new(),
             release_folders: Vec::new(),
+            fetching: Fetching::Off,
             cloud_configs: Vec::new(),
             runtime_configs: Vec::new(),
             instances: None,
@@ -147,6 +157,19 @@ impl Inputs {
     /// Supplies every release in a folder.
     pub fn releases_dir(mut self, path: impl Into<PathBuf>) -> Self {
         self.release_folders.push(path.into());
+        self
+    }
+
+    /// Gets the releases that are not supplied from their URLs, and keeps their jobs in a cache.
+    /// Their templates are Ruby, which runs with the caller's rights.
+    pub fn fetch(mut self) -> Self {
+        self.fetching = self.fetching.max(Fetching::Online);
+        self
+    }
+
+    /// Takes the releases that are not supplied from the cache, and never uses the network.
+    pub fn offline(mut self) -> Self {
+        self.fetching = Fetching::Offline;
         self
     }
 

@@ -159,6 +159,7 @@ impl Project {
             inputs
                 .release_folders
                 .splice(..0, given.release_folders.iter().cloned());
+            inputs.fetching = inputs.fetching.max(given.fetching);
             inputs.cloud_configs.extend_from_slice(&given.cloud_configs);
             inputs
                 .runtime_configs

@@ -1,4 +1,4 @@
-//! The stages in order: load, place, collect providers, resolve links, evaluate.
+//! The stages in order: load, fetch, place, collect providers, resolve links, evaluate.
 //!
 //! Each takes the whole project and reports everything. [`Policy`] then decides what is shown.
 
@@ -6,6 +6,7 @@ mod assumptions;
 mod baseline;
 mod evaluation;
 mod failures;
+mod fetching;
 mod keys;
 mod load;
 mod needs;

@@ -91,7 +91,7 @@ fn missing_release(planned: &PlannedJob) -> Vec<Diagnostic> {
         ),
     };
     let help =
-        "pass it with --release NAME=PATH or --releases-dir, or choose other jobs with --job";
+        "get it with --fetch, --release NAME=PATH or --releases-dir, or choose jobs with --job";
     let finding = name.finding(Rule::ReleaseMissing, message).with_help(help);
     vec![finding.about(Topic::Release(name.to_string()))]
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::load::{Loaded, load};
-use super::{Policy, Workspace, uses};
+use super::{Policy, Workspace, fetching, uses};
 use crate::bosh::plan::{self, Plan, World};
 use crate::diagnostic::{DeploymentId, Diagnostic, Error};
 use crate::inputs::InputUses;
@@ -127,6 +127,9 @@ impl<'p> LoadedProject<'p> {
                     Ok(releases) => loaded.world.releases = releases,
                     Err(_) => unread.push(loaded.member),
                 }
+            }
+            if is_needed {
+                fetching::supply(workspace, loaded);
             }
         }
         for Loaded { world, .. } in &mut self.deployments {

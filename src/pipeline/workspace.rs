@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use crate::base::memo::Memo;
 use crate::base::progress::Progress;
+use crate::bosh::release::fetch::{self, Fetched, Trouble, Wanted};
 use crate::bosh::release::{Releases, Shelf};
 use crate::diagnostic::Error;
 use crate::inputs::Inputs;
@@ -15,6 +17,7 @@ pub struct Workspace<'a> {
     pub rubies: Rubies,
     pub progress: Progress<'a>,
     shelf: Shelf,
+    fetched: Memo<Wanted, Result<Fetched, Trouble>>,
 }
 
 impl<'a> Workspace<'a> {
@@ -26,7 +29,12 @@ impl<'a> Workspace<'a> {
             rubies: Rubies::new(&member.inputs.ruby),
             progress,
             shelf: Shelf::default(),
+            fetched: Memo::default(),
         }
+    }
+
+    pub fn fetch(&self, wanted: &Wanted) -> Result<Fetched, Trouble> {
+        self.fetched.get(wanted.clone(), || fetch::fetch(wanted))
     }
 
     pub fn releases(&self, inputs: &Inputs) -> Result<Arc<Releases>, Error> {

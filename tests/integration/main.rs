@@ -10,6 +10,7 @@ mod encodings;
 mod erb;
 mod explain;
 mod export;
+mod fetch;
 mod fingerprints;
 mod formats;
 mod golden;

@@ -112,6 +112,7 @@ impl Folder {
         command
             .current_dir(self.0.path())
             .env("PATH", path)
+            .env("JOBSMITH_CACHE_DIR", self.path("cache"))
             .env_remove("CI")
             .env_remove("CLICOLOR_FORCE")
             .stdin(Stdio::null());

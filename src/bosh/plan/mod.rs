@@ -21,6 +21,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub use derived::COMPUTED;
+pub use jobs::all_entries;
 pub use joins::{may_be_joined, needed_for};
 pub use links::{declared_by as provided_links, unknown_link};
 pub use placement::{Instance, check_limits};

@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 use super::Job;
 use super::loader::SCHEMA_FILE;
 use crate::base::{files, hex};
+use crate::yaml::Node;
 
 const SHA256_DIGITS: usize = 64;
 
@@ -22,18 +23,32 @@ pub struct Part {
     pub is_executable: bool,
 }
 
-/// The templates in the spec's order, then `monit`, `spec` and the schema.
-pub fn parts_in(folder: &Path, job: &Job) -> io::Result<Vec<Part>> {
+impl Part {
+    /// Its name in the job's archive.
+    pub fn archive_name(&self) -> &str {
+        match self.path.as_str() {
+            "spec" => "job.MF",
+            path => path,
+        }
+    }
+}
+
+/// The files that count, if they exist: the templates in the spec's order, and then the rest.
+pub fn paths(spec: &Node) -> Vec<String> {
     let mut paths = Vec::new();
-    for (source, _) in job.spec.entries_of("templates") {
+    for (source, _) in spec.entries_of("templates") {
         paths.push(format!("templates/{}", source.key_text()));
     }
-    paths.extend(["monit", "spec"].map(String::from));
-    if job.schema.is_some() {
-        paths.push(SCHEMA_FILE.to_owned());
-    }
+    paths.extend(["monit", "spec", SCHEMA_FILE].map(String::from));
+    paths
+}
+
+pub fn parts_in(folder: &Path, job: &Job) -> io::Result<Vec<Part>> {
     let mut parts = Vec::new();
-    for path in paths {
+    for path in paths(&job.spec) {
+        if path == SCHEMA_FILE && job.schema.is_none() {
+            continue;
+        }
         let file = folder.join(&path);
         let found = fs::symlink_metadata(&file)?;
         parts.push(Part {
@@ -45,27 +60,23 @@ pub fn parts_in(folder: &Path, job: &Job) -> io::Result<Vec<Part>> {
     Ok(parts)
 }
 
-/// Whether some version of the bosh CLI would give `parts` this fingerprint.
-pub fn matches(parts: &[Part], fingerprint: &str) -> bool {
+/// Those of `parts` to which some version of the bosh CLI would give this fingerprint.
+pub fn covered<'a>(parts: &'a [Part], fingerprint: &str) -> Option<Vec<&'a Part>> {
     let all = Vec::from_iter(parts);
     // CLIs from before February 2025 leave the schema out.
     let mut without_schema = all.clone();
     without_schema.retain(|part| part.path != SCHEMA_FILE);
+    [all, without_schema]
+        .into_iter()
+        .find(|parts| matches(parts, fingerprint))
+}
 
+fn matches(parts: &[&Part], fingerprint: &str) -> bool {
     if fingerprint.len() == SHA256_DIGITS {
-        let both = [&all, &without_schema];
-        return both
-            .iter()
-            .any(|parts| digest::<Sha256>(&by_archive_name(parts), "sha256:") == fingerprint);
+        return digest::<Sha256>(&by_archive_name(parts), "sha256:") == fingerprint;
     }
-    let schemes = [
-        by_archive_name(&all),
-        by_archive_name(&without_schema),
-        by_base_name(&without_schema),
-    ];
-    schemes
-        .iter()
-        .any(|named| digest::<Sha1>(named, "") == fingerprint)
+    digest::<Sha1>(&by_archive_name(parts), "") == fingerprint
+        || digest::<Sha1>(&by_base_name(parts), "") == fingerprint
 }
 
 struct Named<'a> {
@@ -76,10 +87,7 @@ struct Named<'a> {
 fn by_archive_name<'a>(parts: &[&'a Part]) -> Vec<Named<'a>> {
     let mut named = Vec::new();
     for part in parts {
-        let name = match part.path.as_str() {
-            "spec" => "job.MF",
-            path => path,
-        };
+        let name = part.archive_name();
         named.push(Named { name, part });
     }
     named.sort_by_key(|entry| entry.name);

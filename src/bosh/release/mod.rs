@@ -1,5 +1,6 @@
-//! Job specs, schemas and templates, from the binary, a folder or a tarball.
+//! Job specs, schemas and templates, from the binary, a folder, a tarball or a release's URL.
 
+pub mod fetch;
 pub mod fingerprint;
 mod job;
 mod loader;

@@ -15,14 +15,18 @@ pub struct Record {
 }
 
 impl Record {
-    /// The record's file, if `folder` has one of this version.
-    pub fn find(folder: &Path, name: &str, version: &str) -> Option<PathBuf> {
+    /// Where a release's folder may have it. Older releases keep all in `releases/` itself.
+    pub fn places(name: &str, version: &str) -> [String; 2] {
         let file = format!("{name}-{version}.yml");
-        // Older releases keep their records in `releases/` itself.
-        for place in [
+        [
             format!("releases/{name}/{file}"),
             format!("releases/{file}"),
-        ] {
+        ]
+    }
+
+    /// The record's file, if `folder` has one of this version.
+    pub fn find(folder: &Path, name: &str, version: &str) -> Option<PathBuf> {
+        for place in Self::places(name, version) {
             let path = folder.join(&place);
             if is_inside(&place) && path.is_file() {
                 return Some(path);
@@ -32,7 +36,10 @@ impl Record {
     }
 
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let root = yaml::load(path, &mut Vec::new())?;
+        Ok(Self::of(&yaml::load(path, &mut Vec::new())?))
+    }
+
+    pub fn of(root: &Node) -> Self {
         let mut fingerprints = HashMap::new();
         for job in root.items_of("jobs") {
             if let Some(name) = spelling_of(job, "name")
@@ -41,7 +48,7 @@ impl Record {
                 fingerprints.insert(name, fingerprint);
             }
         }
-        Ok(Self { fingerprints })
+        Self { fingerprints }
     }
 }
 

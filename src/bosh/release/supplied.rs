@@ -8,12 +8,14 @@ use super::{BUILT_IN, Release};
 
 use crate::yaml::Node;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Releases {
     /// From `--release`, in order.
     pub named: Vec<Release>,
     /// From `--releases-dir`.
     pub(super) found: Vec<Release>,
+    /// From `--fetch`. Neither of the others has such a name.
+    pub fetched: Vec<Release>,
 }
 
 impl Releases {
@@ -25,6 +27,7 @@ impl Releases {
         }
         self.found
             .iter()
+            .chain(&self.fetched)
             .filter(|release| release.name == name)
             .max_by_key(|release| Rank::of(release, version))
     }
@@ -57,6 +60,7 @@ impl Releases {
             .iter()
             .rev()
             .chain(&self.found)
+            .chain(&self.fetched)
             .chain([&*BUILT_IN])
     }
 }

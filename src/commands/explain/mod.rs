@@ -58,7 +58,7 @@ pub fn find_job<'a>(releases: &'a Releases, name: &str) -> Result<&'a Job, Error
     let nearest = wording::names(wording::by_likeness(name, known).iter().take(3));
     Err(Error::usage(format!(
         "there is no job or rule `{name}`; the nearest are {nearest}. \
-         A job's release is supplied with --release"
+         A job's release is supplied with --release or --fetch"
     )))
 }
 

@@ -112,7 +112,7 @@ fn unsupplied_jobs(plan: &Plan) -> Option<Diagnostic> {
         .name
         .finding(Rule::NotChecked, message)
         .counting(jobs.len());
-    Some(note.with_help("pass releases with --release NAME=PATH or --releases-dir"))
+    Some(note.with_help("get releases with --fetch, or pass --release NAME=PATH or --releases-dir"))
 }
 
 /// A group without instances renders nothing, so nothing of it is left to check.

@@ -76,5 +76,6 @@ fn is_as_recorded(release: &Release, job: &Job, record: &Record) -> bool {
         return false;
     };
     let folder = release.path.join("jobs").join(&job.name);
-    fingerprint::parts_in(&folder, job).is_ok_and(|parts| fingerprint::matches(&parts, recorded))
+    fingerprint::parts_in(&folder, job)
+        .is_ok_and(|parts| fingerprint::covered(&parts, recorded).is_some())
 }

@@ -1,0 +1,49 @@
+//! All that is kept of a release.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::{Fetched, Wanted};
+use crate::bosh::release::tarball::Contents;
+use crate::bosh::release::{JobFiles, Release, packages_of, spelling_of};
+
+pub struct Bundle {
+    pub version: Option<String>,
+    pub packages: HashMap<String, String>,
+    /// Each job's archive.
+    pub jobs: HashMap<String, Vec<u8>>,
+    pub is_verified: bool,
+}
+
+impl Bundle {
+    pub fn unverified(Contents { manifest, jobs }: Contents) -> Self {
+        Self {
+            version: spelling_of(&manifest, "version"),
+            packages: packages_of(&manifest),
+            jobs,
+            is_verified: false,
+        }
+    }
+
+    pub fn verified(contents: Contents) -> Self {
+        Self {
+            is_verified: true,
+            ..Self::unverified(contents)
+        }
+    }
+
+    pub fn into_fetched(self, wanted: &Wanted) -> Fetched {
+        let jobs = self.jobs.into_iter();
+        let jobs = jobs.map(|(name, archive)| (name, JobFiles::Archive(archive)));
+        let release = Release {
+            version: self.version,
+            packages: self.packages,
+            ..Release::new(wanted.name.clone(), Path::new(&wanted.label), jobs)
+        };
+        Fetched {
+            release,
+            is_verified: self.is_verified,
+            cache_fault: None,
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! A temporary partial clone. It runs the user's `git`, so their credentials, proxies and
+//! `insteadOf` settings apply.
+
+use std::fs::{self, File};
+use std::io;
+use std::process::{Child, Command, ExitStatus};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use regex::Regex;
+use tempfile::TempDir;
+
+use super::Trouble;
+use super::retry::retrying;
+use crate::base::scratch::Scratch;
+use crate::base::{files, limits};
+
+const POLL: Duration = Duration::from_millis(4);
+
+/// A hook sets these to the user's own repository.
+const REPOSITORY_VARIABLES: [&str; 6] = [
+    "GIT_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+];
+
+pub struct Git {
+    /// Goes away also after a kill. Its parent is ours alone, since it locks that.
+    scratch: Scratch,
+    _parent: TempDir,
+}
+
+impl Git {
+    /// An empty repository whose `origin` is `url`.
+    pub fn new(url: &str) -> Result<Self, Trouble> {
+        let parent = tempfile::tempdir().map_err(cannot_run)?;
+        let git = Self {
+            scratch: Scratch::new(parent.path()).map_err(cannot_run)?,
+            _parent: parent,
+        };
+        git.run(&["init", "--quiet", "--bare", "--template="], "")?;
+        git.run(&["remote", "add", "--", "origin", url], "")?;
+        Ok(git)
+    }
+
+    /// Gets commits and trees, or the blobs that `wanted` names. It has one refspec or id a line.
+    pub fn fetch(&self, options: &[&str], wanted: &str) -> Result<(), Trouble> {
+        let mut arguments = vec!["fetch", "--quiet", "--no-tags", "--filter=blob:none"];
+        arguments.extend(options);
+        arguments.extend(["--stdin", "origin"]);
+        self.ask_remote(&arguments, wanted).map(drop)
+    }
+
+    pub fn ask_remote(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, Trouble> {
+        retrying(|| self.run(arguments, input))
+    }
+
+    /// The first line of the output. None if there is none, or the command fails.
+    pub fn line(&self, arguments: &[&str]) -> Option<String> {
+        let output = String::from_utf8(self.run(arguments, "").ok()?).ok()?;
+        output.lines().next().map(str::to_owned)
+    }
+
+    /// Gives standard output.
+    pub fn run(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, Trouble> {
+        let folder = self.scratch.path();
+        let child = self.spawn(arguments, input).map_err(cannot_run)?;
+        match wait(child).map_err(cannot_run)? {
+            Some(status) if status.success() => {
+                files::read_file(&folder.join("stdout")).map_err(cannot_run)
+            }
+            Some(_) => {
+                let stderr = files::read_file(&folder.join("stderr")).map_err(cannot_run)?;
+                let cause = complaint(&String::from_utf8_lossy(&stderr));
+                Err(Trouble::Passing(format!("git failed: {cause}")))
+            }
+            None => Err(Trouble::lasting("git does not finish in time")),
+        }
+    }
+
+    /// Files in place of pipes, so that neither side can block the other.
+    fn spawn(&self, arguments: &[&str], input: &str) -> io::Result<Child> {
+        let folder = self.scratch.path();
+        fs::write(folder.join("stdin"), input)?;
+        let mut command = Command::new("git");
+        for variable in REPOSITORY_VARIABLES {
+            command.env_remove(variable);
+        }
+        let silence = format!("http.lowSpeedTime={}", limits::SILENCE.as_secs());
+        for setting in [
+            "maintenance.auto=false",
+            "fetch.negotiationAlgorithm=noop",
+            "http.lowSpeedLimit=1",
+            &silence,
+        ] {
+            command.args(["-c", setting]);
+        }
+        command
+            .arg("--git-dir")
+            .arg(folder.join("git"))
+            .args(arguments)
+            // Several run at once, so none can ask for a password.
+            .env("GIT_TERMINAL_PROMPT", "0")
+            .stdin(File::open(folder.join("stdin"))?)
+            .stdout(File::create(folder.join("stdout"))?)
+            .stderr(File::create(folder.join("stderr"))?)
+            .spawn()
+    }
+}
+
+/// None if it ran out of time.
+fn wait(mut child: Child) -> io::Result<Option<ExitStatus>> {
+    let start = Instant::now();
+    while start.elapsed() < limits::GIT_TIME {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Some(status));
+        }
+        thread::sleep(POLL);
+    }
+    child.kill()?;
+    child.wait()?;
+    Ok(None)
+}
+
+/// The first fatal line, less its URLs: an `insteadOf` may have put a token in them.
+fn complaint(stderr: &str) -> String {
+    let fatal = stderr.lines().find_map(|line| line.strip_prefix("fatal: "));
+    let line = fatal.or(stderr.lines().next_back()).unwrap_or_default();
+    let url = Regex::new(r"\S*(://|@)\S*").expect("the pattern is valid");
+    url.replace_all(line, "the repository").into_owned()
+}
+
+fn cannot_run(cause: io::Error) -> Trouble {
+    Trouble::Lasting(format!("git cannot run: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_complaint_holds_no_url() {
+        assert_eq!(
+            complaint("warning: a\nfatal: unable to access 'https://t:SECRET@host/a': 403\nhint"),
+            "unable to access the repository 403"
+        );
+    }
+}

@@ -1,0 +1,155 @@
+//! Adds to a loaded deployment the releases that it uses and that were not supplied.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use super::Workspace;
+use super::load::Loaded;
+use crate::base::progress::Meter;
+use crate::bosh::manifest::Name;
+use crate::bosh::plan;
+use crate::bosh::release::fetch::{Fetched, Trouble, Wanted};
+use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::inputs::Fetching;
+use crate::yaml::Node;
+
+/// Fetching mostly waits, so the number of cores has no bearing.
+const AT_ONCE: usize = 8;
+const SUPPLY_IT: &str = "supply it with --release NAME=PATH";
+
+struct Request {
+    name: Name,
+    wanted: Wanted,
+}
+
+pub fn supply(workspace: &Workspace<'_>, loaded: &mut Loaded<'_>) {
+    let fetching = loaded.member.inputs.fetching;
+    if fetching == Fetching::Off {
+        return;
+    }
+    let mut requests = Vec::new();
+    for (name, entry) in lacking(loaded) {
+        match wanted(&name, &entry, fetching) {
+            Ok(wanted) => requests.push(Request { name, wanted }),
+            Err(why) => {
+                let note = finding(
+                    &name,
+                    Rule::NotChecked,
+                    &format!("is not fetched, since {why}"),
+                );
+                // Its jobs are counted where they are named.
+                loaded.warnings.push(note.counting(0).with_help(SUPPLY_IT));
+            }
+        }
+    }
+    fetch_all(workspace, &requests);
+
+    let releases = Arc::make_mut(&mut loaded.world.releases);
+    for Request { name, wanted } in &requests {
+        match workspace.fetch(wanted) {
+            Ok(fetched) => {
+                loaded.warnings.extend(reservations(name, &fetched));
+                releases.fetched.push(fetched.release);
+            }
+            Err(trouble) => loaded.warnings.push(failure(name, &trouble, fetching)),
+        }
+    }
+    releases.warm_up(&loaded.world.deployment.root);
+}
+
+/// The entries of `releases`, from documents that hold no stand-in: a made-up URL is never called.
+fn lacking(loaded: &Loaded<'_>) -> Vec<(Name, Node)> {
+    let mut used = HashSet::new();
+    for job in plan::all_entries(&loaded.world) {
+        used.extend(job.release.as_ref().map(Name::as_str));
+    }
+    let mut entries = Vec::new();
+    for filled in &loaded.documents {
+        for entry in filled.document.items_of("releases") {
+            if let Some(name) = Name::at(entry, "name")
+                && name.is_known()
+                && used.remove(name.as_str())
+                && loaded.world.release(&name).is_none()
+            {
+                entries.push((name, entry.clone()));
+            }
+        }
+    }
+    entries
+}
+
+/// The error says why the entry names nothing to fetch.
+fn wanted(name: &Name, entry: &Node, fetching: Fetching) -> Result<Wanted, &'static str> {
+    let url = Name::at(entry, "url").filter(|url| !url.as_str().is_empty());
+    let url = url.ok_or("it has no `url`")?;
+    let version = Name::at(entry, "version").ok_or("it has no `version`")?;
+    if !url.is_known() || !version.is_known() {
+        return Err("a variable in its `url` or `version` has no value");
+    }
+    let digest = entry.get("sha1").filter(|digest| !digest.is_unknown());
+    let digest = digest.and_then(Node::spelling).map(String::from);
+    let wanted = Wanted {
+        name: name.as_str().to_owned(),
+        version: version.as_str().to_owned(),
+        url: url.as_str().to_owned(),
+        digest: digest.filter(|digest| !digest.is_empty()),
+        label: format!("<{name} {version}>"),
+        fetching,
+    };
+    if wanted.version.ends_with("latest") && !wanted.is_local() {
+        return Err("only a Director knows which version is `latest`");
+    }
+    Ok(wanted)
+}
+
+/// The workspace remembers each result.
+fn fetch_all(workspace: &Workspace<'_>, requests: &[Request]) {
+    let meter = Meter::new(workspace.progress, "fetching releases", requests.len());
+    let next = AtomicUsize::new(0);
+    thread::scope(|scope| {
+        for _ in 0..requests.len().min(AT_ONCE) {
+            scope.spawn(|| {
+                while let Some(request) = requests.get(next.fetch_add(1, Ordering::Relaxed)) {
+                    _ = workspace.fetch(&request.wanted);
+                    meter.advance(1);
+                }
+            });
+        }
+    });
+}
+
+fn reservations(name: &Name, fetched: &Fetched) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    if !fetched.is_verified {
+        let predicate = "is used unverified, since no digest covers it";
+        let help = "its templates are code: give a tarball's digest under `sha1`";
+        findings.push(finding(name, Rule::UnverifiedRelease, predicate).with_help(help));
+    }
+    if let Some(cause) = &fetched.cache_fault {
+        let predicate = format!("was fetched, but cannot be kept: {cause}");
+        let help = "set JOBSMITH_CACHE_DIR to a folder that can be written";
+        findings.push(finding(name, Rule::FetchFailed, &predicate).with_help(help));
+    }
+    findings
+}
+
+fn failure(name: &Name, trouble: &Trouble, fetching: Fetching) -> Diagnostic {
+    if matches!(trouble, Trouble::WrongDigest) {
+        let predicate = format!("is refused: {}", trouble.cause());
+        let help = "a Director refuses it too; check `version`, `url` and `sha1`";
+        return finding(name, Rule::ReleaseInvalid, &predicate).with_help(help);
+    }
+    let help = match fetching {
+        Fetching::Offline => "run once with --fetch and without --offline",
+        _ => SUPPLY_IT,
+    };
+    let predicate = format!("cannot be fetched: {}", trouble.cause());
+    finding(name, Rule::FetchFailed, &predicate).with_help(help)
+}
+
+fn finding(name: &Name, rule: Rule, predicate: &str) -> Diagnostic {
+    name.finding(rule, format!("release `{name}` {predicate}"))
+        .about(Topic::Release(name.to_string()))
+}
