@@ -14,6 +14,7 @@ use super::evaluation::Evaluation;
 use crate::bosh::manifest::JobEntry;
 use crate::bosh::plan::{Definition, Plan, PlannedJob, Resolution};
 use crate::diagnostic::{Diagnostic, JobId, Rule, wording};
+use crate::inputs::Fetching;
 use crate::output::report::{Checks, Tally};
 
 pub struct Unchecked<'a> {
@@ -47,7 +48,8 @@ impl<'a> Unchecked<'a> {
     pub fn notes(&self) -> Vec<Diagnostic> {
         let plan = &self.evaluation.planned.plan;
         let mut notes = self.variables.notes();
-        notes.extend(unsupplied_jobs(plan));
+        let fetching = self.evaluation.planned.loaded.member.inputs.fetching;
+        notes.extend(unsupplied_jobs(plan, fetching));
         notes.extend(jobs_that_did_not_run(plan, &self.evaluated));
         notes.extend(links(plan));
         notes.extend(self.templates.notes());
@@ -89,7 +91,7 @@ impl<'a> Unchecked<'a> {
     }
 }
 
-fn unsupplied_jobs(plan: &Plan) -> Option<Diagnostic> {
+fn unsupplied_jobs(plan: &Plan, fetching: Fetching) -> Option<Diagnostic> {
     let mut entries: Vec<&JobEntry> = Vec::new();
     for (_, planned) in plan.jobs() {
         if matches!(planned.definition, Definition::Unsupplied) {
@@ -112,7 +114,11 @@ fn unsupplied_jobs(plan: &Plan) -> Option<Diagnostic> {
         .name
         .finding(Rule::NotChecked, message)
         .counting(jobs.len());
-    Some(note.with_help("get releases with --fetch, or pass --release NAME=PATH or --releases-dir"))
+    let help = match fetching {
+        Fetching::Off => "get releases with --fetch, or pass --release NAME=PATH or --releases-dir",
+        _ => "pass releases with --release NAME=PATH or --releases-dir",
+    };
+    Some(note.with_help(help))
 }
 
 /// A group without instances renders nothing, so nothing of it is left to check.

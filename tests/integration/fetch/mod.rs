@@ -107,6 +107,7 @@ impl Site {
         ran.mentions("warning[fetch-failed]: release `r`")
             .mentions(cause)
             .mentions("1 not checked")
+            .omits("with --fetch")
     }
 }
 
