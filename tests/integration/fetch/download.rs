@@ -149,3 +149,17 @@ fn a_download_of_the_bosh_cli_is_used_if_it_is_whole() {
         assert_eq!(site.server.requests().len(), requests);
     }
 }
+
+#[test]
+fn a_runtime_config_s_release_is_fetched_from_a_url_that_a_variable_gives() {
+    let site = Site::serving(&[Whole]);
+    let runtime_config = "releases: [{name: r, version: '1', url: ((url))}]\n\
+                          addons: [{name: a, jobs: [{name: j, release: r}]}]";
+    site.folder
+        .write("m.yml", "instance_groups: [{name: g, jobs: []}]")
+        .write("runtime.yml", runtime_config);
+    let url = site.server.url();
+    site.renders(&format!(
+        "--fetch --runtime-config runtime.yml -v url={url}"
+    ));
+}
