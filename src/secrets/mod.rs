@@ -4,5 +4,4 @@ pub mod message;
 pub mod shadow;
 pub mod snippet;
 
-/// Stands for text that may not be shown.
-pub const MASK: &str = "***";
+pub use crate::yaml::fragment::MASK;

@@ -1,17 +1,13 @@
 //! The changes within one file: key by key for JSON, YAML and ini, by line otherwise.
 
 use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::bosh::interpolate::pointer;
-use crate::secrets::shadow::{Legend, Member, Shown, Veil, View};
-
-/// After this, the line diff settles for a longer answer.
-const PATIENCE: Duration = Duration::from_secs(5);
+use crate::secrets::shadow::{Legend, Member, Shown, Veil, View, align};
 
 /// A secret that changed has the same masked text on both sides.
 #[derive(Serialize, Clone, PartialEq, Eq, Hash)]
@@ -103,13 +99,7 @@ impl<'a> Lines<'a> {
 
     /// The ranges that differ.
     pub fn steps_to(&self, new: &Self) -> Vec<DiffOp> {
-        let deadline = Some(Instant::now() + PATIENCE);
-        let mut steps = similar::capture_diff_slices_deadline(
-            Algorithm::Myers,
-            &self.real,
-            &new.real,
-            deadline,
-        );
+        let mut steps = align(&self.real, &new.real);
         steps.retain(|step| step.tag() != DiffTag::Equal);
         steps
     }

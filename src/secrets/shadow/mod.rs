@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub use fakes::Twin;
 pub use legend::Legend;
+pub use pattern::align;
 pub use replace::Replacer;
 pub use tree::{Member, View};
 

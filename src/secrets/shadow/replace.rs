@@ -9,18 +9,7 @@ use super::fakes::{Shape, Twin};
 use super::legend::Legend;
 use crate::bosh::interpolate::references;
 use crate::bosh::release::Job;
-use crate::yaml::{Filling, Map, Node, Origin, Value};
-
-const CREDENTIAL_PARTS: [&str; 8] = [
-    "ca",
-    "certificate",
-    "private_key",
-    "public_key",
-    "public_key_fingerprint",
-    "username",
-    "password",
-    "password_hash",
-];
+use crate::yaml::{Filling, Map, Node, Origin, Value, key_name};
 
 /// For one job. It gives one scalar of one variable the same fakes wherever that occurs.
 pub struct Replacer<'a> {
@@ -112,7 +101,7 @@ impl<'a> Replacer<'a> {
         let mut map = Map::new();
         for (key, value) in node.entries() {
             let text = key.key_text();
-            let is_part = CREDENTIAL_PARTS.contains(&&*text);
+            let is_part = key_name::is_credential_part(&text);
             if node.origin.is_some() && key.origin.is_some() && (is_part || self.knows(&text)) {
                 let value = self.below(value, &format!("{keys}.{text}"), twin);
                 map.insert(key.value.clone().into(), value);
