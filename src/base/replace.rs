@@ -7,11 +7,8 @@ use std::path::{Path, PathBuf};
 use rustix::io::Errno;
 
 use super::access::{Access, LockOut};
-use super::files;
 use super::scratch::Scratch;
-
-/// As many as Linux follows.
-const MOST_SYMLINKS: usize = 40;
+use super::{files, limits};
 
 /// A file that need not exist yet. Other runs that want to replace it wait until this is dropped.
 pub struct LockedFile {
@@ -48,7 +45,7 @@ impl LockedFile {
 /// Unlike `canonicalize`, this also follows a symlink whose target does not exist.
 fn follow_symlinks(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
-    for _ in 0..=MOST_SYMLINKS {
+    for _ in 0..=limits::SYMLINKS {
         let found = match fs::symlink_metadata(&path) {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(path),
             found => found?,

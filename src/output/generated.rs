@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use crate::base::replace::LockedFile;
 use crate::base::{files, hex};
@@ -96,7 +95,7 @@ impl Generated {
         if !path.symlink_metadata().ok()?.is_file() {
             return None;
         }
-        Some(digest(&files::read_file(&path).ok()?))
+        Some(hex::sha256(files::read_file(&path).ok()?))
     }
 
     fn write(&self, path: &str, text: &str) -> Result<(), Error> {
@@ -111,7 +110,7 @@ impl Record {
     fn of(files: &Files) -> Self {
         let mut digests = BTreeMap::new();
         for (path, text) in files {
-            digests.insert(path.clone(), digest(text.as_bytes()));
+            digests.insert(path.clone(), hex::sha256(text));
         }
         Self {
             version: VERSION,
@@ -131,8 +130,4 @@ fn unknown_record(path: &Path) -> Error {
         "{} is not a record that this jobsmith wrote; delete it",
         path.display()
     ))
-}
-
-fn digest(bytes: &[u8]) -> String {
-    hex::encode(&Sha256::digest(bytes))
 }

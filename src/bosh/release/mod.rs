@@ -181,6 +181,14 @@ fn spelling_of(map: &Node, key: &str) -> Option<String> {
     map.get(key)?.spelling().map(String::from)
 }
 
+/// Whether a name or a version can stand in a path and a git ref, and mean only itself.
+pub fn is_plain(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_+.".contains(c))
+}
+
 /// The name in a release folder's `config/final.yml`.
 pub fn configured_name(folder: &Path) -> Result<Option<String>, Error> {
     let path = folder.join("config/final.yml");

@@ -8,7 +8,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use super::Wanted;
 use super::bundle::Bundle;
@@ -35,7 +34,7 @@ struct Entry {
 pub fn read(wanted: &Wanted) -> Option<Bundle> {
     let text = fs::read_to_string(path_of(wanted)?).ok()?;
     let (recorded, json) = text.split_once('\n')?;
-    if recorded != digest(json) {
+    if recorded != hex::sha256(json) {
         return None;
     }
     let entry: Entry = serde_json::from_str(json).ok()?;
@@ -67,7 +66,7 @@ pub fn write(wanted: &Wanted, bundle: &Bundle) -> Result<(), String> {
         jobs,
     };
     let json = json!(entry).to_string();
-    let text = format!("{}\n{json}", digest(&json));
+    let text = format!("{}\n{json}", hex::sha256(&json));
     LockedFile::open(&path)
         .and_then(|file| file.replace(text.as_bytes(), MODE))
         .map_err(|cause| format!("cannot write {}: {cause}", path.display()))
@@ -77,7 +76,7 @@ pub fn write(wanted: &Wanted, bundle: &Bundle) -> Result<(), String> {
 fn path_of(wanted: &Wanted) -> Option<PathBuf> {
     let (url, _) = split_credentials(&wanted.url);
     let key = json!([wanted.name, wanted.version, url, wanted.digest]);
-    Some(folder()?.join(LAYOUT).join(digest(&key.to_string())))
+    Some(folder()?.join(LAYOUT).join(hex::sha256(key.to_string())))
 }
 
 fn folder() -> Option<PathBuf> {
@@ -88,8 +87,4 @@ fn folder() -> Option<PathBuf> {
             Some(platform.cache_dir().join("jobsmith"))
         }
     }
-}
-
-fn digest(text: &str) -> String {
-    hex::encode(&Sha256::digest(text))
 }

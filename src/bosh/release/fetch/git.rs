@@ -7,13 +7,13 @@ use std::process::{Child, Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use regex::Regex;
 use tempfile::TempDir;
 
 use super::Trouble;
 use super::retry::retrying;
 use crate::base::scratch::Scratch;
 use crate::base::{files, limits};
+use crate::yaml;
 
 const POLL: Duration = Duration::from_millis(4);
 
@@ -129,7 +129,7 @@ fn wait(mut child: Child) -> io::Result<Option<ExitStatus>> {
 fn complaint(stderr: &str) -> String {
     let fatal = stderr.lines().find_map(|line| line.strip_prefix("fatal: "));
     let line = fatal.or(stderr.lines().next_back()).unwrap_or_default();
-    let url = Regex::new(r"\S*(://|@)\S*").expect("the pattern is valid");
+    let url = yaml::pattern(r"\S*(://|@)\S*");
     url.replace_all(line, "the repository").into_owned()
 }
 

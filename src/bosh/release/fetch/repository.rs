@@ -10,8 +10,8 @@ use super::{Trouble, Wanted};
 use crate::base::source::Exposure;
 use crate::bosh::release::fingerprint::{self, Part};
 use crate::bosh::release::record::Record;
-use crate::bosh::release::spelling_of;
 use crate::bosh::release::tarball::Contents;
+use crate::bosh::release::{is_plain, spelling_of};
 use crate::yaml::{self, Dialect, Node};
 
 const DEFAULT_BRANCH: &str = "refs/default";
@@ -40,12 +40,6 @@ pub fn read(url: &str, wanted: &Wanted) -> Result<Bundle, Trouble> {
     let record = find_record(&git, &with_default, &places).ok_or_else(no_record)?;
     commits.splice(..0, recorded_commit(&git, &record));
     first_verified(&git, &commits, &record)
-}
-
-/// Whether it can stand in a ref and a path, and mean only itself.
-fn is_plain(text: &str) -> bool {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_+.".contains(c);
-    text.starts_with(|c: char| c.is_ascii_alphanumeric()) && text.chars().all(is_allowed)
 }
 
 fn no_record() -> Trouble {
@@ -133,17 +127,17 @@ fn verified_jobs(
     names.sort();
     let specs = Vec::from_iter(names.iter().map(|name| format!("jobs/{name}/spec")));
     tree.load(&specs)?;
+    let own_paths = Vec::from_iter(names.iter().map(|name| paths_of(&tree, name)));
     let mut paths = Vec::new();
-    for name in &names {
-        let own = paths_of(&tree, name).into_iter();
-        paths.extend(own.map(|path| format!("jobs/{name}/{path}")));
+    for (name, own) in names.iter().zip(&own_paths) {
+        paths.extend(own.iter().map(|path| format!("jobs/{name}/{path}")));
     }
     tree.load(&paths)?;
 
     let mut jobs = HashMap::new();
-    for name in names {
+    for (name, own) in names.into_iter().zip(own_paths) {
         let mut parts = Vec::new();
-        for path in paths_of(&tree, name) {
+        for path in own {
             parts.extend(tree.part(&format!("jobs/{name}"), &path));
         }
         let Some(covered) = fingerprint::covered(&parts, &fingerprints[name]) else {

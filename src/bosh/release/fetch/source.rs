@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Trouble;
+use crate::yaml;
 
 pub const FILE_SCHEME: &str = "file://";
 
@@ -52,7 +53,7 @@ fn github_repository(url: &str) -> Option<String> {
     static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
         let start = r"(?:git\+)?https?://(?:[^/]*@)?(?:bosh\.io/d/)?github\.com";
         let name = "[A-Za-z0-9_][A-Za-z0-9._-]*";
-        Regex::new(&format!("^{start}/({name}/{name})(?:[/?]|$)")).expect("the pattern is valid")
+        yaml::pattern(&format!("^{start}/({name}/{name})(?:[/?]|$)"))
     });
     let slug = &PATTERN.captures(url)?[1];
     Some(format!("https://github.com/{slug}"))

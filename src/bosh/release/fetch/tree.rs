@@ -4,12 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Trouble;
 use super::git::Git;
+use crate::base::limits;
 use crate::bosh::release::fingerprint::Part;
 
 const SYMLINK: &str = "120000";
 const PLAIN: &str = "100644";
-/// As many as Linux follows.
-const MOST_SYMLINKS: usize = 40;
 
 struct Entry {
     mode: String,
@@ -89,7 +88,7 @@ impl<'a> Tree<'a> {
             {
                 let target = str::from_utf8(self.blobs.get(&entry.id)?).ok()?;
                 symlinks += 1;
-                if target.starts_with('/') || symlinks > MOST_SYMLINKS {
+                if target.starts_with('/') || symlinks > limits::SYMLINKS {
                     return None;
                 }
                 walked.pop();

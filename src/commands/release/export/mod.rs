@@ -34,8 +34,7 @@ pub fn run(folder: &Path, name: Option<&str>) -> Result<String, Error> {
 
 /// The bosh CLI makes a folder of the name, and the Director has a pattern for it.
 fn check_name(name: &str) -> Result<(), Error> {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '+' | '.');
-    if name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(is_allowed) {
+    if release::is_plain(name) {
         return Ok(());
     }
     Err(Error::usage(
