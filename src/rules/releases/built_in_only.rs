@@ -1,5 +1,6 @@
 //! A manifest that names a kubo release, and relies on what only the built-in jobs have.
 
+use crate::bosh::manifest::Name;
 use crate::bosh::plan::properties;
 use crate::bosh::release::{BUILT_IN, Job};
 use crate::diagnostic::{Diagnostic, Rule, wording};
@@ -65,7 +66,7 @@ impl Check for BuiltInOnly {
             return;
         }
         if job.spec.name == "cloud-provider" {
-            findings.extend(lacking_properties(job, release.as_str()));
+            findings.extend(lacking_properties(job, release));
         } else {
             let message = format!(
                 "release `{release}` has no job `{}`; only jobsmith has it",
@@ -81,7 +82,7 @@ fn is_built_in(job: &Job) -> bool {
     matches!(BUILT_IN.job(&job.name), Some(Ok(own)) if std::ptr::eq(&**own, job))
 }
 
-fn lacking_properties(job: &JobVisit<'_>, release: &str) -> Option<Diagnostic> {
+fn lacking_properties(job: &JobVisit<'_>, release: &Name) -> Option<Diagnostic> {
     let given = &job.planned.given;
     let version = job.planned.release.get("version").and_then(version_of);
     let mut lacking = Vec::new();
@@ -94,9 +95,9 @@ fn lacking_properties(job: &JobVisit<'_>, release: &str) -> Option<Diagnostic> {
         }
     }
     let (_, first) = lacking.first()?;
-    let which = match version {
-        Some([major, minor, patch]) => format!("`{release}` {major}.{minor}.{patch}"),
-        None => format!("`{release}`"),
+    let which = match job.subject.world.deployment.release_version(release) {
+        Some(listed) if version.is_some() => format!("`{release}` {listed}"),
+        _ => format!("`{release}`"),
     };
     let names = wording::names(lacking.iter().map(|(name, _)| name));
     let message = format!("release {which} ignores what only jobsmith's job reads: {names}");
@@ -176,5 +177,19 @@ mod tests {
         folder.job("provider-id", "", &[]);
         let supplied = inputs.release(Some("kubo"), folder.path("r"));
         assert_eq!(notes(&supplied), [""; 0]);
+    }
+
+    #[test]
+    fn a_name_and_a_version_from_variables_stay_hidden() {
+        let job =
+            "cloud-provider, properties: {cloud-provider: {type: gce, gce: {multizone: true}}}";
+        let inputs = Inputs::from_text("m.yml", manifest("((n))", "((v))", job))
+            .var("n", "kubo-SECRET")
+            .var("v", "0.17.9");
+        let notes = notes(&inputs);
+        assert!(
+            notes[0].starts_with("release `((n))` ((v)) ignores"),
+            "{notes:?}"
+        );
     }
 }
