@@ -1,0 +1,112 @@
+//! The keys that the Director reads, as data. The structure check, the JSON Schema and masking all
+//! use it.
+
+mod cloud_config;
+mod manifest;
+
+use Shape::{Addresses, Any, Entries, Link, List, Nullable, Object, Text};
+pub use cloud_config::CLOUD_CONFIG;
+pub use manifest::{JOB, MANIFEST, RUNTIME_CONFIG};
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    /// A string, or a number taken as one.
+    Text,
+    /// Text whose digits must not change.
+    Version,
+    /// An integer from 0 up.
+    Count,
+    Flag,
+    /// `N` or `N%`.
+    Quota,
+    /// `N` or `LOW-HIGH`.
+    WatchTime,
+    /// IP addresses and ranges: one, or a list.
+    Addresses,
+    Choice(&'static [&'static str]),
+    List(&'static Shape),
+    Object(&'static [Field]),
+    /// A map whose keys are the user's.
+    Entries(&'static Shape),
+    /// The string `nil`, or an object.
+    Link(&'static [Field]),
+    Nullable(&'static Shape),
+    /// A map whose content is the user's, and may be secret.
+    FreeMap,
+    /// Not checked, and may be secret.
+    Any,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Optional,
+    Always,
+    /// Required unless the manifest is a sketch.
+    ToDeploy,
+    /// With what to do instead.
+    Refused(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub need: Need,
+}
+
+const fn optional(name: &'static str, shape: Shape) -> Field {
+    Field {
+        name,
+        shape,
+        need: Need::Optional,
+    }
+}
+
+const fn required(name: &'static str, shape: Shape) -> Field {
+    Field {
+        name,
+        shape,
+        need: Need::Always,
+    }
+}
+
+const fn to_deploy(name: &'static str, shape: Shape) -> Field {
+    Field {
+        name,
+        shape,
+        need: Need::ToDeploy,
+    }
+}
+
+const fn refused(name: &'static str, instead: &'static str) -> Field {
+    Field {
+        name,
+        shape: Any,
+        need: Need::Refused(instead),
+    }
+}
+
+const NAMES: Shape = List(&Text);
+
+impl Shape {
+    /// The shape of what stands under `key`, or in a list if there is no key.
+    pub fn inner(self, key: Option<&str>) -> Self {
+        match (self, key) {
+            (Nullable(shape), _) => shape.inner(key),
+            (List(shape), None) | (Entries(shape), Some(_)) => *shape,
+            (Addresses, None) => Addresses,
+            (Object(fields) | Link(fields), Some(key)) => fields
+                .iter()
+                .find(|field| field.name == key)
+                .map_or(Any, |field| field.shape),
+            _ => Any,
+        }
+    }
+}
+
+/// Only for masking: the `interpolate` module reads ops files by the bosh CLI's rules.
+pub const OPS_FILE: Shape = List(&Object(&[
+    optional("type", Text),
+    optional("path", Text),
+    optional("error", Text),
+]));
