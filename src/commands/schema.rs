@@ -107,6 +107,8 @@ fn spelt_out(shape: Shape) -> Value {
     or_variable(match shape {
         Shape::Any => return json!({}),
         Shape::Text | Shape::Version => json!({"type": ["string", "number"]}),
+        Shape::Word | Shape::Address | Shape::Cidr => json!({"type": "string"}),
+        Shape::Positive => json!({"type": "integer", "minimum": 1}),
         Shape::Count => json!({"type": "integer", "minimum": 0}),
         Shape::Flag => json!({"type": "boolean"}),
         Shape::Quota => json!({"type": ["string", "integer"], "pattern": "^[0-9]+%?$"}),
@@ -116,7 +118,11 @@ fn spelt_out(shape: Shape) -> Value {
         Shape::Addresses => json!({"type": ["string", "array"], "items": {"type": "string"}}),
         Shape::Choice(choices) => json!({"enum": choices}),
         Shape::List(item) => json!({"type": "array", "items": inner(item)}),
-        Shape::Object(fields) => object(fields),
+        Shape::Object(fields) | Shape::Only(fields) => object(fields),
+        Shape::ByType(kinds) => {
+            let each: Vec<Value> = kinds.iter().map(|(_, shape)| inner(shape)).collect();
+            json!({"anyOf": each})
+        }
         Shape::Entries(value) => json!({"type": "object", "additionalProperties": inner(value)}),
         Shape::Link(fields) => json!({"anyOf": [object(fields), {"const": "nil"}]}),
         Shape::Nullable(shape) => json!({"anyOf": [inner(shape), {"type": "null"}]}),

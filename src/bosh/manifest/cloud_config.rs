@@ -132,10 +132,10 @@ impl Subnet {
                 .collect(),
             range: node
                 .get("range")
-                .and_then(|range| range.as_str()?.trim().parse().ok()),
+                .and_then(|range| ip::parse_network(range.as_str()?)),
             gateway: node
                 .get("gateway")
-                .and_then(|gateway| ip::parse(gateway.as_str()?)),
+                .and_then(|gateway| ip::parse_single(gateway.as_str()?)),
             reserved: ranges(node, "reserved"),
             statics: ranges(node, "static"),
         }

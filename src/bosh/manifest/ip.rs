@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::ops::RangeInclusive;
 
-use ipnet::IpNet;
+use ipnet::{IpNet, Ipv6Subnets};
 
 use crate::yaml::Node;
 
@@ -25,6 +25,36 @@ pub fn parse(text: &str) -> Option<u128> {
     text.trim().parse().ok().map(number)
 }
 
+/// `A/N` or `A/MASK`, without its host bits.
+pub fn parse_network(text: &str) -> Option<IpNet> {
+    let (address, size) = text.trim().split_once('/')?;
+    let address: IpAddr = address.parse().ok()?;
+    let network = match size.parse::<IpAddr>() {
+        Ok(mask) => IpNet::with_netmask(address, mask),
+        Err(_) => IpNet::new(address, size.parse().ok()?),
+    };
+    Some(network.ok()?.trunc())
+}
+
+/// `A`, which BOSH also takes as `A/32`.
+pub fn parse_single(text: &str) -> Option<u128> {
+    match parse_network(text).map(span_of) {
+        Some(range) if size(&range) == 1 => Some(*range.start()),
+        Some(_) => None,
+        None => parse(text),
+    }
+}
+
+/// The fewest CIDR blocks that make up the range.
+pub fn blocks(range: &Range) -> impl Iterator<Item = Range> {
+    let [first, last] = [range.start(), range.end()].map(|&end| Ipv6Addr::from_bits(end));
+    Ipv6Subnets::new(first, last, 0).map(|block| span_of(block.into()))
+}
+
+pub fn includes(outer: &Range, inner: &Range) -> bool {
+    outer.contains(inner.start()) && outer.contains(inner.end())
+}
+
 pub fn span_of(network: IpNet) -> Range {
     number(network.network())..=number(network.broadcast())
 }
@@ -35,7 +65,7 @@ pub fn parse_range(node: &Node) -> Option<Range> {
     let range = if let Some((low, high)) = text.split_once('-') {
         parse(low)?..=parse(high)?
     } else if text.contains('/') {
-        span_of(text.trim().parse().ok()?)
+        span_of(parse_network(text)?)
     } else {
         parse(text)?..=parse(text)?
     };

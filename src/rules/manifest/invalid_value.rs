@@ -25,6 +25,14 @@ fn unmet_demand(value: &Name, shape: Shape) -> Option<String> {
     let text = value.as_str();
     match shape {
         Shape::Count if text.starts_with('-') => Some("0 or more".to_owned()),
+        Shape::Positive if number(text).is_none_or(|count| count == 0) => {
+            Some("1 or more".to_owned())
+        }
+        Shape::Word if text.trim().is_empty() => Some("a name".to_owned()),
+        Shape::Address if ip::parse_single(text).is_none() => Some("one IP address".to_owned()),
+        Shape::Cidr if !is_subnet(text) => {
+            Some("a subnet of two or more addresses, such as 10.0.0.0/24".to_owned())
+        }
         Shape::Quota if number(text.strip_suffix('%').unwrap_or(text)).is_none() => {
             Some("a count or a percentage".to_owned())
         }
@@ -39,6 +47,10 @@ fn unmet_demand(value: &Name, shape: Shape) -> Option<String> {
         }
         _ => None,
     }
+}
+
+fn is_subnet(text: &str) -> bool {
+    ip::parse_network(text).is_some_and(|network| network.prefix_len() < network.max_prefix_len())
 }
 
 fn is_watch_time(text: &str) -> bool {
@@ -77,5 +89,20 @@ mod tests {
     fn a_value_within_them_or_an_unresolved_one_passes() {
         let keys = "lifecycle: ((kind)), update: {canaries: 10%, canary_watch_time: 1000-2000}";
         assert_eq!(in_manifest(&with_group(keys)), NONE);
+    }
+
+    #[test]
+    fn a_subnet_has_a_cidr_and_single_addresses() {
+        use crate::rules::testing::in_subnet;
+        assert_eq!(in_subnet("range: 10.0.0.0-10.0.0.9"), ["invalid-value:3"]);
+        assert_eq!(in_subnet("range: 10.0.0.1/32"), ["invalid-value:3"]);
+        assert_eq!(
+            in_subnet("range: 10.0.0.0/24, dns: [10.0.0.0/30]"),
+            ["invalid-value:3"]
+        );
+        assert_eq!(
+            in_subnet("range: 10.0.0.5/255.255.255.0, dns: [10.0.0.2/32]"),
+            NONE
+        );
     }
 }

@@ -1,8 +1,9 @@
 //! Keys that the Director refuses, such as those of a version 1 manifest.
 
-use crate::bosh::manifest::shape::Need;
+use crate::bosh::manifest::shape::{Need, Shape};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::{Check, SettingVisit};
+use crate::yaml::{Node, key_name};
 
 #[derive(Default)]
 pub struct RefusedKey;
@@ -10,18 +11,32 @@ pub struct RefusedKey;
 impl Check for RefusedKey {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
         for (key, _) in setting.node.entries() {
-            if let Some(field) = setting.field(key)
-                && let Need::Refused(instead) = field.need
-            {
-                let message = format!("the Director refuses `{}` in {}", field.name, setting.what);
-                findings.push(
-                    key.finding(Rule::RefusedKey, message)
-                        .with_help(instead)
-                        .about(setting.topic(key)),
-                );
+            if let Some(finding) = refusal(setting, key) {
+                findings.push(finding.about(setting.topic(key)));
             }
         }
     }
+}
+
+fn refusal(setting: &SettingVisit<'_>, key: &Node) -> Option<Diagnostic> {
+    let what = &setting.what;
+    if let Some(field) = setting.field(key) {
+        let Need::Refused(instead) = field.need else {
+            return None;
+        };
+        let message = format!("the Director refuses `{}` in {what}", field.name);
+        return Some(key.finding(Rule::RefusedKey, message).with_help(instead));
+    }
+    if key.is_unknown() || !matches!(setting.shape, Shape::Only(_)) {
+        return None;
+    }
+    let known = setting.accepted_keys();
+    let message = format!("the Director refuses {} in {what}", key_name::phrase(key));
+    Some(
+        key.finding(Rule::RefusedKey, message)
+            .with_help(format!("the keys here are {}", known.join(", ")))
+            .suggesting(&key.key_text(), known),
+    )
 }
 
 #[cfg(test)]
@@ -33,5 +48,23 @@ mod tests {
         let manifest = without_groups("resource_pools: []");
         assert_eq!(in_manifest(&manifest), ["refused-key:1"]);
         assert_eq!(in_manifest(&without_groups("releases: []")), NONE);
+    }
+
+    #[test]
+    fn a_refused_key_is_never_said_to_be_ignored() {
+        use crate::rules::testing::{in_cloud, without_groups};
+        assert_eq!(
+            in_cloud("networks: [{name: n1, type: dynamic, az: z1}]"),
+            ["refused-key:1"]
+        );
+        assert_eq!(
+            in_cloud("networks: [{name: n1, subnets: [], az: z1}]"),
+            ["unknown-key:1"]
+        );
+        let found = in_manifest(&without_groups(
+            "variables: [{name: a, type: certificate, consumes: {names: {}}}]",
+        ));
+        assert!(found.contains(&"refused-key:1".to_owned()), "{found:?}");
+        assert!(!found.contains(&"unknown-key:1".to_owned()), "{found:?}");
     }
 }

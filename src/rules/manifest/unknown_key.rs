@@ -1,5 +1,6 @@
 //! Keys that the Director ignores.
 
+use crate::bosh::manifest::shape::Shape;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{Check, SettingVisit};
 use crate::yaml::key_name;
@@ -9,7 +10,7 @@ pub struct UnknownKey;
 
 impl Check for UnknownKey {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        if setting.fields().is_none() {
+        if setting.fields().is_none() || matches!(setting.shape, Shape::Only(_)) {
             return;
         }
         for (key, value) in setting.node.entries() {

@@ -36,12 +36,17 @@ pub fn has_type(node: &Node, shape: Shape) -> bool {
         Shape::Text | Shape::Version | Shape::Quota | Shape::WatchTime | Shape::Choice(_) => {
             Name::of(node).is_some()
         }
-        Shape::Count => node.as_int().is_some(),
+        Shape::Word | Shape::Address | Shape::Cidr => node.as_str().is_some(),
+        Shape::Count | Shape::Positive => node.as_int().is_some(),
         Shape::Flag => node.as_bool().is_some(),
         Shape::Addresses => node.as_str().is_some() || node.as_list().is_some(),
         Shape::List(_) => node.as_list().is_some(),
         Shape::Link(_) => node.as_map().is_some() || node.as_str() == Some("nil"),
-        Shape::Object(_) | Shape::Entries(_) | Shape::FreeMap => node.as_map().is_some(),
+        Shape::Object(_)
+        | Shape::Only(_)
+        | Shape::ByType(_)
+        | Shape::Entries(_)
+        | Shape::FreeMap => node.as_map().is_some(),
     }
 }
 
@@ -49,14 +54,20 @@ fn type_name(shape: Shape) -> &'static str {
     match shape {
         Shape::Any => "anything",
         Shape::Nullable(inner) => type_name(*inner),
-        Shape::Text | Shape::Version | Shape::Choice(_) => "a string",
+        Shape::Text | Shape::Word | Shape::Version | Shape::Choice(_) => "a string",
+        Shape::Address => "an IP address",
+        Shape::Cidr => "a subnet, such as 10.0.0.0/24",
         Shape::Quota | Shape::WatchTime => "a number or a string",
-        Shape::Count => "an integer",
+        Shape::Count | Shape::Positive => "an integer",
         Shape::Flag => "true or false",
         Shape::Addresses => "an address, a range or a list of them",
         Shape::List(_) => "a list",
         Shape::Link(_) => "a map or the string `nil`",
-        Shape::Object(_) | Shape::Entries(_) | Shape::FreeMap => "a map",
+        Shape::Object(_)
+        | Shape::Only(_)
+        | Shape::ByType(_)
+        | Shape::Entries(_)
+        | Shape::FreeMap => "a map",
     }
 }
 
@@ -65,7 +76,10 @@ fn help(node: &Node, shape: Shape) -> Option<&'static str> {
         (Value::Null, Shape::Link(_)) => Some("write `nil` to switch the link off"),
         (Value::Null, _) => Some("give it a value, or remove the key"),
         (Value::Bool(_), Shape::Text | Shape::Version | Shape::Choice(_)) => Some("quote it"),
-        (Value::Str(_), Shape::Count | Shape::Flag) => Some("write it without quotes or units"),
+        (Value::Bool(_) | Value::Int(_) | Value::Float(_), Shape::Word) => Some("quote it"),
+        (Value::Str(_), Shape::Count | Shape::Positive | Shape::Flag) => {
+            Some("write it without quotes or units")
+        }
         _ => None,
     }
 }

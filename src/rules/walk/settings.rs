@@ -11,7 +11,7 @@ pub struct SettingVisit<'a> {
     /// The place for a block value, whose own span starts on the next line.
     pub key: &'a Node,
     pub node: &'a Node,
-    /// Never `Any` or `Nullable`.
+    /// Never `Any`, `Nullable` or `ByType`.
     pub shape: Shape,
     /// For messages: "instance group `web`", or "`azs`".
     pub what: String,
@@ -36,7 +36,9 @@ impl<'a> SettingVisit<'a> {
     /// The keys that the Director knows here. None unless this is a map with fixed keys.
     pub fn fields(&self) -> Option<&'static [Field]> {
         match (self.shape, &self.node.value) {
-            (Shape::Object(fields) | Shape::Link(fields), Value::Map(_)) => Some(fields),
+            (Shape::Object(fields) | Shape::Only(fields) | Shape::Link(fields), Value::Map(_)) => {
+                Some(fields)
+            }
             _ => None,
         }
     }
@@ -75,7 +77,7 @@ impl<'a> SettingVisit<'a> {
     fn children(&self) -> Vec<Self> {
         let mut children = Vec::new();
         match self.shape {
-            Shape::Object(_) | Shape::Link(_) => {
+            Shape::Object(_) | Shape::Only(_) | Shape::Link(_) => {
                 for (key, node) in self.node.entries() {
                     if let Some(field) = self.field(key)
                         && !matches!(field.need, Need::Refused(_))
@@ -146,6 +148,7 @@ pub fn all(world: &World) -> Vec<SettingVisit<'_>> {
 
 /// Adds what lies below the setting, and then the setting.
 fn descend<'a>(mut setting: SettingVisit<'a>, settings: &mut Vec<SettingVisit<'a>>) {
+    setting.shape = setting.shape.chosen_by(setting.node);
     match (setting.shape, &setting.node.value) {
         (_, Value::Unknown(_)) | (Shape::Any, _) | (Shape::Nullable(_), Value::Null) => {}
         (Shape::Nullable(inner), _) => {

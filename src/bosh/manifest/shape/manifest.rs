@@ -1,10 +1,12 @@
 //! The keys of a Director's manifest and of a runtime config.
 
 use super::Shape::{
-    Addresses, Any, Choice, Count, Entries, Flag, FreeMap, Link, List, Nullable, Object, Quota,
-    Text, Version, WatchTime,
+    Addresses, Any, Choice, Count, Entries, Flag, FreeMap, Link, List, Nullable, Object, Only,
+    Quota, Text, Version, WatchTime, Word,
 };
-use super::{Field, NAMES, Need, Shape, optional, refused, required, to_deploy};
+use super::{
+    Field, NAMES, Need, Shape, VM_RESOURCES, WORDS, optional, refused, required, to_deploy,
+};
 
 const TO_CLOUD_CONFIG: &str = "move it to the cloud config";
 
@@ -48,13 +50,19 @@ const COMPILED_FOR: Shape = Object(&[
     optional("alias", Text),
 ]);
 
+const EXPORTED_FROM: Shape = Object(&[
+    required("os", Text),
+    required("version", Version),
+    optional("alias", Text),
+]);
+
 const RELEASE: Shape = Object(&[
     required("name", Text),
     required("version", Version),
     optional("url", Any),
     optional("sha1", Any),
     optional("stemcell", COMPILED_FOR),
-    optional("exported_from", List(&COMPILED_FOR)),
+    optional("exported_from", List(&EXPORTED_FROM)),
 ]);
 
 const STEMCELL: Shape = Object(&[
@@ -114,17 +122,17 @@ const VARIABLE_LINK: Shape = Object(&[
 ]);
 
 const VARIABLE: Shape = Object(&[
-    required("name", Text),
-    required("type", Text),
+    required("name", Word),
+    required("type", Word),
     optional("options", Nullable(&FreeMap)),
     optional("update_mode", Nullable(&Text)),
     optional("update", Nullable(&Object(&[optional("strategy", Text)]))),
     optional(
         "consumes",
-        Nullable(&Object(&[
+        Only(&[
             optional("common_name", VARIABLE_LINK),
             optional("alternative_name", VARIABLE_LINK),
-        ])),
+        ]),
     ),
 ]);
 
@@ -137,22 +145,15 @@ const GROUP: Shape = Object(&[
     required("jobs", List(&JOB)),
     to_deploy("stemcell", Text),
     to_deploy("networks", List(&GROUP_NETWORK)),
-    optional("azs", NAMES),
+    optional("azs", WORDS),
     optional("vm_type", Text),
-    optional(
-        "vm_resources",
-        Object(&[
-            required("cpu", Count),
-            required("ram", Count),
-            required("ephemeral_disk_size", Count),
-        ]),
-    ),
-    optional("vm_extensions", NAMES),
+    optional("vm_resources", VM_RESOURCES),
+    optional("vm_extensions", WORDS),
     optional("persistent_disk", Count),
     optional("persistent_disk_type", Text),
     optional(
         "persistent_disks",
-        List(&Object(&[required("name", Text), required("type", Text)])),
+        List(&Object(&[required("name", Word), required("type", Word)])),
     ),
     optional("lifecycle", LIFECYCLE),
     optional("update", Object(&update(Need::Optional))),
@@ -181,10 +182,10 @@ const GROUP_NETWORK: Shape = Object(&[
 const FROM_SPEC: &str = "remove it: a link's name and type come from the job's spec";
 
 const CONSUMES: Shape = Link(&[
-    optional("from", Nullable(&Text)),
+    optional("from", Word),
     optional("deployment", Nullable(&Text)),
     optional("network", Nullable(&Text)),
-    optional("ip_addresses", Nullable(&Flag)),
+    optional("ip_addresses", Flag),
     optional("instances", List(&FreeMap)),
     optional("properties", Nullable(&FreeMap)),
     optional("address", Any),
@@ -209,8 +210,8 @@ pub const JOB: Shape = Object(&[
     optional(
         "custom_provider_definitions",
         List(&Object(&[
-            required("name", Text),
-            required("type", Text),
+            required("name", Word),
+            required("type", Word),
             optional("properties", NAMES),
         ])),
     ),
@@ -222,11 +223,11 @@ const FILTER: Shape = Object(&[
     optional(
         "jobs",
         List(&Object(&[
-            required("name", Text),
-            required("release", Text),
+            required("name", Word),
+            required("release", Word),
         ])),
     ),
-    optional("stemcell", List(&Object(&[required("os", Text)]))),
+    optional("stemcell", List(&Object(&[required("os", Word)]))),
     optional("networks", NAMES),
     optional("azs", NAMES),
     optional("teams", NAMES),

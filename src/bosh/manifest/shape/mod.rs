@@ -4,28 +4,44 @@
 mod cloud_config;
 mod manifest;
 
-use Shape::{Addresses, Any, Entries, Link, List, Nullable, Object, Text};
+use Shape::{
+    Addresses, Any, ByType, Count, Entries, Link, List, Nullable, Object, Only, Text, Word,
+};
 pub use cloud_config::CLOUD_CONFIG;
 pub use manifest::{JOB, MANIFEST, RUNTIME_CONFIG};
+
+use crate::yaml::Node;
 
 #[derive(Clone, Copy)]
 pub enum Shape {
     /// A string, or a number taken as one.
     Text,
+    /// A string that is not blank. BOSH compares it as it is, so a number will not do.
+    Word,
     /// Text whose digits must not change.
     Version,
     /// An integer from 0 up.
     Count,
+    /// An integer from 1 up.
+    Positive,
     Flag,
     /// `N` or `N%`.
     Quota,
     /// `N` or `LOW-HIGH`.
     WatchTime,
+    /// One IP address.
+    Address,
+    /// A subnet, as `A/N` or `A/MASK`.
+    Cidr,
     /// IP addresses and ranges: one, or a list.
     Addresses,
     Choice(&'static [&'static str]),
     List(&'static Shape),
     Object(&'static [Field]),
+    /// An object in which any other key is refused, not ignored.
+    Only(&'static [Field]),
+    /// An object whose keys depend on its `type`. The first is the default.
+    ByType(&'static [(&'static str, Shape)]),
     /// A map whose keys are the user's.
     Entries(&'static Shape),
     /// The string `nil`, or an object.
@@ -87,15 +103,36 @@ const fn refused(name: &'static str, instead: &'static str) -> Field {
 }
 
 const NAMES: Shape = List(&Text);
+const WORDS: Shape = List(&Word);
+const VM_RESOURCES: Shape = Object(&[
+    required("cpu", Count),
+    required("ram", Count),
+    required("ephemeral_disk_size", Count),
+]);
 
 impl Shape {
+    /// The shape that `node` must have, now that its `type` can be seen.
+    pub fn chosen_by(self, node: &Node) -> Self {
+        let ByType(kinds) = self else {
+            return self;
+        };
+        let written = node.get("type");
+        if written.is_some_and(Node::is_unknown) {
+            return Any;
+        }
+        let wanted = written.and_then(Node::as_str);
+        let chosen = kinds.iter().find(|(kind, _)| Some(*kind) == wanted);
+        chosen.unwrap_or(&kinds[0]).1
+    }
+
     /// The shape of what stands under `key`, or in a list if there is no key.
     pub fn inner(self, key: Option<&str>) -> Self {
         match (self, key) {
             (Nullable(shape), _) => shape.inner(key),
             (List(shape), None) | (Entries(shape), Some(_)) => *shape,
             (Addresses, None) => Addresses,
-            (Object(fields) | Link(fields), Some(key)) => fields
+            (ByType(kinds), _) => kinds[0].1.inner(key),
+            (Object(fields) | Only(fields) | Link(fields), Some(key)) => fields
                 .iter()
                 .find(|field| field.name == key)
                 .map_or(Any, |field| field.shape),
