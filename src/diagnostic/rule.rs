@@ -59,6 +59,8 @@ rules! {
         "A release or stemcell is used but not listed"
     CloudConfigMismatch "cloud-config-mismatch" Error
         "The cloud config lacks something that the manifest uses"
+    NetworkInvalid "network-invalid" Error
+        "A network's subnets do not fit their ranges or each other"
     NetworkDefault "network-default" Error
         "A group's default networks are missing or ambiguous"
     StaticIp "static-ip" Error

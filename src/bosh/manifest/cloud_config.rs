@@ -31,6 +31,8 @@ pub struct Subnet {
     pub azs: Vec<Name>,
     pub range: Option<IpNet>,
     pub gateway: Option<u128>,
+    /// Each instance gets a block of this prefix length, not one address.
+    pub prefix: Option<u8>,
     pub reserved: Vec<ip::Range>,
     pub statics: Vec<ip::Range>,
 }
@@ -108,11 +110,18 @@ impl Network {
         found.extend(self.node.get("subnets"));
         found.extend(self.node.items_of("subnets"));
         found.retain(|node| node.is_unknown());
-        let addressing = ["range", "gateway", "reserved", "static", "az", "azs"];
+        let addressing = [
+            "range", "gateway", "reserved", "static", "prefix", "az", "azs",
+        ];
         for subnet in &self.subnets {
             found.extend(unknowns_under(&subnet.node, &addressing));
         }
         found
+    }
+
+    /// Where an ops file finds it.
+    pub fn path(&self) -> String {
+        format!("/networks/name={}", self.name)
     }
 
     pub fn subnet_of(&self, address: u128) -> Option<&Subnet> {
@@ -136,6 +145,7 @@ impl Subnet {
             gateway: node
                 .get("gateway")
                 .and_then(|gateway| ip::parse_single(gateway.as_str()?)),
+            prefix: Name::at(node, "prefix").and_then(|prefix| prefix.as_str().parse().ok()),
             reserved: ranges(node, "reserved"),
             statics: ranges(node, "static"),
         }
@@ -148,6 +158,17 @@ impl Subnet {
 
     pub fn is_static(&self, address: u128) -> bool {
         self.statics.iter().any(|range| range.contains(&address))
+    }
+
+    /// What no instance may have: the reserved addresses, the gateway and both ends of the range.
+    pub fn restricted(&self) -> Vec<ip::Range> {
+        let mut singles = Vec::from_iter(self.gateway);
+        if let Some(range) = self.range.map(ip::span_of) {
+            singles.extend([*range.start(), *range.end()]);
+        }
+        let mut restricted = self.reserved.clone();
+        restricted.extend(singles.into_iter().map(|address| address..=address));
+        restricted
     }
 
     /// A subnet that names no AZ serves any.

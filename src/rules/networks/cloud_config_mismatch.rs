@@ -14,37 +14,37 @@ impl Check for CloudConfigMismatch {
         };
         let group = visit.group;
         if let Some(name) = Name::at(&group.node, "vm_type") {
-            check(cloud, "vm_types", "VM type", &name, findings);
+            findings.extend(lacking(cloud, "vm_types", "VM type", &name));
         }
         for name in Name::list(&group.node, "vm_extensions") {
-            check(cloud, "vm_extensions", "VM extension", &name, findings);
+            findings.extend(lacking(cloud, "vm_extensions", "VM extension", &name));
         }
         if let Some(name) = Name::at(&group.node, "persistent_disk_type") {
-            check(cloud, "disk_types", "disk type", &name, findings);
+            findings.extend(lacking(cloud, "disk_types", "disk type", &name));
         }
         for name in Name::of_entries(&group.node, "persistent_disks", "type") {
-            check(cloud, "disk_types", "disk type", &name, findings);
+            findings.extend(lacking(cloud, "disk_types", "disk type", &name));
         }
         for name in &group.azs {
-            check(cloud, "azs", "AZ", name, findings);
+            findings.extend(lacking(cloud, "azs", "AZ", name));
         }
         for name in Name::of_entries(&group.node, "networks", "name") {
-            check(cloud, "networks", "network", &name, findings);
+            findings.extend(lacking(cloud, "networks", "network", &name));
         }
     }
 }
 
-fn check(cloud: &CloudConfig, list: &str, noun: &str, name: &Name, findings: &mut Vec<Diagnostic>) {
+pub fn lacking(cloud: &CloudConfig, list: &str, noun: &str, name: &Name) -> Option<Diagnostic> {
     if !name.is_known() || cloud.entry(list, name).is_some() || cloud.is_open(list) {
-        return;
+        return None;
     }
     let known: Vec<String> = cloud.names(list).iter().map(Name::to_string).collect();
     let message = format!("the cloud config has no {noun} `{name}`");
-    findings.push(
+    Some(
         name.finding(Rule::CloudConfigMismatch, message)
             .with_help(format!("it has: {}", wording::names(&known)))
             .suggesting(name.as_str(), known.iter().map(String::as_str)),
-    );
+    )
 }
 
 #[cfg(test)]

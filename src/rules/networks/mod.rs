@@ -5,6 +5,9 @@ pub mod default_network;
 pub mod static_ip_count;
 pub mod static_ip_misplaced;
 pub mod static_ip_repeated;
+pub mod subnet_addresses;
+pub mod subnet_azs;
+pub mod subnet_clash;
 pub mod uncovered_az;
 
 use crate::bosh::manifest::{CloudConfig, Group, Network, NetworkEntry};

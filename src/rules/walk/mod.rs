@@ -13,8 +13,8 @@ pub use settings::{SettingVisit, item_path};
 pub use values::{ValueVisit, all_values};
 
 use super::Subject;
-use crate::bosh::manifest::Group;
-use crate::bosh::plan::{PlannedGroup, PlannedJob};
+use crate::bosh::manifest::{CloudConfig, Group, Network};
+use crate::bosh::plan::{Instance, PlannedGroup, PlannedJob};
 use crate::bosh::release::Job;
 use crate::diagnostic::{Diagnostic, JobRef, Topic};
 use crate::render::Evaluated;
@@ -33,6 +33,9 @@ pub trait Check: Default {
 
     /// Each part of the manifest and the configs that has a shape.
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+
+    /// Each network of the cloud configs.
+    fn visit_network(&mut self, visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {}
 
     /// Each instance group.
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {}
@@ -56,9 +59,22 @@ pub trait Check: Default {
     fn finish(self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {}
 }
 
+pub struct NetworkVisit<'a> {
+    pub cloud: &'a CloudConfig,
+    pub network: &'a Network,
+}
+
+impl NetworkVisit<'_> {
+    /// The topic for a key of a subnet: `/networks/name=net/subnets/0/range`.
+    pub fn topic(&self, subnet: usize, key: &str) -> Topic {
+        Topic::Path(format!("{}/subnets/{subnet}/{key}", self.network.path()))
+    }
+}
+
 pub struct GroupVisit<'a> {
     pub subject: &'a Subject<'a>,
     pub group: &'a Group,
+    pub instances: &'a [Instance],
     pub jobs: &'a [PlannedJob],
 }
 
@@ -163,10 +179,16 @@ pub fn run<C: Check>(visits: &Visits<'_>) -> Vec<Diagnostic> {
             file_under_path(&setting.path, &mut fresh, &mut findings);
         }
     }
+    if let Some(cloud) = &subject.world.cloud {
+        for network in &cloud.networks {
+            rule.visit_network(&NetworkVisit { cloud, network }, &mut findings);
+        }
+    }
     for planned_group in &subject.plan.groups {
         let visit = GroupVisit {
             subject,
             group: &planned_group.group,
+            instances: &planned_group.instances,
             jobs: &planned_group.jobs,
         };
         rule.visit_group(&visit, &mut findings);

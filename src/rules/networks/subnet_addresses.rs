@@ -1,0 +1,193 @@
+//! A manual subnet whose gateway, reserved or static addresses, or prefix do not fit its range.
+
+use crate::bosh::manifest::{Name, NetworkKind, Subnet, ip};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::manifest::missing_key::{Owner, has_unknown_key};
+use crate::rules::walk::{Check, NetworkVisit};
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct SubnetAddresses;
+
+impl Check for SubnetAddresses {
+    fn visit_network(&mut self, visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        if visit.network.kind != NetworkKind::Manual {
+            return;
+        }
+        for (index, subnet) in visit.network.subnets.iter().enumerate() {
+            findings.extend(missing_range(visit, index, subnet));
+            if let Some(finding) = gateway_fault(subnet) {
+                findings.push(finding.about(visit.topic(index, "gateway")));
+            }
+            if let Some(finding) = prefix_fault(subnet) {
+                findings.push(finding.about(visit.topic(index, "prefix")));
+            }
+            for key in ["reserved", "static"] {
+                let entries = subnet
+                    .node
+                    .get(key)
+                    .map(ip::range_nodes)
+                    .unwrap_or_default();
+                for (position, entry) in entries.iter().enumerate() {
+                    if let Some(finding) = entry_fault(subnet, key, entry) {
+                        findings
+                            .push(finding.about(visit.topic(index, &format!("{key}/{position}"))));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A Director that manages a network may choose its range.
+fn missing_range(visit: &NetworkVisit<'_>, index: usize, subnet: &Subnet) -> Option<Diagnostic> {
+    let network = visit.network;
+    let may_be_managed = network
+        .node
+        .get("managed")
+        .is_some_and(|managed| managed.as_bool() != Some(false));
+    let is_open =
+        has_unknown_key(&subnet.node) || network.node.get("type").is_some_and(Node::is_unknown);
+    if may_be_managed || is_open || subnet.node.as_map()?.contains_key("range") {
+        return None;
+    }
+    let owner = Owner {
+        map: &subnet.node,
+        what: &format!("a subnet of network `{}`", network.name),
+        path: &format!("{}/subnets/{index}", network.path()),
+    };
+    Some(owner.lacks("range", &[]))
+}
+
+pub fn gateway_fault(subnet: &Subnet) -> Option<Diagnostic> {
+    let range = ip::span_of(subnet.range?);
+    let gateway = subnet.gateway?;
+    let fault = if !range.contains(&gateway) {
+        "lies outside its subnet"
+    } else if gateway == *range.start() {
+        "is its subnet's own address"
+    } else if gateway == *range.end() {
+        "is its subnet's broadcast address"
+    } else {
+        return None;
+    };
+    let written = Name::at(&subnet.node, "gateway")?;
+    let finding = at_fault(subnet, &written, format!("the gateway `{written}` {fault}"));
+    Some(finding.with_help("give the router's address, between the first and the last of `range`"))
+}
+
+fn prefix_fault(subnet: &Subnet) -> Option<Diagnostic> {
+    let range = subnet.range?;
+    let written = Name::at(&subnet.node, "prefix")?;
+    let allowed = range.prefix_len()..=range.max_prefix_len();
+    if !written.is_known()
+        || subnet
+            .prefix
+            .is_some_and(|prefix| allowed.contains(&prefix))
+    {
+        return None;
+    }
+    let message = format!("no block with the prefix `{written}` fits into its subnet");
+    Some(
+        at_fault(subnet, &written, message)
+            .with_help("give a prefix length no shorter than that of `range`, or remove it"),
+    )
+}
+
+fn entry_fault(subnet: &Subnet, key: &str, entry: &Node) -> Option<Diagnostic> {
+    let addresses = ip::parse_range(entry)?;
+    let written = Name::of(entry)?;
+    if !ip::includes(&ip::span_of(subnet.range?), &addresses) {
+        let message = format!("the {key} range `{written}` reaches outside its subnet");
+        return Some(at_fault(subnet, &written, message).with_help("keep it within `range`"));
+    }
+    if key != "static" || !is_restricted(subnet, &addresses) {
+        return None;
+    }
+    let message =
+        format!("the static range `{written}` holds an address that no instance may have");
+    let help = "leave out the gateway, the `reserved` addresses, and the first and last of `range`";
+    Some(
+        written
+            .finding(Rule::NetworkInvalid, message)
+            .with_help(help),
+    )
+}
+
+/// The Director compares CIDR blocks, so it lets a static block pass that only holds a restricted one.
+fn is_restricted(subnet: &Subnet, addresses: &ip::Range) -> bool {
+    let restricted = subnet.restricted();
+    for block in ip::blocks(addresses) {
+        if restricted.iter().any(|range| ip::includes(range, &block)) {
+            return true;
+        }
+    }
+    false
+}
+
+fn at_fault(subnet: &Subnet, value: &Name, message: String) -> Diagnostic {
+    let finding = value.finding(Rule::NetworkInvalid, message);
+    match subnet.node.get("range") {
+        Some(range) => finding.with_related(&range.span, "the range"),
+        None => finding,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_cloud, in_subnet};
+
+    const FAULT: [&str; 1] = ["network-invalid:3"];
+
+    fn with(keys: &str) -> Vec<String> {
+        in_subnet(&format!("range: 10.0.0.0/24, {keys}"))
+    }
+
+    #[test]
+    fn the_gateway_lies_strictly_inside_the_range() {
+        for wrong in ["10.0.1.1", "10.0.0.0", "10.0.0.255"] {
+            assert_eq!(with(&format!("gateway: {wrong}")), FAULT);
+        }
+        assert_eq!(with("gateway: 10.0.0.254"), NONE);
+        assert_eq!(with("gateway: ((router))"), NONE);
+    }
+
+    #[test]
+    fn reserved_and_static_addresses_lie_inside_the_range() {
+        assert_eq!(with("reserved: [10.0.0.250-10.0.1.2]"), FAULT);
+        assert_eq!(with("static: 10.0.1.0/28"), FAULT);
+        assert_eq!(
+            with("reserved: [10.0.0.0/28], static: [10.0.0.16-10.0.0.40]"),
+            NONE
+        );
+    }
+
+    #[test]
+    fn no_static_block_is_restricted() {
+        assert_eq!(
+            with("gateway: 10.0.0.1, static: [10.0.0.1-10.0.0.9]"),
+            FAULT
+        );
+        assert_eq!(
+            with("reserved: [10.0.0.2-10.0.0.9], static: [10.0.0.9-10.0.0.20]"),
+            FAULT
+        );
+        assert_eq!(with("gateway: 10.0.0.1, static: [10.0.0.0/28]"), NONE);
+    }
+
+    #[test]
+    fn a_prefix_is_no_shorter_than_the_range_s() {
+        assert_eq!(with("prefix: 16"), FAULT);
+        assert_eq!(with("prefix: 33"), FAULT);
+        assert_eq!(with("prefix: '28'"), NONE);
+    }
+
+    #[test]
+    fn only_a_managed_subnet_may_lack_a_range() {
+        assert_eq!(in_subnet("az: z1"), ["missing-key:3"]);
+        assert_eq!(
+            in_cloud("networks: [{name: a, managed: true, subnets: [{name: s}]}]"),
+            NONE
+        );
+    }
+}

@@ -1,0 +1,87 @@
+//! Subnets whose AZs are given twice, are empty or unknown, or that lack what their siblings have.
+
+use crate::bosh::manifest::{NetworkKind, Subnet};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::manifest::missing_key::has_unknown_key;
+use crate::rules::networks::cloud_config_mismatch::lacking;
+use crate::rules::walk::{Check, NetworkVisit};
+
+#[derive(Default)]
+pub struct SubnetAzs;
+
+impl Check for SubnetAzs {
+    fn visit_network(&mut self, visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let network = visit.network;
+        if network.node.get("subnets").is_none() {
+            return;
+        }
+        let zoned = network.subnets.iter().find(|subnet| !subnet.azs.is_empty());
+        for (index, subnet) in network.subnets.iter().enumerate() {
+            if let Some(finding) = fault(visit, subnet, zoned) {
+                findings.push(finding.about(visit.topic(index, "azs")));
+            }
+            for az in &subnet.azs {
+                if let Some(finding) = lacking(visit.cloud, "azs", "AZ", az) {
+                    findings.push(finding.about(visit.topic(index, &format!("azs/{az}"))));
+                }
+            }
+        }
+    }
+}
+
+/// `zoned` is a subnet of the same network that has an AZ.
+fn fault(visit: &NetworkVisit<'_>, subnet: &Subnet, zoned: Option<&Subnet>) -> Option<Diagnostic> {
+    let what = format!("a subnet of network `{}`", visit.network.name);
+    match (subnet.node.entry("az"), subnet.node.entry("azs")) {
+        (Some((one, _)), Some((several, _))) => Some(
+            several
+                .finding(
+                    Rule::ConflictingKeys,
+                    format!("{what} has both `az` and `azs`"),
+                )
+                .with_related(&one.span, "the other")
+                .with_help("keep one"),
+        ),
+        (None, Some((key, list))) if list.as_list() == Some(&[]) => Some(
+            key.finding(Rule::InvalidValue, format!("`azs` of {what} is empty"))
+                .with_help("list at least one"),
+        ),
+        (None, None) if visit.network.kind == NetworkKind::Manual => {
+            if subnet.node.as_map().is_none() || has_unknown_key(&subnet.node) {
+                return None;
+            }
+            let message = format!("{what} has no AZ, though another has");
+            Some(
+                subnet
+                    .node
+                    .finding(Rule::NetworkInvalid, message)
+                    .with_related(zoned?.azs[0].span(), "the other")
+                    .with_help("give an AZ to all of them, or to none"),
+            )
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_subnet};
+
+    fn zoned(keys: &str) -> Vec<String> {
+        in_subnet(&format!("range: 10.0.0.0/24, {keys}"))
+    }
+
+    #[test]
+    fn a_subnet_names_known_azs_in_one_way() {
+        assert_eq!(zoned("az: z1, azs: [z2]"), ["conflicting-keys:3"]);
+        assert_eq!(zoned("azs: []"), ["invalid-value:3"]);
+        assert_eq!(zoned("azs: [z1, z9]"), ["cloud-config-mismatch:3"]);
+        assert_eq!(zoned("azs: [z1, ((other))]"), NONE);
+    }
+
+    #[test]
+    fn all_subnets_have_an_az_or_none_has() {
+        assert_eq!(zoned("az: z1}, {range: 10.0.1.0/24"), ["network-invalid:3"]);
+        assert_eq!(zoned("name: a}, {range: 10.0.1.0/24"), NONE);
+    }
+}

@@ -1,0 +1,150 @@
+//! Subnets that overlap or disagree, and keys that a dynamic network cannot have beside them.
+
+use crate::bosh::manifest::{Network, NetworkKind, Subnet, ip};
+use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::rules::walk::{Check, NetworkVisit};
+
+#[derive(Default)]
+pub struct SubnetClash;
+
+impl Check for SubnetClash {
+    fn visit_network(&mut self, visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        match visit.network.kind {
+            NetworkKind::Manual => {
+                check_overlaps(visit, findings);
+                check_prefixes(visit, findings);
+            }
+            NetworkKind::Dynamic => check_dynamic(visit, findings),
+            NetworkKind::Vip => {}
+        }
+    }
+}
+
+fn check_overlaps(visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    let mut ranges = Vec::new();
+    for (index, subnet) in visit.network.subnets.iter().enumerate() {
+        if let (Some(range), Some(written)) = (subnet.range, subnet.node.get("range")) {
+            ranges.push((ip::span_of(range), index, written));
+        }
+    }
+    ranges.sort_by_key(|(range, ..)| *range.start());
+    for ((lower, _, other), (higher, index, written)) in ranges.iter().zip(ranges.iter().skip(1)) {
+        if higher.start() <= lower.end() {
+            let message = format!("two subnets of network `{}` overlap", visit.network.name);
+            findings.push(
+                written
+                    .finding(Rule::NetworkInvalid, message)
+                    .with_related(&other.span, "the other")
+                    .with_help("give each its own range, or make them one subnet with `azs`")
+                    .about(visit.topic(*index, "range")),
+            );
+        }
+    }
+}
+
+/// The Director holds all but the last subnet against the first.
+fn check_prefixes(visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    let [first, others @ .., _] = &visit.network.subnets[..] else {
+        return;
+    };
+    for (index, subnet) in others.iter().enumerate() {
+        if let (Some(expected), Some(actual)) = (block_prefix(first), block_prefix(subnet))
+            && expected != actual
+        {
+            let message = format!(
+                "the subnets of network `{}` differ in `prefix` or IP version",
+                visit.network.name
+            );
+            let place = subnet.node.get("prefix").unwrap_or(&subnet.node);
+            findings.push(
+                place
+                    .finding(Rule::NetworkInvalid, message)
+                    .with_related(&first.node.span, "the first")
+                    .with_help("make them alike, or use two networks")
+                    .about(visit.topic(index + 1, "prefix")),
+            );
+        }
+    }
+}
+
+fn block_prefix(subnet: &Subnet) -> Option<u8> {
+    match subnet.node.given("prefix") {
+        Some(_) => subnet.prefix,
+        None => Some(subnet.range?.max_prefix_len()),
+    }
+}
+
+fn check_dynamic(visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    let Network {
+        node,
+        name,
+        subnets,
+        ..
+    } = visit.network;
+    let Some((subnets_key, _)) = node.entry("subnets") else {
+        return;
+    };
+    for shared in ["dns", "cloud_properties"] {
+        if let Some((key, _)) = node.entry(shared) {
+            let message = format!("the dynamic network `{name}` has both `{shared}` and `subnets`");
+            findings.push(
+                key.finding(Rule::ConflictingKeys, message)
+                    .with_related(&subnets_key.span, "the other")
+                    .with_help(format!("move `{shared}` into each subnet"))
+                    .about(Topic::Path(format!("{}/{shared}", visit.network.path()))),
+            );
+        }
+    }
+    for (index, subnet) in subnets.iter().enumerate() {
+        if let Some((key, prefix)) = subnet.node.entry("prefix")
+            && prefix.as_int().is_some_and(|length| length != 32)
+        {
+            let message = format!("the Director refuses `prefix` on the dynamic network `{name}`");
+            findings.push(
+                key.finding(Rule::RefusedKey, message)
+                    .with_help("remove it")
+                    .about(visit.topic(index, "prefix")),
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_cloud};
+
+    fn subnets(list: &str) -> Vec<String> {
+        in_cloud(&format!("networks: [{{name: a, subnets: [{list}]}}]"))
+    }
+
+    #[test]
+    fn subnets_do_not_overlap() {
+        assert_eq!(
+            subnets("{range: 10.0.0.128/25}, {range: 10.0.0.0/24}"),
+            ["network-invalid:1"]
+        );
+        assert_eq!(
+            subnets("{range: 10.0.0.128/25}, {range: 10.0.0.0/25}"),
+            NONE
+        );
+        assert_eq!(subnets("{range: ((a))}, {range: ((a))}"), NONE);
+    }
+
+    #[test]
+    fn subnets_agree_on_their_prefix() {
+        let three = "{range: 10.0.0.0/24}, {range: 10.0.1.0/24, prefix: N}, {range: 10.0.2.0/24}";
+        assert_eq!(subnets(&three.replace('N', "28")), ["network-invalid:1"]);
+        assert_eq!(subnets(&three.replace('N', "32")), NONE);
+    }
+
+    #[test]
+    fn a_dynamic_network_with_subnets_keeps_its_settings_there() {
+        let dynamic = |keys| in_cloud(&format!("networks: [{{name: a, type: dynamic, {keys}}}]"));
+        assert_eq!(
+            dynamic("dns: [1.1.1.1], subnets: [{}]"),
+            ["conflicting-keys:1"]
+        );
+        assert_eq!(dynamic("subnets: [{prefix: 28}]"), ["refused-key:1"]);
+        assert_eq!(dynamic("dns: [1.1.1.1]"), NONE);
+    }
+}
