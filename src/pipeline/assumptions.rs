@@ -1,5 +1,6 @@
 //! Notes on what was assumed, because only a Director knows it.
 
+use crate::bosh::manifest::{CloudConfig, NetworkKind, Subnet};
 use crate::bosh::plan::{Resolution, World};
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
@@ -8,12 +9,43 @@ use crate::render::{Evaluated, Task};
 const DIRECTOR_RUBY: u32 = 4;
 
 pub fn of_validate(world: &World) -> Vec<Diagnostic> {
-    if world.cloud.is_some() || world.deployment.is_sketch {
+    if world.deployment.is_sketch {
         return Vec::new();
+    }
+    if let Some(cloud) = &world.cloud {
+        return left_to_the_director(cloud);
     }
     let message =
         "without a cloud config, VM types, disk types, networks and AZs are taken on trust";
     vec![assumed("cloud config", message).with_help("pass --cloud-config")]
+}
+
+/// What a Director refuses to go without, unless another config or its own settings make up for it.
+fn left_to_the_director(cloud: &CloudConfig) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
+    if cloud
+        .files
+        .iter()
+        .all(|file| file.get("compilation").is_none())
+    {
+        let message = "no cloud config here has `compilation`, so another is taken to have it";
+        notes.push(assumed("compilation", message).with_help("pass every cloud config"));
+    }
+    for network in &cloud.networks {
+        if network.kind == NetworkKind::Manual && network.subnets.iter().any(lacks_gateway) {
+            let message = format!(
+                "a subnet of network `{}` has no `gateway`, so the Director is taken to allow that",
+                network.name
+            );
+            let note = network.name.finding(Rule::AssumedValue, message);
+            notes.push(note.with_help("add one, or set `director.ignore_missing_gateway`"));
+        }
+    }
+    notes
+}
+
+fn lacks_gateway(subnet: &Subnet) -> bool {
+    subnet.node.get("range").is_some() && subnet.node.get("gateway").is_none()
 }
 
 pub fn of_render(

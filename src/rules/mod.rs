@@ -93,6 +93,7 @@ const RULES: &[(Stage, Runner)] = &[
     (Lint,   run::<networks::subnet_addresses::SubnetAddresses>),
     (Lint,   run::<networks::subnet_clash::SubnetClash>),
     (Lint,   run::<networks::subnet_azs::SubnetAzs>),
+    (Lint,   run::<networks::compilation::Compilation>),
     (Lint,   run::<variables::ca_order::CaOrder>),
     (Lint,   run::<variables::undeclared_ca::UndeclaredCa>),
     (Lint,   run::<variables::invalid_declaration::InvalidDeclaration>),

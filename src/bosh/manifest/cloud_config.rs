@@ -124,6 +124,24 @@ impl Network {
         format!("/networks/name={}", self.name)
     }
 
+    pub fn azs(&self) -> Vec<&Name> {
+        self.subnets.iter().flat_map(|subnet| &subnet.azs).collect()
+    }
+
+    /// Whether an instance without an AZ finds no subnet here.
+    pub fn needs_an_az(&self) -> bool {
+        !self.subnets.is_empty() && self.subnets.iter().all(|subnet| !subnet.azs.is_empty())
+    }
+
+    pub fn has_unknown_azs(&self) -> bool {
+        let mut wholes = self
+            .node
+            .get("type")
+            .into_iter()
+            .chain(self.node.get("subnets"));
+        wholes.any(Node::is_unknown) || self.subnets.iter().any(Subnet::has_unknown_azs)
+    }
+
     pub fn subnet_of(&self, address: u128) -> Option<&Subnet> {
         self.subnets
             .iter()
@@ -149,6 +167,10 @@ impl Subnet {
             reserved: ranges(node, "reserved"),
             statics: ranges(node, "static"),
         }
+    }
+
+    fn has_unknown_azs(&self) -> bool {
+        self.node.is_unknown() || !unknowns_under(&self.node, &["az", "azs"]).is_empty()
     }
 
     pub fn holds(&self, address: u128) -> bool {

@@ -1,6 +1,7 @@
 //! Networks, addresses, and what the manifest takes from the cloud config.
 
 pub mod cloud_config_mismatch;
+pub mod compilation;
 pub mod default_network;
 pub mod static_ip_count;
 pub mod static_ip_misplaced;

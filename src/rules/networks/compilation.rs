@@ -1,0 +1,180 @@
+//! A `compilation` block that is given twice, or that does not fit the rest of the cloud config.
+
+use crate::bosh::manifest::{CloudConfig, Name, NetworkKind};
+use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::rules::Subject;
+use crate::rules::networks::cloud_config_mismatch::lacking;
+use crate::rules::walk::Check;
+use crate::yaml::Node;
+
+const VM_KEYS: [&str; 3] = ["vm_type", "vm_resources", "cloud_properties"];
+
+#[derive(Default)]
+pub struct Compilation;
+
+impl Check for Compilation {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let Some(cloud) = &subject.world.cloud else {
+            return;
+        };
+        let mut blocks = cloud
+            .files
+            .iter()
+            .filter_map(|file| file.entry("compilation"));
+        let Some((first, block)) = blocks.next() else {
+            return;
+        };
+        for (key, _) in blocks {
+            findings.push(
+                key.finding(
+                    Rule::ConflictingKeys,
+                    "two cloud configs have `compilation`",
+                )
+                .with_related(&first.span, "the first")
+                .with_help("keep it in one"),
+            );
+        }
+        check_names(cloud, block, findings);
+        findings.extend(vm_fault(block));
+        findings.extend(uncovered_az(cloud, block));
+    }
+}
+
+fn check_names(cloud: &CloudConfig, block: &Node, findings: &mut Vec<Diagnostic>) {
+    for (key, list, noun) in [
+        ("network", "networks", "network"),
+        ("vm_type", "vm_types", "VM type"),
+    ] {
+        if let Some(name) = Name::at(block, key) {
+            findings.extend(lacking(cloud, list, noun, &name));
+        }
+    }
+    if let Some(az) = az_of(block) {
+        findings.extend(lacking(cloud, "azs", "AZ", &az));
+    }
+    for name in Name::list(block, "vm_extensions") {
+        findings.extend(lacking(cloud, "vm_extensions", "VM extension", &name));
+    }
+}
+
+/// The Director takes an empty name for none.
+fn az_of(block: &Node) -> Option<Name> {
+    Name::at(block, "az").filter(|az| !az.as_str().is_empty())
+}
+
+fn vm_fault(block: &Node) -> Option<Diagnostic> {
+    let mut given = Vec::new();
+    for (key, value) in VM_KEYS.iter().filter_map(|key| block.entry(key)) {
+        if value.as_map().is_none_or(|map| !map.is_empty()) {
+            given.push(key);
+        }
+    }
+    if let [first, second, ..] = given[..] {
+        let message = format!(
+            "`compilation` has both `{}` and `{}`",
+            first.key_text(),
+            second.key_text()
+        );
+        return Some(
+            second
+                .finding(Rule::ConflictingKeys, message)
+                .with_related(&first.span, "the other")
+                .with_help("keep one"),
+        );
+    }
+    let (key, extensions) = block.entry("vm_extensions")?;
+    if extensions.items().is_empty() || block.get("vm_type").or(block.get("vm_resources")).is_some()
+    {
+        return None;
+    }
+    let message = "`compilation` has `vm_extensions`, but neither `vm_type` nor `vm_resources`";
+    Some(
+        key.finding(Rule::MissingKey, message)
+            .with_help("add one of them, or remove the extensions"),
+    )
+}
+
+fn uncovered_az(cloud: &CloudConfig, block: &Node) -> Option<Diagnostic> {
+    let name = Name::at(block, "network")?;
+    let network = cloud.network(&name)?;
+    if network.kind == NetworkKind::Vip || network.has_unknown_azs() {
+        return None;
+    }
+    let covered = network.azs();
+    let finding = match az_of(block) {
+        None if network.needs_an_az() => {
+            let message =
+                format!("`compilation` needs `az`, since the subnets of network `{name}` have one");
+            name.finding(Rule::CloudConfigMismatch, message)
+        }
+        Some(az)
+            if az.is_known() && !covered.contains(&&az) && cloud.entry("azs", &az).is_some() =>
+        {
+            let message =
+                format!("`compilation` is in AZ `{az}`, where network `{name}` has no subnet");
+            az.finding(Rule::CloudConfigMismatch, message)
+        }
+        _ => return None,
+    };
+    Some(
+        finding
+            .with_related(network.name.span(), "the network")
+            .with_help(format!("its subnets are in: {}", wording::names(covered))),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::inputs::Inputs;
+    use crate::rules::testing::{NONE, in_cloud};
+    use crate::test_support::{Folder, findings};
+
+    const REST: &str = "azs: [{name: z1}, {name: z2}]\n\
+        vm_types: [{name: small}]\n\
+        vm_extensions: [{name: lb}]\n\
+        networks: [{name: net, subnets: [{az: z1, range: 10.0.0.0/24}]}]";
+
+    fn block(keys: &str) -> Vec<String> {
+        in_cloud(&format!("compilation: {{workers: 1, {keys}}}\n{REST}"))
+    }
+
+    #[test]
+    fn it_names_what_the_cloud_config_has() {
+        for wrong in [
+            "network: other, az: z1",
+            "network: net, az: z9",
+            "network: net, az: z2",
+            "network: net",
+            "network: net, az: z1, vm_type: big",
+        ] {
+            assert_eq!(block(wrong), ["cloud-config-mismatch:1"], "{wrong}");
+        }
+        assert_eq!(block("network: net, az: z1, vm_type: small"), NONE);
+        assert_eq!(block("network: ((net)), az: ((az))"), NONE);
+    }
+
+    #[test]
+    fn its_vm_is_described_once() {
+        let vm = |keys| block(&format!("network: net, az: z1, {keys}"));
+        assert_eq!(
+            vm("vm_type: small, cloud_properties: {a: 1}"),
+            ["conflicting-keys:1"]
+        );
+        assert_eq!(vm("vm_extensions: [lb]"), ["missing-key:1"]);
+        assert_eq!(
+            vm("vm_type: small, cloud_properties: {}, vm_extensions: [lb]"),
+            NONE
+        );
+    }
+
+    #[test]
+    fn at_most_one_cloud_config_has_it() {
+        assert_eq!(in_cloud(REST), NONE);
+        let folder = Folder::new();
+        let block = "compilation: {workers: 1, network: net, az: z1}";
+        let inputs = Inputs::from_text("m.yml", "instance_groups: []")
+            .cloud_config(folder.write("a.yml", &format!("{REST}\n{block}")))
+            .cloud_config(folder.write("b.yml", block));
+        assert_eq!(findings(&inputs), ["conflicting-keys:1"]);
+    }
+}
