@@ -94,6 +94,8 @@ const RULES: &[(Stage, Runner)] = &[
     (Lint,   run::<networks::subnet_clash::SubnetClash>),
     (Lint,   run::<networks::subnet_azs::SubnetAzs>),
     (Lint,   run::<networks::compilation::Compilation>),
+    (Lint,   run::<networks::static_ip_spread::StaticIpSpread>),
+    (Lint,   run::<networks::vip_misuse::VipMisuse>),
     (Lint,   run::<variables::ca_order::CaOrder>),
     (Lint,   run::<variables::undeclared_ca::UndeclaredCa>),
     (Lint,   run::<variables::invalid_declaration::InvalidDeclaration>),

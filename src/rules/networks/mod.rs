@@ -6,10 +6,12 @@ pub mod default_network;
 pub mod static_ip_count;
 pub mod static_ip_misplaced;
 pub mod static_ip_repeated;
+pub mod static_ip_spread;
 pub mod subnet_addresses;
 pub mod subnet_azs;
 pub mod subnet_clash;
 pub mod uncovered_az;
+pub mod vip_misuse;
 
 use crate::bosh::manifest::{CloudConfig, Group, Network, NetworkEntry};
 

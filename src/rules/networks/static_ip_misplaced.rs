@@ -43,13 +43,22 @@ fn known_azs(group: &Group) -> Option<&[Name]> {
 
 /// What stands between the address and the network's name in the message.
 fn fault(address: u128, network: &Network, azs: Option<&[Name]>) -> Option<&'static str> {
-    if network.kind == NetworkKind::Dynamic {
-        return Some("cannot be used on the dynamic network");
+    match network.kind {
+        NetworkKind::Dynamic => return Some("cannot be used on the dynamic network"),
+        NetworkKind::Vip => return None,
+        NetworkKind::Manual => {}
     }
     let mut subnets = network.subnets.iter();
     match subnets.find(|subnet| subnet.is_static(address)) {
-        None if network.kind == NetworkKind::Vip => None,
         None => Some("is not in a `static` list of network"),
+        Some(subnet)
+            if subnet
+                .restricted()
+                .iter()
+                .any(|range| range.contains(&address)) =>
+        {
+            Some("is reserved on network")
+        }
         Some(subnet) if azs?.iter().any(|az| subnet.serves(Some(az))) => None,
         Some(_) => Some("is in none of the group's AZs on network"),
     }

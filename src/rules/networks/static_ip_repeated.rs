@@ -1,6 +1,4 @@
-//! Static IPs that are given out twice on one network.
-
-use indexmap::IndexMap;
+//! Static IPs that are given out twice. A Director has one table of addresses for all networks.
 
 use crate::bosh::manifest::{Name, ip};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -9,11 +7,12 @@ use crate::rules::walk::{Check, GroupVisit};
 
 #[derive(Default)]
 pub struct StaticIpRepeated {
-    by_network: IndexMap<String, Vec<Addresses>>,
+    given: Vec<Addresses>,
 }
 
 /// An entry of `static_ips`.
 struct Addresses {
+    group: Name,
     written: Name,
     range: ip::Range,
 }
@@ -23,30 +22,38 @@ impl Check for StaticIpRepeated {
         for entry in &visit.group.networks {
             for (node, range) in entry.static_ranges().unwrap_or_default() {
                 if let Some(written) = Name::of(node) {
-                    let network = entry.name.as_str().to_owned();
-                    let given = self.by_network.entry(network).or_default();
-                    given.push(Addresses { written, range });
+                    let group = visit.group.name.clone();
+                    self.given.push(Addresses {
+                        group,
+                        written,
+                        range,
+                    });
                 }
             }
         }
     }
 
-    fn finish(self, _: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        for mut given in self.by_network.into_values() {
-            given.sort_by_key(|addresses| *addresses.range.start());
-            for (lower, higher) in given.iter().zip(&given[1..]) {
-                if higher.range.start() > lower.range.end() {
-                    continue;
-                }
-                let written = &higher.written;
-                let message = format!("static IP `{written}` is given out twice on one network");
-                findings.push(
-                    written
-                        .finding(Rule::StaticIp, message)
-                        .with_related(lower.written.span(), "also here")
-                        .with_help("give each instance its own address"),
-                );
+    fn finish(mut self, _: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        self.given.sort_by_key(|addresses| *addresses.range.start());
+        for (lower, higher) in self.given.iter().zip(self.given.iter().skip(1)) {
+            if higher.range.start() > lower.range.end() {
+                continue;
             }
+            let Addresses { group, written, .. } = higher;
+            let message = if *group == lower.group {
+                format!("static IP `{written}` is given out twice in instance group `{group}`")
+            } else {
+                format!(
+                    "static IP `{written}` is given to both `{}` and `{group}`",
+                    lower.group
+                )
+            };
+            findings.push(
+                written
+                    .finding(Rule::StaticIp, message)
+                    .with_related(lower.written.span(), "also here")
+                    .with_help("give each instance its own address"),
+            );
         }
     }
 }
@@ -65,10 +72,10 @@ mod tests {
     }
 
     #[test]
-    fn an_address_is_unique_on_its_network() {
+    fn an_address_is_unique_across_networks() {
         assert_eq!(second_group("a", "10.0.0.1"), ["static-ip:3"]);
         assert_eq!(second_group("a", "10.0.0.2"), NONE);
-        assert_eq!(second_group("b", "10.0.0.1"), NONE);
+        assert_eq!(second_group("b", "10.0.0.1"), ["static-ip:3"]);
         assert_eq!(second_group("a", "((address))"), NONE);
     }
 }

@@ -1,7 +1,7 @@
 //! Groups that are in an AZ, or in none, where one of their networks has no subnet.
 
 use super::{Attachment, attachments};
-use crate::bosh::manifest::{CloudConfig, Name, NetworkKind};
+use crate::bosh::manifest::{CloudConfig, Name, Network, NetworkKind};
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{Check, GroupVisit};
 
@@ -17,9 +17,8 @@ impl Check for UncoveredAz {
             if network.kind == NetworkKind::Vip {
                 continue;
             }
-            let subnets = network.subnets.iter();
-            let covered: Vec<&Name> = subnets.flat_map(|subnet| &subnet.azs).collect();
-            for finding in faults(visit, cloud, &entry.name, &covered) {
+            let covered = network.azs();
+            for finding in faults(visit, cloud, &entry.name, network) {
                 findings.push(
                     finding
                         .with_related(network.name.span(), "the network")
@@ -34,12 +33,13 @@ fn faults(
     visit: &GroupVisit<'_>,
     cloud: &CloudConfig,
     network: &Name,
-    covered: &[&Name],
+    defined: &Network,
 ) -> Vec<Diagnostic> {
     let group = visit.group;
     let is_sketch = visit.subject.world.deployment.is_sketch;
+    let covered = defined.azs();
     let mut findings = Vec::new();
-    if group.node.get("azs").is_none() && !covered.is_empty() && !is_sketch {
+    if group.node.get("azs").is_none() && defined.needs_an_az() && !is_sketch {
         let message = format!(
             "instance group `{}` needs `azs`, since the subnets of network `{network}` have them",
             group.name

@@ -1,0 +1,94 @@
+//! Static IPs on two networks that cannot be paired, since they lie in different AZs.
+
+use std::collections::BTreeMap;
+
+use super::{Attachment, attachments};
+use crate::bosh::manifest::{Group, NetworkKind};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::walk::{Check, GroupVisit};
+
+#[derive(Default)]
+pub struct StaticIpSpread;
+
+/// How many addresses lie in each AZ.
+type Spread<'a> = BTreeMap<&'a str, usize>;
+
+impl Check for StaticIpSpread {
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let Some(cloud) = &visit.subject.world.cloud else {
+            return;
+        };
+        let mut spreads = Vec::new();
+        for attachment in attachments(cloud, visit.group) {
+            if let Some(spread) = spread(visit.group, &attachment) {
+                spreads.push((&attachment.entry.name, spread));
+            }
+        }
+        let Some(((first, expected), others)) = spreads.split_first() else {
+            return;
+        };
+        for (name, _) in others.iter().filter(|(_, spread)| spread != expected) {
+            let message =
+                format!("the static IPs on networks `{first}` and `{name}` lie in different AZs");
+            findings.push(
+                name.finding(Rule::StaticIp, message)
+                    .with_related(first.span(), "the other")
+                    .with_help("in each AZ, list as many addresses on one network as on the other")
+                    .about(visit.topic(&format!("networks/name={name}/static_ips/azs"))),
+            );
+        }
+    }
+}
+
+/// None unless each instance has an address here, and each address one possible AZ.
+fn spread<'a>(group: &Group, Attachment { entry, network }: &Attachment<'a>) -> Option<Spread<'a>> {
+    if network.kind != NetworkKind::Manual {
+        return None;
+    }
+    let mut spread = Spread::new();
+    for address in entry
+        .static_ranges()?
+        .into_iter()
+        .flat_map(|(_, range)| range)
+    {
+        let mut azs = network
+            .subnet_of(address)?
+            .azs
+            .iter()
+            .filter(|az| group.azs.contains(az));
+        let (Some(az), None) = (azs.next(), azs.next()) else {
+            return None;
+        };
+        *spread.entry(az.as_str()).or_default() += 1;
+    }
+    (spread.values().sum::<usize>() == group.instances).then_some(spread)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, with_cloud, with_group};
+
+    const CLOUD: &str = "
+azs: [{name: z1}, {name: z2}]
+networks:
+- {name: a, subnets: [{az: z1, range: 10.0.1.0/24, static: [10.0.1.9]}, {az: z2, range: 10.0.2.0/24}]}
+- name: b
+  subnets:
+  - {az: z1, range: 10.1.1.0/24, static: [10.1.1.9]}
+  - {az: z2, range: 10.1.2.0/24, static: [10.1.2.9]}
+";
+
+    fn paired_with(address: &str) -> Vec<String> {
+        let first = "{name: a, default: [dns, gateway], static_ips: [10.0.1.9]}";
+        let keys =
+            format!("azs: [z1, z2], networks: [{first}, {{name: b, static_ips: [{address}]}}]");
+        with_cloud(CLOUD, &with_group(&keys))
+    }
+
+    #[test]
+    fn an_instance_has_all_its_addresses_in_one_az() {
+        assert_eq!(paired_with("10.1.2.9"), ["static-ip:2"]);
+        assert_eq!(paired_with("10.1.1.9"), NONE);
+        assert_eq!(paired_with("((address))"), NONE);
+    }
+}

@@ -1,0 +1,127 @@
+//! A vip network that is a group's default, or that has its addresses from nowhere or from two places.
+
+use super::{Attachment, attachments};
+use crate::bosh::manifest::NetworkKind;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::walk::{Check, GroupVisit};
+
+#[derive(Default)]
+pub struct VipMisuse;
+
+impl Check for VipMisuse {
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let Some(cloud) = &visit.subject.world.cloud else {
+            return;
+        };
+        if visit.instances.is_empty() || !visit.group.unknowns().is_empty() {
+            return;
+        }
+        for attachment in attachments(cloud, visit.group) {
+            if attachment.network.kind != NetworkKind::Vip {
+                continue;
+            }
+            for finding in [as_default(&attachment), address_fault(visit, &attachment)]
+                .into_iter()
+                .flatten()
+            {
+                findings.push(
+                    finding
+                        .with_related(attachment.network.name.span(), "the network")
+                        .about(visit.topic(&format!("networks/name={}", attachment.entry.name))),
+                );
+            }
+        }
+    }
+}
+
+fn as_default(Attachment { entry, .. }: &Attachment<'_>) -> Option<Diagnostic> {
+    if entry.defaults.is_empty() {
+        return None;
+    }
+    let message = format!(
+        "the vip network `{}` cannot be a group's default, or its only network",
+        entry.name
+    );
+    let help = "put the group on a manual or dynamic network too, with `default: [dns, gateway]`";
+    Some(
+        entry
+            .name
+            .finding(Rule::NetworkDefault, message)
+            .with_help(help),
+    )
+}
+
+fn address_fault(
+    visit: &GroupVisit<'_>,
+    Attachment { entry, network }: &Attachment<'_>,
+) -> Option<Diagnostic> {
+    let name = &entry.name;
+    let has_pool = !network.subnets.is_empty();
+    let (message, help) = match (entry.node.given("static_ips"), has_pool) {
+        (None, false) => (
+            format!("nothing gives an address on the vip network `{name}`"),
+            "list `static_ips` here, or give the network `subnets` with `static`",
+        ),
+        (Some(_), true) => (
+            format!(
+                "both `static_ips` and the cloud config give addresses on the vip network `{name}`"
+            ),
+            "remove `static_ips`, or the network's `subnets`",
+        ),
+        (None, true) => {
+            let pooled = network.azs();
+            let mut azs = visit
+                .instances
+                .iter()
+                .filter_map(|instance| instance.az.as_ref());
+            let az = azs.find(|az| !pooled.contains(az))?;
+            (
+                format!("the vip network `{name}` has no addresses in AZ `{az}`"),
+                "give it a subnet with that `az` and `static`",
+            )
+        }
+        (Some(_), false) => return None,
+    };
+    Some(name.finding(Rule::StaticIp, message).with_help(help))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, with_cloud, with_group};
+
+    const CLOUD: &str = "
+azs: [{name: z1}, {name: z2}]
+networks:
+- {name: net, subnets: [{azs: [z1, z2], range: 10.0.0.0/24}]}
+- {name: bare, type: vip}
+- {name: pool, type: vip, subnets: [{az: z1, static: [203.0.113.5]}]}
+";
+
+    fn beside_net(az: &str, entry: &str) -> Vec<String> {
+        let keys =
+            format!("azs: [{az}], networks: [{{name: net, default: [dns, gateway]}}, {entry}]");
+        with_cloud(CLOUD, &with_group(&keys))
+    }
+
+    #[test]
+    fn a_vip_network_is_never_the_default() {
+        let alone = with_group("azs: [z1], networks: [{name: pool}]");
+        assert_eq!(with_cloud(CLOUD, &alone), ["network-default:2"]);
+    }
+
+    #[test]
+    fn its_addresses_come_from_one_place() {
+        assert_eq!(beside_net("z1", "{name: bare}"), ["static-ip:2"]);
+        assert_eq!(
+            beside_net("z1", "{name: pool, static_ips: [203.0.113.5]}"),
+            ["static-ip:2"]
+        );
+        assert_eq!(beside_net("z2", "{name: pool}"), ["static-ip:2"]);
+        assert_eq!(beside_net("z1", "{name: pool}"), NONE);
+        assert_eq!(
+            beside_net("z1", "{name: bare, static_ips: [203.0.113.5]}"),
+            NONE
+        );
+        assert_eq!(beside_net("z1", "{name: bare, static_ips: ((ips))}"), NONE);
+    }
+}
