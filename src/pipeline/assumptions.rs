@@ -1,6 +1,6 @@
 //! Notes on what was assumed, because only a Director knows it.
 
-use crate::bosh::manifest::{CloudConfig, NetworkKind, Subnet};
+use crate::bosh::manifest::{Addon, CloudConfig, Deployment, Name, NetworkKind, Stemcell, Subnet};
 use crate::bosh::plan::{Resolution, World};
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
@@ -12,12 +12,35 @@ pub fn of_validate(world: &World) -> Vec<Diagnostic> {
     if world.deployment.is_sketch {
         return Vec::new();
     }
+    let mut notes = guessed_systems(&world.deployment);
     if let Some(cloud) = &world.cloud {
-        return left_to_the_director(cloud);
+        notes.extend(left_to_the_director(cloud));
+        return notes;
     }
     let message =
         "without a cloud config, VM types, disk types, networks and AZs are taken on trust";
-    vec![assumed("cloud config", message).with_help("pass --cloud-config")]
+    notes.push(assumed("cloud config", message).with_help("pass --cloud-config"));
+    notes
+}
+
+fn guessed_systems(deployment: &Deployment) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
+    if !deployment.addons.iter().any(Addon::filters_by_os) {
+        return notes;
+    }
+    for entry in deployment.root.items_of("stemcells") {
+        if let Some(name) = Name::at(entry, "name")
+            && !Stemcell(entry).states_its_os()
+        {
+            let message =
+                format!("to place addons, the OS of stemcell `{name}` is taken from its name");
+            notes.push(
+                name.finding(Rule::AssumedValue, message)
+                    .with_help("add its `os`"),
+            );
+        }
+    }
+    notes
 }
 
 /// What a Director refuses to go without, unless another config or its own settings make up for it.
@@ -53,7 +76,7 @@ pub fn of_render(
     jobs: &[Evaluated<'_>],
     ruby_version: Option<&str>,
 ) -> Vec<Diagnostic> {
-    let mut notes = Vec::new();
+    let mut notes = guessed_systems(&world.deployment);
     if world.cloud.is_none() && jobs.iter().any(|job| sees_addresses(job.task.job)) {
         let message = "without a cloud config, addresses come from the documentation ranges, \
                        and a disk type has 1024 MB";

@@ -90,6 +90,7 @@ const RULES: &[(Stage, Runner)] = &[
     (Render, run::<properties::renamed::Renamed>),
     (Render, run::<properties::retyped::Retyped>),
     (Lint,   run::<releases::built_in_only::BuiltInOnly>),
+    (Lint,   run::<releases::exported_from::ExportedFrom>),
     (Lint,   run::<networks::subnet_addresses::SubnetAddresses>),
     (Lint,   run::<networks::subnet_clash::SubnetClash>),
     (Lint,   run::<networks::subnet_azs::SubnetAzs>),

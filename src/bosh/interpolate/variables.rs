@@ -21,6 +21,8 @@ pub struct Variables {
     given: IndexMap<String, Given>,
     /// The vars store, which yields to every source but those below.
     pub stored: Map,
+    /// The bosh CLI then generates what is declared, and CredHub sees none of it.
+    pub has_store: bool,
     /// Has what the bosh CLI leaves to the Director.
     pub credhub: Option<Arc<CredHub>>,
     pub reach: Reach,
@@ -59,6 +61,7 @@ impl Variables {
         }
         if let Some(path) = &layers.store {
             variables.stored = store_in(documents, path, warnings)?;
+            variables.has_store = true;
         }
         if let Some(fallback) = &layers.fallback {
             let lender = Self::load(fallback, documents, warnings)?;
@@ -84,6 +87,11 @@ impl Variables {
             Some(credential) => Some(&credential.value),
             None => Some(&self.lent.get(name)?.value),
         }
+    }
+
+    /// Whether the bosh CLI has or makes a declared variable's value, and so drops its declaration.
+    pub fn is_settled_by_the_cli(&self, name: &str) -> bool {
+        self.has_store || self.own(name).is_some()
     }
 
     /// The value that the bosh CLI has for this deployment.

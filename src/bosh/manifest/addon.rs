@@ -42,6 +42,13 @@ impl Addon {
         found
     }
 
+    pub fn filters_by_os(&self) -> bool {
+        let mut filters = ["include", "exclude"]
+            .iter()
+            .filter_map(|side| self.node.get(side));
+        filters.any(|filter| !filter.items_of("stemcell").is_empty())
+    }
+
     /// `jobs` are those that the group has so far, earlier addons' included.
     pub fn applies(&self, deployment: &Deployment, group: &Group, jobs: &[&JobEntry]) -> bool {
         let candidate = Candidate {
@@ -100,9 +107,10 @@ impl Candidate<'_> {
             "deployments" => names(entry, &deployment.name),
             "instance_groups" => names(entry, &group.name),
             "jobs" => jobs.iter().any(|job| names_job(entry, job)),
-            "stemcell" => deployment
-                .stemcell_os(group)
-                .is_some_and(|os| os.is_at(entry, "os")),
+            "stemcell" => match (deployment.stemcell(group), Name::at(entry, "os")) {
+                (Some(stemcell), Some(os)) => stemcell.has_os(&os),
+                _ => false,
+            },
             "networks" => group
                 .networks
                 .iter()

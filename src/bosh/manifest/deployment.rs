@@ -1,6 +1,6 @@
 //! The deployment manifest.
 
-use super::{Addon, Name, ip};
+use super::{Addon, Name, Stemcell, ip};
 use crate::bosh::interpolate::pointer;
 use crate::yaml::Node;
 
@@ -74,23 +74,31 @@ impl Deployment {
         }
     }
 
+    /// The manifest, then the runtime configs.
+    pub fn files(&self) -> impl Iterator<Item = &Node> {
+        [&self.root].into_iter().chain(&self.runtime_configs)
+    }
+
     /// The entries of `releases`, the manifest's before the runtime configs'.
     pub fn releases(&self) -> impl Iterator<Item = &Node> {
-        let files = [&self.root].into_iter().chain(&self.runtime_configs);
-        let listed = files.flat_map(|file| file.items_of("releases"));
+        let listed = self.files().flat_map(|file| file.items_of("releases"));
         self.root.get("release").into_iter().chain(listed)
     }
 
-    pub fn release_version(&self, release: &Name) -> Option<Name> {
-        let entry = self.releases().find(|entry| release.is_at(entry, "name"))?;
-        Name::at(entry, "version")
+    pub fn release_entry(&self, release: &Name) -> Option<&Node> {
+        self.releases().find(|entry| release.is_at(entry, "name"))
     }
 
-    pub fn stemcell_os(&self, group: &Group) -> Option<Name> {
+    pub fn release_version(&self, release: &Name) -> Option<Name> {
+        Name::at(self.release_entry(release)?, "version")
+    }
+
+    pub fn stemcell(&self, group: &Group) -> Option<Stemcell<'_>> {
         let alias = Name::at(&group.node, "stemcell")?;
-        let stemcells = self.root.items_of("stemcells");
-        let entry = stemcells.iter().find(|entry| alias.is_at(entry, "alias"))?;
-        Name::at(entry, "os")
+        let mut entries = self.root.items_of("stemcells").iter();
+        entries
+            .find(|entry| alias.is_at(entry, "alias"))
+            .map(Stemcell)
     }
 }
 

@@ -35,7 +35,21 @@ impl Check for ConflictingKeys {
                 what: "this stemcell",
                 path: &item_path("/stemcells", index, map),
             };
-            check_choice(&stemcell, &["os", "name"], Choice::ExactlyOne, findings);
+            if map.get("name").is_none() {
+                check_choice(&stemcell, &["os"], Choice::ExactlyOne, findings);
+            }
+        }
+        let mut tags = deployment
+            .runtime_configs
+            .iter()
+            .filter_map(|config| config.entry("tags"));
+        if let (Some((first, _)), Some((second, _))) = (tags.next(), tags.next()) {
+            findings.push(
+                second
+                    .finding(Rule::ConflictingKeys, "two runtime configs have `tags`")
+                    .with_related(&first.span, "the first")
+                    .with_help("keep them all in one"),
+            );
         }
         if let Some(features) = deployment.root.get("features") {
             check_dns_features(features, findings);

@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 
-use crate::bosh::manifest::{Group, Name};
+use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::{Check, GroupVisit};
 
 /// The lists of a cloud config, each with what it calls an entry.
-const CLOUD_LISTS: [(&str, &str); 5] = [
+const CLOUD_LISTS: [(&str, &str); 4] = [
     ("azs", "AZ"),
-    ("networks", "network"),
     ("vm_types", "VM type"),
     ("vm_extensions", "VM extension"),
     ("disk_types", "disk type"),
@@ -22,20 +21,23 @@ pub struct DuplicateName;
 impl Check for DuplicateName {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
-        for file in std::iter::once(&deployment.root).chain(&deployment.runtime_configs) {
-            for (list, noun) in [("releases", "release"), ("variables", "variable")] {
-                let names = Name::of_entries(file, list, "name");
-                check_list(&names, noun, &format!("/{list}/name"), findings);
-            }
-        }
+        let releases = Name::of_entries(&deployment.root, "releases", "name");
+        check_list(&releases, "release", "/releases/name", findings);
+        check_variables(subject, findings);
         let aliases = Name::of_entries(&deployment.root, "stemcells", "alias");
         check_list(&aliases, "stemcell alias", "/stemcells/alias", findings);
         if let Some(cloud) = &subject.world.cloud {
             for (list, noun) in CLOUD_LISTS {
                 check_list(&cloud.names(list), noun, &format!("/{list}/name"), findings);
             }
+            check_labels(&cloud.names("networks"), "network", findings);
         }
-        check_groups(&deployment.groups, findings);
+        let groups: Vec<Name> = deployment
+            .groups
+            .iter()
+            .map(|group| group.name.clone())
+            .collect();
+        check_labels(&groups, "instance group", findings);
     }
 
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
@@ -63,9 +65,23 @@ fn check_list(names: &[Name], noun: &str, path: &str, findings: &mut Vec<Diagnos
     }
 }
 
-fn check_groups(groups: &[Group], findings: &mut Vec<Diagnostic>) {
+/// The Director joins the lists of all documents. The bosh CLI has dropped from each list the
+/// variables that it has a value for.
+fn check_variables(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+    let mut joined = Vec::new();
+    for file in subject.world.deployment.files() {
+        let (settled, sent): (Vec<Name>, Vec<Name>) = Name::of_entries(file, "variables", "name")
+            .into_iter()
+            .partition(|name| subject.variables.is_settled_by_the_cli(name.as_str()));
+        check_list(&settled, "variable", "/variables/name", findings);
+        joined.extend(sent);
+    }
+    check_list(&joined, "variable", "/variables/name", findings);
+}
+
+fn check_labels(names: &[Name], noun: &str, findings: &mut Vec<Diagnostic>) {
     let mut seen: HashMap<String, &Name> = HashMap::new();
-    for Group { name, .. } in groups {
+    for name in names {
         if !name.is_known() {
             continue;
         }
@@ -75,9 +91,9 @@ fn check_groups(groups: &[Group], findings: &mut Vec<Diagnostic>) {
             continue;
         };
         let message = if name == first {
-            format!("instance group `{name}` is listed twice")
+            format!("{noun} `{name}` is listed twice")
         } else {
-            format!("instance groups `{name}` and `{first}` have the same name in DNS")
+            format!("{noun}s `{name}` and `{first}` have the same name in DNS")
         };
         findings.push(
             name.finding(Rule::DuplicateName, message)

@@ -1,12 +1,24 @@
-//! A group's `azs` or `networks` with nothing in it.
+//! `stemcells`, or a group's `azs` or `networks`, with nothing in it.
 
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
 use crate::rules::walk::{Check, GroupVisit};
 
 #[derive(Default)]
 pub struct EmptyList;
 
 impl Check for EmptyList {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        if let Some((key, list)) = subject.world.deployment.root.entry("stemcells")
+            && list.as_list() == Some(&[])
+        {
+            let finding = list
+                .or_key(key)
+                .finding(Rule::InvalidValue, "`stemcells` is empty");
+            findings.push(finding.with_help("list at least one"));
+        }
+    }
+
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let group = visit.group;
         for name in ["azs", "networks"] {
@@ -34,5 +46,11 @@ mod tests {
         assert_eq!(in_manifest(&with_group("azs: []")), ["invalid-value:2"]);
         assert_eq!(in_manifest(&with_group("azs: [z1]")), NONE);
         assert_eq!(in_manifest(&with_group("azs: ((azs))")), NONE);
+    }
+
+    #[test]
+    fn a_deployment_needs_a_stemcell() {
+        let found = in_manifest("stemcells: []\ninstance_groups: []");
+        assert!(found.contains(&"invalid-value:1".to_owned()), "{found:?}");
     }
 }

@@ -1,23 +1,51 @@
-//! Names of instance groups from which the Director cannot make a DNS label.
+//! Names that the Director refuses, or from which it cannot make a DNS label.
 
+use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::Subject;
+use crate::rules::walk::{Check, GroupVisit, NetworkVisit};
 
 #[derive(Default)]
 pub struct InvalidDnsName;
 
 impl Check for InvalidDnsName {
-    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let name = &visit.group.name;
-        let label = name.dns_label();
-        if name.is_known() && (label.is_empty() || label.trim_matches('-') != label) {
-            let message = format!("instance group `{name}` has no valid name in DNS");
-            findings.push(
-                name.finding(Rule::InvalidValue, message)
-                    .with_help("start and end it with a letter or a digit"),
-            );
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        if let Some(name) = Name::at(&subject.world.deployment.root, "name") {
+            findings.extend(foreign_sign(&name).or_else(|| invalid_label("deployment", &name)));
         }
     }
+
+    fn visit_network(&mut self, visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        findings.extend(invalid_label("network", &visit.network.name));
+    }
+
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        findings.extend(invalid_label("instance group", &visit.group.name));
+    }
+}
+
+fn foreign_sign(name: &Name) -> Option<Diagnostic> {
+    let mut signs = name.as_str().chars();
+    if !name.is_known() || signs.all(|c| c.is_ascii_alphanumeric() || "-_+.".contains(c)) {
+        return None;
+    }
+    let message = format!("`{name}` cannot be the name of a deployment");
+    Some(
+        name.finding(Rule::InvalidValue, message)
+            .with_help("use only letters, digits and `-_+.`"),
+    )
+}
+
+fn invalid_label(noun: &str, name: &Name) -> Option<Diagnostic> {
+    let label = name.dns_label();
+    if !name.is_known() || (!label.is_empty() && label.trim_matches('-') == label) {
+        return None;
+    }
+    let message = format!("{noun} `{name}` has no valid name in DNS");
+    Some(
+        name.finding(Rule::InvalidValue, message)
+            .with_help("start and end it with a letter or a digit"),
+    )
 }
 
 #[cfg(test)]
@@ -33,5 +61,26 @@ mod tests {
         assert_eq!(named("web_"), ["invalid-value:1"]);
         assert_eq!(named("web_1"), NONE);
         assert_eq!(named("((env))_"), NONE);
+    }
+
+    #[test]
+    fn so_do_a_deployment_s_and_a_network_s() {
+        use crate::rules::testing::{in_cloud, without_groups};
+        for wrong in ["demo-", "_demo", "my demo"] {
+            assert_eq!(
+                in_manifest(&without_groups(&format!("name: {wrong}"))),
+                ["invalid-value:1"]
+            );
+        }
+        assert_eq!(in_manifest(&without_groups("name: my_demo.1")), NONE);
+        assert_eq!(in_manifest(&without_groups("name: ((env))-")), NONE);
+        assert_eq!(
+            in_cloud("networks: [{name: pub_, type: vip}]"),
+            ["invalid-value:1"]
+        );
+        assert_eq!(
+            in_cloud("networks: [{name: a_b, type: vip}, {name: A-b, type: vip}]"),
+            ["duplicate-name:1"]
+        );
     }
 }

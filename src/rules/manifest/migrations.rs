@@ -1,4 +1,5 @@
-//! Entries of `migrated_from` whose group is still there, or is claimed by another.
+//! Entries of `migrated_from` whose group is still there or is claimed by another, or whose AZ
+//! the new group lacks.
 
 use std::collections::HashMap;
 
@@ -28,6 +29,7 @@ impl Check for Migrations {
 
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let name = &visit.group.name;
+        check_azs(visit, findings);
         for old in Name::of_entries(&visit.group.node, "migrated_from", "name") {
             if old == *name {
                 continue;
@@ -59,6 +61,30 @@ impl Check for Migrations {
     }
 }
 
+fn check_azs(visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    let group = visit.group;
+    if group
+        .node
+        .get("azs")
+        .is_some_and(|azs| !azs.unknowns().is_empty())
+    {
+        return;
+    }
+    for az in Name::of_entries(&group.node, "migrated_from", "az") {
+        if az.is_known() && !group.azs.contains(&az) {
+            let message = format!(
+                "`{}` takes over instances in AZ `{az}`, but is not in it",
+                group.name
+            );
+            findings.push(
+                az.finding(Rule::InvalidValue, message)
+                    .with_help("add it to the group's `azs`")
+                    .about(visit.topic(&format!("migrated_from/az={az}"))),
+            );
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use crate::rules::testing::{NONE, in_manifest};
@@ -82,5 +108,18 @@ mod tests {
     fn a_group_may_migrate_from_itself() {
         assert_eq!(migrating("a", "old"), NONE);
         assert_eq!(migrating("((old))", "old"), NONE);
+    }
+
+    #[test]
+    fn the_old_instances_az_is_one_of_the_group_s() {
+        use crate::rules::testing::with_group;
+        let from = |az| {
+            in_manifest(&with_group(&format!(
+                "azs: [z1], migrated_from: [{{name: old, az: {az}}}]"
+            )))
+        };
+        assert_eq!(from("z2"), ["invalid-value:2"]);
+        assert_eq!(from("z1"), NONE);
+        assert_eq!(from("((az))"), NONE);
     }
 }

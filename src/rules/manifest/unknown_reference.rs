@@ -12,8 +12,16 @@ pub struct UnknownReference;
 impl Check for UnknownReference {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
-        for file in std::iter::once(&deployment.root).chain(&deployment.runtime_configs) {
-            let Some(releases) = Listed::releases(file) else {
+        for file in deployment.files() {
+            // Only a sketch may leave its releases unlisted.
+            let is_bare_config =
+                file.get("releases").is_none() && !std::ptr::eq(file, &deployment.root);
+            let listed = if is_bare_config {
+                Listed::of("release", &[], "name")
+            } else {
+                Listed::releases(file)
+            };
+            let Some(releases) = listed else {
                 continue;
             };
             for addon in &deployment.addons {

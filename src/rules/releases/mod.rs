@@ -1,6 +1,7 @@
 //! The releases that are listed, and those that are supplied.
 
 pub mod built_in_only;
+pub mod exported_from;
 pub mod other_jobs;
 pub mod other_version;
 pub mod package_conflict;

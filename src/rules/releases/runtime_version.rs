@@ -1,4 +1,6 @@
-//! Releases of a runtime config whose version is not exact, or is not the manifest's.
+//! Releases of a runtime config whose version is not exact, or is not the one that the deployment has.
+
+use std::collections::{HashMap, HashSet};
 
 use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
@@ -12,63 +14,119 @@ pub struct RuntimeVersion;
 impl Check for RuntimeVersion {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
+        let mut versions: HashMap<String, Name> = HashMap::new();
+        for (name, version) in listed(&deployment.root) {
+            versions.insert(name.as_str().to_owned(), version);
+        }
         for config in &deployment.runtime_configs {
-            for release in config.items_of("releases") {
-                if let Some(name) = Name::at(release, "name")
-                    && let Some(version) = Name::at(release, "version")
-                    && version.is_known()
-                    && let Some(finding) = fault(&deployment.root, &name, &version)
-                {
-                    findings.push(finding.about(Topic::Release(name.to_string())));
-                }
+            let used = used_releases(subject, config);
+            for (name, version) in listed(config) {
+                let fault = if is_latest(&version) {
+                    Some(inexact(&name, &version))
+                } else if used.contains(name.as_str()) {
+                    let first = versions
+                        .entry(name.as_str().to_owned())
+                        .or_insert(version.clone());
+                    conflict(&name, first, &version)
+                } else {
+                    None
+                };
+                findings.extend(fault.map(|fault| fault.about(Topic::Release(name.to_string()))));
             }
         }
     }
 }
 
-fn fault(manifest: &Node, name: &Name, version: &Name) -> Option<Diagnostic> {
-    if is_latest(version) {
-        let message = format!("a runtime config must give an exact version of release `{name}`");
-        return Some(version.finding(Rule::InvalidValue, message));
+/// Each release's name and version.
+fn listed(file: &Node) -> impl Iterator<Item = (Name, Name)> {
+    let entries = file
+        .get("release")
+        .into_iter()
+        .chain(file.items_of("releases"));
+    entries.filter_map(|entry| Name::at(entry, "name").zip(Name::at(entry, "version")))
+}
+
+/// A release of the config joins the deployment only through an addon that applies to it.
+fn used_releases<'a>(subject: &Subject<'a>, config: &Node) -> HashSet<&'a str> {
+    let addons = &subject.world.deployment.addons;
+    let mut used = HashSet::new();
+    for (_, planned) in subject.plan.jobs() {
+        if let Some(position) = planned.addon
+            && config.items_of("addons").contains(&addons[position].node)
+        {
+            used.extend(planned.entry.release.as_ref().map(Name::as_str));
+        }
     }
-    let mut entries = manifest.items_of("releases").iter();
-    let entry = entries.find(|entry| Name::at(entry, "name").as_ref() == Some(name))?;
-    let ours = Name::at(entry, "version")?;
-    if !ours.is_known() || ours == *version || is_latest(&ours) {
+    used
+}
+
+fn inexact(name: &Name, version: &Name) -> Diagnostic {
+    let message = format!("a runtime config must give an exact version of release `{name}`");
+    version
+        .finding(Rule::InvalidValue, message)
+        .with_help("name the version that is uploaded")
+}
+
+fn conflict(name: &Name, first: &Name, version: &Name) -> Option<Diagnostic> {
+    let is_open =
+        !first.is_known() || !version.is_known() || is_latest(first) || first.as_str() == "create";
+    if is_open || first == version {
         return None;
     }
     let message =
-        format!("release `{name}` is `{ours}` here, but `{version}` in the runtime config");
+        format!("release `{name}` is `{first}` here, but `{version}` in a runtime config");
     Some(
-        ours.finding(Rule::ConflictingKeys, message)
+        first
+            .finding(Rule::ConflictingKeys, message)
             .with_related(version.span(), "the runtime config's")
             .with_help("use one version in both"),
     )
 }
 
 fn is_latest(version: &Name) -> bool {
-    version.as_str().ends_with("latest")
+    version.as_str().rsplit(['.', '_']).next() == Some("latest")
 }
 
 #[cfg(test)]
 mod tests {
     use crate::inputs::Inputs;
-    use crate::rules::testing::{NONE, without_groups};
+    use crate::rules::testing::NONE;
     use crate::test_support::{Folder, findings};
 
-    fn versions(in_manifest: &str, in_config: &str) -> Vec<String> {
+    fn config(version: &str, job: &str, group: &str) -> String {
+        format!(
+            "addons: [{{name: x, jobs: [{{name: {job}, release: a}}], include: {{instance_groups: [{group}]}}}}]\n\
+             releases: [{{name: a, version: {version}}}]"
+        )
+    }
+
+    fn check(releases: &str, configs: &[String]) -> Vec<String> {
         let folder = Folder::new();
-        let manifest = without_groups(&format!("releases: [{{name: a, version: {in_manifest}}}]"));
-        let config = format!("releases:\n- {{name: a, version: {in_config}}}");
-        let path = folder.write("runtime.yml", &config);
-        findings(&Inputs::from_text("m.yml", manifest).runtime_config(path))
+        let manifest =
+            format!("releases: [{releases}]\ninstance_groups: [{{name: web, jobs: []}}]");
+        let mut inputs = Inputs::from_text("m.yml", manifest);
+        for (number, config) in configs.iter().enumerate() {
+            inputs = inputs.runtime_config(folder.write(&format!("{number}.yml"), config));
+        }
+        findings(&inputs)
+    }
+
+    fn versions(in_manifest: &str, in_config: &str) -> Vec<String> {
+        check(
+            &format!("{{name: a, version: {in_manifest}}}"),
+            &[config(in_config, "j", "web")],
+        )
     }
 
     #[test]
-    fn the_version_is_exact_and_the_same_in_both() {
+    fn the_version_is_exact_and_the_same_in_all() {
         assert_eq!(versions("1", "latest"), ["invalid-value:2"]);
         assert_eq!(versions("1", "2"), ["conflicting-keys:1"]);
         assert_eq!(versions("1", "1"), NONE);
+        assert_eq!(
+            check("", &[config("1", "j", "web"), config("2", "k", "web")]),
+            ["conflicting-keys:2"]
+        );
     }
 
     #[test]
@@ -76,5 +134,13 @@ mod tests {
         assert_eq!(versions("latest", "2"), NONE);
         assert_eq!(versions("((version))", "2"), NONE);
         assert_eq!(versions("1", "((version))"), NONE);
+    }
+
+    #[test]
+    fn an_addon_for_others_brings_no_release() {
+        assert_eq!(
+            check("{name: a, version: 1}", &[config("2", "j", "other")]),
+            NONE
+        );
     }
 }
