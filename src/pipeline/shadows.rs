@@ -153,9 +153,8 @@ impl<'a> Shadowed<'a> {
             instances.push(instance.seen_as(spec, replacer.replace(&instance.vm, twin)));
         }
         let plan = Plan {
-            groups: Vec::new(),
             az_numbers: replacer.replace(&self.plan.az_numbers, twin),
-            findings: Vec::new(),
+            ..Plan::default()
         };
         Stage {
             plan,

@@ -2,6 +2,7 @@
 //!
 //! To add one, implement [`Check`](walk::Check) in a new file and list it in [`RULES`].
 
+mod links;
 mod manifest;
 mod networks;
 pub mod properties;
@@ -82,6 +83,7 @@ const RULES: &[(Stage, Runner)] = &[
     (Render, run::<releases::unlisted::Unlisted>),
     (Render, run::<releases::package_conflict::PackageConflict>),
     (Render, run::<manifest::unknown_link::UnknownLink>),
+    (Render, run::<links::conflicting_entry::ConflictingEntry>),
     (Render, run::<properties::schema::SchemaViolation>),
     (Render, run::<properties::free_ini::FreeIni>),
     (Render, run::<properties::hidden::Hidden>),
@@ -97,6 +99,7 @@ const RULES: &[(Stage, Runner)] = &[
     (Lint,   run::<networks::compilation::Compilation>),
     (Lint,   run::<networks::static_ip_spread::StaticIpSpread>),
     (Lint,   run::<networks::vip_misuse::VipMisuse>),
+    (Lint,   run::<links::errand_provider::ErrandProvider>),
     (Lint,   run::<variables::ca_order::CaOrder>),
     (Lint,   run::<variables::undeclared_ca::UndeclaredCa>),
     (Lint,   run::<variables::invalid_declaration::InvalidDeclaration>),

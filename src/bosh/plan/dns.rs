@@ -138,6 +138,20 @@ impl Names {
         }
     }
 
+    /// Each instance's number by its id, where short names need them.
+    pub fn instance_numbers(&self, scope: &Scope<'_>, instances: &[Instance]) -> Node {
+        if !self.features.short_dns {
+            return Node::default();
+        }
+        let numbers = self.instances_before[scope.position] + 1..;
+        Node::map(
+            instances
+                .iter()
+                .zip(numbers)
+                .map(|(instance, number)| (instance.id.clone(), number.into())),
+        )
+    }
+
     pub fn query(&self, scope: &Scope<'_>) -> Query {
         if !self.features.short_dns {
             return Query {

@@ -23,7 +23,8 @@ use indexmap::IndexMap;
 pub use derived::COMPUTED;
 pub use jobs::all_entries;
 pub use joins::{may_be_joined, needed_for};
-pub use links::{declared_by as provided_links, unknown_link};
+pub use links::entry::{is_manual as is_manual_link, is_shared as is_shared_link};
+pub use links::{VariableLink, declared_by as provided_links, unknown_link};
 pub use placement::{Instance, check_limits};
 pub use stages::place;
 
@@ -48,8 +49,10 @@ pub struct World {
     pub unread_neighbours: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Plan {
     pub groups: Vec<PlannedGroup>,
+    pub variable_links: Vec<VariableLink>,
     /// The number of each AZ in DNS queries.
     pub az_numbers: Node,
     /// What planning ran into. With an error among them, the Director would render nothing.

@@ -118,6 +118,7 @@ impl Offered<'_> {
             draft.findings.extend(resolved.findings);
             plans.push(Plan {
                 groups: draft.groups,
+                variable_links: resolved.variable_links,
                 az_numbers: names.az_numbers,
                 findings: draft.findings,
             });

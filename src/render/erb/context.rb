@@ -109,7 +109,11 @@ module Jobsmith
       Trace.saw(@unknowns[@query ? "query" : "address"], opaque: true)
       return @content["address"] unless @query
 
+      uuid, numbers = criteria[:uuid], @query["numbers"]
+      return "#{uuid}.#{@query["suffix"]}" if uuid && !numbers
+
       terms = [
+        *("m#{numbers.fetch(uuid) { raise UnknownInstance }}" if uuid),
         *criteria[:azs]&.map { |az| az_term(az) },
         *@query["terms"],
         STATUS_TERMS.fetch(criteria[:status], "s0"),
@@ -125,6 +129,10 @@ module Jobsmith
   end
 
   class UnknownAz < RuntimeError; end
+  class UnknownInstance < RuntimeError; end
+
+  # A link that is given by hand, with no `instances`.
+  class HollowLink < NoMethodError; end
 
   # `spec` and what is inside it. Templates list a network's members with `methods(false)`.
   class Spec < OpenStruct
@@ -181,6 +189,7 @@ module Jobsmith
       content = @inputs.link(name)
       unknowns = @inputs.unknowns.dig("links", name) || {}
       known = content.is_a?(Hash) && content.key?("instances")
+      raise HollowLink.new("undefined method 'map' for nil", name) if known && !content["instances"]
       return Link.new(name, content, unknowns, @inputs.az_numbers) if known
 
       Trace.saw(unknowns, opaque: true)

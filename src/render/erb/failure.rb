@@ -43,6 +43,8 @@ module Jobsmith
       when JobsmithContext::UnknownLink
         link = @error.instance_variable_get(:@name)
         ["link-missing", "it reads the link `#{link}`, which the job does not have"]
+      when HollowLink
+        ["link-missing", "it reads the link `#{@error.name}`, which is given without `instances`"]
       when NameError then missing_library(@error.name) || ["template-failed", undefined_name]
       when LoadError
         missing_library(@error.path) || ["template-failed", "cannot load `#{@error.path}`"]
@@ -78,6 +80,7 @@ module Jobsmith
     def other_message
       return "it is not valid Ruby (syntax error)" if @error.is_a?(SyntaxError)
       return "link.address was asked for an AZ that does not exist" if @error.is_a?(UnknownAz)
+      return "link.address was asked for an id that the link lacks" if @error.is_a?(UnknownInstance)
       return "a map has no key `#{@error.key}`" if missing_key?
       return "it called exit" if @error.is_a?(SystemExit) && @error.message == "exit"
       return @error.message if (@raised = raised_by_template?)

@@ -2,7 +2,7 @@
 
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::World;
-use crate::yaml::{Node, Value};
+use crate::yaml::Node;
 
 /// A link that is given by hand needs no provider.
 pub fn is_manual(entry: &Node) -> bool {
@@ -16,14 +16,7 @@ pub fn foreign_deployment(home: &World, entry: &Node) -> Option<Name> {
     Name::at(entry, "deployment").filter(|name| *name != home.deployment.name)
 }
 
-/// The Director stores `shared` in a boolean column, which takes some words and 0 for false.
+/// Only the boolean shares. The text "true" does not.
 pub fn is_shared(entry: &Node) -> bool {
-    match entry.get("shared").map(|shared| &shared.value) {
-        Some(Value::Bool(flag)) => *flag,
-        Some(Value::Int(number)) => *number != 0,
-        Some(Value::Str(text)) => {
-            !["", "0", "f", "false", "n", "no"].contains(&text.to_lowercase().as_str())
-        }
-        _ => false,
-    }
+    entry.get("shared").and_then(Node::as_bool) == Some(true)
 }

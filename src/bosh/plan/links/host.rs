@@ -130,6 +130,10 @@ impl<'a> Host<'a> {
         Node::map([
             ("terms", Node::list(query.network_term)),
             ("suffix", query.suffix),
+            (
+                "numbers",
+                self.names.instance_numbers(scope, &planned.instances),
+            ),
             ("unresolved", unresolved.into()),
         ])
     }

@@ -4,6 +4,7 @@ pub mod entry;
 mod host;
 mod providers;
 mod search;
+mod variables;
 
 use std::collections::HashMap;
 
@@ -13,6 +14,7 @@ pub use host::Host;
 use host::Viewpoint;
 pub use providers::{Provider, collect, declared_by, group_count};
 use search::{Miss, Search};
+pub use variables::VariableLink;
 
 use super::dns::AddressForm;
 use super::{Link, PlannedGroup, PlannedJob, Resolution, properties};
@@ -20,12 +22,13 @@ use crate::bosh::interpolate;
 use crate::bosh::manifest::Name;
 use crate::bosh::release::{Consumed, Engine};
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
-use crate::yaml::{Node, Value, key_name, psych};
+use crate::yaml::{Node, Value, psych};
 
 /// One deployment's links.
 pub struct Resolved {
     /// For each job of each group, in order.
     pub links: Vec<IndexMap<String, Link>>,
+    pub variable_links: Vec<VariableLink>,
     pub findings: Vec<Diagnostic>,
 }
 
@@ -41,8 +44,12 @@ pub fn resolve<'h>(home: &Host<'h>, hosts: &[Host<'h>]) -> Resolved {
     for planned in home.groups.iter().flat_map(|group| &group.jobs) {
         links.push(resolver.links_of(planned, &mut findings));
     }
-    findings.extend(variable_links(home));
-    Resolved { links, findings }
+    let variable_links = variables::resolve(home, &mut findings);
+    Resolved {
+        links,
+        variable_links,
+        findings,
+    }
 }
 
 /// What templates see of a link that cannot be told offline.
@@ -220,10 +227,14 @@ impl Resolver<'_, '_> {
     }
 
     fn manual(&self, entry: &Node, engine: Engine) -> Link {
-        let entry = match &self.home.world.stand_ins {
+        let mut entry = match &self.home.world.stand_ins {
             Some(stand_ins) => stand_ins.replace("", entry),
             None => entry.clone(),
         };
+        if let Some(map) = entry.as_map_mut() {
+            // The Director fails on the null as soon as a template asks for the link.
+            map.entry("instances".into()).or_default();
+        }
         Link {
             resolution: Resolution::Manual,
             content: psych::stored(&properties::as_received(&entry, engine)),
@@ -262,31 +273,4 @@ impl Resolver<'_, '_> {
             content: content.clone(),
         })
     }
-}
-
-/// A certificate may take its names from a link.
-fn variable_links(home: &Host<'_>) -> Vec<Diagnostic> {
-    let mut faults = Vec::new();
-    for variable in home.world.deployment.root.items_of("variables") {
-        let name = Name::at(variable, "name").map(|name| name.to_string());
-        let name = name.unwrap_or_default();
-        for (key, entry) in variable.entries_of("consumes") {
-            if !entry.unknowns().is_empty() {
-                continue;
-            }
-            let search = Search {
-                consumer: format!("{} of variable `{name}`", key_name::phrase(key)),
-                kind: entry
-                    .get("link_type")
-                    .and_then(Node::as_str)
-                    .unwrap_or("address"),
-                alias: Name::at(entry, "from").or_else(|| Name::of(key)),
-                span: &key.span,
-            };
-            if let Err(Miss::NoProvider(why) | Miss::Fault(why)) = search.at_home(home) {
-                faults.push(why);
-            }
-        }
-    }
-    faults
 }

@@ -1,0 +1,69 @@
+//! An entry under `consumes` that is half given by hand.
+
+use crate::bosh::plan::is_manual_link;
+use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::rules::manifest::missing_key::has_unknown_key;
+use crate::rules::walk::{Check, GroupVisit};
+use crate::yaml::{Node, key_name};
+
+#[derive(Default)]
+pub struct ConflictingEntry;
+
+impl Check for ConflictingEntry {
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        for planned in visit.jobs {
+            for (key, entry) in planned.entry.node.entries_of("consumes") {
+                let is_ignored =
+                    planned.job().is_some() && !planned.links.contains_key(&*key.key_text());
+                if is_ignored || !is_manual_link(entry) {
+                    continue;
+                }
+                if let Some(finding) = fault(&key_name::phrase(key), entry) {
+                    let topic = Topic::Link(key_name::step(key).into_owned());
+                    findings.push(finding.about(topic).in_job(&planned.identity));
+                }
+            }
+        }
+    }
+}
+
+fn fault(link: &str, entry: &Node) -> Option<Diagnostic> {
+    let (by_hand, _) = entry.entry("instances").or(entry.entry("properties"))?;
+    if let Some((from, _)) = entry.entry("from") {
+        let message = format!("link {link} has both `from` and `{}`", by_hand.key_text());
+        return Some(
+            from.finding(Rule::LinkInvalid, message)
+                .with_related(&by_hand.span, "the other")
+                .with_help("name a provider, or give the link by hand"),
+        );
+    }
+    if entry.get("instances").is_some() || has_unknown_key(entry) {
+        return None;
+    }
+    let message = format!("link {link} has `properties`, but no `instances`");
+    Some(
+        by_hand
+            .finding(Rule::LinkInvalid, message)
+            .with_help("add `instances`, even an empty list"),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, against_spec, with_job};
+
+    fn entry(keys: &str) -> Vec<String> {
+        against_spec(
+            "consumes: [{name: db, type: db}]",
+            &with_job(&format!("consumes: {{db: {{{keys}}}}}")),
+        )
+    }
+
+    #[test]
+    fn a_link_by_hand_has_instances_and_no_provider() {
+        assert_eq!(entry("from: db, instances: []"), ["link-invalid:4"]);
+        assert_eq!(entry("properties: {}"), ["link-invalid:4"]);
+        assert_eq!(entry("instances: [], properties: {}"), NONE);
+        assert_eq!(entry("instances: ((all)), properties: {}"), NONE);
+    }
+}

@@ -1,0 +1,134 @@
+//! Links that an errand group provides. It has no IP during a deploy, which then fails.
+
+use indexmap::IndexMap;
+
+use crate::bosh::manifest::{Name, NetworkKind};
+use crate::bosh::plan::{self, PlannedGroup, PlannedJob, Resolution};
+use crate::diagnostic::{Diagnostic, JobId, Rule};
+use crate::rules::Subject;
+use crate::rules::walk::Check;
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct ErrandProvider;
+
+impl Check for ErrandProvider {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let consumers = first_consumers(subject);
+        for group in &subject.plan.groups {
+            let Some(network) = network_without_address(subject, group) else {
+                continue;
+            };
+            for planned in &group.jobs {
+                let (verb, place) =
+                    match (consumers.get(&planned.identity.id), shared_link(planned)) {
+                        (Some(consumer), _) => ("consumed", *consumer),
+                        (None, Some(shared)) => ("shared", shared),
+                        (None, None) => continue,
+                    };
+                let message = format!(
+                    "a link of `{}` is {verb}, but an errand has no address on network `{network}` during a deploy",
+                    planned.identity
+                );
+                findings.push(
+                    planned
+                        .entry
+                        .name
+                        .finding(Rule::LinkInvalid, message)
+                        .with_related(&place.span, format!("{verb} here"))
+                        .with_help(
+                            "switch the link off with `nil`, or colocate the job with a service",
+                        )
+                        .in_job(&planned.identity),
+                );
+            }
+        }
+    }
+}
+
+/// For each job that provides a link in use, the name of a job or variable that uses it.
+fn first_consumers<'a>(subject: &Subject<'a>) -> IndexMap<JobId, &'a Node> {
+    let mut consumers = IndexMap::new();
+    for (_, planned) in subject.plan.jobs() {
+        for link in planned.links.values() {
+            if let Resolution::Provider { job: Some(id), .. } = link.resolution {
+                consumers.entry(id).or_insert(&planned.entry.name.node);
+            }
+        }
+    }
+    for link in &subject.plan.variable_links {
+        if let Some(id) = link.provider {
+            consumers.entry(id).or_insert(&link.key);
+        }
+    }
+    consumers
+}
+
+fn network_without_address<'a>(
+    subject: &Subject<'_>,
+    planned: &'a PlannedGroup,
+) -> Option<&'a Name> {
+    let cloud = subject.world.cloud.as_ref()?;
+    let has_vms = planned
+        .instances
+        .iter()
+        .all(|instance| instance.cid.is_some());
+    if !planned.group.is_errand() || has_vms || !planned.unknowns.is_empty() {
+        return None;
+    }
+    for entry in &planned.group.networks {
+        if entry.node.given("static_ips").is_none()
+            && cloud.network(&entry.name)?.kind != NetworkKind::Dynamic
+        {
+            return Some(&entry.name);
+        }
+    }
+    None
+}
+
+fn shared_link(planned: &PlannedJob) -> Option<&Node> {
+    let declared = plan::provided_links(planned, planned.job()?);
+    for (key, entry) in planned.entry.node.entries_of("provides") {
+        if plan::is_shared_link(entry) && declared.iter().any(|link| link.name == key.key_text()) {
+            return Some(key);
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::NONE;
+    use crate::test_support::{Folder, findings};
+
+    fn errand(network: &str, jobs: &str) -> Vec<String> {
+        let folder = Folder::new();
+        folder
+            .job("db", "provides: [{name: db, type: sql}]", &[])
+            .job("app", "consumes: [{name: db, type: sql}]", &[]);
+        let cloud = "networks: [{name: manual, subnets: [{range: 10.0.0.0/24}]}, {name: dynamic, type: dynamic}]";
+        let manifest = format!(
+            "instance_groups:\n- {{name: e, lifecycle: errand, networks: [{{name: {network}}}], jobs: [{jobs}]}}"
+        );
+        findings(
+            &folder
+                .inputs(&manifest)
+                .cloud_config(folder.write("cloud.yml", cloud)),
+        )
+    }
+
+    #[test]
+    fn a_link_in_use_needs_an_address() {
+        assert_eq!(
+            errand("manual", "{name: db}, {name: app}"),
+            ["link-invalid:2"]
+        );
+        assert_eq!(
+            errand("manual", "{name: db, provides: {db: {shared: true}}}"),
+            ["link-invalid:2"]
+        );
+        assert_eq!(errand("manual", "{name: db}"), NONE);
+        assert_eq!(errand("dynamic", "{name: db}, {name: app}"), NONE);
+        assert_eq!(errand("((network))", "{name: db}, {name: app}"), NONE);
+    }
+}
