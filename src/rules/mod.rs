@@ -103,6 +103,7 @@ const RULES: &[(Stage, Runner)] = &[
     (Lint,   run::<variables::ca_order::CaOrder>),
     (Lint,   run::<variables::undeclared_ca::UndeclaredCa>),
     (Lint,   run::<variables::invalid_declaration::InvalidDeclaration>),
+    (Lint,   run::<variables::unfit_signer::UnfitSigner>),
     (Lint,   run::<variables::unused::Unused>),
     (Lint,   run::<variables::misread_brackets::MisreadBrackets>),
     (Lint,   run::<variables::expired::Expired>),

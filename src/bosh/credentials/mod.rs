@@ -1,11 +1,13 @@
 //! Passwords, keys and certificates: generating them as the bosh CLI does, and reading given ones.
 
 mod certificate;
+pub mod credhub_options;
 mod keys;
 pub mod pem_text;
 mod recipe;
 mod stand_ins;
 mod store;
 
+pub use recipe::Recipe;
 pub use stand_ins::StandIns;
 pub use store::fill_from_store;

@@ -6,6 +6,7 @@ pub mod invalid_declaration;
 pub mod key_mismatch;
 pub mod misread_brackets;
 pub mod undeclared_ca;
+pub mod unfit_signer;
 pub mod unused;
 
 use crate::bosh::interpolate::Declaration;
@@ -18,6 +19,15 @@ use crate::yaml::Node;
 fn declarations<'a>(subject: &Subject<'a>) -> Vec<&'a Declaration> {
     let documents = subject.documents.iter();
     documents.flat_map(|filled| &filled.declarations).collect()
+}
+
+/// The same entries as they stand in the documents, with the variables in them filled in.
+fn entries<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a Node> {
+    subject
+        .world
+        .deployment
+        .files()
+        .flat_map(|file| file.items_of("variables"))
 }
 
 /// The variable that signs a declared certificate, unless its name holds a variable.

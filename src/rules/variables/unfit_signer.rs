@@ -1,0 +1,90 @@
+//! Certificates whose `ca` names a declared variable that cannot sign them.
+
+use std::collections::HashMap;
+
+use crate::bosh::credentials::credhub_options::{is_on, option, text_option};
+use crate::bosh::manifest::Name;
+use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::rules::Subject;
+use crate::rules::variables::entries;
+use crate::rules::walk::Check;
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct UnfitSigner;
+
+impl Check for UnfitSigner {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let mut by_name = HashMap::new();
+        for entry in entries(subject) {
+            by_name
+                .entry(entry.get("name").and_then(Node::as_str))
+                .or_insert(entry);
+        }
+        for entry in entries(subject) {
+            if let Some(name) = Name::at(entry, "name")
+                && let Some(ca) = text_option(entry, "ca").and_then(Name::of)
+                && let Some(signer) = by_name.get(&Some(ca.as_str())).copied()
+                && ca.is_known()
+                && subject.variables.get(name.as_str()).is_none()
+                && subject.variables.get(ca.as_str()).is_none()
+                && let Some(fault) = fault(subject, entry, signer)
+            {
+                let message = format!("`{name}` is signed by `{ca}`, which {fault}");
+                findings.push(
+                    ca.finding(Rule::VariableInvalid, message)
+                        .with_related(&signer.span, "declared here")
+                        .with_help("name another certificate, with `is_ca: true`")
+                        .about(Topic::Variable(name.to_string())),
+                );
+            }
+        }
+    }
+}
+
+fn fault(subject: &Subject<'_>, entry: &Node, signer: &Node) -> Option<&'static str> {
+    if std::ptr::eq(entry, signer) {
+        return Some("does not exist before it is made");
+    }
+    if !signer
+        .get("type")?
+        .as_str()?
+        .eq_ignore_ascii_case("certificate")
+    {
+        return Some("is no certificate");
+    }
+    // A store signs with any certificate.
+    let flag = option(signer, "is_ca");
+    let is_open = signer
+        .get("options")
+        .into_iter()
+        .chain(flag)
+        .any(Node::is_unknown);
+    if subject.variables.has_store || is_open || is_on(flag) {
+        return None;
+    }
+    Some("is no CA")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, without_groups};
+
+    fn signed_by(signer: &str, ca: &str) -> Vec<String> {
+        in_manifest(&without_groups(&format!(
+            "variables:\n- {{name: root, {signer}}}\n\
+             - {{name: leaf, type: certificate, options: {{ca: {ca}, common_name: a}}}}"
+        )))
+    }
+
+    #[test]
+    fn the_signer_is_another_certificate_and_a_ca() {
+        let certificate = |flag| format!("type: certificate, options: {{common_name: r, {flag}}}");
+        let fault = ["variable-invalid:3"];
+        assert_eq!(signed_by("type: password", "root"), fault);
+        assert_eq!(signed_by(&certificate("self_sign: true"), "root"), fault);
+        assert_eq!(signed_by(&certificate("is_ca: true"), "leaf"), fault);
+        assert_eq!(signed_by(&certificate("is_ca: true"), "root"), NONE);
+        assert_eq!(signed_by(&certificate("is_ca: ((flag))"), "root"), NONE);
+    }
+}
