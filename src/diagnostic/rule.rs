@@ -119,6 +119,8 @@ rules! {
         "No reader of the cloud knows this section or key of `cloud-config`"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
+    MisspeltVariable "misspelt-variable" Warning
+        "A variable without a value is a near miss of a declared one"
     UndeclaredCa "undeclared-ca" Warning
         "A certificate's CA is neither declared nor given"
     CertificateExpired "certificate-expired" Warning

@@ -106,6 +106,8 @@ const RULES: &[(Stage, Runner)] = &[
     (Lint,   run::<variables::unfit_signer::UnfitSigner>),
     (Lint,   run::<variables::unused::Unused>),
     (Lint,   run::<variables::misread_brackets::MisreadBrackets>),
+    (Lint,   run::<variables::unknown_part::UnknownPart>),
+    (Lint,   run::<variables::misspelt::Misspelt>),
     (Lint,   run::<variables::expired::Expired>),
     (Lint,   run::<variables::key_mismatch::KeyMismatch>),
     (Output, run::<rendered::built_in_mismatch::BuiltInMismatch>),

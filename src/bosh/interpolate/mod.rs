@@ -20,7 +20,7 @@ use std::path::PathBuf;
 pub use declarations::Declaration;
 pub use fill::{Filled, fill};
 pub use log::{Effect, OpsLog};
-pub use reference::{references, whole_reference};
+pub use reference::{Reference, references, whole_reference};
 pub use variables::{Reach, Variables, read_store};
 
 use crate::base::source::Span;

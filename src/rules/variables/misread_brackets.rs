@@ -1,12 +1,11 @@
 //! Text such as `$((1+2))`. The bosh CLI leaves it alone, but the Director takes it for a variable
 //! with a bad name.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::bosh::release::Engine;
+use super::placeholders::{self, Placeholder};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::rules::Subject;
 use crate::rules::walk::Check;
@@ -19,26 +18,36 @@ pub struct MisreadBrackets;
 
 impl Check for MisreadBrackets {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let mut in_jinja_jobs = HashSet::new();
-        for (_, planned) in subject.plan.jobs() {
-            if planned.job().is_some_and(|job| job.engine == Engine::Jinja) {
-                planned.given.walk(&mut |node| {
-                    in_jinja_jobs.insert(node.span.key());
-                });
+        let mut found = placeholders::all(subject);
+        for file in subject.world.cloud.iter().flat_map(|cloud| &cloud.files) {
+            outside_cloud_properties(file, &mut found);
+        }
+        for Placeholder { node, is_read } in found {
+            if !holds_bad_name(node) {
+                continue;
+            }
+            // A value from a config server is not scanned again.
+            if is_read && node.origin.is_none() {
+                findings.push(finding(node));
+            } else {
+                findings.push(finding(node).with_severity(Severity::Warning));
             }
         }
-        subject.world.deployment.root.walk(&mut |node| {
-            if !holds_bad_name(node) {
-                return;
-            }
-            // A value from a config server is not scanned again, and a Jinja job is not the
-            // Director's to render.
-            if node.origin.is_some() || in_jinja_jobs.contains(&node.span.key()) {
-                findings.push(finding(node).with_severity(Severity::Warning));
-            } else {
-                findings.push(finding(node));
-            }
-        });
+    }
+}
+
+/// The Director fills those in only for the VMs that use them.
+fn outside_cloud_properties<'a>(node: &'a Node, found: &mut Vec<Placeholder<'a>>) {
+    if !node.is_collection() {
+        return found.extend(placeholders::read_ones(node));
+    }
+    for item in node.items() {
+        outside_cloud_properties(item, found);
+    }
+    for (key, value) in node.entries() {
+        if key.as_str() != Some("cloud_properties") {
+            outside_cloud_properties(value, found);
+        }
     }
 }
 
@@ -46,7 +55,7 @@ fn finding(node: &Node) -> Diagnostic {
     let message = "the Director takes the double brackets in this value for a variable, \
                    and refuses its name";
     node.finding(Rule::VariableInvalid, message)
-        .with_help("write a name without blanks, or avoid `((` in plain text")
+        .with_help("write `((name))`, `((/a/name))` or `((name.key))`, or avoid `((` in plain text")
 }
 
 fn holds_bad_name(node: &Node) -> bool {
@@ -59,13 +68,15 @@ fn holds_bad_name(node: &Node) -> bool {
             .any(|found| !is_name(&found[1]))
 }
 
-fn is_name(name: &str) -> bool {
-    !name.is_empty()
-        && !name.contains("//")
-        && !name.ends_with('/')
+fn is_name(written: &str) -> bool {
+    let name = written.strip_prefix('!').unwrap_or(written);
+    let (folders, last) = name.rsplit_once('/').unwrap_or(("", name));
+    !name.contains("//")
+        && !folders.contains('.')
+        && !last.split('.').any(str::is_empty)
         && name
             .bytes()
-            .all(|byte| byte.is_ascii_alphanumeric() || b"_-./!".contains(&byte))
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
 }
 
 #[cfg(test)]
@@ -78,7 +89,18 @@ mod tests {
 
     #[test]
     fn double_brackets_must_hold_a_name() {
-        assert_eq!(tagged("$((1+2))"), ["variable-invalid:1"]);
+        for wrong in [
+            "$((1+2))",
+            "((/a.b/c))",
+            "((.a))",
+            "((a.))",
+            "((a..b))",
+            "((a!b))",
+            "(( a ))",
+        ] {
+            assert_eq!(tagged(wrong), ["variable-invalid:1"], "{wrong}");
+        }
+        assert_eq!(tagged("((!a))"), NONE);
         assert_eq!(tagged("(1+(2))"), NONE);
         assert_eq!(tagged("((/shared/tls.ca))"), NONE);
     }

@@ -5,8 +5,11 @@ pub mod expired;
 pub mod invalid_declaration;
 pub mod key_mismatch;
 pub mod misread_brackets;
+pub mod misspelt;
+mod placeholders;
 pub mod undeclared_ca;
 pub mod unfit_signer;
+pub mod unknown_part;
 pub mod unused;
 
 use crate::bosh::interpolate::Declaration;
