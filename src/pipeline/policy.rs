@@ -4,7 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use crate::diagnostic::{Diagnostic, Error, ErrorKind, JobId, JobRef, Rule, Topic, wording};
+use crate::diagnostic::{
+    Diagnostic, Error, ErrorKind, JobId, JobRef, Rule, Severity, Topic, wording,
+};
 use crate::inputs::project::Member;
 use crate::rules::Depth;
 
@@ -58,6 +60,13 @@ impl<'p> Policy<'p> {
             mut of_outputs,
             mut notes,
         } = findings;
+        if depth == Depth::Lint {
+            // Only the bosh CLI stops at these, so ignoring one leaves nothing unchecked.
+            let refused = planning.extract_if(.., |finding| {
+                finding.kind() == Rule::YamlSyntax && !finding.is_error()
+            });
+            of_inputs.extend(refused.map(|finding| finding.with_severity(Severity::Error)));
+        }
         of_inputs.retain(|finding| !self.ignores(finding));
         of_outputs.retain(|finding| !self.ignores(finding));
         fold_consequences(&of_inputs, &mut of_outputs, &mut failures);

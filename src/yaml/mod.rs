@@ -4,6 +4,7 @@ mod deserialize;
 mod documents;
 pub mod fragment;
 pub mod go;
+mod go_refusals;
 mod json;
 pub mod key_name;
 pub mod key_order;

@@ -5,6 +5,7 @@ use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::go_refusals::GoRefusals;
 use super::key_scope::KeyScope;
 use super::libyaml::{Event, Parser, Style};
 use super::merge::MapBuilder;
@@ -42,6 +43,7 @@ pub fn parse_verbatim(
     let mut reader = Reader::new(source, Dialect::Go, warnings);
     reader.verbatim = Some(Verbatim::default());
     reader.scope = KeyScope::Settings;
+    reader.refusals = None;
     let root = reader.document()?;
     Ok((root, reader.verbatim.unwrap_or_default()))
 }
@@ -80,6 +82,8 @@ struct Reader<'a> {
     content_end: usize,
     verbatim: Option<Verbatim>,
     scope: KeyScope,
+    /// None for a file that the bosh CLI never reads.
+    refusals: Option<GoRefusals>,
     warnings: &'a mut Vec<Diagnostic>,
 }
 
@@ -100,6 +104,7 @@ impl<'a> Reader<'a> {
             content_end: 0,
             verbatim: None,
             scope,
+            refusals: (dialect != Dialect::Psych).then(GoRefusals::default),
             warnings,
         }
     }
@@ -120,6 +125,10 @@ impl<'a> Reader<'a> {
             Ok(next) => next,
             Err(error) => return Err(syntax::finding(self.source, error)),
         };
+        if let Some(refusals) = &mut self.refusals {
+            self.warnings
+                .extend(refusals.see(self.source, &event, &range));
+        }
         let read = self.source.text.as_bytes().get(..range.end);
         let read = read.unwrap_or_default();
         // The end of a block is empty, and stands at whatever follows. So does a missing value,

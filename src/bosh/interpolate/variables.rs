@@ -175,7 +175,7 @@ impl Variables {
                 self.give(name, &span, Node::new(bytes.to_vec(), &span))?;
             }
             VariableSource::Text { name, text } => {
-                let value = flag_value(name, text)?;
+                let value = flag_value(name, text, warnings)?;
                 self.give(name, &value.span.clone(), value)?;
             }
             VariableSource::Written { name, value } => {
@@ -321,7 +321,7 @@ fn byte_order_mark(name: &str, bytes: &[u8], span: &Span) -> Option<Diagnostic> 
 }
 
 /// A `-v` value is YAML, except that a string is kept as typed, less one pair of quotes.
-fn flag_value(name: &str, text: &str) -> Result<Node, Diagnostic> {
+fn flag_value(name: &str, text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Node, Diagnostic> {
     let source = Source::new(format!("--var {name}"), text, Exposure::Hidden);
     let advice = format!("to pass it as text, put quotes inside the argument: -v \"{name}='...'\"");
     if text.is_empty() {
@@ -329,8 +329,11 @@ fn flag_value(name: &str, text: &str) -> Result<Node, Diagnostic> {
         let finding = Diagnostic::new(Rule::VariableInvalid, &source.span(0..0), message);
         return Err(finding.with_help(advice));
     }
-    let parsed = yaml::parse(&source, Dialect::Go, &mut Vec::new())
+    let mut found = Vec::new();
+    let parsed = yaml::parse(&source, Dialect::Go, &mut found)
         .map_err(|finding| finding.with_help(advice))?;
+    found.retain(|finding| finding.kind() == Rule::YamlSyntax);
+    warnings.extend(found);
     if parsed.as_str().is_none() {
         return Ok(parsed);
     }

@@ -135,11 +135,17 @@ impl Kind {
 fn tree(path: &Path, documents: &Documents, warnings: &mut Vec<Diagnostic>) -> Result<Node, Error> {
     let source = documents.source(path, Exposure::Hidden)?;
     let text = json_as_yaml(&source.text);
-    if text == source.text {
-        return documents.vars_file(path, warnings);
-    }
-    let source = Source::new(source.name.as_str(), text, Exposure::Hidden);
-    Ok(yaml::parse(&source, Dialect::GoVars, warnings)?)
+    let mut found = Vec::new();
+    let tree = if text == source.text {
+        documents.vars_file(path, &mut found)?
+    } else {
+        let source = Source::new(source.name.as_str(), text, Exposure::Hidden);
+        yaml::parse(&source, Dialect::GoVars, &mut found)?
+    };
+    // The bosh CLI never reads an export, so what it would refuse is no fault here.
+    found.retain(|finding| finding.kind() != Rule::YamlSyntax);
+    warnings.extend(found);
+    Ok(tree)
 }
 
 /// Respells JSON for the YAML parser, on the same lines. Other text stays as it is.
