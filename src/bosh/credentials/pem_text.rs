@@ -1,7 +1,8 @@
-//! Certificates and keys in PEM text, read as leniently as Go and OpenSSL do.
+//! Certificates and keys in PEM text, read leniently unless said otherwise.
 
 use std::time::SystemTime;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use pem::{EncodeConfig, LineEnding, Pem};
 use rsa::pkcs1::{DecodeRsaPrivateKey, RsaPrivateKeyRef, RsaPublicKeyRef};
 use rsa::pkcs8::{DecodePrivateKey, PrivateKeyInfoRef};
@@ -34,6 +35,29 @@ pub fn certificates(text: &str) -> Vec<Certificate> {
         .collect()
 }
 
+/// Whether OpenSSL finds certificates here, and no damaged one. It wants each marker on its own line.
+pub fn openssl_loads(text: &str) -> bool {
+    let mut count = 0;
+    let mut lines = text.lines().map(str::trim_end);
+    while lines.any(|line| line == "-----BEGIN CERTIFICATE-----") {
+        let mut body = String::new();
+        let mut end = None;
+        for line in lines.by_ref() {
+            if line.starts_with("-----END ") {
+                end = Some(line);
+                break;
+            }
+            body.extend(line.split_whitespace());
+        }
+        let der = BASE64_STANDARD.decode(body).unwrap_or_default();
+        if end != Some("-----END CERTIFICATE-----") || Certificate::from_der(&der).is_err() {
+            return false;
+        }
+        count += 1;
+    }
+    count > 0
+}
+
 pub fn private_key(text: &str) -> Option<rsa::PrivateKey> {
     let der = blocks(text, "PRIVATE KEY").into_iter().next()?;
     rsa::PrivateKey::from_pkcs1_der(&der)
@@ -63,4 +87,23 @@ pub fn key_matches(certificate: &Certificate, key_text: &str) -> Option<bool> {
     let pkcs1 = PrivateKeyInfoRef::from_der(&der)
         .map_or(der.as_slice(), |info| info.private_key.as_bytes());
     Some(RsaPrivateKeyRef::from_der(pkcs1).ok()?.modulus == public.modulus)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::openssl_loads;
+    use crate::bosh::credentials::StandIns;
+    use crate::yaml::{Node, Value};
+
+    #[test]
+    fn openssl_wants_whole_blocks_on_their_own_lines() {
+        let unknown = Node::from(Value::Unknown("((a.certificate))".into()));
+        let made = StandIns::default().replace("", &unknown);
+        let pem = made.as_str().unwrap();
+        assert!(openssl_loads(&format!("subject: a\n{pem}{pem}")));
+        assert!(openssl_loads(&pem.replace('\n', "\r\n")));
+        assert!(!openssl_loads(&pem.replace('\n', " ")));
+        assert!(!openssl_loads(&format!("{}{pem}", pem.trim_end())));
+        assert!(!openssl_loads(&format!("{pem}{}", &pem[..100])));
+    }
 }

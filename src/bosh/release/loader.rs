@@ -99,7 +99,7 @@ impl Loader<'_> {
             let Some(value) = spec.get(key) else {
                 continue;
             };
-            let is_empty = value.is_null() || value.as_list() == Some(&[]);
+            let is_empty = value.is_null() || (key != "properties" && value.as_list() == Some(&[]));
             if !is_empty && value.kind() != kind {
                 self.fault(
                     value,

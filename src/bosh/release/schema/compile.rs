@@ -1,14 +1,16 @@
-//! A schema's validator, with the Director's `certificate` type and jobsmith's own formats.
+//! A schema's validator, with the Director's `certificate` type, Ruby's patterns and jobsmith's
+//! own formats.
 
 use jsonschema::Validator;
 use serde_json::{Map, Value as Json, json};
 
+use super::ruby_regex;
 use crate::bosh::credentials::pem_text;
 
 pub const CERTIFICATE_FORMAT: &str = "jobsmith-certificate";
 
 pub fn validator(mut document: Json) -> Result<Validator, String> {
-    rewrite_certificate_types(&mut document);
+    rewrite(&mut document);
     jsonschema::draft202012::options()
         .should_validate_formats(true)
         .with_format(CERTIFICATE_FORMAT, is_certificate)
@@ -20,7 +22,7 @@ pub fn validator(mut document: Json) -> Result<Validator, String> {
 }
 
 fn is_certificate(text: &str) -> bool {
-    text.is_empty() || !pem_text::certificates(text).is_empty()
+    text.is_empty() || pem_text::openssl_loads(text)
 }
 
 fn is_json_object(text: &str) -> bool {
@@ -36,11 +38,11 @@ fn is_unwrapped(text: &str) -> bool {
     text.trim_matches([' ', '\t']) == text && !text.ends_with('\n') && !is_quoted
 }
 
-fn rewrite_certificate_types(schema: &mut Json) {
+fn rewrite(schema: &mut Json) {
     match schema {
         Json::Array(items) => {
             for item in items {
-                rewrite_certificate_types(item);
+                rewrite(item);
             }
         }
         Json::Object(map) => {
@@ -48,6 +50,7 @@ fn rewrite_certificate_types(schema: &mut Json) {
                 rewrite_below(keyword, inner);
             }
             rewrite_own_type(map);
+            rewrite_patterns(map);
         }
         _ => {}
     }
@@ -57,12 +60,23 @@ fn rewrite_below(keyword: &str, inner: &mut Json) {
     match (keyword, inner) {
         // These hold data, not schemas.
         ("const" | "enum" | "default" | "examples", _) => {}
-        ("properties" | "$defs", Json::Object(named)) => {
+        ("properties" | "patternProperties" | "$defs", Json::Object(named)) => {
             for schema in named.values_mut() {
-                rewrite_certificate_types(schema);
+                rewrite(schema);
             }
         }
-        (_, inner) => rewrite_certificate_types(inner),
+        (_, inner) => rewrite(inner),
+    }
+}
+
+fn rewrite_patterns(schema: &mut Map<String, Json>) {
+    if let Some(Json::String(pattern)) = schema.get_mut("pattern") {
+        *pattern = ruby_regex::translated(pattern);
+    }
+    if let Some(Json::Object(by_pattern)) = schema.get_mut("patternProperties") {
+        for (pattern, inner) in std::mem::take(by_pattern) {
+            by_pattern.insert(ruby_regex::translated(&pattern), inner);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod compile;
 mod describe;
 mod keys;
+mod ruby_regex;
 mod violations;
 
 use std::sync::{Arc, OnceLock};

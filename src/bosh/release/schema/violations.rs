@@ -33,6 +33,8 @@ struct Annotations<'a> {
     notes: HashMap<&'a str, &'a Json>,
     /// The title of a `then` or an `else`, such as "when `type` is gce".
     condition: Option<&'a str>,
+    /// As it is written, not as it is translated.
+    pattern: Option<&'a str>,
 }
 
 impl Schema {
@@ -123,6 +125,9 @@ impl Schema {
             }
             schema = self.subschema(schema, &step).unwrap_or(&Json::Null);
         }
+        if matches!(error.kind(), Kind::Pattern { .. }) {
+            found.pattern = schema.as_str();
+        }
         Some(found)
     }
 
@@ -189,7 +194,7 @@ impl Annotations<'_> {
                 "does not fit the job's schema: {} is not allowed",
                 key_name::phrase(key)
             ),
-            (None, None) => plain_fault(error, value),
+            (None, None) => plain_fault(error, value, self.pattern),
         };
         let help = match rule {
             Rule::PropertyMissing => None,
@@ -206,7 +211,13 @@ impl Annotations<'_> {
     }
 }
 
-fn plain_fault(error: &ValidationError<'_>, value: &Node) -> String {
+fn plain_fault(error: &ValidationError<'_>, value: &Node, pattern: Option<&str>) -> String {
+    if let Some(pattern) = pattern {
+        return format!(
+            "does not fit the job's schema: {} does not match \"{pattern}\"",
+            value.kind()
+        );
+    }
     if let Kind::Format { format } = error.kind()
         && format == CERTIFICATE_FORMAT
     {
