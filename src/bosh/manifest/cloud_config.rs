@@ -182,6 +182,14 @@ impl Subnet {
         self.statics.iter().any(|range| range.contains(&address))
     }
 
+    /// How many addresses each instance gets.
+    pub fn block_size(&self) -> u128 {
+        let (Some(range), Some(prefix)) = (self.range, self.prefix) else {
+            return 1;
+        };
+        1 << range.max_prefix_len().saturating_sub(prefix).min(127)
+    }
+
     /// What no instance may have: the reserved addresses, the gateway and both ends of the range.
     pub fn restricted(&self) -> Vec<ip::Range> {
         let mut singles = Vec::from_iter(self.gateway);

@@ -1,5 +1,7 @@
 //! The deployment manifest.
 
+use std::collections::HashSet;
+
 use super::{Addon, Name, Stemcell, ip};
 use crate::bosh::interpolate::pointer;
 use crate::yaml::Node;
@@ -134,10 +136,7 @@ impl Group {
             });
         }
         if let [only] = &mut networks[..] {
-            only.defaults
-                .extend(["dns".to_owned(), "gateway".to_owned()]);
-            only.defaults.sort();
-            only.defaults.dedup();
+            only.defaults = vec!["dns".to_owned(), "gateway".to_owned()];
         }
         let instances = match node.get("instances").and_then(Node::as_int) {
             Some(count) => usize::try_from(count.max(0)).unwrap_or(usize::MAX),
@@ -146,7 +145,7 @@ impl Group {
         Some(Self {
             node: node.clone(),
             instances,
-            azs: Name::list(node, "azs"),
+            azs: distinct(Name::list(node, "azs")),
             networks,
             jobs: JobEntry::list(node, &entry_path("/instance_groups", &name)),
             name,
@@ -185,6 +184,12 @@ impl Group {
     pub fn unknown_jobs(&self) -> impl Iterator<Item = &Node> {
         JobEntry::unknowns(&self.node)
     }
+}
+
+fn distinct(mut names: Vec<Name>) -> Vec<Name> {
+    let mut seen = HashSet::new();
+    names.retain(|name| seen.insert(name.as_str().to_owned()));
+    names
 }
 
 impl NetworkEntry {

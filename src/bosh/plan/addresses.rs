@@ -1,11 +1,13 @@
 //! Gives each instance an address on each of its networks.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+use std::net::IpAddr;
 
 use ipnet::IpNet;
 
 use super::World;
 use super::derived::computed;
+use super::free_addresses::FreeAddresses;
 use crate::bosh::manifest::{Group, Name, Network, NetworkEntry, NetworkKind, Subnet, ip};
 use crate::diagnostic::{DeploymentId, Diagnostic, Rule};
 use crate::yaml::Node;
@@ -24,6 +26,7 @@ pub struct Attachment {
     pub address: Option<u128>,
     pub range: Option<IpNet>,
     pub gateway: Option<u128>,
+    prefix: Option<u8>,
     /// The cloud config's entry with `dns` and `cloud_properties`.
     pub settings: Node,
     /// For a static IP, the entry of `static_ips` whose origin it has.
@@ -37,6 +40,7 @@ impl Attachment {
             address,
             range: subnet.range,
             gateway: subnet.gateway,
+            prefix: subnet.prefix,
             settings: subnet.node.clone(),
             listed_in: None,
         }
@@ -55,8 +59,37 @@ impl Attachment {
     }
 
     pub fn netmask(&self) -> Option<Node> {
-        let text = self.range?.netmask().to_string();
+        let text = match self.range?.netmask() {
+            IpAddr::V4(mask) => mask.to_string(),
+            IpAddr::V6(mask) => mask.segments().map(|part| format!("{part:04x}")).join(":"),
+        };
         Some(computed(text, self.sources(&["range"])))
+    }
+
+    /// The length of the instance's own prefix, as text.
+    pub fn prefix(&self) -> Node {
+        let is_v6 = self
+            .address
+            .is_some_and(|number| ip::address(number).is_ipv6());
+        let whole = if is_v6 && self.kind == NetworkKind::Manual {
+            128
+        } else {
+            32
+        };
+        computed(
+            self.prefix.unwrap_or(whole).to_string(),
+            self.sources(&["prefix"]),
+        )
+    }
+
+    /// Each in its shortest form.
+    pub fn name_servers(&self) -> Option<Node> {
+        Some(self.settings.get("dns")?.map_scalars(&|server| {
+            match server.as_str().and_then(ip::parse_single) {
+                Some(number) => computed(ip::address(number).to_string(), [server]),
+                None => server.clone(),
+            }
+        }))
     }
 
     pub fn gateway(&self) -> Option<Node> {
@@ -96,31 +129,24 @@ pub struct Applicant<'a, 'w> {
     pub held: &'a [u128],
 }
 
-/// The one pool of addresses of the deployments that links join.
 pub struct Allocator<'w> {
     assumed: Vec<Subnet>,
-    pinned: HashSet<u128>,
-    /// For each subnet, the address below which all are taken.
-    cursors: HashMap<SubnetId<'w>, u128>,
+    free: FreeAddresses<'w>,
     reported_full: HashSet<(DeploymentId, &'w str, Option<String>)>,
-}
-
-/// The same in each deployment's cloud config, whatever else that has.
-#[derive(PartialEq, Eq, Hash)]
-struct SubnetId<'w> {
-    network: &'w str,
-    range: Option<IpNet>,
-    first_static: Option<u128>,
 }
 
 impl<'w> Allocator<'w> {
     pub fn new(worlds: &[&'w World]) -> Self {
         let ranges = ASSUMED_RANGES.map(|(octets, prefix)| ip::v4_network(octets, prefix));
-        let rows = worlds.iter().flat_map(|world| &world.pinned);
+        let mut free = FreeAddresses::default();
+        for row in worlds.iter().flat_map(|world| &world.pinned) {
+            for &address in &row.ips {
+                free.mark_taken(address);
+            }
+        }
         Self {
             assumed: ranges.map(assumed_subnet).into(),
-            pinned: rows.flat_map(|row| row.ips.iter().copied()).collect(),
-            cursors: HashMap::new(),
+            free,
             reported_full: HashSet::new(),
         }
     }
@@ -155,7 +181,10 @@ impl<'w> Allocator<'w> {
                 Some(attachment) => attachment,
                 None => self.assume(fixed.or_else(|| unclaimed.next())),
             };
-            attachment.listed_in = fixed.and_then(|address| listing(entry, address));
+            if let Some(address) = fixed {
+                self.free.mark_taken(address);
+                attachment.listed_in = listing(entry, address);
+            }
             attachments.push(attachment);
         }
         attachments
@@ -176,8 +205,7 @@ impl<'w> Allocator<'w> {
                 continue;
             }
             has_subnet = true;
-            let cursor = self.cursors.entry(SubnetId::of(name, subnet)).or_default();
-            if let Some(address) = lowest_free(subnet, network.kind, cursor, &self.pinned) {
+            if let Some(address) = self.free.take(name, network.kind, subnet) {
                 return Some(address);
             }
         }
@@ -199,28 +227,12 @@ impl<'w> Allocator<'w> {
             return Attachment::new(kind, known, &subnet);
         }
         for subnet in &self.assumed {
-            let cursor = self.cursors.entry(SubnetId::of("", subnet)).or_default();
-            if let Some(address) = lowest_free(subnet, kind, cursor, &self.pinned) {
+            if let Some(address) = self.free.take("", kind, subnet) {
                 return Attachment::new(kind, Some(address), subnet);
             }
         }
         let reused = ip::number([192, 0, 2, 2].into());
         Attachment::new(kind, Some(reused), &self.assumed[0])
-    }
-}
-
-impl<'w> SubnetId<'w> {
-    fn of(network: &'w str, subnet: &Subnet) -> Self {
-        // A vip network's subnets have no range.
-        let first_static = match subnet.range {
-            Some(_) => None,
-            None => subnet.statics.first().map(|range| *range.start()),
-        };
-        Self {
-            network,
-            range: subnet.range,
-            first_static,
-        }
     }
 }
 
@@ -266,6 +278,7 @@ fn at_address(network: &Network, address: u128) -> Option<Attachment> {
     if network.kind == NetworkKind::Vip {
         let whole = Subnet {
             node: network.node.clone(),
+            prefix: network.subnets.first().and_then(|subnet| subnet.prefix),
             ..Subnet::default()
         };
         return Some(Attachment::new(network.kind, Some(address), &whole));
@@ -289,44 +302,4 @@ fn assumed_subnet(range: IpNet) -> Subnet {
         gateway: Some(ip::number(range.network()) + 1),
         ..Subnet::default()
     }
-}
-
-/// Jumps over whole ranges, so the size of a subnet costs nothing.
-fn lowest_free(
-    subnet: &Subnet,
-    kind: NetworkKind,
-    cursor: &mut u128,
-    pinned: &HashSet<u128>,
-) -> Option<u128> {
-    // A vip network gives out its `static` addresses, and a manual one all the others.
-    let is_vip = kind == NetworkKind::Vip;
-    let withheld: &[ip::Range] = if is_vip { &[] } else { &subnet.statics };
-    loop {
-        let candidate = if is_vip {
-            first_static_from(subnet, *cursor)?
-        } else {
-            first_host_from(subnet, *cursor)?
-        };
-        let mut barred = subnet.reserved.iter().chain(withheld);
-        if let Some(range) = barred.find(|range| range.contains(&candidate)) {
-            *cursor = range.end().checked_add(1)?;
-            continue;
-        }
-        *cursor = candidate.checked_add(1)?;
-        if subnet.gateway != Some(candidate) && !pinned.contains(&candidate) {
-            return Some(candidate);
-        }
-    }
-}
-
-fn first_static_from(subnet: &Subnet, start: u128) -> Option<u128> {
-    let later = subnet.statics.iter().filter(|range| *range.end() >= start);
-    later.map(|range| start.max(*range.start())).min()
-}
-
-/// Neither the network's own address nor its broadcast address.
-fn first_host_from(subnet: &Subnet, start: u128) -> Option<u128> {
-    let whole = ip::span_of(subnet.range?);
-    let candidate = whole.start().checked_add(1)?.max(start);
-    (candidate < *whole.end()).then_some(candidate)
 }

@@ -6,6 +6,7 @@
 mod addresses;
 mod derived;
 mod dns;
+mod free_addresses;
 mod jobs;
 mod joins;
 mod links;

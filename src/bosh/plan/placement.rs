@@ -177,6 +177,7 @@ impl<'w> Placer<'w> {
         let reserved: HashSet<usize> = existing.iter().map(|row| row.index).collect();
         let mut free_indexes = (0..).filter(|index| !reserved.contains(index));
         let mut taken = HashSet::new();
+        let mut applicants = HashMap::new();
 
         let mut instances = Vec::with_capacity(group.instances);
         for position in 0..group.instances {
@@ -200,17 +201,11 @@ impl<'w> Placer<'w> {
             for pool in &mut pools {
                 statics.push(pool.as_mut().and_then(|pool| pool.take(az, held)));
             }
-            let applicant = Applicant {
-                world,
-                group,
-                az,
-                statics: &statics,
-                held,
-            };
+            applicants.insert(index, (statics, held));
             instances.push(Instance {
                 index,
                 id,
-                attachments: allocator.attach(&applicant, &mut self.placement.findings),
+                attachments: Vec::new(),
                 az: az.cloned(),
                 bootstrap: row.is_some_and(|row| row.bootstrap),
                 cid: row.and_then(|row| row.cid.clone()),
@@ -220,8 +215,34 @@ impl<'w> Placer<'w> {
         }
         instances.sort_by_key(|instance| instance.index);
         keep_one_bootstrap(&mut instances);
+        for position in in_address_order(&instances) {
+            let instance = &mut instances[position];
+            let (statics, held) = &applicants[&instance.index];
+            let applicant = Applicant {
+                world,
+                group,
+                az: instance.az.as_ref(),
+                statics,
+                held,
+            };
+            instance.attachments = allocator.attach(&applicant, &mut self.placement.findings);
+        }
         instances
     }
+}
+
+/// The bootstrap, the rest of its AZ, then the other AZs by name.
+fn in_address_order(instances: &[Instance]) -> Vec<usize> {
+    let home = instances
+        .iter()
+        .find(|instance| instance.bootstrap)
+        .map(|instance| &instance.az);
+    let mut positions: Vec<usize> = (0..instances.len()).collect();
+    positions.sort_by_key(|&position| {
+        let Instance { bootstrap, az, .. } = &instances[position];
+        (!bootstrap, Some(az) != home, az.as_ref().map(Name::as_str))
+    });
+    positions
 }
 
 fn is_in(row: &Pinned, az: &Name) -> bool {

@@ -1,11 +1,11 @@
 //! Builds what templates see of an instance, with members in the Director's order.
 
 use super::addresses::Attachment;
-use super::derived::joined;
+use super::derived::{computed, joined};
 use super::dns::{self, AddressForm, Names, Scope};
 use super::placement::derived_id;
 use super::{Instance, PlannedGroup, PlannedJob, World};
-use crate::bosh::manifest::{Group, Name, NetworkEntry, NetworkKind, ip};
+use crate::bosh::manifest::{Group, Name, NetworkEntry, NetworkKind};
 use crate::yaml::{Map, Node, psych};
 
 /// Megabytes, for a disk type that no cloud config gives a size.
@@ -138,16 +138,23 @@ fn networks(names: &Names, scope: &Scope<'_>, instance: &Instance) -> Node {
     networks.into()
 }
 
+/// The Director keeps only the digits at the start, as Ruby's `to_i` does.
+fn group_number(name: Name) -> Node {
+    if !name.is_known() {
+        return name.node;
+    }
+    let digits = name.as_str().split(|c: char| !c.is_ascii_digit()).next();
+    let number: u64 = digits.and_then(|digits| digits.parse().ok()).unwrap_or(0);
+    computed(number.to_string(), [&name.node])
+}
+
 fn text(text: &str) -> Option<Node> {
     Some(text.into())
 }
 
 fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: Node) -> Node {
     let address = attachment.address.is_some().then(|| attachment.ip());
-    let is_v6 = attachment
-        .address
-        .is_some_and(|number| ip::address(number).is_ipv6());
-    let prefix = ("prefix", text(if is_v6 { "128" } else { "32" }));
+    let prefix = ("prefix", Some(attachment.prefix()));
     let cloud_properties = match attachment.settings.get("cloud_properties") {
         Some(given) => psych::retyped(given),
         None => Map::new().into(),
@@ -155,9 +162,11 @@ fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: Node)
     let cloud_properties = ("cloud_properties", Some(cloud_properties));
     let roles = Node::list(entry.defaults.iter().map(String::as_str));
     let default = ("default", (!entry.defaults.is_empty()).then_some(roles));
-    let dns = ("dns", attachment.settings.get("dns").cloned());
-    let nic_group = Name::at(&entry.node, "nic_group");
-    let nic_group = ("nic_group", nic_group.as_ref().map(Name::to_node));
+    let dns = ("dns", attachment.name_servers());
+    let nic_group = (
+        "nic_group",
+        Name::at(&entry.node, "nic_group").map(group_number),
+    );
     let record = ("dns_record_name", Some(record));
     match attachment.kind {
         NetworkKind::Manual => present([
