@@ -5,3 +5,6 @@ pub mod interpolate;
 pub mod manifest;
 pub mod plan;
 pub mod release;
+mod target;
+
+pub use target::Target;

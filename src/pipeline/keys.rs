@@ -29,7 +29,8 @@ impl Keys {
             paths: HashMap::new(),
         };
         // A path in the final document stays the same when a value moves into an ops file.
-        keys.visit(&world.deployment.root, shape::MANIFEST, &mut String::new());
+        let manifest = shape::of_manifest(world.deployment.target);
+        keys.visit(&world.deployment.root, manifest, &mut String::new());
         for config in &world.deployment.runtime_configs {
             keys.visit(config, shape::RUNTIME_CONFIG, &mut String::new());
         }

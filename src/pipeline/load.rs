@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Workspace;
 use crate::base::source::Exposure;
+use crate::bosh::Target;
 use crate::bosh::credentials::StandIns;
 use crate::bosh::interpolate::{self, Filled, OpsLog, Reach, Variables};
 use crate::bosh::manifest::{CloudConfig, Deployment, read_pinned};
@@ -74,8 +75,16 @@ fn read<'p>(
         Variables::load(&inputs.variables, documents, warnings)
     })?;
     variables.add_exports(&inputs.variables, &manifest, documents, warnings)?;
-    let runtime_configs = configs(documents, &inputs.runtime_configs, warnings)?;
-    let cloud_configs = configs(documents, &inputs.cloud_configs, warnings)?;
+    // create-env knows no configs and no instances, though a project's `defaults` may name some.
+    let has_director = Target::of(&manifest) == Target::Director;
+    let mut runtime_configs = Vec::new();
+    let mut cloud_configs = Vec::new();
+    if has_director {
+        runtime_configs = configs(documents, &inputs.runtime_configs, warnings)?;
+        cloud_configs = configs(documents, &inputs.cloud_configs, warnings)?;
+    } else {
+        variables.has_store = true;
+    }
 
     let mut sender = Sender {
         variables,
@@ -93,8 +102,8 @@ fn read<'p>(
     sender.variables.reach = Reach::AllNames;
     warnings.extend(sender.variables.note_on_exports(&sender.filled));
     let pinned = match &inputs.instances {
-        Some(path) => read_pinned(path, documents)?,
-        None => Vec::new(),
+        Some(path) if has_director => read_pinned(path, documents)?,
+        _ => Vec::new(),
     };
     plan::check_limits(&deployment)?;
     let world = World {

@@ -143,6 +143,7 @@ impl<'a> Shadowed<'a> {
         let properties = replacer.replace(&self.planned.properties, twin);
         let mut planned = self.planned.with_properties(properties);
         planned.release = replacer.replace(&planned.release, twin);
+        planned.members = replacer.replace(&planned.members, twin);
         for link in planned.links.values_mut() {
             link.content = replacer.replace(&link.content, twin);
         }

@@ -314,9 +314,10 @@ fn advance(stack: &mut [Frame], text: &str) -> Option<Shape> {
     }
 }
 
-/// A map may be a manifest, a runtime config or a cloud config, whose keys do not clash.
+/// A map may be a manifest, a config, or for create-env. Where they
+/// share a key, the first shows no more than the others would.
 fn top_level(key: &str) -> Shape {
-    [shape::MANIFEST, shape::CLOUD_CONFIG]
+    [shape::MANIFEST, shape::CLOUD_CONFIG, shape::CREATE_ENV]
         .into_iter()
         .map(|root| root.inner(Some(key)))
         .find(|shape| !matches!(shape, Shape::Any))

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, PAD};
 use regex::Regex;
 
-use super::{Node, Value};
+use super::{Map, Node, Value};
 
 /// Go ignores the bits that are left over before the padding.
 const LENIENT_BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -171,4 +171,39 @@ pub fn rewritten(node: &Node) -> Node {
         Value::Float(number) => scalar.with_value(plain(&format_float(number))),
         _ => scalar.clone(),
     })
+}
+
+/// The tree after Go has written it as JSON and Ruby has read that: keys are sorted by bytes, and
+/// whole floats turn into integers.
+pub fn through_json(node: &Node) -> Node {
+    match &node.value {
+        Value::Float(number) if number.fract() == 0.0 && number.abs() < 1e21 => {
+            // Go writes the shortest digits that read back, and pads them with zeros. So does Rust.
+            node.with_value(number.to_string().parse::<i128>().unwrap_or_default())
+        }
+        Value::Bytes(bytes) => node.with_value(&*String::from_utf8_lossy(bytes)),
+        Value::List(items) => node.with_value(items.iter().map(through_json).collect::<Vec<_>>()),
+        Value::Map(map) => {
+            let mut sorted: Map = map
+                .iter()
+                .map(|(key, value)| (key.clone(), through_json(value)))
+                .collect();
+            sorted.sort_by(|a, _, b, _| a.key_text().cmp(&b.key_text()));
+            node.with_value(sorted)
+        }
+        _ => node.clone(),
+    }
+}
+
+/// The keys, at any depth, that Go cannot turn into JSON.
+pub fn non_string_keys(root: &Node) -> Vec<&Node> {
+    let mut keys = Vec::new();
+    root.walk(&mut |node| {
+        for (key, _) in node.entries() {
+            if key.as_str().is_none() && !key.is_unknown() {
+                keys.push(key);
+            }
+        }
+    });
+    keys
 }

@@ -26,7 +26,7 @@ impl Addon {
         let name = Name::at(node, "name")?;
         Some(Self {
             node: node.clone(),
-            jobs: JobEntry::list(node, &entry_path("/addons", &name)),
+            jobs: JobEntry::list(node, &entry_path("/addons", &name), "jobs"),
             name,
         })
     }

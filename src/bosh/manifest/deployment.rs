@@ -2,12 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::{Addon, Name, Stemcell, ip};
+use super::{Addon, Name, Stemcell, create_env, ip};
+use crate::bosh::Target;
 use crate::bosh::interpolate::pointer;
 use crate::yaml::Node;
 
 pub struct Deployment {
     pub root: Node,
+    pub target: Target,
     pub name: Name,
     /// With neither `stemcells` nor `update`, the keys that only a deploy needs may be left out.
     pub is_sketch: bool,
@@ -18,7 +20,7 @@ pub struct Deployment {
     pub features: Features,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Features {
     pub dns_addresses: bool,
     pub short_dns: bool,
@@ -34,6 +36,10 @@ pub struct Group {
     pub azs: Vec<Name>,
     pub networks: Vec<NetworkEntry>,
     pub jobs: Vec<JobEntry>,
+    /// The path of this group in an ops file.
+    pub ops_path: String,
+    /// It stands for `cloud_provider`, whose jobs run on the operator's machine.
+    pub is_cloud_provider: bool,
 }
 
 #[derive(Clone)]
@@ -56,23 +62,35 @@ pub struct JobEntry {
 
 impl Deployment {
     pub fn new(root: Node, runtime_configs: Vec<Node>) -> Self {
+        if Target::of(&root) == Target::CreateEnv {
+            return create_env::deployment(root);
+        }
         let addons = [&root]
             .into_iter()
             .chain(&runtime_configs)
             .flat_map(|file| file.items_of("addons"));
         Self {
-            name: Name::at(&root, "name")
-                .unwrap_or_else(|| Name::assumed("deployment", &root.span)),
+            target: Target::Director,
+            name: name_of(&root),
             is_sketch: root.get("stemcells").is_none() && root.get("update").is_none(),
             groups: root
                 .items_of("instance_groups")
                 .iter()
-                .filter_map(Group::of)
+                .filter_map(|node| Group::of(node, "/instance_groups", "jobs"))
                 .collect(),
             addons: addons.filter_map(Addon::of).collect(),
             features: Features::of(&root),
             runtime_configs,
             root,
+        }
+    }
+
+    /// The maps whose `properties` a job of the group falls back on, the stronger first.
+    pub fn property_owners<'a>(&'a self, group: &'a Group) -> Vec<&'a Node> {
+        if group.is_cloud_provider {
+            vec![&group.node]
+        } else {
+            vec![&group.node, &self.root]
         }
     }
 
@@ -104,6 +122,10 @@ impl Deployment {
     }
 }
 
+pub(super) fn name_of(manifest: &Node) -> Name {
+    Name::at(manifest, "name").unwrap_or_else(|| Name::assumed("deployment", &manifest.span))
+}
+
 impl Features {
     fn of(manifest: &Node) -> Self {
         let link_dns_names = has_feature(manifest, "use_link_dns_names");
@@ -121,8 +143,10 @@ fn has_feature(manifest: &Node, name: &str) -> bool {
 }
 
 impl Group {
-    fn of(node: &Node) -> Option<Self> {
+    /// `list_path` is that of the groups, and `jobs_key` what this one calls its jobs.
+    pub(super) fn of(node: &Node, list_path: &str, jobs_key: &str) -> Option<Self> {
         let name = Name::at(node, "name")?;
+        let ops_path = entry_path(list_path, &name);
         let mut networks: Vec<NetworkEntry> = node
             .items_of("networks")
             .iter()
@@ -147,17 +171,15 @@ impl Group {
             instances,
             azs: distinct(Name::list(node, "azs")),
             networks,
-            jobs: JobEntry::list(node, &entry_path("/instance_groups", &name)),
+            jobs: JobEntry::list(node, &ops_path, jobs_key),
+            ops_path,
+            is_cloud_provider: false,
             name,
         })
     }
 
     pub fn is_errand(&self) -> bool {
         self.node.get("lifecycle").and_then(Node::as_str) == Some("errand")
-    }
-
-    pub fn ops_path(&self) -> String {
-        entry_path("/instance_groups", &self.name)
     }
 
     /// The position of the network that gives instances their address.
@@ -219,9 +241,14 @@ impl NetworkEntry {
 }
 
 impl JobEntry {
-    pub(super) fn list(parent: &Node, parent_path: &str) -> Vec<Self> {
-        let list_path = format!("{parent_path}/jobs");
-        let entries = parent.items_of("jobs").iter();
+    /// A job that has these, even none, gets no others.
+    pub fn own_properties(&self) -> Option<&Node> {
+        self.node.given("properties")
+    }
+
+    pub(super) fn list(parent: &Node, parent_path: &str, key: &str) -> Vec<Self> {
+        let list_path = format!("{parent_path}/{key}");
+        let entries = parent.items_of(key).iter();
         entries
             .filter_map(|node| Self::of(node, &list_path))
             .collect()
@@ -239,8 +266,11 @@ impl JobEntry {
 
     /// The unresolved variables that stand for all of `jobs`, or for a whole entry of it.
     pub(super) fn unknowns(parent: &Node) -> impl Iterator<Item = &Node> {
-        let list = parent.get("jobs").into_iter();
-        list.chain(parent.items_of("jobs"))
+        let lists = ["jobs", "templates", "template"]
+            .into_iter()
+            .filter_map(|key| parent.get(key));
+        lists
+            .flat_map(|list| [list].into_iter().chain(list.items()))
             .filter(|node| node.is_unknown())
     }
 }

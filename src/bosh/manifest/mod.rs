@@ -5,6 +5,7 @@
 
 mod addon;
 mod cloud_config;
+pub mod create_env;
 mod deployment;
 pub mod ip;
 mod name;

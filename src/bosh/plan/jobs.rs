@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::{Definition, Instance, PlannedGroup, PlannedJob, World, properties};
+use crate::bosh::Target;
 use crate::bosh::manifest::{Deployment, Group, JobEntry};
 use crate::bosh::release::{BUILT_IN, Release};
 use crate::diagnostic::{Diagnostic, JobId, JobRef, Rule, wording};
@@ -26,10 +27,10 @@ pub fn assemble(
     let shared_unknowns = unknown_structure(deployment);
     let mut groups = Vec::new();
     for (position, (group, instances)) in deployment.groups.iter().zip(instances).enumerate() {
-        let outer = properties::deep_merge(
-            deployment.root.get("properties"),
-            group.node.get("properties"),
-        );
+        let mut outer = None;
+        for owner in deployment.property_owners(group) {
+            outer = properties::deep_merge(owner.given("properties"), outer.as_ref());
+        }
         let mut jobs = Vec::new();
         for listed in jobs_of(deployment, group, findings) {
             let id = JobId {
@@ -74,7 +75,11 @@ pub fn all_entries(world: &World) -> Vec<&JobEntry> {
 /// The unresolved variables that may hide a whole group or addon.
 pub fn unknown_structure(deployment: &Deployment) -> Vec<&Node> {
     let mut unknowns = Vec::new();
-    for key in ["instance_groups", "addons"] {
+    let keys = match deployment.target {
+        Target::Director => ["instance_groups", "addons"],
+        Target::CreateEnv => ["instance_groups", "cloud_provider"],
+    };
+    for key in keys {
         unknowns.extend(deployment.root.get(key));
         unknowns.extend(deployment.root.items_of(key));
     }
@@ -142,14 +147,14 @@ fn plan_job(
     let mut faults = Vec::new();
     let release = release_of(world, entry);
     let definition = match release {
-        Some(release) => definition(release, entry, &mut faults),
+        Some(release) => definition(world.deployment.target, release, entry, &mut faults),
         None => Definition::Unsupplied,
     };
     let outer = match listed.addon {
         Some(position) => world.deployment.addons[position].node.get("properties"),
         None => outer,
     };
-    let given = match entry.node.get("properties").or(outer) {
+    let given = match entry.own_properties().or(outer) {
         Some(given) if given.as_map().is_some() || given.is_unknown() => given.clone(),
         _ => Node::new(Map::new(), entry.name.span()),
     };
@@ -159,7 +164,7 @@ fn plan_job(
         }
         _ => Node::default(),
     };
-    let is_bound = faults.is_empty();
+    let is_bound = !faults.iter().any(Diagnostic::is_error);
     findings.extend(faults.into_iter().map(|fault| fault.in_job(&identity)));
     PlannedJob {
         entry: entry.clone(),
@@ -171,6 +176,7 @@ fn plan_job(
         is_bound,
         release: release_facts(world, entry, release),
         links: IndexMap::new(),
+        members: Node::default(),
     }
 }
 
@@ -210,9 +216,14 @@ fn release_facts(world: &World, entry: &JobEntry, release: Option<&Release>) -> 
     Node::map([("name", name), ("version", version)])
 }
 
-fn definition(release: &Release, entry: &JobEntry, faults: &mut Vec<Diagnostic>) -> Definition {
+fn definition(
+    target: Target,
+    release: &Release,
+    entry: &JobEntry,
+    faults: &mut Vec<Diagnostic>,
+) -> Definition {
     let name = &entry.name;
-    match release.job(name.as_str()) {
+    match release.job_for(target, name.as_str()) {
         Some(Ok(job)) => return Definition::Found(Arc::clone(job)),
         Some(Err(found)) => {
             for fault in found {

@@ -4,6 +4,7 @@
 //! [`place`], then `collect_providers`, then `resolve_links`.
 
 mod addresses;
+mod create_env;
 mod derived;
 mod dns;
 mod free_addresses;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+pub use create_env::has_dynamic_address;
 pub use derived::COMPUTED;
 pub use jobs::all_entries;
 pub use joins::{may_be_joined, needed_for};
@@ -85,6 +87,8 @@ pub struct PlannedJob {
     is_bound: bool,
     /// What templates see as `spec.release`.
     pub release: Node,
+    /// For create-env, the members of `spec` that differ from job to job.
+    pub members: Node,
     pub links: IndexMap<String, Link>,
 }
 

@@ -6,12 +6,15 @@ use uuid::Uuid;
 
 use super::World;
 use super::addresses::{Allocator, Applicant, Attachment};
+use super::create_env;
 use super::derived::computed;
 use crate::base::limits;
+use crate::bosh::Target;
 use crate::bosh::manifest::{Deployment, Group, Name, Network, NetworkEntry, Pinned, ip};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::yaml::Node;
 
+#[derive(Default)]
 pub struct Instance {
     pub index: usize,
     pub id: Node,
@@ -167,6 +170,9 @@ impl<'w> Placer<'w> {
 
     fn place_group(&mut self, group: &Group, allocator: &mut Allocator<'w>) -> Vec<Instance> {
         let world = self.world;
+        if world.deployment.target == Target::CreateEnv {
+            return vec![create_env::instance(world, group)];
+        }
         let existing = self.survivors(group);
         let mut pools: Vec<Option<Pool<'_>>> = group
             .networks

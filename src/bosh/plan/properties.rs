@@ -1,11 +1,12 @@
 //! Merges a manifest's properties with a job's defaults.
 
+use super::derived::computed;
 use crate::base::source::Span;
 use crate::bosh::credentials::StandIns;
 use crate::bosh::interpolate::whole_reference;
-use crate::bosh::release::{Engine, Job};
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::yaml::{Map, Node, Value, psych};
+use crate::bosh::release::{Job, Typing};
+use crate::diagnostic::{Diagnostic, Rule, Severity};
+use crate::yaml::{Map, Node, Value, go, psych};
 
 /// What a dotted name leads to in a manifest's properties.
 pub enum Lookup<'a> {
@@ -120,25 +121,18 @@ pub fn bind(
     for (name, property) in &job.properties {
         let value = match lookup(given, name) {
             Lookup::Set(value) if !value.is_null() => {
-                let value = as_received(&settled(job, name, value, stand_ins), job.engine);
-                faults.extend(unusable_part(&value, job.engine, name));
+                let value = as_received(&settled(job, name, value, stand_ins), job.typing());
+                faults.extend(unusable_part(&value, job.typing(), name));
                 value
             }
             Lookup::Blocked(scalar, depth) => {
-                let parent = name.split('.').take(depth).collect::<Vec<_>>().join(".");
-                let finding = scalar.finding(
-                    Rule::PropertyInvalid,
-                    format!("`{parent}` must be a map, not {}", scalar.kind()),
-                );
-                faults.push(
-                    finding
-                        .with_help(format!(
-                            "job `{}` declares names below it, such as `{name}`",
-                            job.name
-                        ))
-                        .with_property(parent),
-                );
-                continue;
+                let finding = not_a_map(job, name, scalar, depth);
+                if job.typing() != Typing::GoJson || scalar.as_str().is_none() {
+                    faults.push(finding);
+                    continue;
+                }
+                faults.push(finding.with_severity(Severity::Warning));
+                indexed_text(scalar, name, depth).unwrap_or_else(|| property.default.clone())
             }
             _ => property.default.clone(),
         };
@@ -157,12 +151,35 @@ pub fn bind(
     bound
 }
 
-/// ERB gets what the Director's YAML library makes of the value. Jinja gets it unchanged.
-pub fn as_received(value: &Node, engine: Engine) -> Node {
-    if engine == Engine::Erb {
-        psych::retyped(value)
-    } else {
-        value.clone()
+fn not_a_map(job: &Job, name: &str, scalar: &Node, depth: usize) -> Diagnostic {
+    let parent = name.split('.').take(depth).collect::<Vec<_>>().join(".");
+    let message = format!("`{parent}` must be a map, not {}", scalar.kind());
+    scalar
+        .finding(Rule::PropertyInvalid, message)
+        .with_help(format!(
+            "job `{}` declares names below it, such as `{name}`",
+            job.name
+        ))
+        .with_property(parent)
+}
+
+/// create-env indexes a string as Ruby does: with `a: "a port"`, `a.port` is "port".
+fn indexed_text(text: &Node, name: &str, depth: usize) -> Option<Node> {
+    let mut found = text.as_str()?;
+    for step in name.split('.').skip(depth) {
+        if !found.contains(step) {
+            return None;
+        }
+        found = step;
+    }
+    Some(computed(found.to_owned(), [text]))
+}
+
+pub fn as_received(value: &Node, typing: Typing) -> Node {
+    match typing {
+        Typing::Unchanged => value.clone(),
+        Typing::Psych => psych::retyped(value),
+        Typing::GoJson => go::through_json(value),
     }
 }
 
@@ -202,10 +219,10 @@ fn is_text(key: &Node) -> bool {
     )
 }
 
-fn unusable_part(value: &Node, engine: Engine, name: &str) -> Option<Diagnostic> {
+fn unusable_part(value: &Node, typing: Typing, name: &str) -> Option<Diagnostic> {
     let mut fault = None;
     value.walk(&mut |node| {
-        if engine == Engine::Erb
+        if typing == Typing::Psych
             && let Some((key, _)) = node.entries().find(|(key, _)| !is_text(key))
         {
             let message = format!(
@@ -216,7 +233,7 @@ fn unusable_part(value: &Node, engine: Engine, name: &str) -> Option<Diagnostic>
                 key.finding(Rule::PropertyInvalid, message)
                     .with_help("quote the key"),
             );
-        } else if engine == Engine::Jinja && matches!(node.value, Value::Bytes(_)) {
+        } else if typing == Typing::Unchanged && matches!(node.value, Value::Bytes(_)) {
             fault = Some(
                 node.finding(Rule::PropertyInvalid, format!("`{name}` is not UTF-8 text"))
                     .with_help("save the file that holds it as UTF-8"),

@@ -2,9 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::create_env;
 use super::dns::{Names, Numbering};
 use super::links::{self, Host, Provider};
 use super::{Plan, PlannedGroup, World, jobs, joins, placement, spec};
+use crate::bosh::Target;
 use crate::diagnostic::Diagnostic;
 
 /// Every group has its instances and its jobs.
@@ -113,7 +115,10 @@ impl Offered<'_> {
                 job.links = links;
             }
             for (position, group) in draft.groups.iter_mut().enumerate() {
-                spec::describe(draft.world, &names, position, group);
+                match draft.world.deployment.target {
+                    Target::Director => spec::describe(draft.world, &names, position, group),
+                    Target::CreateEnv => create_env::describe(draft.world, group),
+                }
             }
             draft.findings.extend(resolved.findings);
             plans.push(Plan {

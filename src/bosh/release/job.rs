@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::schema::Schema;
 use crate::base::source::{Exposure, Source, Span};
+use crate::bosh::Target;
 use crate::yaml::Node;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -14,9 +15,21 @@ pub enum Engine {
     Jinja,
 }
 
+/// What happens to a manifest's value on its way to a template.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Typing {
+    Unchanged,
+    /// The bosh CLI writes it, and the Director reads it with Ruby's YAML.
+    Psych,
+    /// create-env hands it to Ruby as JSON.
+    GoJson,
+}
+
 pub struct Job {
     pub name: String,
     pub engine: Engine,
+    /// Whose reading of the spec this is.
+    pub target: Target,
     /// By dotted name, in spec order.
     pub properties: IndexMap<String, Property>,
     /// `monit` first, then in spec order.
@@ -66,6 +79,14 @@ pub fn is_inside(path: &str) -> bool {
 }
 
 impl Job {
+    pub fn typing(&self) -> Typing {
+        match (self.engine, self.target) {
+            (Engine::Jinja, _) => Typing::Unchanged,
+            (Engine::Erb, Target::Director) => Typing::Psych,
+            (Engine::Erb, Target::CreateEnv) => Typing::GoJson,
+        }
+    }
+
     /// Whether any template may read facts about its instance.
     pub fn mentions_spec(&self) -> bool {
         self.templates

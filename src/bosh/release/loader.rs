@@ -1,4 +1,4 @@
-//! Reads a job from its files, and refuses one that the Director would refuse.
+//! Reads a job from its files, and refuses one that BOSH would refuse.
 
 use std::collections::{HashMap, HashSet};
 use std::io;
@@ -9,8 +9,9 @@ use super::schema::Schema;
 use super::{Consumed, Engine, Job, LoadedJob, Property, Provided, Template, is_inside};
 use crate::base::limits;
 use crate::base::source::{Exposure, Span};
+use crate::bosh::Target;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::yaml::{self, Dialect, Node, psych};
+use crate::yaml::{self, Dialect, Map, Node, go, psych};
 
 pub const SCHEMA_FILE: &str = "properties_schema.json";
 
@@ -25,8 +26,15 @@ const COLLECTIONS: [(&str, &str); 4] = [
 /// Gives the content at a path in the job's folder.
 type ReadFile<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
 
-pub fn load(name: &str, folder: &Path, spec_file: &str, read: ReadFile<'_>) -> LoadedJob {
+pub fn load(
+    target: Target,
+    name: &str,
+    folder: &Path,
+    spec_file: &str,
+    read: ReadFile<'_>,
+) -> LoadedJob {
     let mut loader = Loader {
+        target,
         name,
         folder,
         read,
@@ -41,6 +49,7 @@ pub fn load(name: &str, folder: &Path, spec_file: &str, read: ReadFile<'_>) -> L
 }
 
 struct Loader<'a> {
+    target: Target,
     name: &'a str,
     folder: &'a Path,
     read: ReadFile<'a>,
@@ -64,12 +73,23 @@ impl Loader<'_> {
     fn job(&mut self, spec_file: &str) -> Result<Job, Diagnostic> {
         let bytes = self.file(spec_file, &Span::default())?;
         let source = yaml::decode(&self.path(spec_file), &bytes, Exposure::Open)?;
-        let spec = psych::stored(&yaml::parse(&source, Dialect::Psych, &mut Vec::new())?);
+        let spec = match self.target {
+            Target::Director => {
+                psych::stored(&yaml::parse(&source, Dialect::Psych, &mut Vec::new())?)
+            }
+            Target::CreateEnv => {
+                self.as_create_env_reads(yaml::parse(&source, Dialect::Go, &mut Vec::new())?)
+            }
+        };
         self.check_outline(&spec);
-        let schema = self.schema()?;
         let engine = match spec.get("engine").and_then(Node::as_str) {
             Some("jinja") => Engine::Jinja,
             _ => Engine::Erb,
+        };
+        // A Jinja job's schema is what makes its fields required, whoever deploys it.
+        let schema = match (self.target, engine) {
+            (Target::CreateEnv, Engine::Erb) => None,
+            _ => self.schema()?,
         };
         let properties = spec
             .entries_of("properties")
@@ -81,6 +101,7 @@ impl Loader<'_> {
         Ok(Job {
             name: self.name.to_owned(),
             engine,
+            target: self.target,
             properties,
             templates,
             provides: provides.into_iter().map(|listed| listed.link).collect(),
@@ -88,6 +109,39 @@ impl Loader<'_> {
             schema,
             spec,
         })
+    }
+
+    /// It knows no links, takes a null for an empty definition, and sorts the properties by name.
+    fn as_create_env_reads(&mut self, mut spec: Node) -> Node {
+        let Some(map) = spec.as_map_mut() else {
+            return spec;
+        };
+        map.retain(|key, _| !matches!(key.as_str(), Some("provides" | "consumes")));
+        if let Some(properties) = map.get_mut("properties").and_then(Node::as_map_mut) {
+            properties.sort_by(|a, _, b, _| a.key_text().cmp(&b.key_text()));
+            for definition in properties.values_mut() {
+                self.define_for_create_env(definition);
+            }
+        }
+        spec
+    }
+
+    fn define_for_create_env(&mut self, definition: &mut Node) {
+        if definition.is_null() {
+            definition.value = Map::new().into();
+        }
+        if let Some(default) = definition
+            .as_map_mut()
+            .and_then(|map| map.get_mut("default"))
+        {
+            for key in go::non_string_keys(default) {
+                self.fault(
+                    key,
+                    "create-env refuses a default with a key that is no string",
+                );
+            }
+            *default = go::through_json(default);
+        }
     }
 
     fn check_outline(&mut self, spec: &Node) {

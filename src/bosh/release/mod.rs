@@ -17,11 +17,12 @@ use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
 
-pub use job::{Consumed, Engine, Job, Property, Provided, Template, is_inside};
+pub use job::{Consumed, Engine, Job, Property, Provided, Template, Typing, is_inside};
 pub use shelf::Shelf;
 pub use supplied::Releases;
 
 use crate::base::files;
+use crate::bosh::Target;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::yaml::{self, Node};
 
@@ -65,14 +66,15 @@ pub struct Release {
 
 struct LazyJob {
     files: JobFiles,
-    loaded: OnceLock<LoadedJob>,
+    /// By target.
+    loaded: [OnceLock<LoadedJob>; 2],
 }
 
 impl Release {
     fn new(name: String, path: &Path, jobs: impl Iterator<Item = (String, JobFiles)>) -> Self {
         let mut by_name = BTreeMap::new();
         for (name, files) in jobs {
-            let loaded = OnceLock::new();
+            let loaded = Default::default();
             by_name.insert(name, LazyJob { files, loaded });
         }
         Self {
@@ -124,27 +126,33 @@ impl Release {
         self.jobs.contains_key(name)
     }
 
-    /// Reads the job the first time that it is asked for.
+    /// The job as a Director reads it.
     pub fn job(&self, name: &str) -> Option<&LoadedJob> {
+        self.job_for(Target::Director, name)
+    }
+
+    /// Reads the job the first time that it is asked for.
+    pub fn job_for(&self, target: Target, name: &str) -> Option<&LoadedJob> {
         let LazyJob { files, loaded } = self.jobs.get(name)?;
-        Some(loaded.get_or_init(|| files.load(name, &jobs_folder(&self.path).join(name))))
+        let slot = &loaded[target as usize];
+        Some(slot.get_or_init(|| files.load(target, name, &jobs_folder(&self.path).join(name))))
     }
 }
 
 impl JobFiles {
-    fn load(&self, name: &str, folder: &Path) -> LoadedJob {
+    fn load(&self, target: Target, name: &str, folder: &Path) -> LoadedJob {
         match self {
-            Self::Folder => loader::load(name, folder, "spec", &|file| {
+            Self::Folder => loader::load(target, name, folder, "spec", &|file| {
                 files::read_file(&folder.join(file))
             }),
-            Self::BuiltIn => loader::load(name, folder, "spec", &|file| {
+            Self::BuiltIn => loader::load(target, name, folder, "spec", &|file| {
                 let text = built_in_text(name, file).ok_or(io::ErrorKind::NotFound)?;
                 Ok(text.into())
             }),
             Self::Archive(archive) => {
                 let members = tarball::read_job(archive, &folder.to_string_lossy())
                     .map_err(|finding| vec![finding])?;
-                loader::load(name, folder, "job.MF", &|file| {
+                loader::load(target, name, folder, "job.MF", &|file| {
                     let member = members.get(&tarball::member_name(Path::new(file)));
                     Ok(member.ok_or(io::ErrorKind::NotFound)?.clone())
                 })

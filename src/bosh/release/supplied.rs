@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::{BUILT_IN, Release};
 
+use crate::bosh::Target;
 use crate::yaml::Node;
 
 #[derive(Default, Clone)]
@@ -46,7 +47,10 @@ impl Releases {
             }
         }
         jobs.par_iter().for_each(|(release, name)| {
-            if let Some(Ok(job)) = self.get(release, None).unwrap_or(&BUILT_IN).job(name)
+            if let Some(Ok(job)) = self
+                .get(release, None)
+                .unwrap_or(&BUILT_IN)
+                .job_for(Target::of(manifest), name)
                 && let Some(schema) = &job.schema
             {
                 _ = schema.validator();

@@ -9,6 +9,7 @@ use super::marshal::Dump;
 use super::reply;
 use super::worker::Worker;
 use crate::base::limits;
+use crate::bosh::Target;
 use crate::diagnostic::{Error, Rule};
 use crate::render::{Failure, Outcome};
 
@@ -16,6 +17,7 @@ use crate::render::{Failure, Outcome};
 pub type OutcomeRow = Vec<Arc<Outcome>>;
 
 pub struct Batch<'a> {
+    pub target: Target,
     pub sources: &'a [&'a [u8]],
     pub forks: Vec<Fork<'a>>,
     /// How many instances of tasks it stands for.

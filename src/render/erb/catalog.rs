@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 
 use super::{marshal, needs_ruby};
+use crate::bosh::Target;
 use crate::bosh::plan::Instance;
 use crate::bosh::release::Job;
 use crate::render::{Likeness, Options, StoodIn, Task};
@@ -33,6 +34,7 @@ pub struct Catalog<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct JobCode<'a> {
     name: &'a str,
+    target: Target,
     /// The templates that need Ruby.
     sources: Vec<&'a [u8]>,
 }
@@ -42,7 +44,7 @@ struct JobCode<'a> {
 pub struct Binding<'a> {
     pub properties: Vec<u8>,
     pub links: Vec<(&'a str, Vec<u8>)>,
-    /// The release, the AZ numbers, and what is unknown, as `Inputs` in job.rb reads them.
+    /// The release, the job's own members of `spec`, the AZ numbers, and what is unknown, as `Inputs` in job.rb reads them.
     pub facts: Vec<u8>,
 }
 
@@ -74,6 +76,10 @@ impl<'a> Catalog<'a> {
         &self.jobs[id.0].sources
     }
 
+    pub fn target(&self, id: CodeId) -> Target {
+        self.jobs[id.0].target
+    }
+
     pub fn binding(&self, id: BindingId) -> &Binding<'a> {
         &self.bindings[id.0]
     }
@@ -93,6 +99,7 @@ impl<'a> JobCode<'a> {
         }
         Self {
             name: &job.name,
+            target: job.target,
             sources,
         }
     }
@@ -112,13 +119,14 @@ impl<'a> Binding<'a> {
             ("properties", planned.properties.clone()),
             ("links", Node::map(all_links)),
         ]));
-        let mut facts = [&planned.release]
+        let mut facts = [&planned.release, &planned.members]
             .into_iter()
             .chain(task.instances.first().map(|instance| &instance.spec));
         let any_unknown = unknowns.is_some() || facts.any(|node| !node.unknowns().is_empty());
 
         let facts = Node::list([
             planned.release.clone(),
+            planned.members.clone(),
             task.plan.az_numbers.clone(),
             any_unknown.into(),
             unknowns.unwrap_or_else(|| Map::new().into()),

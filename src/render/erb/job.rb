@@ -6,12 +6,12 @@ module Jobsmith
     # `unknowns` has the branches of "properties" and "links" that hold an unknown value. `typed`
     # is nil unless they have stand-ins. It has those whose class is certain, by their text, each
     # with whether its form is too.
-    attr_reader :release, :az_numbers, :unknowns, :typed
+    attr_reader :release, :members, :az_numbers, :unknowns, :typed
 
     def initialize(properties_dump, link_dumps, facts_dump)
       @properties_dump = properties_dump
       @link_dumps = link_dumps
-      @release, @az_numbers, @any_unknown, @unknowns, @typed = Marshal.load(facts_dump)
+      @release, @members, @az_numbers, @any_unknown, @unknowns, @typed = Marshal.load(facts_dump)
       @links = {}
       @pristine = {}.compare_by_identity
     end

@@ -145,6 +145,7 @@ fn fulfil(
             });
         }
         batches.push(Batch {
+            target: catalog.target(key.job),
             sources,
             forks,
             steps: demand.steps,

@@ -1,12 +1,13 @@
-//! The Ruby processes of one run: at most one for each core, started when first needed.
+//! The Ruby processes of one run: at most one for each core and target, started when first needed.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 use super::batch::{Batch, OutcomeRow};
 use super::worker::Worker;
 use crate::base::progress::Meter;
+use crate::bosh::Target;
 use crate::diagnostic::Error;
 
 /// Dropping it ends the processes.
@@ -69,18 +70,30 @@ impl Rubies {
     }
 
     fn work(&self, pending: &Mutex<Vec<Assignment<'_>>>, meter: &Meter<'_>) -> Result<(), Error> {
-        let mut worker = match pop(&self.idle) {
-            Some(worker) => worker,
-            None => Worker::start(&self.program)?,
-        };
-        self.version.get_or_init(|| worker.version.clone());
         while let Some(Assignment { batch, rows }) = pop(pending) {
+            let mut worker = self.worker_for(batch.target)?;
             *rows = batch.run(&mut worker)?;
             meter.advance(batch.steps);
+            self.idle().push(worker);
         }
-        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        idle.push(worker);
         Ok(())
+    }
+
+    fn worker_for(&self, target: Target) -> Result<Worker, Error> {
+        let waiting = self
+            .idle()
+            .extract_if(.., |worker| worker.target == target)
+            .next();
+        let worker = match waiting {
+            Some(worker) => worker,
+            None => Worker::start(&self.program, target)?,
+        };
+        self.version.get_or_init(|| worker.version.clone());
+        Ok(worker)
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Worker>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -11,6 +11,7 @@ use std::process::{Child, Command, Stdio};
 use rustix::process::{Pid, Signal, kill_process_group};
 
 use crate::base::limits;
+use crate::bosh::Target;
 use crate::diagnostic::Error;
 
 const SCRIPT: &str = concat!(
@@ -27,14 +28,17 @@ const SCRIPT: &str = concat!(
     include_str!("purity.rb"),
     include_str!("reuse.rb"),
     include_str!("job.rb"),
-    include_str!("worker.rb"),
 );
+const FOR_DIRECTOR: &str = include_str!("active_support.rb");
+const FOR_CREATE_ENV: &str = include_str!("create_env.rb");
+const MAIN_LOOP: &str = include_str!("worker.rb");
 
 const HOW_TO_GET_RUBY: &str = "ERB templates need Ruby 3.1 or later: install it \
     (`apt-get install ruby`, `brew install ruby`) or pass --ruby PATH";
 
 pub struct Worker {
     pub version: String,
+    pub target: Target,
     pub replies: BufReader<UnixStream>,
     program: PathBuf,
     process: Child,
@@ -43,8 +47,8 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(ruby: &Path) -> Result<Self, Error> {
-        let mut worker = Self::spawn(ruby).map_err(|cause| cannot_run(ruby, cause))?;
+    pub fn start(ruby: &Path, target: Target) -> Result<Self, Error> {
+        let mut worker = Self::spawn(ruby, target).map_err(|cause| cannot_run(ruby, cause))?;
         let Some(version) = worker.read_greeting() else {
             let cause = "it did not start as a Ruby 3.1 or later does";
             return Err(cannot_run(ruby, cause));
@@ -54,7 +58,7 @@ impl Worker {
     }
 
     pub fn restart(&mut self) -> Result<(), Error> {
-        *self = Self::start(&self.program)?;
+        *self = Self::start(&self.program, self.target)?;
         Ok(())
     }
 
@@ -65,13 +69,18 @@ impl Worker {
         Some(line.strip_prefix("jobsmith ")?.trim().to_owned())
     }
 
-    fn spawn(ruby: &Path) -> io::Result<Self> {
+    fn spawn(ruby: &Path, target: Target) -> io::Result<Self> {
         let (channel, their_channel) = UnixStream::pair()?;
         let (lifeline, their_lifeline) = UnixStream::pair()?;
         channel.set_read_timeout(Some(limits::TEMPLATE_TIME))?;
         channel.set_write_timeout(Some(limits::TEMPLATE_TIME))?;
+        let own = match target {
+            Target::Director => FOR_DIRECTOR,
+            Target::CreateEnv => FOR_CREATE_ENV,
+        };
         let process = Command::new(ruby)
-            .args(["--disable-gems", "-W0", "-EUTF-8", "-KU", "-e", SCRIPT])
+            .args(["--disable-gems", "-W0", "-EUTF-8", "-KU", "-e"])
+            .arg([SCRIPT, own, MAIN_LOOP].concat())
             .stdin(OwnedFd::from(their_channel))
             .stdout(OwnedFd::from(their_lifeline))
             .stderr(Stdio::null())
@@ -79,6 +88,7 @@ impl Worker {
             .spawn()?;
         Ok(Self {
             version: String::new(),
+            target,
             replies: BufReader::with_capacity(64 << 10, channel),
             program: ruby.to_owned(),
             process,

@@ -12,6 +12,9 @@ impl Check for Hidden {
         let Some((own_key, own)) = job.planned.entry.node.entry("properties") else {
             return;
         };
+        if own.is_null() {
+            return;
+        }
         for outer in job.outer_properties() {
             for name in job.spec.properties.keys() {
                 if let Some(key) = properties::key_of(outer, name)

@@ -63,7 +63,7 @@ fn owner_path(job: &JobVisit<'_>, name: &str) -> String {
     } else if let Some(position) = job.planned.addon {
         job.subject.world.deployment.addons[position].ops_path()
     } else if sets(&job.group.node, name) {
-        job.group.ops_path()
+        job.group.ops_path.clone()
     } else {
         String::new()
     }

@@ -6,7 +6,7 @@ use std::fmt::{self, Display};
 use indexmap::IndexMap;
 
 use crate::bosh::manifest::{Deployment, Name};
-use crate::bosh::release::Engine;
+use crate::bosh::release::Typing;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::{Check, GroupVisit, ValueVisit};
@@ -37,7 +37,7 @@ impl Check for Retyped {
 
     fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let what = fmt::from_fn(|f| f.write_str(&key_name::path_phrase(&value.name, value.node)));
-        let Some(mut finding) = retyped(value.node, what, value.hint, value.engine) else {
+        let Some(mut finding) = retyped(value.node, what, value.hint, value.typing) else {
             return;
         };
         if let Some(position) = &value.position {
@@ -86,7 +86,7 @@ fn check_tags(owner: &Node, findings: &mut Vec<Diagnostic>) {
             Some(origin) => format!("a tag of `{}`{}", origin.written(), key_name::place(key)),
             None => format!("tag `{name}`"),
         };
-        let Some(mut finding) = retyped(value, what, None, Engine::Erb) else {
+        let Some(mut finding) = retyped(value, what, None, Typing::Psych) else {
             continue;
         };
         // The tags that one variable brings in have one place.
@@ -102,9 +102,9 @@ fn retyped(
     node: &Node,
     what: impl Display,
     hint: Option<&Node>,
-    engine: Engine,
+    typing: Typing,
 ) -> Option<Diagnostic> {
-    if engine == Engine::Erb
+    if typing == Typing::Psych
         && let Some(received) = psych::retyped_scalar(node)
     {
         let message = format!(

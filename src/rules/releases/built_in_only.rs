@@ -79,7 +79,7 @@ impl Check for BuiltInOnly {
 }
 
 fn is_built_in(job: &Job) -> bool {
-    matches!(BUILT_IN.job(&job.name), Some(Ok(own)) if std::ptr::eq(&**own, job))
+    matches!(BUILT_IN.job_for(job.target, &job.name), Some(Ok(own)) if std::ptr::eq(&**own, job))
 }
 
 fn lacking_properties(job: &JobVisit<'_>, release: &Name) -> Option<Diagnostic> {

@@ -51,7 +51,7 @@ pub fn outer_properties<'a>(
     let deployment = &subject.world.deployment;
     let owners = match planned.addon {
         Some(position) => vec![&deployment.addons[position].node],
-        None => vec![&group.node, &deployment.root],
+        None => deployment.property_owners(group),
     };
     owners
         .into_iter()

@@ -85,6 +85,9 @@ impl GroupVisit<'_> {
     }
 
     pub fn path(&self) -> String {
+        if self.group.is_cloud_provider {
+            return self.group.ops_path.clone();
+        }
         format!("/instance_groups/name={}", self.group.name)
     }
 }
@@ -158,7 +161,7 @@ impl<'a> JobProperties<'a> {
             all.push(Self {
                 job: &planned.identity,
                 keys: keys::offered(subject, &planned_group.group, planned),
-                values: values::received(planned),
+                values: values::received(planned, subject.world.deployment.target),
             });
         }
         all

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use crate::bosh::Target;
 use crate::bosh::plan::{PlannedJob, properties};
-use crate::bosh::release::{Engine, Job};
+use crate::bosh::release::{Job, Typing};
 use crate::yaml::{Node, Value, key_name};
 
 /// A scalar that is neither null nor unknown.
@@ -16,13 +17,19 @@ pub struct ValueVisit<'a> {
     pub node: &'a Node,
     /// What the spec's default, or else its example, has in this place.
     pub hint: Option<&'a Node>,
-    pub engine: Engine,
+    pub typing: Typing,
 }
 
 /// The values of the properties that the job declares, in its spec's order. Without a spec, all.
-pub fn received(planned: &PlannedJob) -> Vec<ValueVisit<'_>> {
+pub fn received(planned: &PlannedJob, target: Target) -> Vec<ValueVisit<'_>> {
     let Some(job) = planned.job() else {
-        return all_values(&planned.given, None);
+        let mut values = all_values(&planned.given, None);
+        if target == Target::CreateEnv {
+            for value in &mut values {
+                value.typing = Typing::GoJson;
+            }
+        }
+        return values;
     };
     let mut values = Vec::new();
     for (name, property) in &job.properties {
@@ -39,7 +46,7 @@ pub fn received(planned: &PlannedJob) -> Vec<ValueVisit<'_>> {
             position: None,
             node,
             hint: Some(hint),
-            engine: job.engine,
+            typing: job.typing(),
         };
         descend(whole, Some(job), &mut values);
     }
@@ -55,7 +62,7 @@ pub fn all_values<'a>(properties: &'a Node, job: Option<&Job>) -> Vec<ValueVisit
             position: None,
             node,
             hint: None,
-            engine: Engine::Erb,
+            typing: Typing::Psych,
         };
         descend(whole, job, &mut values);
     }
@@ -104,7 +111,7 @@ fn descend<'a>(outer: ValueVisit<'a>, job: Option<&Job>, values: &mut Vec<ValueV
                     position: outer.position.as_ref().map(|at| format!("{at}.{step}")),
                     node,
                     hint: outer.hint.and_then(|hint| hint.get(&key.key_text())),
-                    engine: outer.engine,
+                    typing: outer.typing,
                 };
                 descend(inner, job, values);
             }
@@ -117,7 +124,7 @@ fn descend<'a>(outer: ValueVisit<'a>, job: Option<&Job>, values: &mut Vec<ValueV
                     position: Some(format!("{list}.{index}")),
                     node,
                     hint: outer.hint.and_then(|hint| hint.items().first()),
-                    engine: outer.engine,
+                    typing: outer.typing,
                 };
                 descend(inner, job, values);
             }

@@ -121,7 +121,7 @@ const VARIABLE_LINK: Shape = Object(&[
     optional("properties", FreeMap),
 ]);
 
-const VARIABLE: Shape = Object(&[
+pub const VARIABLE: Shape = Object(&[
     required("name", Word),
     required("type", Word),
     optional("options", Nullable(&FreeMap)),

@@ -1,15 +1,18 @@
-//! The keys that the Director reads, as data. The structure check, the JSON Schema and masking all
+//! The keys that BOSH reads, as data. The structure check, the JSON Schema and masking all
 //! use it.
 
 mod cloud_config;
+mod create_env;
 mod manifest;
 
 use Shape::{
     Addresses, Any, ByType, Count, Entries, Link, List, Nullable, Object, Only, Text, Word,
 };
 pub use cloud_config::CLOUD_CONFIG;
+pub use create_env::CREATE_ENV;
 pub use manifest::{JOB, MANIFEST, RUNTIME_CONFIG};
 
+use crate::bosh::Target;
 use crate::yaml::Node;
 
 #[derive(Clone, Copy)]
@@ -109,6 +112,13 @@ const VM_RESOURCES: Shape = Object(&[
     required("ram", Count),
     required("ephemeral_disk_size", Count),
 ]);
+
+pub fn of_manifest(target: Target) -> Shape {
+    match target {
+        Target::Director => MANIFEST,
+        Target::CreateEnv => CREATE_ENV,
+    }
+}
 
 impl Shape {
     /// The shape that `node` must have, now that its `type` can be seen.

@@ -10,7 +10,7 @@ use crate::bosh::manifest::Name;
 use crate::bosh::plan::derived::joined;
 use crate::bosh::plan::dns::{self, AddressForm, Names, Scope};
 use crate::bosh::plan::{Instance, PlannedGroup, PlannedJob, World, jobs, properties};
-use crate::bosh::release::Engine;
+use crate::bosh::release::Typing;
 use crate::yaml::{Map, Node, psych};
 
 pub struct Host<'a> {
@@ -28,7 +28,7 @@ pub struct Host<'a> {
 pub struct Viewpoint {
     pub network: usize,
     pub form: AddressForm,
-    pub engine: Engine,
+    pub typing: Typing,
 }
 
 impl<'a> Host<'a> {
@@ -101,7 +101,7 @@ impl<'a> Host<'a> {
             ("domain", dns::DOMAIN.into()),
             ("default_network", network.name.to_node()),
             ("instance_group", planned.name().to_node()),
-            ("properties", link_properties(provider, view.engine)),
+            ("properties", link_properties(provider, view.typing)),
             (
                 "use_short_dns_addresses",
                 deployment.features.short_dns.into(),
@@ -190,11 +190,11 @@ fn in_link_order(instances: &[Instance]) -> Vec<(usize, &Instance)> {
     ordered
 }
 
-fn link_properties(provider: &Provider, engine: Engine) -> Node {
+fn link_properties(provider: &Provider, typing: Typing) -> Node {
     let mut values = Node::from(Map::new());
     for property in &provider.properties {
         let value = if property.is_from_manifest {
-            psych::stored(&properties::as_received(&property.value, engine))
+            psych::stored(&properties::as_received(&property.value, typing))
         } else {
             property.value.clone()
         };

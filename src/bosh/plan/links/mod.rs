@@ -20,7 +20,7 @@ use super::dns::AddressForm;
 use super::{Link, PlannedGroup, PlannedJob, Resolution, properties};
 use crate::bosh::interpolate;
 use crate::bosh::manifest::Name;
-use crate::bosh::release::{Consumed, Engine};
+use crate::bosh::release::{Consumed, Typing};
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::yaml::{Node, Value, psych};
 
@@ -67,14 +67,14 @@ struct Resolver<'a, 'h> {
 /// One link of one job.
 struct Consumer<'a> {
     link: &'a Consumed,
-    engine: Engine,
+    typing: Typing,
     /// Its entry under `consumes`.
     entry: Option<&'a Node>,
     search: Search<'a>,
 }
 
 impl<'a> Consumer<'a> {
-    fn new(planned: &'a PlannedJob, link: &'a Consumed, engine: Engine) -> Self {
+    fn new(planned: &'a PlannedJob, link: &'a Consumed, typing: Typing) -> Self {
         let consumes = planned.entry.node.get("consumes");
         let (key, entry) = consumes
             .and_then(|consumes| consumes.entry(&link.name))
@@ -91,7 +91,7 @@ impl<'a> Consumer<'a> {
         let consumer = format!("link `{}` of `{job}`", link.name);
         Self {
             link,
-            engine,
+            typing,
             entry,
             search: Search {
                 consumer,
@@ -186,7 +186,7 @@ impl Resolver<'_, '_> {
             return links;
         };
         for consumed in &job.consumes {
-            let consumer = Consumer::new(planned, consumed, job.engine);
+            let consumer = Consumer::new(planned, consumed, job.typing());
             let link = match self.link(planned, &consumer) {
                 Ok(link) => link,
                 Err(fault) => {
@@ -204,7 +204,7 @@ impl Resolver<'_, '_> {
         if let Some(entry) = consumer.entry
             && entry::is_manual(entry)
         {
-            return Ok(self.manual(entry, consumer.engine));
+            return Ok(self.manual(entry, consumer.typing));
         }
         let settings = match planned.entry.node.get("consumes") {
             Some(consumes) if consumes.is_unknown() => Some(consumes),
@@ -226,7 +226,7 @@ impl Resolver<'_, '_> {
             .or_else(|miss| consumer.after_miss(miss))
     }
 
-    fn manual(&self, entry: &Node, engine: Engine) -> Link {
+    fn manual(&self, entry: &Node, typing: Typing) -> Link {
         let mut entry = match &self.home.world.stand_ins {
             Some(stand_ins) => stand_ins.replace("", entry),
             None => entry.clone(),
@@ -237,7 +237,7 @@ impl Resolver<'_, '_> {
         }
         Link {
             resolution: Resolution::Manual,
-            content: psych::stored(&properties::as_received(&entry, engine)),
+            content: psych::stored(&properties::as_received(&entry, typing)),
         }
     }
 
@@ -257,7 +257,7 @@ impl Resolver<'_, '_> {
         let view = Viewpoint {
             network: consumer.network(&host.groups[provider.group], provider)?,
             form: consumer.address_form(host),
-            engine: consumer.engine,
+            typing: consumer.typing,
         };
         let known = self.contents.entry((provider, view));
         let content = known.or_insert_with(|| host.content(provider, view));

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::entry;
 use crate::base::limits;
 use crate::base::source::Span;
+use crate::bosh::Target;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::properties::{self, Lookup};
 use crate::bosh::plan::{PlannedGroup, PlannedJob, World};
@@ -55,6 +56,9 @@ pub fn collect(
     groups: &[PlannedGroup],
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<Provider> {
+    if world.deployment.target == Target::CreateEnv {
+        return Vec::new();
+    }
     let mut own = Vec::new();
     let mut of_addons = Vec::new();
     for (position, group) in groups.iter().enumerate() {

@@ -3,9 +3,10 @@
 use super::Provider;
 use super::host::{Host, Viewpoint};
 use super::search::{Miss, Search};
+use crate::bosh::Target;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::dns::AddressForm;
-use crate::bosh::release::Engine;
+use crate::bosh::release::Typing;
 use crate::diagnostic::{Diagnostic, JobId};
 use crate::yaml::{Node, key_name};
 
@@ -20,6 +21,9 @@ pub struct VariableLink {
 
 pub fn resolve(home: &Host<'_>, findings: &mut Vec<Diagnostic>) -> Vec<VariableLink> {
     let mut links = Vec::new();
+    if home.world.deployment.target == Target::CreateEnv {
+        return links;
+    }
     for declaration in home.world.deployment.root.items_of("variables") {
         let Some(variable) = Name::at(declaration, "name") else {
             continue;
@@ -56,7 +60,7 @@ fn name_length(home: &Host<'_>, provider: &Provider, entry: &Node) -> Option<usi
     let view = Viewpoint {
         network: home.groups[provider.group].group.addressable_network(),
         form: AddressForm::Dns,
-        engine: Engine::Erb,
+        typing: Typing::Psych,
     };
     let content = home.content(provider, view);
     let query = content.get("query")?;
