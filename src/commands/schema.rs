@@ -61,7 +61,12 @@ pub fn of_manifests(jobs: &[&Job]) -> Value {
     entry["anyOf"][0]["properties"]["name"]["examples"] =
         jobs.iter().map(|job| job.name.as_str()).collect();
     entry["anyOf"][0]["allOf"] = jobs.iter().map(|job| properties_if_named(job)).collect();
-    let mut schema = document("BOSH deployment manifest", spelt_out(shape::MANIFEST));
+    let by_target = json!({
+        "if": {"type": "object", "required": ["cloud_provider"]},
+        "then": spelt_out(shape::CREATE_ENV),
+        "else": spelt_out(shape::MANIFEST),
+    });
+    let mut schema = document("BOSH deployment manifest", by_target);
     schema["definitions"]["job"] = entry;
     schema
 }
@@ -94,9 +99,9 @@ fn or_variable(schema: Value) -> Value {
 /// A job entry is defined once, and referred to wherever it stands.
 fn inner(shape: &Shape) -> Value {
     if let Shape::Object(fields) = shape
-        && fields
+        && ["release", "properties"]
             .iter()
-            .any(|field| field.name == "custom_provider_definitions")
+            .all(|key| fields.iter().any(|field| field.name == *key))
     {
         return json!({"$ref": "#/definitions/job"});
     }

@@ -48,7 +48,7 @@ rules! {
     WrongType "wrong-type" Error
         "A manifest value has the wrong type"
     InvalidValue "invalid-value" Error
-        "A manifest value is not one that the Director accepts"
+        "A manifest value is not one that BOSH accepts"
     RefusedKey "refused-key" Error
         "The Director refuses this key here"
     ConflictingKeys "conflicting-keys" Error
@@ -96,7 +96,7 @@ rules! {
     IgnoredText "ignored-text" Warning
         "Text after the first YAML document is dropped"
     UnknownKey "unknown-key" Warning
-        "The Director ignores this key"
+        "BOSH ignores this key"
     NoInstanceGroups "no-instance-groups" Warning
         "Deploying this manifest would delete every VM"
     UnknownProperty "unknown-property" Warning

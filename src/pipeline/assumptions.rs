@@ -1,6 +1,8 @@
 //! Notes on what was assumed, because only a Director knows it.
 
+use crate::bosh::Target;
 use crate::bosh::manifest::{Addon, CloudConfig, Deployment, Name, NetworkKind, Stemcell, Subnet};
+use crate::bosh::plan;
 use crate::bosh::plan::{Resolution, World};
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
@@ -9,6 +11,9 @@ use crate::render::{Evaluated, Task};
 const DIRECTOR_RUBY: u32 = 4;
 
 pub fn of_validate(world: &World) -> Vec<Diagnostic> {
+    if world.deployment.target == Target::CreateEnv {
+        return dynamic_address(&world.deployment);
+    }
     if world.deployment.is_sketch {
         return Vec::new();
     }
@@ -21,6 +26,15 @@ pub fn of_validate(world: &World) -> Vec<Diagnostic> {
         "without a cloud config, VM types, disk types, networks and AZs are taken on trust";
     notes.push(assumed("cloud config", message).with_help("pass --cloud-config"));
     notes
+}
+
+fn dynamic_address(deployment: &Deployment) -> Vec<Diagnostic> {
+    let mut groups = deployment.groups.iter();
+    if !groups.any(|group| plan::has_dynamic_address(deployment, group)) {
+        return Vec::new();
+    }
+    let message = "on a dynamic network only the VM knows its address, so it comes from a documentation range";
+    vec![assumed("addresses", message)]
 }
 
 fn guessed_systems(deployment: &Deployment) -> Vec<Diagnostic> {
@@ -76,6 +90,9 @@ pub fn of_render(
     jobs: &[Evaluated<'_>],
     ruby_version: Option<&str>,
 ) -> Vec<Diagnostic> {
+    if world.deployment.target == Target::CreateEnv {
+        return dynamic_address(&world.deployment);
+    }
     let mut notes = guessed_systems(&world.deployment);
     if world.cloud.is_none() && jobs.iter().any(|job| sees_addresses(job.task.job)) {
         let message = "without a cloud config, addresses come from the documentation ranges, \

@@ -8,11 +8,13 @@ use std::thread;
 use super::Workspace;
 use super::load::Loaded;
 use crate::base::progress::Meter;
+use crate::bosh::Target;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan;
 use crate::bosh::release::fetch::{Fetched, Trouble, Wanted};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::inputs::Fetching;
+use crate::inputs::Manifest;
 use crate::yaml::Node;
 
 /// Fetching mostly waits, so the number of cores has no bearing.
@@ -31,7 +33,7 @@ pub fn supply(workspace: &Workspace<'_>, loaded: &mut Loaded<'_>) {
     }
     let mut requests = Vec::new();
     for (name, entry) in lacking(loaded) {
-        match wanted(&name, &entry, fetching) {
+        match wanted(loaded, &name, &entry) {
             Ok(wanted) => requests.push(Request { name, wanted }),
             Err(why) => {
                 let note = finding(
@@ -81,24 +83,33 @@ fn lacking(loaded: &Loaded<'_>) -> Vec<(Name, Node)> {
 }
 
 /// The error says why the entry names nothing to fetch.
-fn wanted(name: &Name, entry: &Node, fetching: Fetching) -> Result<Wanted, &'static str> {
+fn wanted(loaded: &Loaded<'_>, name: &Name, entry: &Node) -> Result<Wanted, &'static str> {
     let url = Name::at(entry, "url").filter(|url| !url.as_str().is_empty());
     let url = url.ok_or("it has no `url`")?;
-    let version = Name::at(entry, "version").ok_or("it has no `version`")?;
+    let is_create_env = loaded.world.deployment.target == Target::CreateEnv;
+    let version = match Name::at(entry, "version") {
+        Some(version) => version,
+        // create-env takes whatever version the URL leads to.
+        None if is_create_env => Name::assumed("0", name.span()),
+        None => return Err("it has no `version`"),
+    };
     if !url.is_known() || !version.is_known() {
         return Err("a variable in its `url` or `version` has no value");
     }
     let digest = entry.get("sha1").filter(|digest| !digest.is_unknown());
     let digest = digest.and_then(Node::spelling).map(String::from);
-    let wanted = Wanted {
+    let mut wanted = Wanted {
         name: name.as_str().to_owned(),
         version: version.as_str().to_owned(),
         url: url.as_str().to_owned(),
         digest: digest.filter(|digest| !digest.is_empty()),
         label: format!("<{name} {version}>"),
-        fetching,
+        fetching: loaded.member.inputs.fetching,
     };
-    if wanted.version.ends_with("latest") && !wanted.is_local() {
+    if is_create_env && let Manifest::File(path) = &loaded.member.inputs.manifest {
+        wanted.start_beside(path);
+    }
+    if wanted.version.ends_with("latest") && !is_create_env && !wanted.is_local() {
         return Err("only a Director knows which version is `latest`");
     }
     Ok(wanted)

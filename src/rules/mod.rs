@@ -2,6 +2,7 @@
 //!
 //! To add one, implement [`Check`](walk::Check) in a new file and list it in [`RULES`].
 
+mod create_env;
 mod links;
 mod manifest;
 mod networks;
@@ -15,6 +16,7 @@ mod walk;
 
 use rayon::prelude::*;
 
+use crate::bosh::Target;
 use crate::bosh::interpolate::{Filled, Variables};
 use crate::bosh::plan::{Plan, World};
 use crate::diagnostic::Diagnostic;
@@ -54,65 +56,74 @@ enum Stage {
 
 type Runner = fn(&Visits<'_>) -> Vec<Diagnostic>;
 
+const ANY: &[Target] = &[Target::Director, Target::CreateEnv];
+const DIRECTOR: &[Target] = &[Target::Director];
+const CREATE_ENV: &[Target] = &[Target::CreateEnv];
+
 /// Findings of one severity at one place are shown in this order.
 #[rustfmt::skip]
-const RULES: &[(Stage, Runner)] = &[
-    (Render, run::<manifest::wrong_type::WrongType>),
-    (Render, run::<manifest::invalid_value::InvalidValue>),
-    (Render, run::<manifest::refused_key::RefusedKey>),
-    (Render, run::<manifest::unknown_key::UnknownKey>),
-    (Render, run::<manifest::missing_key::MissingKey>),
-    (Render, run::<manifest::duplicate_name::DuplicateName>),
-    (Render, run::<manifest::unknown_reference::UnknownReference>),
-    (Render, run::<manifest::invalid_dns_name::InvalidDnsName>),
-    (Render, run::<manifest::migrations::Migrations>),
-    (Render, run::<manifest::conflicting_keys::ConflictingKeys>),
-    (Render, run::<manifest::empty_list::EmptyList>),
-    (Render, run::<manifest::deployment_filter::DeploymentFilter>),
-    (Render, run::<releases::runtime_version::RuntimeVersion>),
-    (Render, run::<manifest::no_instance_groups::NoInstanceGroups>),
-    (Render, run::<manifest::sketch::Sketch>),
-    (Render, run::<networks::default_network::DefaultNetwork>),
-    (Render, run::<networks::static_ip_count::StaticIpCount>),
-    (Render, run::<networks::static_ip_repeated::StaticIpRepeated>),
-    (Render, run::<networks::cloud_config_mismatch::CloudConfigMismatch>),
-    (Render, run::<networks::uncovered_az::UncoveredAz>),
-    (Render, run::<networks::static_ip_misplaced::StaticIpMisplaced>),
-    (Render, run::<releases::other_version::OtherVersion>),
-    (Render, run::<releases::other_jobs::OtherJobs>),
-    (Render, run::<releases::unlisted::Unlisted>),
-    (Render, run::<releases::package_conflict::PackageConflict>),
-    (Render, run::<manifest::unknown_link::UnknownLink>),
-    (Render, run::<links::conflicting_entry::ConflictingEntry>),
-    (Render, run::<properties::schema::SchemaViolation>),
-    (Render, run::<properties::free_ini::FreeIni>),
-    (Render, run::<properties::hidden::Hidden>),
-    (Render, run::<properties::dotted_key::DottedKey>),
-    (Render, run::<properties::undeclared::Undeclared>),
-    (Render, run::<properties::renamed::Renamed>),
-    (Render, run::<properties::retyped::Retyped>),
-    (Lint,   run::<releases::built_in_only::BuiltInOnly>),
-    (Lint,   run::<releases::exported_from::ExportedFrom>),
-    (Lint,   run::<networks::subnet_addresses::SubnetAddresses>),
-    (Lint,   run::<networks::subnet_clash::SubnetClash>),
-    (Lint,   run::<networks::subnet_azs::SubnetAzs>),
-    (Lint,   run::<networks::compilation::Compilation>),
-    (Lint,   run::<networks::static_ip_spread::StaticIpSpread>),
-    (Lint,   run::<networks::vip_misuse::VipMisuse>),
-    (Lint,   run::<links::errand_provider::ErrandProvider>),
-    (Lint,   run::<variables::ca_order::CaOrder>),
-    (Lint,   run::<variables::undeclared_ca::UndeclaredCa>),
-    (Lint,   run::<variables::invalid_declaration::InvalidDeclaration>),
-    (Lint,   run::<variables::unfit_signer::UnfitSigner>),
-    (Lint,   run::<variables::unused::Unused>),
-    (Lint,   run::<variables::misread_brackets::MisreadBrackets>),
-    (Lint,   run::<variables::unknown_part::UnknownPart>),
-    (Lint,   run::<variables::misspelt::Misspelt>),
-    (Lint,   run::<variables::expired::Expired>),
-    (Lint,   run::<variables::key_mismatch::KeyMismatch>),
-    (Output, run::<rendered::built_in_mismatch::BuiltInMismatch>),
-    (Output, run::<rendered::ini_misread::IniMisread>),
-    (Output, run::<rendered::invalid_syntax::InvalidSyntax>),
+const RULES: &[(Stage, &[Target], Runner)] = &[
+    (Render, ANY,        run::<manifest::wrong_type::WrongType>),
+    (Render, ANY,        run::<manifest::invalid_value::InvalidValue>),
+    (Render, DIRECTOR,   run::<manifest::refused_key::RefusedKey>),
+    (Render, ANY,        run::<manifest::unknown_key::UnknownKey>),
+    (Render, ANY,        run::<manifest::missing_key::MissingKey>),
+    (Render, ANY,        run::<manifest::duplicate_name::DuplicateName>),
+    (Render, ANY,        run::<manifest::unknown_reference::UnknownReference>),
+    (Render, DIRECTOR,   run::<manifest::invalid_dns_name::InvalidDnsName>),
+    (Render, DIRECTOR,   run::<manifest::migrations::Migrations>),
+    (Render, DIRECTOR,   run::<manifest::conflicting_keys::ConflictingKeys>),
+    (Render, ANY,        run::<manifest::empty_list::EmptyList>),
+    (Render, DIRECTOR,   run::<manifest::deployment_filter::DeploymentFilter>),
+    (Render, DIRECTOR,   run::<releases::runtime_version::RuntimeVersion>),
+    (Render, DIRECTOR,   run::<manifest::no_instance_groups::NoInstanceGroups>),
+    (Render, DIRECTOR,   run::<manifest::sketch::Sketch>),
+    (Render, ANY,        run::<networks::default_network::DefaultNetwork>),
+    (Render, DIRECTOR,   run::<networks::static_ip_count::StaticIpCount>),
+    (Render, DIRECTOR,   run::<networks::static_ip_repeated::StaticIpRepeated>),
+    (Render, DIRECTOR,   run::<networks::cloud_config_mismatch::CloudConfigMismatch>),
+    (Render, DIRECTOR,   run::<networks::uncovered_az::UncoveredAz>),
+    (Render, DIRECTOR,   run::<networks::static_ip_misplaced::StaticIpMisplaced>),
+    (Render, CREATE_ENV, run::<create_env::group::SoleGroup>),
+    (Render, CREATE_ENV, run::<create_env::cloud_provider::CloudProvider>),
+    (Render, CREATE_ENV, run::<create_env::networks::Networks>),
+    (Render, CREATE_ENV, run::<create_env::non_string_key::NonStringKey>),
+    (Lint,   CREATE_ENV, run::<create_env::sources::Sources>),
+    (Render, ANY,        run::<releases::other_version::OtherVersion>),
+    (Render, ANY,        run::<releases::other_jobs::OtherJobs>),
+    (Render, ANY,        run::<releases::unlisted::Unlisted>),
+    (Render, DIRECTOR,   run::<releases::package_conflict::PackageConflict>),
+    (Render, DIRECTOR,   run::<manifest::unknown_link::UnknownLink>),
+    (Render, DIRECTOR,   run::<links::conflicting_entry::ConflictingEntry>),
+    (Render, ANY,        run::<properties::schema::SchemaViolation>),
+    (Render, ANY,        run::<properties::free_ini::FreeIni>),
+    (Render, ANY,        run::<properties::hidden::Hidden>),
+    (Render, ANY,        run::<properties::dotted_key::DottedKey>),
+    (Render, ANY,        run::<properties::undeclared::Undeclared>),
+    (Render, ANY,        run::<properties::renamed::Renamed>),
+    (Render, ANY,        run::<properties::retyped::Retyped>),
+    (Lint,   ANY,        run::<releases::built_in_only::BuiltInOnly>),
+    (Lint,   DIRECTOR,   run::<releases::exported_from::ExportedFrom>),
+    (Lint,   DIRECTOR,   run::<networks::subnet_addresses::SubnetAddresses>),
+    (Lint,   DIRECTOR,   run::<networks::subnet_clash::SubnetClash>),
+    (Lint,   DIRECTOR,   run::<networks::subnet_azs::SubnetAzs>),
+    (Lint,   DIRECTOR,   run::<networks::compilation::Compilation>),
+    (Lint,   DIRECTOR,   run::<networks::static_ip_spread::StaticIpSpread>),
+    (Lint,   DIRECTOR,   run::<networks::vip_misuse::VipMisuse>),
+    (Lint,   DIRECTOR,   run::<links::errand_provider::ErrandProvider>),
+    (Lint,   ANY,        run::<variables::ca_order::CaOrder>),
+    (Lint,   ANY,        run::<variables::undeclared_ca::UndeclaredCa>),
+    (Lint,   ANY,        run::<variables::invalid_declaration::InvalidDeclaration>),
+    (Lint,   ANY,        run::<variables::unfit_signer::UnfitSigner>),
+    (Lint,   ANY,        run::<variables::unused::Unused>),
+    (Lint,   DIRECTOR,   run::<variables::misread_brackets::MisreadBrackets>),
+    (Lint,   ANY,        run::<variables::unknown_part::UnknownPart>),
+    (Lint,   ANY,        run::<variables::misspelt::Misspelt>),
+    (Lint,   ANY,        run::<variables::expired::Expired>),
+    (Lint,   ANY,        run::<variables::key_mismatch::KeyMismatch>),
+    (Output, ANY,        run::<rendered::built_in_mismatch::BuiltInMismatch>),
+    (Output, ANY,        run::<rendered::ini_misread::IniMisread>),
+    (Output, ANY,        run::<rendered::invalid_syntax::InvalidSyntax>),
 ];
 
 /// The rules that need no template to run.
@@ -121,19 +132,20 @@ pub fn inputs(subject: &Subject<'_>, depth: Depth) -> Vec<Diagnostic> {
         Depth::Render => &[Render],
         Depth::Lint => &[Render, Lint],
     };
-    run_stages(stages, &Visits::of_inputs(subject))
+    run_stages(stages, subject, &Visits::of_inputs(subject))
 }
 
 /// The rules on what the templates wrote, which only `validate` runs.
 pub fn outputs(subject: &Subject<'_>, results: &[Evaluated<'_>]) -> Vec<Diagnostic> {
-    run_stages(&[Output], &Visits::of_outputs(subject, results))
+    run_stages(&[Output], subject, &Visits::of_outputs(subject, results))
 }
 
-fn run_stages(stages: &[Stage], visits: &Visits<'_>) -> Vec<Diagnostic> {
+fn run_stages(stages: &[Stage], subject: &Subject<'_>, visits: &Visits<'_>) -> Vec<Diagnostic> {
+    let target = subject.world.deployment.target;
     RULES
         .par_iter()
         .with_max_len(1)
-        .filter(|(stage, _)| stages.contains(stage))
-        .flat_map_iter(|(_, runner)| runner(visits))
+        .filter(|(stage, targets, _)| stages.contains(stage) && targets.contains(&target))
+        .flat_map_iter(|(_, _, runner)| runner(visits))
         .collect()
 }

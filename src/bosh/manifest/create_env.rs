@@ -5,6 +5,8 @@ use super::{CloudConfig, Deployment, Features, Group, JobEntry, Name};
 use crate::bosh::Target;
 use crate::yaml::Node;
 
+pub(super) const CLOUD_PROVIDER_PATH: &str = "/cloud_provider";
+
 pub(super) fn deployment(root: Node) -> Deployment {
     let groups_key = key_in_use(&root, "instance_groups", "jobs");
     let mut groups = Vec::new();
@@ -61,7 +63,7 @@ fn cloud_provider(root: &Node) -> Option<Group> {
         azs: Vec::new(),
         networks: Vec::new(),
         jobs: listed.iter().filter_map(cpi_job).collect(),
-        ops_path: "/cloud_provider".to_owned(),
+        ops_path: CLOUD_PROVIDER_PATH.to_owned(),
         is_cloud_provider: true,
     })
 }
@@ -73,7 +75,7 @@ fn cpi_job(entry: &Node) -> Option<JobEntry> {
     Some(JobEntry {
         name: Name::at(entry, "name")?,
         release: Name::at(entry, "release"),
-        ops_path: "/cloud_provider".to_owned(),
+        ops_path: CLOUD_PROVIDER_PATH.to_owned(),
         node,
     })
 }

@@ -241,6 +241,10 @@ impl NetworkEntry {
 }
 
 impl JobEntry {
+    pub fn is_cpi(&self) -> bool {
+        self.ops_path == create_env::CLOUD_PROVIDER_PATH
+    }
+
     /// A job that has these, even none, gets no others.
     pub fn own_properties(&self) -> Option<&Node> {
         self.node.given("properties")

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use crate::base::source::Span;
+use crate::bosh::Target;
 use crate::bosh::interpolate;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::pipeline::Planned;
@@ -16,6 +17,7 @@ pub struct Valueless<'a> {
     generated: Places<'a>,
     /// `--var-errs` makes each open one an error.
     are_demanded: bool,
+    target: Target,
 }
 
 impl<'a> Valueless<'a> {
@@ -43,11 +45,16 @@ impl<'a> Valueless<'a> {
             open,
             generated,
             are_demanded: loaded.member.inputs.var_errs,
+            target: loaded.world.deployment.target,
         }
     }
 
+    /// How many the Director will generate.
     pub fn generated(&self) -> usize {
-        self.generated.len()
+        match self.target {
+            Target::Director => self.generated.len(),
+            Target::CreateEnv => 0,
+        }
     }
 
     pub fn errors(&self) -> Vec<Diagnostic> {
@@ -69,7 +76,7 @@ impl<'a> Valueless<'a> {
         notes.extend(note(
             Rule::AssumedValue,
             &self.generated,
-            "that the Director will generate",
+            &format!("that {} will generate", self.target.name()),
         ));
         notes
     }

@@ -1,5 +1,6 @@
-//! Keys that the Director requires.
+//! Keys that BOSH requires.
 
+use crate::bosh::Target;
 use crate::bosh::manifest::shape::Need;
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::walk::{Check, SettingVisit};
@@ -24,7 +25,14 @@ impl Check for MissingKey {
         for field in fields {
             let is_needed =
                 field.need == Need::Always || (field.need == Need::ToDeploy && !setting.is_sketch);
-            if is_needed && setting.node.get(field.name).is_none() {
+            let value = match setting.target {
+                Target::Director => setting.node.get(field.name),
+                Target::CreateEnv => setting
+                    .node
+                    .given(field.name)
+                    .filter(|value| value.as_str() != Some("")),
+            };
+            if is_needed && value.is_none() {
                 findings.push(owner.lacks(field.name, &setting.accepted_keys()));
             }
         }

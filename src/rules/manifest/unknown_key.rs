@@ -1,4 +1,4 @@
-//! Keys that the Director ignores.
+//! Keys that BOSH ignores.
 
 use crate::bosh::manifest::shape::Shape;
 use crate::diagnostic::{Diagnostic, Rule, wording};
@@ -24,7 +24,11 @@ impl Check for UnknownKey {
                 continue;
             }
             let shown = key_name::phrase(key);
-            let message = format!("the Director ignores {shown} in {}", setting.what);
+            let message = format!(
+                "{} ignores {shown} in {}",
+                setting.target.name(),
+                setting.what
+            );
             findings.push(
                 key.finding(Rule::UnknownKey, message)
                     .with_help(format!("the keys here are {}", known.join(", ")))

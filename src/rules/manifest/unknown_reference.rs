@@ -46,7 +46,7 @@ impl Check for UnknownReference {
 }
 
 /// All the names of a list. There is none for a list that may hold names that cannot be read.
-struct Listed {
+pub struct Listed {
     noun: &'static str,
     names: Vec<Name>,
 }
@@ -58,6 +58,15 @@ impl Listed {
             None => std::slice::from_ref(file.get("release")?),
         };
         Self::of("release", entries, "name")
+    }
+
+    /// The entries of the list `NOUNs`. One that is absent has none.
+    pub fn under(manifest: &Node, noun: &'static str) -> Option<Self> {
+        let entries = match manifest.given(&format!("{noun}s")) {
+            Some(list) => list.as_list()?,
+            None => &[],
+        };
+        Self::of(noun, entries, "name")
     }
 
     fn stemcells(manifest: &Node) -> Option<Self> {
@@ -84,7 +93,7 @@ impl Listed {
         }
     }
 
-    fn check(&self, wanted: &Name, findings: &mut Vec<Diagnostic>) {
+    pub fn check(&self, wanted: &Name, findings: &mut Vec<Diagnostic>) {
         if !wanted.is_known() || self.names.contains(wanted) {
             return;
         }

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 
 use indexmap::IndexMap;
 
+use crate::bosh::Target;
 use crate::bosh::manifest::{Deployment, Name};
 use crate::bosh::release::Typing;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
@@ -24,6 +25,9 @@ impl Check for Retyped {
             {
                 findings.push(finding);
             }
+        }
+        if deployment.target == Target::CreateEnv {
+            return;
         }
         check_tags(&deployment.root, findings);
         for config in &deployment.runtime_configs {

@@ -123,10 +123,14 @@ fn declares_within(job: &Job, parent: &str) -> bool {
 
 /// The help for a missing property, with its description from the spec.
 pub fn how_to_set(planned: &PlannedJob, name: &str) -> String {
-    let advice = format!(
-        "set it under the `properties` of job `{}`",
-        planned.entry.name
-    );
+    let advice = if planned.entry.is_cpi() {
+        "set it under the `properties` of `cloud_provider`".to_owned()
+    } else {
+        format!(
+            "set it under the `properties` of job `{}`",
+            planned.entry.name
+        )
+    };
     let Some(property) = planned.job().and_then(|job| job.properties.get(name)) else {
         return advice;
     };

@@ -1,5 +1,6 @@
 //! Pairs each part of the manifest and the configs with the shape that the Director expects.
 
+use crate::bosh::Target;
 use crate::bosh::interpolate::pointer;
 use crate::bosh::manifest::Name;
 use crate::bosh::manifest::shape::{self, Field, Need, Shape};
@@ -19,6 +20,7 @@ pub struct SettingVisit<'a> {
     pub path: String,
     /// It is in a manifest that may leave out the keys that only a deploy needs.
     pub is_sketch: bool,
+    pub target: Target,
 }
 
 impl<'a> SettingVisit<'a> {
@@ -30,6 +32,7 @@ impl<'a> SettingVisit<'a> {
             what: what.to_owned(),
             path: String::new(),
             is_sketch: false,
+            target: Target::Director,
         }
     }
 
@@ -88,7 +91,7 @@ impl<'a> SettingVisit<'a> {
                             shape: field.shape,
                             what: format!("`{}`", field.name),
                             path: format!("{}/{}", self.path, field.name),
-                            is_sketch: self.is_sketch,
+                            ..*self
                         });
                     }
                 }
@@ -101,7 +104,7 @@ impl<'a> SettingVisit<'a> {
                         shape: *inner,
                         what: format!("{} under {}", key_name::phrase(key), self.what),
                         path: self.path_to(key),
-                        is_sketch: self.is_sketch,
+                        ..*self
                     });
                 }
             }
@@ -113,7 +116,7 @@ impl<'a> SettingVisit<'a> {
                         shape: self.shape.inner(None),
                         what: item_name(item, &self.key.key_text()),
                         path: item_path(&self.path, index, item),
-                        is_sketch: self.is_sketch,
+                        ..*self
                     });
                 }
             }
@@ -128,7 +131,12 @@ pub fn all(world: &World) -> Vec<SettingVisit<'_>> {
     let mut settings = Vec::new();
     let manifest = SettingVisit {
         is_sketch: deployment.is_sketch,
-        ..SettingVisit::root(&deployment.root, shape::MANIFEST, "the manifest")
+        target: deployment.target,
+        ..SettingVisit::root(
+            &deployment.root,
+            shape::of_manifest(deployment.target),
+            "the manifest",
+        )
     };
     descend(manifest, &mut settings);
     for file in &deployment.runtime_configs {
@@ -151,6 +159,7 @@ fn descend<'a>(mut setting: SettingVisit<'a>, settings: &mut Vec<SettingVisit<'a
     setting.shape = setting.shape.chosen_by(setting.node);
     match (setting.shape, &setting.node.value) {
         (_, Value::Unknown(_)) | (Shape::Any, _) | (Shape::Nullable(_), Value::Null) => {}
+        (_, Value::Null) if setting.target == Target::CreateEnv => {}
         (Shape::Nullable(inner), _) => {
             setting.shape = *inner;
             descend(setting, settings);

@@ -54,6 +54,16 @@ pub enum Trouble {
 }
 
 impl Wanted {
+    /// Makes a relative `file://` start in the manifest's folder, as create-env does.
+    pub fn start_beside(&mut self, manifest: &Path) {
+        if let Some(path) = self.url.strip_prefix(source::FILE_SCHEME)
+            && !path.starts_with('~')
+        {
+            let joined = manifest.with_file_name(path);
+            self.url = format!("{}{}", source::FILE_SCHEME, joined.display());
+        }
+    }
+
     /// Whether the URL names a file or a folder on this machine.
     pub fn is_local(&self) -> bool {
         self.url.starts_with(source::FILE_SCHEME)

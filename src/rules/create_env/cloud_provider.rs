@@ -1,0 +1,143 @@
+//! A `cloud_provider` without exactly one CPI, or with a key or certificate that cannot be read.
+
+use crate::bosh::manifest::Group;
+use crate::bosh::plan::PlannedJob;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::manifest::missing_key::Owner;
+use crate::rules::walk::{Check, GroupVisit};
+use crate::yaml::Node;
+
+const CPI: &str = "bin/cpi";
+const KEY_MARKERS: [&str; 2] = [
+    "-----BEGIN RSA PRIVATE KEY-----",
+    "-----BEGIN OPENSSH PRIVATE KEY-----",
+];
+
+#[derive(Default)]
+pub struct CloudProvider;
+
+impl Check for CloudProvider {
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let group = visit.group;
+        if !group.is_cloud_provider || group.node.as_map().is_none() {
+            return;
+        }
+        findings.extend(missing_job(group));
+        findings.extend(cpi_count(group, visit.jobs));
+        findings.extend(unreadable_ca(&group.node));
+        findings.extend(unreadable_key(&group.node));
+    }
+}
+
+fn missing_job(group: &Group) -> Option<Diagnostic> {
+    let has_list = group
+        .node
+        .given("templates")
+        .is_some_and(|list| list.as_list() != Some(&[]));
+    if has_list || group.node.given("template").is_some() {
+        return None;
+    }
+    let owner = Owner {
+        map: &group.node,
+        what: "`cloud_provider`",
+        path: &group.ops_path,
+    };
+    Some(owner.lacks("template", &["templates"]))
+}
+
+fn cpi_count(group: &Group, jobs: &[PlannedJob]) -> Option<Diagnostic> {
+    let mut cpis = Vec::new();
+    for planned in jobs {
+        if planned
+            .job()?
+            .templates
+            .iter()
+            .any(|template| template.destination == CPI)
+        {
+            cpis.push(&planned.entry.name);
+        }
+    }
+    let (place, count) = match cpis[..] {
+        [] if group.unknowns().is_empty() => (&jobs.first()?.entry.name, "no job"),
+        [_, second, ..] => (second, "more than one job"),
+        _ => return None,
+    };
+    let message = format!("{count} of `cloud_provider` renders {CPI}");
+    Some(
+        place
+            .finding(Rule::InvalidValue, message)
+            .with_help("list the CPI's job, and only one"),
+    )
+}
+
+fn is_pem(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with("-----END ")) && pem::parse(text).is_ok()
+}
+
+fn unreadable_ca(provider: &Node) -> Option<Diagnostic> {
+    let ca = provider.get("cert")?.get("ca")?;
+    let text = ca.as_str()?;
+    if text.is_empty() || is_pem(text) {
+        return None;
+    }
+    let finding = ca.finding(
+        Rule::InvalidValue,
+        "`cert.ca` of `cloud_provider` is not in PEM form",
+    );
+    Some(finding.with_help("give the certificate itself, with its line breaks"))
+}
+
+/// Other text is a path on the operator's machine.
+fn unreadable_key(provider: &Node) -> Option<Diagnostic> {
+    let key = provider.get("ssh_tunnel")?.get("private_key")?;
+    let text = key.as_str()?;
+    if !text.starts_with("----")
+        || (KEY_MARKERS.iter().any(|marker| text.starts_with(marker)) && is_pem(text))
+    {
+        return None;
+    }
+    let finding = key.finding(
+        Rule::InvalidValue,
+        "create-env cannot read `ssh_tunnel.private_key`",
+    );
+    Some(finding.with_help("give an RSA or OpenSSH key in PEM form, or the path of its file"))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::create_env::testing::with;
+    use crate::rules::testing::NONE;
+
+    const TEMPLATE: &str = "template: {name: cpi, release: r}";
+
+    #[test]
+    fn exactly_one_job_is_the_cpi() {
+        assert_eq!(
+            with(TEMPLATE, "template: {name: app, release: r}"),
+            ["invalid-value:5"]
+        );
+        assert_eq!(with(TEMPLATE, "mbus: x"), ["missing-key:5"]);
+        assert_eq!(
+            with(
+                TEMPLATE,
+                "templates: [{name: app, release: r}, {name: cpi, release: r}]"
+            ),
+            NONE
+        );
+        assert_eq!(with(TEMPLATE, "template: ((cpi))"), NONE);
+    }
+
+    #[test]
+    fn keys_and_certificates_are_pem() {
+        let beside = |keys| with(TEMPLATE, &format!("{TEMPLATE}, {keys}"));
+        assert_eq!(beside("cert: {ca: ca.pem}"), ["invalid-value:5"]);
+        assert_eq!(
+            beside("ssh_tunnel: {private_key: '-----BEGIN PRIVATE KEY-----'}"),
+            ["invalid-value:5"]
+        );
+        assert_eq!(
+            beside("cert: ((tls)), ssh_tunnel: {private_key: ../key.pem}"),
+            NONE
+        );
+    }
+}

@@ -1,0 +1,147 @@
+//! Anything but one group of one instance, whose pools exist and whose jobs have properties.
+
+use crate::bosh::manifest::{Name, create_env};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
+use crate::rules::manifest::missing_key::Owner;
+use crate::rules::manifest::unknown_reference::Listed;
+use crate::rules::walk::{Check, GroupVisit};
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct SoleGroup;
+
+impl Check for SoleGroup {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let root = &subject.world.deployment.root;
+        findings.extend(both_lists(root, "instance_groups", "jobs"));
+        let groups = root.given(create_env::key_in_use(root, "instance_groups", "jobs"));
+        match groups.map_or(Some(&[][..]), Node::as_list) {
+            Some([]) => {
+                let owner = Owner {
+                    map: root,
+                    what: "the manifest",
+                    path: "",
+                };
+                findings.push(owner.lacks("instance_groups", &[]));
+            }
+            Some([first, second, ..]) => findings.push(
+                second
+                    .finding(
+                        Rule::InvalidValue,
+                        "create-env takes only one instance group",
+                    )
+                    .with_related(&first.span, "the first")
+                    .with_help("colocate the jobs, or use two manifests"),
+            ),
+            _ => {}
+        }
+    }
+
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let group = visit.group;
+        if group.is_cloud_provider {
+            return;
+        }
+        findings.extend(both_lists(&group.node, "jobs", "templates"));
+        if let Some(count) = group.node.get("instances")
+            && count.as_int().is_some_and(|count| count == 0 || count > 1)
+        {
+            let message = format!("create-env makes exactly one instance of `{}`", group.name);
+            findings.push(
+                count
+                    .finding(Rule::InvalidValue, message)
+                    .with_help("set `instances: 1`"),
+            );
+        }
+        let root = &visit.subject.world.deployment.root;
+        for (key, noun) in [
+            ("resource_pool", "resource_pool"),
+            ("persistent_disk_pool", "disk_pool"),
+        ] {
+            if let Some(name) = Name::at(&group.node, key)
+                && !name.as_str().is_empty()
+                && let Some(pools) = Listed::under(root, noun)
+            {
+                pools.check(&name, findings);
+            }
+        }
+        findings.extend(no_properties(visit));
+    }
+}
+
+fn both_lists(parent: &Node, newer: &str, older: &str) -> Option<Diagnostic> {
+    let (key, list) = parent.entry(older)?;
+    if list.items().is_empty() || parent.items_of(newer).is_empty() {
+        return None;
+    }
+    let message = format!("create-env takes `{newer}` or `{older}`, not both");
+    Some(
+        key.finding(Rule::ConflictingKeys, message)
+            .with_help(format!("move all into `{newer}`")),
+    )
+}
+
+fn no_properties(visit: &GroupVisit<'_>) -> Option<Diagnostic> {
+    let group = visit.group;
+    if group.node.given("properties").is_some() {
+        return None;
+    }
+    let job = group
+        .jobs
+        .iter()
+        .find(|job| job.own_properties().is_none())?;
+    let message = format!(
+        "neither job `{}` nor its group has `properties`, on which create-env fails once the VM is made",
+        job.name
+    );
+    Some(
+        job.name
+            .finding(Rule::MissingKey, message)
+            .with_help("add `properties: {}` to the group")
+            .about(visit.topic("properties")),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::create_env::testing::with;
+    use crate::rules::testing::NONE;
+
+    #[test]
+    fn there_is_one_instance_of_one_group() {
+        assert_eq!(with("instances: 1", "instances: 2"), ["invalid-value:7"]);
+        assert_eq!(with("instances: 1", "instances: ((n))"), NONE);
+        assert_eq!(with("instance_groups:", "jobs:"), NONE);
+        assert_eq!(
+            with("instance_groups:", "instance_groups:\n- ((more))"),
+            ["invalid-value:8"]
+        );
+        assert_eq!(
+            with("jobs: [", "templates: [{name: app, release: r}], jobs: ["),
+            ["conflicting-keys:7"]
+        );
+    }
+
+    #[test]
+    fn its_pools_exist() {
+        assert_eq!(
+            with("resource_pool: vms", "resource_pool: vm"),
+            ["unknown-reference:7"]
+        );
+        assert_eq!(
+            with("instances: 1", "instances: 1, persistent_disk_pool: d"),
+            ["unknown-reference:7"]
+        );
+    }
+
+    #[test]
+    fn a_job_or_its_group_has_properties() {
+        let own = "properties: {}, jobs: [{name: app, release: r";
+        assert_eq!(with("properties: {}, ", ""), ["missing-key:7"]);
+        assert_eq!(
+            with(own, "jobs: [{name: app, release: r, properties: {}"),
+            NONE
+        );
+    }
+}

@@ -1,0 +1,165 @@
+//! Networks and static IPs that create-env refuses, or on which it crashes.
+
+use crate::bosh::manifest::{
+    CloudConfig, Name, Network, NetworkEntry, NetworkKind, create_env, ip,
+};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
+use crate::rules::manifest::missing_key::Owner;
+use crate::rules::manifest::unknown_reference::Listed;
+use crate::rules::networks::subnet_addresses::gateway_fault;
+use crate::rules::walk::{Check, GroupVisit};
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct Networks;
+
+impl Check for Networks {
+    fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
+        let root = &subject.world.deployment.root;
+        for network in &create_env::networks(root).networks {
+            if network.node.get("type").and_then(Node::as_str) == Some("manual") {
+                check_subnet(network, findings);
+            }
+        }
+        let Some(listed) = Listed::under(root, "network") else {
+            return;
+        };
+        let mut used = Name::of_entries(root, "resource_pools", "network");
+        for group in &subject.world.deployment.groups {
+            used.extend(Name::of_entries(&group.node, "networks", "name"));
+        }
+        for name in &used {
+            listed.check(name, findings);
+        }
+    }
+
+    fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let group = visit.group;
+        let defined = create_env::networks(&visit.subject.world.deployment.root);
+        for (position, entry) in group.networks.iter().enumerate() {
+            for address in entry.node.items_of("static_ips") {
+                findings.extend(outside_the_subnet(&defined, entry, address));
+            }
+            if position == group.addressable_network()
+                && entry.defaults.iter().any(|role| role == "gateway")
+            {
+                findings.extend(missing_address(&defined, entry));
+            }
+        }
+    }
+}
+
+fn check_subnet(network: &Network, findings: &mut Vec<Diagnostic>) {
+    let name = &network.name;
+    if network.node.get("subnets").is_some_and(Node::is_unknown) {
+        return;
+    }
+    let [subnet] = &network.subnets[..] else {
+        let message = format!("for create-env, the manual network `{name}` has exactly one subnet");
+        return findings.push(
+            name.finding(Rule::NetworkInvalid, message)
+                .with_help("list one under `subnets`"),
+        );
+    };
+    let owner = Owner {
+        map: &subnet.node,
+        what: &format!("the subnet of network `{name}`"),
+        path: &format!("{}/subnets/0", network.path()),
+    };
+    for key in ["range", "gateway"] {
+        if subnet.node.as_map().is_some() && subnet.node.given(key).is_none() {
+            findings.push(owner.lacks(key, &[]));
+        }
+    }
+    findings.extend(gateway_fault(subnet));
+    if let Some(range) = Name::at(&subnet.node, "range")
+        && subnet.range.is_some()
+        && range.as_str().parse::<ipnet::IpNet>().is_err()
+    {
+        let message = format!("create-env cannot read the range `{range}`");
+        findings.push(
+            range
+                .finding(Rule::InvalidValue, message)
+                .with_help("give the prefix's length, as in 10.0.0.0/24"),
+        );
+    }
+}
+
+fn outside_the_subnet(
+    defined: &CloudConfig,
+    entry: &NetworkEntry,
+    address: &Node,
+) -> Option<Diagnostic> {
+    let network = defined.network(&entry.name)?;
+    let subnet = network.subnets.first()?;
+    if network.kind != NetworkKind::Manual
+        || subnet.range.is_none()
+        || subnet.holds(ip::parse(address.as_str()?)?)
+    {
+        return None;
+    }
+    let message = format!(
+        "static IP `{}` lies outside network `{}`",
+        Name::of(address)?,
+        entry.name
+    );
+    Some(
+        address
+            .finding(Rule::StaticIp, message)
+            .with_related(&subnet.node.get("range")?.span, "its range")
+            .with_help("choose an address within the range"),
+    )
+}
+
+fn missing_address(defined: &CloudConfig, entry: &NetworkEntry) -> Option<Diagnostic> {
+    let kind = defined.network(&entry.name)?.node.get("type")?.as_str()?;
+    let has_address = entry
+        .node
+        .given("static_ips")
+        .is_some_and(|list| list.as_list() != Some(&[]));
+    if has_address || entry.node.is_null() || !matches!(kind, "manual" | "vip") {
+        return None;
+    }
+    let message = format!(
+        "the VM has no static IP on its default network `{}`, on which create-env crashes once it is made",
+        entry.name
+    );
+    Some(
+        entry
+            .name
+            .finding(Rule::StaticIp, message)
+            .with_help("add `static_ips`"),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::create_env::testing::with;
+    use crate::rules::testing::NONE;
+
+    #[test]
+    fn a_manual_network_has_one_subnet_with_a_gateway() {
+        assert_eq!(
+            with("subnets: [", "subnets: [{range: 10.0.0.0/24}, "),
+            ["network-invalid:3"]
+        );
+        assert_eq!(with(", gateway: 10.0.0.1", ""), ["missing-key:3"]);
+        assert_eq!(with("10.0.0.1", "10.0.1.1"), ["network-invalid:3"]);
+        assert_eq!(with("/24", "/255.255.255.0"), ["invalid-value:3"]);
+        assert_eq!(with("type: manual, ", ""), ["missing-key:3"]);
+        assert_eq!(with("10.0.0.0/24", "((cidr))"), NONE);
+    }
+
+    #[test]
+    fn the_vm_has_one_address_inside_it() {
+        assert_eq!(with("10.0.0.6", "10.0.1.6"), ["static-ip:8"]);
+        assert_eq!(with("10.0.0.6", "10.0.0.6-10.0.0.7"), ["invalid-value:8"]);
+        assert_eq!(with(", static_ips: [10.0.0.6]", ""), ["static-ip:8"]);
+        assert_eq!(
+            with("network: net", "network: other"),
+            ["unknown-reference:4"]
+        );
+        assert_eq!(with("10.0.0.6", "((ip))"), NONE);
+    }
+}

@@ -1,0 +1,62 @@
+//! Releases and stemcells that create-env would not download.
+
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::walk::{Check, SettingVisit};
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct Sources;
+
+impl Check for Sources {
+    fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        if setting.accepted_keys().contains(&"url") {
+            findings.extend(fault(setting));
+        }
+    }
+}
+
+/// A URL may hold credentials, so no message quotes it.
+fn fault(setting: &SettingVisit<'_>) -> Option<Diagnostic> {
+    let url = setting.node.given("url")?;
+    let text = url.text().unwrap_or_default();
+    if text.starts_with("((") || text.starts_with("file://") {
+        return None;
+    }
+    let what = &setting.what;
+    if !text.starts_with("http://") && !text.starts_with("https://") {
+        let message = format!("the `url` of {what} must start with file://, http:// or https://");
+        return Some(
+            url.finding(Rule::InvalidValue, message)
+                .with_help("put `file://` before a path"),
+        );
+    }
+    let digest = setting.node.given("sha1").and_then(Node::text);
+    if digest.is_some_and(|digest| !digest.trim().is_empty()) {
+        return None;
+    }
+    let message = format!("{what} is downloaded, and so needs `sha1`");
+    Some(
+        url.finding(Rule::MissingKey, message)
+            .with_help("add its digest"),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::create_env::testing::with;
+    use crate::rules::testing::NONE;
+
+    #[test]
+    fn a_download_has_a_known_scheme_and_a_digest() {
+        assert_eq!(with("file://r.tgz", "r.tgz"), ["invalid-value:2"]);
+        assert_eq!(
+            with("file://s.tgz", "https://a.example/((v))"),
+            ["missing-key:4"]
+        );
+        assert_eq!(
+            with("'file://r.tgz'", "'https://a.example/r', sha1: ((digest))"),
+            NONE
+        );
+        assert_eq!(with("'file://r.tgz'", "((url))"), NONE);
+    }
+}
