@@ -309,14 +309,13 @@ pub fn text_option<'a>(declaration: &'a Node, name: &str) -> Option<&'a Node> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::bosh::interpolate::{Variables, fill};
     use crate::test_support::parse;
 
     fn is_refused(kind: &str, options: &str) -> bool {
-        !refusals(
-            &parse(&format!("{{name: a, options: {{{options}}}}}")),
-            kind,
-        )
-        .is_empty()
+        let written = parse(&format!("{{name: a, options: {{{options}}}}}"));
+        let filled = fill(&written, &mut Variables::default(), &mut |_, _| Ok(None)).unwrap();
+        !refusals(&filled.document, kind).is_empty()
     }
 
     fn is_leaf_refused(options: &str) -> bool {

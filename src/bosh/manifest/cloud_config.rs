@@ -201,6 +201,12 @@ impl Subnet {
         restricted
     }
 
+    pub fn is_restricted(&self, address: u128) -> bool {
+        self.restricted()
+            .iter()
+            .any(|range| range.contains(&address))
+    }
+
     /// A subnet that names no AZ serves any.
     pub fn serves(&self, az: Option<&Name>) -> bool {
         self.azs.is_empty() || az.is_none_or(|az| self.azs.contains(az))

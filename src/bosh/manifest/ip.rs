@@ -51,10 +51,6 @@ pub fn blocks(range: &Range) -> impl Iterator<Item = Range> {
     Ipv6Subnets::new(first, last, 0).map(|block| span_of(block.into()))
 }
 
-pub fn includes(outer: &Range, inner: &Range) -> bool {
-    outer.contains(inner.start()) && outer.contains(inner.end())
-}
-
 pub fn span_of(network: IpNet) -> Range {
     number(network.network())..=number(network.broadcast())
 }

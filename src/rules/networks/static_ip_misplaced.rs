@@ -51,14 +51,7 @@ fn fault(address: u128, network: &Network, azs: Option<&[Name]>) -> Option<&'sta
     let mut subnets = network.subnets.iter();
     match subnets.find(|subnet| subnet.is_static(address)) {
         None => Some("is not in a `static` list of network"),
-        Some(subnet)
-            if subnet
-                .restricted()
-                .iter()
-                .any(|range| range.contains(&address)) =>
-        {
-            Some("is reserved on network")
-        }
+        Some(subnet) if subnet.is_restricted(address) => Some("is reserved on network"),
         Some(subnet) if azs?.iter().any(|az| subnet.serves(Some(az))) => None,
         Some(_) => Some("is in none of the group's AZs on network"),
     }

@@ -97,11 +97,14 @@ fn prefix_fault(subnet: &Subnet) -> Option<Diagnostic> {
 fn entry_fault(subnet: &Subnet, key: &str, entry: &Node) -> Option<Diagnostic> {
     let addresses = ip::parse_range(entry)?;
     let written = Name::of(entry)?;
-    if !ip::includes(&ip::span_of(subnet.range?), &addresses) {
+    let range = ip::span_of(subnet.range?);
+    // The Director splits the entry into CIDR blocks, and looks only at the start of each.
+    let starts: Vec<u128> = ip::blocks(&addresses).map(|block| *block.start()).collect();
+    if !starts.iter().all(|start| range.contains(start)) {
         let message = format!("the {key} range `{written}` reaches outside its subnet");
         return Some(at_fault(subnet, &written, message).with_help("keep it within `range`"));
     }
-    if key != "static" || !is_restricted(subnet, &addresses) {
+    if key != "static" || !starts.iter().any(|&start| subnet.is_restricted(start)) {
         return None;
     }
     let message =
@@ -112,17 +115,6 @@ fn entry_fault(subnet: &Subnet, key: &str, entry: &Node) -> Option<Diagnostic> {
             .finding(Rule::NetworkInvalid, message)
             .with_help(help),
     )
-}
-
-/// The Director compares CIDR blocks, so it lets a static block pass that only holds a restricted one.
-fn is_restricted(subnet: &Subnet, addresses: &ip::Range) -> bool {
-    let restricted = subnet.restricted();
-    for block in ip::blocks(addresses) {
-        if restricted.iter().any(|range| ip::includes(range, &block)) {
-            return true;
-        }
-    }
-    false
 }
 
 fn at_fault(subnet: &Subnet, value: &Name, message: String) -> Diagnostic {
@@ -163,7 +155,7 @@ mod tests {
     }
 
     #[test]
-    fn no_static_block_is_restricted() {
+    fn no_static_block_starts_at_a_restricted_address() {
         assert_eq!(
             with("gateway: 10.0.0.1, static: [10.0.0.1-10.0.0.9]"),
             FAULT
@@ -172,7 +164,8 @@ mod tests {
             with("reserved: [10.0.0.2-10.0.0.9], static: [10.0.0.9-10.0.0.20]"),
             FAULT
         );
-        assert_eq!(with("gateway: 10.0.0.1, static: [10.0.0.0/28]"), NONE);
+        assert_eq!(with("static: [10.0.0.0/28]"), FAULT);
+        assert_eq!(with("gateway: 10.0.0.17, static: [10.0.0.16/28]"), NONE);
     }
 
     #[test]

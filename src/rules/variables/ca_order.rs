@@ -40,8 +40,8 @@ impl Check for CaOrder {
 mod tests {
     use crate::rules::testing::{NONE, in_manifest, with_vars, without_groups};
 
-    const CA: &str = "- {name: ca, type: certificate, options: {is_ca: true}}";
-    const LEAF: &str = "- {name: tls, type: certificate, options: {ca: ca}}";
+    const CA: &str = "- {name: ca, type: certificate, options: {common_name: a, is_ca: true}}";
+    const LEAF: &str = "- {name: tls, type: certificate, options: {common_name: a, ca: ca}}";
 
     #[test]
     fn a_ca_comes_first_unless_it_is_given() {

@@ -47,7 +47,7 @@ mod tests {
 
     fn signed_by(ca: &str) -> String {
         without_groups(&format!(
-            "variables: [{{name: tls, type: certificate, options: {{ca: {ca}}}}}]"
+            "variables: [{{name: tls, type: certificate, options: {{common_name: a, ca: {ca}}}}}]"
         ))
     }
 

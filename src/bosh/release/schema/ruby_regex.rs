@@ -6,6 +6,8 @@ const HEX_DIGITS: &str = "0-9a-fA-F";
 pub fn translated(pattern: &str) -> String {
     let mut output = String::new();
     let mut class_depth = 0_usize;
+    // For each open group, whether the flag `m` lets a dot match a line break.
+    let mut dot_is_any = vec![false];
     let mut rest = pattern;
     while let Some(first) = rest.chars().next() {
         let token = token(rest, first, class_depth);
@@ -14,7 +16,8 @@ pub fn translated(pattern: &str) -> String {
         match token {
             "[" => class_depth += 1,
             "]" => class_depth = class_depth.saturating_sub(1),
-            _ => {}
+            _ if in_class => {}
+            _ => follow_groups(&mut dot_is_any, token, rest),
         }
         match (token, in_class) {
             ("^", false) => output += r"(?<![^\n])",
@@ -26,13 +29,32 @@ pub fn translated(pattern: &str) -> String {
             (r"\H", false) => output += &format!("[^{HEX_DIGITS}]"),
             (r"\h", true) => output += HEX_DIGITS,
             (r"\e", _) => output += r"\x1b",
+            (".", false) if dot_is_any.last() == Some(&true) => output += r"[\s\S]",
+            (".", false) => output += r"[^\n]",
             (_, true) => output += posix_class(token).unwrap_or(token),
-            // Ruby's flag `m` lets a dot match a line break.
             _ if token.starts_with("(?") => output += &token.replace('m', "s"),
             _ => output += token,
         }
     }
     output
+}
+
+/// `(?m)` holds for the rest of its group, and `(?m:…)` within its own.
+fn follow_groups(dot_is_any: &mut Vec<bool>, token: &str, rest: &str) {
+    if token == ")" && dot_is_any.len() > 1 {
+        dot_is_any.pop();
+    }
+    if !token.starts_with('(') {
+        return;
+    }
+    let (on, off) = token.split_once('-').unwrap_or((token, ""));
+    let is_any = (on.contains('m') || dot_is_any.last() == Some(&true)) && !off.contains('m');
+    if rest.starts_with(')')
+        && let Some(outer) = dot_is_any.last_mut()
+    {
+        *outer = is_any;
+    }
+    dot_is_any.push(is_any);
 }
 
 /// An escape, a `[:name:]` in a class, the `(?flags` of a group, or one character.
@@ -90,6 +112,7 @@ mod tests {
             (r"\A[^$^]\$\z", "a$", "$$"),
             (r"\A[[:alpha:]_]+\z", "é_", "a1"),
             (r"\A(?m:a.b)\z", "a\nb", "ab"),
+            (r"(?m)\Aa.(?-m:.)\z", "a\nb", "a\n\n"),
             (r"(?i)\Aab\z", "AB", "ABC"),
             (r"^\d+$", "12", "a"),
         ] {
