@@ -218,7 +218,7 @@ fn ranges(subnet: &Node, key: &str) -> Vec<ip::Range> {
         return Vec::new();
     };
     ip::range_nodes(written)
-        .iter()
+        .into_iter()
         .filter_map(ip::parse_range)
         .collect()
 }

@@ -234,7 +234,7 @@ impl NetworkEntry {
     /// is unusable.
     pub fn static_ranges(&self) -> Option<Vec<(&Node, ip::Range)>> {
         ip::range_nodes(self.node.get("static_ips")?)
-            .iter()
+            .into_iter()
             .map(|entry| Some((entry, ip::parse_range(entry)?)))
             .collect()
     }

@@ -68,9 +68,12 @@ pub fn parse_range(node: &Node) -> Option<Range> {
     if range.is_empty() { None } else { Some(range) }
 }
 
-/// BOSH takes a list of ranges, or a single one.
-pub fn range_nodes(node: &Node) -> &[Node] {
-    node.as_list().unwrap_or(std::slice::from_ref(node))
+/// BOSH takes a single range, or a list of them, or of such lists.
+pub fn range_nodes(node: &Node) -> Vec<&Node> {
+    match node.as_list() {
+        Some(items) => items.iter().flat_map(range_nodes).collect(),
+        None => vec![node],
+    }
 }
 
 pub fn size(range: &Range) -> u128 {

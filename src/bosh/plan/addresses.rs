@@ -246,7 +246,7 @@ fn listing(entry: &NetworkEntry, address: u128) -> Option<Node> {
     let listed = ip::range_nodes(entry.node.get("static_ips")?);
     // Literal entries are all alike here, and a long list is not worth parsing for each instance.
     if listed.iter().all(|node| node.origin.is_none()) {
-        return listed.first().cloned();
+        return listed.first().copied().cloned();
     }
     let mut ranges = entry.static_ranges()?.into_iter();
     let (node, _) = ranges.find(|(_, range)| range.contains(&address))?;

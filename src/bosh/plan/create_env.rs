@@ -70,7 +70,7 @@ fn address(deployment: &Deployment, group: &Group) -> Node {
         .map(ip::range_nodes)
         .unwrap_or_default();
     match listed.first() {
-        Some(first) if !has_dynamic_address(deployment, group) => first.clone(),
+        Some(&first) if !has_dynamic_address(deployment, group) => first.clone(),
         _ => ASSUMED_ADDRESS.into(),
     }
 }

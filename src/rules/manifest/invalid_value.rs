@@ -29,6 +29,7 @@ fn unmet_demand(value: &Name, shape: Shape) -> Option<String> {
             Some("1 or more".to_owned())
         }
         Shape::Word if text.trim().is_empty() => Some("a name".to_owned()),
+        Shape::Version if text.is_empty() => Some("a version".to_owned()),
         Shape::Address if ip::parse_single(text).is_none() => Some("one IP address".to_owned()),
         Shape::Cidr if !is_subnet(text) => {
             Some("a subnet of two or more addresses, such as 10.0.0.0/24".to_owned())

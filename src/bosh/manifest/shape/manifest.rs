@@ -11,7 +11,7 @@ use super::{
 const TO_CLOUD_CONFIG: &str = "move it to the cloud config";
 
 pub const MANIFEST: Shape = Object(&[
-    to_deploy("name", Text),
+    to_deploy("name", Word),
     optional("releases", List(&RELEASE)),
     optional("release", RELEASE),
     to_deploy("stemcells", List(&STEMCELL)),
