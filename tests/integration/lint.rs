@@ -77,7 +77,7 @@ fn a_fault_is_placed_in_the_ops_file_that_brought_it_in() {
         ("/variables/0/type", "pasword", "invalid-value ops.yml:3"),
         (
             "/variables/-",
-            "{name: tls, type: certificate, options: {ca: absent}}",
+            "{name: tls, type: certificate, options: {ca: absent, common_name: a}}",
             "undeclared-ca ops.yml:3",
         ),
         (

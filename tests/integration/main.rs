@@ -1,8 +1,10 @@
 //! Tests that drive the binary and the library. One program, because each would be linked on its own.
 
+mod addresses;
 mod baseline;
 mod built_in;
 mod compatibility;
+mod create_env;
 mod credhub;
 mod diff;
 mod docs;

@@ -200,7 +200,7 @@ fn a_file_is_held_to_its_syntax_if_only_generated_values_are_unknown() {
     );
     folder.write(
         "m.yml",
-        format!("{manifest}variables: [{{name: tls, type: certificate}}]"),
+        format!("{manifest}variables: [{{name: tls, type: certificate, options: {{is_ca: true, common_name: a}}}}]"),
     );
     assert_eq!(
         folder.findings("m.yml --release r"),

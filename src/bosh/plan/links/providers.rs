@@ -140,7 +140,10 @@ fn of_job(world: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -
             continue;
         }
         let place = planned.entry.name.span();
-        let alias = settings.and_then(|settings| Name::at(settings, "as"));
+        // With a null the provider has no name, and only its type can match.
+        let alias = settings
+            .and_then(|settings| settings.get("as"))
+            .map(|alias| Name::of(alias).unwrap_or_else(|| Name::assumed("", &alias.span)));
         providers.push(Provider {
             group: planned.identity.id.group,
             job: Some(planned.identity.id),
