@@ -9,18 +9,24 @@ use serde::Deserialize;
 use super::ip;
 use crate::base::source::{Exposure, Source};
 use crate::diagnostic::{Diagnostic, Error, Rule};
-use crate::yaml::Documents;
+use crate::yaml::{Documents, Node};
 
+#[derive(Clone)]
 pub struct Pinned {
     pub deployment: String,
     pub group: String,
-    pub id: String,
+    pub id: Node,
     pub index: usize,
     pub az: Option<String>,
     pub bootstrap: bool,
     /// Sorted by address, not by network.
     pub ips: Vec<u128>,
+    /// False for an errand that has no VM, whose addresses are only a guess.
+    pub holds_its_ips: bool,
     pub cid: Option<String>,
+    pub has_disk: bool,
+    /// By `bosh ignore`, so that no deploy touches it.
+    pub is_ignored: bool,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +52,8 @@ struct Row {
     bootstrap: String,
     ips: String,
     vm_cid: String,
+    disk_cids: String,
+    ignore: String,
 }
 
 pub fn read_pinned(path: &Path, documents: &Documents) -> Result<Vec<Pinned>, Error> {
@@ -108,12 +116,15 @@ impl Row {
         Ok(Pinned {
             deployment: deployment.clone(),
             group: group.to_owned(),
-            id: id.to_owned(),
+            id: id.into(),
             index: index as usize,
             az: given(&self.az),
             bootstrap: self.bootstrap == "true",
             ips,
+            holds_its_ips: true,
             cid: given(&self.vm_cid),
+            has_disk: given(&self.disk_cids).is_some(),
+            is_ignored: self.ignore == "true",
         })
     }
 

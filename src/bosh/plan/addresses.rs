@@ -139,7 +139,8 @@ impl<'w> Allocator<'w> {
     pub fn new(worlds: &[&'w World]) -> Self {
         let ranges = ASSUMED_RANGES.map(|(octets, prefix)| ip::v4_network(octets, prefix));
         let mut free = FreeAddresses::default();
-        for row in worlds.iter().flat_map(|world| &world.pinned) {
+        let rows = worlds.iter().flat_map(|world| &world.pinned);
+        for row in rows.filter(|row| row.holds_its_ips) {
             for &address in &row.ips {
                 free.mark_taken(address);
             }
@@ -221,6 +222,9 @@ impl<'w> Allocator<'w> {
     fn assume(&mut self, known: Option<u128>) -> Attachment {
         let kind = NetworkKind::Manual;
         if let Some(address) = known {
+            if let Some(subnet) = self.assumed.iter().find(|subnet| subnet.holds(address)) {
+                return Attachment::new(kind, known, subnet);
+            }
             let host = ip::address(address);
             let prefix = if host.is_ipv4() { 24 } else { 64 };
             let subnet = assumed_subnet(IpNet::new_assert(host, prefix).trunc());
@@ -261,12 +265,22 @@ fn is_claimed(address: u128, applicant: &Applicant<'_, '_>, networks: &[Option<&
             .any(|network| network.subnet_of(address).is_some())
 }
 
+/// An automatic address stays, unless it is now reserved or static, or lies in another AZ.
 fn held_on(network: &Network, applicant: &Applicant<'_, '_>) -> Option<u128> {
-    applicant
-        .held
-        .iter()
-        .copied()
-        .find(|&address| network.subnet_of(address).is_some())
+    for &address in applicant.held {
+        let Some(subnet) = network.subnet_of(address) else {
+            continue;
+        };
+        let is_automatic = network.kind == NetworkKind::Vip
+            || !(subnet.is_static(address) || subnet.is_restricted(address));
+        if is_automatic
+            && subnet.serves(applicant.az)
+            && !applicant.statics.contains(&Some(address))
+        {
+            return Some(address);
+        }
+    }
+    None
 }
 
 fn on_dynamic(network: &Network, az: Option<&Name>, address: Option<u128>) -> Option<Attachment> {

@@ -13,6 +13,7 @@ mod joins;
 mod links;
 mod placement;
 pub mod properties;
+mod seats;
 mod spec;
 mod stages;
 #[cfg(test)]
@@ -132,6 +133,14 @@ pub enum Resolution {
 }
 
 impl World {
+    /// The rows of `pinned` that belong to this deployment.
+    pub fn own_instances(&self) -> impl Iterator<Item = &Pinned> {
+        let name = &self.deployment.name;
+        self.pinned.iter().filter(|row| {
+            row.deployment.is_empty() || !name.is_known() || row.deployment == name.as_str()
+        })
+    }
+
     /// The supplied release that a manifest's release name stands for.
     pub fn release(&self, name: &Name) -> Option<&Release> {
         let version = self.deployment.release_version(name);
