@@ -112,6 +112,7 @@ fn read<'p>(
         deployment,
         cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::new(cloud_configs)),
         pinned,
+        earlier_numbers: None,
         releases,
         stand_ins: sender.stand_ins,
         unread_neighbours: Vec::new(),

@@ -24,7 +24,7 @@ pub use baseline::{BaselineUse, Checked, accept};
 pub use evaluation::{Lint, Purpose, evaluate};
 pub use keys::Keys;
 pub use load::{Loaded, patched_manifest};
-pub use planning::{Planned, PlannedProject, Stopped, plan};
+pub use planning::{Planned, PlannedProject, Stopped, plan, plan_after};
 pub use policy::{Findings, Policy};
 pub use rendering::{render, verify_selection};
 pub use shadows::{FileOf, veils};

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::load::{Loaded, load};
 use super::{Policy, Workspace, fetching, uses};
-use crate::bosh::plan::{self, Plan, World};
+use crate::bosh::plan::{self, Plan, State, World};
 use crate::diagnostic::{DeploymentId, Diagnostic, Error};
 use crate::inputs::InputUses;
 use crate::inputs::project::{Member, Project};
@@ -20,6 +20,8 @@ pub struct PlannedProject<'p> {
     pub stopped: Vec<Stopped<'p>>,
     /// Those that are not chosen, as far as they had to be read.
     pub neighbours: Vec<Loaded<'p>>,
+    /// The plans of those among them that a link joins, by name.
+    joined: Vec<(&'p Option<String>, Plan)>,
 }
 
 pub struct Planned<'p> {
@@ -46,6 +48,16 @@ pub fn plan<'p>(
     project: &'p Project,
     depth: Depth,
 ) -> PlannedProject<'p> {
+    plan_after(workspace, project, depth, &PlannedProject::default())
+}
+
+/// Plans a second deploy, which starts from what the `earlier` one has placed.
+pub fn plan_after<'p>(
+    workspace: &Workspace<'_>,
+    project: &'p Project,
+    depth: Depth,
+    earlier: &PlannedProject<'_>,
+) -> PlannedProject<'p> {
     let mut loaded = LoadedProject::default();
     loaded.load(workspace, project, |member| member.is_chosen);
     // To lint, the others are always needed: they may use what the chosen ones are given in vain.
@@ -57,6 +69,11 @@ pub fn plan<'p>(
     let uses = Arc::new(uses::of(workspace, &loaded.deployments, &loaded.stopped));
     let needed = loaded.supply_neighbours(workspace);
 
+    for Loaded { member, world, .. } in &mut loaded.deployments {
+        if let Some(plan) = earlier.plan_like(member) {
+            State::after(plan).precede(world);
+        }
+    }
     let mut worlds = Vec::new();
     for (deployment, &is_needed) in loaded.deployments.iter().zip(&needed) {
         if is_needed {
@@ -68,6 +85,7 @@ pub fn plan<'p>(
     let mut plans = plans.into_iter();
     let mut planned = Vec::new();
     let mut neighbours = Vec::new();
+    let mut joined = Vec::new();
     for (loaded, is_needed) in loaded.deployments.into_iter().zip(needed) {
         let plan = if is_needed { plans.next() } else { None };
         match plan {
@@ -76,7 +94,10 @@ pub fn plan<'p>(
                 plan,
                 uses: Arc::clone(&uses),
             }),
-            _ => neighbours.push(loaded),
+            plan => {
+                joined.extend(plan.map(|plan| (&loaded.member.name, plan)));
+                neighbours.push(loaded);
+            }
         }
     }
     loaded.stopped.retain(|stopped| stopped.member.is_chosen);
@@ -84,6 +105,7 @@ pub fn plan<'p>(
         planned,
         stopped: loaded.stopped,
         neighbours,
+        joined,
     }
 }
 
@@ -151,6 +173,15 @@ impl<'p> PlannedProject<'p> {
             Some(stopped) => Err(Policy::of(stopped.member)?.apply_to_stop(&stopped.error)),
             None => Ok(&self.planned[0]),
         }
+    }
+
+    /// The chosen deployments stand for each other, whatever their names.
+    fn plan_like(&self, member: &Member) -> Option<&Plan> {
+        if member.is_chosen {
+            return Some(&self.planned.first()?.plan);
+        }
+        let (_, plan) = self.joined.iter().find(|(name, _)| **name == member.name)?;
+        Some(plan)
     }
 
     /// Every deployment that was read, and whose values may therefore reach a file.

@@ -178,6 +178,15 @@ impl Group {
         })
     }
 
+    pub fn has_disk(&self) -> bool {
+        let size = self.node.given("persistent_disk");
+        size.is_some_and(|size| size.as_int() != Some(0))
+            || !self.node.items_of("persistent_disks").is_empty()
+            || ["persistent_disk_type", "persistent_disk_pool"]
+                .iter()
+                .any(|key| self.node.given(key).is_some())
+    }
+
     pub fn is_errand(&self) -> bool {
         self.node.get("lifecycle").and_then(Node::as_str) == Some("errand")
     }

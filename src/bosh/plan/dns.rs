@@ -1,21 +1,32 @@
 //! BOSH DNS names. The numbers in short names are those of a Director that has deployed nothing but
 //! this deployment and those that a link joins it with.
 
+use std::hash::Hash;
+
 use indexmap::IndexSet;
 
 use super::derived::{dns_label, joined};
 use super::{Instance, PlannedGroup, World};
 use crate::bosh::manifest::{Features, Group, Name, NetworkKind};
+use crate::diagnostic::DeploymentId;
 use crate::yaml::Node;
 
 pub const DOMAIN: &str = "bosh";
 
 /// The Director's one run of numbers for instances and groups, and its numbers of networks and AZs.
+#[derive(Clone, Default)]
 pub struct Numbering {
     networks: IndexSet<String>,
     azs: IndexSet<Node>,
-    instances: usize,
-    groups: usize,
+    /// Each with its deployment's position in the project.
+    instances: IndexSet<(DeploymentId, String)>,
+    groups: IndexSet<(DeploymentId, GroupKind, String)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum GroupKind {
+    InstanceGroup,
+    Link,
 }
 
 /// The names in one deployment.
@@ -23,10 +34,10 @@ pub struct Names {
     features: Features,
     deployment: Node,
     networks: IndexSet<String>,
-    /// For each group, how many instances have a number before its own.
-    instances_before: Vec<usize>,
-    /// How many groups and links of earlier deployments have a number.
-    groups_before: usize,
+    /// For each instance of each group.
+    instance_numbers: Vec<Vec<usize>>,
+    group_numbers: Vec<usize>,
+    link_numbers: Vec<usize>,
     pub az_numbers: Node,
 }
 
@@ -47,9 +58,13 @@ pub struct Query {
 }
 
 impl Numbering {
-    pub fn new<'w>(worlds: impl Iterator<Item = &'w World>) -> Self {
-        let mut networks = IndexSet::new();
-        let mut azs = IndexSet::new();
+    /// Whatever an earlier deploy has numbered keeps its number.
+    pub fn new(worlds: &[&World]) -> Self {
+        let earlier = worlds
+            .iter()
+            .find_map(|world| world.earlier_numbers.as_deref());
+        let mut numbering = earlier.cloned().unwrap_or_default();
+        let Self { networks, azs, .. } = &mut numbering;
         for world in worlds {
             if let Some(cloud) = &world.cloud {
                 networks.extend(cloud.names("networks").iter().map(text_of));
@@ -60,33 +75,51 @@ impl Numbering {
                 azs.extend(group.azs.iter().map(key_of));
             }
         }
-        Self {
-            networks,
-            azs,
-            instances: 0,
-            groups: 0,
-        }
+        numbering
     }
 
     /// Numbers the next deployment. After its groups, each of its links takes a group number.
-    pub fn next(&mut self, world: &World, groups: &[PlannedGroup], link_groups: usize) -> Names {
-        let mut instances_before = Vec::new();
+    pub fn next(
+        &mut self,
+        world: &World,
+        groups: &[PlannedGroup],
+        links: IndexSet<String>,
+    ) -> Names {
+        let mut instance_numbers = Vec::new();
+        let mut group_numbers = Vec::new();
         for group in groups {
-            instances_before.push(self.instances);
-            self.instances += group.instances.len();
+            let mut numbers = Vec::new();
+            for instance in &group.instances {
+                numbers.push(number(
+                    &mut self.instances,
+                    (world.id, instance.id.key_text().into_owned()),
+                ));
+            }
+            instance_numbers.push(numbers);
+            group_numbers.push(number(
+                &mut self.groups,
+                (world.id, GroupKind::InstanceGroup, text_of(group.name())),
+            ));
         }
-        let groups_before = self.groups;
-        self.groups += groups.len() + link_groups;
+        let mut link_numbers = Vec::new();
+        for link in links {
+            link_numbers.push(number(&mut self.groups, (world.id, GroupKind::Link, link)));
+        }
         let az_numbers = self.azs.iter().zip(1_usize..);
         Names {
             features: world.deployment.features,
             deployment: dns_label(&world.deployment.name),
             networks: self.networks.clone(),
-            instances_before,
-            groups_before,
+            instance_numbers,
+            group_numbers,
+            link_numbers,
             az_numbers: Node::map(az_numbers.map(|(az, number)| (az.clone(), number.into()))),
         }
     }
+}
+
+fn number<T: Hash + Eq>(numbered: &mut IndexSet<T>, item: T) -> usize {
+    numbered.insert_full(item).0 + 1
 }
 
 fn text_of(name: &Name) -> String {
@@ -131,7 +164,7 @@ impl Names {
             network_term,
             suffix,
         } = self.query(scope);
-        let number = self.instances_before[scope.position] + nth + 1;
+        let number = self.instance_numbers[scope.position][nth];
         match network_term {
             Some(term) => joined(&[format!("q-m{number}{term}s0.").into(), suffix]),
             None => joined(&[instance.id.clone(), ".".into(), suffix]),
@@ -143,7 +176,7 @@ impl Names {
         if !self.features.short_dns {
             return Node::default();
         }
-        let numbers = self.instances_before[scope.position] + 1..;
+        let numbers = self.instance_numbers[scope.position].iter().copied();
         Node::map(
             instances
                 .iter()
@@ -164,13 +197,13 @@ impl Names {
             .networks
             .get_index_of(name)
             .map_or(0, |index| index + 1);
-        let position = match scope.link {
-            Some(link) if self.features.link_dns_names => self.instances_before.len() + link,
-            _ => scope.position,
+        let group = match scope.link {
+            Some(link) if self.features.link_dns_names => self.link_numbers[link],
+            _ => self.group_numbers[scope.position],
         };
         Query {
             network_term: Some(format!("n{network}")),
-            suffix: format!("q-g{}.{DOMAIN}", self.groups_before + position + 1).into(),
+            suffix: format!("q-g{group}.{DOMAIN}").into(),
         }
     }
 

@@ -16,6 +16,7 @@ pub mod properties;
 mod seats;
 mod spec;
 mod stages;
+mod state;
 #[cfg(test)]
 mod tests;
 
@@ -31,6 +32,9 @@ pub use links::entry::{is_manual as is_manual_link, is_shared as is_shared_link}
 pub use links::{VariableLink, declared_by as provided_links, unknown_link};
 pub use placement::{Instance, check_limits};
 pub use stages::place;
+pub use state::State;
+
+use dns::Numbering;
 
 use crate::base::source::Span;
 use crate::bosh::credentials::StandIns;
@@ -47,6 +51,7 @@ pub struct World {
     pub deployment: Deployment,
     pub cloud: Option<CloudConfig>,
     pub pinned: Vec<Pinned>,
+    pub earlier_numbers: Option<Arc<Numbering>>,
     pub releases: Arc<Releases>,
     pub stand_ins: Option<Arc<StandIns>>,
     /// The project's names for the deployments of this Director that could not be read.
@@ -59,6 +64,7 @@ pub struct Plan {
     pub variable_links: Vec<VariableLink>,
     /// The number of each AZ in DNS queries.
     pub az_numbers: Node,
+    pub numbers: Arc<Numbering>,
     /// What planning ran into. With an error among them, the Director would render nothing.
     pub findings: Vec<Diagnostic>,
 }

@@ -1,5 +1,7 @@
 //! The stages of planning. Each is a type, and takes all deployments at once.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 use super::create_env;
@@ -28,6 +30,7 @@ struct Draft<'w> {
     world: &'w World,
     groups: Vec<PlannedGroup>,
     findings: Vec<Diagnostic>,
+    numbers: Arc<Numbering>,
 }
 
 /// `worlds` are in the order in which they would be deployed, and within [`super::check_limits`].
@@ -54,6 +57,7 @@ impl<'w> Draft<'w> {
             world,
             groups,
             findings,
+            numbers: Arc::default(),
         }
     }
 }
@@ -70,15 +74,22 @@ impl<'w> Placed<'w> {
         }
         let mut names = Vec::new();
         for circle in &self.circles {
-            let mut numbering =
-                Numbering::new(circle.iter().map(|&position| self.drafts[position].world));
+            let worlds: Vec<&World> = circle
+                .iter()
+                .map(|&position| self.drafts[position].world)
+                .collect();
+            let mut numbering = Numbering::new(&worlds);
             for &position in circle {
                 let draft = &self.drafts[position];
-                let link_groups = links::group_count(&providers[position]);
+                let link_groups = links::group_names(&providers[position]);
                 names.push((
                     position,
                     numbering.next(draft.world, &draft.groups, link_groups),
                 ));
+            }
+            let numbering = Arc::new(numbering);
+            for &position in circle {
+                self.drafts[position].numbers = Arc::clone(&numbering);
             }
         }
         names.sort_by_key(|(position, _)| *position);
@@ -125,6 +136,7 @@ impl Offered<'_> {
                 groups: draft.groups,
                 variable_links: resolved.variable_links,
                 az_numbers: names.az_numbers,
+                numbers: draft.numbers,
                 findings: draft.findings,
             });
         }

@@ -51,6 +51,7 @@ impl Site {
             deployment: Deployment::new(parse(manifest), Vec::new()),
             cloud: Some(CloudConfig::new(vec![parse(CLOUD)])),
             pinned: Vec::new(),
+            earlier_numbers: None,
             releases: Arc::clone(&self.releases),
             stand_ins: None,
             unread_neighbours: Vec::new(),

@@ -81,9 +81,10 @@ pub fn run(
     Policy::of(old.only()?)?;
     Policy::of(new.only()?)?;
     let workspace = Workspace::new(old, progress);
-    let projects = [old, new].map(|project| pipeline::plan(&workspace, project, Depth::Render));
-    let old = projects[0].only()?;
-    let new = projects[1].only()?;
+    let first_deploy = pipeline::plan(&workspace, old, Depth::Render);
+    let second_deploy = pipeline::plan_after(&workspace, new, Depth::Render, &first_deploy);
+    let old = first_deploy.only()?;
+    let new = second_deploy.only()?;
     // It is enough that one side has what is selected.
     if let Err(error) = pipeline::verify_selection(new)
         && pipeline::verify_selection(old).is_err()

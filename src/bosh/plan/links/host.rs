@@ -50,7 +50,7 @@ impl<'a> Host<'a> {
             groups,
             names,
             by_kind,
-            group_names: providers.iter().map(Provider::group_name).collect(),
+            group_names: super::group_names(providers),
             may_hide_a_provider,
         }
     }

@@ -12,7 +12,7 @@ use indexmap::IndexMap;
 
 pub use host::Host;
 use host::Viewpoint;
-pub use providers::{Provider, collect, declared_by, group_count};
+pub use providers::{Provider, collect, declared_by, group_names};
 use search::{Miss, Search};
 pub use variables::VariableLink;
 

@@ -1,6 +1,6 @@
 //! The links that a deployment's jobs and disks provide.
 
-use std::collections::HashSet;
+use indexmap::IndexSet;
 
 use super::entry;
 use crate::base::limits;
@@ -44,10 +44,9 @@ impl Provider {
     }
 }
 
-/// How many group numbers the providers take in DNS.
-pub fn group_count(providers: &[Provider]) -> usize {
-    let names: HashSet<String> = providers.iter().map(Provider::group_name).collect();
-    names.len()
+/// Each takes a group number in DNS.
+pub fn group_names(providers: &[Provider]) -> IndexSet<String> {
+    providers.iter().map(Provider::group_name).collect()
 }
 
 /// In the order in which the Director meets them: the groups' own jobs and disks, then addons.
