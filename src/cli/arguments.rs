@@ -11,13 +11,15 @@ use crate::diagnostic::Error;
 const VARIABLE_FLAGS: [&str; 2] = ["var", "var-file"];
 
 /// The flags that name a file to read, and so may be given its content by mistake.
-const FILE_FLAGS: [&str; 7] = [
+const FILE_FLAGS: [&str; 9] = [
     "vars-file",
     "ops-file",
     "new-ops-file",
     "credhub-export",
     "cloud-config",
     "runtime-config",
+    "new-cloud-config",
+    "new-runtime-config",
     "instances",
 ];
 

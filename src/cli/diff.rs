@@ -23,6 +23,12 @@ pub struct DiffFlags {
     /// A release for NEW alone
     #[arg(long, value_name = "[NAME=]PATH")]
     new_release: Vec<String>,
+    /// A cloud config for NEW, in place of the others
+    #[arg(long, value_name = "FILE")]
+    new_cloud_config: Vec<PathBuf>,
+    /// A runtime config for NEW, in place of the others
+    #[arg(long, value_name = "FILE")]
+    new_runtime_config: Vec<PathBuf>,
     /// Show the values of variables
     #[arg(long)]
     no_redact: bool,
@@ -42,6 +48,8 @@ pub struct DiffFlags {
 enum DiffFormat {
     Human,
     Json,
+    /// For a pull request's comment
+    Markdown,
 }
 
 impl DiffFlags {
@@ -55,6 +63,12 @@ impl DiffFlags {
         };
         new.adjust(|mut inputs| {
             inputs.ops_files.extend_from_slice(&self.new_ops_file);
+            if !self.new_cloud_config.is_empty() {
+                inputs.cloud_configs.clone_from(&self.new_cloud_config);
+            }
+            if !self.new_runtime_config.is_empty() {
+                inputs.runtime_configs.clone_from(&self.new_runtime_config);
+            }
             Ok(flags::with_releases(inputs, &self.new_release))
         })?;
         let values = if self.no_redact {
@@ -82,18 +96,9 @@ impl DiffFlags {
             terminal::report(findings);
         }
         match self.format {
-            DiffFormat::Json if findings.is_ok() => print(present::json(diff)),
-            DiffFormat::Json => Ok(()),
-            DiffFormat::Human => {
-                let mut text = present::human(diff);
-                if !diff.is_empty() {
-                    text.push('\n');
-                }
-                if findings.is_ok() {
-                    text += &present::summary(diff);
-                }
-                print_styled(&text)
-            }
+            DiffFormat::Json => print(present::json(diff)),
+            DiffFormat::Markdown => print(present::markdown(diff)),
+            DiffFormat::Human => print_styled(&present::human(diff)),
         }
     }
 }

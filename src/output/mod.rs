@@ -33,8 +33,7 @@ pub struct Rendered {
 pub(crate) struct RenderedJob {
     pub id: JobId,
     pub group: String,
-    /// With its `((variables))`.
-    pub written_group: String,
+
     pub index: usize,
     pub name: String,
     pub files: Vec<RenderedFile>,
@@ -85,7 +84,7 @@ impl Rendered {
                 jobs.push(RenderedJob {
                     id: task.planned.identity.id,
                     group: task.group.name().as_str().to_owned(),
-                    written_group: task.group.name().to_string(),
+
                     index: instance.index,
                     name: task.job.name.clone(),
                     files: files.into_iter().collect(),

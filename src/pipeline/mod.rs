@@ -26,6 +26,6 @@ pub use keys::Keys;
 pub use load::{Loaded, patched_manifest};
 pub use planning::{Planned, PlannedProject, Stopped, plan, plan_after};
 pub use policy::{Findings, Policy};
-pub use rendering::{render, verify_selection};
+pub use rendering::{render, render_in_part, verify_selection};
 pub use shadows::{FileOf, veils};
 pub use workspace::Workspace;

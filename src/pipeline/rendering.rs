@@ -8,6 +8,7 @@ use super::evaluation::{Evaluation, Purpose, evaluate};
 use super::{Findings, Planned, Policy, Workspace, assumptions, failures, needs};
 use crate::diagnostic::{self, Diagnostic, Error, JobId};
 use crate::output::Rendered;
+use crate::render::Evaluated;
 use crate::rules::{self, Depth};
 
 /// The files of each deployment, or why it has none.
@@ -16,12 +17,30 @@ pub fn render<'a>(
     deployments: &[&'a Planned<'a>],
     purpose: Purpose,
 ) -> Result<Vec<Result<Rendered, Error>>, Error> {
+    let mut results = Vec::new();
+    for rendered in render_in_part(workspace, deployments, purpose)? {
+        let findings = rendered.diagnostics();
+        results.push(if findings.iter().any(Diagnostic::is_error) {
+            Err(Error::invalid(findings.to_vec()))
+        } else {
+            Ok(rendered)
+        });
+    }
+    Ok(results)
+}
+
+/// The files of each job that gave all of its own. The findings, errors too, say why others did not.
+pub fn render_in_part<'a>(
+    workspace: &Workspace<'_>,
+    deployments: &[&'a Planned<'a>],
+    purpose: Purpose,
+) -> Result<Vec<Rendered>, Error> {
     let evaluations = evaluate(workspace, deployments, purpose)?;
     let ruby_version = workspace.rubies.version();
-    Ok(evaluations
+    evaluations
         .par_iter()
         .map(|evaluation| files(evaluation, ruby_version))
-        .collect())
+        .collect()
 }
 
 /// A name that cannot be found may only be hidden by a fault, which is then the thing to report.
@@ -52,14 +71,20 @@ fn files(evaluation: &Evaluation<'_>, ruby_version: Option<&str>) -> Result<Rend
     findings.notes = assumptions::of_render(&planned.loaded.world, &evaluation.jobs, ruby_version);
 
     let findings = Policy::of(planned.loaded.member)?.apply(findings, Depth::Render);
+    let mut broken = HashSet::new();
     if findings.iter().any(Diagnostic::is_error) {
-        return Err(Error::invalid(findings));
+        let jobs = evaluation.jobs.iter().filter(|job| !is_whole(job));
+        broken.extend(jobs.map(|job| job.task.planned.identity.id));
     }
-    Ok(Rendered::new(
-        &evaluation.jobs,
-        selection,
-        diagnostic::tidy(findings),
-    ))
+    let mut rendered = Rendered::new(&evaluation.jobs, selection, diagnostic::tidy(findings));
+    rendered.jobs.retain(|job| !broken.contains(&job.id));
+    Ok(rendered)
+}
+
+fn is_whole(job: &Evaluated<'_>) -> bool {
+    let mut runs = job.distinct_runs();
+    job.task.group.unknowns.is_empty()
+        && runs.all(|run| run.outcome.failure.is_none() && run.outcome.unresolved.is_none())
 }
 
 /// What the plan and the rules say of the selected jobs, and of the deployment as a whole.

@@ -16,6 +16,16 @@ pub struct Declaration {
     pub span: Span,
 }
 
+impl Declaration {
+    /// The variable that its `ca` option names.
+    pub fn signer(&self) -> Option<&str> {
+        self.options
+            .get("ca")?
+            .as_str()
+            .filter(|name| !name.is_empty())
+    }
+}
+
 pub fn read(document: &Node) -> Result<Vec<Declaration>, Diagnostic> {
     let Some(list) = document.given("variables") else {
         return Ok(Vec::new());

@@ -25,6 +25,8 @@ pub struct Filled {
     pub missing: BTreeMap<String, Span>,
     /// For each variable that was asked for, its value if it could be used.
     pub asked: HashMap<String, Option<Node>>,
+    /// The declared variables that got their value in this run, as a stand-in or for a store.
+    pub generated: Vec<String>,
 }
 
 /// Generated values are added to `variables.stored`, also when filling fails later.
@@ -47,6 +49,7 @@ pub fn fill(
         missing: BTreeMap::new(),
         is_director: false,
         weight: 0,
+        generated: Vec::new(),
         errors: Vec::new(),
     };
     for declaration in &declarations {
@@ -56,6 +59,7 @@ pub fn fill(
     let Filler {
         missing,
         asked,
+        generated,
         errors,
         ..
     } = filler;
@@ -65,6 +69,7 @@ pub fn fill(
             declarations,
             missing,
             asked,
+            generated,
         })
     } else {
         Err(Error::invalid(errors))
@@ -82,6 +87,7 @@ struct Filler<'a, 'g> {
     /// A variable's value is being filled in, which only the Director does, from CredHub.
     is_director: bool,
     weight: usize,
+    generated: Vec<String>,
     errors: Vec<Diagnostic>,
 }
 
@@ -323,6 +329,7 @@ impl Filler<'_, '_> {
                 )?
             {
                 self.variables.stored.insert(name.into(), value);
+                self.generated.push(name.to_owned());
             }
         }
         let mut value = None;
@@ -335,6 +342,7 @@ impl Filler<'_, '_> {
                 None => _ = self.missing.insert(name.to_owned(), span.clone()),
             }
         }
+        let value = value.map(|value| self.variables.rotation.applied(name, value));
         Ok(self.asked.entry(name.to_owned()).or_insert(value).clone())
     }
 
@@ -351,6 +359,7 @@ impl Filler<'_, '_> {
 
     fn fetch_for_a_value(&mut self, name: &str) -> Option<Node> {
         let value = self.variables.fetch(name)?;
+        let value = self.variables.rotation.applied(name, value);
         if self.variables.own(name).is_none() && !self.declared.contains_key(name) {
             self.asked.insert(name.to_owned(), Some(value.clone()));
         }

@@ -11,13 +11,14 @@ pub mod ops;
 mod patch;
 pub mod pointer;
 mod reference;
+pub mod rotation;
 #[cfg(test)]
 mod tests;
 mod variables;
 
 use std::path::PathBuf;
 
-pub use declarations::Declaration;
+pub use declarations::{Declaration, read as read_declarations};
 pub use fill::{Filled, fill};
 pub use log::{Effect, OpsLog};
 pub use reference::{Reference, references, whole_reference};

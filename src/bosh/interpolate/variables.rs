@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use super::credhub::read::Credential;
 use super::credhub::{self, CredHub};
 use super::cut_name;
+use super::rotation::Rotation;
 use crate::base::limits;
 use crate::base::source::{Exposure, Source, Span};
 use crate::diagnostic::{Diagnostic, Error, Rule, Topic};
@@ -26,6 +27,7 @@ pub struct Variables {
     /// Has what the bosh CLI leaves to the Director.
     pub credhub: Option<Arc<CredHub>>,
     pub reach: Reach,
+    pub rotation: Rotation,
     /// What documents took from `credhub`, under the names that they used.
     pub(super) fetched: IndexMap<String, Given>,
     /// What was given for another deployment, and yields to everything else.

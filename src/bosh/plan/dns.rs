@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::derived::{dns_label, joined};
 use super::{Instance, PlannedGroup, World};
 use crate::bosh::manifest::{Features, Group, Name, NetworkKind};
-use crate::diagnostic::DeploymentId;
+
 use crate::yaml::Node;
 
 pub const DOMAIN: &str = "bosh";
@@ -18,9 +18,9 @@ pub const DOMAIN: &str = "bosh";
 pub struct Numbering {
     networks: IndexSet<String>,
     azs: IndexSet<Node>,
-    /// Each with its deployment's position in the project.
-    instances: IndexSet<(DeploymentId, String)>,
-    groups: IndexSet<(DeploymentId, GroupKind, String)>,
+    /// Each with its deployment's name.
+    instances: IndexSet<(String, String)>,
+    groups: IndexSet<(String, GroupKind, String)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -85,6 +85,7 @@ impl Numbering {
         groups: &[PlannedGroup],
         links: IndexSet<String>,
     ) -> Names {
+        let deployment = text_of(&world.deployment.name);
         let mut instance_numbers = Vec::new();
         let mut group_numbers = Vec::new();
         for group in groups {
@@ -92,18 +93,25 @@ impl Numbering {
             for instance in &group.instances {
                 numbers.push(number(
                     &mut self.instances,
-                    (world.id, instance.id.key_text().into_owned()),
+                    (deployment.clone(), instance.id.key_text().into_owned()),
                 ));
             }
             instance_numbers.push(numbers);
             group_numbers.push(number(
                 &mut self.groups,
-                (world.id, GroupKind::InstanceGroup, text_of(group.name())),
+                (
+                    deployment.clone(),
+                    GroupKind::InstanceGroup,
+                    text_of(group.name()),
+                ),
             ));
         }
         let mut link_numbers = Vec::new();
         for link in links {
-            link_numbers.push(number(&mut self.groups, (world.id, GroupKind::Link, link)));
+            link_numbers.push(number(
+                &mut self.groups,
+                (deployment.clone(), GroupKind::Link, link),
+            ));
         }
         let az_numbers = self.azs.iter().zip(1_usize..);
         Names {

@@ -122,6 +122,21 @@ impl Release {
         self.jobs.keys().map(String::as_str)
     }
 
+    /// A package and all that it depends on, each with what makes it differ from another of its name.
+    /// None if the release does not tell.
+    pub fn package_closure(&self, name: &str) -> Option<BTreeMap<&str, &str>> {
+        let mut closure = BTreeMap::new();
+        let mut pending = vec![self.packages.get_key_value(name)?];
+        while let Some((name, content)) = pending.pop() {
+            if closure.insert(name.as_str(), content.as_str()).is_none() {
+                // `packages_of` has quoted each dependency.
+                let quoted = content.split('"').skip(1).step_by(2);
+                pending.extend(quoted.filter_map(|other| self.packages.get_key_value(other)));
+            }
+        }
+        Some(closure)
+    }
+
     pub fn has_job(&self, name: &str) -> bool {
         self.jobs.contains_key(name)
     }

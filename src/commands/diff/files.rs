@@ -1,28 +1,31 @@
 //! Which files differ between two renders, and on which instances.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexMap;
 
 use super::changes::{self, Change, Version};
-use super::{Diff, FileChange, InstanceChange, Status, Values};
+use super::sides::{InstanceName, Seated, Sides};
+use super::{FileChange, Status, Values};
 use crate::diagnostic::{Error, JobId};
 use crate::output::Rendered;
 use crate::pipeline::{self, FileOf, Planned, Workspace};
 use crate::secrets::shadow::Veil;
 
-/// One deployment's files.
-pub struct Files<'a> {
-    planned: &'a Planned<'a>,
-    by_name: BTreeMap<FileName<'a>, File<'a>>,
-    /// Each group's name as it is written.
-    groups: BTreeMap<&'a str, &'a str>,
+/// Instances have the names that NEW gives them.
+#[derive(Default)]
+pub struct FileComparison<'a> {
+    pub changes: Vec<FileChange>,
+    /// The jobs whose files differ.
+    pub touched: HashMap<InstanceName<'a>, BTreeSet<&'a str>>,
+    /// The jobs that did not render on one side, whose files are left out on both.
+    pub uncompared: HashSet<(InstanceName<'a>, &'a str)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct InstanceName<'a> {
-    group: &'a str,
-    index: usize,
+/// One deployment's files, each with the index that its instance has there.
+struct Files<'a> {
+    planned: &'a Planned<'a>,
+    by_name: BTreeMap<FileName<'a>, (File<'a>, usize)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,52 +64,70 @@ struct SharedChange<'a> {
     details: Details,
 }
 
-pub struct Sides<'a> {
-    pub old: Files<'a>,
-    pub new: Files<'a>,
-    pub values: Values,
+struct Pair<'a> {
+    old: Files<'a>,
+    new: Files<'a>,
 }
 
-impl<'a> Sides<'a> {
-    pub fn compare(&self, workspace: &Workspace<'_>, diff: &mut Diff) -> Result<(), Error> {
-        let updates = self.updates(workspace)?;
-        let mut shared: IndexMap<SharedChange<'_>, Vec<String>> = IndexMap::new();
-        let mut touched = BTreeSet::new();
-        let names = self.old.by_name.keys().chain(self.new.by_name.keys());
-        for name in names.collect::<BTreeSet<_>>() {
-            let (status, details) = match self.update(name) {
-                Some(update) => (Status::Updated, updates[&update].clone()),
-                None if !self.old.by_name.contains_key(name) => (Status::Added, Details::default()),
-                None if self.new.by_name.contains_key(name) => continue,
-                None => (Status::Removed, Details::default()),
-            };
-            let change = SharedChange {
-                job: name.job,
-                destination: name.destination,
-                status,
-                details,
-            };
-            let instances = shared.entry(change).or_default();
-            instances.push(self.shown(name.instance));
-            touched.insert(name.instance);
-        }
-        diff.instances = self.instance_changes(touched);
-        for (change, instances) in shared {
-            diff.files.push(FileChange {
-                job: change.job.to_owned(),
-                destination: change.destination.to_owned(),
-                status: change.status,
-                instances,
-                changes: change.details.changes,
-                variables: change.details.variables,
-            });
-        }
-        Ok(())
+pub fn compare<'a>(
+    workspace: &Workspace<'_>,
+    sides: &Sides<'a>,
+    before: &'a Rendered,
+    after: &'a Rendered,
+) -> Result<FileComparison<'a>, Error> {
+    let mut comparison = FileComparison::default();
+    let mut pair = Pair {
+        old: Files::of(sides, sides.old, before, &mut comparison),
+        new: Files::of(sides, sides.new, after, &mut comparison),
+    };
+    for files in [&mut pair.old, &mut pair.new] {
+        files
+            .by_name
+            .retain(|name, _| !comparison.uncompared.contains(&(name.instance, name.job)));
     }
+    let updates = pair.updates(workspace, sides.values)?;
+    let mut shared: IndexMap<SharedChange<'_>, Vec<String>> = IndexMap::new();
+    let names = pair.old.by_name.keys().chain(pair.new.by_name.keys());
+    for name in names.collect::<BTreeSet<_>>() {
+        let (status, details) = match pair.update(name) {
+            Some(update) => (Status::Updated, updates[&update].clone()),
+            None if !pair.old.by_name.contains_key(name) => (Status::Added, Details::default()),
+            None if pair.new.by_name.contains_key(name) => continue,
+            None => (Status::Removed, Details::default()),
+        };
+        let change = SharedChange {
+            job: name.job,
+            destination: name.destination,
+            status,
+            details,
+        };
+        shared
+            .entry(change)
+            .or_default()
+            .push(sides.label(name.instance));
+        comparison
+            .touched
+            .entry(name.instance)
+            .or_default()
+            .insert(name.job);
+    }
+    for (change, instances) in shared {
+        comparison.changes.push(FileChange {
+            job: change.job.to_owned(),
+            destination: change.destination.to_owned(),
+            status: change.status,
+            instances,
+            changes: change.details.changes,
+            variables: change.details.variables,
+        });
+    }
+    Ok(comparison)
+}
 
+impl<'a> Pair<'a> {
     fn update(&self, name: &FileName<'a>) -> Option<Update<'a>> {
-        let old = *self.old.by_name.get(name)?;
-        let new = *self.new.by_name.get(name)?;
+        let (old, _) = *self.old.by_name.get(name)?;
+        let (new, _) = *self.new.by_name.get(name)?;
         (old.content != new.content).then_some(Update {
             destination: name.destination,
             old,
@@ -114,7 +135,11 @@ impl<'a> Sides<'a> {
         })
     }
 
-    fn updates(&self, workspace: &Workspace<'_>) -> Result<IndexMap<Update<'a>, Details>, Error> {
+    fn updates(
+        &self,
+        workspace: &Workspace<'_>,
+        values: Values,
+    ) -> Result<IndexMap<Update<'a>, Details>, Error> {
         let mut updates = IndexMap::new();
         let mut wanted = Vec::new();
         for name in self.new.by_name.keys() {
@@ -128,44 +153,12 @@ impl<'a> Sides<'a> {
         for ((update, details), [old, new]) in updates.iter_mut().zip(veils.as_chunks().0) {
             let mut changes = update.changes(old, new);
             details.variables = changes.variables(old, new);
-            if self.values == Values::Shown {
+            if values == Values::Shown {
                 changes = update.changes(&Veil::Open, &Veil::Open);
             }
             details.changes = changes.list.into_iter().collect();
         }
         Ok(updates)
-    }
-
-    fn instance_changes(&self, touched: BTreeSet<InstanceName<'a>>) -> Vec<InstanceChange> {
-        let were = self.old.instances();
-        let are = self.new.instances();
-        let mut changes = Vec::new();
-        for instance in touched {
-            let status = match (were.contains(&instance), are.contains(&instance)) {
-                (false, _) => Status::Added,
-                (_, false) => Status::Removed,
-                _ => Status::Updated,
-            };
-            changes.push(InstanceChange {
-                instance: self.shown(instance),
-                status,
-            });
-        }
-        changes
-    }
-
-    /// With a variable in the group's name, if either side has one there.
-    fn shown(&self, InstanceName { group, index }: InstanceName<'_>) -> String {
-        if self.values == Values::Masked {
-            for side in [&self.new, &self.old] {
-                if let Some(&written) = side.groups.get(group)
-                    && written != group
-                {
-                    return format!("{written}/{index}");
-                }
-            }
-        }
-        format!("{group}/{index}")
     }
 }
 
@@ -185,42 +178,58 @@ impl<'a> File<'a> {
 }
 
 impl<'a> Files<'a> {
-    pub fn of(planned: &'a Planned<'a>, rendered: &'a Rendered) -> Self {
-        let mut by_name = BTreeMap::new();
-        let mut groups = BTreeMap::new();
+    /// An ignored instance has none, since no deploy touches it.
+    fn of(
+        sides: &Sides<'a>,
+        planned: &'a Planned<'a>,
+        rendered: &'a Rendered,
+        comparison: &mut FileComparison<'a>,
+    ) -> Self {
+        let mut jobs = HashMap::new();
         for job in &rendered.jobs {
-            groups.insert(job.group.as_str(), job.written_group.as_str());
-            let instance = InstanceName {
-                group: &job.group,
-                index: job.index,
-            };
-            for (destination, content) in &job.files {
-                let name = FileName {
-                    job: &job.name,
-                    destination,
+            jobs.insert((job.id, job.index), job);
+        }
+        let mut by_name = BTreeMap::new();
+        for selected in planned.selected_jobs() {
+            let id = selected.planned.identity.id;
+            let job = selected.planned.entry.name.as_str();
+            for instance in selected
+                .instances
+                .into_iter()
+                .filter(|instance| !instance.is_ignored)
+            {
+                let index = instance.index;
+                let instance = sides.later_name(Seated {
+                    world: &planned.loaded.world,
+                    planned: selected.group,
                     instance,
+                });
+                let Some(rendered) = jobs.get(&(id, index)) else {
+                    comparison.uncompared.insert((instance, job));
+                    continue;
                 };
-                let job = job.id;
-                by_name.insert(name, File { job, content });
+                for (destination, content) in &rendered.files {
+                    by_name.insert(
+                        FileName {
+                            job,
+                            destination,
+                            instance,
+                        },
+                        (File { job: id, content }, index),
+                    );
+                }
             }
         }
-        Self {
-            planned,
-            by_name,
-            groups,
-        }
+        Self { planned, by_name }
     }
 
     fn file_of(&self, name: &FileName<'a>) -> FileOf<'a> {
+        let (file, index) = self.by_name[name];
         FileOf {
             planned: self.planned,
-            job: self.by_name[name].job,
-            index: name.instance.index,
+            job: file.job,
+            index,
             destination: name.destination,
         }
-    }
-
-    fn instances(&self) -> BTreeSet<InstanceName<'a>> {
-        self.by_name.keys().map(|file| file.instance).collect()
     }
 }

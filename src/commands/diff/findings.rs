@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::diagnostic::{Diagnostic, Error, Key};
+use crate::diagnostic::{Diagnostic, Key};
 use crate::output::Rendered;
 use crate::pipeline::{Keys, Planned};
 
@@ -15,10 +15,8 @@ pub struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    pub fn of(planned: &Planned<'_>, result: &'a Result<Rendered, Error>) -> Self {
-        let findings = result
-            .as_ref()
-            .map_or_else(Error::diagnostics, Rendered::diagnostics);
+    pub fn of(planned: &Planned<'_>, rendered: &'a Rendered) -> Self {
+        let findings = rendered.diagnostics();
         let keys = Keys::new(&planned.loaded.world, findings);
         let mut errors = HashSet::new();
         let mut others = HashSet::new();

@@ -1,15 +1,21 @@
-//! `jobsmith diff`: what would change on the VMs between two deployments.
+//! `jobsmith diff`: what deploying NEW would do to a deployment that runs OLD.
 
+mod caveats;
 pub mod changes;
 mod files;
 mod findings;
+mod inventory;
+mod plan;
 pub mod present;
+mod sides;
 mod specs;
 
 use serde::Serialize;
 
 use changes::Change;
-use files::{Files, Sides};
+use inventory::ItemChange;
+use plan::InstanceChange;
+use sides::Sides;
 use specs::SpecChange;
 
 use crate::base::progress::Progress;
@@ -18,11 +24,18 @@ use crate::inputs::project::Project;
 use crate::pipeline::{self, Policy, Purpose, Workspace};
 use crate::rules::Depth;
 
-#[derive(Serialize, Default)]
+#[derive(Serialize)]
 pub struct Diff {
     pub instances: Vec<InstanceChange>,
     pub files: Vec<FileChange>,
     pub properties: Vec<SpecChange>,
+    pub releases: Vec<ItemChange>,
+    pub stemcells: Vec<ItemChange>,
+    pub variables: Vec<ItemChange>,
+    /// What cannot be known offline, as sentences.
+    pub unknown: Vec<String>,
+    /// False if a side has errors, so that some files may not have been compared.
+    pub complete: bool,
 }
 
 #[derive(Serialize, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,12 +44,6 @@ pub enum Status {
     Added,
     Removed,
     Updated,
-}
-
-#[derive(Serialize)]
-pub struct InstanceChange {
-    pub instance: String,
-    pub status: Status,
 }
 
 #[derive(Serialize)]
@@ -53,9 +60,8 @@ pub struct FileChange {
 }
 
 pub struct Comparison {
-    /// If a side does not render, only the specs are compared.
     pub diff: Diff,
-    /// The warnings and notes that the change brings, or why a side does not render.
+    /// The warnings and notes that the change brings, or why a side does not render in full.
     pub findings: Result<Vec<Diagnostic>, Error>,
 }
 
@@ -68,7 +74,11 @@ pub enum Values {
 
 impl Diff {
     pub fn is_empty(&self) -> bool {
-        self.files.is_empty() && self.properties.is_empty()
+        let items = [&self.releases, &self.stemcells, &self.variables];
+        self.instances.is_empty()
+            && self.files.is_empty()
+            && self.properties.is_empty()
+            && items.iter().all(|list| list.is_empty())
     }
 }
 
@@ -92,27 +102,29 @@ pub fn run(
         return Err(error);
     }
 
-    let mut diff = Diff {
-        properties: specs::compare(old, new),
-        ..Diff::default()
-    };
-    let rendered = pipeline::render(&workspace, &[old, new], Purpose::Render)?;
+    let rendered = pipeline::render_in_part(&workspace, &[old, new], Purpose::Render)?;
     let findings = findings::worth_showing(
         &findings::Side::of(old, &rendered[0]),
         &findings::Side::of(new, &rendered[1]),
     );
-    let [Ok(before), Ok(after)] = &rendered[..] else {
-        let findings = Err(Error::invalid(findings));
-        return Ok(Comparison { diff, findings });
+    let sides = Sides::new(old, new, values);
+    let files = files::compare(&workspace, &sides, &rendered[0], &rendered[1])?;
+    let instances = plan::changes(&sides, &files);
+    let complete = !findings.iter().any(Diagnostic::is_error);
+    let diff = Diff {
+        unknown: caveats::of(&sides, &instances, &files),
+        instances,
+        files: files.changes,
+        properties: specs::compare(old, new),
+        releases: inventory::releases(&sides),
+        stemcells: inventory::stemcells(&sides),
+        variables: inventory::variables(&sides),
+        complete,
     };
-    let sides = Sides {
-        old: Files::of(old, before),
-        new: Files::of(new, after),
-        values,
+    let findings = if complete {
+        Ok(findings)
+    } else {
+        Err(Error::invalid(findings))
     };
-    sides.compare(&workspace, &mut diff)?;
-    Ok(Comparison {
-        diff,
-        findings: Ok(findings),
-    })
+    Ok(Comparison { diff, findings })
 }

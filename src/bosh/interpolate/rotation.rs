@@ -1,0 +1,143 @@
+//! Gives variables other values, to show what a rotation would touch.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use super::{Declaration, references};
+use crate::yaml::{Node, Value};
+
+#[derive(Clone, Default)]
+pub struct Rotation {
+    rotated: IndexMap<String, Rotated>,
+}
+
+#[derive(Clone)]
+struct Rotated {
+    /// The CA because of which it is rotated too.
+    because_of: Option<String>,
+    /// A certificate's `ca` is its signer's, which may stay.
+    keeps_its_ca: bool,
+}
+
+impl Rotation {
+    /// These variables, and every certificate below them.
+    pub fn new(names: &[String], declarations: &[Declaration]) -> Self {
+        let mut signed: HashMap<&str, Vec<&str>> = HashMap::new();
+        for declaration in declarations {
+            if let Some(ca) = declaration.signer() {
+                signed.entry(ca).or_default().push(&declaration.name);
+            }
+        }
+        let mut rotated = IndexMap::new();
+        for name in names {
+            let keeps_its_ca = declarations
+                .iter()
+                .any(|one| one.name == *name && one.signer().is_some());
+            rotated.insert(
+                name.clone(),
+                Rotated {
+                    because_of: None,
+                    keeps_its_ca,
+                },
+            );
+        }
+        let mut next = 0;
+        while let Some((ca, _)) = rotated.get_index(next) {
+            let ca = ca.clone();
+            for &name in signed.get(ca.as_str()).into_iter().flatten() {
+                rotated.insert(
+                    name.to_owned(),
+                    Rotated {
+                        because_of: Some(ca.clone()),
+                        keeps_its_ca: false,
+                    },
+                );
+            }
+            next += 1;
+        }
+        Self { rotated }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.rotated.contains_key(name)
+    }
+
+    /// Each name, with the CA because of which it is among them.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.rotated
+            .iter()
+            .map(|(name, one)| (name.as_str(), one.because_of.as_deref()))
+    }
+
+    /// Whether a text with unresolved variables uses a rotated one.
+    pub fn touches(&self, unknown: &Node) -> bool {
+        references(&unknown.key_text()).any(|reference| self.has(reference.variable()))
+    }
+
+    pub fn applied(&self, name: &str, value: Node) -> Node {
+        let Some(rotated) = self.rotated.get(name) else {
+            return value;
+        };
+        let mut other = altered(&value);
+        if rotated.keeps_its_ca
+            && let Some((key, ca)) = value.entry("ca")
+            && let Some(map) = other.as_map_mut()
+        {
+            map.insert(key.clone(), ca.clone());
+        }
+        other
+    }
+}
+
+/// Another value of the same form, which a template that took the first takes too.
+pub fn altered(node: &Node) -> Node {
+    match &node.value {
+        Value::Bool(flag) => node.with_value(!flag),
+        Value::Int(number) => node.with_value(number ^ 1),
+        Value::Float(number) => node.with_value(Value::Float(number + 1.0)),
+        Value::Str(text) => {
+            node.with_value(altered_pem(text).unwrap_or_else(|| altered_text(text)))
+        }
+        Value::Bytes(bytes) => node.with_value([bytes, &b"0"[..]].concat()),
+        Value::List(items) => node.with_value(items.iter().map(altered).collect::<Vec<Node>>()),
+        Value::Map(map) => {
+            let entries = map.iter().map(|(key, value)| (key.clone(), altered(value)));
+            node.with_value(entries.collect::<crate::yaml::Map>())
+        }
+        Value::Null | Value::Symbol(_) | Value::Unknown(_) => node.clone(),
+    }
+}
+
+/// The last byte of a certificate or a key is in a number, so it still parses.
+fn altered_pem(text: &str) -> Option<String> {
+    let mut blocks = Vec::new();
+    for block in pem::parse_many(text).ok()? {
+        let mut bytes = block.contents().to_vec();
+        *bytes.last_mut()? ^= 2;
+        blocks.push(crate::bosh::credentials::pem_text::encode(
+            block.tag(),
+            &bytes,
+        ));
+    }
+    (!blocks.is_empty()).then(|| blocks.concat())
+}
+
+/// Changes the last letter or digit to another of its kind, and keeps hexadecimal text so.
+fn altered_text(text: &str) -> String {
+    let Some((at, last)) = text
+        .char_indices()
+        .rfind(|(_, c)| c.is_ascii_alphanumeric())
+    else {
+        return format!("{text}x");
+    };
+    let other = match last {
+        '1' => '2',
+        '0'..='9' => '1',
+        'a' => 'b',
+        'a'..='z' => 'a',
+        'A' => 'B',
+        _ => 'A',
+    };
+    format!("{}{other}{}", &text[..at], &text[at + 1..])
+}

@@ -1,0 +1,165 @@
+//! What the plan cannot know offline.
+
+use std::collections::BTreeSet;
+
+use super::files::FileComparison;
+use super::inventory::deployed_releases;
+use super::plan::{Action, InstanceChange};
+use super::sides::Sides;
+use crate::bosh::Target;
+use crate::bosh::manifest::{Deployment, Name};
+use crate::diagnostic::wording;
+use crate::yaml::Node;
+
+pub fn of(
+    sides: &Sides<'_>,
+    changes: &[InstanceChange],
+    files: &FileComparison<'_>,
+) -> Vec<String> {
+    let mut caveats = Vec::new();
+    caveats.extend(uncompared_jobs(sides, files));
+    caveats.extend(open_versions(sides));
+    caveats.extend(valueless_variables(sides));
+    let [old, new] = sides.deployments();
+    if new.target == Target::CreateEnv || new.is_sketch {
+        return caveats;
+    }
+    if old.name != new.name {
+        caveats.push(
+            "the names differ, so a Director would make a second deployment and leave the first"
+                .to_owned(),
+        );
+    }
+    if [sides.old, sides.new]
+        .iter()
+        .any(|side| side.loaded.world.cloud.is_none())
+    {
+        caveats.push(
+            "without a cloud config, VM types, disk types and networks are compared by name"
+                .to_owned(),
+        );
+    }
+    caveats.extend(overwritten_variables(sides, new));
+    caveats.extend(ignored_instances(sides));
+    caveats.extend(of_placement(sides, changes));
+    caveats
+}
+
+fn uncompared_jobs(sides: &Sides<'_>, files: &FileComparison<'_>) -> Option<String> {
+    let uncompared: BTreeSet<&str> = files.uncompared.iter().map(|(_, job)| *job).collect();
+    let mut names = BTreeSet::new();
+    for (_, planned) in sides.old.plan.jobs().chain(sides.new.plan.jobs()) {
+        if uncompared.contains(planned.entry.name.as_str()) {
+            names.insert(sides.shown(&planned.entry.name));
+        }
+    }
+    let count = wording::count(names.len(), "job");
+    (!names.is_empty()).then(|| {
+        format!(
+            "the files of {count} were not compared, so more may restart: {}",
+            wording::list(names)
+        )
+    })
+}
+
+fn open_versions(sides: &Sides<'_>) -> Option<String> {
+    let mut entries: Vec<(Name, &Node)> = deployed_releases(sides.new).into_values().collect();
+    for entry in sides.new.loaded.world.deployment.root.items_of("stemcells") {
+        entries.extend(
+            Name::at(entry, "os")
+                .or_else(|| Name::at(entry, "name"))
+                .map(|name| (name, entry)),
+        );
+    }
+    entries.retain(|(_, entry)| {
+        Name::at(entry, "version").is_some_and(|version| {
+            version.as_str().ends_with("latest") || version.as_str() == "create"
+        })
+    });
+    let names = wording::list(entries.iter().map(|(name, _)| sides.shown(name)));
+    (!entries.is_empty())
+        .then(|| format!("with `latest` or `create`, a new version is not seen: {names}"))
+}
+
+fn valueless_variables(sides: &Sides<'_>) -> Option<String> {
+    let loaded = &sides.new.loaded;
+    let has_fakes = loaded.world.stand_ins.is_some();
+    let mut names = BTreeSet::new();
+    for filled in &loaded.documents {
+        names.extend(filled.missing.keys());
+        if has_fakes {
+            names.extend(&filled.generated);
+        }
+    }
+    let count = wording::count(names.len(), "variable");
+    (!names.is_empty()).then(|| {
+        format!("a new value in the config server is not seen, for {count} without a value here")
+    })
+}
+
+fn overwritten_variables(sides: &Sides<'_>, deployment: &Deployment) -> Option<String> {
+    let mut names = Vec::new();
+    for entry in deployment
+        .files()
+        .flat_map(|file| file.items_of("variables"))
+    {
+        if entry.get("update_mode").and_then(Node::as_str) == Some("overwrite") {
+            names.extend(Name::at(entry, "name").map(|name| sides.shown(&name)));
+        }
+    }
+    (!names.is_empty()).then(|| {
+        format!(
+            "every deploy overwrites {}; --rotate shows what that touches",
+            wording::list(names)
+        )
+    })
+}
+
+fn ignored_instances(sides: &Sides<'_>) -> Option<String> {
+    let ignored = sides
+        .after
+        .values()
+        .filter(|seated| seated.instance.is_ignored);
+    let labels: Vec<String> = ignored.map(|seated| sides.label(seated.name())).collect();
+    (!labels.is_empty()).then(|| {
+        format!(
+            "ignored instances stay as they are, until `bosh unignore`: {}",
+            wording::list(labels)
+        )
+    })
+}
+
+fn of_placement(sides: &Sides<'_>, changes: &[InstanceChange]) -> Vec<String> {
+    let mut caveats = Vec::new();
+    let actions: BTreeSet<Action> = changes.iter().map(|change| change.action).collect();
+    let deployment = &sides.new.loaded.world.deployment;
+    if actions.contains(&Action::Delete) && sides.new.loaded.member.inputs.instances.is_none() {
+        caveats.push(
+            "without --instances, the indexes and AZs are those of a first deploy of OLD"
+                .to_owned(),
+        );
+    }
+    let randomize = deployment
+        .root
+        .get("features")
+        .and_then(|features| features.get("randomize_az_placement"));
+    if actions.contains(&Action::Create) && randomize.and_then(Node::as_bool) == Some(true) {
+        caveats.push("with `randomize_az_placement`, new instances may go to other AZs".to_owned());
+    }
+    let owners = deployment
+        .groups
+        .iter()
+        .map(|group| &group.node)
+        .chain([&deployment.root]);
+    let mut strategies =
+        owners.filter_map(|owner| owner.get("update")?.get("vm_strategy")?.as_str());
+    if actions.contains(&Action::Recreate)
+        && strategies.any(|strategy| strategy == "create-swap-delete")
+    {
+        caveats.push(
+            "with `create-swap-delete`, a new VM gets a new IP, so files that hold it change too"
+                .to_owned(),
+        );
+    }
+    caveats
+}

@@ -1,0 +1,147 @@
+//! Why an instance restarts, besides its files: other jobs, or other code and packages for them.
+
+use indexmap::IndexSet;
+
+use super::{Action, Cause, Reason, change_of};
+use crate::bosh::manifest::Name;
+use crate::bosh::plan::PlannedJob;
+use crate::bosh::release::{Job, Release};
+use crate::commands::diff::files::FileComparison;
+use crate::commands::diff::sides::{Seated, Sides};
+use crate::diagnostic::wording;
+
+/// A job on one side.
+#[derive(Clone, Copy)]
+struct Running<'a> {
+    on: Seated<'a>,
+    planned: &'a PlannedJob,
+}
+
+pub fn reasons(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
+    let mut reasons = IndexSet::new();
+    for (side, other, verb) in [(old, new, "removed"), (new, old, "added")] {
+        for job in selected(sides, side).filter(|job| counterpart(other, *job).is_none()) {
+            let detail = format!("job {} is {verb}", sides.shown(&job.planned.entry.name));
+            reasons.insert(Action::Restart.because(Cause::Job, detail));
+        }
+    }
+    for after in selected(sides, new) {
+        if let Some(before) = counterpart(old, after) {
+            reasons.extend(new_code(sides, before, after));
+        }
+    }
+    reasons.into_iter().collect()
+}
+
+/// Where a job's files could not be compared, what it is given must do.
+pub fn of_unrendered(
+    sides: &Sides<'_>,
+    files: &FileComparison<'_>,
+    old: Seated<'_>,
+    new: Seated<'_>,
+) -> Option<Reason> {
+    let mut changed = Vec::new();
+    for after in selected(sides, new) {
+        let name = &after.planned.entry.name;
+        if files.uncompared.contains(&(new.name(), name.as_str()))
+            && let Some(before) = counterpart(old, after)
+            && is_given_otherwise(before.planned, after.planned)
+        {
+            changed.push(sides.shown(name));
+        }
+    }
+    let detail = format!("properties or links of {}", wording::list(&changed));
+    (!changed.is_empty()).then(|| Action::Restart.because(Cause::Job, detail))
+}
+
+fn is_given_otherwise(old: &PlannedJob, new: &PlannedJob) -> bool {
+    if old.job().is_none() || new.job().is_none() {
+        return old.given != new.given
+            || old.entry.node.get("consumes") != new.entry.node.get("consumes");
+    }
+    let [before, after] = [old, new].map(|job| job.links.values().map(|link| &link.content));
+    old.properties != new.properties || before.ne(after)
+}
+
+fn selected<'a>(sides: &Sides<'_>, on: Seated<'a>) -> impl Iterator<Item = Running<'a>> {
+    let jobs = on
+        .planned
+        .jobs
+        .iter()
+        .filter(|job| sides.selection().has_job(job.entry.name.as_str()));
+    jobs.map(move |planned| Running { on, planned })
+}
+
+fn counterpart<'a>(on: Seated<'a>, job: Running<'_>) -> Option<Running<'a>> {
+    let planned = on
+        .planned
+        .jobs
+        .iter()
+        .find(|other| other.entry.name == job.planned.entry.name)?;
+    Some(Running { on, planned })
+}
+
+fn new_code(sides: &Sides<'_>, old: Running<'_>, new: Running<'_>) -> Option<Reason> {
+    let job = sides.shown(&new.planned.entry.name);
+    let releases = [old, new].map(|side| side.planned.entry.release.clone());
+    if let Some(detail) = change_of(sides, &format!("the release of {job}"), releases) {
+        return Some(Action::Restart.because(Cause::Release, detail));
+    }
+    let release = sides.shown_or_none(new.planned.entry.release.as_ref());
+    if let Some(detail) = change_of(
+        sides,
+        &format!("release {release}"),
+        [old, new].map(Running::version),
+    ) {
+        return (!is_known_to_stay(old, new))
+            .then(|| Action::Restart.because(Cause::Release, detail));
+    }
+    let is_edited = !is_same_source(old.planned.job()?, new.planned.job()?);
+    is_edited.then(|| Action::Restart.because(Cause::Job, format!("the source of job {job}")))
+}
+
+/// A new version restarts nothing whose job and packages have the same fingerprints.
+fn is_known_to_stay(old: Running<'_>, new: Running<'_>) -> bool {
+    let ([Some(before), Some(after)], [Some(former), Some(job)]) = (
+        [old, new].map(Running::exact_release),
+        [old, new].map(|side| side.planned.job()),
+    ) else {
+        return false;
+    };
+    let mut packages = job
+        .spec
+        .items_of("packages")
+        .iter()
+        .map(|package| package.key_text());
+    is_same_source(former, job)
+        && packages.all(|name| {
+            before
+                .package_closure(&name)
+                .is_some_and(|closure| Some(closure) == after.package_closure(&name))
+        })
+}
+
+fn is_same_source(old: &Job, new: &Job) -> bool {
+    let [before, after] =
+        [old, new].map(|job| job.templates.iter().map(|template| &template.content));
+    let [former, spec] = [old, new].map(|job| job.spec.span.source().map(|source| &source.text));
+    former == spec && before.eq(after)
+}
+
+impl<'a> Running<'a> {
+    fn version(self) -> Option<Name> {
+        self.on
+            .world
+            .deployment
+            .release_version(self.planned.entry.release.as_ref()?)
+    }
+
+    /// The supplied release, if it is known to be the version that the manifest names.
+    fn exact_release(self) -> Option<&'a Release> {
+        let release = self
+            .on
+            .world
+            .release(self.planned.entry.release.as_ref()?)?;
+        (release.version.as_deref() == Some(self.version()?.as_str())).then_some(release)
+    }
+}

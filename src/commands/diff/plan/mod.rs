@@ -1,0 +1,299 @@
+//! What the deploy does to each instance, and why.
+
+mod create_env;
+mod disks;
+mod jobs;
+mod vm;
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::Status;
+use super::files::FileComparison;
+use super::sides::{InstanceName, Seated, Sides, arrow};
+use crate::bosh::Target;
+use crate::bosh::manifest::{Name, Pinned};
+use crate::bosh::plan::PlannedGroup;
+use crate::diagnostic::wording;
+
+#[derive(Serialize)]
+pub struct InstanceChange {
+    pub instance: String,
+    pub status: Status,
+    /// The gravest that a reason calls for.
+    pub action: Action,
+    pub reasons: Vec<Reason>,
+    /// The data on a persistent disk is left behind.
+    pub loses_disk: bool,
+    /// Nothing happens to it until it is run.
+    pub errand: bool,
+}
+
+/// The gravest first. Each of the last four includes those after it, but for a new disk.
+#[derive(Serialize, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[serde(rename_all = "kebab-case")]
+pub enum Action {
+    Delete,
+    Create,
+    Recreate,
+    ChangeDisk,
+    Restart,
+    /// With no restart.
+    Update,
+}
+
+#[derive(Serialize, Clone, Copy, PartialEq, Eq, Hash)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    Group,
+    Placement,
+    Stemcell,
+    Vm,
+    Env,
+    Network,
+    Disk,
+    Release,
+    Job,
+    Files,
+    State,
+    Tags,
+    Manifest,
+}
+
+#[derive(Serialize, Clone, PartialEq, Eq, Hash)]
+pub struct Reason {
+    pub cause: Cause,
+    pub detail: String,
+    #[serde(skip)]
+    pub action: Action,
+    #[serde(skip)]
+    pub loses_disk: bool,
+}
+
+impl Action {
+    fn because(self, cause: Cause, detail: impl Into<String>) -> Reason {
+        Reason {
+            cause,
+            detail: detail.into(),
+            action: self,
+            loses_disk: false,
+        }
+    }
+}
+
+struct Planner<'s, 'a> {
+    sides: &'s Sides<'a>,
+    files: &'s FileComparison<'a>,
+    /// The reasons that the instances of an old and a new group share.
+    shared: HashMap<[*const PlannedGroup; 2], Vec<Reason>>,
+    changes: Vec<(InstanceName<'a>, InstanceChange)>,
+}
+
+/// By the name of the instance.
+pub fn changes<'a>(sides: &Sides<'a>, files: &FileComparison<'a>) -> Vec<InstanceChange> {
+    let mut planner = Planner {
+        sides,
+        files,
+        shared: HashMap::new(),
+        changes: Vec::new(),
+    };
+    let mut existing = HashMap::new();
+    for row in sides.existing() {
+        let id = row.id.key_text();
+        if !sides.after.contains_key(&*id) {
+            planner.delete(row);
+        }
+        existing.insert(id, row);
+    }
+    for (id, &new) in &sides.after {
+        match (existing.get(id.as_str()), sides.before.get(id)) {
+            _ if new.instance.is_ignored || !planner.is_selected(new) => {}
+            (None, _) => planner.create(new),
+            (Some(_), Some(&old)) => planner.keep(old, new),
+            // OLD does not describe this instance, so nothing tells what it runs now.
+            (Some(_), None) => planner.add(
+                new,
+                vec![Action::Restart.because(Cause::Group, "OLD does not have it")],
+            ),
+        }
+    }
+    planner.changes.sort_by_key(|(name, _)| *name);
+    planner
+        .changes
+        .into_iter()
+        .map(|(_, change)| change)
+        .collect()
+}
+
+impl<'a> Planner<'_, 'a> {
+    fn is_selected(&self, seated: Seated<'_>) -> bool {
+        let selection = self.sides.selection();
+        let InstanceName { group, index } = seated.name();
+        let mut jobs = seated.planned.jobs.iter();
+        let has_job = selection.job.is_none()
+            || jobs.any(|job| selection.has_job(job.entry.name.as_str()))
+            || self.files.touched.contains_key(&seated.name());
+        selection.has_instance(group, index) && has_job
+    }
+
+    fn add(&mut self, seated: Seated<'a>, reasons: Vec<Reason>) {
+        self.record(seated.name(), reasons, seated.group().is_errand());
+    }
+
+    fn record(&mut self, name: InstanceName<'a>, reasons: Vec<Reason>, errand: bool) {
+        let Some(action) = reasons.iter().map(|reason| reason.action).min() else {
+            return;
+        };
+        let change = InstanceChange {
+            instance: self.sides.label(name),
+            status: match action {
+                Action::Delete => Status::Removed,
+                Action::Create => Status::Added,
+                _ => Status::Updated,
+            },
+            action,
+            loses_disk: reasons.iter().any(|reason| reason.loses_disk),
+            reasons,
+            errand,
+        };
+        self.changes.push((name, change));
+    }
+
+    fn delete(&mut self, row: &'a Pinned) {
+        let old = self.sides.before.get(&*row.id.key_text()).copied();
+        let name = old.map_or(
+            InstanceName {
+                group: &row.group,
+                index: row.index,
+            },
+            Seated::name,
+        );
+        let selection = self.sides.selection();
+        let is_selected = match old {
+            Some(old) => self.is_selected(old),
+            None => selection.job.is_none() && selection.has_instance(name.group, name.index),
+        };
+        if !is_selected || row.is_ignored {
+            return;
+        }
+        let mut reason = self.why_deleted(row, old);
+        reason.loses_disk = row.has_disk;
+        self.record(
+            name,
+            vec![reason],
+            old.is_some_and(|old| old.group().is_errand()),
+        );
+    }
+
+    fn why_deleted(&self, row: &Pinned, old: Option<Seated<'_>>) -> Reason {
+        let Some(heir) = heir_of(&self.sides.new.plan.groups, &row.group) else {
+            return Action::Delete.because(Cause::Group, "the group is removed");
+        };
+        let count = old.map_or(0, |old| old.planned.instances.len());
+        let az = old.and_then(|old| old.instance.az.as_ref());
+        let has_az = heir
+            .group
+            .azs
+            .iter()
+            .any(|kept| Some(kept.as_str()) == row.az.as_deref());
+        let detail = match az {
+            Some(az) if !has_az => format!("the group leaves AZ {}", self.sides.shown(az)),
+            _ if old.is_none() => "neither side has a place for it".to_owned(),
+            _ if heir.instances.len() < count => {
+                format!("instances {count} -> {}", heir.instances.len())
+            }
+            _ => "another AZ takes its place".to_owned(),
+        };
+        Action::Delete.because(Cause::Placement, detail)
+    }
+
+    fn create(&mut self, new: Seated<'a>) {
+        let mut groups = self.sides.old.plan.groups.iter();
+        let old = groups.find(|old| old.name() == new.planned.name());
+        let is_heir = new.group().node.get("migrated_from").is_some();
+        let reason = match (old, &new.instance.az) {
+            (None, _) if !is_heir => Action::Create.because(Cause::Group, "the group is new"),
+            (Some(old), _) if old.instances.len() < new.planned.instances.len() => {
+                let detail = format!(
+                    "instances {} -> {}",
+                    old.instances.len(),
+                    new.planned.instances.len()
+                );
+                Action::Create.because(Cause::Placement, detail)
+            }
+            (_, Some(az)) => Action::Create.because(
+                Cause::Placement,
+                format!("a place in AZ {} is free", self.sides.shown(az)),
+            ),
+            (_, None) => Action::Create.because(Cause::Placement, "a place is free"),
+        };
+        self.add(new, vec![reason]);
+    }
+
+    fn keep(&mut self, old: Seated<'a>, new: Seated<'a>) {
+        let sides = self.sides;
+        let key = [old.planned, new.planned].map(std::ptr::from_ref);
+        let shared = self
+            .shared
+            .entry(key)
+            .or_insert_with(|| shared_reasons(sides, old, new));
+        let mut reasons = shared.clone();
+        if new.world.deployment.target == Target::Director {
+            reasons.extend(vm::of_instance(sides, old, new));
+        }
+        if old.name() != new.name() {
+            reasons.push(
+                Action::Restart
+                    .because(Cause::Group, format!("it was {}", sides.label(old.name()))),
+            );
+        }
+        if new.instance.bootstrap && !old.instance.bootstrap {
+            reasons.push(
+                Action::Update.because(Cause::Placement, "it becomes the bootstrap instance"),
+            );
+        }
+        if let Some(jobs) = self.files.touched.get(&new.name()) {
+            reasons.push(
+                Action::Restart.because(Cause::Files, format!("files of {}", wording::list(jobs))),
+            );
+        }
+        reasons.extend(jobs::of_unrendered(sides, self.files, old, new));
+        if new.group().is_cloud_provider {
+            for reason in &mut reasons {
+                reason.action = Action::Update;
+            }
+        }
+        self.add(new, reasons);
+    }
+}
+
+/// The group that has, or takes over, the instances of this name.
+fn heir_of<'a>(groups: &'a [PlannedGroup], name: &str) -> Option<&'a PlannedGroup> {
+    groups.iter().find(|planned| {
+        let former = Name::of_entries(&planned.group.node, "migrated_from", "name");
+        former
+            .iter()
+            .chain([planned.name()])
+            .any(|own| own.as_str() == name)
+    })
+}
+
+fn shared_reasons(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
+    let mut reasons = match new.world.deployment.target {
+        Target::Director => vm::of_group(sides, old, new),
+        Target::CreateEnv => create_env::reasons(old, new),
+    };
+    reasons.extend(disks::reasons(sides, old, new));
+    reasons.extend(jobs::reasons(sides, old, new));
+    reasons
+}
+
+/// `what 1 -> 2`, if the two differ.
+fn change_of(sides: &Sides<'_>, what: &str, [old, new]: [Option<Name>; 2]) -> Option<String> {
+    if old == new {
+        return None;
+    }
+    let texts = [old, new].map(|name| sides.shown_or_none(name.as_ref()));
+    Some(format!("{what} {}", arrow(&texts[0], &texts[1])))
+}

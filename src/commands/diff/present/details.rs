@@ -1,0 +1,118 @@
+//! The sections on jobs' properties and on files.
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+
+use super::ranges::ranges;
+use super::{Line, Mark, Section};
+use crate::commands::diff::changes::{Change, Location};
+use crate::commands::diff::specs::{Kind, SpecChange};
+use crate::commands::diff::{Diff, Status};
+
+pub fn sections(diff: &Diff) -> Vec<Section> {
+    let mut by_job: IndexMap<&str, Vec<Line>> = IndexMap::new();
+    for change in &diff.properties {
+        by_job
+            .entry(&change.job)
+            .or_default()
+            .push(property(change));
+    }
+    let mut sections = Vec::new();
+    for (job, lines) in by_job {
+        sections.push(Section::new(format!("properties of job {job}"), lines));
+    }
+    sections.extend(file_sections(diff));
+    sections
+}
+
+fn file_sections(diff: &Diff) -> Vec<Section> {
+    // The files of an instance that comes or goes would bury the rest, and the plan says it all.
+    let passing = diff
+        .instances
+        .iter()
+        .filter(|change| change.status != Status::Updated);
+    let passing: HashSet<&String> = passing.map(|change| &change.instance).collect();
+    let mut sections = Vec::new();
+    let mut whole_files: IndexMap<(&str, String), Vec<Line>> = IndexMap::new();
+    for file in &diff.files {
+        let instances = ranges(file.instances.iter().filter(|name| !passing.contains(name)));
+        if instances.is_empty() {
+            continue;
+        }
+        if file.status != Status::Updated {
+            whole_files
+                .entry((&file.job, instances))
+                .or_default()
+                .push(Line::new(file.status, &file.destination));
+            continue;
+        }
+        let mut lines = Vec::new();
+        if !file.variables.is_empty() {
+            lines.push(Line::new(
+                Mark::None,
+                format!("variables: {}", file.variables.join(", ")),
+            ));
+        }
+        lines.extend(file.changes.iter().map(change));
+        sections.push(Section::new(
+            format!("{}/{} on {instances}", file.job, file.destination),
+            lines,
+        ));
+    }
+    for ((job, instances), lines) in whole_files {
+        sections.push(Section::new(
+            format!("files of job {job} on {instances}"),
+            lines,
+        ));
+    }
+    sections
+}
+
+pub fn change(Change { place, old, new }: &Change) -> Line {
+    if let Location::Key(key) = place
+        && let Some(old) = old
+        && let Some(new) = new
+    {
+        let text = if old == new {
+            format!("{key}: {old} (changed)")
+        } else {
+            format!("{key}: {old} -> {new}")
+        };
+        return Line::new(Status::Updated, text);
+    }
+    let status = if new.is_some() {
+        Status::Added
+    } else {
+        Status::Removed
+    };
+    let value = new.as_deref().or(old.as_deref()).unwrap_or_default();
+    let text = match place {
+        Location::Key(key) => format!("{key}: {value}"),
+        Location::Line(number) => format!("{number:>3} | {value}"),
+    };
+    Line::new(status, text.trim_end_matches(' '))
+}
+
+fn property(change: &SpecChange) -> Line {
+    let name = &change.property;
+    let mut text = match &change.kind {
+        Kind::Added { default } if default.is_null() => format!("{name}, no default"),
+        Kind::Added { default } => format!("{name}, default {default}"),
+        Kind::Removed => name.clone(),
+        Kind::Renamed { to, declared: true } => format!("{name} is now {to}"),
+        Kind::Renamed { to, .. } => format!("{name} is probably now {to}"),
+        Kind::DefaultChanged { old, new } => format!("{name}: default {old} -> {new}"),
+    };
+    if let Some(place) = &change.set_at {
+        let is_gone = matches!(change.kind, Kind::Removed | Kind::Renamed { .. });
+        let still = if is_gone { "still " } else { "" };
+        text += &format!(" ({still}set at {place})");
+    }
+    let status = match change.kind {
+        Kind::Added { .. } => Status::Added,
+        Kind::Removed => Status::Removed,
+        Kind::Renamed { .. } | Kind::DefaultChanged { .. } => Status::Updated,
+    };
+    Line::new(status, text)
+}

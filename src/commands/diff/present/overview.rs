@@ -1,0 +1,157 @@
+//! The sections that say what the deploy does: the plan, and what came, went or changed.
+
+use indexmap::IndexMap;
+
+use super::ranges::ranges;
+use super::{Line, Mark, Section};
+use crate::commands::diff::inventory::ItemChange;
+use crate::commands::diff::plan::{Action, Cause, InstanceChange};
+use crate::commands::diff::{Diff, Status};
+use crate::diagnostic::wording;
+
+/// A list of instances that is longer than this goes on under its first line.
+const WIDTH: usize = 90;
+
+pub fn data_loss(diff: &Diff) -> Section {
+    let mut by_detail: IndexMap<String, Vec<&String>> = IndexMap::new();
+    for change in &diff.instances {
+        for reason in change.reasons.iter().filter(|reason| reason.loses_disk) {
+            let fate = if change.action == Action::Delete {
+                "deleted, since "
+            } else {
+                ""
+            };
+            by_detail
+                .entry(format!("{fate}{}", reason.detail))
+                .or_default()
+                .push(&change.instance);
+        }
+    }
+    let mut lines = Vec::new();
+    for (detail, instances) in by_detail {
+        lines.push(Line::new(
+            Mark::Danger,
+            format!("{}: {detail}", ranges(instances)),
+        ));
+    }
+    Section::new("DATA LOSS: persistent disks are orphaned", lines)
+}
+
+/// Those that are not empty.
+pub fn sections(diff: &Diff) -> Vec<Section> {
+    let (errands, services): (Vec<_>, Vec<_>) =
+        diff.instances.iter().partition(|change| change.errand);
+    let unknown = diff
+        .unknown
+        .iter()
+        .map(|caveat| Line::new(Mark::Unknown, caveat));
+    let mut sections = vec![
+        Section::new("plan", actions(&services)),
+        Section::new("errands, when they next run", actions(&errands)),
+        Section::new("releases", diff.releases.iter().map(item).collect()),
+        Section::new("stemcells", diff.stemcells.iter().map(item).collect()),
+        Section::new("variables", diff.variables.iter().map(item).collect()),
+        Section::new("not known offline", unknown.collect()),
+    ];
+    sections.retain(|section| !section.lines.is_empty());
+    sections
+}
+
+/// Instances with the same fate share an entry, and the gravest comes first.
+fn actions(changes: &[&InstanceChange]) -> Vec<Line> {
+    let mut shared: IndexMap<(Action, Vec<&str>), Vec<&String>> = IndexMap::new();
+    for change in changes {
+        shared
+            .entry((change.action, main_reasons(change)))
+            .or_default()
+            .push(&change.instance);
+    }
+    shared.sort_by_key(|(action, _), _| *action);
+    let mut lines = Vec::new();
+    for ((action, reasons), instances) in shared {
+        let (mark, verb) = match action {
+            Action::Delete => (Status::Removed, "delete"),
+            Action::Create => (Status::Added, "create"),
+            Action::Recreate => (Status::Updated, "recreate"),
+            Action::ChangeDisk => (Status::Updated, "change the disk of"),
+            Action::Restart => (Status::Updated, "restart"),
+            Action::Update => (Status::Updated, "update, with no restart,"),
+        };
+        let mut rows = wrapped(&format!("{verb} {}", ranges(instances))).into_iter();
+        lines.extend(rows.next().map(|row| Line::new(mark, row)));
+        lines.extend(rows.map(|row| Line::new(Mark::None, format!("  {row}"))));
+        lines.extend(
+            reasons
+                .iter()
+                .map(|reason| Line::new(Mark::None, format!("    {reason}"))),
+        );
+    }
+    lines
+}
+
+/// What calls for a restart says nothing new of a VM that is recreated.
+fn main_reasons(change: &InstanceChange) -> Vec<&str> {
+    let mut details = Vec::new();
+    for reason in &change.reasons {
+        if reason.action == change.action || matches!(reason.cause, Cause::Disk | Cause::Group) {
+            details.push(reason.detail.as_str());
+        }
+    }
+    details
+}
+
+fn wrapped(list: &str) -> Vec<String> {
+    let mut rows: Vec<String> = Vec::new();
+    for piece in list.split_inclusive(", ") {
+        match rows.last_mut() {
+            Some(row) if row.len() + piece.len() <= WIDTH => row.push_str(piece),
+            _ => rows.push(piece.to_owned()),
+        }
+    }
+    rows.iter().map(|row| row.trim_end().to_owned()).collect()
+}
+
+fn item(change: &ItemChange) -> Line {
+    let text = [&change.detail, &change.new, &change.old]
+        .into_iter()
+        .flatten()
+        .next();
+    Line::new(
+        change.status,
+        format!("{}: {}", change.name, text.map_or("", String::as_str)),
+    )
+}
+
+pub fn summary(diff: &Diff) -> String {
+    let (errands, services): (Vec<_>, Vec<_>) =
+        diff.instances.iter().partition(|change| change.errand);
+    let [added, removed, updated] =
+        [Status::Added, Status::Removed, Status::Updated].map(|status| {
+            services
+                .iter()
+                .filter(|change| change.status == status)
+                .count()
+        });
+    let mut text = format!(
+        "{} added, {removed} removed, {updated} updated",
+        wording::count(added, "instance")
+    );
+    let recreated = services
+        .iter()
+        .filter(|change| change.action == Action::Recreate)
+        .count();
+    if recreated > 0 {
+        text += &format!(" ({recreated} recreated)");
+    }
+    if !errands.is_empty() {
+        text += &format!("; {} changed", wording::count(errands.len(), "errand"));
+    }
+    let losing = services.iter().filter(|change| change.loses_disk).count();
+    if losing > 0 {
+        text += &format!("; DATA LOSS on {}", wording::count(losing, "instance"));
+    }
+    if !diff.complete {
+        text += "; incomplete, since there are errors";
+    }
+    text
+}

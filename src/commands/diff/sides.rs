@@ -1,0 +1,130 @@
+//! The two deployments, their instances paired by id, and how their names may be shown.
+
+use std::collections::HashMap;
+
+use indexmap::IndexMap;
+
+use super::Values;
+use crate::bosh::manifest::{Deployment, Group, Name, Pinned};
+use crate::bosh::plan::{Instance, PlannedGroup, World};
+use crate::inputs::Selection;
+use crate::pipeline::Planned;
+
+pub struct Sides<'a> {
+    pub old: &'a Planned<'a>,
+    pub new: &'a Planned<'a>,
+    pub values: Values,
+    /// Each side's instances, by id.
+    pub before: IndexMap<String, Seated<'a>>,
+    pub after: IndexMap<String, Seated<'a>>,
+    /// The groups that have a variable in their name on either side, as written.
+    written_groups: HashMap<&'a str, String>,
+}
+
+/// An instance in its place on one side.
+#[derive(Clone, Copy)]
+pub struct Seated<'a> {
+    pub world: &'a World,
+    pub planned: &'a PlannedGroup,
+    pub instance: &'a Instance,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct InstanceName<'a> {
+    pub group: &'a str,
+    pub index: usize,
+}
+
+impl<'a> Sides<'a> {
+    pub fn new(old: &'a Planned<'a>, new: &'a Planned<'a>, values: Values) -> Self {
+        let mut written_groups = HashMap::new();
+        for planned in old.plan.groups.iter().chain(&new.plan.groups) {
+            let name = planned.name();
+            if values == Values::Masked && name.node.origin.is_some() {
+                written_groups.insert(name.as_str(), name.to_string());
+            }
+        }
+        Self {
+            old,
+            new,
+            values,
+            before: by_id(old),
+            after: by_id(new),
+            written_groups,
+        }
+    }
+
+    pub fn deployments(&self) -> [&'a Deployment; 2] {
+        [self.old, self.new].map(|side| &side.loaded.world.deployment)
+    }
+
+    pub fn selection(&self) -> &'a Selection {
+        &self.new.loaded.member.inputs.selection
+    }
+
+    /// The instances that exist: those of `--instances`, or else those that OLD places.
+    pub fn existing(&self) -> impl Iterator<Item = &'a Pinned> {
+        self.new.loaded.world.own_instances()
+    }
+
+    /// What NEW calls an instance of OLD, which a migration may rename.
+    pub fn later_name(&self, old: Seated<'a>) -> InstanceName<'a> {
+        self.after
+            .get(&*old.instance.id.key_text())
+            .unwrap_or(&old)
+            .name()
+    }
+
+    pub fn label(&self, InstanceName { group, index }: InstanceName<'_>) -> String {
+        let shown = self.written_groups.get(group).map_or(group, String::as_str);
+        format!("{shown}/{index}")
+    }
+
+    pub fn shown(&self, name: &Name) -> String {
+        match self.values {
+            Values::Masked => name.to_string(),
+            Values::Shown => name.as_str().to_owned(),
+        }
+    }
+
+    pub fn shown_or_none(&self, name: Option<&Name>) -> String {
+        name.map_or("none".to_owned(), |name| self.shown(name))
+    }
+}
+
+/// `1.5 -> 1.6`, or `((version)) (changed)` for two values behind one mask.
+pub fn arrow(old: &str, new: &str) -> String {
+    if old == new {
+        format!("{old} (changed)")
+    } else {
+        format!("{old} -> {new}")
+    }
+}
+
+fn by_id<'a>(side: &'a Planned<'a>) -> IndexMap<String, Seated<'a>> {
+    let mut instances = IndexMap::new();
+    for planned in &side.plan.groups {
+        for instance in &planned.instances {
+            let seated = Seated {
+                world: &side.loaded.world,
+                planned,
+                instance,
+            };
+            instances.insert(instance.id.key_text().into_owned(), seated);
+        }
+    }
+    instances
+}
+
+impl<'a> Seated<'a> {
+    pub fn group(self) -> &'a Group {
+        &self.planned.group
+    }
+
+    pub fn name(self) -> InstanceName<'a> {
+        InstanceName {
+            group: self.planned.name().as_str(),
+            index: self.instance.index,
+        }
+    }
+}
