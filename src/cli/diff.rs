@@ -15,8 +15,12 @@ use crate::inputs::project::Project;
 pub struct DiffFlags {
     /// A manifest or a jobsmith.yml
     old: PathBuf,
-    /// A manifest or a jobsmith.yml, which may be the same as OLD
-    new: PathBuf,
+    /// A manifest or a jobsmith.yml [default: OLD]
+    #[arg(required_unless_present_any = ["rotate", "new_ops_file", "new_release", "new_cloud_config", "new_runtime_config"])]
+    new: Option<PathBuf>,
+    /// Give a variable, and what it signs, a new value in NEW. Implies --stand-ins
+    #[arg(long, value_name = "NAME")]
+    rotate: Vec<String>,
     /// An ops file for NEW alone
     #[arg(long, value_name = "FILE")]
     new_ops_file: Vec<PathBuf>,
@@ -56,11 +60,11 @@ impl DiffFlags {
     pub fn run(&self) -> Result<Exit, Error> {
         let old = self.side(&self.old)?;
         // Standard input can be read only once.
-        let mut new = if self.new == self.old {
-            old.clone()
-        } else {
-            self.side(&self.new)?
+        let mut new = match &self.new {
+            Some(path) if *path != self.old => self.side(path)?,
+            _ => old.clone(),
         };
+        new.rotate(&self.rotate);
         new.adjust(|mut inputs| {
             inputs.ops_files.extend_from_slice(&self.new_ops_file);
             if !self.new_cloud_config.is_empty() {
@@ -88,6 +92,9 @@ impl DiffFlags {
     fn side(&self, path: &Path) -> Result<Project, Error> {
         let mut project = self.inputs.project(Some(path))?;
         self.selection.apply(&mut project)?;
+        for member in &mut project.members {
+            member.inputs.stand_ins |= !self.rotate.is_empty();
+        }
         Ok(project)
     }
 

@@ -37,6 +37,8 @@ pub struct Inputs {
     pub(crate) ignored: Vec<String>,
     pub(crate) baseline: Option<PathBuf>,
     pub(crate) stand_ins: bool,
+    /// The variables that get another value, to show what that touches.
+    pub(crate) rotated: Vec<String>,
     pub(crate) no_templates: bool,
     pub(crate) var_errs: bool,
     pub(crate) var_errs_unused: bool,
@@ -87,6 +89,7 @@ impl Inputs {
             ignored: Vec::new(),
             baseline: None,
             stand_ins: false,
+            rotated: Vec::new(),
             no_templates: false,
             var_errs: false,
             var_errs_unused: false,

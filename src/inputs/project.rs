@@ -145,6 +145,16 @@ impl Project {
         Ok(())
     }
 
+    /// A relative name is the chosen deployment's own, and an absolute one is every deployment's.
+    pub fn rotate(&mut self, names: &[String]) {
+        for member in &mut self.members {
+            let own = names
+                .iter()
+                .filter(|name| member.is_chosen || name.starts_with('/'));
+            member.inputs.rotated.extend(own.cloned());
+        }
+    }
+
     /// Offers the other deployments what was given for the chosen one, but for its ops files.
     /// Whatever they have themselves wins, since a name may mean something else there.
     pub fn lend_to_others(&mut self, given: &Inputs) {

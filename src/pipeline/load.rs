@@ -7,6 +7,7 @@ use super::Workspace;
 use crate::base::source::Exposure;
 use crate::bosh::Target;
 use crate::bosh::credentials::StandIns;
+use crate::bosh::interpolate::rotation::Rotation;
 use crate::bosh::interpolate::{self, Filled, OpsLog, Reach, Variables};
 use crate::bosh::manifest::{CloudConfig, Deployment, read_pinned};
 use crate::bosh::plan::{self, World};
@@ -86,9 +87,20 @@ fn read<'p>(
         variables.has_store = true;
     }
 
+    if !inputs.rotated.is_empty() {
+        let mut declarations = interpolate::read_declarations(&manifest)?;
+        for config in &runtime_configs {
+            declarations.extend(interpolate::read_declarations(config)?);
+        }
+        variables.rotation = Rotation::new(&inputs.rotated, &declarations);
+    }
+    let mut stand_ins = None;
+    if inputs.stand_ins {
+        stand_ins = Some(Arc::new(StandIns::under(variables.rotation.clone())));
+    }
     let mut sender = Sender {
         variables,
-        stand_ins: inputs.stand_ins.then(Arc::default),
+        stand_ins,
         filled: Vec::new(),
     };
     let root = sender.send(&manifest)?;

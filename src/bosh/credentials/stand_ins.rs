@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::certificate::{self, Authority, CertificateRequest};
 use super::keys;
+use crate::bosh::interpolate::rotation::{self, Rotation};
 use crate::bosh::interpolate::{Declaration, references, whole_reference};
 use crate::yaml::{Map, Node, Value};
 
@@ -53,9 +54,27 @@ const LISTS: &[&str] = &[
 #[derive(Default)]
 pub struct StandIns {
     certificates: Mutex<HashMap<String, Node>>,
+    rotation: Rotation,
 }
 
 impl StandIns {
+    pub fn under(rotation: Rotation) -> Self {
+        Self {
+            rotation,
+            ..Self::default()
+        }
+    }
+
+    /// `fake` in the place of an unknown value, or another fake if a variable in that is rotated.
+    pub fn in_place_of(&self, unknown: &Node, fake: Value) -> Node {
+        let fake = unknown.with_value(fake);
+        if self.rotation.touches(unknown) {
+            rotation::altered(&fake)
+        } else {
+            fake
+        }
+    }
+
     /// A fake of the declared type.
     pub fn declared(&self, declaration: &Declaration) -> Option<Node> {
         let name = &declaration.name;
@@ -76,10 +95,13 @@ impl StandIns {
     /// variable's name.
     pub fn replace(&self, key: &str, node: &Node) -> Node {
         match &node.value {
-            Value::Unknown(text) => node.with_value(match whole_reference(text) {
-                Some(reference) => self.guess(key, reference.name).value,
-                None => filled_text(text).into(),
-            }),
+            Value::Unknown(text) => self.in_place_of(
+                node,
+                match whole_reference(text) {
+                    Some(reference) => self.guess(key, reference.name).value,
+                    None => filled_text(text).into(),
+                },
+            ),
             Value::List(items) => node.with_value(
                 items
                     .iter()

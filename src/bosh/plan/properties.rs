@@ -192,7 +192,7 @@ pub fn settled(job: &Job, name: &str, value: Node, stand_ins: Option<&StandIns>)
         && value.is_unknown()
         && whole_reference(&value.key_text()).is_some()
     {
-        return value.with_value(hint.value.clone());
+        return stand_ins.in_place_of(&value, hint.value.clone());
     }
     stand_ins.replace(name.rsplit('.').next().unwrap_or(name), &value)
 }

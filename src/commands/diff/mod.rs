@@ -7,6 +7,7 @@ mod findings;
 mod inventory;
 mod plan;
 pub mod present;
+mod rotation;
 mod sides;
 mod specs;
 
@@ -92,8 +93,15 @@ pub fn run(
     Policy::of(new.only()?)?;
     let workspace = Workspace::new(old, progress);
     let first_deploy = pipeline::plan(&workspace, old, Depth::Render);
-    let second_deploy = pipeline::plan_after(&workspace, new, Depth::Render, &first_deploy);
     let old = first_deploy.only()?;
+    let mut converging = new.clone();
+    let mut second_deploy = pipeline::plan_after(&workspace, new, Depth::Render, &first_deploy);
+    rotation::verify(second_deploy.only()?)?;
+    let converged = rotation::converged(old, second_deploy.only()?);
+    if !converged.is_empty() {
+        converging.rotate(&converged);
+        second_deploy = pipeline::plan_after(&workspace, &converging, Depth::Render, &first_deploy);
+    }
     let new = second_deploy.only()?;
     // It is enough that one side has what is selected.
     if let Err(error) = pipeline::verify_selection(new)

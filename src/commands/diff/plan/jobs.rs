@@ -45,13 +45,28 @@ pub fn of_unrendered(
         let name = &after.planned.entry.name;
         if files.uncompared.contains(&(new.name(), name.as_str()))
             && let Some(before) = counterpart(old, after)
-            && is_given_otherwise(before.planned, after.planned)
+            && (is_given_otherwise(before.planned, after.planned)
+                || uses_a_rotated_variable(sides, after.planned))
         {
             changed.push(sides.shown(name));
         }
     }
     let detail = format!("properties or links of {}", wording::list(&changed));
     (!changed.is_empty()).then(|| Action::Restart.because(Cause::Job, detail))
+}
+
+fn uses_a_rotated_variable(sides: &Sides<'_>, job: &PlannedJob) -> bool {
+    let rotation = &sides.new.loaded.variables.rotation;
+    let mut trees = job
+        .links
+        .values()
+        .map(|link| &link.content)
+        .chain([&job.given]);
+    trees.any(|tree| {
+        tree.unknowns()
+            .into_iter()
+            .any(|unknown| rotation.touches(unknown))
+    })
 }
 
 fn is_given_otherwise(old: &PlannedJob, new: &PlannedJob) -> bool {

@@ -1,0 +1,74 @@
+//! The variables that get a new value: those of `--rotate`, and those that CredHub converges.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::bosh::manifest::Deployment;
+use crate::diagnostic::{Error, wording};
+use crate::pipeline::Planned;
+use crate::yaml::Node;
+
+/// Fails if `--rotate` names a variable that the deployment neither declares nor uses.
+pub fn verify(planned: &Planned<'_>) -> Result<(), Error> {
+    let mut known = BTreeSet::new();
+    for filled in &planned.loaded.documents {
+        known.extend(filled.asked.keys().map(String::as_str));
+        known.extend(filled.declarations.iter().filter_map(|one| one.signer()));
+    }
+    for name in &planned.loaded.member.inputs.rotated {
+        if !known.contains(name.as_str()) {
+            let nearest = wording::names(wording::by_likeness(name, known).iter().take(3));
+            // What was typed may be NAME=SECRET.
+            return Err(Error::usage(format!(
+                "--rotate names no variable of the deployment; the nearest are {nearest}"
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// Those whose options change, where CredHub then generates them anew.
+pub fn converged(old: &Planned<'_>, new: &Planned<'_>) -> Vec<String> {
+    let before = declarations(&old.loaded.world.deployment);
+    let deployment = &new.loaded.world.deployment;
+    let feature = deployment
+        .root
+        .get("features")
+        .and_then(|features| features.get("converge_variables"));
+    let mut names = Vec::new();
+    for (name, entry) in declarations(deployment) {
+        let converges = match entry.given("update_mode") {
+            Some(mode) => mode.as_str() != Some("no-overwrite"),
+            None => feature.and_then(Node::as_bool) == Some(true),
+        };
+        if converges
+            && let Some(former) = before.get(name)
+            && ["options", "consumes"]
+                .iter()
+                .any(|key| former.given(key) != entry.given(key))
+            && !is_the_cli_s(new, name)
+        {
+            names.push(name.to_owned());
+        }
+    }
+    names.sort();
+    names
+}
+
+/// A stand-in is kept with the given values, but stands for CredHub's.
+fn is_the_cli_s(side: &Planned<'_>, name: &str) -> bool {
+    let loaded = &side.loaded;
+    let is_faked = loaded
+        .documents
+        .iter()
+        .any(|filled| filled.generated.iter().any(|one| one == name));
+    loaded.variables.has_store || (!is_faked && loaded.variables.is_settled_by_the_cli(name))
+}
+
+fn declarations(deployment: &Deployment) -> HashMap<&str, &Node> {
+    let entries = deployment
+        .files()
+        .flat_map(|file| file.items_of("variables"));
+    entries
+        .filter_map(|entry| Some((entry.get("name")?.as_str()?, entry)))
+        .collect()
+}
