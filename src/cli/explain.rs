@@ -14,10 +14,13 @@ use crate::inputs::project;
 #[derive(Args)]
 pub struct Explain {
     /// A job or a rule
-    #[arg(value_name = "JOB|RULE")]
-    name: String,
+    #[arg(value_name = "JOB|RULE", required_unless_present = "variable")]
+    name: Option<String>,
     /// A property, its parent, or the last part of its name
     property: Option<String>,
+    /// Describe a variable instead: where it comes from, what it signs, and what uses it
+    #[arg(long, value_name = "NAME", conflicts_with = "name")]
+    variable: Option<String>,
     /// Also show where this deployment's values and links come from [default: jobsmith.yml]
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
@@ -27,8 +30,14 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(&self) -> Result<Exit, Error> {
+        if let Some(variable) = &self.variable {
+            let project = self.inputs.project(self.manifest.as_deref())?;
+            print(explain::variable(&project, variable)?)?;
+            return Ok(Exit::Fine);
+        }
+        let name = self.name.as_deref().unwrap_or_default();
         if self.property.is_none()
-            && let Some(entry) = explain::rule(&self.name)
+            && let Some(entry) = explain::rule(name)
         {
             print(entry)?;
             return Ok(Exit::Fine);
@@ -38,7 +47,7 @@ impl Explain {
             project = Some(self.inputs.project(self.manifest.as_deref())?);
         }
         let explanation = explain::job(&Question {
-            job: &self.name,
+            job: name,
             property: self.property.as_deref(),
             releases: &self.inputs.releases_of(project.as_ref()),
             deployments: match &project {

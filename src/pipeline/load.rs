@@ -1,5 +1,6 @@
 //! Reads one deployment's inputs, and leaves the documents as the Director would receive them.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -24,6 +25,23 @@ pub struct Loaded<'p> {
     pub documents: Vec<Filled>,
     pub ops: OpsLog,
     pub warnings: Vec<Diagnostic>,
+}
+
+impl Loaded<'_> {
+    /// Those that the documents declare, use or sign with.
+    pub fn variable_names(&self) -> BTreeSet<&str> {
+        let mut names = BTreeSet::new();
+        for Filled {
+            asked,
+            declarations,
+            ..
+        } in &self.documents
+        {
+            names.extend(asked.keys().map(String::as_str));
+            names.extend(declarations.iter().filter_map(|one| one.signer()));
+        }
+        names
+    }
 }
 
 /// The manifest with the ops files applied, and what they did to it.

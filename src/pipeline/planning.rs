@@ -1,5 +1,6 @@
 //! Loads a project and plans it. A deployment that cannot be loaded stops alone.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -7,7 +8,7 @@ use rayon::prelude::*;
 use super::load::{Loaded, load};
 use super::{Policy, Workspace, fetching, uses};
 use crate::bosh::plan::{self, Plan, State, World};
-use crate::diagnostic::{DeploymentId, Diagnostic, Error};
+use crate::diagnostic::{DeploymentId, Diagnostic, Error, wording};
 use crate::inputs::InputUses;
 use crate::inputs::project::{Member, Project};
 use crate::rules::{Depth, Subject};
@@ -173,6 +174,19 @@ impl<'p> PlannedProject<'p> {
             Some(stopped) => Err(Policy::of(stopped.member)?.apply_to_stop(&stopped.error)),
             None => Ok(&self.planned[0]),
         }
+    }
+
+    /// What was typed is not quoted, since it may be `NAME=SECRET`.
+    pub fn no_such_variable(&self, flag: &str, typed: &str) -> Error {
+        let known: BTreeSet<&str> = self
+            .planned
+            .iter()
+            .flat_map(|one| one.loaded.variable_names())
+            .collect();
+        let nearest = wording::names(wording::by_likeness(typed, known).iter().take(3));
+        Error::usage(format!(
+            "{flag} names no variable of the deployment; the nearest are {nearest}"
+        ))
     }
 
     /// The chosen deployments stand for each other, whatever their names.

@@ -15,6 +15,8 @@ pub struct OpsLog {
 /// What one op did to one value.
 #[derive(Clone, Debug)]
 pub struct Effect {
+    /// How many ops ran before it.
+    pub number: usize,
     /// The place of the op's path.
     pub op: Span,
     /// The value that was there. `None` if the op added it.
@@ -45,59 +47,21 @@ impl OpsLog {
         self.changes.push(change);
     }
 
-    /// The op that brought in the value at `span`, then the op that brought in what it replaced,
-    /// and so on. Empty for a value of the manifest itself.
-    ///
-    /// If several ops share a map through an anchor, the values inside it have one span and the
-    /// last op is named. [`history_at`](Self::history_at) tells them apart.
-    pub fn history_of(&self, span: &Span) -> Vec<Effect> {
-        let mut history = Vec::new();
-        let mut wanted = span.clone();
-        for change in self.changes.iter().rev() {
-            let Some(effect) = change.effect_that_left(&wanted) else {
-                continue;
-            };
-            let before = effect.before.clone();
-            history.push(effect);
-            match before {
-                Some(before) => wanted = before,
-                None => break,
-            }
-        }
-        history
-    }
-
     /// Each op that set or removed the value at `path` or a parent of it, the last one first. The
     /// path has the final manifest's names, and is followed back through ops that rename an item.
     pub fn history_at(&self, path: &[Step]) -> Vec<Effect> {
         let mut history = Vec::new();
         let mut path = path.to_vec();
-        for change in self.changes.iter().rev() {
+        for (number, change) in self.changes.iter().enumerate().rev() {
             change.undo_rename(&mut path);
-            history.extend(change.effect_at(&path));
+            history.extend(change.effect_at(number, &path));
         }
         history
-    }
-
-    /// The op because of which there is no longer a value at `path`.
-    pub fn removal_of(&self, path: &[Step]) -> Option<Effect> {
-        let last = self.history_at(path).into_iter().next()?;
-        last.after.is_none().then_some(last)
     }
 }
 
 impl LoggedOp {
-    fn effect_that_left(&self, span: &Span) -> Option<Effect> {
-        let mut inside = steps_to(self.new.as_ref()?, span)?;
-        inside.reverse();
-        Some(Effect {
-            op: self.op.clone(),
-            before: span_at(self.old.as_ref(), &inside),
-            after: Some(span.clone()),
-        })
-    }
-
-    fn effect_at(&self, path: &[Step]) -> Option<Effect> {
+    fn effect_at(&self, number: usize, path: &[Step]) -> Option<Effect> {
         let (reached, inside) = path.split_at_checked(self.route.len())?;
         let mut before = span_at(self.old.as_ref(), inside);
         let mut after = span_at(self.new.as_ref(), inside);
@@ -115,6 +79,7 @@ impl LoggedOp {
             return None;
         }
         Some(Effect {
+            number,
             op: self.op.clone(),
             before,
             after,
@@ -192,33 +157,10 @@ fn span_at(root: Option<&Node>, path: &[Step]) -> Option<Span> {
     Some(node.span.clone())
 }
 
-/// The path from `root` to the value at `span`, with the last step first.
-fn steps_to(root: &Node, span: &Span) -> Option<Vec<Step>> {
-    if root.span.is_same_place(span) {
-        return Some(Vec::new());
-    }
-    for (key, value) in root.entries() {
-        if let Some(mut steps) = steps_to(value, span) {
-            steps.push(Step::Key(key.key_text().into_owned()));
-            return Some(steps);
-        }
-    }
-    for (index, item) in root.items().iter().enumerate() {
-        if let Some(mut steps) = steps_to(item, span) {
-            steps.push(match item.get("name").and_then(Node::text) {
-                Some(name) => Step::Match("name".to_owned(), name.into_owned()),
-                None => Step::Index(index as i64),
-            });
-            return Some(steps);
-        }
-    }
-    None
-}
-
 #[cfg(test)]
 mod tests {
+    use super::super::ops;
     use super::super::pointer::Pointer;
-    use super::super::{ops, value_at};
     use super::*;
     use crate::test_support::parse;
 
@@ -226,14 +168,19 @@ mod tests {
 - {name: db, properties: {a: {b: db}}}
 - {name: web, properties: {a: {b: first, c: kept}}}";
 
-    fn patched(ops: &[&str]) -> (Node, OpsLog) {
+    fn patched(ops: &[&str]) -> OpsLog {
         let mut document = parse(MANIFEST);
         let mut log = OpsLog::default();
         let file: String = ops.iter().map(|op| format!("- {{{op}}}\n")).collect();
         for op in ops::parse(&parse(&file), &mut Vec::new()) {
             op.apply(&mut document, &mut log).unwrap();
         }
-        (document, log)
+        log
+    }
+
+    fn removal_of(log: &OpsLog, path: &[Step]) -> Option<Effect> {
+        let last = log.history_at(path).into_iter().next()?;
+        last.after.is_none().then_some(last)
     }
 
     fn steps(path: &str) -> Vec<Step> {
@@ -249,7 +196,7 @@ mod tests {
 
     #[test]
     fn a_value_leads_back_through_each_op_that_set_it() {
-        let (document, log) = patched(&[
+        let log = patched(&[
             "type: replace, path: /groups/1/properties/a/b, value: second",
             "type: replace, path: /groups/name=web/properties, value: {a: {b: third}}",
             "type: replace, path: '/groups/name=web/properties/new?', value: added",
@@ -262,23 +209,19 @@ mod tests {
             ("/groups/name=web/properties/new", &[(3, None)]),
             ("/groups/name=db/properties/a/b", &[]),
         ] {
-            let span = value_at(&document, path).unwrap().span;
-            for history in [log.history_of(&span), log.history_at(&steps(path))] {
-                assert_eq!(history.iter().map(shown).collect::<Vec<_>>(), expected);
-            }
+            let history = log.history_at(&steps(path));
+            assert_eq!(history.iter().map(shown).collect::<Vec<_>>(), expected);
         }
     }
 
     #[test]
     fn ops_that_share_a_value_are_told_apart() {
-        let (document, log) = patched(&[
+        let log = patched(&[
             "type: replace, path: /groups/0/properties/a/b, value: &v shared",
             "type: replace, path: /groups/1/properties/a/b, value: *v ",
         ]);
-        let span = value_at(&document, "/groups/0/properties/a/b")
-            .unwrap()
-            .span;
-        assert_eq!(shown(&log.history_of(&span)[0]), (1, Some("db")));
+        let history = log.history_at(&steps("/groups/name=db/properties/a/b"));
+        assert_eq!(shown(&history[0]), (1, Some("db")));
     }
 
     #[test]
@@ -291,32 +234,32 @@ mod tests {
             "type: replace, path: /groups/1, value: {name: web}",
             "type: replace, path: /groups, value: [{name: web}]",
         ] {
-            let (_, log) = patched(&[op]);
-            assert_eq!(shown(&log.removal_of(&path).unwrap()), (1, Some("first")));
+            let log = patched(&[op]);
+            assert_eq!(shown(&removal_of(&log, &path).unwrap()), (1, Some("first")));
         }
     }
 
     #[test]
     fn a_removal_is_found_after_its_group_has_moved_and_been_renamed() {
-        let (_, log) = patched(&[
+        let log = patched(&[
             "type: remove, path: /groups/1/properties/a/b",
             "type: remove, path: /groups/0",
             "type: replace, path: /groups/0/name, value: api",
         ]);
-        let removal = log.removal_of(&steps("/groups/name=api/properties/a/b"));
+        let removal = removal_of(&log, &steps("/groups/name=api/properties/a/b"));
         assert_eq!(shown(&removal.unwrap()), (1, Some("first")));
     }
 
     #[test]
     fn what_is_still_there_or_never_was_has_no_removal() {
-        let (_, log) = patched(&[
+        let log = patched(&[
             "type: remove, path: /groups/0",
             "type: remove, path: /groups/0/properties/a/b",
             "type: replace, path: '/groups/0/properties/a/b?', value: back",
         ]);
         for property in ["a/b", "a/c", "never"] {
             let path = steps(&format!("/groups/name=web/properties/{property}"));
-            assert!(log.removal_of(&path).is_none());
+            assert!(removal_of(&log, &path).is_none());
         }
     }
 }

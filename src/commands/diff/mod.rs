@@ -96,7 +96,7 @@ pub fn run(
     let old = first_deploy.only()?;
     let mut converging = new.clone();
     let mut second_deploy = pipeline::plan_after(&workspace, new, Depth::Render, &first_deploy);
-    rotation::verify(second_deploy.only()?)?;
+    rotation::verify(&second_deploy)?;
     let converged = rotation::converged(old, second_deploy.only()?);
     if !converged.is_empty() {
         converging.rotate(&converged);

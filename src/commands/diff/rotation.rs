@@ -1,29 +1,26 @@
 //! The variables that get a new value: those of `--rotate`, and those that CredHub converges.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use crate::bosh::manifest::Deployment;
-use crate::diagnostic::{Error, wording};
-use crate::pipeline::Planned;
+use crate::diagnostic::Error;
+use crate::pipeline::{Planned, PlannedProject};
 use crate::yaml::Node;
 
 /// Fails if `--rotate` names a variable that the deployment neither declares nor uses.
-pub fn verify(planned: &Planned<'_>) -> Result<(), Error> {
-    let mut known = BTreeSet::new();
-    for filled in &planned.loaded.documents {
-        known.extend(filled.asked.keys().map(String::as_str));
-        known.extend(filled.declarations.iter().filter_map(|one| one.signer()));
+pub fn verify(project: &PlannedProject<'_>) -> Result<(), Error> {
+    let loaded = &project.only()?.loaded;
+    let known = loaded.variable_names();
+    match loaded
+        .member
+        .inputs
+        .rotated
+        .iter()
+        .find(|name| !known.contains(name.as_str()))
+    {
+        Some(name) => Err(project.no_such_variable("--rotate", name)),
+        None => Ok(()),
     }
-    for name in &planned.loaded.member.inputs.rotated {
-        if !known.contains(name.as_str()) {
-            let nearest = wording::names(wording::by_likeness(name, known).iter().take(3));
-            // What was typed may be NAME=SECRET.
-            return Err(Error::usage(format!(
-                "--rotate names no variable of the deployment; the nearest are {nearest}"
-            )));
-        }
-    }
-    Ok(())
 }
 
 /// Those whose options change, where CredHub then generates them anew.

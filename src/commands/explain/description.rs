@@ -1,6 +1,6 @@
 //! The text that describes a job.
 
-use super::usage::JobUse;
+use super::usage::{JobUse, said_once};
 use crate::bosh::plan::properties;
 use crate::bosh::release::{Job, Property};
 use crate::diagnostic::{Error, wording};
@@ -77,7 +77,9 @@ impl JobText<'_> {
                 lines.push(format!("{field}: {text}"));
             }
         }
-        lines.extend(self.uses.iter().map(|one| one.property(name, property)));
+        lines.extend(said_once(self.uses, |one| {
+            Some(one.property(name, property))
+        }));
         section(name, &lines)
     }
 
@@ -91,11 +93,7 @@ impl JobText<'_> {
         for link in &self.job.consumes {
             let optional = if link.optional { ", optional" } else { "" };
             let title = format!("consumes {} (type {}{optional})", link.name, link.kind);
-            let lines: Vec<String> = self
-                .uses
-                .iter()
-                .filter_map(|one| one.link(&link.name))
-                .collect();
+            let lines = said_once(self.uses, |one| one.link(&link.name));
             sections.push(section(&title, &lines));
         }
         for link in &self.job.provides {
@@ -110,7 +108,7 @@ impl JobText<'_> {
     }
 }
 
-fn section(title: &str, paragraphs: &[String]) -> String {
+pub fn section(title: &str, paragraphs: &[String]) -> String {
     let mut text = format!("{}\n", wording::printable(title));
     for line in paragraphs.iter().flat_map(|paragraph| paragraph.lines()) {
         text += &format!("  {}\n", wording::printable(line));

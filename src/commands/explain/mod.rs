@@ -1,7 +1,8 @@
-//! `jobsmith explain`: a rule's reference entry, or a job's properties and links.
+//! `jobsmith explain`: a rule's reference entry, a job's properties and links, or a variable.
 
 mod description;
 mod usage;
+mod variable;
 
 use description::JobText;
 use usage::JobUse;
@@ -44,6 +45,33 @@ pub fn rule(name: &str) -> Option<String> {
     let mut entries = RULE_REFERENCE.split("\n## ");
     let entry = entries.find(|entry| entry.lines().next() == Some(name))?;
     Some(format!("{}\n", entry.trim_end()))
+}
+
+/// Describes the variable in each deployment that knows it.
+pub fn variable(project: &Project, name: &str) -> Result<String, Error> {
+    let workspace = Workspace::new(project, SILENT);
+    let stages = pipeline::plan(&workspace, project, Depth::Render);
+    if let Some(stopped) = stages.stopped.first() {
+        return Err(Policy::of(stopped.member)?.apply_to_stop(&stopped.error));
+    }
+    let mut texts = Vec::new();
+    for planned in stages
+        .planned
+        .iter()
+        .filter(|planned| planned.loaded.variable_names().contains(name))
+    {
+        let title = match &planned.loaded.member.name {
+            Some(deployment) if stages.planned.len() > 1 => {
+                format!("variable {name} of {deployment}")
+            }
+            _ => format!("variable {name}"),
+        };
+        texts.push(variable::describe(planned, name, &title));
+    }
+    if texts.is_empty() {
+        return Err(stages.no_such_variable("--variable", name));
+    }
+    Ok(texts.join("\n"))
 }
 
 /// The job of this name from the strongest release that has it.

@@ -1,26 +1,47 @@
 //! Where a manifest's values come from, and how its links resolve. No value is shown.
 
+use indexmap::{IndexMap, IndexSet};
+
 use crate::bosh::interpolate::pointer::{Pointer, Step};
-use crate::bosh::interpolate::{Effect, OpsLog};
+use crate::bosh::interpolate::{Effect, references};
+use crate::bosh::manifest::Group;
 use crate::bosh::plan::{PlannedJob, Resolution, properties};
 use crate::bosh::release::Property;
 use crate::diagnostic::wording;
-use crate::pipeline::Planned;
+use crate::pipeline::{Loaded, Planned};
 use crate::yaml::{Node, Origin};
 
 /// One group's use of a job.
 pub struct JobUse<'a> {
     pub planned: &'a PlannedJob,
-    ops: &'a OpsLog,
+    group: &'a Group,
+    loaded: &'a Loaded<'a>,
     /// `group/job`, with the deployment if there are several.
     label: String,
+}
+
+/// A paragraph for each distinct text, with the uses that share it.
+pub fn said_once<'a>(
+    uses: &[JobUse<'a>],
+    say: impl Fn(&JobUse<'a>) -> Option<String>,
+) -> Vec<String> {
+    let mut labels: IndexMap<String, Vec<&str>> = IndexMap::new();
+    for one in uses {
+        if let Some(text) = say(one) {
+            labels.entry(text).or_default().push(&one.label);
+        }
+    }
+    labels
+        .iter()
+        .map(|(text, labels)| format!("in {}: {text}", labels.join(", ")))
+        .collect()
 }
 
 impl<'a> JobUse<'a> {
     pub fn all(deployments: &'a [Planned<'_>], job: &str) -> Vec<Self> {
         let mut uses = Vec::new();
         for deployment in deployments {
-            for (_, planned) in deployment.plan.jobs() {
+            for (group, planned) in deployment.plan.jobs() {
                 if planned.entry.name.as_str() != job {
                     continue;
                 }
@@ -30,10 +51,10 @@ impl<'a> JobUse<'a> {
                     }
                     _ => planned.identity.to_string(),
                 };
-                let ops = &deployment.loaded.ops;
                 uses.push(Self {
                     planned,
-                    ops,
+                    group: &group.group,
+                    loaded: &deployment.loaded,
                     label,
                 });
             }
@@ -42,12 +63,14 @@ impl<'a> JobUse<'a> {
     }
 
     pub fn property(&self, name: &str, property: &Property) -> String {
-        let source = match properties::given_value(&self.planned.given, name) {
-            Some(value) => format!("{}{}", setting(&value), self.replacements(&value)),
-            None if property.default.is_null() => format!("unset{}", self.removal(name)),
-            None => format!("the default, at {}{}", property.span, self.removal(name)),
+        let mut lines = match properties::given_value(&self.planned.given, name) {
+            Some(value) => self.setting(&value),
+            None if property.default.is_null() => vec!["unset".to_owned()],
+            None => vec![format!("the default, at {}", property.span)],
         };
-        format!("in {}: {source}", self.label)
+        lines.extend(self.ops(name));
+        lines.extend(self.supplying_links(name));
+        lines.join("\n  ")
     }
 
     pub fn link(&self, name: &str) -> Option<String> {
@@ -68,59 +91,148 @@ impl<'a> JobUse<'a> {
             Resolution::Unavailable(why) => why.message().to_owned(),
             Resolution::Failed => "does not resolve; `jobsmith validate` says why".to_owned(),
         };
-        Some(format!("in {}: {outcome}", self.label))
+        Some(outcome)
     }
 
-    /// A line for each value that the ops replaced on the way to this one.
-    fn replacements(&self, value: &Node) -> String {
-        let mut lines = String::new();
-        for Effect { op, before, .. } in self.ops.history_of(&value.span) {
-            if let Some(before) = before {
-                lines += &format!("\n  the op at {op} replaced the value at {before}");
-            }
+    fn setting(&self, value: &Node) -> Vec<String> {
+        let place = &value.span;
+        let sources: Vec<String> = variables_in(value)
+            .into_iter()
+            .map(|name| self.variable(&name))
+            .collect();
+        let is_whole =
+            value.is_unknown() || matches!(value.origin.as_deref(), Some(Origin::Whole(_)));
+        if let [only] = &sources[..]
+            && is_whole
+        {
+            return vec![format!("set at {place}, from {only}")];
         }
+        let mut lines = vec![format!("set at {place}")];
+        lines.extend(sources.iter().map(|source| format!("with {source}")));
         lines
     }
 
-    /// A line on the op that took the job's own setting away, if one did.
-    fn removal(&self, name: &str) -> String {
-        let Ok(job) = Pointer::parse(&self.planned.entry.ops_path) else {
-            return String::new();
-        };
-        let mut path: Vec<Step> = job
-            .segments
-            .into_iter()
-            .map(|segment| segment.step)
-            .collect();
-        let keys = ["properties"].into_iter().chain(name.split('.'));
-        path.extend(keys.map(|key| Step::Key(key.to_owned())));
-        match self.ops.removal_of(&path) {
-            Some(Effect {
-                op,
-                before: Some(before),
-                ..
-            }) => format!("\n  the op at {op} removed the value at {before}"),
-            _ => String::new(),
+    /// `name` may have sub-keys.
+    fn variable(&self, name: &str) -> String {
+        let variable = name.split('.').next().unwrap_or_default();
+        if let Some(value) = self.loaded.variables.get(variable) {
+            let part =
+                properties::given_value(value, name.get(variable.len() + 1..).unwrap_or_default());
+            return format!(
+                "variable `{name}` at {}",
+                part.as_ref().unwrap_or(value).span
+            );
         }
+        let mut declarations = self
+            .loaded
+            .documents
+            .iter()
+            .flat_map(|filled| &filled.declarations);
+        match declarations.find(|declaration| declaration.name == variable) {
+            Some(declaration) => format!("variable `{name}`, declared at {}", declaration.span),
+            None => format!("variable `{name}`, which has no value here"),
+        }
+    }
+
+    /// A line for each op that touched the property where the job would take it from, in order.
+    fn ops(&self, name: &str) -> Vec<String> {
+        let mut history = Vec::new();
+        for owner in self.owner_paths() {
+            let Ok(owner) = Pointer::parse(&owner) else {
+                continue;
+            };
+            let mut path: Vec<Step> = owner
+                .segments
+                .into_iter()
+                .map(|segment| segment.step)
+                .collect();
+            let keys = ["properties"].into_iter().chain(name.split('.'));
+            path.extend(keys.map(|key| Step::Key(key.to_owned())));
+            history.extend(self.loaded.ops.history_at(&path));
+        }
+        history.sort_by_key(|effect| effect.number);
+        history.iter().map(op_line).collect()
+    }
+
+    fn owner_paths(&self) -> IndexSet<String> {
+        let entry = &self.planned.entry;
+        let mut paths = IndexSet::from([entry.ops_path.clone()]);
+        if entry.own_properties().is_some() || entry.is_cpi() {
+            return paths;
+        }
+        match self.planned.addon {
+            Some(position) => {
+                paths.extend([self.loaded.world.deployment.addons[position].ops_path()])
+            }
+            None => paths.extend([self.group.ops_path.clone(), String::new()]),
+        }
+        paths
+    }
+
+    /// Templates often take a property from a link that carries one of the same name.
+    fn supplying_links(&self, name: &str) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (link_name, link) in &self.planned.links {
+            let Some(value) = link
+                .content
+                .get("properties")
+                .and_then(|carried| properties::given_value(carried, name))
+            else {
+                continue;
+            };
+            let provider = match &link.resolution {
+                Resolution::Provider { job, .. } if *job == Some(self.planned.identity.id) => {
+                    continue;
+                }
+                Resolution::Provider { label, .. } => format!("from {label}"),
+                _ => "given by hand".to_owned(),
+            };
+            // A parent that the link's names make up stands nowhere.
+            let place = value
+                .span
+                .source()
+                .map(|_| format!(", set at {}", value.span));
+            let variables = variables_in(&value);
+            let mut line = format!(
+                "link `{link_name}` supplies it, {provider}{}",
+                place.unwrap_or_default()
+            );
+            if !variables.is_empty() {
+                line += &format!(" with {}", wording::names(variables));
+            }
+            lines.push(line);
+        }
+        lines
     }
 }
 
-fn setting(value: &Node) -> String {
-    let place = &value.span;
-    if value.is_unknown() {
-        return format!("set at {place}, from a variable that has no value here");
+fn op_line(
+    Effect {
+        op, before, after, ..
+    }: &Effect,
+) -> String {
+    match (before, after) {
+        (None, _) => format!("the op at {op} set it"),
+        (Some(before), Some(_)) => format!("the op at {op} replaced the value at {before}"),
+        (Some(before), None) => format!("the op at {op} removed the value at {before}"),
     }
-    match value.origin.as_deref() {
-        None => format!("set at {place}"),
-        Some(Origin::Whole(filling)) if filling.value.span.source().is_some() => {
-            format!(
-                "set at {place}, from variable `{}` at {}",
-                filling.name, filling.value.span
-            )
-        }
-        Some(origin) => {
-            let names = wording::names(origin.fillings().iter().map(|filling| &filling.name));
-            format!("set at {place}, with variable {names}")
-        }
-    }
+}
+
+/// The names, with their sub-keys, of the variables at any depth of a value.
+pub fn variables_in(value: &Node) -> IndexSet<String> {
+    let mut names = IndexSet::new();
+    value.walk(&mut |node| names.extend(own_variables(node)));
+    names
+}
+
+/// What is written in the document. Brackets inside a variable's value may be a secret's own.
+pub fn own_variables(node: &Node) -> Vec<String> {
+    let written = match &node.origin {
+        Some(origin) => origin.written().into(),
+        None if node.is_unknown() => node.key_text(),
+        None => return Vec::new(),
+    };
+    references(&written)
+        .map(|found| found.name.to_owned())
+        .collect()
 }
