@@ -66,12 +66,13 @@ enum Command {
   jobsmith test --coverage
   jobsmith test spec/web_spec.yml --filter tls --update")]
     Test(test::Test),
-    /// Show what would change on the VMs between two deployments
+    /// Say what a deploy would do: what restarts, what is recreated, and which files change
     #[command(after_help = "Examples:
-  jobsmith diff manifest.yml manifest.yml --new-ops-file scale.yml --stand-ins
+  jobsmith diff manifest.yml --new-ops-file scale.yml --stand-ins
+  jobsmith diff manifest.yml --rotate nats_ca
   jobsmith diff old/jobsmith.yml jobsmith.yml --exit-code")]
     Diff(diff::DiffFlags),
-    /// Describe a job, one of its properties, or a rule
+    /// Describe a job, one of its properties, a variable, or a rule
     #[command(after_help = "Examples:
   jobsmith explain cloud-provider password --manifest manifest.yml
   jobsmith explain dotted-key")]

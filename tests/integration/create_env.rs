@@ -108,3 +108,14 @@ fn explain_and_schema_know_it_and_no_finding_shows_its_secrets() {
         .mentions("create-env ignores `mbuss`")
         .omits("MBUS-SECRET");
 }
+
+#[test]
+fn any_change_makes_a_new_vm() {
+    let folder = site(&[]);
+    folder
+        .write("env/next.yml", format!("{MANIFEST}tags: {{a: b}}\n"))
+        .run("diff env/m.yml env/next.yml --release r --exit-code")
+        .expect(3)
+        .mentions("recreate box/0\n      create-env makes a new VM for any change: tags\n")
+        .omits("MBUS-SECRET");
+}

@@ -27,13 +27,14 @@ proptest! {
     #[test]
     fn the_files_listed_are_those_in_which_two_renders_differ(old in manifests(), new in manifests()) {
         let folder = Folder::new();
-        folder.job("probe", "engine: jinja", &[("at.json", "{{ spec.ip }}")]).write("old.yml", old).write("new.yml", new);
+        folder.job("probe", "engine: jinja", &[("at.json", "{{ spec.name }} {{ spec.index }}")]).write("old.yml", old).write("new.yml", new);
         let [before, after] = ["old", "new"].map(|side| {
             folder.run(&format!("render {side}.yml --release r --out {side}")).expect(0);
             folder.files(side)
         });
         let differing: BTreeSet<String> = before.keys().chain(after.keys()).filter(|path| before.get(*path) != after.get(*path)).cloned().collect();
-        let ran = folder.run("diff old.yml new.yml --release r --format json --exit-code").expect(if differing.is_empty() { 0 } else { 3 });
+        let ran = folder.run("diff old.yml new.yml --release r --format json --exit-code");
+        prop_assert!(differing.is_empty() || ran.status == Some(3));
         let mut listed = Vec::new();
         for file in ran.json()["files"].as_array().unwrap() {
             let path = |instance: &serde_json::Value| [instance, &file["job"], &file["destination"]].map(|part| part.as_str().unwrap()).join("/");
@@ -126,7 +127,8 @@ fn spec_changes_are_listed_even_if_the_new_side_does_not_render() {
         .expect(1)
         .mentions("[property-missing]: in NEW, ");
     let expected = "properties of job j\n  ~ backup_dirs is probably now backup_dir_list (still set at m.yml:6:18)\n  - log.dir\n  - gone\n  + log.level, no default\n  ~ size: default 1 -> 2\n\n";
-    assert_eq!(ran.stdout, expected);
+    ran.mentions(expected)
+        .mentions("; incomplete, since there are errors\n");
 }
 
 #[test]

@@ -25,6 +25,7 @@ mod lint;
 mod masking;
 mod output;
 mod owners;
+mod plan;
 mod project;
 mod releases;
 mod secrets;

@@ -206,7 +206,7 @@ fn a_rotated_service_key_names_the_file_and_the_variable_and_nothing_else() {
     let diff = sides(&folder, &old, &new);
     assert_eq!(
         folder.run(diff).expect(0).text(),
-        "instances\n  ~ updated: g/0\n\ncloud-provider/config/service_key.json on g/0\n  \
+        "plan\n  ~ restart g/0\n      files of cloud-provider\n\nvariables\n  ~ gce_key: a new value\n\ncloud-provider/config/service_key.json on g/0\n  \
          variables: gce_key\n  ~ /: \"((gce_key))\" (changed)\n\n\
          0 instances added, 0 removed, 1 updated\n"
     );
@@ -258,7 +258,7 @@ fn a_template_that_refuses_fakes_gets_the_default_or_shows_only_its_own_lines() 
 #[test]
 fn what_the_plan_derives_from_a_variable_is_masked() {
     let folder = Folder::new();
-    let template = "ip <%= spec.ip %>\nid <%= spec.id %>\nnet <%= spec.networks.to_h.keys[0] %>\n\
+    let template = "ip <%= spec.ip %>\nnet <%= spec.networks.to_h.keys[0] %>\n\
                     gateway <%= spec.networks.to_h.values[0].gateway %>\n\
                     address <%= spec.address %>\nall <%= link('l').address(azs: [spec.az]) %>\n";
     let links = "provides: [{name: l, type: t}]\nconsumes: [{name: l, type: t}]";
@@ -277,7 +277,6 @@ fn what_the_plan_derives_from_a_variable_is_masked() {
         .run(sides(&folder, &old, &new))
         .expect(0)
         .mentions("j/a on ((env))-web/0\n  variables: d, ips, net\n")
-        .mentions("| id ***\n")
         .mentions("| address ***.((env))-web.((net)).((d)).bosh\n")
         .mentions("| all q-a1s0.((env))-web.((net)).((d)).bosh\n")
         .omits("ush")

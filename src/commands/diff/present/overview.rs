@@ -9,7 +9,7 @@ use crate::commands::diff::plan::{Action, Cause, InstanceChange};
 use crate::commands::diff::{Diff, Status};
 use crate::diagnostic::wording;
 
-/// A list of instances that is longer than this goes on under its first line.
+/// A list that is longer than this goes on under its first line.
 const WIDTH: usize = 90;
 
 pub fn data_loss(diff: &Diff) -> Section {
@@ -44,7 +44,7 @@ pub fn sections(diff: &Diff) -> Vec<Section> {
     let unknown = diff
         .unknown
         .iter()
-        .map(|caveat| Line::new(Mark::Unknown, caveat));
+        .flat_map(|caveat| wrapped(Mark::Unknown, caveat));
     let mut sections = vec![
         Section::new("plan", actions(&services)),
         Section::new("errands, when they next run", actions(&errands)),
@@ -77,9 +77,10 @@ fn actions(changes: &[&InstanceChange]) -> Vec<Line> {
             Action::Restart => (Status::Updated, "restart"),
             Action::Update => (Status::Updated, "update, with no restart,"),
         };
-        let mut rows = wrapped(&format!("{verb} {}", ranges(instances))).into_iter();
-        lines.extend(rows.next().map(|row| Line::new(mark, row)));
-        lines.extend(rows.map(|row| Line::new(Mark::None, format!("  {row}"))));
+        lines.extend(wrapped(
+            mark.into(),
+            &format!("{verb} {}", ranges(instances)),
+        ));
         lines.extend(
             reasons
                 .iter()
@@ -100,7 +101,7 @@ fn main_reasons(change: &InstanceChange) -> Vec<&str> {
     details
 }
 
-fn wrapped(list: &str) -> Vec<String> {
+fn wrapped(mark: Mark, list: &str) -> Vec<Line> {
     let mut rows: Vec<String> = Vec::new();
     for piece in list.split_inclusive(", ") {
         match rows.last_mut() {
@@ -108,7 +109,15 @@ fn wrapped(list: &str) -> Vec<String> {
             _ => rows.push(piece.to_owned()),
         }
     }
-    rows.iter().map(|row| row.trim_end().to_owned()).collect()
+    let mut lines = Vec::new();
+    for row in rows.iter().map(|row| row.trim_end()) {
+        if lines.is_empty() {
+            lines.push(Line::new(mark, row));
+        } else {
+            lines.push(Line::new(Mark::None, format!("  {row}")));
+        }
+    }
+    lines
 }
 
 fn item(change: &ItemChange) -> Line {

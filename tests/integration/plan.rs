@@ -1,0 +1,327 @@
+//! What `diff` says that a deploy will do.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Ran};
+
+const MANIFEST: &str = "name: d
+releases: [{name: r, version: '1'}]
+stemcells: [{alias: default, os: jammy, version: '1.1'}]
+update: {canaries: 1, max_in_flight: 1, canary_watch_time: 1, update_watch_time: 1}
+variables:
+- {name: ca, type: certificate, options: {is_ca: true, common_name: ca}}
+- {name: tls, type: certificate, options: {ca: ca, common_name: db}}
+- {name: other, type: password}
+instance_groups:
+- {name: db, instances: 1, azs: [z1], vm_type: small, stemcell: default, persistent_disk_type: ten,
+   networks: [{name: a}], jobs: [{name: db, release: r, properties: {ca: ((tls.ca))}}]}
+- {name: web, instances: 2, azs: [z1], vm_type: small, stemcell: default,
+   networks: [{name: a}], jobs: [{name: web, release: r}]}
+- {name: idle, instances: 1, azs: [z1], vm_type: small, stemcell: default,
+   networks: [{name: a}], jobs: [{name: idle, release: r, properties: {word: ((other))}}]}
+- {name: smoke, lifecycle: errand, instances: 1, azs: [z1], vm_type: small, stemcell: default,
+   networks: [{name: a}], jobs: [{name: idle, release: r, properties: {word: plain}}]}
+";
+
+const CLOUD: &str = "azs: [{name: z1}, {name: z2}]
+vm_types:
+- {name: small, cloud_properties: {cpu: 1}}
+- {name: alike, cloud_properties: {cpu: 1}}
+- {name: large, cloud_properties: {cpu: 8}}
+vm_extensions: [{name: lb, cloud_properties: {pool: a}}]
+disk_types: [{name: ten, disk_size: 10}, {name: twenty, disk_size: 20}]
+networks:
+- {name: a, subnets: [{range: 10.0.0.0/24, gateway: 10.0.0.1, azs: [z1, z2]}]}
+- {name: m, subnets: [{range: 10.0.1.0/24, gateway: 10.0.1.1, azs: [z1, z2]}]}
+";
+
+const DIFF: &str = "diff m.yml --release r=r --cloud-config cloud.yml --stand-ins";
+
+fn deployed() -> Folder {
+    let folder = Folder::new();
+    let db =
+        "engine: jinja\nproperties: {ca: {}}\nprovides: [{name: db, type: db, properties: [ca]}]";
+    let web = "engine: jinja\nconsumes: [{name: db, type: db}]";
+    folder
+        .job("db", db, &[("ca", "{{ p('ca') }}")])
+        .job("web", web, &[("ca", "{{ link('db').p('ca') }}")])
+        .job(
+            "idle",
+            "engine: jinja\nproperties: {word: {}}",
+            &[("a", "{{ p('word') }} {{ spec.ip }}")],
+        )
+        .write("m.yml", MANIFEST)
+        .write("cloud.yml", CLOUD);
+    folder
+}
+
+/// `path` starts at the list of groups, unless it starts with a slash. A null removes.
+fn after(folder: &Folder, changes: &[(&str, Value)], flags: &str) -> Ran {
+    let mut ops = Vec::new();
+    for (path, value) in changes {
+        let start = if path.starts_with('/') {
+            ""
+        } else {
+            "/instance_groups/name="
+        };
+        ops.push(match value {
+            Value::Null => json!({"type": "remove", "path": format!("{start}{path}")}),
+            _ => json!({"type": "replace", "path": format!("{start}{path}"), "value": value}),
+        });
+    }
+    folder.write("ops.yml", json!(ops).to_string());
+    folder.run(&format!("{DIFF} --new-ops-file ops.yml {flags}"))
+}
+
+/// Each instance as `NAME ACTION FIRST-CAUSE`.
+fn fates(ran: &Ran) -> String {
+    let mut fates = Vec::new();
+    for one in ran.json()["instances"].as_array().unwrap() {
+        let parts = [
+            &one["instance"],
+            &one["action"],
+            &one["reasons"][0]["cause"],
+        ];
+        fates.push(parts.map(|part| part.as_str().unwrap()).join(" "));
+    }
+    fates.join(", ")
+}
+
+#[test]
+fn each_cause_has_its_action_and_counts_as_a_difference() {
+    let folder = deployed();
+    for (path, value, expected) in [
+        ("db/vm_type", json!("large"), "db/0 recreate vm"),
+        ("db/vm_type", json!("alike"), "db/0 update vm"),
+        ("db/vm_extensions?", json!(["lb"]), "db/0 recreate vm"),
+        (
+            "db/env?",
+            json!({"bosh": {"swap_size": 0}}),
+            "db/0 recreate env",
+        ),
+        ("db/networks/0/name", json!("m"), "db/0 recreate network"),
+        (
+            "db/persistent_disk_type",
+            json!("twenty"),
+            "db/0 change-disk disk",
+        ),
+        ("db/tags?", json!({"team": "a"}), "db/0 update tags"),
+        (
+            "idle/jobs/0/properties/word",
+            json!("new"),
+            "idle/0 restart files",
+        ),
+        ("web/instances", json!(3), "web/2 create placement"),
+        ("web/instances", json!(1), "web/1 delete placement"),
+        (
+            "web/azs",
+            json!(["z1", "z2"]),
+            "web/1 delete placement, web/2 create placement",
+        ),
+        ("idle", Value::Null, "idle/0 delete group"),
+        (
+            "/variables/-",
+            json!({"name": "spare", "type": "password"}),
+            "",
+        ),
+    ] {
+        let ran = after(&folder, &[(path, value)], "--format json --exit-code").expect(3);
+        assert_eq!(fates(&ran), expected, "{path}");
+    }
+    after(&folder, &[], "--exit-code").expect(0);
+}
+
+#[test]
+fn a_new_stemcell_recreates_every_instance_and_errands_stand_apart() {
+    after(&deployed(), &[("/stemcells/0/version", json!("1.2"))], "")
+        .mentions(
+            "plan\n  ~ recreate db/0, idle/0, web/0-1\n      stemcell jammy 1.1 -> jammy 1.2\n",
+        )
+        .mentions("errands, when they next run\n  ~ recreate smoke/0\n")
+        .mentions("stemcells\n  ~ default: jammy 1.1 -> jammy 1.2\n");
+}
+
+#[test]
+fn the_loss_of_a_disk_comes_first() {
+    let folder = deployed();
+    for change in [
+        ("db/persistent_disk_type", Value::Null),
+        ("db/azs", json!(["z2"])),
+        ("db/name", json!("store")),
+    ] {
+        let changes = [change];
+        let text = after(&folder, &changes, "").expect(0).stdout;
+        assert!(
+            text.starts_with("DATA LOSS: persistent disks are orphaned\n  ! db/0: "),
+            "{text}"
+        );
+        let diff = after(&folder, &changes, "--format json").json();
+        assert_eq!(diff["instances"][0]["loses_disk"], true);
+    }
+    let migration = [
+        ("db/migrated_from?", json!([{"name": "db"}])),
+        ("db/name", json!("store")),
+    ];
+    after(&folder, &migration, "")
+        .expect(0)
+        .mentions("it was db/0")
+        .omits("DATA LOSS");
+}
+
+#[test]
+fn a_cloud_config_may_differ_between_the_sides() {
+    let folder = deployed();
+    folder.write("next.yml", CLOUD.replace("disk_size: 10", "disk_size: 5"));
+    folder
+        .run(&format!("{DIFF} --new-cloud-config next.yml"))
+        .mentions("change the disk of db/0\n      the persistent disk ten (10 MB) -> ten (5 MB), if the data fits");
+}
+
+#[test]
+fn a_side_without_its_releases_still_gives_the_plan() {
+    let folder = deployed();
+    folder
+        .write("new.yml", MANIFEST.replace("version: '1'", "version: '2'"))
+        .run("diff m.yml new.yml")
+        .expect(1)
+        .mentions("restart db/0, idle/0, web/0-1\n      release r 1 -> 2\n")
+        .mentions("releases\n  ~ r: 1 -> 2\n")
+        .mentions("the files of 3 jobs were not compared");
+}
+
+#[test]
+fn a_rotation_reaches_what_a_ca_signs_and_goes_through_links() {
+    let folder = deployed();
+    let diff = "diff m.yml --release r=r --cloud-config cloud.yml --rotate";
+    folder.run("int m.yml --vars-store creds.yml").expect(0);
+    let stored = folder.read("creds.yml");
+    for values in ["", "-l creds.yml", "--vars-store creds.yml"] {
+        let ran = folder
+            .run(&format!("{diff} ca {values} --format json"))
+            .expect(0);
+        assert_eq!(
+            fates(&ran),
+            "db/0 restart files, web/0 restart files, web/1 restart files"
+        );
+        ran.mentions("a new value, since ca signs it")
+            .omits("BEGIN");
+    }
+    assert_eq!(folder.read("creds.yml"), stored);
+    folder
+        .run(&format!("{diff} tsl"))
+        .expect(2)
+        .mentions("`tls`");
+}
+
+#[test]
+fn changed_options_give_a_new_value_only_where_variables_converge() {
+    let folder = deployed();
+    let renamed = ("/variables/name=ca/options/common_name", json!("other"));
+    after(&folder, std::slice::from_ref(&renamed), "")
+        .mentions("ca: common_name changed, but a value that exists is kept")
+        .omits("restart");
+    let converging = ("/features?/converge_variables", json!(true));
+    after(&folder, &[renamed, converging], "")
+        .mentions("ca: common_name changed, so it gets a new value")
+        .mentions("restart db/0");
+}
+
+#[test]
+fn the_plan_shows_a_variable_as_written() {
+    let changes = [
+        ("/stemcells/0/version", json!("((v))")),
+        (
+            "db/env?",
+            json!({"bosh": {"password": "((v))"}, "((v))": 1}),
+        ),
+        ("web/tags?", json!("((tags))")),
+        ("/releases/0/version", json!("((v))")),
+    ];
+    let folder = deployed();
+    for format in ["human", "json", "markdown"] {
+        let flags = format!("-v v=HUSH -v 'tags={{HUSH: HUSH}}' --format {format}");
+        after(&folder, &changes, &flags)
+            .mentions("jammy 1.1 -> jammy ((v))")
+            .omits("HUSH");
+    }
+}
+
+#[test]
+fn users_text_cannot_leave_its_fence_in_markdown() {
+    let text = json!("a\n```\n</details> @everyone ````");
+    let markdown = after(
+        &deployed(),
+        &[("idle/jobs/0/properties/word", text)],
+        "--format markdown",
+    )
+    .stdout;
+    let (before, inside) = markdown.split_once("\n`````diff\n").unwrap();
+    let (inside, rest) = inside.split_once("\n`````\n").unwrap();
+    assert!(inside.contains("@everyone"), "{markdown}");
+    assert!(!before.contains("@everyone"));
+    assert_eq!(rest, "\n</details>\n");
+}
+
+#[test]
+fn a_variable_is_explained_without_its_value() {
+    let folder = deployed();
+    let explain = "explain --manifest m.yml --release r=r";
+    folder
+        .run(&format!("{explain} --variable ca"))
+        .expect(0)
+        .mentions("signs `tls`\n")
+        .mentions("`tls` is used by\n  ca of job db in db\n  ca of link db of job web in web\n");
+    folder
+        .run(&format!("{explain} --variable tls"))
+        .mentions("signed by `ca`");
+    folder
+        .run(&format!("{explain} --variable other -v other=HUSH"))
+        .mentions("its value is set at --var other")
+        .omits("HUSH");
+}
+
+#[test]
+fn a_property_is_traced_through_each_op_in_order() {
+    let folder = deployed();
+    let path = "/instance_groups/name=idle/jobs/0/properties/word";
+    let ops = format!(
+        "- {{type: remove, path: {path}}}\n- {{type: replace, path: '{path}?', value: ((a))-((b))}}"
+    );
+    folder
+        .write("ops.yml", ops)
+        .run("explain idle word --manifest m.yml --release r=r -o ops.yml")
+        .mentions("with variable `a`, which has no value here\n    with variable `b`")
+        .mentions("removed the value at m.yml:15:78\n    the op at ops.yml:2:25 set it\n");
+}
+
+#[test]
+fn a_second_deploy_keeps_what_the_director_keeps() {
+    let folder = deployed();
+    let two_azs = ("web/azs", json!(["z1", "z2"]));
+    let ran = after(&folder, std::slice::from_ref(&two_azs), "--format json");
+    assert_eq!(
+        fates(&ran),
+        "web/1 delete placement, web/2 create placement"
+    );
+    // An instance with a disk stays, however uneven the AZs become.
+    let with_disks = MANIFEST.replace(
+        "name: web, instances: 2,",
+        "name: web, instances: 2, persistent_disk: 1,",
+    );
+    folder.write("m.yml", with_disks);
+    assert_eq!(fates(&after(&folder, &[two_azs], "--format json")), "");
+}
+
+#[test]
+fn an_ignored_instance_is_left_alone_and_named() {
+    let folder = deployed();
+    let row = json!({"instance": "db/one", "index": "0", "az": "z1", "ips": "10.0.0.2", "ignore": "true"});
+    folder.write("i.json", json!({"Tables": [{"Rows": [row]}]}).to_string());
+    after(
+        &folder,
+        &[("db/vm_type", json!("large"))],
+        "--instances i.json",
+    )
+    .mentions("until `bosh unignore`: db/0")
+    .omits("recreate");
+}
