@@ -324,4 +324,11 @@ fn an_ignored_instance_is_left_alone_and_named() {
     )
     .mentions("until `bosh unignore`: db/0")
     .omits("recreate");
+    after(
+        &folder,
+        &[("db/networks/0/name", json!("m"))],
+        "--instances i.json",
+    )
+    .expect(1)
+    .mentions("change the networks of the ignored instance");
 }

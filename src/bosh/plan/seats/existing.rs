@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::Seat;
+use crate::bosh::manifest::{CloudConfig, NetworkKind};
 use crate::bosh::manifest::{Group, Name, Pinned};
 use crate::bosh::plan::World;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
@@ -130,6 +131,7 @@ fn misfit(group: &Group, former: &Name, stated: Option<&Name>, row: &Pinned) -> 
 
 pub(super) fn ignored_but_changed(
     group: &Group,
+    cloud: Option<&CloudConfig>,
     existing: &[Existing<'_>],
     seats: &[Seat<'_>],
 ) -> Vec<Diagnostic> {
@@ -147,6 +149,8 @@ pub(super) fn ignored_but_changed(
             .all(|address| row.ips.contains(address))
         {
             findings.push(refused_for(row, &group.name, "change an address of"));
+        } else if cloud.is_some_and(|cloud| is_on_other_networks(row, group, cloud)) {
+            findings.push(refused_for(row, &group.name, "change the networks of"));
         }
     }
     for Existing { row, .. } in existing {
@@ -155,6 +159,25 @@ pub(super) fn ignored_but_changed(
         }
     }
     findings
+}
+
+/// Only the ranges of manual networks tell which network an address is on.
+fn is_on_other_networks(row: &Pinned, group: &Group, cloud: &CloudConfig) -> bool {
+    let mut has_one_without = false;
+    for entry in &group.networks {
+        match cloud.network(&entry.name) {
+            Some(network)
+                if network.kind == NetworkKind::Manual && network.unknowns().is_empty() =>
+            {
+                has_one_without |= row
+                    .ips
+                    .iter()
+                    .all(|address| network.subnet_of(*address).is_none());
+            }
+            _ => return false,
+        }
+    }
+    !row.ips.is_empty() && (has_one_without || row.ips.len() > group.networks.len())
 }
 
 /// Only an instances file has ignored rows. Their group's name may be a variable's value.

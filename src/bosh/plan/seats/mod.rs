@@ -65,7 +65,12 @@ pub fn fill<'w>(
     for (position, addresses) in vips {
         share_out(&mut seats, position, addresses);
     }
-    findings.extend(existing::ignored_but_changed(group, existing, &seats));
+    findings.extend(existing::ignored_but_changed(
+        group,
+        world.cloud.as_ref(),
+        existing,
+        &seats,
+    ));
     seats
 }
 
