@@ -91,6 +91,8 @@ rules! {
         "Two instances would get one identity"
     IniMisread "ini-misread" Error
         "Kubernetes would read another value than the manifest gives"
+    MonitInvalid "monit-invalid" Error
+        "The services of a VM clash, or one cannot start"
     DuplicateKey "duplicate-key" Warning
         "A key is given twice, and the first is dropped"
     IgnoredText "ignored-text" Warning

@@ -12,6 +12,7 @@ mod rendered;
 #[cfg(test)]
 mod testing;
 mod variables;
+mod vm;
 mod walk;
 
 use rayon::prelude::*;
@@ -124,6 +125,7 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Output, ANY,        run::<rendered::built_in_mismatch::BuiltInMismatch>),
     (Output, ANY,        run::<rendered::ini_misread::IniMisread>),
     (Output, ANY,        run::<rendered::invalid_syntax::InvalidSyntax>),
+    (Output, ANY,        run::<vm::monit_names::MonitNames>),
 ];
 
 /// The rules that need no template to run.
@@ -137,7 +139,12 @@ pub fn inputs(subject: &Subject<'_>, depth: Depth) -> Vec<Diagnostic> {
 
 /// The rules on what the templates wrote, which only `validate` runs.
 pub fn outputs(subject: &Subject<'_>, results: &[Evaluated<'_>]) -> Vec<Diagnostic> {
-    run_stages(&[Output], subject, &Visits::of_outputs(subject, results))
+    let files = walk::all_files(results);
+    run_stages(
+        &[Output],
+        subject,
+        &Visits::of_outputs(subject, results, &files),
+    )
 }
 
 fn run_stages(stages: &[Stage], subject: &Subject<'_>, visits: &Visits<'_>) -> Vec<Diagnostic> {

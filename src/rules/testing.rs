@@ -7,6 +7,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::inputs::Inputs;
+use crate::test_support::messages;
 use crate::test_support::{Folder, findings};
 
 pub const NONE: [&str; 0] = [];
@@ -94,4 +95,42 @@ fn archive<W: std::io::Write>(sink: W, files: &[(&str, &[u8])]) -> W {
         builder.append_data(&mut header, name, *content).unwrap();
     }
     builder.into_inner().unwrap().finish().unwrap()
+}
+
+/// The messages of one rule on a group with these jobs, whose templates are Jinja.
+pub fn on_a_vm(rule: &str, group_keys: &str, jobs: &[SampleJob<'_>]) -> Vec<String> {
+    let folder = Folder::new();
+    let mut entries = Vec::new();
+    for job in jobs {
+        folder.job(job.name, &format!("engine: jinja\n{}", job.spec), job.files);
+        folder.write(&format!("r/jobs/{}/monit", job.name), job.monit);
+        entries.push(format!(
+            "{{name: {}, properties: {{{}}}}}",
+            job.name, job.properties
+        ));
+    }
+    let group = format!(
+        "{{name: web, jobs: [{}], {group_keys}}}",
+        entries.join(", ")
+    );
+    let inputs = folder.inputs(&format!("name: shop\ninstance_groups: [{group}]"));
+    messages(rule, &inputs.var("secret", "HUSH"))
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct SampleJob<'a> {
+    pub name: &'a str,
+    pub spec: &'a str,
+    pub monit: &'a str,
+    pub files: &'a [(&'a str, &'a str)],
+    pub properties: &'a str,
+}
+
+impl<'a> SampleJob<'a> {
+    pub fn named(name: &'a str) -> Self {
+        Self {
+            name,
+            ..Self::default()
+        }
+    }
 }

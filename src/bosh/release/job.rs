@@ -96,6 +96,12 @@ impl Job {
 }
 
 impl Template {
+    /// The agent loads `monit`, and each `*.monit` beside it.
+    pub fn is_for_monit(&self) -> bool {
+        let name = self.destination.as_str();
+        !name.contains('/') && name.rsplit('.').next() == Some("monit")
+    }
+
     pub fn mentions(&self, text: &str) -> bool {
         String::from_utf8_lossy(&self.content).contains(text)
     }

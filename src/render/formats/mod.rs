@@ -2,6 +2,7 @@
 
 pub mod escape;
 pub mod gcfg;
+pub mod monit;
 pub mod read_back;
 #[cfg(test)]
 mod tests;

@@ -106,7 +106,11 @@ fn is_quoted_by_hand(value: &str, read: &gcfg::Entry) -> bool {
 /// Lists are left out: their items repeat a key, of which only the first entry is compared.
 fn source_of<'a>(text: &str, key: &str, model: &'a Model) -> Option<ValueVisit<'a>> {
     let mut sources = all_values(&model.given, Some(model.spec));
-    sources.retain(|value| value.position.is_none() && value.node.text().as_deref() == Some(text));
+    sources.retain(|value| {
+        value.position.is_none()
+            && !value.node.is_unknown()
+            && value.node.text().as_deref() == Some(text)
+    });
     let best = sources.iter().position(|value| value.name.ends_with(key));
     sources.into_iter().nth(best.unwrap_or(0))
 }

@@ -1,31 +1,63 @@
 //! The rendered files. Each is parsed when a rule first asks, and only then.
 
-use std::sync::OnceLock;
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
 use serde::de::IgnoredAny;
 
-use crate::bosh::plan::PlannedJob;
+use super::values::{self, ValueVisit};
+use crate::bosh::plan::{PlannedGroup, PlannedJob};
 use crate::bosh::release::{Job, Template};
-use crate::render::Evaluated;
+use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::render::formats::escape::Syntax;
-use crate::render::formats::gcfg;
-use crate::yaml;
+use crate::render::formats::{gcfg, monit, read_back};
+use crate::render::{Evaluated, Outcome, Task};
+use crate::yaml::{self, Node, fragment};
 
 /// What a template wrote, on one instance or on several alike.
 pub struct FileVisit<'a> {
+    pub group: &'a PlannedGroup,
     pub planned: &'a PlannedJob,
     pub spec: &'a Job,
     pub template: &'a Template,
     pub content: &'a [u8],
-    is_finished: bool,
+    pub text: Cow<'a, str>,
+    /// The text that the manifest gives the job, by its properties or through its links.
+    pub values: Arc<[ValueVisit<'a>]>,
+    pub(super) outcome: &'a Outcome,
     syntax_fault: OnceLock<Option<String>>,
     ini_entries: OnceLock<Vec<gcfg::Entry>>,
+    services: OnceLock<Vec<monit::Service>>,
+    tree: OnceLock<Option<Node>>,
 }
 
-impl FileVisit<'_> {
+impl<'a> FileVisit<'a> {
+    fn of(
+        task: &Task<'a>,
+        template: &'a Template,
+        outcome: &'a Outcome,
+        values: &Arc<[ValueVisit<'a>]>,
+    ) -> Option<Self> {
+        let content = outcome.content.as_deref()?;
+        Some(Self {
+            group: task.group,
+            planned: task.planned,
+            spec: task.job,
+            template,
+            content,
+            text: String::from_utf8_lossy(content),
+            values: Arc::clone(values),
+            outcome,
+            syntax_fault: OnceLock::new(),
+            ini_entries: OnceLock::new(),
+            services: OnceLock::new(),
+            tree: OnceLock::new(),
+        })
+    }
+
     /// Whether every value that the template read is known.
     pub(super) fn is_finished(&self) -> bool {
-        self.is_finished
+        self.outcome.unresolved.is_none()
     }
 
     /// Why a JSON or YAML file does not parse, as in `JSON: expected value at line 1 column 7`.
@@ -34,7 +66,7 @@ impl FileVisit<'_> {
         self.syntax_fault
             .get_or_init(|| match Syntax::of(&self.template.destination) {
                 Syntax::Json => json_fault(self.content),
-                Syntax::Yaml => yaml_fault(self.content),
+                Syntax::Yaml => yaml_fault(&self.text),
                 _ => None,
             })
             .as_deref()
@@ -42,27 +74,122 @@ impl FileVisit<'_> {
 
     /// The file as Kubernetes reads an ini file.
     pub fn ini_entries(&self) -> &[gcfg::Entry] {
-        self.ini_entries
-            .get_or_init(|| gcfg::read(&String::from_utf8_lossy(self.content)))
+        self.ini_entries.get_or_init(|| gcfg::read(&self.text))
+    }
+
+    /// None, unless the agent hands the file to monit.
+    pub fn services(&self) -> &[monit::Service] {
+        if !self.template.is_for_monit() {
+            return &[];
+        }
+        self.services.get_or_init(|| monit::read(&self.text))
+    }
+
+    /// The data of a JSON or YAML file that parses. Its places are of no use.
+    pub fn tree(&self) -> Option<&Node> {
+        let destination = &self.template.destination;
+        self.tree
+            .get_or_init(|| read_back::tree(destination, self.content, false))
+            .as_ref()
+    }
+
+    /// A script that a shell runs or sources.
+    pub fn is_shell(&self) -> bool {
+        match self
+            .text
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("#!"))
+        {
+            Some(interpreter) => interpreter
+                .split(['/', ' '])
+                .any(|word| matches!(word, "sh" | "bash" | "dash")),
+            None => Syntax::of(&self.template.destination) == Syntax::Shell,
+        }
+    }
+
+    /// "config/bpm.yml of job `web`".
+    pub fn title(&self) -> String {
+        format!("{} of job `{}`", self.template.destination, self.spec.name)
+    }
+
+    /// A name in the file, such as a process's, or a mask if a variable may have given it.
+    pub fn shown(&self, name: &str) -> String {
+        let spec = self.spec.spec.span.source();
+        let is_the_release_s =
+            self.template.mentions(name) || spec.is_some_and(|source| source.text.contains(name));
+        let is_written_out = self
+            .value_with(name)
+            .is_some_and(|value| value.node.origin.is_none());
+        format!(
+            "`{}`",
+            if is_the_release_s || is_written_out {
+                name
+            } else {
+                fragment::MASK
+            }
+        )
+    }
+
+    /// A finding about some text of the file: at the value that brought it in, or else at the job.
+    pub fn finding_on(&self, text: &str, rule: Rule, message: impl Into<String>) -> Diagnostic {
+        let source = String::from_utf8_lossy(&self.template.content);
+        let line = source.lines().position(|line| line.contains(text));
+        if line.is_none()
+            && let Some(value) = self.value_with(text)
+        {
+            return self.finding_at(value, rule, message);
+        }
+        let place = &self.planned.entry.name;
+        place
+            .finding(rule, message)
+            .with_related(
+                &self.template.line_span(line.unwrap_or(0) + 1),
+                "rendered from this template",
+            )
+            .about(Topic::Template(self.template.destination.clone()))
+            .in_job(&self.planned.identity)
+    }
+
+    /// A finding at a value that the template writes.
+    pub fn finding_at(
+        &self,
+        value: &ValueVisit<'_>,
+        rule: Rule,
+        message: impl Into<String>,
+    ) -> Diagnostic {
+        let source = String::from_utf8_lossy(&self.template.content);
+        let line = source.lines().position(|line| line.contains(&value.name));
+        value
+            .finding(rule, message)
+            .with_related(
+                &self.template.line_span(line.unwrap_or(0) + 1),
+                "this template writes it",
+            )
+            .in_job(&self.planned.identity)
+    }
+
+    /// The shortest, which most likely is the source.
+    pub fn value_with(&self, text: &str) -> Option<&ValueVisit<'a>> {
+        let holders = self
+            .values
+            .iter()
+            .filter(|value| !text.is_empty() && value.text().contains(text));
+        holders.min_by_key(|value| value.text().len())
     }
 }
 
 pub fn all<'a>(results: &'a [Evaluated<'a>]) -> Vec<FileVisit<'a>> {
     let mut files = Vec::new();
     for evaluated in results {
+        let values = values::texts_of(evaluated.task.planned, evaluated.task.job).into();
         for run in evaluated.distinct_runs() {
-            let Some(content) = &run.outcome.content else {
-                continue;
-            };
-            files.push(FileVisit {
-                planned: evaluated.task.planned,
-                spec: evaluated.task.job,
-                template: run.template,
-                content,
-                is_finished: run.outcome.unresolved.is_none(),
-                syntax_fault: OnceLock::new(),
-                ini_entries: OnceLock::new(),
-            });
+            files.extend(FileVisit::of(
+                &evaluated.task,
+                run.template,
+                run.outcome,
+                &values,
+            ));
         }
     }
     files
@@ -73,9 +200,9 @@ fn json_fault(content: &[u8]) -> Option<String> {
     Some(format!("JSON: {error}"))
 }
 
-fn yaml_fault(content: &[u8]) -> Option<String> {
-    let error = yaml::check_syntax(&String::from_utf8_lossy(content)).err()?;
-    let before = &content[..error.offset.min(content.len())];
+fn yaml_fault(text: &str) -> Option<String> {
+    let error = yaml::check_syntax(text).err()?;
+    let before = &text.as_bytes()[..error.offset.min(text.len())];
     let line = before.split(|byte| *byte == b'\n').count();
     Some(format!("YAML: {} at line {line}", error.problem))
 }

@@ -4,13 +4,15 @@ mod files;
 mod keys;
 mod settings;
 mod values;
+mod vms;
 
 use rayon::prelude::*;
 
-pub use files::FileVisit;
+pub use files::{FileVisit, all as all_files};
 pub use keys::{Holder, KeyVisit, Standing};
 pub use settings::{SettingVisit, item_path};
 pub use values::{ValueVisit, all_values};
+pub use vms::{BPM_CONFIG, DNS_ALIASES, VmVisit};
 
 use super::Subject;
 use crate::bosh::manifest::{CloudConfig, Group, Network};
@@ -49,11 +51,23 @@ pub trait Check: Default {
     /// Each scalar that the manifest gives a job.
     fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {}
 
+    /// In place of `visit_value`, if a variable in it has no value.
+    fn visit_unknown_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+
     /// Each distinct rendered file.
     fn visit_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {}
 
     /// In place of `visit_file`, if the template read an unknown value. Parts of it are made up.
     fn visit_unfinished_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+
+    /// Each instance that differs from the others of its group in what it runs.
+    fn visit_vm(
+        &mut self,
+        subject: &Subject<'_>,
+        vm: &VmVisit<'_>,
+        findings: &mut Vec<Diagnostic>,
+    ) {
+    }
 
     /// For a rule that reports on what it gathered.
     fn finish(self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {}
@@ -116,7 +130,8 @@ pub struct Visits<'a> {
     subject: &'a Subject<'a>,
     settings: Vec<SettingVisit<'a>>,
     properties: Vec<JobProperties<'a>>,
-    files: Vec<FileVisit<'a>>,
+    files: &'a [FileVisit<'a>],
+    vms: Vec<VmVisit<'a>>,
 }
 
 struct JobProperties<'a> {
@@ -140,16 +155,22 @@ impl<'a> Visits<'a> {
             subject,
             settings,
             properties,
-            files: Vec::new(),
+            files: &[],
+            vms: Vec::new(),
         }
     }
 
-    pub fn of_outputs(subject: &'a Subject<'a>, results: &'a [Evaluated<'a>]) -> Self {
+    pub fn of_outputs(
+        subject: &'a Subject<'a>,
+        results: &'a [Evaluated<'a>],
+        files: &'a [FileVisit<'a>],
+    ) -> Self {
         Self {
             subject,
             settings: Vec::new(),
             properties: Vec::new(),
-            files: files::all(results),
+            files,
+            vms: vms::all(results, files),
         }
     }
 }
@@ -213,17 +234,24 @@ pub fn run<C: Check>(visits: &Visits<'_>) -> Vec<Diagnostic> {
             rule.visit_key(key, &mut fresh);
         }
         for value in &properties.values {
-            rule.visit_value(value, &mut fresh);
+            if value.node.is_unknown() {
+                rule.visit_unknown_value(value, &mut fresh);
+            } else {
+                rule.visit_value(value, &mut fresh);
+            }
         }
         file_under_job(properties.job, &mut fresh, &mut findings);
     }
-    for file in &visits.files {
+    for file in visits.files {
         if file.is_finished() {
             rule.visit_file(file, &mut fresh);
         } else {
             rule.visit_unfinished_file(file, &mut fresh);
         }
         file_under_job(&file.planned.identity, &mut fresh, &mut findings);
+    }
+    for vm in &visits.vms {
+        rule.visit_vm(subject, vm, &mut findings);
     }
     rule.finish(subject, &mut findings);
     findings

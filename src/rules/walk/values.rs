@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
+use crate::base::source::Exposure;
 use crate::bosh::Target;
 use crate::bosh::plan::{PlannedJob, properties};
 use crate::bosh::release::{Job, Typing};
+use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::yaml::{Node, Value, key_name};
 
-/// A scalar that is neither null nor unknown.
+/// A scalar that is not null.
 pub struct ValueVisit<'a> {
     /// The dotted name, which the items of a list share: `users.name`. A key that a variable
     /// brought in is masked, unless the spec has it.
@@ -18,6 +20,44 @@ pub struct ValueVisit<'a> {
     /// What the spec's default, or else its example, has in this place.
     pub hint: Option<&'a Node>,
     pub typing: Typing,
+    /// The job that gets it, if its spec is at hand.
+    pub spec: Option<&'a Job>,
+}
+
+impl ValueVisit<'_> {
+    /// Empty, unless it is a string.
+    pub fn text(&self) -> &str {
+        self.node.as_str().unwrap_or_default()
+    }
+
+    /// The name in backticks, for a message.
+    pub fn phrase(&self) -> String {
+        key_name::path_phrase(&self.name, self.node)
+    }
+
+    pub fn finding(&self, rule: Rule, message: impl Into<String>) -> Diagnostic {
+        let finding = self.node.finding(rule, message).with_property(&self.name);
+        match &self.position {
+            Some(position) => finding.about(Topic::Property(position.clone())),
+            None => finding,
+        }
+    }
+}
+
+/// The strings that the manifest gives a job, by its properties or through its links.
+pub fn texts_of<'a>(planned: &'a PlannedJob, job: &Job) -> Vec<ValueVisit<'a>> {
+    let mut values = received(planned, job.target);
+    for link in planned.links.values() {
+        if let Some(carried) = link.content.get("properties") {
+            values.extend(all_values(carried, None));
+        }
+    }
+    // A link also carries its provider's defaults, which stand in a spec.
+    values.retain(|value| {
+        let source = value.node.span.source();
+        !value.text().is_empty() && source.is_some_and(|source| source.exposure != Exposure::Open)
+    });
+    values
 }
 
 /// The values of the properties that the job declares, in its spec's order. Without a spec, all.
@@ -47,6 +87,7 @@ pub fn received(planned: &PlannedJob, target: Target) -> Vec<ValueVisit<'_>> {
             node,
             hint: Some(hint),
             typing: job.typing(),
+            spec: Some(job),
         };
         descend(whole, Some(job), &mut values);
     }
@@ -63,6 +104,7 @@ pub fn all_values<'a>(properties: &'a Node, job: Option<&Job>) -> Vec<ValueVisit
             node,
             hint: None,
             typing: Typing::Psych,
+            spec: None,
         };
         descend(whole, job, &mut values);
     }
@@ -102,7 +144,7 @@ fn shown_step<'a>(
 
 fn descend<'a>(outer: ValueVisit<'a>, job: Option<&Job>, values: &mut Vec<ValueVisit<'a>>) {
     match &outer.node.value {
-        Value::Null | Value::Unknown(_) => {}
+        Value::Null => {}
         Value::Map(map) => {
             for (key, node) in map.iter() {
                 let step = shown_step(key, Some(&outer), job);
@@ -111,7 +153,7 @@ fn descend<'a>(outer: ValueVisit<'a>, job: Option<&Job>, values: &mut Vec<ValueV
                     position: outer.position.as_ref().map(|at| format!("{at}.{step}")),
                     node,
                     hint: outer.hint.and_then(|hint| hint.get(&key.key_text())),
-                    typing: outer.typing,
+                    ..outer
                 };
                 descend(inner, job, values);
             }
@@ -124,7 +166,7 @@ fn descend<'a>(outer: ValueVisit<'a>, job: Option<&Job>, values: &mut Vec<ValueV
                     position: Some(format!("{list}.{index}")),
                     node,
                     hint: outer.hint.and_then(|hint| hint.items().first()),
-                    typing: outer.typing,
+                    ..outer
                 };
                 descend(inner, job, values);
             }

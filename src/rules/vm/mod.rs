@@ -1,0 +1,16 @@
+//! What renders well, and then fails on the VM.
+
+mod cycle;
+pub mod monit_names;
+
+use crate::diagnostic::{Diagnostic, Severity};
+
+/// For a fault that an addon of a runtime config, or the job itself, may yet avert.
+fn as_warning(finding: Diagnostic) -> Diagnostic {
+    finding.with_severity(Severity::Warning)
+}
+
+/// Nearly every Director adds bosh-dns by a runtime config, which few checkouts hold.
+fn is_usually_an_addon(name: &str) -> bool {
+    name.starts_with("bosh-dns")
+}
