@@ -93,6 +93,8 @@ rules! {
         "Kubernetes would read another value than the manifest gives"
     MonitInvalid "monit-invalid" Error
         "The services of a VM clash, or one cannot start"
+    BpmInvalid "bpm-invalid" Error
+        "bpm refuses a job's bpm.yml, or lacks the process that monit starts"
     DuplicateKey "duplicate-key" Warning
         "A key is given twice, and the first is dropped"
     IgnoredText "ignored-text" Warning

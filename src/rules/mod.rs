@@ -126,6 +126,7 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Output, ANY,        run::<rendered::ini_misread::IniMisread>),
     (Output, ANY,        run::<rendered::invalid_syntax::InvalidSyntax>),
     (Output, ANY,        run::<vm::monit_names::MonitNames>),
+    (Output, ANY,        run::<vm::bpm::Bpm>),
 ];
 
 /// The rules that need no template to run.

@@ -1,5 +1,7 @@
 //! What renders well, and then fails on the VM.
 
+pub mod bpm;
+mod bpm_schema;
 mod cycle;
 pub mod monit_names;
 

@@ -1,0 +1,176 @@
+//! A bpm.yml that bpm refuses, or that does not fit the monit file beside it.
+
+use super::{as_warning, bpm_schema};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::render::formats::monit::Service;
+use crate::rules::Subject;
+use crate::rules::walk::{BPM_CONFIG, Check, FileVisit, VmVisit};
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct Bpm;
+
+/// A service that monit starts with `bpm start JOB -p PROCESS`.
+struct Start<'a> {
+    monit: &'a FileVisit<'a>,
+    service: &'a Service,
+    job: &'a str,
+    process: &'a str,
+}
+
+impl Check for Bpm {
+    fn visit_vm(&mut self, _: &Subject<'_>, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let mut starts = Vec::new();
+        for &file in &vm.files {
+            starts.extend(
+                file.services()
+                    .iter()
+                    .filter_map(|service| Start::of(file, service)),
+            );
+        }
+        for file in vm.files_at(BPM_CONFIG) {
+            let Some(config) = file.tree() else { continue };
+            let own: Vec<&Start<'_>> = starts
+                .iter()
+                .filter(|start| start.job == file.spec.name)
+                .collect();
+            let faults = bpm_schema::faults(&file.spec.name, config);
+            if !faults.iter().any(|fault| fault.is_fatal) {
+                findings.extend(own.iter().filter_map(|start| start.misfit(file, config)));
+            }
+            for fault in faults {
+                let finding = file
+                    .finding_on(
+                        &fault.clue,
+                        Rule::BpmInvalid,
+                        format!("{} {}", file.title(), fault.text),
+                    )
+                    .with_help(format!(
+                        "see the file with `render --job {} --show {BPM_CONFIG}`",
+                        file.spec.name
+                    ));
+                // Unless monit starts it so, bpm may never read the file.
+                findings.push(if fault.is_fatal && !own.is_empty() {
+                    finding
+                } else {
+                    as_warning(finding)
+                });
+            }
+        }
+        findings.extend(starts.iter().filter_map(Start::without_config));
+    }
+}
+
+impl<'a> Start<'a> {
+    fn of(monit: &'a FileVisit<'a>, service: &'a Service) -> Option<Self> {
+        let words: Vec<&str> = service.start.iter().map(String::as_str).collect();
+        let (job, process) = match words[..] {
+            [program, ..] if !program.ends_with("/bin/bpm") => return None,
+            [_, "start", job] => (job, job),
+            [_, "start", job, "-p" | "--process", process]
+            | [_, "start", "-p" | "--process", process, job] => (job, process),
+            _ => return None,
+        };
+        Some(Self {
+            monit,
+            service,
+            job,
+            process,
+        })
+    }
+
+    fn misfit(&self, file: &FileVisit<'_>, config: &Node) -> Option<Diagnostic> {
+        let process = self.monit.shown(self.process);
+        let mut names = config
+            .items_of("processes")
+            .iter()
+            .filter_map(|entry| entry.get("name"));
+        if !names.any(|name| name.key_text() == self.process) {
+            let message = format!(
+                "monit starts the process {process}, which {} lacks",
+                file.title()
+            );
+            let finding = self
+                .monit
+                .finding_on(self.process, Rule::BpmInvalid, message);
+            return Some(finding.with_help("give both files the same name for it"));
+        }
+        let watched = self.service.pid_file.as_ref()?;
+        if watched.replace("/data/sys/", "/sys/")
+            == format!("/var/vcap/sys/run/bpm/{}/{}.pid", self.job, self.process)
+        {
+            return None;
+        }
+        let message = format!(
+            "monit watches another pid file than bpm writes for the process {process} of job `{}`",
+            file.spec.name
+        );
+        let finding = self.monit.finding_on("pidfile", Rule::BpmInvalid, message);
+        // The process may write a second one.
+        Some(as_warning(finding).with_help("bpm writes /var/vcap/sys/run/bpm/JOB/PROCESS.pid"))
+    }
+
+    /// A pre-start script may still write one.
+    fn without_config(&self) -> Option<Diagnostic> {
+        let mut jobs = self
+            .monit
+            .group
+            .jobs
+            .iter()
+            .filter_map(|planned| planned.job());
+        let job = jobs.find(|job| job.name == self.job)?;
+        if job
+            .templates
+            .iter()
+            .any(|template| template.destination == BPM_CONFIG || template.mentions("bpm.yml"))
+        {
+            return None;
+        }
+        let message = format!(
+            "monit starts job `{}` with bpm, but that job has no {BPM_CONFIG}",
+            job.name
+        );
+        let finding = self
+            .monit
+            .finding_on("bpm start", Rule::BpmInvalid, message);
+        Some(as_warning(finding).with_help("add it to the `templates` of the job's spec"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, SampleJob, on_a_vm};
+
+    const MONIT: &str = "check process a with pidfile /var/vcap/sys/run/bpm/a/worker.pid \
+                         start program \"/var/vcap/jobs/bpm/bin/bpm start a -p worker\"";
+    const CONFIG: &str = "processes: [{name: worker, executable: /bin/true}]";
+
+    fn check(monit: &str, files: &[(&str, &str)]) -> Vec<String> {
+        on_a_vm(
+            "bpm-invalid",
+            "",
+            &[SampleJob {
+                monit,
+                files,
+                ..SampleJob::named("a")
+            }],
+        )
+    }
+
+    #[test]
+    fn monit_and_bpm_must_agree() {
+        let config = [("config/bpm.yml", CONFIG)];
+        assert_eq!(check(MONIT, &config), NONE);
+        assert!(check(&MONIT.replace(" -p worker", ""), &config)[0].contains("process `a`, which"));
+        assert!(check(&MONIT.replace("a/worker", "a/a"), &config)[0].contains("another pid file"));
+        assert!(check(MONIT, &[])[0].contains("has no config/bpm.yml"));
+    }
+
+    #[test]
+    fn a_file_that_bpm_refuses_is_reported_once() {
+        assert_eq!(
+            check(MONIT, &[("config/bpm.yml", "processes: {worker: {}}")]),
+            ["config/bpm.yml of job `a` has a map at /processes, where bpm needs a list"]
+        );
+    }
+}

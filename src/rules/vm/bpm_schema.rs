@@ -1,0 +1,281 @@
+//! What bpm makes of a bpm.yml: its types, and then its own validation.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::diagnostic::wording;
+use crate::yaml::{self, Node, Value};
+
+pub struct Fault {
+    /// Completes "bpm.yml …". It holds only bpm's own keys.
+    pub text: String,
+    /// What stands in the file there, to find its source by. It must not be shown.
+    pub clue: String,
+    /// Otherwise bpm goes on, and not as it was meant to.
+    pub is_fatal: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Type {
+    Text,
+    Flag,
+    Integer,
+    Unsigned,
+    TextMap,
+    List(&'static Self),
+    Object(&'static [(&'static str, Self)]),
+}
+
+const VOLUMES: Type = Type::List(&Type::Object(&[
+    ("path", Type::Text),
+    ("writable", Type::Flag),
+    ("allow_executions", Type::Flag),
+    ("mount_only", Type::Flag),
+    ("shared", Type::Flag),
+]));
+
+const LIMITS: Type = Type::Object(&[
+    ("memory", Type::Text),
+    ("open_files", Type::Unsigned),
+    ("core_file_size", Type::Unsigned),
+    ("processes", Type::Integer),
+]);
+
+const UNSAFE: Type = Type::Object(&[
+    ("privileged", Type::Flag),
+    ("host_pid_namespace", Type::Flag),
+    ("unrestricted_volumes", VOLUMES),
+]);
+
+const PROCESS: Type = Type::Object(&[
+    ("name", Type::Text),
+    ("executable", Type::Text),
+    ("workdir", Type::Text),
+    ("shutdown_signal", Type::Text),
+    ("args", Type::List(&Type::Text)),
+    ("capabilities", Type::List(&Type::Text)),
+    ("env", Type::TextMap),
+    ("ephemeral_disk", Type::Flag),
+    ("persistent_disk", Type::Flag),
+    ("hooks", Type::Object(&[("pre_start", Type::Text)])),
+    ("limits", LIMITS),
+    ("additional_volumes", VOLUMES),
+    ("unsafe", UNSAFE),
+]);
+
+const CONFIG: Type = Type::Object(&[("processes", Type::List(&PROCESS))]);
+
+/// Go's YAML takes these for a boolean even in quotes, though not "true" and "false".
+const FLAG_WORDS: [&str; 6] = ["y", "yes", "on", "n", "no", "off"];
+
+/// An unknown key that is this much like a known one is a slip.
+const ALIKE: f64 = 0.8;
+
+static MEMORY: LazyLock<Regex> =
+    LazyLock::new(|| yaml::pattern(r"(?i)^\s*\+?(\d+\.?\d*|\.\d+)(B|[KMGTPE](I?B)?)\s*$"));
+
+pub fn faults(job: &str, config: &Node) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    check_type(config, CONFIG, "", &mut faults);
+    if !faults.iter().any(|fault| fault.is_fatal) {
+        for (index, process) in config.items_of("processes").iter().enumerate() {
+            check_process(job, process, &format!("/processes/{index}"), &mut faults);
+        }
+    }
+    faults
+}
+
+impl Fault {
+    fn fatal(node: &Node, text: String) -> Self {
+        Self {
+            text,
+            clue: node.text().unwrap_or_default().into_owned(),
+            is_fatal: true,
+        }
+    }
+
+    fn harmful(node: &Node, text: String) -> Self {
+        Self {
+            is_fatal: false,
+            ..Self::fatal(node, text)
+        }
+    }
+}
+
+impl Type {
+    fn admits(self, node: &Node) -> bool {
+        match (self, &node.value) {
+            (_, Value::Null)
+            | (Self::Flag, Value::Bool(_))
+            | (Self::Integer, Value::Int(_) | Value::Float(_))
+            | (Self::Unsigned, Value::Int(0..) | Value::Float(_))
+            | (Self::List(_), Value::List(_))
+            | (Self::Object(_), Value::Map(_)) => true,
+            (Self::Text, _) => !node.is_collection(),
+            (Self::Flag, Value::Str(text)) => FLAG_WORDS.contains(&text.to_lowercase().as_str()),
+            (Self::TextMap, Value::Map(map)) => !map.values().any(Node::is_collection),
+            _ => false,
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Flag => "true or false",
+            Self::Integer => "an integer",
+            Self::Unsigned => "an integer from 0 up",
+            Self::TextMap => "a map with no list or map in it",
+            Self::List(_) => "a list",
+            Self::Object(_) => "a map",
+        }
+    }
+}
+
+fn check_type(node: &Node, wanted: Type, path: &str, faults: &mut Vec<Fault>) {
+    if !wanted.admits(node) {
+        let place = if path.is_empty() { "/" } else { path };
+        faults.push(Fault::fatal(
+            node,
+            format!(
+                "has {} at {place}, where bpm needs {}",
+                node.kind(),
+                wanted.name()
+            ),
+        ));
+    } else if let Type::List(inner) = wanted {
+        for (index, item) in node.items().iter().enumerate() {
+            check_type(item, *inner, &format!("{path}/{index}"), faults);
+        }
+    } else if let Type::Object(fields) = wanted {
+        for (name, inner) in fields {
+            match node.get(name) {
+                Some(value) => check_type(value, *inner, &format!("{path}/{name}"), faults),
+                None => faults.extend(misspelling(node, name, path)),
+            }
+        }
+    }
+}
+
+fn misspelling(map: &Node, name: &str, path: &str) -> Option<Fault> {
+    let (key, _) = map
+        .entries()
+        .find(|(key, _)| wording::likeness(&key.key_text(), name) >= ALIKE)?;
+    Some(Fault::harmful(
+        key,
+        format!("misspells {path}/{name}, and bpm ignores that key"),
+    ))
+}
+
+fn check_process(job: &str, process: &Node, path: &str, faults: &mut Vec<Fault>) {
+    for key in ["name", "executable"] {
+        if process
+            .given(key)
+            .is_none_or(|value| value.key_text().is_empty())
+        {
+            faults.push(Fault::fatal(process, format!("lacks {path}/{key}")));
+        }
+    }
+    if let Some(signal) = process.given("shutdown_signal")
+        && !["", "TERM", "INT"].contains(&&*signal.key_text())
+    {
+        faults.push(Fault::fatal(
+            signal,
+            format!("has neither TERM nor INT at {path}/shutdown_signal"),
+        ));
+    }
+    if let Some(memory) = process
+        .get("limits")
+        .and_then(|limits| limits.given("memory"))
+        && !MEMORY.is_match(&memory.key_text())
+    {
+        faults.push(Fault::fatal(
+            memory,
+            format!("has no size with a unit, such as 512M, at {path}/limits/memory"),
+        ));
+    }
+    for capability in process.items_of("capabilities") {
+        if capability.key_text().starts_with("CAP_") {
+            faults.push(Fault::harmful(
+                capability,
+                format!("has a name with `CAP_` in {path}/capabilities, and bpm adds that again"),
+            ));
+        }
+    }
+    for (index, volume) in process.items_of("additional_volumes").iter().enumerate() {
+        let place = volume.given("path").unwrap_or(volume);
+        if let Some(why) = volume_fault(job, place.as_str().unwrap_or_default()) {
+            faults.push(Fault::fatal(
+                place,
+                format!("has a path at {path}/additional_volumes/{index} that {why}"),
+            ));
+        }
+    }
+}
+
+fn volume_fault(job: &str, path: &str) -> Option<&'static str> {
+    let Some(below) = path.strip_prefix("/var/vcap/") else {
+        return Some("is not below /var/vcap");
+    };
+    if below.split('/').any(|step| matches!(step, "" | "." | "..")) {
+        return Some("has a final or doubled slash, or `.` or `..`");
+    }
+    match below.split_once('/') {
+        Some(("data" | "store", rest)) if rest == job => {
+            Some("bpm keeps for `ephemeral_disk` and `persistent_disk`")
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_support::parse;
+
+    fn texts(keys: &str) -> Vec<String> {
+        let config = parse(&format!("processes: [{{name: a, executable: /a, {keys}}}]"));
+        faults("web", &config)
+            .into_iter()
+            .map(|fault| fault.text)
+            .collect()
+    }
+
+    #[test]
+    fn what_bpm_takes_is_no_fault() {
+        let keys = "args: [1, true], env: {A: 1, B: null}, ephemeral_disk: 'yes', hooks: null, comment: a, \
+                    limits: {memory: 1.5gib, processes: -1}, shutdown_signal: INT, \
+                    additional_volumes: [{path: /var/vcap/data/web/tmp}], \
+                    unsafe: {unrestricted_volumes: [{path: /etc/*/}]}";
+        assert_eq!(texts(keys), [""; 0]);
+    }
+
+    #[test]
+    fn each_refusal_names_its_place() {
+        for (keys, expected) in [
+            ("args: -v", "a string at /processes/0/args"),
+            ("env: {A: [1]}", "at /processes/0/env"),
+            ("persistent_disk: 'true'", "needs true or false"),
+            ("limits: {open_files: -1}", "from 0 up"),
+            ("limits: {memory: 1024}", "with a unit"),
+            ("shutdown_signal: SIGTERM", "neither TERM nor INT"),
+            ("capabilities: [CAP_NET_ADMIN]", "adds that again"),
+            (
+                "persistant_disk: true",
+                "misspells /processes/0/persistent_disk",
+            ),
+            ("additional_volumes: [{path: /var/vcap}]", "not below"),
+            (
+                "additional_volumes: [{path: /var/vcap/a/}]",
+                "final or doubled",
+            ),
+            (
+                "additional_volumes: [{path: /var/vcap/store/web}]",
+                "bpm keeps",
+            ),
+            ("}, {name: b", "lacks /processes/1/executable"),
+        ] {
+            assert!(texts(keys).concat().contains(expected), "{keys}");
+        }
+    }
+}
