@@ -121,6 +121,8 @@ rules! {
         "Kubernetes takes a property otherwise than it seems to be meant"
     UnknownIniKey "unknown-ini-key" Warning
         "No reader of the cloud knows this section or key of `cloud-config`"
+    AbsentPath "absent-path" Warning
+        "A path leads into a job or a package that is not on the VM"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
     MisspeltVariable "misspelt-variable" Warning

@@ -127,6 +127,7 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Output, ANY,        run::<rendered::invalid_syntax::InvalidSyntax>),
     (Output, ANY,        run::<vm::monit_names::MonitNames>),
     (Output, ANY,        run::<vm::bpm::Bpm>),
+    (Output, ANY,        run::<vm::absent_path::AbsentPath>),
 ];
 
 /// The rules that need no template to run.

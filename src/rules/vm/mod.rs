@@ -1,5 +1,6 @@
 //! What renders well, and then fails on the VM.
 
+pub mod absent_path;
 pub mod bpm;
 mod bpm_schema;
 mod cycle;

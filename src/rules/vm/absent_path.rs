@@ -1,0 +1,287 @@
+//! Programs and values with a path into a job or a package that the group lacks.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::bosh::plan::PlannedGroup;
+use crate::bosh::release::Job;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
+use crate::rules::walk::{BPM_CONFIG, Check, FileVisit, VmVisit};
+use crate::yaml;
+
+#[derive(Default)]
+pub struct AbsentPath;
+
+static PATH: LazyLock<Regex> =
+    LazyLock::new(|| yaml::pattern(r"^/var/vcap/(jobs|packages)/([\w.+-]+)(?:/(\S*))?$"));
+
+/// A line that runs a program whatever happens: it is not indented, and has no fallback.
+static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+    yaml::pattern(
+        r#"(?m)^(?:(?:exec|source|\.) +)?"?(/var/vcap/(?:jobs|packages)/[\w./+-]+)"?(?: [^|\n]*)?$"#,
+    )
+});
+
+/// The scripts that the agent runs on every deploy, or for an errand.
+const HOOKS: [&str; 4] = [
+    "bin/pre-start",
+    "bin/post-start",
+    "bin/post-deploy",
+    "bin/run",
+];
+
+impl Check for AbsentPath {
+    fn visit_vm(&mut self, _: &Subject<'_>, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let Some(installed) = Installed::on(vm.group) else {
+            return;
+        };
+        let mut programs = Vec::new();
+        for &file in &vm.files {
+            programs.extend(programs_of(file).into_iter().map(|path| (file, path)));
+        }
+        let mut in_scripts = Vec::new();
+        for &file in vm.files.iter().filter(|file| is_run(file, &programs)) {
+            in_scripts.extend(commands_of(file).map(|path| (file, path)));
+        }
+        for (file, path) in programs.into_iter().chain(in_scripts) {
+            findings.extend(installed.fault_of_program(file, path));
+        }
+        for files in vm
+            .files
+            .chunk_by(|a, b| a.planned.identity == b.planned.identity)
+        {
+            for value in files[0].values.iter().filter(|value| value.spec.is_some()) {
+                if let Some((kind, name)) = installed.lack_of(value.text())
+                    && let Some(file) = files.iter().find(|file| file.text.contains(value.text()))
+                {
+                    let message = format!(
+                        "{} leads into the {kind} {}, which is not on the VM",
+                        value.phrase(),
+                        file.shown(name)
+                    );
+                    findings.push(
+                        file.finding_at(value, Rule::AbsentPath, message)
+                            .with_help(remedy(kind)),
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// What monit or bpm starts by this file.
+fn programs_of<'a>(file: &'a FileVisit<'a>) -> Vec<&'a str> {
+    let mut programs = Vec::new();
+    for service in file.services() {
+        let commands = service.other_commands.iter().chain([&service.start]);
+        programs.extend(commands.filter_map(|words| Some(words.first()?.as_str())));
+    }
+    if file.template.destination == BPM_CONFIG
+        && let Some(config) = file.tree()
+        && file
+            .spec
+            .templates
+            .iter()
+            .any(|template| template.mentions("bin/bpm"))
+    {
+        for process in config.items_of("processes") {
+            let hook = process
+                .get("hooks")
+                .and_then(|hooks| hooks.get("pre_start"));
+            programs.extend(
+                process
+                    .get("executable")
+                    .into_iter()
+                    .chain(hook)
+                    .filter_map(|path| path.as_str()),
+            );
+        }
+    }
+    programs
+}
+
+fn is_run(file: &FileVisit<'_>, programs: &[(&FileVisit<'_>, &str)]) -> bool {
+    let destination = file.template.destination.as_str();
+    let path = format!("/var/vcap/jobs/{}/{destination}", file.spec.name);
+    file.is_shell()
+        && (HOOKS.contains(&destination) || programs.iter().any(|(_, program)| *program == path))
+}
+
+/// Those before the script's first `exit`, and outside any block that is not indented.
+fn commands_of<'a>(file: &'a FileVisit<'a>) -> impl Iterator<Item = &'a str> {
+    static BLOCK: LazyLock<Regex> =
+        LazyLock::new(|| yaml::pattern(r"(?m)\bexit\b|<<|(?:then|do|\{|\\)\n\S"));
+    let end = BLOCK
+        .find(&file.text)
+        .map_or(file.text.len(), |found| found.start());
+    COMMAND
+        .captures_iter(&file.text[..end])
+        .filter_map(|found| Some(found.get(1)?.as_str()))
+}
+
+struct Installed<'a> {
+    jobs: Vec<&'a Job>,
+    packages: HashSet<&'a str>,
+}
+
+impl<'a> Installed<'a> {
+    /// None unless the spec of every job is at hand.
+    fn on(group: &'a PlannedGroup) -> Option<Self> {
+        if !group.unknowns.is_empty() || group.group.is_cloud_provider {
+            return None;
+        }
+        let mut installed = Self {
+            jobs: Vec::new(),
+            packages: HashSet::new(),
+        };
+        for planned in &group.jobs {
+            let job = planned.job()?;
+            installed.jobs.push(job);
+            installed.packages.extend(
+                job.spec
+                    .items_of("packages")
+                    .iter()
+                    .filter_map(|name| name.as_str()),
+            );
+        }
+        Some(installed)
+    }
+
+    /// As in ("package", "ruby").
+    fn lack_of<'p>(&self, path: &'p str) -> Option<(&'static str, &'p str)> {
+        let parts = PATH.captures(path)?;
+        let name = parts.get(2)?.as_str();
+        match &parts[1] {
+            _ if super::is_usually_an_addon(name) => None,
+            "jobs" if !self.jobs.iter().any(|job| job.name == name) => Some(("job", name)),
+            "packages" if !self.packages.contains(name) => Some(("package", name)),
+            _ => None,
+        }
+    }
+
+    fn fault_of_program(&self, file: &FileVisit<'_>, path: &str) -> Option<Diagnostic> {
+        if let Some((kind, name)) = self.lack_of(path) {
+            let message = format!(
+                "{} runs a program of the {kind} {}, which is not on the VM",
+                file.title(),
+                file.shown(name)
+            );
+            return Some(
+                file.finding_on(&format!("/{kind}s/{name}"), Rule::AbsentPath, message)
+                    .with_help(remedy(kind)),
+            );
+        }
+        if file.is_shell() {
+            return None;
+        }
+        let (name, destination) = path.strip_prefix("/var/vcap/jobs/")?.split_once('/')?;
+        let job = self.jobs.iter().find(|job| job.name == name)?;
+        let exists = job
+            .templates
+            .iter()
+            .any(|template| template.destination == destination);
+        let why = match (exists, destination.starts_with("bin/")) {
+            (true, false) => "but only a file below bin/ can be run",
+            (false, true) => "which that job does not have",
+            _ => return None,
+        };
+        let message = format!(
+            "{} runs {} of job `{}`, {why}",
+            file.title(),
+            file.shown(destination),
+            job.name
+        );
+        Some(
+            file.finding_on(destination, Rule::AbsentPath, message)
+                .with_help("compare the path with the `templates` of the job's spec"),
+        )
+    }
+}
+
+fn remedy(kind: &str) -> &'static str {
+    match kind {
+        "job" => "add the job to the group, or pass the runtime config that adds it",
+        _ => "add a job that has it under `packages`, or correct the path",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, SampleJob, on_a_vm};
+
+    const OTHER: SampleJob<'_> = SampleJob {
+        name: "b",
+        spec: "packages: [ruby]",
+        monit: "",
+        files: &[("bin/ctl", ""), ("ctl", "")],
+        properties: "",
+    };
+
+    fn check(job: SampleJob<'_>) -> String {
+        on_a_vm("absent-path", "", &[SampleJob { name: "a", ..job }, OTHER]).concat()
+    }
+
+    fn started(path: &str) -> String {
+        let monit = &format!("check process a start program \"/var/vcap/{path} start\"");
+        check(SampleJob {
+            monit,
+            ..SampleJob::default()
+        })
+    }
+
+    #[test]
+    fn a_program_must_be_on_the_vm() {
+        for path in [
+            "jobs/b/bin/ctl",
+            "packages/ruby/bin/ruby",
+            "jobs/b/packages/ruby/x",
+            "jobs/bosh-dns/bin/wait",
+        ] {
+            assert_eq!(started(path), "");
+        }
+        assert!(started("jobs/bpm/bin/bpm").contains("the job `bpm`"));
+        assert!(started("packages/go/bin/go").contains("the package `go`"));
+        assert!(started("jobs/b/ctl").contains("only a file below bin/"));
+        assert!(started("jobs/b/bin/clt").contains("does not have"));
+    }
+
+    #[test]
+    fn a_script_counts_only_where_it_surely_runs_the_program() {
+        for (script, is_found) in [
+            ("exec /var/vcap/packages/go/bin/go run", true),
+            ("if true; then\n  /var/vcap/packages/go/bin/go\nfi", false),
+            ("if true; then\n/var/vcap/packages/go/bin/go\nfi", false),
+            ("/var/vcap/packages/go/bin/go || true", false),
+            ("export PATH=/var/vcap/packages/go/bin:$PATH", false),
+        ] {
+            let files = &[("bin/pre-start", script)];
+            assert_eq!(
+                !check(SampleJob {
+                    files,
+                    ..SampleJob::default()
+                })
+                .is_empty(),
+                is_found,
+                "{script}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_value_counts_if_a_file_holds_it() {
+        let job = SampleJob {
+            spec: "properties: {dir: {}}",
+            properties: "dir: /var/vcap/packages/((secret))/x",
+            ..SampleJob::named("a")
+        };
+        assert_eq!(on_a_vm("absent-path", "", &[job]), NONE);
+        let files = &[("conf", "{{ p('dir') }}")];
+        assert_eq!(
+            check(SampleJob { files, ..job }),
+            "`dir` leads into the package `***`, which is not on the VM"
+        );
+    }
+}
