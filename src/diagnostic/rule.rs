@@ -123,6 +123,8 @@ rules! {
         "No reader of the cloud knows this section or key of `cloud-config`"
     AbsentPath "absent-path" Warning
         "A path leads into a job or a package that is not on the VM"
+    StoreWithoutDisk "store-without-disk" Warning
+        "A job keeps data under /var/vcap/store, and its group has no persistent disk"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
     MisspeltVariable "misspelt-variable" Warning

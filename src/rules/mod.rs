@@ -128,6 +128,7 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Output, ANY,        run::<vm::monit_names::MonitNames>),
     (Output, ANY,        run::<vm::bpm::Bpm>),
     (Output, ANY,        run::<vm::absent_path::AbsentPath>),
+    (Output, ANY,        run::<vm::store_without_disk::StoreWithoutDisk>),
 ];
 
 /// The rules that need no template to run.

@@ -5,6 +5,7 @@ pub mod bpm;
 mod bpm_schema;
 mod cycle;
 pub mod monit_names;
+pub mod store_without_disk;
 
 use crate::diagnostic::{Diagnostic, Severity};
 
