@@ -95,6 +95,8 @@ rules! {
         "The services of a VM clash, or one cannot start"
     BpmInvalid "bpm-invalid" Error
         "bpm refuses a job's bpm.yml, or lacks the process that monit starts"
+    DnsAliasInvalid "dns-alias-invalid" Error
+        "bosh-dns refuses an alias file, or an alias leads nowhere"
     DuplicateKey "duplicate-key" Warning
         "A key is given twice, and the first is dropped"
     IgnoredText "ignored-text" Warning

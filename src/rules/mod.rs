@@ -129,6 +129,7 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Output, ANY,        run::<vm::bpm::Bpm>),
     (Output, ANY,        run::<vm::absent_path::AbsentPath>),
     (Output, ANY,        run::<vm::store_without_disk::StoreWithoutDisk>),
+    (Output, DIRECTOR,   run::<vm::dns_aliases::DnsAliases>),
 ];
 
 /// The rules that need no template to run.

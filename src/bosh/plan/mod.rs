@@ -26,7 +26,7 @@ use indexmap::IndexMap;
 
 pub use create_env::has_dynamic_address;
 pub use derived::COMPUTED;
-pub use jobs::all_entries;
+pub use jobs::{all_entries, unknown_structure};
 pub use joins::{may_be_joined, needed_for};
 pub use links::entry::{is_manual as is_manual_link, is_shared as is_shared_link};
 pub use links::{VariableLink, declared_by as provided_links, unknown_link};

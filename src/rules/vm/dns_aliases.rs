@@ -1,0 +1,206 @@
+//! Alias files that stop bosh-dns, and aliases that resolve to nothing.
+
+use super::{as_warning, cycle};
+use crate::bosh::manifest::{Deployment, Group, Name};
+use crate::bosh::plan;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
+use crate::rules::walk::{Check, DNS_ALIASES, FileVisit, VmVisit};
+use crate::yaml::Node;
+
+#[derive(Default)]
+pub struct DnsAliases;
+
+impl Check for DnsAliases {
+    fn visit_vm(
+        &mut self,
+        subject: &Subject<'_>,
+        vm: &VmVisit<'_>,
+        findings: &mut Vec<Diagnostic>,
+    ) {
+        let mut graph = cycle::Graph::new();
+        for file in vm.files_at(DNS_ALIASES) {
+            if let Some(fault) = shape_fault(file) {
+                findings.push(refusal(file, "", fault));
+                continue;
+            }
+            for (name, targets) in file.tree().into_iter().flat_map(Node::entries) {
+                let targets: Vec<String> = targets.items().iter().map(domain).collect();
+                findings.extend(dead_alias(&subject.world.deployment, file, &targets));
+                graph.entry(domain(name)).or_insert(targets);
+            }
+        }
+        if let Some(name) = cycle::find(&graph)
+            && let Some(file) = vm
+                .files_at(DNS_ALIASES)
+                .find(|file| file.text.to_lowercase().contains(name))
+        {
+            findings.push(refusal(
+                file,
+                name,
+                "has an alias that leads back to itself",
+            ));
+        }
+    }
+}
+
+fn domain(name: &Node) -> String {
+    name.key_text()
+        .to_lowercase()
+        .trim_end_matches('.')
+        .to_owned()
+}
+
+fn refusal(file: &FileVisit<'_>, clue: &str, fault: &str) -> Diagnostic {
+    let message = format!("{} {fault}, so bosh-dns does not start", file.title());
+    file.finding_on(clue, Rule::DnsAliasInvalid, message)
+        .with_help(
+            "it must be a JSON object that gives each name a list of other names or addresses",
+        )
+}
+
+fn shape_fault(file: &FileVisit<'_>) -> Option<&'static str> {
+    if file.text.trim().is_empty() {
+        return Some("is empty");
+    }
+    let Some(aliases) = file.tree() else {
+        // Any other file that does not parse is `output-invalid`.
+        return (*file.content == *file.template.content).then_some("is not JSON");
+    };
+    if !aliases.is_null() && aliases.as_map().is_none() {
+        return Some("is no object");
+    }
+    for (name, targets) in aliases.entries() {
+        if name.key_text().is_empty() {
+            return Some("has an empty name");
+        }
+        let is_list = targets.is_null() || targets.as_list().is_some();
+        if !is_list
+            || targets
+                .items()
+                .iter()
+                .any(|target| !target.is_null() && target.as_str().is_none())
+        {
+            return Some("has an alias whose targets are no list of strings");
+        }
+    }
+    None
+}
+
+/// Manifests list targets for groups that an ops file may add, so one live target is enough.
+fn dead_alias(
+    deployment: &Deployment,
+    file: &FileVisit<'_>,
+    targets: &[String],
+) -> Option<Diagnostic> {
+    let mut lacks = Vec::new();
+    for target in targets {
+        lacks.push(lack_of(deployment, target)?);
+    }
+    let (kind, label) = *lacks.first()?;
+    // The template may have turned `_` into `-`.
+    let written = file
+        .values
+        .iter()
+        .map(|value| value.text())
+        .find(|text| text.to_lowercase().replace('_', "-") == label);
+    let name = written.unwrap_or(label);
+    let message = format!(
+        "a DNS alias resolves to nothing, since its target has the {kind} {}, which {}",
+        file.shown(name),
+        if kind == "network" {
+            "its group is not on"
+        } else {
+            "the deployment lacks"
+        }
+    );
+    Some(
+        as_warning(file.finding_on(name, Rule::DnsAliasInvalid, message))
+            .with_help("correct the target, or remove the alias"),
+    )
+}
+
+/// What is missing for `QUERY.GROUP.NETWORK.DEPLOYMENT.bosh`, if that is in this deployment.
+fn lack_of<'t>(deployment: &Deployment, target: &'t str) -> Option<(&'static str, &'t str)> {
+    let labels: Vec<&str> = target.split('.').collect();
+    let [_, group, network, own, "bosh"] = labels[..] else {
+        return None;
+    };
+    let is_open = !plan::unknown_structure(deployment).is_empty()
+        || deployment
+            .groups
+            .iter()
+            .any(|group| !group.unknowns().is_empty());
+    if is_open
+        || !deployment.name.is_known()
+        || !is_label_of(own, &deployment.name)
+        || group.contains('*')
+    {
+        return None;
+    }
+    match deployment
+        .groups
+        .iter()
+        .find(|one| is_label_of(group, &one.name))
+    {
+        None => Some(("instance group", group)),
+        Some(found) if !is_on(found, network) => Some(("network", network)),
+        Some(_) => None,
+    }
+}
+
+fn is_on(group: &Group, network: &str) -> bool {
+    network.contains('*')
+        || group
+            .networks
+            .iter()
+            .any(|entry| entry.node.is_null() || is_label_of(network, &entry.name))
+}
+
+fn is_label_of(label: &str, name: &Name) -> bool {
+    label == name.dns_label() || label.eq_ignore_ascii_case(name.as_str())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{SampleJob, on_a_vm};
+
+    fn check(json: &str) -> String {
+        let job = SampleJob {
+            files: &[("dns/aliases.json", json)],
+            ..SampleJob::named("a")
+        };
+        on_a_vm("dns-alias-invalid", "networks: [{name: my_net}]", &[job]).concat()
+    }
+
+    #[test]
+    fn bosh_dns_wants_lists_of_names_and_no_loop() {
+        for (json, expected) in [
+            ("", "is empty"),
+            ("{,}", "is not JSON"),
+            ("[]", "is no object"),
+            (r#"{"": []}"#, "an empty name"),
+            (r#"{"a": "b"}"#, "no list of strings"),
+            (r#"{"a": ["B."], "b": ["a"]}"#, "back to itself"),
+        ] {
+            assert!(check(json).contains(expected), "{json}");
+        }
+        assert_eq!(check(r#"{"a": ["b"], "b": ["10.0.0.1"], "c": []}"#), "");
+    }
+
+    #[test]
+    fn an_alias_needs_one_live_target() {
+        assert!(check(r#"{"a": ["*.db.my-net.shop.bosh"]}"#).contains("instance group `db`"));
+        assert!(check(r#"{"a": ["*.web.other.shop.bosh"]}"#).contains("network `other`"));
+        for live in [
+            "q-s0.web.my-net.shop.bosh",
+            "*.db.my-net.elsewhere.bosh",
+            "*.*.*.shop.bosh",
+        ] {
+            assert_eq!(
+                check(&format!(r#"{{"a": ["*.db.my-net.shop.bosh", "{live}"]}}"#)),
+                ""
+            );
+        }
+    }
+}
