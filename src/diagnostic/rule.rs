@@ -127,6 +127,8 @@ rules! {
         "A path leads into a job or a package that is not on the VM"
     StoreWithoutDisk "store-without-disk" Warning
         "A job keeps data under /var/vcap/store, and its group has no persistent disk"
+    UnescapedValue "unescaped-value" Warning
+        "A value breaks out of its place in a shell script or a URL"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
     MisspeltVariable "misspelt-variable" Warning

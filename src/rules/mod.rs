@@ -14,6 +14,7 @@ mod testing;
 mod variables;
 mod vm;
 mod walk;
+mod words;
 
 use rayon::prelude::*;
 
@@ -130,6 +131,8 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Output, ANY,        run::<vm::absent_path::AbsentPath>),
     (Output, ANY,        run::<vm::store_without_disk::StoreWithoutDisk>),
     (Output, DIRECTOR,   run::<vm::dns_aliases::DnsAliases>),
+    (Output, ANY,        run::<vm::unescaped_in_shell::UnescapedInShell>),
+    (Output, ANY,        run::<vm::unescaped_in_url::UnescapedInUrl>),
 ];
 
 /// The rules that need no template to run.

@@ -4,5 +4,6 @@ pub mod escape;
 pub mod gcfg;
 pub mod monit;
 pub mod read_back;
+pub mod shell;
 #[cfg(test)]
 mod tests;

@@ -7,6 +7,8 @@ mod cycle;
 pub mod dns_aliases;
 pub mod monit_names;
 pub mod store_without_disk;
+pub mod unescaped_in_shell;
+pub mod unescaped_in_url;
 
 use crate::diagnostic::{Diagnostic, Severity};
 
