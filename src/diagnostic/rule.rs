@@ -129,6 +129,8 @@ rules! {
         "A job keeps data under /var/vcap/store, and its group has no persistent disk"
     UnescapedValue "unescaped-value" Warning
         "A value breaks out of its place in a shell script or a URL"
+    PemDamaged "pem-damaged" Warning
+        "A certificate or a key is glued to other text, cut short, or has lost its line breaks"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
     MisspeltVariable "misspelt-variable" Warning

@@ -133,6 +133,7 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Output, DIRECTOR,   run::<vm::dns_aliases::DnsAliases>),
     (Output, ANY,        run::<vm::unescaped_in_shell::UnescapedInShell>),
     (Output, ANY,        run::<vm::unescaped_in_url::UnescapedInUrl>),
+    (Output, ANY,        run::<vm::damaged_pem::DamagedPem>),
 ];
 
 /// The rules that need no template to run.

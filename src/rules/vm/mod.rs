@@ -4,6 +4,7 @@ pub mod absent_path;
 pub mod bpm;
 mod bpm_schema;
 mod cycle;
+pub mod damaged_pem;
 pub mod dns_aliases;
 pub mod monit_names;
 pub mod store_without_disk;
