@@ -131,6 +131,8 @@ rules! {
         "A value breaks out of its place in a shell script or a URL"
     PemDamaged "pem-damaged" Warning
         "A certificate or a key is glued to other text, cut short, or has lost its line breaks"
+    CertificateUnfit "certificate-unfit" Warning
+        "A certificate cannot do what its property is for"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
     MisspeltVariable "misspelt-variable" Warning

@@ -2,6 +2,7 @@
 //!
 //! To add one, implement [`Check`](walk::Check) in a new file and list it in [`RULES`].
 
+mod certificates;
 mod create_env;
 mod links;
 mod manifest;
@@ -134,6 +135,9 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Output, ANY,        run::<vm::unescaped_in_shell::UnescapedInShell>),
     (Output, ANY,        run::<vm::unescaped_in_url::UnescapedInUrl>),
     (Output, ANY,        run::<vm::damaged_pem::DamagedPem>),
+    (Lint,   ANY,        run::<certificates::foreign_key::ForeignKey>),
+    (Lint,   ANY,        run::<certificates::wrong_authority::WrongAuthority>),
+    (Lint,   ANY,        run::<certificates::wrong_usage::WrongUsage>),
 ];
 
 /// The rules that need no template to run.

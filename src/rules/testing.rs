@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
@@ -133,4 +134,29 @@ impl<'a> SampleJob<'a> {
             ..Self::default()
         }
     }
+}
+
+/// The messages of one rule on a job that gets `properties`, first from these declarations alone,
+/// and then from the values that a store generates for them.
+pub fn with_certificates(rule: &str, properties: &str) -> [String; 2] {
+    const VARIABLES: &str = "
+variables:
+- {name: ca, type: certificate, options: {is_ca: true, common_name: ca, key_length: 2048}}
+- {name: other_ca, type: certificate, options: {is_ca: true, common_name: ca, key_length: 2048}}
+- {name: web, type: certificate, options: {ca: ca, alternative_names: [web], key_length: 2048}}
+- {name: bare, type: certificate, options: {ca: ca, common_name: a.example, key_length: 2048}}
+- {name: user, type: certificate,
+   options: {ca: ca, common_name: u, extended_key_usage: [client_auth], key_length: 2048}}";
+    static VALUES: LazyLock<String> = LazyLock::new(|| {
+        let folder = Folder::new();
+        let store = folder.path("store.yml");
+        crate::interpolate(&Inputs::from_text("m.yml", VARIABLES).vars_store(&store)).unwrap();
+        std::fs::read_to_string(store).unwrap()
+    });
+    let folder = Folder::new();
+    let spec = "properties: {tls: {}, signed.cert: {}, signed.key: {}, signed.ca: {description: The CA that signed the certificate}}";
+    folder.job("j", spec, &[]);
+    let inputs = folder.inputs(&(with_job(&format!("properties: {{{properties}}}")) + VARIABLES));
+    let with_values = inputs.clone().vars_file(folder.write("vars.yml", &VALUES));
+    [inputs, with_values].map(|inputs| messages(rule, &inputs).concat())
 }

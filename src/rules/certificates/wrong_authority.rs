@@ -1,0 +1,109 @@
+//! A leaf that is given as a CA, and a CA that did not sign the certificate beside it.
+
+use super::slots::{self, Slot};
+use super::traits::Traits;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::walk::{Check, JobVisit};
+use crate::rules::words::Words;
+
+#[derive(Default)]
+pub struct WrongAuthority;
+
+impl Check for WrongAuthority {
+    fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let slots = slots::of(job);
+        for ca in slots
+            .iter()
+            .filter(|slot| slot.is_for_a_ca() && !slot.certificates().is_empty())
+        {
+            if ca
+                .certificates()
+                .iter()
+                .all(|one| !one.is_ca && !one.is_self_signed())
+            {
+                let message = format!(
+                    "{} is for a CA, but gets a certificate that is none",
+                    ca.phrase()
+                );
+                findings.push(
+                    ca.finding(Rule::CertificateUnfit, message)
+                        .with_help("give the CA that signed it, as in `((NAME.ca))`"),
+                );
+                continue;
+            }
+            for other in slots
+                .iter()
+                .filter(|slot| slot.is_beside(ca) && slot.leaf(&slots).is_some())
+            {
+                if is_meant_to_sign(ca, other)
+                    && !may_have_signed(ca.certificates(), other.certificates())
+                {
+                    let message = format!("{} did not sign {}", ca.phrase(), other.phrase());
+                    findings.push(
+                        ca.finding(Rule::CertificateUnfit, message)
+                            .with_related(&other.node.span, "the certificate")
+                            .with_help("give the certificate's own CA, as in `((NAME.ca))`"),
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// The CA beside a certificate may also be there to verify the other end.
+fn is_meant_to_sign(ca: &Slot<'_>, certificate: &Slot<'_>) -> bool {
+    let is_of_one_value = ca.variable.is_some() && ca.variable == certificate.variable;
+    is_of_one_value || !Words::of(ca.description).has(PEER)
+}
+
+const PEER: &[&str] = &[
+    "verify",
+    "verifies",
+    "verifying",
+    "verification",
+    "validate",
+    "validating",
+    "trust",
+    "trusted",
+    "peer",
+    "peers",
+];
+
+fn may_have_signed(authorities: &[Traits], chain: &[Traits]) -> bool {
+    let mut issuers = chain.iter().flat_map(|link| &link.issuers);
+    issuers.any(|issuer| {
+        authorities
+            .iter()
+            .any(|ca| ca.subject.is(issuer) != Some(false))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::with_certificates;
+
+    fn check(ca: &str) -> [String; 2] {
+        let properties = format!(
+            "signed: {{ca: (({ca})), cert: ((web.certificate)), key: ((web.private_key))}}"
+        );
+        with_certificates("certificate-unfit", &properties)
+    }
+
+    #[test]
+    fn the_signer_passes_by_either_name() {
+        assert_eq!(check("web.ca"), ["", ""]);
+        assert_eq!(check("ca.certificate"), ["", ""]);
+    }
+
+    #[test]
+    fn a_leaf_or_another_ca_of_the_same_name_does_not() {
+        assert_eq!(
+            check("web.certificate"),
+            ["`signed.ca` is for a CA, but gets a certificate that is none"; 2]
+        );
+        assert_eq!(
+            check("other_ca.ca"),
+            ["`signed.ca` did not sign `signed.cert`"; 2]
+        );
+    }
+}
