@@ -133,6 +133,10 @@ rules! {
         "A certificate or a key is glued to other text, cut short, or has lost its line breaks"
     CertificateUnfit "certificate-unfit" Warning
         "A certificate cannot do what its property is for"
+    TextForBoolean "text-for-boolean" Warning
+        "A template takes the text of a false value for true"
+    MalformedValue "malformed-value" Warning
+        "A value is not the port, address, CIDR block or URL that its property is for"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
     MisspeltVariable "misspelt-variable" Warning

@@ -138,6 +138,8 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Lint,   ANY,        run::<certificates::foreign_key::ForeignKey>),
     (Lint,   ANY,        run::<certificates::wrong_authority::WrongAuthority>),
     (Lint,   ANY,        run::<certificates::wrong_usage::WrongUsage>),
+    (Lint,   ANY,        run::<properties::text_for_boolean::TextForBoolean>),
+    (Lint,   ANY,        run::<properties::malformed::Malformed>),
 ];
 
 /// The rules that need no template to run.

@@ -3,8 +3,10 @@
 pub mod dotted_key;
 pub mod free_ini;
 pub mod hidden;
+pub mod malformed;
 pub mod renamed;
 pub mod retyped;
 pub mod schema;
 mod strays;
+pub mod text_for_boolean;
 pub mod undeclared;
