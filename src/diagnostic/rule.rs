@@ -137,6 +137,10 @@ rules! {
         "A template takes the text of a false value for true"
     MalformedValue "malformed-value" Warning
         "A value is not the port, address, CIDR block or URL that its property is for"
+    PortConflict "port-conflict" Warning
+        "Two jobs of one group listen on one port"
+    UnreservedAddress "unreserved-address" Warning
+        "A subnet offers addresses that AWS keeps for itself"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
     MisspeltVariable "misspelt-variable" Warning

@@ -140,6 +140,8 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Lint,   ANY,        run::<certificates::wrong_usage::WrongUsage>),
     (Lint,   ANY,        run::<properties::text_for_boolean::TextForBoolean>),
     (Lint,   ANY,        run::<properties::malformed::Malformed>),
+    (Output, ANY,        run::<vm::port_conflict::PortConflict>),
+    (Lint,   DIRECTOR,   run::<networks::aws_addresses::AwsAddresses>),
 ];
 
 /// The rules that need no template to run.

@@ -1,5 +1,6 @@
 //! Networks, addresses, and what the manifest takes from the cloud config.
 
+pub mod aws_addresses;
 pub mod cloud_config_mismatch;
 pub mod compilation;
 pub mod default_network;

@@ -7,6 +7,7 @@ mod cycle;
 pub mod damaged_pem;
 pub mod dns_aliases;
 pub mod monit_names;
+pub mod port_conflict;
 pub mod store_without_disk;
 pub mod unescaped_in_shell;
 pub mod unescaped_in_url;
