@@ -110,10 +110,16 @@ impl Traits {
             .filter_map(Node::as_str)
             .collect();
         let names = options.given("alternative_names");
+        // With no usage to go by, an empty list of names counts as a choice.
+        let common_name = options
+            .get("common_name")
+            .map(Node::key_text)
+            .unwrap_or_default();
+        let is_for_a_host = names.is_none() && common_name.contains('.');
         Some(Self {
             is_ca: options.get("is_ca").and_then(Node::as_bool) == Some(true),
             serves_clients: usages.contains(&"client_auth"),
-            serves_servers: usages.is_empty() || usages.contains(&"server_auth"),
+            serves_servers: usages.contains(&"server_auth") || (usages.is_empty() && is_for_a_host),
             has_usages: !usages.is_empty(),
             has_alternative_names: names
                 .is_some_and(|names| names.is_unknown() || !names.items().is_empty())

@@ -153,7 +153,7 @@ mod tests {
         for properties in [
             "port: -1",
             "report: 70000",
-            "pool: [10.0.0.1, '::/0', auto]",
+            "pool: [10.0.0.1, 'fd00::/8', auto]",
             "bind: localhost",
             "login: ((url))/x",
             "login: ''",
