@@ -62,6 +62,7 @@ pub fn run(
         let findings = lint.findings;
         checked.push(Checked { planned, findings });
     }
+    pipeline::fixes::withdraw_uncertain(&stages, &mut checked);
     let acceptance = pipeline::accept(project, &mut checked, baseline);
     for error in acceptance.errors {
         match error.kind() {

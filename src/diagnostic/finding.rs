@@ -4,6 +4,7 @@ use std::fmt;
 
 use indexmap::IndexSet;
 
+use super::Fix;
 use super::{JobRef, Rule, Severity, Topic, wording};
 use crate::base::source::Span;
 
@@ -19,6 +20,7 @@ struct Finding {
     span: Span,
     related: Vec<Related>,
     help: Option<String>,
+    fix: Option<Fix>,
     property: Option<String>,
     topic: Option<Topic>,
     jobs: IndexSet<JobRef>,
@@ -53,6 +55,11 @@ impl Diagnostic {
     /// What to do about it.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
+    }
+
+    /// What `validate --fix` would do about it, if there is one certain remedy.
+    pub fn fix_title(&self) -> Option<&str> {
+        Some(&self.0.fix.as_ref()?.title)
     }
 
     /// The dotted name of the job property concerned.
@@ -99,6 +106,10 @@ impl Diagnostic {
         &self.0.related
     }
 
+    pub(crate) fn fix(&self) -> Option<&Fix> {
+        self.0.fix.as_ref()
+    }
+
     pub(crate) fn topic(&self) -> Option<&Topic> {
         self.0.topic.as_ref()
     }
@@ -132,6 +143,7 @@ impl Diagnostic {
             span: span.clone(),
             related: Vec::new(),
             help: None,
+            fix: None,
             property: None,
             topic: None,
             jobs: IndexSet::new(),
@@ -182,6 +194,15 @@ impl Diagnostic {
             });
         }
         self
+    }
+
+    pub(crate) fn with_fix(mut self, fix: Option<Fix>) -> Self {
+        self.0.fix = fix;
+        self
+    }
+
+    pub(crate) fn withdraw_fix(&mut self) {
+        self.0.fix = None;
     }
 
     pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
@@ -246,6 +267,10 @@ impl Diagnostic {
 
     /// Takes in a repeat of this finding. The more severe of the two is what is shown.
     pub(crate) fn absorb(&mut self, mut repeat: Self) {
+        if self.fix_title() != repeat.fix_title() {
+            self.withdraw_fix();
+            repeat.withdraw_fix();
+        }
         if repeat.severity() < self.severity() {
             std::mem::swap(self, &mut repeat);
             std::mem::swap(&mut self.0.jobs, &mut repeat.0.jobs);

@@ -2,6 +2,7 @@
 
 mod error;
 mod finding;
+mod fix;
 mod identity;
 mod rule;
 pub mod wording;
@@ -13,6 +14,7 @@ use indexmap::map::Entry;
 
 pub use error::{Error, ErrorKind};
 pub use finding::{Diagnostic, Related};
+pub use fix::{Edit, Fix};
 pub use identity::{DeploymentId, JobId, JobRef, Key, Topic};
 pub use rule::Rule;
 

@@ -32,6 +32,34 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .filter(|best| likeness(name, best) >= 0.6)
 }
 
+/// The only known name that is a slip of the hand away from `name`: one in a short name, or two.
+pub fn sole_near_miss<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = folded(name);
+    let most = match typed.len() {
+        0..=2 => 0,
+        3..=9 => 1,
+        _ => 2,
+    };
+    let mut found = None;
+    for candidate in known {
+        let other = folded(candidate);
+        // `key_2` is a sibling of `key_1`.
+        let is_numbered = typed != other
+            && typed.replace(char::is_numeric, "") == other.replace(char::is_numeric, "");
+        if typed.len().abs_diff(other.len()) <= most
+            && typed.len() <= LONGEST_NAME
+            && !is_numbered
+            && strsim::osa_distance(&typed, &other) <= most
+            && found
+                .replace(candidate)
+                .is_some_and(|earlier| earlier != candidate)
+        {
+            return None;
+        }
+    }
+    found
+}
+
 /// The known names, most like `name` first.
 pub fn by_likeness<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let mut scored: Vec<(f64, &str)> = known

@@ -7,6 +7,7 @@ mod baseline;
 mod evaluation;
 mod failures;
 mod fetching;
+pub mod fixes;
 mod keys;
 mod load;
 mod needs;

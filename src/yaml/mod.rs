@@ -2,6 +2,7 @@
 
 mod deserialize;
 mod documents;
+pub mod edit;
 pub mod fragment;
 pub mod go;
 mod go_refusals;

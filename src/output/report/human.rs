@@ -74,6 +74,9 @@ fn draw(finding: &Diagnostic, renderer: &Renderer, excerpts: &mut Excerpts) -> S
         group = group.element(Level::HELP.message(help));
     }
 
+    if let Some(title) = finding.fix_title() {
+        group = group.element(Level::HELP.message(format!("`validate --fix` can {title}")));
+    }
     let mut text = renderer.render(&[group]) + "\n\n";
     for Heading { drawn, real } in headings {
         text = text.replacen(&drawn, &real, 1);

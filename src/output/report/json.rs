@@ -16,6 +16,7 @@ pub fn render(report: &Report) -> Value {
             "notes": report.count(Severity::Note),
             "not_checked": report.not_checked(),
             "accepted": report.accepted(),
+            "fixable": report.fixable(),
             "generated": report.generated(),
             "jobs": tally(report.checks.jobs),
             "templates": tally(report.checks.templates),
@@ -40,6 +41,7 @@ fn finding(finding: &Diagnostic) -> Value {
         "jobs": finding.job_labels().iter().collect::<Vec<_>>(),
         "deployments": finding.deployments(),
         "help": finding.help(),
+        "fix": finding.fix_title(),
         "related": finding.related().iter().map(related).collect::<Value>(),
     })
 }

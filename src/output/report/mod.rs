@@ -82,6 +82,14 @@ impl Report {
         self.accepted
     }
 
+    /// How many findings have [one certain remedy](Diagnostic::fix_title).
+    pub fn fixable(&self) -> usize {
+        self.diagnostics
+            .iter()
+            .filter_map(Diagnostic::fix_title)
+            .count()
+    }
+
     /// The report as text, without colour.
     pub fn to_text(&self, format: Format) -> String {
         match format {
@@ -128,6 +136,9 @@ fn full_text(finding: &Diagnostic) -> String {
     lines.extend(deployments_note(finding));
     if let Some(help) = finding.help() {
         lines.push(format!("help: {help}"));
+    }
+    if let Some(title) = finding.fix_title() {
+        lines.push(format!("help: `validate --fix` can {title}"));
     }
     lines.join("\n")
 }

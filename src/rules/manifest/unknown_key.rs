@@ -3,6 +3,7 @@
 use crate::bosh::manifest::shape::Shape;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{Check, SettingVisit};
+use crate::yaml::edit;
 use crate::yaml::key_name;
 
 #[derive(Default)]
@@ -23,6 +24,8 @@ impl Check for UnknownKey {
             if holds_anchor && wording::nearest(&name, known.iter().copied()).is_none() {
                 continue;
             }
+            let meant = wording::sole_near_miss(&name, known.iter().copied())
+                .filter(|meant| setting.node.get(meant).is_none());
             let shown = key_name::phrase(key);
             let message = format!(
                 "{} ignores {shown} in {}",
@@ -33,6 +36,7 @@ impl Check for UnknownKey {
                 key.finding(Rule::UnknownKey, message)
                     .with_help(format!("the keys here are {}", known.join(", ")))
                     .suggesting(&name, known)
+                    .with_fix(meant.and_then(|meant| edit::rename(key, meant)))
                     .about(setting.topic(key)),
             );
         }

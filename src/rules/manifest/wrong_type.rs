@@ -4,6 +4,7 @@ use crate::bosh::manifest::Name;
 use crate::bosh::manifest::shape::Shape;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::{Check, SettingVisit};
+use crate::yaml::edit;
 use crate::yaml::{Node, Value};
 
 #[derive(Default)]
@@ -24,6 +25,9 @@ impl Check for WrongType {
         let mut finding = node.or_key(setting.key).finding(Rule::WrongType, message);
         if let Some(help) = help(node, setting.shape) {
             finding = finding.with_help(help);
+        }
+        if needs_quotes(node, setting.shape) {
+            finding = finding.with_fix(edit::quote(node));
         }
         findings.push(finding);
     }
@@ -71,12 +75,25 @@ fn type_name(shape: Shape) -> &'static str {
     }
 }
 
+fn needs_quotes(node: &Node, shape: Shape) -> bool {
+    matches!(
+        (&node.value, shape),
+        (
+            Value::Bool(_),
+            Shape::Text | Shape::Version | Shape::Choice(_)
+        ) | (
+            Value::Bool(_) | Value::Int(_) | Value::Float(_),
+            Shape::Word
+        )
+    )
+}
+
 fn help(node: &Node, shape: Shape) -> Option<&'static str> {
     match (&node.value, shape) {
+        _ if needs_quotes(node, shape) => Some("quote it"),
         (Value::Null, Shape::Link(_)) => Some("write `nil` to switch the link off"),
         (Value::Null, _) => Some("give it a value, or remove the key"),
-        (Value::Bool(_), Shape::Text | Shape::Version | Shape::Choice(_)) => Some("quote it"),
-        (Value::Bool(_) | Value::Int(_) | Value::Float(_), Shape::Word) => Some("quote it"),
+
         (Value::Str(_), Shape::Count | Shape::Positive | Shape::Flag) => {
             Some("write it without quotes or units")
         }

@@ -2,9 +2,11 @@
 
 use crate::bosh::interpolate::{pointer, whole_reference};
 use crate::bosh::plan::properties::{self, Lookup};
+use crate::diagnostic::Fix;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::walk::{Check, JobVisit};
 use crate::yaml::Node;
+use crate::yaml::edit;
 
 #[derive(Default)]
 pub struct Renamed;
@@ -21,6 +23,7 @@ impl Check for Renamed {
                     findings.push(
                         key.finding(Rule::RenamedProperty, message)
                             .with_help_lines(ops_that_move(job, old, new, &value))
+                            .with_fix(renaming(given, old, new))
                             .with_related(&property.span, "the new name")
                             .with_property(new)
                             .about(Topic::Property(old.clone())),
@@ -29,6 +32,30 @@ impl Check for Renamed {
             }
         }
     }
+}
+
+/// Where the value can stay in its place: each key that differs is free, and leads to it alone.
+fn renaming(given: &Node, old: &str, new: &str) -> Option<Fix> {
+    if old.split('.').count() != new.split('.').count() {
+        return None;
+    }
+    let mut edits = Vec::new();
+    let mut map = given;
+    for (from, to) in old.split('.').zip(new.split('.')) {
+        let (key, value) = map.entry(from)?;
+        let has_others = !edits.is_empty() && map.entries().count() > 1;
+        if has_others || (from != to && map.get(to).is_some()) {
+            return None;
+        }
+        if from != to {
+            edits.push(edit::renaming(key, to)?);
+        }
+        map = value;
+    }
+    Some(Fix {
+        title: format!("rename it to `{new}`"),
+        edits,
+    })
 }
 
 /// A line that introduces the ops, and a line for each.

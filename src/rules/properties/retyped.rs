@@ -11,6 +11,7 @@ use crate::bosh::release::Typing;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::{Check, GroupVisit, ValueVisit};
+use crate::yaml::edit;
 use crate::yaml::{Node, Origin, Value, key_name, psych};
 
 #[derive(Default)]
@@ -76,7 +77,8 @@ fn retyped_version(version: &Name) -> Option<Diagnostic> {
     Some(
         version
             .finding(Rule::RetypedValue, message)
-            .with_help(how_to_keep(&version.node)),
+            .with_help(how_to_keep(&version.node))
+            .with_fix(edit::quote(&version.node)),
     )
 }
 
@@ -127,9 +129,13 @@ fn retyped(
             _ => "a number",
         };
         let message = format!("{what} is read as {kind}, so it does not arrive as it is written");
+        // `yes` may as well be meant as the boolean that it is.
+        let is_text = node.as_bool().is_none() || hint.is_some_and(|hint| hint.as_str().is_some());
+        let fix = if is_text { edit::quote(node) } else { None };
         return Some(
             node.finding(Rule::RetypedValue, message)
-                .with_help(how_to_keep(node)),
+                .with_help(how_to_keep(node))
+                .with_fix(fix),
         );
     }
     retyped_inside(node, what)
@@ -143,7 +149,7 @@ fn retyped_inside(node: &Node, what: impl Display) -> Option<Diagnostic> {
     let mut respelt = IndexMap::new();
     for part in parts {
         if is_respelt(&part.value) {
-            respelt.insert(&part.name, &part.value.span);
+            respelt.insert(&part.name, &part.value);
         }
     }
     if respelt.is_empty() || node.is_unknown() {
@@ -152,8 +158,11 @@ fn retyped_inside(node: &Node, what: impl Display) -> Option<Diagnostic> {
     let message =
         format!("a variable in {what} is read as a number, so it does not arrive as it is written");
     let mut finding = node.finding(Rule::RetypedValue, message);
-    for (name, span) in respelt {
-        finding = finding.with_related(span, format!("the value of `{name}`"));
+    if let [only] = Vec::from_iter(respelt.values())[..] {
+        finding = finding.with_fix(edit::quote(only));
+    }
+    for (name, value) in respelt {
+        finding = finding.with_related(&value.span, format!("the value of `{name}`"));
     }
     Some(finding.with_help(how_to_keep(node)))
 }

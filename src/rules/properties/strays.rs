@@ -22,6 +22,8 @@ pub struct Stray {
     pub job: Name,
     pub holder: Holder,
     pub standing: Standing,
+    /// What the jobs take it to be a slip for.
+    pub slip_for: HashSet<String>,
     offered_to: Vec<JobRef>,
 }
 
@@ -41,8 +43,12 @@ impl Strays {
         if has_remedy {
             *stray = Stray {
                 offered_to: std::mem::take(&mut stray.offered_to),
+                slip_for: std::mem::take(&mut stray.slip_for),
                 ..Stray::of(visit)
             };
+        }
+        if let Standing::Undeclared { slip_for, .. } = &visit.standing {
+            stray.slip_for.extend(slip_for.clone());
         }
         stray.offered_to.push(visit.planned.identity.clone());
     }
@@ -60,6 +66,7 @@ impl Stray {
             job: visit.planned.entry.name.clone(),
             holder: visit.holder,
             standing: visit.standing.clone(),
+            slip_for: HashSet::new(),
             offered_to: Vec::new(),
         }
     }

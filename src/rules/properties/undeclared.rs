@@ -1,9 +1,11 @@
 //! Properties that are set, and that no job declares.
 
 use super::strays::{Stray, Strays};
+use crate::diagnostic::Fix;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::{Check, Holder, KeyVisit, Standing};
+use crate::yaml::edit;
 use crate::yaml::{fragment, key_name};
 
 #[derive(Default)]
@@ -19,10 +21,11 @@ impl Check for Undeclared {
     fn finish(self, _: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         for stray in self.strays.into_untaken() {
             let finding = match &stray.standing {
-                Standing::Undeclared { name, meant } => {
+                Standing::Undeclared { name, meant, .. } => {
                     let what = key_name::description(&stray.key);
                     ignored(&stray, &what.unwrap_or_else(|| format!("`{name}`")))
                         .with_help(help(&stray, meant.as_deref()))
+                        .with_fix(fix(&stray))
                         .with_property(name)
                 }
                 Standing::Fragment { prefix } => ignored(&stray, fragment::DESCRIPTION)
@@ -44,6 +47,13 @@ fn ignored(stray: &Stray, what: &str) -> Diagnostic {
     };
     let message = format!("{what} is not a property of {whose}, and is ignored");
     stray.key.finding(Rule::UnknownProperty, message)
+}
+
+fn fix(stray: &Stray) -> Option<Fix> {
+    let [meant] = Vec::from_iter(&stray.slip_for)[..] else {
+        return None;
+    };
+    edit::rename(&stray.key, meant)
 }
 
 fn help(stray: &Stray, meant: Option<&str>) -> String {

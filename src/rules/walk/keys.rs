@@ -38,6 +38,8 @@ pub enum Standing {
         /// As it may be shown.
         name: String,
         meant: Option<String>,
+        /// The key that it is a slip for, if there is one alone and its map lacks that.
+        slip_for: Option<String>,
     },
     /// Undeclared, and maybe a part of a secret. `prefix` is its name without that part.
     Fragment { prefix: String },
@@ -69,6 +71,7 @@ pub fn offered<'a>(
     let mut walker = KeyWalker {
         planned,
         holder: Holder::Job,
+        searches: 0,
         visits: Vec::new(),
     };
     if let Some(own) = planned.entry.node.get("properties") {
@@ -84,6 +87,8 @@ pub fn offered<'a>(
 struct KeyWalker<'a> {
     planned: &'a PlannedJob,
     holder: Holder,
+    /// For a like name, each of which goes through all that the job declares.
+    searches: usize,
     visits: Vec<KeyVisit<'a>>,
 }
 
@@ -104,7 +109,7 @@ impl<'a> KeyWalker<'a> {
             let name = format!("{prefix}{step}");
             let is_leaf = declared.has(&name);
             if !is_leaf && !declared.has_below(&name) {
-                self.add_undeclared(key, prefix, declared);
+                self.add_undeclared(map, key, prefix, declared);
             } else if step.contains('.') {
                 self.add(key, Standing::Dotted { name });
             } else if is_leaf {
@@ -126,7 +131,7 @@ impl<'a> KeyWalker<'a> {
         }
     }
 
-    fn add_undeclared(&mut self, key: &'a Node, prefix: &str, declared: &Declared) {
+    fn add_undeclared(&mut self, map: &Node, key: &'a Node, prefix: &str, declared: &Declared) {
         let step = key.key_text();
         // These come along whether or not a job wants them all.
         if key.origin.is_some() && CREDENTIAL_PARTS.contains(&&*step) {
@@ -137,9 +142,18 @@ impl<'a> KeyWalker<'a> {
                 prefix: prefix.to_owned(),
             }
         } else {
+            let mut meant = None;
+            let mut slip_for = None;
+            if self.searches < wording::MOST_SUGGESTIONS {
+                self.searches += 1;
+                meant = declared.meant(prefix, &step);
+                slip_for = wording::sole_near_miss(&step, declared.siblings(prefix))
+                    .filter(|sibling| map.get(sibling).is_none());
+            }
             Standing::Undeclared {
                 name: format!("{prefix}{}", key_name::step(key)),
-                meant: declared.meant(prefix, &step),
+                meant,
+                slip_for: slip_for.map(str::to_owned),
             }
         };
         self.add(key, standing);
@@ -186,13 +200,15 @@ impl Declared {
         has_prefix(&self.names, &prefix) || has_prefix(&self.former, &prefix)
     }
 
+    fn siblings(&self, prefix: &str) -> impl Iterator<Item = &str> {
+        self.names
+            .iter()
+            .filter_map(move |name| name.strip_prefix(prefix)?.split('.').next())
+    }
+
     /// A sibling with a like name, or else the same name at another level.
     fn meant(&self, prefix: &str, key: &str) -> Option<String> {
-        let siblings = self
-            .names
-            .iter()
-            .filter_map(|name| name.strip_prefix(prefix)?.split('.').next());
-        if let Some(sibling) = wording::nearest(key, siblings) {
+        if let Some(sibling) = wording::nearest(key, self.siblings(prefix)) {
             return Some(format!("{prefix}{sibling}"));
         }
         self.names
