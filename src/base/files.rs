@@ -13,6 +13,11 @@ use super::memo::Memo;
 pub struct Files(Memo<PathBuf, Result<Arc<[u8]>, Arc<io::Error>>>);
 
 impl Files {
+    /// From now on, the file reads as this.
+    pub fn pretend(&self, path: &Path, content: &[u8]) {
+        _ = self.0.get(path.to_owned(), || Ok(content.into()));
+    }
+
     pub fn read(&self, path: &Path) -> Result<Arc<[u8]>, Arc<io::Error>> {
         self.0.get(path.to_owned(), || {
             read_file(path).map(Arc::from).map_err(Arc::new)

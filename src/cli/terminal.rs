@@ -46,7 +46,7 @@ fn adapted(text: &str, stream: &impl RawStream) -> String {
 }
 
 /// If standard error cannot be written, there is nowhere left to say so.
-fn complain(text: &str) {
+pub fn complain(text: &str) {
     let _ = io::stderr().write_all(adapted(text, &io::stderr()).as_bytes());
 }
 

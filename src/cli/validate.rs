@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 use super::Exit;
 use super::flags::InputFlags;
 use super::terminal::{self, print, print_styled, with_progress};
+use crate::commands::fix;
 use crate::commands::validate::{self, Validation};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::inputs::Inputs;
@@ -35,6 +36,12 @@ pub struct Validate {
     /// Write the present warnings to the baseline
     #[arg(long)]
     update_baseline: bool,
+    /// Edit the files where a finding has one certain remedy, and report what is left
+    #[arg(long, conflicts_with = "update_baseline")]
+    fix: bool,
+    /// With --fix, only show the edits
+    #[arg(long, requires = "fix", conflicts_with = "format")]
+    diff: bool,
     /// How to write the report
     #[arg(long, value_enum, default_value = "human")]
     format: ReportFormat,
@@ -54,13 +61,14 @@ impl Validate {
     pub fn run(&self) -> Result<Exit, Error> {
         let Validation { report, troubles } = match self.validation() {
             // A fault in jobsmith.yml is reported in the format that was asked for.
-            Err(error) if error.kind() == ErrorKind::Invalid => Validation {
+            Err(error) if error.kind() == ErrorKind::Invalid && !self.diff => Validation {
                 report: Report::new(error.diagnostics().to_vec()),
                 troubles: Vec::new(),
             },
             validation => validation?,
         };
         match self.format {
+            _ if self.diff => {}
             ReportFormat::Human => print_styled(&report.to_styled_text())?,
             ReportFormat::Json => print(report.to_text(Format::Json))?,
             ReportFormat::Sarif => print(report.to_text(Format::Sarif))?,
@@ -86,7 +94,18 @@ impl Validate {
         } else {
             BaselineUse::Read
         };
-        with_progress(|progress| validate::run(&project, baseline, progress))
+        let validation = with_progress(|progress| validate::run(&project, baseline, progress))?;
+        if !self.fix {
+            return Ok(validation);
+        }
+        let fixing = with_progress(|progress| fix::run(&project, validation.clone(), progress))?;
+        if self.diff {
+            print_styled(&fix::present::diff(&fixing))?;
+            return Ok(validation);
+        }
+        fixing.write()?;
+        terminal::complain(&fix::present::list(&fixing));
+        Ok(fixing.validation)
     }
 
     fn apply(&self, mut inputs: Inputs) -> Inputs {

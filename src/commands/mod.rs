@@ -2,6 +2,7 @@
 
 pub mod diff;
 pub mod explain;
+pub mod fix;
 pub mod interpolate;
 pub mod release;
 pub mod render;

@@ -11,6 +11,7 @@ use crate::pipeline::{
 };
 use crate::rules::Depth;
 
+#[derive(Clone)]
 pub struct Validation {
     pub report: Report,
     /// The files that could not be read or written. The report stands without them.
@@ -23,6 +24,14 @@ pub fn run(
     baseline: BaselineUse,
     progress: Progress<'_>,
 ) -> Result<Validation, Error> {
+    run_in(&Workspace::new(project, progress), project, baseline)
+}
+
+pub fn run_in(
+    workspace: &Workspace<'_>,
+    project: &Project,
+    baseline: BaselineUse,
+) -> Result<Validation, Error> {
     for member in project.chosen() {
         Policy::of(member)?;
     }
@@ -34,8 +43,7 @@ pub fn run(
             "--update-baseline needs --baseline FILE, or `baseline` in jobsmith.yml",
         ));
     }
-    let workspace = Workspace::new(project, progress);
-    let stages = pipeline::plan(&workspace, project, Depth::Lint);
+    let stages = pipeline::plan(workspace, project, Depth::Lint);
 
     let mut findings = Vec::new();
     let mut troubles = Vec::new();
@@ -52,7 +60,7 @@ pub fn run(
     }
 
     let deployments: Vec<&Planned<'_>> = stages.planned.iter().collect();
-    let evaluations = pipeline::evaluate(&workspace, &deployments, Purpose::Validate)?;
+    let evaluations = pipeline::evaluate(workspace, &deployments, Purpose::Validate)?;
     let lints = evaluations.par_iter().map(|evaluation| evaluation.lint());
     let lints: Vec<Lint> = lints.collect::<Result<_, Error>>()?;
     let mut checked = Vec::new();

@@ -23,6 +23,11 @@ struct Parsed {
 }
 
 impl Documents {
+    /// For a file that has not been read yet.
+    pub fn pretend(&self, path: &Path, content: &[u8]) {
+        self.files.pretend(path, content);
+    }
+
     pub fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, Error> {
         self.files
             .read(path)

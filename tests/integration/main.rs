@@ -14,6 +14,7 @@ mod explain;
 mod export;
 mod fetch;
 mod fingerprints;
+mod fix;
 mod formats;
 mod golden;
 mod jobs_dir;

@@ -46,6 +46,13 @@ impl Report {
         self
     }
 
+    /// For a report after `--fix`, whose remaining fixes did not hold.
+    pub(crate) fn withdraw_fixes(&mut self) {
+        for finding in &mut self.diagnostics {
+            finding.withdraw_fix();
+        }
+    }
+
     pub(crate) fn with_checks(mut self, checks: Checks) -> Self {
         self.checks = checks;
         self

@@ -1,0 +1,163 @@
+//! `validate --fix`: tries each fix on a draft, and keeps it only if validating again bears it out.
+
+mod draft;
+pub mod present;
+
+use std::collections::{BTreeMap, HashSet};
+
+use self::draft::Draft;
+use super::validate::{self, Validation};
+use crate::base::progress::Progress;
+use crate::base::source::Exposure;
+use crate::diagnostic::{Diagnostic, Error, Fix, Rule, Topic};
+use crate::inputs::project::Project;
+use crate::pipeline::{BaselineUse, Workspace};
+
+/// A key that is put right shows the keys below it, so there is a round for each level.
+const MOST_ROUNDS: usize = 20;
+
+pub struct Fixing {
+    pub applied: Vec<Fix>,
+    draft: Draft,
+    /// Of the files as they would be with the fixes.
+    pub validation: Validation,
+}
+
+/// A finding from one reading to the next. Its column and its wording may change with an edit.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    rule: Rule,
+    file: Option<String>,
+    line: Option<usize>,
+    topic: Option<Topic>,
+    property: Option<String>,
+}
+
+struct Fixer<'a> {
+    project: &'a Project,
+    progress: Progress<'a>,
+    fixing: Fixing,
+    refused: HashSet<Identity>,
+}
+
+/// Writes nothing. `first` is the validation of the files as they are.
+pub fn run(project: &Project, first: Validation, progress: Progress<'_>) -> Result<Fixing, Error> {
+    let fixing = Fixing {
+        applied: Vec::new(),
+        draft: Draft::default(),
+        validation: first,
+    };
+    let mut fixer = Fixer {
+        project,
+        progress,
+        fixing,
+        refused: HashSet::new(),
+    };
+    let mut rounds = 0;
+    let mut batch = usize::MAX;
+    while rounds < MOST_ROUNDS {
+        let mut offered = fixer.offered();
+        let is_all = offered.len() <= batch;
+        offered.truncate(batch);
+        if offered.is_empty() {
+            break;
+        }
+        if fixer.attempt(&offered)? {
+            rounds += usize::from(is_all);
+        } else if let [only] = &offered[..] {
+            fixer.refused.insert(Identity::of(only));
+            batch = usize::MAX;
+        } else {
+            batch = offered.len() / 2;
+        }
+    }
+    fixer.fixing.validation.report.withdraw_fixes();
+    Ok(fixer.fixing)
+}
+
+impl Fixer<'_> {
+    fn offered(&self) -> Vec<Diagnostic> {
+        let findings = self.fixing.validation.report.diagnostics().iter();
+        findings
+            .filter(|finding| {
+                finding.fix().is_some() && !self.refused.contains(&Identity::of(finding))
+            })
+            .cloned()
+            .collect()
+    }
+
+    /// Keeps the fixes of these findings, if they do away with them and harm nothing.
+    fn attempt(&mut self, findings: &[Diagnostic]) -> Result<bool, Error> {
+        let draft = self
+            .fixing
+            .draft
+            .with(findings.iter().filter_map(Diagnostic::fix))?;
+        let workspace = Workspace::new(self.project, self.progress);
+        for (path, file) in &draft.files {
+            workspace.documents.pretend(path, &file.bytes());
+        }
+        let validation = validate::run_in(&workspace, self.project, BaselineUse::Read)?;
+        let after = validation.report.diagnostics();
+        let left: HashSet<Identity> = after.iter().map(Identity::of).collect();
+        if findings
+            .iter()
+            .any(|finding| left.contains(&Identity::of(finding)))
+            || !harms(after).is_subset(&harms(self.fixing.validation.report.diagnostics()))
+        {
+            return Ok(false);
+        }
+        self.fixing
+            .applied
+            .extend(findings.iter().filter_map(Diagnostic::fix).cloned());
+        self.fixing.draft = draft;
+        self.fixing.validation = validation;
+        Ok(true)
+    }
+}
+
+/// The errors, and the keys that hide another's value.
+fn harms(findings: &[Diagnostic]) -> HashSet<Identity> {
+    let harmful = findings
+        .iter()
+        .filter(|finding| finding.is_error() || finding.kind() == Rule::DuplicateKey);
+    harmful.map(Identity::of).collect()
+}
+
+impl Identity {
+    fn of(finding: &Diagnostic) -> Self {
+        Self {
+            rule: finding.kind(),
+            file: finding.file().map(str::to_owned),
+            line: finding.line(),
+            topic: finding.topic().cloned(),
+            property: finding.property().map(str::to_owned),
+        }
+    }
+}
+
+impl Fixing {
+    pub fn write(&self) -> Result<(), Error> {
+        self.draft.write()
+    }
+
+    /// The titles of the fixes on each line of a file, with how much of that file may be shown.
+    fn lines_of(&self, file: &str) -> BTreeMap<usize, (Vec<&str>, Exposure)> {
+        let mut lines = BTreeMap::new();
+        for fix in &self.applied {
+            for edit in &fix.edits {
+                let Some(source) = edit.node.source().filter(|source| source.name == file) else {
+                    continue;
+                };
+                let (line, _) = source
+                    .span(edit.range.clone())
+                    .position()
+                    .unwrap_or_default();
+                let (titles, _) = lines.entry(line).or_insert((Vec::new(), source.exposure));
+                if titles.last() != Some(&fix.title.as_str()) {
+                    titles.push(fix.title.as_str());
+                }
+            }
+        }
+        lines
+    }
+}
