@@ -219,6 +219,7 @@ impl Planned<'_> {
             plan: &self.plan,
             variables: &self.loaded.variables,
             documents: &self.loaded.documents,
+            ops: &self.loaded.ops,
             project_uses: &self.uses,
         }
     }

@@ -20,6 +20,7 @@ mod words;
 use rayon::prelude::*;
 
 use crate::bosh::Target;
+use crate::bosh::interpolate::OpsLog;
 use crate::bosh::interpolate::{Filled, Variables};
 use crate::bosh::plan::{Plan, World};
 use crate::diagnostic::Diagnostic;
@@ -35,6 +36,7 @@ pub struct Subject<'a> {
     pub variables: &'a Variables,
     /// The manifest and the configs as the bosh CLI leaves them.
     pub documents: &'a [Filled],
+    pub ops: &'a OpsLog,
     /// What any deployment of the project uses, of the inputs that they may share.
     pub project_uses: &'a InputUses,
 }

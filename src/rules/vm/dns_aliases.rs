@@ -1,6 +1,7 @@
 //! Alias files that stop bosh-dns, and aliases that resolve to nothing.
 
 use super::{as_warning, cycle};
+use crate::bosh::interpolate::pointer::Step;
 use crate::bosh::manifest::{Deployment, Group, Name};
 use crate::bosh::plan;
 use crate::diagnostic::{Diagnostic, Rule};
@@ -26,7 +27,7 @@ impl Check for DnsAliases {
             }
             for (name, targets) in file.tree().into_iter().flat_map(Node::entries) {
                 let targets: Vec<String> = targets.items().iter().map(domain).collect();
-                findings.extend(dead_alias(&subject.world.deployment, file, &targets));
+                findings.extend(dead_alias(subject, file, &domain(name), &targets));
                 graph.entry(domain(name)).or_insert(targets);
             }
         }
@@ -89,13 +90,14 @@ fn shape_fault(file: &FileVisit<'_>) -> Option<&'static str> {
 
 /// Manifests list targets for groups that an ops file may add, so one live target is enough.
 fn dead_alias(
-    deployment: &Deployment,
+    subject: &Subject<'_>,
     file: &FileVisit<'_>,
+    alias: &str,
     targets: &[String],
 ) -> Option<Diagnostic> {
     let mut lacks = Vec::new();
     for target in targets {
-        lacks.push(lack_of(deployment, target)?);
+        lacks.push(lack_of(&subject.world.deployment, target)?);
     }
     let (kind, label) = *lacks.first()?;
     // The template may have turned `_` into `-`.
@@ -105,6 +107,9 @@ fn dead_alias(
         .map(|value| value.text())
         .find(|text| text.to_lowercase().replace('_', "-") == label);
     let name = written.unwrap_or(label);
+    if is_left_over(subject, file, alias, name) {
+        return None;
+    }
     let message = format!(
         "a DNS alias resolves to nothing, since its target has the {kind} {}, which {}",
         file.shown(name),
@@ -118,6 +123,27 @@ fn dead_alias(
         as_warning(file.finding_on(name, Rule::DnsAliasInvalid, message))
             .with_help("correct the target, or remove the alias"),
     )
+}
+
+/// An op has removed the group, and no other job is given the alias.
+fn is_left_over(subject: &Subject<'_>, file: &FileVisit<'_>, alias: &str, group: &str) -> bool {
+    let path = [
+        Step::Key("instance_groups".to_owned()),
+        Step::Match("name".to_owned(), group.to_owned()),
+    ];
+    if subject.ops.history_at(&path).is_empty() {
+        return false;
+    }
+    let mut is_used = false;
+    for (_, job) in subject
+        .plan
+        .jobs()
+        .filter(|(_, job)| job.entry.name != file.planned.entry.name)
+    {
+        job.given
+            .walk(&mut |node| is_used |= node.key_text().contains(alias));
+    }
+    !is_used
 }
 
 /// What is missing for `QUERY.GROUP.NETWORK.DEPLOYMENT.bosh`, if that is in this deployment.
@@ -164,6 +190,7 @@ fn is_label_of(label: &str, name: &Name) -> bool {
 #[cfg(test)]
 mod tests {
     use crate::rules::testing::{SampleJob, on_a_vm};
+    use crate::test_support::{Folder, messages};
 
     fn check(json: &str) -> String {
         let job = SampleJob {
@@ -201,6 +228,33 @@ mod tests {
                 check(&format!(r#"{{"a": ["*.db.my-net.shop.bosh", "{live}"]}}"#)),
                 ""
             );
+        }
+    }
+
+    #[test]
+    fn an_alias_that_an_op_leaves_over_counts_only_if_it_is_used() {
+        let folder = Folder::new();
+        folder
+            .job(
+                "a",
+                "",
+                &[("dns/aliases.json", r#"{"sql": ["*.db.default.shop.bosh"]}"#)],
+            )
+            .job("b", "", &[]);
+        let ops = folder.write(
+            "ops.yml",
+            "- {type: remove, path: /instance_groups/name=db}",
+        );
+        for (host, count) in [("sql", 1), ("elsewhere", 0)] {
+            let web = format!(
+                "{{name: web, jobs: [{{name: a}}, {{name: b, properties: {{host: {host}}}}}]}}"
+            );
+            let inputs = folder
+                .inputs(&format!(
+                    "name: shop\ninstance_groups: [{{name: db}}, {web}]"
+                ))
+                .ops_file(&ops);
+            assert_eq!(messages("dns-alias-invalid", &inputs).len(), count);
         }
     }
 }
