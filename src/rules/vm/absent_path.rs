@@ -46,8 +46,15 @@ impl Check for AbsentPath {
         for &file in vm.files.iter().filter(|file| is_run(file, &programs)) {
             in_scripts.extend(commands_of(file).map(|path| (file, path)));
         }
+        // Without bpm, every job of a group would say so.
+        let mut reported = HashSet::new();
         for (file, path) in programs.into_iter().chain(in_scripts) {
-            findings.extend(installed.fault_of_program(file, path));
+            if installed
+                .lack_of(path)
+                .is_none_or(|lack| reported.insert(lack))
+            {
+                findings.extend(installed.fault_of_program(file, path));
+            }
         }
         for files in vm
             .files
