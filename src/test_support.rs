@@ -137,3 +137,11 @@ pub fn findings(inputs: &Inputs) -> Vec<String> {
     }
     found
 }
+
+/// The text of a vars store with the values of what a manifest declares.
+pub fn generated_store(manifest: &str) -> String {
+    let folder = Folder::new();
+    let store = folder.path("store.yml");
+    crate::interpolate(&Inputs::from_text("m.yml", manifest).vars_store(&store)).unwrap();
+    fs::read_to_string(store).unwrap()
+}

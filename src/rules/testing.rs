@@ -8,6 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::inputs::Inputs;
+use crate::test_support::generated_store;
 use crate::test_support::messages;
 use crate::test_support::{Folder, findings};
 
@@ -147,12 +148,7 @@ variables:
 - {name: bare, type: certificate, options: {ca: ca, common_name: a.example, key_length: 2048}}
 - {name: user, type: certificate,
    options: {ca: ca, common_name: u, extended_key_usage: [client_auth], key_length: 2048}}";
-    static VALUES: LazyLock<String> = LazyLock::new(|| {
-        let folder = Folder::new();
-        let store = folder.path("store.yml");
-        crate::interpolate(&Inputs::from_text("m.yml", VARIABLES).vars_store(&store)).unwrap();
-        std::fs::read_to_string(store).unwrap()
-    });
+    static VALUES: LazyLock<String> = LazyLock::new(|| generated_store(VARIABLES));
     let folder = Folder::new();
     let spec = "properties: {tls: {}, signed.cert: {}, signed.key: {}, signed.ca: {description: The CA that signed the certificate}}";
     folder.job("j", spec, &[]);

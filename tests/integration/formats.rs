@@ -24,7 +24,7 @@ fn json_has_a_version_a_summary_and_every_field() {
     assert_eq!(
         report["summary"],
         json!({
-            "errors": 1, "warnings": 1, "notes": 1, "not_checked": 0, "accepted": 0, "generated": 0,
+            "errors": 1, "warnings": 1, "notes": 1, "not_checked": 0, "accepted": 0, "fixable": 0, "generated": 0,
             "jobs": {"checked": 1, "total": 1}, "templates": {"checked": 8, "total": 8},
         })
     );
@@ -40,7 +40,7 @@ fn json_has_a_version_a_summary_and_every_field() {
         "property": "cloud-provider.type",
         "jobs": ["g/cloud-provider"],
         "deployments": [],
-        "help": null,
+        "fix": null, "help": null,
         "related": [],
     });
     assert_eq!(first, expected);

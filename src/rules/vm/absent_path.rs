@@ -113,7 +113,9 @@ fn programs_of<'a>(file: &'a FileVisit<'a>) -> Vec<&'a str> {
 fn is_run(file: &FileVisit<'_>, programs: &[(&FileVisit<'_>, &str)]) -> bool {
     let destination = file.template.destination.as_str();
     let path = format!("/var/vcap/jobs/{}/{destination}", file.spec.name);
-    file.is_shell()
+    // A spec with no `packages` at all is a sketch of a job.
+    file.spec.spec.get("packages").is_some()
+        && file.is_shell()
         && (HOOKS.contains(&destination) || programs.iter().any(|(_, program)| *program == path))
 }
 
@@ -267,6 +269,7 @@ mod tests {
             let files = &[("bin/pre-start", script)];
             assert_eq!(
                 !check(SampleJob {
+                    spec: "packages: []",
                     files,
                     ..SampleJob::default()
                 })
