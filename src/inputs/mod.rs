@@ -39,6 +39,8 @@ pub struct Inputs {
     pub(crate) stand_ins: bool,
     /// The variables that get another value, to show what that touches.
     pub(crate) rotated: Vec<String>,
+    /// The manifest has no variables, so `((x))` in it is text.
+    pub(crate) is_literal: bool,
     pub(crate) no_templates: bool,
     pub(crate) var_errs: bool,
     pub(crate) var_errs_unused: bool,
@@ -90,6 +92,7 @@ impl Inputs {
             baseline: None,
             stand_ins: false,
             rotated: Vec::new(),
+            is_literal: false,
             no_templates: false,
             var_errs: false,
             var_errs_unused: false,

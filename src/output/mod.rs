@@ -21,6 +21,7 @@ use self::layout::Layout;
 use crate::bosh::release::is_inside;
 use crate::diagnostic::{Diagnostic, Error, JobId, wording};
 use crate::inputs::Selection;
+use crate::render::Branch;
 use crate::render::Evaluated;
 
 /// The files of every selected job on every selected instance.
@@ -28,6 +29,8 @@ pub struct Rendered {
     pub(crate) jobs: Vec<RenderedJob>,
     diagnostics: Vec<Diagnostic>,
     selection: Selection,
+    /// For each run that followed them, the path of the template and the branches that it missed.
+    pub(crate) missed_branches: Vec<(String, Vec<Branch>)>,
 }
 
 pub(crate) struct RenderedJob {
@@ -63,6 +66,12 @@ impl Rendered {
         selection: &Selection,
         diagnostics: Vec<Diagnostic>,
     ) -> Self {
+        let mut missed_branches = Vec::new();
+        for run in results.iter().flat_map(Evaluated::runs) {
+            if let Some(missed) = &run.outcome.missed_branches {
+                missed_branches.push((run.template.path.clone(), missed.clone()));
+            }
+        }
         let mut jobs = Vec::new();
         for Evaluated { task, outcomes } in results {
             let destinations: Vec<Arc<str>> = task
@@ -95,7 +104,16 @@ impl Rendered {
             jobs,
             diagnostics,
             selection: selection.clone(),
+            missed_branches,
         }
+    }
+
+    /// Any error fails it as a whole.
+    pub(crate) fn unless_faulty(self) -> Result<Self, Error> {
+        if self.diagnostics.iter().any(Diagnostic::is_error) {
+            return Err(Error::invalid(self.diagnostics));
+        }
+        Ok(self)
     }
 
     /// Each file's path, `GROUP/INDEX/JOB/DESTINATION`, and its content.

@@ -16,7 +16,11 @@ pub enum Purpose {
     Validate,
     Render,
     /// As to render, with each deployment kept apart from the others.
-    Test,
+    TestWhole,
+    /// The same, but only the selected templates run, and a job's case has no secrets.
+    Test {
+        follow_branches: bool,
+    },
 }
 
 /// A deployment whose templates have run.
@@ -48,6 +52,11 @@ pub fn evaluate<'a>(
             if purpose == Purpose::Validate && task.job.engine == Engine::Erb {
                 task.stand_ins = Some(understudy.for_job(task.planned, task.job));
             }
+            if matches!(purpose, Purpose::Test { .. }) {
+                let inputs = &planned.loaded.member.inputs;
+                task.destinations = inputs.selection.destinations.as_deref();
+                task.is_public = inputs.is_literal;
+            }
             tasks.push(task);
             owners.push(position);
         }
@@ -59,7 +68,11 @@ pub fn evaluate<'a>(
     }
     let options = Options {
         doubt_absent_links: purpose == Purpose::Validate,
-        isolate_tasks: purpose == Purpose::Test,
+        isolate_tasks: matches!(purpose, Purpose::TestWhole | Purpose::Test { .. }),
+        follow_branches: purpose
+            == Purpose::Test {
+                follow_branches: true,
+            },
         progress: workspace.progress,
     };
     let evaluated = render::evaluate(tasks, &workspace.rubies, &options)?;
@@ -73,14 +86,13 @@ fn runnable_tasks<'a>(planned: &'a Planned<'_>) -> Vec<Task<'a>> {
     let mut tasks = Vec::new();
     for selected in planned.selected_jobs() {
         if let Some(job) = selected.planned.runnable_job() {
-            tasks.push(Task {
-                plan: &planned.plan,
-                group: selected.group,
-                planned: selected.planned,
+            tasks.push(Task::new(
+                &planned.plan,
+                selected.group,
+                selected.planned,
                 job,
-                instances: selected.instances,
-                stand_ins: None,
-            });
+                selected.instances,
+            ));
         }
     }
     tasks

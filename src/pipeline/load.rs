@@ -121,7 +121,11 @@ fn read<'p>(
         stand_ins,
         filled: Vec::new(),
     };
-    let root = sender.send(&manifest)?;
+    let root = if inputs.is_literal {
+        as_sent(&manifest)
+    } else {
+        sender.send(&manifest)?
+    };
     if root.as_map().is_none() {
         return Err(not_a_map(&root).into());
     }
@@ -190,7 +194,7 @@ impl Sender {
         let filled = interpolate::fill(document, &mut self.variables, &mut |declaration, _| {
             Ok(stand_ins.and_then(|fakes| fakes.declared(declaration)))
         })?;
-        let root = key_order::sorted_deeply(&go::rewritten(&filled.document));
+        let root = as_sent(&filled.document);
         self.filled.push(filled);
         Ok(match stand_ins {
             Some(fakes) => faked_outside_properties(fakes, "", &root),
@@ -204,6 +208,10 @@ impl Sender {
             .map(|document| self.send(document))
             .collect()
     }
+}
+
+fn as_sent(document: &Node) -> Node {
+    key_order::sorted_deeply(&go::rewritten(document))
 }
 
 /// Properties get their fakes later, when a job's spec tells their shape.

@@ -17,16 +17,8 @@ pub fn render<'a>(
     deployments: &[&'a Planned<'a>],
     purpose: Purpose,
 ) -> Result<Vec<Result<Rendered, Error>>, Error> {
-    let mut results = Vec::new();
-    for rendered in render_in_part(workspace, deployments, purpose)? {
-        let findings = rendered.diagnostics();
-        results.push(if findings.iter().any(Diagnostic::is_error) {
-            Err(Error::invalid(findings.to_vec()))
-        } else {
-            Ok(rendered)
-        });
-    }
-    Ok(results)
+    let all = render_in_part(workspace, deployments, purpose)?;
+    Ok(all.into_iter().map(Rendered::unless_faulty).collect())
 }
 
 /// The files of each job that gave all of its own. The findings, errors too, say why others did not.

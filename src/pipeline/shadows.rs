@@ -92,6 +92,7 @@ fn attempt(workspace: &Workspace<'_>, jobs: Vec<&mut Shadowed<'_>>) -> Result<()
     let options = Options {
         doubt_absent_links: false,
         isolate_tasks: false,
+        follow_branches: false,
         progress: workspace.progress,
     };
     let evaluated = render::evaluate(tasks, &workspace.rubies, &options)?;
@@ -165,14 +166,13 @@ impl<'a> Shadowed<'a> {
     }
 
     fn task<'s>(&'s self, stage: &'s Stage) -> Task<'s> {
-        Task {
-            plan: &stage.plan,
-            group: self.group,
-            planned: &stage.planned,
-            job: self.job,
-            instances: stage.instances.iter().collect(),
-            stand_ins: None,
-        }
+        Task::new(
+            &stage.plan,
+            self.group,
+            &stage.planned,
+            self.job,
+            stage.instances.iter().collect(),
+        )
     }
 
     /// Whether a wanted template has failed, and a value from the spec may help.

@@ -17,6 +17,7 @@ pub use evaluated::{Evaluated, Run};
 
 use crate::base::progress::{self, Meter, Progress};
 use crate::bosh::plan::{self, Instance, Plan, PlannedGroup, PlannedJob, Resolution};
+use crate::bosh::release::Template;
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Error, Rule};
 use crate::yaml::Node;
@@ -30,6 +31,10 @@ pub struct Task<'a> {
     pub instances: Vec<&'a Instance>,
     /// What ERB templates get in place of the job's unknown values.
     pub stand_ins: Option<StoodIn>,
+    /// Only the templates with these destinations run. The others give no file.
+    pub destinations: Option<&'a [String]>,
+    /// No value is a secret, so messages need no mask.
+    pub is_public: bool,
 }
 
 /// A job's properties and links, with a stand-in for each unknown value.
@@ -55,6 +60,8 @@ pub struct Options<'a> {
     pub doubt_absent_links: bool,
     /// Even equal tasks share neither a Ruby process nor a result.
     pub isolate_tasks: bool,
+    /// ERB outcomes say which branches were not reached.
+    pub follow_branches: bool,
     pub progress: Progress<'a>,
 }
 
@@ -70,6 +77,16 @@ pub struct Outcome {
     pub used_az_numbers: bool,
     /// What must differ between instances: a description, and the value.
     pub identities: Vec<(String, String)>,
+    /// None unless branches are followed.
+    pub missed_branches: Option<Vec<Branch>>,
+}
+
+/// The body of an `if`, an `else`, a `when`, a `rescue` or a block in an ERB template.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+pub struct Branch {
+    pub line: usize,
+    /// Tells those of one line apart.
+    number: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -154,6 +171,7 @@ pub fn evaluate_built_in(task: Task<'_>) -> Evaluated<'_> {
     let options = Options {
         doubt_absent_links: true,
         isolate_tasks: false,
+        follow_branches: false,
         progress: progress::SILENT,
     };
     let meter = Meter::new(options.progress, "rendering", task.instances.len());
@@ -163,7 +181,31 @@ pub fn evaluate_built_in(task: Task<'_>) -> Evaluated<'_> {
     }
 }
 
-impl Task<'_> {
+impl<'a> Task<'a> {
+    pub fn new(
+        plan: &'a Plan,
+        group: &'a PlannedGroup,
+        planned: &'a PlannedJob,
+        job: &'a Job,
+        instances: Vec<&'a Instance>,
+    ) -> Self {
+        Self {
+            plan,
+            group,
+            planned,
+            job,
+            instances,
+            stand_ins: None,
+            destinations: None,
+            is_public: false,
+        }
+    }
+
+    fn runs(&self, template: &Template) -> bool {
+        self.destinations
+            .is_none_or(|wanted| wanted.contains(&template.destination))
+    }
+
     /// The links that templates can ask for.
     fn links(&self, options: &Options<'_>) -> Vec<(&str, Node)> {
         let mut links = Vec::new();

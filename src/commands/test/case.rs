@@ -12,6 +12,7 @@ use crate::bosh::release::is_inside;
 use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::inputs::project::Entry;
 use crate::yaml::{self, Node};
+use regex::{Regex, RegexBuilder};
 
 pub const SUFFIX: &str = "_spec.yml";
 const VERSION: i128 = 1;
@@ -55,6 +56,9 @@ struct Written {
 pub struct Expected {
     pub golden: Vec<String>,
     pub contains: BTreeMap<String, Vec<String>>,
+    pub lacks: BTreeMap<String, Vec<String>>,
+    /// For each file, regular expressions.
+    pub matches: BTreeMap<String, Vec<String>>,
     /// For each file, paths with the values there.
     pub values: BTreeMap<String, BTreeMap<String, IgnoredAny>>,
     pub absent: Vec<String>,
@@ -67,6 +71,8 @@ pub struct Expected {
 pub struct ExpectedFinding {
     pub rule: Option<String>,
     pub property: Option<String>,
+    /// The destination of the template that fails.
+    pub template: Option<String>,
     /// A part of the message.
     pub message: Option<String>,
 }
@@ -152,6 +158,11 @@ fn merged(key: &str, case: &Node, file: &Node) -> Node {
         .unwrap_or_else(|| case.with_value(yaml::Map::new()))
 }
 
+/// As in Ruby, `^` and `$` match at each line.
+pub fn pattern(text: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(text).multi_line(true).build()
+}
+
 /// `with-a-ca`, for `With a CA!`.
 fn slug(name: &str) -> String {
     name.to_lowercase()
@@ -171,14 +182,33 @@ impl Expected {
         if names_files && !self.errors.is_empty() {
             return Err("expects errors, so it gets no files");
         }
-        if self.contains.values().any(Vec::is_empty) || self.values.values().any(BTreeMap::is_empty)
-        {
+        let mut texts = [&self.contains, &self.lacks, &self.matches]
+            .into_iter()
+            .flat_map(BTreeMap::values);
+        if texts.any(Vec::is_empty) || self.values.values().any(BTreeMap::is_empty) {
             return Err("names a file and expects nothing of it");
+        }
+        if self
+            .matches
+            .values()
+            .flatten()
+            .any(|text| pattern(text).is_err())
+        {
+            return Err("has text under `matches` that is no regular expression");
         }
         if self.files().any(|file| !is_inside(file)) {
             return Err("names a file outside the rendered folder");
         }
         Ok(())
+    }
+
+    /// The files whose templates must run. None if that is all.
+    pub fn needed_files(&self) -> Option<Vec<&String>> {
+        let mut files: Vec<&String> = self.files().collect();
+        for error in &self.errors {
+            files.push(error.template.as_ref()?);
+        }
+        (!files.is_empty()).then_some(files)
     }
 
     /// Every file that the case says something about.
@@ -190,6 +220,8 @@ impl Expected {
         self.golden
             .iter()
             .chain(self.contains.keys())
+            .chain(self.lacks.keys())
+            .chain(self.matches.keys())
             .chain(self.values.keys())
     }
 }
@@ -198,6 +230,14 @@ impl Case {
     /// The file's name without its suffix.
     pub fn suite(&self) -> String {
         suite_of(&self.file)
+    }
+
+    /// A deployment's case names a file as `GROUP/INDEX/JOB/DESTINATION`.
+    pub fn destination_of<'f>(&self, file: &'f str) -> &'f str {
+        match self.subject {
+            Tested::Job { .. } => file,
+            Tested::Deployment(_) => file.splitn(4, '/').nth(3).unwrap_or(file),
+        }
     }
 
     pub fn title(&self) -> String {

@@ -1,16 +1,20 @@
 //! Which templates no case has an expectation for, and which properties no case sets.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::case::{Case, Tested};
 use crate::bosh::plan::{Plan, properties};
 use crate::bosh::release::{BUILT_IN, Job, Releases};
+use crate::output::Rendered;
+use crate::render::Branch;
 
 #[derive(Default)]
 pub struct Coverage {
     /// The jobs that are to be covered.
     jobs: BTreeMap<String, Arc<Job>>,
+    /// Those that cannot be read, each with its first fault.
+    broken: BTreeMap<String, String>,
     covered: HashMap<String, Covered>,
 }
 
@@ -28,8 +32,14 @@ impl Coverage {
                 continue;
             }
             for name in release.job_names() {
-                if let Some(Ok(job)) = release.job(name) {
-                    self.jobs.insert(job.name.clone(), Arc::clone(job));
+                match release.job(name) {
+                    Some(Ok(job)) => _ = self.jobs.insert(job.name.clone(), Arc::clone(job)),
+                    Some(Err(faults)) => {
+                        _ = self
+                            .broken
+                            .insert(name.to_owned(), faults[0].message().to_owned())
+                    }
+                    None => {}
                 }
             }
         }
@@ -59,6 +69,11 @@ impl Coverage {
     pub fn gaps(&self, only: Option<&str>) -> Vec<String> {
         let nothing = Covered::default();
         let mut gaps = Vec::new();
+        for (name, fault) in &self.broken {
+            if only.is_none_or(|only| only == name) {
+                gaps.push(format!("{name}: {fault}"));
+            }
+        }
         for (name, job) in &self.jobs {
             if only.is_some_and(|only| only != name) {
                 continue;
@@ -89,4 +104,27 @@ fn destination_in<'a>(job: &Job, file: &'a str, case: &Case) -> Option<&'a str> 
     }
     let below_instance = file.splitn(3, '/').nth(2)?;
     below_instance.strip_prefix(&job.name)?.strip_prefix('/')
+}
+
+/// For each template that has run, the branches that every run of it missed.
+#[derive(Default)]
+pub struct MissedBranches(BTreeMap<String, Vec<Branch>>);
+
+impl MissedBranches {
+    pub fn record(&mut self, rendered: &Rendered) {
+        for (path, missed) in &rendered.missed_branches {
+            let so_far = self.0.entry(path.clone()).or_insert_with(|| missed.clone());
+            so_far.retain(|branch| missed.contains(branch));
+        }
+    }
+
+    /// `FILE:LINE`, in order.
+    pub fn lines(&self) -> Vec<String> {
+        let mut places = Vec::new();
+        for (path, missed) in &self.0 {
+            let lines: BTreeSet<usize> = missed.iter().map(|branch| branch.line).collect();
+            places.extend(lines.iter().map(|line| format!("{path}:{line}")));
+        }
+        places
+    }
 }

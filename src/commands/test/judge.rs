@@ -1,13 +1,18 @@
 //! Holds what a case rendered against what it expects.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use indexmap::IndexSet;
 
+use super::case;
 use super::case::{Case, ExpectedFinding, Tested};
 use super::mismatch::{Found, Mismatch};
+use crate::base::replace::LockedFile;
+use crate::base::source::Span;
 use crate::bosh::interpolate;
+use crate::bosh::release::Template;
 use crate::diagnostic::wording::printable;
 use crate::diagnostic::{Diagnostic, Error, Severity};
 use crate::output::report::human;
@@ -47,17 +52,25 @@ impl Verdict {
         wanted: &[ExpectedFinding],
         severity: Severity,
         findings: &[Diagnostic],
+        templates: &[&Template],
     ) -> Vec<Diagnostic> {
         let mut found = findings.to_vec();
         found.retain(|finding| finding.severity() == severity);
         for wanted in wanted {
-            if !found.iter().any(|finding| wanted.matches(finding)) {
+            if !found
+                .iter()
+                .any(|finding| wanted.matches(finding, templates))
+            {
                 let described = printable(&wanted.describe());
                 self.failures
                     .push(format!("there is no {severity} {described}\n"));
             }
         }
-        found.retain(|finding| !wanted.iter().any(|wanted| wanted.matches(finding)));
+        found.retain(|finding| {
+            !wanted
+                .iter()
+                .any(|wanted| wanted.matches(finding, templates))
+        });
         found
     }
 }
@@ -92,12 +105,22 @@ impl Judge<'_> {
             .as_ref()
             .map_or_else(Error::diagnostics, Rendered::diagnostics);
         let mut verdict = Verdict::default();
-        let errors = verdict.look_for(&expected.errors, Severity::Error, findings);
+        let jobs = self
+            .stages
+            .planned
+            .iter()
+            .flat_map(|planned| planned.plan.jobs());
+        let templates: Vec<&Template> = jobs
+            .filter_map(|(_, planned)| planned.job())
+            .flat_map(|job| &job.templates)
+            .collect();
+        let errors = verdict.look_for(&expected.errors, Severity::Error, findings, &templates);
         if !errors.is_empty() {
             let text = human::styled(&errors);
             verdict.failures.push(format!("{}\n", text.trim_end()));
         }
-        verdict.warnings = verdict.look_for(&expected.warnings, Severity::Warning, findings);
+        verdict.warnings =
+            verdict.look_for(&expected.warnings, Severity::Warning, findings, &templates);
         match result {
             Ok(rendered) => self.files(rendered, &mut verdict)?,
             Err(error) if findings.is_empty() => {
@@ -187,12 +210,24 @@ impl Judge<'_> {
         let expected = &self.case.expected;
         let text = String::from_utf8_lossy(content);
         let mut mismatches = Vec::new();
-        let written = self.written("contains", file).map_or(&[][..], Node::items);
-        let texts = expected.contains.get(file).into_iter().flatten();
-        for (position, wanted) in texts.enumerate() {
+        for (wanted, place) in self.texts("contains", &expected.contains, file) {
             if !text.contains(wanted) {
-                let place = &written.get(position).unwrap_or(&self.case.node).span;
                 mismatches.push(Mismatch::Text { wanted, place });
+            }
+        }
+        for (unwanted, place) in self.texts("lacks", &expected.lacks, file) {
+            if let Some(at) = text.find(unwanted) {
+                let line = text[..at].matches('\n').count() + 1;
+                mismatches.push(Mismatch::Other(format!(
+                    "has the text at {place} in line {line}, and should lack it"
+                )));
+            }
+        }
+        for (pattern, place) in self.texts("matches", &expected.matches, file) {
+            if !case::pattern(pattern).is_ok_and(|pattern| pattern.is_match(&text)) {
+                mismatches.push(Mismatch::Other(format!(
+                    "does not match the pattern at {place}"
+                )));
             }
         }
         if let Some(values) = self.written("values", file) {
@@ -205,6 +240,24 @@ impl Judge<'_> {
             }
         }
         mismatches
+    }
+
+    /// The texts that one kind of expectation has for a file, each with its place.
+    fn texts<'s>(
+        &'s self,
+        kind: &str,
+        by_file: &'s BTreeMap<String, Vec<String>>,
+        file: &str,
+    ) -> Vec<(&'s str, &'s Span)> {
+        let written = self.written(kind, file).map_or(&[][..], Node::items);
+        let mut texts = Vec::new();
+        for (position, text) in by_file.get(file).into_iter().flatten().enumerate() {
+            texts.push((
+                text.as_str(),
+                &written.get(position).unwrap_or(&self.case.node).span,
+            ));
+        }
+        texts
     }
 
     /// One kind of expectation, as the case file has it.
@@ -253,7 +306,7 @@ impl Judge<'_> {
             (Err(_), Goldens::Compare) => {
                 format!("has no golden file {shown}; write it with --update")
             }
-            _ => match write_golden(path, content) {
+            _ => match LockedFile::open(path).and_then(|file| file.replace(content, 0o644)) {
                 Ok(()) => return Ok(Some(path.to_owned())),
                 Err(cause) => format!("cannot be written to {shown}: {cause}"),
             },
@@ -264,36 +317,4 @@ impl Judge<'_> {
 
 fn as_text(scalar: &Node) -> Node {
     scalar.with_value(scalar.spelling().unwrap_or_default().as_ref())
-}
-
-fn write_golden(path: &Path, content: &[u8]) -> io::Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    fs::write(path, content)
-}
-
-impl ExpectedFinding {
-    fn matches(&self, finding: &Diagnostic) -> bool {
-        self.rule.as_ref().is_none_or(|rule| rule == finding.rule())
-            && self
-                .property
-                .as_deref()
-                .is_none_or(|property| Some(property) == finding.property())
-            && self
-                .message
-                .as_ref()
-                .is_none_or(|text| finding.message().contains(text))
-    }
-
-    fn describe(&self) -> String {
-        let parts = [
-            ("of rule", &self.rule),
-            ("for property", &self.property),
-            ("that says", &self.message),
-        ];
-        parts
-            .iter()
-            .filter_map(|(lead, text)| Some(format!("{lead} `{}`", text.as_ref()?)))
-            .collect::<Vec<_>>()
-            .join(" ")
-    }
 }

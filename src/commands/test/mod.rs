@@ -3,6 +3,7 @@
 mod case;
 mod coverage;
 mod discovery;
+mod expected_finding;
 mod judge;
 mod mismatch;
 pub mod present;
@@ -15,6 +16,7 @@ use rayon::prelude::*;
 
 use case::{Case, Tested};
 use coverage::Coverage;
+use coverage::MissedBranches;
 pub use judge::Goldens;
 use judge::{Judge, Verdict};
 
@@ -23,6 +25,7 @@ use crate::bosh::release::Engine;
 use crate::diagnostic::Error;
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
+use crate::output::Rendered;
 use crate::pipeline::{self, Planned, PlannedProject, Purpose, Workspace};
 use crate::rules::Depth;
 
@@ -41,6 +44,8 @@ pub struct TestRun {
     results: Vec<(Case, Verdict)>,
     stale: Vec<PathBuf>,
     gaps: Vec<String>,
+    /// The branches that no case reaches, which fail nothing.
+    unreached: Vec<String>,
 }
 
 impl TestRun {
@@ -87,7 +92,13 @@ pub fn run(request: &TestRequest<'_>, progress: Progress<'_>) -> Result<TestRun,
         .zip(&projects)
         .map(|(case, project)| plan(&workspace, case, project))
         .collect();
-    let verdicts = verdicts(&workspace, &cases, &stages, request.goldens)?;
+    let mut missed = MissedBranches::default();
+    let all: Vec<Trial<'_>> = cases.iter().zip(&stages).collect();
+    let purpose = Purpose::Test {
+        follow_branches: request.coverage,
+    };
+    let mut verdicts = judge(&workspace, &all, purpose, request.goldens, &mut missed)?;
+    retry_as_a_whole(&workspace, &all, &mut verdicts, request.goldens)?;
     let mut gaps = Vec::new();
     if request.coverage {
         gaps = coverage(&workspace, &files, &cases, &stages)?.gaps(request.job);
@@ -96,6 +107,7 @@ pub fn run(request: &TestRequest<'_>, progress: Progress<'_>) -> Result<TestRun,
         results: cases.into_iter().zip(verdicts).collect(),
         stale,
         gaps,
+        unreached: missed.lines(),
     })
 }
 
@@ -119,16 +131,54 @@ fn plan<'p>(workspace: &Workspace<'_>, case: &Case, project: &'p Project) -> Pla
     stages
 }
 
-fn verdicts(
+/// A case with its plan.
+type Trial<'a> = (&'a Case, &'a PlannedProject<'a>);
+
+/// In a Director, a template may use what an earlier one of its job defines. So a case that fails
+/// gets a second run with all of them, and with messages masked as in `validate`.
+fn retry_as_a_whole(
     workspace: &Workspace<'_>,
-    cases: &[Case],
-    stages: &[PlannedProject<'_>],
+    all: &[Trial<'_>],
+    verdicts: &mut [Verdict],
     goldens: Goldens,
+) -> Result<(), Error> {
+    let (failed, slots): (Vec<Trial<'_>>, Vec<&mut Verdict>) = all
+        .iter()
+        .copied()
+        .zip(verdicts)
+        .filter(|(_, verdict)| !verdict.failures.is_empty())
+        .unzip();
+    let retried = judge(
+        workspace,
+        &failed,
+        Purpose::TestWhole,
+        goldens,
+        &mut MissedBranches::default(),
+    )?;
+    for (slot, mut verdict) in slots.into_iter().zip(retried) {
+        slot.written.append(&mut verdict.written);
+        if verdict.failures.is_empty() {
+            slot.failures.clear();
+        }
+    }
+    Ok(())
+}
+
+fn judge(
+    workspace: &Workspace<'_>,
+    trials: &[Trial<'_>],
+    purpose: Purpose,
+    goldens: Goldens,
+    missed: &mut MissedBranches,
 ) -> Result<Vec<Verdict>, Error> {
-    let planned: Vec<&Planned<'_>> = stages.iter().flat_map(|one| &one.planned).collect();
-    let mut rendered = pipeline::render(workspace, &planned, Purpose::Test)?.into_iter();
+    let planned: Vec<&Planned<'_>> = trials.iter().flat_map(|(_, one)| &one.planned).collect();
+    let rendered = pipeline::render_in_part(workspace, &planned, purpose)?;
+    for one in &rendered {
+        missed.record(one);
+    }
+    let mut rendered = rendered.into_iter().map(Rendered::unless_faulty);
     let mut verdicts = Vec::new();
-    for (case, stages) in cases.iter().zip(stages) {
+    for &(case, stages) in trials {
         let planned = stages.planned.first();
         let judge = Judge {
             case,

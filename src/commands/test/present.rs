@@ -1,5 +1,7 @@
 //! A test run as text with colour codes, and as JUnit XML.
 
+use std::collections::HashSet;
+
 use anstyle::{AnsiColor, Style};
 use indexmap::IndexMap;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
@@ -17,6 +19,9 @@ pub fn human(run: &TestRun) -> String {
     for (_, verdict) in &run.results {
         warnings.extend_from_slice(&verdict.warnings);
     }
+    // Many cases may give one warning, each at its own line.
+    let mut said = HashSet::new();
+    warnings.retain(|warning| said.insert((warning.kind(), warning.message().to_owned())));
     let mut text = human::styled(&diagnostic::tidy(warnings));
     for (case, verdict) in &run.results {
         if !verdict.failures.is_empty() {
@@ -38,6 +43,9 @@ fn remarks(run: &TestRun) -> Vec<String> {
     }
     for path in &run.stale {
         lines.push(format!("stale, and can be deleted: {}", path.display()));
+    }
+    for place in &run.unreached {
+        lines.push(format!("not reached: the branch at {place}"));
     }
     for gap in &run.gaps {
         lines.push(format!("not covered: {gap}"));

@@ -38,15 +38,12 @@ pub fn inputs(case: &Case, shared: &Inputs) -> Result<Inputs, Diagnostic> {
         .release_folders
         .extend_from_slice(&shared.release_folders);
 
-    let mut destinations = Vec::new();
-    for file in case.expected.files() {
-        destinations.push(match case.subject {
-            Tested::Job { .. } => file.clone(),
-            Tested::Deployment(_) => file.splitn(4, '/').last().unwrap_or_default().to_owned(),
-        });
-    }
-    if !destinations.is_empty() {
-        inputs.selection.destinations = Some(destinations);
+    inputs.is_literal = matches!(case.subject, Tested::Job { .. });
+    if let Some(files) = case.expected.needed_files() {
+        let destinations = files
+            .iter()
+            .map(|file| case.destination_of(file).to_owned());
+        inputs.selection.destinations = Some(destinations.collect());
     }
     Ok(inputs)
 }
@@ -145,7 +142,7 @@ pub fn adjust(case: &Case, plan: &mut Plan) {
     let of_spec = Node::from(of_spec);
 
     plan.findings
-        .retain(|finding| finding.kind() != Rule::LinkMissing);
+        .retain(|finding| !is_about_an_unread_link(case, finding));
     for group in &mut plan.groups {
         for instance in &mut group.instances {
             instance.spec = merged(&instance.spec, &of_spec);
@@ -162,6 +159,17 @@ pub fn adjust(case: &Case, plan: &mut Plan) {
             }
         }
     }
+}
+
+/// A link that is consumed fails again where it is read. One that is provided has no reader here.
+fn is_about_an_unread_link(case: &Case, finding: &Diagnostic) -> bool {
+    let is_provided = finding.kind() == Rule::LinkInvalid && finding.property().is_some();
+    let is_expected = case
+        .expected
+        .errors
+        .iter()
+        .any(|wanted| wanted.matches(finding, &[]));
+    finding.kind() == Rule::LinkMissing || (is_provided && !is_expected)
 }
 
 fn link_not_given(case: &Case, name: &str) -> Diagnostic {

@@ -27,7 +27,7 @@ pub struct Catalog<'a> {
     /// In Marshal form.
     specs: IndexSet<Vec<u8>>,
     // Many tasks point to one job or instance, which is read only the first time.
-    job_ids: HashMap<*const Job, CodeId>,
+    job_ids: HashMap<(*const Job, Option<&'a [String]>), CodeId>,
     spec_ids: HashMap<*const Instance, SpecId>,
 }
 
@@ -49,11 +49,9 @@ pub struct Binding<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    pub fn add_job(&mut self, job: &'a Job) -> CodeId {
-        *self
-            .job_ids
-            .entry(job)
-            .or_insert_with(|| CodeId(self.jobs.insert_full(JobCode::of(job)).0))
+    pub fn add_job(&mut self, task: &Task<'a>) -> CodeId {
+        let id = self.job_ids.entry((task.job, task.destinations));
+        *id.or_insert_with(|| CodeId(self.jobs.insert_full(JobCode::of(task)).0))
     }
 
     pub fn add_binding(&mut self, task: &'a Task<'_>, options: &Options<'_>) -> BindingId {
@@ -90,10 +88,11 @@ impl<'a> Catalog<'a> {
 }
 
 impl<'a> JobCode<'a> {
-    fn of(job: &'a Job) -> Self {
+    fn of(task: &Task<'a>) -> Self {
+        let job = task.job;
         let mut sources = Vec::new();
         for template in &job.templates {
-            if needs_ruby(job, template) {
+            if task.runs(template) && needs_ruby(job, template) {
                 sources.push(&*template.content);
             }
         }
@@ -131,6 +130,7 @@ impl<'a> Binding<'a> {
             any_unknown.into(),
             unknowns.unwrap_or_else(|| Map::new().into()),
             stand_ins.map(likeness).unwrap_or_default(),
+            options.follow_branches.into(),
         ]);
         let properties = stand_ins.map_or(&planned.properties, |stand_ins| &stand_ins.properties);
         Self {

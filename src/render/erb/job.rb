@@ -11,12 +11,14 @@ module Jobsmith
     def initialize(properties_dump, link_dumps, facts_dump)
       @properties_dump = properties_dump
       @link_dumps = link_dumps
-      @release, @members, @az_numbers, @any_unknown, @unknowns, @typed = Marshal.load(facts_dump)
+      @release, @members, @az_numbers, @any_unknown, @unknowns, @typed, @follows_branches =
+        Marshal.load(facts_dump)
       @links = {}
       @pristine = {}.compare_by_identity
     end
 
     def any_unknown? = @any_unknown
+    def follows_branches? = @follows_branches
     def properties = (@properties_read = @properties ||= Marshal.load(@properties_dump))
 
     def link(name)
@@ -129,7 +131,7 @@ module Jobsmith
       @channel.flush
       definitions = Definitions.current
       @reuse.forget(template)
-      result = template.render(@context ||= new_context(instance), @inputs.typed)
+      result = template.render(@context ||= new_context(instance), @inputs)
       repeated = @latest[template] == result
       repeated ? @channel.write("=") : reply(template, result)
 

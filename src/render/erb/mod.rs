@@ -75,7 +75,7 @@ pub fn evaluate(
         orders.push(Order {
             plan: task.plan,
             setup: Setup {
-                job: catalog.add_job(task.job),
+                job: catalog.add_job(task),
                 binding: catalog.add_binding(task, options),
                 isolated: options.isolate_tasks.then_some(number),
             },
@@ -89,7 +89,7 @@ pub fn evaluate(
     let outcomes = tasks
         .iter()
         .zip(&orders)
-        .map(|(task, order)| outcomes(task.job, order, &rows));
+        .map(|(task, order)| outcomes(task, order, &rows));
     Ok(outcomes.collect())
 }
 
@@ -161,11 +161,12 @@ fn fulfil(
 }
 
 /// Puts what Ruby gave among the job's templates that have no tag.
-fn outcomes(job: &Job, order: &Order, rows: &HashMap<RowKey, OutcomeRow>) -> Outcomes {
-    let plain: Vec<Option<Arc<Outcome>>> = job
+fn outcomes(task: &Task<'_>, order: &Order, rows: &HashMap<RowKey, OutcomeRow>) -> Outcomes {
+    let plain: Vec<Option<Arc<Outcome>>> = task
+        .job
         .templates
         .iter()
-        .map(|template| verbatim(job, template))
+        .map(|template| verbatim(task, template))
         .collect();
     let mut outcomes = Vec::new();
     for &spec in &order.specs {
@@ -183,8 +184,11 @@ fn outcomes(job: &Job, order: &Order, rows: &HashMap<RowKey, OutcomeRow>) -> Out
     outcomes
 }
 
-fn verbatim(job: &Job, template: &Template) -> Option<Arc<Outcome>> {
-    if needs_ruby(job, template) {
+fn verbatim(task: &Task<'_>, template: &Template) -> Option<Arc<Outcome>> {
+    if !task.runs(template) {
+        return Some(Arc::default());
+    }
+    if needs_ruby(task.job, template) {
         return None;
     }
     Some(Arc::new(Outcome {

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use crate::base::files;
 use crate::base::limits;
 use crate::diagnostic::Rule;
+use crate::render::Branch;
 use crate::render::{Failure, Outcome};
 
 #[derive(Deserialize, Default)]
@@ -19,6 +20,7 @@ struct Notes {
     unresolved: Option<String>,
     used_az_numbers: bool,
     failure: Option<FailureNotes>,
+    missed_branches: Option<Vec<Branch>>,
 }
 
 #[derive(Deserialize)]
@@ -78,6 +80,7 @@ pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Outcome>> {
         unresolved: notes.unresolved,
         used_az_numbers: notes.used_az_numbers,
         identities: Vec::new(),
+        missed_branches: notes.missed_branches,
     }))
 }
 

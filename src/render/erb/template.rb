@@ -34,10 +34,18 @@ module Jobsmith
     # The body of the block that `ruby` defines the method with.
     def syntax_tree = RubyVM::AbstractSyntaxTree.parse(ruby).children.last.children.last
 
-    # The notes, and the output. With `typed`, unknown values have stand-ins.
-    def render(context, typed)
+    def parses?
+      syntax_tree
+    rescue SyntaxError
+      false
+    end
+
+    # The notes, and the output. With `inputs.typed`, unknown values have stand-ins.
+    def render(context, inputs)
+      typed = inputs.typed
       Trace.reset
       begin
+        @branches ||= Branches.new(ruby, @file, syntax_tree) if inputs.follows_branches? && parses?
         compile
         output = Purity.observe { context.__send__(@method) }
         raise LocalJumpError unless output.is_a?(Finished)
@@ -47,7 +55,7 @@ module Jobsmith
       unresolved = Trace.unresolved
       unresolved = e ? Verdict.new(self, e, typed).unknown : Trace.unresolved(typed) if typed
       notes = { failure: failure, unresolved: unresolved&.to_s,
-                used_az_numbers: Trace.used_az_numbers }.compact
+                used_az_numbers: Trace.used_az_numbers, missed_branches: @branches&.missed }.compact
       [notes.empty? ? "" : JSON.generate(notes), failure ? "" : output.text]
     end
 
@@ -63,7 +71,7 @@ module Jobsmith
     # Tells a template that ran to its end from one that left early with `return` or `next`.
     Finished = Struct.new(:text)
 
-    def compile = @compiled ||= JobsmithContext.jobsmith_compile(ruby, @file, 1)
+    def compile = @compiled ||= JobsmithContext.jobsmith_compile(@branches&.code || ruby, @file, 1)
 
     # A block, unlike a method body, may define classes and constants. Line 1 stays line 1.
     def ruby

@@ -29,14 +29,15 @@ impl Check for IniMisread {
     fn visit_job(&mut self, job: &JobVisit<'_>, _: &mut Vec<Diagnostic>) {
         let Some(twin) = Twin::of(job) else { return };
         let planned = job.planned.with_properties(twin.properties);
-        let evaluated = render::evaluate_built_in(Task {
-            plan: job.subject.plan,
-            group: job.planned_group,
-            planned: &planned,
-            job: twin.spec,
-            instances: job.planned_group.instances.iter().take(1).collect(),
-            stand_ins: None,
-        });
+        let first = job.planned_group.instances.iter().take(1).collect();
+        let task = Task::new(
+            job.subject.plan,
+            job.planned_group,
+            &planned,
+            twin.spec,
+            first,
+        );
+        let evaluated = render::evaluate_built_in(task);
         for run in evaluated.runs() {
             if Syntax::of(&run.template.destination) == Syntax::Ini
                 && let Some(content) = &run.outcome.content

@@ -34,6 +34,9 @@ const LONGEST: usize = 2000;
 
 /// A failure's message, safe to show.
 pub fn cause(task: &Task<'_>, failure: &Failure) -> String {
+    if task.is_public {
+        return failure.message.trim().to_owned();
+    }
     if !failure.is_own_wording {
         return Context::of(task).scrub(&failure.message, failure.line);
     }
@@ -49,6 +52,9 @@ pub fn cause(task: &Task<'_>, failure: &Failure) -> String {
 }
 
 pub fn scrubbed(task: &Task<'_>, message: &str) -> String {
+    if task.is_public {
+        return message.to_owned();
+    }
     Context::of(task).scrub(message, None)
 }
 
