@@ -5,3 +5,10 @@
   language: rust
   files: '\.(ya?ml|erb|j2|json)$|(^|/)(spec|monit)$'
   pass_filenames: false
+- id: jobsmith-release-lint
+  name: jobsmith release lint
+  description: Holds the specs of a release's jobs against their templates.
+  entry: jobsmith release lint
+  language: rust
+  files: '(^|/)(jobs|packages)/'
+  pass_filenames: false

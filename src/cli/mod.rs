@@ -9,6 +9,7 @@ mod interpolate;
 mod manual;
 mod release;
 mod render;
+mod reporting;
 mod schema;
 mod terminal;
 mod test;

@@ -2,15 +2,23 @@
 
 use std::path::PathBuf;
 
-use clap::Subcommand;
+use clap::{Args, Subcommand};
 
 use super::Exit;
+use super::reporting::ReportFlags;
 use super::terminal::print;
 use crate::commands::release::export;
+use crate::commands::release::lint;
 use crate::diagnostic::Error;
+use crate::diagnostic::ErrorKind;
+use crate::inputs::Inputs;
+use crate::output::report::Report;
 
 #[derive(Subcommand)]
 pub enum Release {
+    /// Hold each job's spec against its templates, and run none of them
+    #[command(after_help = "Example: jobsmith release lint --strict --format github")]
+    Lint(Lint),
     /// Write the built-in jobs as a release that a Director can deploy
     #[command(after_help = "Example:
   jobsmith release export --out release && bosh create-release --dir release")]
@@ -24,11 +32,45 @@ pub enum Release {
     },
 }
 
+#[derive(Args)]
+pub struct Lint {
+    /// A release folder or tarball
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    #[command(flatten)]
+    reporting: ReportFlags,
+    /// Leave out a rule's findings
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// The Ruby whose parser reads ERB
+    #[arg(long, value_name = "PATH", default_value = "ruby")]
+    ruby: PathBuf,
+}
+
 impl Release {
     pub fn run(&self) -> Result<Exit, Error> {
-        let Self::Export { out, name } = self;
-        let name = export::run(out, name.as_deref())?;
-        print(format!("wrote the release `{name}` to {}\n", out.display()))?;
+        match self {
+            Self::Lint(flags) => return flags.run(),
+            Self::Export { out, name } => {
+                let name = export::run(out, name.as_deref())?;
+                print(format!("wrote the release `{name}` to {}\n", out.display()))?;
+            }
+        }
         Ok(Exit::Fine)
+    }
+}
+
+impl Lint {
+    fn run(&self) -> Result<Exit, Error> {
+        let mut options = Inputs::new("").ruby(&self.ruby);
+        options.ignored.clone_from(&self.ignore);
+        let report = match lint::run(&self.path, options) {
+            Err(error) if error.kind() == ErrorKind::Invalid => {
+                Report::new(error.diagnostics().to_vec())
+            }
+            report => report?,
+        };
+        self.reporting.print(&report)?;
+        Ok(self.reporting.exit(&report))
     }
 }

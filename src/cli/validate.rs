@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::Exit;
 use super::flags::InputFlags;
+use super::reporting::ReportFlags;
 use super::terminal::{self, print, print_styled, with_progress};
 use crate::commands::fix;
 use crate::commands::validate::{self, Validation};
@@ -18,12 +19,8 @@ use crate::pipeline::BaselineUse;
 pub struct Validate {
     /// A manifest, `-` for standard input, or a jobsmith.yml [default: jobsmith.yml]
     manifest: Option<PathBuf>,
-    /// Fail on warnings too
-    #[arg(long)]
-    strict: bool,
-    /// Fail if anything could not be checked
-    #[arg(long)]
-    require_checked: bool,
+    #[command(flatten)]
+    reporting: ReportFlags,
     /// Demand every variable that the manifest does not declare
     #[arg(long)]
     var_errs: bool,
@@ -42,19 +39,9 @@ pub struct Validate {
     /// With --fix, only show the edits
     #[arg(long, requires = "fix", conflicts_with = "format")]
     diff: bool,
-    /// How to write the report
-    #[arg(long, value_enum, default_value = "human")]
-    format: ReportFormat,
+
     #[command(flatten)]
     inputs: InputFlags,
-}
-
-#[derive(ValueEnum, Clone, Copy)]
-enum ReportFormat {
-    Human,
-    Json,
-    Sarif,
-    Github,
 }
 
 impl Validate {
@@ -67,12 +54,8 @@ impl Validate {
             },
             validation => validation?,
         };
-        match self.format {
-            _ if self.diff => {}
-            ReportFormat::Human => print_styled(&report.to_styled_text())?,
-            ReportFormat::Json => print(report.to_text(Format::Json))?,
-            ReportFormat::Sarif => print(report.to_text(Format::Sarif))?,
-            ReportFormat::Github => print(report.to_text(Format::Github))?,
+        if !self.diff {
+            self.reporting.print(&report)?;
         }
         for error in &troubles {
             terminal::report_error(error);
@@ -80,10 +63,7 @@ impl Validate {
         if !troubles.is_empty() {
             return Ok(Exit::Trouble);
         }
-        let fails = report.errors() > 0
-            || (self.strict && report.warnings() > 0)
-            || (self.require_checked && report.not_checked() > 0);
-        Ok(if fails { Exit::Invalid } else { Exit::Fine })
+        Ok(self.reporting.exit(&report))
     }
 
     fn validation(&self) -> Result<Validation, Error> {

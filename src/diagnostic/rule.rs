@@ -97,6 +97,8 @@ rules! {
         "bpm refuses a job's bpm.yml, or lacks the process that monit starts"
     DnsAliasInvalid "dns-alias-invalid" Error
         "bosh-dns refuses an alias file, or an alias leads nowhere"
+    TemplateSyntax "template-syntax" Error
+        "An ERB template is not valid Ruby"
     DuplicateKey "duplicate-key" Warning
         "A key is given twice, and the first is dropped"
     IgnoredText "ignored-text" Warning
@@ -141,6 +143,10 @@ rules! {
         "Two jobs of one group listen on one port"
     UnreservedAddress "unreserved-address" Warning
         "A subnet offers addresses that AWS keeps for itself"
+    UndeclaredRead "undeclared-read" Warning
+        "A template reads a property or a link that its job's spec lacks"
+    UnreadProperty "unread-property" Warning
+        "No template reads this property, and no link carries it"
     UnusedVariable "unused-variable" Warning
         "A variable is given but never used"
     MisspeltVariable "misspelt-variable" Warning

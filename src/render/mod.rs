@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 #[cfg(fuzzing)]
 pub use erb::reply::read_frame;
-pub use erb::{Rubies, needs_ruby};
+pub use erb::{Rubies, Survey, needs_ruby};
 pub use evaluated::{Evaluated, Run};
 
 use crate::base::progress::{self, Meter, Progress};

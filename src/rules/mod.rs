@@ -2,6 +2,7 @@
 //!
 //! To add one, implement [`Check`](walk::Check) in a new file and list it in [`RULES`].
 
+pub mod authoring;
 mod certificates;
 mod create_env;
 mod links;

@@ -78,6 +78,11 @@ pub fn is_inside(path: &str) -> bool {
     !path.contains('\0') && path.split('/').all(|part| !matches!(part, "" | "." | ".."))
 }
 
+/// Whether one dotted name is the other, or lies below it.
+pub fn overlap(a: &str, b: &str) -> bool {
+    a.split('.').zip(b.split('.')).all(|(a, b)| a == b)
+}
+
 impl Job {
     pub fn typing(&self) -> Typing {
         match (self.engine, self.target) {
@@ -85,6 +90,17 @@ impl Job {
             (Engine::Erb, Target::Director) => Typing::Psych,
             (Engine::Erb, Target::CreateEnv) => Typing::GoJson,
         }
+    }
+
+    /// Whether the spec has this dotted name, one above it or one below it.
+    pub fn declares(&self, name: &str) -> bool {
+        self.properties.keys().any(|own| overlap(own, name))
+    }
+
+    /// Whether a link of the spec carries the property, or a part of it.
+    pub fn passes_on(&self, name: &str) -> bool {
+        let mut listed = self.provides.iter().flat_map(|link| &link.properties);
+        listed.any(|own| overlap(&own.key_text(), name))
     }
 
     /// Whether any template may read facts about its instance.

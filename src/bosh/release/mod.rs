@@ -17,7 +17,7 @@ use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
 
-pub use job::{Consumed, Engine, Job, Property, Provided, Template, Typing, is_inside};
+pub use job::{Consumed, Engine, Job, Property, Provided, Template, Typing, is_inside, overlap};
 pub use shelf::Shelf;
 pub use supplied::Releases;
 
@@ -135,6 +135,17 @@ impl Release {
             }
         }
         Some(closure)
+    }
+
+    /// None for a folder that has no `packages` at all, such as a copy of the jobs alone.
+    pub fn has_package(&self, name: &str) -> Option<bool> {
+        if self.version.is_some() {
+            return Some(self.packages.contains_key(name));
+        }
+        let folder = self.path.join("packages");
+        folder
+            .is_dir()
+            .then(|| folder.join(name).symlink_metadata().is_ok())
     }
 
     pub fn has_job(&self, name: &str) -> bool {

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use super::is_declared;
 use crate::bosh::plan::properties;
 use crate::diagnostic::wording;
 use crate::render::{Failure, Task};
@@ -46,7 +45,7 @@ impl<'a> Blame<'a> {
     pub fn reads(&self) -> Vec<Suspect<'a>> {
         let mut reads = Vec::new();
         for property in &self.failure.reads {
-            if is_declared(self.task.job, property)
+            if self.task.job.declares(property)
                 && self.is_in_a_template(property)
                 && let Some(node) = self.given(property)
             {

@@ -44,7 +44,7 @@ pub fn of_templates(jobs: &[Evaluated<'_>], selection: &Selection) -> Vec<Diagno
 fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnostic {
     let line = template.line_span(failure.line.unwrap_or(1));
     let mut finding = match (failure.rule, &failure.property) {
-        (Rule::PropertyMissing, Some(name)) if is_declared(task.job, name) => {
+        (Rule::PropertyMissing, Some(name)) if task.job.declares(name) => {
             unset_property(task, name, failure)
         }
         (Rule::PropertyMissing, Some(name)) => undeclared_property(task, name),
@@ -62,12 +62,6 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
     finding
         .with_related(&line, "in this template")
         .in_job(&task.planned.identity)
-}
-
-/// Whether the spec has this dotted name, one above it or one below it.
-fn is_declared(job: &Job, name: &str) -> bool {
-    let mut declared = job.properties.keys();
-    declared.any(|own| properties::is_within(own, name) || properties::is_within(name, own))
 }
 
 fn place_of<'a>(planned: &'a PlannedJob, name: &str) -> &'a Node {

@@ -5,6 +5,7 @@ mod catalog;
 mod marshal;
 pub mod reply;
 mod rubies;
+mod survey;
 mod worker;
 
 use std::collections::{HashMap, HashSet};
@@ -20,6 +21,7 @@ use crate::diagnostic::Error;
 use batch::{Batch, Fork, OutcomeRow};
 use catalog::{BindingId, Catalog, CodeId, SpecId};
 pub use rubies::Rubies;
+pub use survey::Survey;
 
 pub fn needs_ruby(job: &Job, template: &Template) -> bool {
     job.engine == Engine::Erb && template.mentions("<%")

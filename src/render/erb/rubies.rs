@@ -5,9 +5,11 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
 use super::batch::{Batch, OutcomeRow};
+use super::survey::{self, Survey};
 use super::worker::Worker;
 use crate::base::progress::Meter;
 use crate::bosh::Target;
+use crate::bosh::release::Template;
 use crate::diagnostic::Error;
 
 /// Dropping it ends the processes.
@@ -36,6 +38,14 @@ impl Rubies {
     /// Set once Ruby has run.
     pub fn version(&self) -> Option<&str> {
         self.version.get().map(String::as_str)
+    }
+
+    /// One for each ERB template.
+    pub fn survey(&self, templates: &[&Template]) -> Result<Vec<Survey>, Error> {
+        if templates.is_empty() {
+            return Ok(Vec::new());
+        }
+        survey::run(&mut self.worker_for(Target::Director)?, templates)
     }
 
     /// The rows of all the batches, in order.

@@ -40,6 +40,14 @@ module Jobsmith
       false
     end
 
+    # An `end` that is lacking shows only past the last line.
+    def line_of_syntax_error
+      RubyVM::InstructionSequence.compile(ruby, @file)
+      1
+    rescue SyntaxError, StandardError => e
+      e.message.b[/#{@file}:(\d+)/n, 1].to_i.clamp(1, [@source.b.lines.size, 1].max)
+    end
+
     # The notes, and the output. With `inputs.typed`, unknown values have stand-ins.
     def render(context, inputs)
       typed = inputs.typed

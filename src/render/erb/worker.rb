@@ -26,6 +26,8 @@ module Jobsmith
 
     # Each binding runs in a child, so that what its templates define reaches no other.
     def self.serve(sources, bindings, channel)
+      return survey(sources, channel) unless bindings
+
       job = job(sources)
       bindings.all? do |*dumps, instances|
         child = fork do
@@ -33,6 +35,14 @@ module Jobsmith
           exit!(FINISHED)
         end
         Process.wait2(child).last.exitstatus == FINISHED
+      end
+    end
+
+    def self.survey(sources, channel)
+      sources.each do |source|
+        json = JSON.generate(Survey.of(Template.new(source, 0, [])))
+        channel.write(["+", 0, json.bytesize].pack("aVV"), json)
+        channel.flush
       end
     end
 

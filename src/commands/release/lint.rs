@@ -1,0 +1,61 @@
+//! `jobsmith release lint`: what is wrong with a release's jobs, whatever the manifest.
+
+use std::path::Path;
+
+use crate::bosh::release::{Engine, Job, Template};
+use crate::diagnostic::{Diagnostic, Error, Rule};
+use crate::inputs::Inputs;
+use crate::inputs::project::Project;
+use crate::output::report::{Checks, Report};
+use crate::pipeline::{Findings, Policy};
+use crate::render::{self, Rubies};
+use crate::rules::Depth;
+use crate::rules::authoring::{self, Surveyed};
+
+/// `options` has the Ruby and the rules to ignore.
+pub fn run(path: &Path, options: Inputs) -> Result<Report, Error> {
+    let rubies = Rubies::new(&options.ruby);
+    let project = Project::of(options);
+    let policy = Policy::of(project.only()?)?;
+    let release = super::open(path)?;
+    let mut findings = Findings::default();
+    let mut checks = Checks::default();
+    let mut jobs: Vec<&Job> = Vec::new();
+    for name in release.job_names() {
+        checks.jobs.total += 1;
+        match release.job(name) {
+            Some(Ok(job)) => jobs.push(job),
+            Some(Err(faults)) => {
+                findings.of_inputs.extend_from_slice(faults);
+                let message =
+                    format!("job `{name}` is not checked further, since it cannot be read");
+                findings
+                    .notes
+                    .push(Diagnostic::new(Rule::NotChecked, faults[0].span(), message));
+            }
+            None => {}
+        }
+    }
+    let all: Vec<&Template> = jobs.iter().flat_map(|job| with_ruby(job)).collect();
+    let mut surveys = rubies.survey(&all)?.into_iter();
+    for job in jobs {
+        let templates = with_ruby(job).zip(surveys.by_ref()).collect();
+        findings.of_inputs.extend(authoring::check(&Surveyed {
+            release: &release,
+            job,
+            templates,
+        }));
+        checks.templates.total += job.templates.len();
+        if job.engine == Engine::Erb {
+            checks.jobs.checked += 1;
+            checks.templates.checked += job.templates.len();
+        }
+    }
+    Ok(Report::new(policy.apply(findings, Depth::Lint)).with_checks(checks))
+}
+
+fn with_ruby(job: &Job) -> impl Iterator<Item = &Template> {
+    job.templates
+        .iter()
+        .filter(|template| render::needs_ruby(job, template))
+}

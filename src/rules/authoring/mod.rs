@@ -1,0 +1,46 @@
+//! The rules of `release lint`, which hold a job's spec against its templates and its release.
+
+mod missing_package;
+mod spec_keys;
+mod undeclared_read;
+mod unread_property;
+
+use crate::bosh::release::{Job, Release, Template};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::render::Survey;
+
+pub struct Surveyed<'a> {
+    pub release: &'a Release,
+    pub job: &'a Job,
+    /// Those that have Ruby in them.
+    pub templates: Vec<(&'a Template, Survey)>,
+}
+
+const RULES: [fn(&Surveyed<'_>) -> Vec<Diagnostic>; 5] = [
+    syntax_errors,
+    missing_package::check,
+    spec_keys::check,
+    undeclared_read::check,
+    unread_property::check,
+];
+
+pub fn check(surveyed: &Surveyed<'_>) -> Vec<Diagnostic> {
+    RULES.iter().flat_map(|rule| rule(surveyed)).collect()
+}
+
+fn syntax_errors(surveyed: &Surveyed<'_>) -> Vec<Diagnostic> {
+    let mut findings = Vec::new();
+    for (template, survey) in &surveyed.templates {
+        if let Some(line) = survey.syntax_error {
+            let message = format!(
+                "the template for {} is not valid Ruby",
+                template.destination
+            );
+            let finding = Diagnostic::new(Rule::TemplateSyntax, &template.line_span(line), message);
+            findings.push(finding.with_help(
+                "look for an `end`, a bracket or a quote that is lacking or spare, here or above",
+            ));
+        }
+    }
+    findings
+}

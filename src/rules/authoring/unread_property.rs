@@ -1,0 +1,49 @@
+//! Properties that no template reads and no link carries.
+
+use super::Surveyed;
+use crate::bosh::release::{Engine, overlap};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::render::Survey;
+
+pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
+    if job.engine == Engine::Jinja {
+        let message = format!(
+            "what the Jinja templates of job `{}` read is not checked",
+            job.name
+        );
+        return vec![
+            job.spec
+                .finding(Rule::NotChecked, message)
+                .with_help("`jobsmith test --coverage` runs them"),
+        ];
+    }
+    let mut findings = Vec::new();
+    for (name, property) in &job.properties {
+        if !job.passes_on(name) && !templates.iter().any(|(_, survey)| may_read(survey, name)) {
+            let message = format!(
+                "no template of job `{}` reads `{name}`, and no link carries it",
+                job.name
+            );
+            findings.push(
+                Diagnostic::new(Rule::UnreadProperty, &property.span, message)
+                    .with_help("remove it, or use it")
+                    .with_property(name),
+            );
+        }
+    }
+    findings
+}
+
+fn may_read(survey: &Survey, name: &str) -> bool {
+    let mut written_out = survey
+        .properties
+        .iter()
+        .map(|read| &read.name)
+        .chain(&survey.maybe_read);
+    survey.syntax_error.is_some()
+        || written_out.any(|read| overlap(read, name))
+        || survey
+            .prefixes
+            .iter()
+            .any(|prefix| name.starts_with(prefix) || overlap(prefix, name))
+}
