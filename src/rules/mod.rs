@@ -145,6 +145,7 @@ const RULES: &[(Stage, &[Target], Runner)] = &[
     (Lint,   ANY,        run::<properties::malformed::Malformed>),
     (Output, ANY,        run::<vm::port_conflict::PortConflict>),
     (Lint,   DIRECTOR,   run::<networks::aws_addresses::AwsAddresses>),
+    (Lint,   ANY,        run::<properties::unread::Unread>),
 ];
 
 /// The rules that need no template to run.

@@ -10,3 +10,4 @@ pub mod schema;
 mod strays;
 pub mod text_for_boolean;
 pub mod undeclared;
+pub mod unread;
