@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand};
+use clap::{Args, Subcommand, ValueEnum};
 
 use super::Exit;
 use super::reporting::ReportFlags;
 use super::terminal::print;
+use super::terminal::print_styled;
+use crate::commands::release::diff;
 use crate::commands::release::export;
 use crate::commands::release::lint;
 use crate::diagnostic::Error;
@@ -19,6 +21,9 @@ pub enum Release {
     /// Hold each job's spec against its templates, and run none of them
     #[command(after_help = "Example: jobsmith release lint --strict --format github")]
     Lint(Lint),
+    /// List what changes for manifests between two versions, the breaking changes first
+    #[command(after_help = "Example: jobsmith release diff nats-56.tgz . --exit-code")]
+    Diff(Diff),
     /// Write the built-in jobs as a release that a Director can deploy
     #[command(after_help = "Example:
   jobsmith release export --out release && bosh create-release --dir release")]
@@ -47,10 +52,31 @@ pub struct Lint {
     ruby: PathBuf,
 }
 
+#[derive(Args)]
+pub struct Diff {
+    /// A release folder or tarball
+    old: PathBuf,
+    /// A release folder or tarball
+    new: PathBuf,
+    /// Exit with 3 if there are differences
+    #[arg(long)]
+    exit_code: bool,
+    /// How to write the differences
+    #[arg(long, value_enum, default_value = "human")]
+    format: ChangesFormat,
+}
+
+#[derive(ValueEnum, Clone, Copy)]
+enum ChangesFormat {
+    Human,
+    Json,
+}
+
 impl Release {
     pub fn run(&self) -> Result<Exit, Error> {
         match self {
             Self::Lint(flags) => return flags.run(),
+            Self::Diff(flags) => return flags.run(),
             Self::Export { out, name } => {
                 let name = export::run(out, name.as_deref())?;
                 print(format!("wrote the release `{name}` to {}\n", out.display()))?;
@@ -72,5 +98,20 @@ impl Lint {
         };
         self.reporting.print(&report)?;
         Ok(self.reporting.exit(&report))
+    }
+}
+
+impl Diff {
+    fn run(&self) -> Result<Exit, Error> {
+        let changes = diff::run(&self.old, &self.new)?;
+        match self.format {
+            ChangesFormat::Human => print_styled(&diff::human(&changes))?,
+            ChangesFormat::Json => print(diff::json(&changes))?,
+        }
+        Ok(if self.exit_code && !changes.is_empty() {
+            Exit::Different
+        } else {
+            Exit::Fine
+        })
     }
 }

@@ -9,7 +9,7 @@ mod plan;
 pub mod present;
 mod rotation;
 mod sides;
-mod specs;
+pub mod specs;
 
 use serde::Serialize;
 

@@ -97,7 +97,7 @@ fn only_in<'a>(job: &'a Job, other: &Job) -> IndexMap<&'a String, &'a Property> 
         .collect()
 }
 
-fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
+pub fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
     let mut removed = only_in(old, new);
     let mut added = only_in(new, old);
     let mut changes = Vec::new();

@@ -1,12 +1,33 @@
 //! `jobsmith release`: the commands that work on a release, with no manifest.
 
+pub mod diff;
 pub mod export;
 pub mod lint;
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::bosh::release::{Release, Shelf};
+use crate::bosh::release::{Job, Release, Shelf};
 use crate::diagnostic::Error;
+
+/// By name. A job that cannot be read fails them all.
+fn jobs(path: &Path) -> Result<BTreeMap<String, Arc<Job>>, Error> {
+    let release = open(path)?;
+    let mut jobs = BTreeMap::new();
+    let mut faults = Vec::new();
+    for loaded in release.job_names().filter_map(|name| release.job(name)) {
+        match loaded {
+            Ok(job) => _ = jobs.insert(job.name.clone(), Arc::clone(job)),
+            Err(own) => faults.extend_from_slice(own),
+        }
+    }
+    if faults.is_empty() {
+        Ok(jobs)
+    } else {
+        Err(Error::invalid(faults))
+    }
+}
 
 /// A folder or a tarball.
 fn open(path: &Path) -> Result<Release, Error> {
