@@ -9,6 +9,7 @@ use super::reporting::ReportFlags;
 use super::terminal::print;
 use super::terminal::print_styled;
 use crate::commands::release::diff;
+use crate::commands::release::docs;
 use crate::commands::release::export;
 use crate::commands::release::lint;
 use crate::diagnostic::Error;
@@ -24,6 +25,13 @@ pub enum Release {
     /// List what changes for manifests between two versions, the breaking changes first
     #[command(after_help = "Example: jobsmith release diff nats-56.tgz . --exit-code")]
     Diff(Diff),
+    /// Print a Markdown reference of the jobs
+    #[command(after_help = "Example: jobsmith release docs > docs/jobs.md")]
+    Docs {
+        /// A release folder or tarball
+        #[arg(default_value = ".")]
+        path: PathBuf,
+    },
     /// Write the built-in jobs as a release that a Director can deploy
     #[command(after_help = "Example:
   jobsmith release export --out release && bosh create-release --dir release")]
@@ -77,6 +85,7 @@ impl Release {
         match self {
             Self::Lint(flags) => return flags.run(),
             Self::Diff(flags) => return flags.run(),
+            Self::Docs { path } => print(docs::run(path)?)?,
             Self::Export { out, name } => {
                 let name = export::run(out, name.as_deref())?;
                 print(format!("wrote the release `{name}` to {}\n", out.display()))?;

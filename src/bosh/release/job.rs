@@ -103,6 +103,12 @@ impl Job {
         listed.any(|own| overlap(&own.key_text(), name))
     }
 
+    /// The `type` that the spec notes for a property.
+    pub fn type_of(&self, name: &str) -> Option<String> {
+        let definition = self.spec.get("properties")?.get(name)?;
+        Some(definition.get("type")?.text()?.into_owned())
+    }
+
     /// Whether any template may read facts about its instance.
     pub fn mentions_spec(&self) -> bool {
         self.templates

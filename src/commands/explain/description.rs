@@ -60,7 +60,7 @@ impl JobText<'_> {
         let facts = schema
             .map(|schema| schema.describe(name))
             .unwrap_or_default();
-        let kind = facts.kind.or_else(|| self.type_in_spec(name));
+        let kind = facts.kind.or_else(|| self.job.type_of(name));
         let default_or_need = if property.default.is_null() {
             ("required", Vec::from_iter(facts.required).join("; "))
         } else {
@@ -81,11 +81,6 @@ impl JobText<'_> {
             Some(one.property(name, property))
         }));
         section(name, &lines)
-    }
-
-    fn type_in_spec(&self, name: &str) -> Option<String> {
-        let definition = self.job.spec.get("properties")?.get(name)?;
-        Some(definition.get("type")?.text()?.into_owned())
     }
 
     fn links(&self) -> Vec<String> {

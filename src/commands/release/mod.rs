@@ -1,6 +1,7 @@
 //! `jobsmith release`: the commands that work on a release, with no manifest.
 
 pub mod diff;
+pub mod docs;
 pub mod export;
 pub mod lint;
 
