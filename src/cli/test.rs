@@ -19,7 +19,7 @@ pub struct Test {
     /// Rewrite the golden files, and list stale ones
     #[arg(long)]
     update: bool,
-    /// Fail while a template has no expectation, or a property is never set. Lists unreached branches
+    /// Fail while a template or a property has no case, and list unreached branches
     #[arg(long, conflicts_with = "filter")]
     coverage: bool,
     /// Only the cases whose `file: name` contains this

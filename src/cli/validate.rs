@@ -7,12 +7,12 @@ use clap::Args;
 use super::Exit;
 use super::flags::InputFlags;
 use super::reporting::ReportFlags;
-use super::terminal::{self, print, print_styled, with_progress};
+use super::terminal::{self, print_styled, with_progress};
 use crate::commands::fix;
 use crate::commands::validate::{self, Validation};
 use crate::diagnostic::{Error, ErrorKind};
 use crate::inputs::Inputs;
-use crate::output::report::{Format, Report};
+use crate::output::report::Report;
 use crate::pipeline::BaselineUse;
 
 #[derive(Args)]

@@ -131,3 +131,89 @@ fn one_case_cannot_reach_the_next() {
         .expect(0)
         .mentions("4 passed");
 }
+
+#[test]
+fn lacks_and_matches_hold_and_fail() {
+    release("- {name: one, expect: {lacks: {a: [second]}, matches: {a: ['^text=f.*t$']}}}")
+        .run("test r/spec")
+        .expect(0);
+    for expectation in [
+        "lacks: {a: [first]}",
+        "matches: {a: ['^first']}",
+        "matches: {a: ['(']}",
+    ] {
+        release(&format!("- {{name: one, expect: {{{expectation}}}}}"))
+            .run("test r/spec")
+            .expect(1);
+    }
+}
+
+#[test]
+fn a_case_runs_only_the_templates_that_it_names() {
+    let folder =
+        release("- {name: one, properties: {text: ((x))}, expect: {contains: {a: [((x))]}}}");
+    let templates = [
+        ("a", "<%= p('text') %>"),
+        ("b", "<% File.write('ran', '') %>"),
+    ];
+    folder
+        .job("j", "properties: {text: {}}", &templates)
+        .run("test r/spec")
+        .expect(0);
+    assert!(!folder.path("ran").exists());
+}
+
+#[test]
+fn an_expected_error_names_its_template_and_is_not_masked() {
+    let templates = [("a", "<% raise \"bad #{p('text')}\" %>"), ("b", "<%= 1 %>")];
+    for (template, status) in [("a", 0), ("b", 1)] {
+        let expect = format!("{{errors: [{{template: {template}, message: bad zebra}}]}}");
+        release(&format!(
+            "- {{name: one, properties: {{text: zebra}}, expect: {expect}}}"
+        ))
+        .job("j", "properties: {text: {}}", &templates)
+        .run("test r/spec")
+        .expect(status);
+    }
+}
+
+#[test]
+fn coverage_names_the_branches_that_no_case_reaches() {
+    let source = "\
+<% if p('n') == 1 -%>
+one
+<% elsif p('n') == 2 -%>
+two
+<% else -%>
+<%= 'many' %>
+<% end -%>
+<% raise 'no' if p('n') < 0 -%>
+<% if_p('n') do |n| -%>
+<%= n > 9 ? 'large' : 'small' %>
+<% end -%>
+<% [].each { |item| item } -%>
+";
+    let case = |n| {
+        format!("- {{name: n{n}, properties: {{n: {n}}}, expect: {{contains: {{a: [small]}}}}}}\n")
+    };
+    let ran = release(&(case(1) + &case(2)).replace("{n:", "{'n':"))
+        .job("j", "properties: {'n': {}}", &[("a", source)])
+        .run("test r/spec --coverage")
+        .expect(0);
+    let places = ran
+        .stdout
+        .lines()
+        .filter_map(|line| line.split("a.erb:").nth(1));
+    assert_eq!(places.collect::<Vec<_>>(), ["6", "8", "10", "12"]);
+}
+
+#[test]
+fn a_broken_job_fails_coverage() {
+    let folder = release("- {name: one, expect: {contains: {a: [first]}}}");
+    folder.write("r/jobs/k/spec", "name: k\ntemplates: {gone.erb: gone}");
+    folder.run("test r/spec").expect(0);
+    folder
+        .run("test r/spec --coverage")
+        .expect(1)
+        .mentions("not covered: k: ");
+}

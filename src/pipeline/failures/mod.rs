@@ -8,8 +8,8 @@ use std::collections::HashSet;
 use blame::Blame;
 
 use crate::base::source::Span;
-use crate::bosh::plan::{PlannedJob, Resolution, properties};
-use crate::bosh::release::{Job, Template};
+use crate::bosh::plan::{PlannedJob, Resolution};
+use crate::bosh::release::Template;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::inputs::Selection;
 use crate::render::{Evaluated, Failure, Run, Task};

@@ -4,7 +4,8 @@
 module Jobsmith
   class Branches
     # The children of each kind of node that may or may not run.
-    BODIES = { IF: [1, 2], UNLESS: [1, 2], WHEN: [1, 2], IN: [1, 2], RESBODY: [-2], ITER: [1] }.freeze
+    BODIES = { IF: [1, 2], UNLESS: [1, 2], WHEN: [1, 2], IN: [1, 2], RESBODY: [-2],
+               ITER: [1] }.freeze
     # What ends the text before a statement.
     STATEMENT_START = /(?:[;\n|{]|\b(?:then|do|else))[ \t]*\z/n
     KEYWORD = /\A(?:if|unless|elsif|when|in|rescue)\b/n
@@ -22,12 +23,14 @@ module Jobsmith
     def initialize(ruby, file, tree)
       @file = file
       @source = ruby.b
-      @line_starts = @source.lines.each_with_object([0]) { |line, starts| starts << starts.last + line.size }
+      @line_starts = [0]
+      @source.each_line { |line| @line_starts << (@line_starts.last + line.size) }
       @lines = []
       @insertions = []
       Syntax.each_node(tree) { |node| bodies(node).each { |body| mark(node, body) } }
       @code = @source.dup
-      @insertions.sort_by { |at, order, _| [-at, -order] }.each { |at, _, text| @code.insert(at, text) }
+      @insertions.sort_by! { |at, order, _| [-at, -order] }
+      @insertions.each { |at, _, text| @code.insert(at, text) }
       @code.force_encoding(ruby.encoding)
     end
 
@@ -50,17 +53,21 @@ module Jobsmith
     def end_of(node) = @line_starts[node.last_lineno - 1] + node.last_column
 
     def mark(node, body)
-      body = body.children.find { |child| child && !empty?(child) } if body.type == :BLOCK && empty?(body.children.first)
+      if body.type == :BLOCK && empty?(body.children.first)
+        body = body.children.find { |child| child && !empty?(child) }
+      end
       return unless body
 
       start = start_of(body)
       call = "::Jobsmith::Branches.reach(#{@file.inspect}, #{@lines.size});"
-      has_keyword = node.type == :ITER || (start > start_of(node) && KEYWORD.match?(@source[start_of(node), 7]))
+      has_keyword = node.type == :ITER ||
+                    (start > start_of(node) && KEYWORD.match?(@source[start_of(node), 7]))
       if has_keyword && STATEMENT_START.match?(@source[[start - 200, 0].max...start])
         @insertions << [start, @insertions.size, call]
       elsif !has_keyword && body.type != :BLOCK
         # A modifier, or a side of `?:`.
-        @insertions << [start, @insertions.size, "(#{call}"] << [end_of(body), -@insertions.size, ")"]
+        @insertions << [start, @insertions.size, "(#{call}"]
+        @insertions << [end_of(body), -@insertions.size, ")"]
       else
         return
       end

@@ -49,8 +49,12 @@ pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Ou
     let mut outcomes = Vec::new();
     for instance in &task.instances {
         let mut row = Vec::new();
-        for template in &mut templates {
-            row.push(template.outcome(task, &links, instance));
+        for (template, compiled) in task.job.templates.iter().zip(&mut templates) {
+            row.push(if task.runs(template) {
+                compiled.outcome(task, &links, instance)
+            } else {
+                Arc::default()
+            });
         }
         outcomes.push(row);
         meter.advance(1);
