@@ -31,7 +31,7 @@ Examples:
   jobsmith explain cloud-provider cloud-provider.vsphere
 
 Exit status: 0 fine, 1 the input has errors, 2 wrong usage or an unreadable file, \
-3 `diff --exit-code` found differences.";
+3 `--exit-code` found differences.";
 
 /// Renders and validates BOSH job configuration offline
 #[derive(Parser)]
@@ -85,8 +85,9 @@ enum Command {
     /// Work on a release, with no manifest
     #[command(
         subcommand,
-        after_help = "Example:
-  jobsmith release export --out release"
+        after_help = "Examples:
+  jobsmith release lint
+  jobsmith release diff old.tgz . --exit-code"
     )]
     Release(release::Release),
     /// Print a completion script for a shell

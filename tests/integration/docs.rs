@@ -137,6 +137,19 @@ fn every_rule_has_an_entry_that_shows_it_and_a_remedy() {
 }
 
 #[test]
+fn the_property_reference_is_that_of_the_built_in_jobs() {
+    let path = format!("{ROOT}/docs/properties.md");
+    let made = Folder::new()
+        .run(&format!("release docs '{ROOT}'"))
+        .expect(0)
+        .stdout;
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(&path, &made).unwrap();
+    }
+    assert_eq!(fs::read_to_string(&path).unwrap(), made);
+}
+
+#[test]
 fn every_shell_block_is_run_by_a_ci_script() {
     let scripts: String = Folder::new()
         .files(&format!("{ROOT}/.ci"))
@@ -173,8 +186,13 @@ fn the_commands_of_the_ci_recipes_work() {
         .collect();
     assert!(commands.len() >= 3);
     for command in commands {
+        let below = if command.contains(" release ") {
+            "release"
+        } else {
+            ""
+        };
         Folder::with_fixtures()
-            .shell(&format!("cd fixtures/demo && {command}"))
+            .shell(&format!("cd fixtures/demo/{below} && {command}"))
             .expect(0);
     }
 }

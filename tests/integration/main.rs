@@ -1,6 +1,7 @@
 //! Tests that drive the binary and the library. One program, because each would be linked on its own.
 
 mod addresses;
+mod authors;
 mod baseline;
 mod built_in;
 mod compatibility;

@@ -5,8 +5,13 @@ use std::path::Path;
 use crate::bosh::release::{Job, Property};
 use crate::diagnostic::{Error, wording};
 
+const HEAD: &str = "# Property reference
+
+`jobsmith release docs` makes this page from the jobs' specs and schemas.
+";
+
 pub fn run(path: &Path) -> Result<String, Error> {
-    let mut text = "# Property reference\n\n`jobsmith release docs` makes this page from the jobs' specs and schemas.\n".to_owned();
+    let mut text = HEAD.to_owned();
     for job in super::jobs(path)?.values() {
         text += &of_job(job);
     }

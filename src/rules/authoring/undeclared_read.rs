@@ -1,7 +1,7 @@
 //! Properties and links that a template asks for, and can never get.
 
 use super::Surveyed;
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Rule, wording};
 
 pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
@@ -22,7 +22,10 @@ pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> 
                     message,
                 )
                 .with_help("a template sees only declared properties: add it to the spec")
-                .suggesting(&read.name, job.properties.keys().map(String::as_str))
+                .suggesting(
+                    &read.name,
+                    wording::sole_near_miss(&read.name, job.properties.keys().map(String::as_str)),
+                )
                 .with_property(&read.name),
             );
         }
