@@ -10,9 +10,10 @@ use crate::bosh::release::{Job, Template, overlap};
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{Check, JobVisit};
 
-/// `p("name")` and `if_p("name")` of the job itself. No Ruby is needed, so `--no-templates` has it too.
+/// `p("name")` and `if_p("name")` of the job itself, but not `p("start." + rest)`. No Ruby is
+/// needed, so `--no-templates` has it too.
 static READ: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?-u)p\(\s*["'][\w.-]+["']"#).expect("the crate's own patterns are valid")
+    Regex::new(r#"(?-u)p\(\s*["'][\w.-]+["']\s*[,)]"#).expect("the crate's own patterns are valid")
 });
 
 const ALIKE: f64 = 0.8;
