@@ -48,6 +48,29 @@ pub fn too_large(limit: u64) -> io::Error {
     )
 }
 
+/// With the home folder for a leading `~`, unless only the path as it is written exists.
+pub fn with_home(path: impl AsRef<Path>) -> PathBuf {
+    within(Path::new(""), path)
+}
+
+/// The same, for a path that starts at `folder`.
+pub fn within(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
+    let written = folder.join(&path);
+    let rest = path
+        .as_ref()
+        .to_str()
+        .and_then(|text| text.strip_prefix('~'));
+    let Some((home, rest)) = std::env::home_dir().zip(rest) else {
+        return written;
+    };
+    let expanded = home.join(rest.trim_start_matches('/'));
+    if written.exists() && !expanded.exists() {
+        written
+    } else {
+        expanded
+    }
+}
+
 /// The folder that holds what is at an absolute path.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)

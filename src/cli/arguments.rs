@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, Command};
 
+use super::habits;
 use crate::diagnostic::Error;
 
 /// The flags that take `NAME=SECRET`, rightly or by mistake.
@@ -77,21 +78,25 @@ struct Flag<'a> {
 
 impl<'a> Flag<'a> {
     fn of(word: &str, program: &'a Command) -> Option<Self> {
-        let mut known = program.get_subcommands().flat_map(Command::get_arguments);
         if let Some(rest) = word.strip_prefix("--") {
             let name = rest.split('=').next();
             return Some(Self {
-                arg: known.find(|arg| arg.get_long() == name)?,
+                arg: all_flags(program).find(|arg| arg.get_long() == name)?,
                 value: rest.split_once('=').map(|(_, value)| value.into()),
                 is_joined: false,
             });
         }
-        let mut letters = word.strip_prefix('-')?.chars();
+        // `-n` is the only letter that takes no value, and so may lead others, as in `-nd`.
+        let letters = word.strip_prefix('-')?;
+        let mut letters = match letters.strip_prefix('n') {
+            Some(others) if !others.is_empty() => others.chars(),
+            _ => letters.chars(),
+        };
         let letter = letters.next()?;
         let rest = letters.as_str();
         let is_joined = !rest.is_empty();
         Some(Self {
-            arg: known.find(|arg| arg.get_short() == Some(letter))?,
+            arg: all_flags(program).find(|arg| arg.get_short() == Some(letter))?,
             value: is_joined.then(|| rest.strip_prefix('=').unwrap_or(rest).into()),
             is_joined,
         })
@@ -102,12 +107,18 @@ impl<'a> Flag<'a> {
     }
 }
 
+fn all_flags(program: &Command) -> impl Iterator<Item = &Arg> {
+    let of_commands = program.get_subcommands().flat_map(Command::get_arguments);
+    program.get_arguments().chain(of_commands)
+}
+
 fn role_of_value(flag: &Arg, value: &Path) -> Role {
     let name = flag.get_long().unwrap_or_default();
     if VARIABLE_FLAGS.contains(&name) {
         return Role::Variable;
     }
-    if !Error::may_be_a_value(value) {
+    let unquoted = habits::unquoted_path(value);
+    if !Error::may_be_a_value(unquoted.as_deref().unwrap_or(value)) {
         return Role::Harmless;
     }
     if FILE_FLAGS.contains(&name) {

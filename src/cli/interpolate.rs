@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Exit;
 use super::flags::{self, VariableFlags};
+use super::habits::GlobalFlags;
 use super::terminal::{self, print, with_progress};
+use super::{Exit, envelope};
 use crate::bosh::interpolate::value_at;
 use crate::commands::interpolate;
 use crate::diagnostic::{self, Error};
@@ -18,7 +19,7 @@ pub struct Interpolate {
     /// Any YAML file, or `-` for standard input [default: the manifest of jobsmith.yml]
     manifest: Option<PathBuf>,
     /// Take the manifest, ops files and variables from this deployment of a jobsmith.yml
-    #[arg(long, value_name = "NAME")]
+    #[arg(short, long, value_name = "NAME")]
     deployment: Option<String>,
     /// Print only the value at this path, such as /instance_groups/0/name
     #[arg(long, value_name = "OP-PATH")]
@@ -34,7 +35,21 @@ pub struct Interpolate {
 }
 
 impl Interpolate {
-    pub fn run(&self) -> Result<Exit, Error> {
+    pub fn run(&self, globals: &GlobalFlags) -> Result<Exit, Error> {
+        match self.output() {
+            Ok(output) if globals.json => print(envelope::success(&output))?,
+            Ok(output) if globals.is_tty() => print([&output[..], b"\nSucceeded\n"].concat())?,
+            Ok(output) => print(output)?,
+            Err(error) if globals.json => {
+                print(envelope::failure(&error))?;
+                return Ok(Exit::of(&error));
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(Exit::Fine)
+    }
+
+    fn output(&self) -> Result<Vec<u8>, Error> {
         let mut inputs = self.variables.apply(self.inputs()?)?;
         inputs.var_errs = self.var_errs;
         inputs.var_errs_unused = self.var_errs_unused;
@@ -42,10 +57,9 @@ impl Interpolate {
         let document = with_progress(|progress| interpolate::run(&inputs, &mut warnings, progress));
         terminal::report(&diagnostic::tidy(warnings));
         match self.path.as_deref() {
-            None | Some("") => print(yaml::to_string(&document?))?,
-            Some(path) => print(bare(&value_at(&document?, path)?))?,
+            None | Some("") => Ok(yaml::to_string(&document?).into_bytes()),
+            Some(path) => Ok(bare(&value_at(&document?, path)?)),
         }
-        Ok(Exit::Fine)
     }
 
     /// Without --deployment, a jobsmith.yml that is named is YAML like any other.

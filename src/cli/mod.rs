@@ -3,8 +3,10 @@
 
 mod arguments;
 mod diff;
+mod envelope;
 mod explain;
 mod flags;
+mod habits;
 mod interpolate;
 mod manual;
 mod release;
@@ -18,6 +20,7 @@ mod validate;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
 
@@ -40,6 +43,8 @@ Exit status: 0 fine, 1 the input has errors, 2 wrong usage or an unreadable file
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    globals: habits::GlobalFlags,
 }
 
 #[derive(Subcommand)]
@@ -108,17 +113,25 @@ enum Exit {
     Different = 3,
 }
 
+impl Exit {
+    fn of(error: &Error) -> Self {
+        match error.kind() {
+            ErrorKind::Invalid => Self::Invalid,
+            ErrorKind::Usage | ErrorKind::Io => Self::Trouble,
+        }
+    }
+}
+
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
+    // Under `ulimit -f`, a write that is too large then fails with an error, and does not kill.
+    _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     let words: Vec<OsString> = std::env::args_os().collect();
     let exit = match run(&words) {
         Ok(exit) => exit,
         Err(error) => {
             terminal::report_error(&error);
-            match error.kind() {
-                ErrorKind::Invalid => Exit::Invalid,
-                ErrorKind::Usage | ErrorKind::Io => Exit::Trouble,
-            }
+            Exit::of(&error)
         }
     };
     ExitCode::from(exit as u8)
@@ -126,10 +139,19 @@ pub fn main() -> ExitCode {
 
 fn run(words: &[OsString]) -> Result<Exit, Error> {
     let line = CommandLine::new(words);
-    match line.parse()?.command {
+    let Cli { command, globals } = line.parse()?;
+    if globals.no_color {
+        anstream::ColorChoice::Never.write_global();
+    }
+    if globals.json && !matches!(command, Command::Interpolate(_)) {
+        return Err(Error::usage(
+            "--json is for `interpolate`; `validate`, `diff` and `release` take --format json",
+        ));
+    }
+    match command {
         Command::Validate(flags) => line.check_paths().and_then(|()| flags.run()),
         Command::Render(flags) => line.check_paths().and_then(|()| flags.run()),
-        Command::Interpolate(flags) => line.check_paths().and_then(|()| flags.run()),
+        Command::Interpolate(flags) => line.check_paths().and_then(|()| flags.run(&globals)),
         Command::Diff(flags) => line.check_paths().and_then(|()| flags.run()),
         Command::Test(flags) => flags.run(),
         Command::Explain(flags) => flags.run().map_err(|error| line.without_strays(error)),

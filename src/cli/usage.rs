@@ -4,10 +4,10 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
-use super::Cli;
 use super::arguments::{self, Role};
+use super::{Cli, habits};
 use crate::diagnostic::Error;
 
 const QUOTES: &str = "a value with blanks needs quotes, as in -v 'NAME=two words'";
@@ -26,7 +26,7 @@ impl<'a> CommandLine<'a> {
 
     /// Exits for help, and for any fault that clap can safely report itself.
     pub fn parse(&self) -> Result<Cli, Error> {
-        let refusal = match Cli::try_parse_from(self.words) {
+        let refusal = match try_parse(self.words) {
             Ok(cli) => return Ok(cli),
             Err(refusal) => refusal,
         };
@@ -84,7 +84,7 @@ impl<'a> CommandLine<'a> {
     /// long enough.
     fn position_of(&self, complaint: &Complaint) -> usize {
         let positions: Vec<usize> = (0..self.words.len() - 1).collect();
-        positions.partition_point(|&last| match Cli::try_parse_from(&self.words[..=last]) {
+        positions.partition_point(|&last| match try_parse(&self.words[..=last]) {
             Ok(_) => true,
             Err(refusal) => Complaint::of(&refusal).as_ref() != Some(complaint),
         })
@@ -104,6 +104,11 @@ impl<'a> CommandLine<'a> {
              {advice}"
         ))
     }
+}
+
+fn try_parse(words: &[OsString]) -> Result<Cli, clap::Error> {
+    let matches = habits::adopt(Cli::command()).try_get_matches_from(words)?;
+    Cli::from_arg_matches(&matches)
 }
 
 /// A refusal of clap's that quotes the command line.

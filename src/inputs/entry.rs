@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::{Fetching, Inputs, Manifest, VariableSource, split_release};
+use crate::base::files;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::yaml::Node;
 
@@ -49,22 +50,22 @@ impl Entry {
     pub(super) fn add_to(&self, mut inputs: Inputs, node: &Node, folder: &Path) -> Inputs {
         let folder = folder.strip_prefix(".").unwrap_or(folder);
         if let Some(path) = &self.manifest {
-            inputs.manifest = Manifest::File(folder.join(path));
+            inputs.manifest = Manifest::File(files::within(folder, path));
         }
-        inputs.ops_files.extend(within(folder, &self.ops_files));
+        inputs.ops_files.extend(all_within(folder, &self.ops_files));
         inputs
             .release_folders
-            .extend(within(folder, &self.releases_dirs));
+            .extend(all_within(folder, &self.releases_dirs));
         inputs
             .cloud_configs
-            .extend(within(folder, &self.cloud_configs));
+            .extend(all_within(folder, &self.cloud_configs));
         inputs
             .runtime_configs
-            .extend(within(folder, &self.runtime_configs));
+            .extend(all_within(folder, &self.runtime_configs));
         inputs.ignored.extend_from_slice(&self.ignore);
         for release in &self.releases {
             let (name, path) = split_release(release);
-            inputs = inputs.release(name, folder.join(path));
+            inputs = inputs.release(name, files::within(folder, path));
         }
         if node.get("fetch").is_some() {
             inputs.fetching = match self.fetch {
@@ -78,7 +79,7 @@ impl Entry {
             ("baseline", &self.baseline, &mut inputs.baseline),
         ] {
             if node.get(key).is_some() {
-                *slot = own.as_ref().map(|path| folder.join(path));
+                *slot = own.as_ref().map(|path| files::within(folder, path));
             }
         }
         self.add_variables(inputs, node, folder)
@@ -89,10 +90,10 @@ impl Entry {
             inputs = inputs.vars_env(prefix);
         }
         for path in &self.vars_files {
-            inputs = inputs.vars_file(folder.join(path));
+            inputs = inputs.vars_file(files::within(folder, path));
         }
         for (name, path) in &self.var_files {
-            inputs = inputs.var_file(name, folder.join(path));
+            inputs = inputs.var_file(name, files::within(folder, path));
         }
         for (key, value) in node.entries_of("vars") {
             let name = key.with_value(key.spelling().unwrap_or_default().as_ref());
@@ -102,7 +103,7 @@ impl Entry {
                 .add(VariableSource::Written { name, value });
         }
         for path in &self.credhub_exports {
-            inputs = inputs.credhub_export(folder.join(path));
+            inputs = inputs.credhub_export(files::within(folder, path));
         }
         if node.get("director").is_some() {
             inputs.variables.director.clone_from(&self.director);
@@ -116,6 +117,9 @@ pub(super) fn no_manifest(node: &Node) -> Diagnostic {
     node.finding(Rule::FileInvalid, "this deployment has no `manifest`")
 }
 
-fn within(folder: &Path, paths: &[PathBuf]) -> Vec<PathBuf> {
-    paths.iter().map(|path| folder.join(path)).collect()
+fn all_within(folder: &Path, paths: &[PathBuf]) -> Vec<PathBuf> {
+    paths
+        .iter()
+        .map(|path| files::within(folder, path))
+        .collect()
 }

@@ -18,6 +18,7 @@ mod fingerprints;
 mod fix;
 mod formats;
 mod golden;
+mod habits;
 mod jobs_dir;
 mod layers;
 mod library;
