@@ -38,10 +38,11 @@ pub fn print_styled(text: &str) -> Result<(), Error> {
 
 /// Stripped in memory, since a stripping stream makes a system call for each piece.
 fn adapted(text: &str, stream: &impl RawStream) -> String {
+    let text = wording::in_reading_order(text);
     if AutoStream::choice(stream) == ColorChoice::Never {
-        strip_str(text).to_string()
+        strip_str(&text).to_string()
     } else {
-        text.to_owned()
+        text
     }
 }
 

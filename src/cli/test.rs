@@ -7,7 +7,7 @@ use clap::Args;
 use super::Exit;
 use super::flags::ReleaseFlags;
 use super::terminal::{print_styled, with_progress};
-use crate::commands::test::{self, Goldens, present};
+use crate::commands::test::{self, Goldens, junit, present};
 use crate::diagnostic::Error;
 use crate::inputs::Inputs;
 
@@ -45,13 +45,18 @@ impl Test {
             coverage: self.coverage,
             shared: &self.releases.apply(Inputs::new("")),
         };
-        let run = with_progress(|progress| test::run(&request, progress))?;
-        print_styled(&present::human(&run))?;
+        let run = with_progress(|progress| test::run(&request, progress));
+        if let Ok(run) = &run {
+            print_styled(&present::human(run))?;
+        }
         if let Some(path) = &self.junit {
-            let xml = present::junit(&run)?;
+            let xml = match &run {
+                Ok(run) => junit::of_run(run)?,
+                Err(error) => junit::of_error(error)?,
+            };
             std::fs::write(path, xml).map_err(|cause| Error::writing(path, &cause))?;
         }
-        Ok(if run.is_success() {
+        Ok(if run?.is_success() {
             Exit::Fine
         } else {
             Exit::Invalid

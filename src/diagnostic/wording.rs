@@ -81,7 +81,12 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     if shown.is_empty() {
         return "none".to_owned();
     }
-    match items.count() {
+    // Counting would build each of the others.
+    let others = match items.size_hint() {
+        (least, Some(most)) if least == most => least,
+        _ => items.count(),
+    };
+    match others {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
     }
@@ -97,16 +102,30 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Text that cannot move a terminal's cursor, or start a line that a CI system would take for a
-/// command.
+/// Text that cannot move a terminal's cursor, reorder what it shows, or start a line that a CI
+/// system would take for a command.
 pub fn printable(text: &str) -> String {
+    escaping(text, |c| c.is_control() || is_deceptive(c))
+}
+
+/// For text whose line breaks and colour codes are jobsmith's own.
+pub fn in_reading_order(text: &str) -> String {
+    escaping(text, is_deceptive)
+}
+
+fn escaping(text: &str, is_escaped: fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() {
+        if is_escaped(c) {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);
         }
     }
     shown
+}
+
+/// The bidirectional controls, Unicode's own line breaks, and the two code points that XML forbids.
+fn is_deceptive(c: char) -> bool {
+    matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }

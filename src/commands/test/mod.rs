@@ -5,6 +5,7 @@ mod coverage;
 mod discovery;
 mod expected_finding;
 mod judge;
+pub mod junit;
 mod mismatch;
 pub mod present;
 mod setup;

@@ -1,14 +1,12 @@
-//! A test run as text with colour codes, and as JUnit XML.
+//! A test run as text with colour codes.
 
 use std::collections::HashSet;
 
 use anstyle::{AnsiColor, Style};
-use indexmap::IndexMap;
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::TestRun;
+use crate::diagnostic;
 use crate::diagnostic::wording::printable;
-use crate::diagnostic::{self, Error};
 use crate::output::report::human;
 
 const RED: Style = AnsiColor::Red.on_default().bold();
@@ -61,41 +59,4 @@ fn summary(run: &TestRun) -> String {
     }
     let style = if run.is_success() { GREEN } else { RED };
     format!("{style}{counts}{style:#}\n")
-}
-
-pub fn junit(run: &TestRun) -> Result<String, Error> {
-    let mut suites: IndexMap<String, Vec<TestCase>> = IndexMap::new();
-    for (case, verdict) in &run.results {
-        let mut test = TestCase::new(&case.name, status(&verdict.failures));
-        test.set_classname(case.suite());
-        suites.entry(case.suite()).or_default().push(test);
-    }
-    for gap in &run.gaps {
-        let test = TestCase::new(gap, status(std::slice::from_ref(gap)));
-        suites.entry("coverage".to_owned()).or_default().push(test);
-    }
-    let mut report = Report::new("jobsmith");
-    for (name, tests) in suites {
-        let mut suite = TestSuite::new(name);
-        suite.add_test_cases(tests);
-        report.add_test_suite(suite);
-    }
-    report
-        .to_string()
-        .map_err(|cause| Error::system(format!("cannot write JUnit XML: {cause}")))
-}
-
-fn status(failures: &[String]) -> TestCaseStatus {
-    let Some(first) = failures.first() else {
-        return TestCaseStatus::success();
-    };
-    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-    status
-        .set_message(without_colour(first.lines().next().unwrap_or_default()))
-        .set_description(without_colour(&failures.concat()));
-    status
-}
-
-fn without_colour(text: &str) -> String {
-    anstream::adapter::strip_str(text).to_string()
 }
