@@ -4,7 +4,7 @@ use std::time::Duration;
 
 /// Bytes in one input file, one job archive or one rendered file.
 pub const FILE_BYTES: u64 = 64 << 20;
-/// Bytes in all the job archives of one release tarball.
+/// Bytes in all the job archives of one release tarball, packed or unpacked.
 pub const RELEASE_JOB_BYTES: u64 = 256 << 20;
 /// Bytes in one release tarball that is fetched.
 pub const DOWNLOAD_BYTES: u64 = 16 << 30;
@@ -30,5 +30,7 @@ pub const INSTANCES: usize = 100_000;
 pub const TEMPLATE_TIME: Duration = Duration::from_secs(30);
 /// Instructions for one Jinja template.
 pub const JINJA_FUEL: u64 = 10_000_000;
+/// Operators, filters and their operands in a row, and `elif`s in one Jinja template.
+pub const JINJA_CHAIN: usize = 10_000;
 /// Characters in a generated password.
 pub const PASSWORD_LENGTH: usize = 1 << 20;

@@ -101,7 +101,7 @@ impl Lint {
         options.ignored.clone_from(&self.ignore);
         let report = match lint::run(&self.path, options) {
             Err(error) if error.kind() == ErrorKind::Invalid => {
-                Report::new(error.diagnostics().to_vec())
+                Report::of_error(&error, &self.path)
             }
             report => report?,
         };

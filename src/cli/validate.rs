@@ -1,6 +1,6 @@
 //! `jobsmith validate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -11,7 +11,7 @@ use super::terminal::{self, print_styled, with_progress};
 use crate::commands::fix;
 use crate::commands::validate::{self, Validation};
 use crate::diagnostic::{Error, ErrorKind};
-use crate::inputs::Inputs;
+use crate::inputs::{Inputs, project};
 use crate::output::report::Report;
 use crate::pipeline::BaselineUse;
 
@@ -49,7 +49,12 @@ impl Validate {
         let Validation { report, troubles } = match self.validation() {
             // A fault in jobsmith.yml is reported in the format that was asked for.
             Err(error) if error.kind() == ErrorKind::Invalid && !self.diff => Validation {
-                report: Report::new(error.diagnostics().to_vec()),
+                report: Report::of_error(
+                    &error,
+                    self.manifest
+                        .as_deref()
+                        .unwrap_or(Path::new(project::FILE_NAME)),
+                ),
                 troubles: Vec::new(),
             },
             validation => validation?,

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::base::progress::Progress;
 use crate::diagnostic::{self, Diagnostic, Error, ErrorKind, Rule};
 use crate::inputs::project::Project;
-use crate::output::report::{Checks, Report};
+use crate::output::report::{Checks, Home, Report};
 use crate::pipeline::{
     self, BaselineUse, Checked, Lint, Planned, Policy, Purpose, Stopped, Workspace,
 };
@@ -61,7 +61,9 @@ pub fn run_in(
 
     let deployments: Vec<&Planned<'_>> = stages.planned.iter().collect();
     let evaluations = pipeline::evaluate(workspace, &deployments, Purpose::Validate)?;
-    let lints = evaluations.par_iter().map(|evaluation| evaluation.lint());
+    let lints = evaluations
+        .par_iter()
+        .map(|evaluation| evaluation.lint(workspace));
     let lints: Vec<Lint> = lints.collect::<Result<_, Error>>()?;
     let mut checked = Vec::new();
     let mut checks = Checks::default();
@@ -83,8 +85,20 @@ pub fn run_in(
     let accepted = diagnostic::tidy(acceptance.accepted).len();
     let report = Report::new(findings)
         .with_accepted(accepted)
-        .with_checks(checks);
+        .with_checks(checks)
+        .with_homes(homes(project));
     Ok(Validation { report, troubles })
+}
+
+fn homes(project: &Project) -> Vec<Home> {
+    let mut homes = Vec::new();
+    for member in project.chosen() {
+        homes.push(Home {
+            deployment: member.name.clone(),
+            file: member.inputs.manifest.name(),
+        });
+    }
+    homes
 }
 
 fn not_read(stopped: &Stopped<'_>) -> Diagnostic {

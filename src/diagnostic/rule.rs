@@ -2,6 +2,8 @@
 
 use super::Severity;
 
+const REFERENCE: &str = include_str!("../../docs/rules.md");
+
 macro_rules! rules {
     ($($rule:ident $name:literal $severity:ident $summary:literal)*) => {
         /// What a finding is about. Names are stable: users' scripts and ignore lists hold them.
@@ -180,6 +182,15 @@ rules! {
 impl Rule {
     pub fn names() -> impl Iterator<Item = &'static str> {
         Self::ALL.iter().map(|rule| rule.name())
+    }
+
+    /// Its entry in the manual, as Markdown without the heading.
+    pub fn reference(self) -> &'static str {
+        let heading = format!("{}\n", self.name());
+        let entry = REFERENCE
+            .split("\n## ")
+            .find_map(|entry| entry.strip_prefix(&heading));
+        entry.unwrap_or(self.summary()).trim()
     }
 
     pub fn named(name: &str) -> Option<Self> {

@@ -53,6 +53,17 @@ pub(crate) enum Manifest {
     Tree(Node),
 }
 
+impl Manifest {
+    /// As findings name its file.
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.to_string_lossy().into_owned(),
+            Self::Text { name, .. } => name.clone(),
+            Self::Tree(root) => root.span.file().unwrap_or_default().to_owned(),
+        }
+    }
+}
+
 /// What happens about releases that are not supplied. Of two requests, the later one here wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Fetching {

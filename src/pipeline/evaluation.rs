@@ -2,13 +2,13 @@
 
 use super::stand_ins::Understudy;
 use super::unchecked::Unchecked;
-use super::{Findings, Planned, Policy, Workspace, assumptions, failures};
+use super::{Findings, Planned, Policy, Workspace, assumptions, failures, needs, outputs};
 use crate::bosh::credentials::StandIns;
 use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::inputs::Selection;
 use crate::output::report::Checks;
-use crate::render::{self, Evaluated, Options, Task};
+use crate::render::{self, Evaluated, Options, Room, Task};
 use crate::rules::{self, Depth};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,6 +73,10 @@ pub fn evaluate<'a>(
             == Purpose::Test {
                 follow_branches: true,
             },
+        room: match purpose {
+            Purpose::Validate => Room::of(outputs::ROOM),
+            _ => Room::unlimited(),
+        },
         progress: workspace.progress,
     };
     let evaluated = render::evaluate(tasks, &workspace.rubies, &options)?;
@@ -105,18 +109,20 @@ pub struct Lint {
 }
 
 impl Evaluation<'_> {
-    pub fn lint(&self) -> Result<Lint, Error> {
+    pub fn lint(&self, workspace: &Workspace<'_>) -> Result<Lint, Error> {
         let subject = self.planned.subject();
         let unchecked = Unchecked::of(self);
         let mut failures = failures::of_templates(&self.jobs, &Selection::default());
         failures.extend(unchecked.errors());
         let mut notes = assumptions::of_validate(subject.world);
         notes.extend(unchecked.notes());
+        let mut of_inputs = rules::inputs(&subject, Depth::Lint);
+        of_inputs.extend(needs::unsafe_names(self.planned));
         let findings = Findings {
             planning: self.planned.findings(),
-            of_inputs: rules::inputs(&subject, Depth::Lint),
+            of_inputs,
             failures,
-            of_outputs: rules::outputs(&subject, &self.jobs),
+            of_outputs: outputs::check(&subject, &self.jobs, &workspace.rubies)?,
             notes,
         };
         let findings = Policy::of(self.planned.loaded.member)?.apply(findings, Depth::Lint);

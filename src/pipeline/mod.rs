@@ -11,6 +11,7 @@ pub mod fixes;
 mod keys;
 mod load;
 mod needs;
+mod outputs;
 mod planning;
 mod policy;
 mod rendering;
@@ -21,6 +22,8 @@ mod unchecked;
 mod uses;
 mod workspace;
 
+#[cfg(fuzzing)]
+pub use baseline::file as baseline_file;
 pub use baseline::{BaselineUse, Checked, accept};
 pub use evaluation::{Lint, Purpose, evaluate};
 pub use keys::Keys;

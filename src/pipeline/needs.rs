@@ -26,9 +26,21 @@ pub fn of_jobs(deployment: &Planned<'_>) -> Vec<Diagnostic> {
             own.extend(missing_variables_in(node));
         }
         own.extend(missing_release(planned));
-        own.extend(unsafe_name(selected.group.name()));
-        own.extend(unsafe_name(&planned.entry.name));
+
         faults.extend(own.into_iter().map(|fault| fault.in_job(&planned.identity)));
+    }
+    faults.extend(unsafe_names(deployment));
+    faults
+}
+
+/// The groups and jobs whose files could not be written. `validate` reports these too.
+pub fn unsafe_names(deployment: &Planned<'_>) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    for selected in deployment.selected_jobs() {
+        let planned = selected.planned;
+        for name in [selected.group.name(), &planned.entry.name] {
+            faults.extend(unsafe_name(name).map(|fault| fault.in_job(&planned.identity)));
+        }
     }
     faults
 }

@@ -8,6 +8,7 @@ use super::{Planned, Workspace};
 use crate::bosh::plan::{Instance, Plan, PlannedGroup, PlannedJob, properties};
 use crate::bosh::release::Job;
 use crate::diagnostic::{Error, JobId};
+use crate::render::Room;
 use crate::render::{self, Failure, Options, Outcome, Outcomes, Task};
 use crate::secrets::shadow::{Legend, Replacer, Twin, Veil};
 
@@ -93,6 +94,7 @@ fn attempt(workspace: &Workspace<'_>, jobs: Vec<&mut Shadowed<'_>>) -> Result<()
         doubt_absent_links: false,
         isolate_tasks: false,
         follow_branches: false,
+        room: Room::unlimited(),
         progress: workspace.progress,
     };
     let evaluated = render::evaluate(tasks, &workspace.rubies, &options)?;

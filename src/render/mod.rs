@@ -4,6 +4,7 @@ mod erb;
 mod evaluated;
 pub mod formats;
 mod jinja;
+mod room;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use rayon::prelude::*;
 pub use erb::reply::read_frame;
 pub use erb::{Rubies, Survey, needs_ruby};
 pub use evaluated::{Evaluated, Run};
+pub use room::Room;
 
 use crate::base::progress::{self, Meter, Progress};
 use crate::bosh::plan::{self, Instance, Plan, PlannedGroup, PlannedJob, Resolution};
@@ -23,6 +25,7 @@ use crate::diagnostic::{Error, Rule};
 use crate::yaml::Node;
 
 /// One job of one group, on some of that group's instances.
+#[derive(Clone)]
 pub struct Task<'a> {
     pub plan: &'a Plan,
     pub group: &'a PlannedGroup,
@@ -38,6 +41,7 @@ pub struct Task<'a> {
 }
 
 /// A job's properties and links, with a stand-in for each unknown value.
+#[derive(Clone)]
 pub struct StoodIn {
     pub properties: Node,
     /// Only those that have an unknown value in them.
@@ -62,14 +66,17 @@ pub struct Options<'a> {
     pub isolate_tasks: bool,
     /// ERB outcomes say which branches were not reached.
     pub follow_branches: bool,
+    pub room: Room,
     pub progress: Progress<'a>,
 }
 
 /// What one template gave on one instance. Equal outcomes are shared.
 #[derive(Default)]
 pub struct Outcome {
-    /// None if the template failed, or asked for no file.
+    /// None if the template failed or asked for no file, or if there was no [`Room`].
     pub content: Option<Arc<[u8]>>,
+    /// The size of the file for which there was no room.
+    pub dropped_bytes: usize,
     pub failure: Option<Failure>,
     /// The first unknown value that the template read. With stand-ins, only one that may have
     /// caused its failure, or that leaves the form of its file open.
@@ -172,6 +179,7 @@ pub fn evaluate_built_in(task: Task<'_>) -> Evaluated<'_> {
         doubt_absent_links: true,
         isolate_tasks: false,
         follow_branches: false,
+        room: Room::unlimited(),
         progress: progress::SILENT,
     };
     let meter = Meter::new(options.progress, "rendering", task.instances.len());

@@ -428,3 +428,14 @@ fn groups_with_other_properties_keep_their_state_apart() {
         .expect(0);
     assert_eq!(folder.read("out/h/0/j/a"), "81");
 }
+
+#[test]
+fn rubys_own_start_up_error_is_shown() {
+    let folder = Folder::new();
+    folder
+        .job("j", "", &[("a", "<%= 1 %>")])
+        .write("m.yml", sketch("j", "{}"))
+        .shell("RUBYOPT=-rabsent_library jobsmith validate m.yml --release r")
+        .expect(2)
+        .mentions("cannot load such file -- absent_library");
+}

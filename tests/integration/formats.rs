@@ -60,7 +60,7 @@ fn sarif_points_at_its_rules_and_encodes_paths() {
     );
     let place = json!({
         "artifactLocation": {"uri": "a%2C%20b.yml"},
-        "region": {"startLine": 6, "startColumn": 41},
+        "region": {"startLine": 6, "startColumn": 41, "endLine": 6, "endColumn": 44},
     });
     assert_eq!(result["locations"][0]["physicalLocation"], place);
 }
@@ -123,4 +123,109 @@ fn completions_and_the_man_page_know_the_flags() {
         .expect(0)
         .mentions(".TH jobsmith 1")
         .mentions(r"\-\-require\-checked");
+}
+
+fn sarif_results(folder: &Folder, script: &str) -> Vec<serde_json::Value> {
+    let log = folder.shell(&format!("{script} --format sarif")).json();
+    log["runs"][0]["results"].as_array().unwrap().clone()
+}
+
+#[test]
+fn every_sarif_result_is_in_a_file_as_the_repository_names_it() {
+    let folder = Folder::new();
+    folder
+        .write(".git/HEAD", "")
+        .write("envs/m.yml", sketch("cloud-provider", "{}"))
+        .write(
+            "ci/jobsmith.yml",
+            "deployments: [{manifest: ./../envs/m.yml}]",
+        );
+    let results = sarif_results(&folder, "cd ci; jobsmith validate -v spare=hunter2");
+    assert!(results.iter().any(|result| {
+        result["message"]["text"]
+            .as_str()
+            .unwrap()
+            .contains("at --var")
+    }));
+    for result in results {
+        assert_eq!(
+            result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+            "envs/m.yml"
+        );
+    }
+}
+
+#[test]
+fn a_fingerprint_lasts_when_lines_move() {
+    let folder = faulty();
+    let fingerprints = || {
+        let results = sarif_results(&folder, "jobsmith validate 'a, b.yml'");
+        Vec::from_iter(
+            results
+                .iter()
+                .map(|result| result["partialFingerprints"].to_string()),
+        )
+    };
+    let before = fingerprints();
+    folder.write("a, b.yml", format!("# moved\n{}", folder.read("a, b.yml")));
+    assert_eq!(fingerprints(), before);
+    assert_ne!(before[0], before[1]);
+}
+
+#[test]
+fn text_cannot_reorder_the_terminal() {
+    let folder = Folder::new();
+    folder
+        .job(
+            "j",
+            "properties: {a: {description: \"x\u{202e}y\"}}",
+            &[("a", "<%= p('a') %>")],
+        )
+        .write("old.yml", sketch("j", "{a: 1}"))
+        .write("m.yml", sketch("j", "{a: \"\u{2066}\", \"b\u{202e}\": 1}"));
+    for command in [
+        "validate m.yml",
+        "validate m.yml --format github",
+        "diff old.yml m.yml",
+        "explain j",
+    ] {
+        folder
+            .run(&format!("{command} --release r"))
+            .mentions("\\u{202e}")
+            .omits("\u{202e}")
+            .omits("\u{2066}");
+    }
+}
+
+#[test]
+fn junit_is_written_for_any_name_and_for_a_broken_case_file() {
+    let folder = Folder::new();
+    folder
+        .write("spec/a_spec.yml", "cases: [")
+        .run("test --junit out.xml")
+        .expect(1);
+    assert!(folder.read("out.xml").contains("errors=\"1\""));
+    folder.write("spec/a_spec.yml", "job: cloud-provider\ncases: [{name: \"<a>\\0\\uFFFF\", expect: {errors: [{rule: link-missing}]}}]").run("test --junit out.xml");
+    assert!(
+        folder
+            .read("out.xml")
+            .contains("name=\"&lt;a&gt;\\u{0}\\u{ffff}\""),
+        "{}",
+        folder.read("out.xml")
+    );
+}
+
+#[test]
+fn validate_refuses_a_name_that_render_cannot_write() {
+    let folder = Folder::new();
+    folder.write(
+        "m.yml",
+        sketch("cloud-provider", "{}").replace("name: g", "name: a/b"),
+    );
+    for command in ["validate m.yml", "render m.yml --out out"] {
+        folder
+            .run(command)
+            .expect(1)
+            .mentions("`a/b` cannot be the name of a folder");
+    }
 }

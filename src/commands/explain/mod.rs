@@ -15,8 +15,6 @@ use crate::inputs::project::Project;
 use crate::pipeline::{self, PlannedProject, Policy, Workspace};
 use crate::rules::Depth;
 
-const RULE_REFERENCE: &str = include_str!("../../../docs/rules.md");
-
 pub struct Question<'a> {
     pub job: &'a str,
     pub property: Option<&'a str>,
@@ -41,10 +39,7 @@ pub struct Explanation {
 }
 
 pub fn rule(name: &str) -> Option<String> {
-    let name = Rule::named(name)?.name();
-    let mut entries = RULE_REFERENCE.split("\n## ");
-    let entry = entries.find(|entry| entry.lines().next() == Some(name))?;
-    Some(format!("{}\n", entry.trim_end()))
+    Some(format!("{name}\n\n{}\n", Rule::named(name)?.reference()))
 }
 
 /// Describes the variable in each deployment that knows it.

@@ -6,7 +6,7 @@ use crate::bosh::release::{Engine, Job, Template};
 use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
-use crate::output::report::{Checks, Report};
+use crate::output::report::{Checks, Home, Report};
 use crate::pipeline::{Findings, Policy};
 use crate::render::{self, Rubies};
 use crate::rules::Depth;
@@ -51,7 +51,12 @@ pub fn run(path: &Path, options: Inputs) -> Result<Report, Error> {
             checks.templates.checked += job.templates.len();
         }
     }
-    Ok(Report::new(policy.apply(findings, Depth::Lint)).with_checks(checks))
+    let home = match release.job_names().next() {
+        Some(job) if path.is_dir() => Home::at(&path.join("jobs").join(job).join("spec")),
+        _ => Home::at(path),
+    };
+    let report = Report::new(policy.apply(findings, Depth::Lint));
+    Ok(report.with_checks(checks).with_homes(vec![home]))
 }
 
 fn with_ruby(job: &Job) -> impl Iterator<Item = &Template> {

@@ -1,33 +1,47 @@
 //! Workflow commands for GitHub Actions, one line for each finding.
 
-use super::full_text;
-use crate::diagnostic::{Diagnostic, Related, Severity};
+use super::places::{Anchor, Places};
+use super::{Report, full_text};
+use crate::diagnostic::{Diagnostic, Related, Severity, wording};
 
-pub fn render(findings: &[Diagnostic]) -> String {
-    findings.iter().map(annotation).collect()
+pub fn render(report: &Report) -> String {
+    let mut places = Places::new(report);
+    let mut text = String::new();
+    for finding in &report.diagnostics {
+        text += &annotation(finding, &mut places);
+    }
+    text
 }
 
-fn annotation(finding: &Diagnostic) -> String {
+fn annotation(finding: &Diagnostic, places: &mut Places<'_>) -> String {
     let command = match finding.severity() {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let place = place(finding).unwrap_or_default();
+    let mut place = String::new();
     let mut text = full_text(finding);
+    // An annotation needs no file, so a finding about the whole run gets none.
+    if finding.file().is_some()
+        && let Some(anchor) = places.anchor(finding)
+    {
+        place = properties(&anchor);
+        text += &anchor.remark(finding);
+    }
     for Related { span, label } in finding.related() {
-        text += &format!("\n{span}: {label}");
+        text.push('\n');
+        text += &wording::printable(&format!("{span}: {label}"));
     }
     let rule = finding.rule();
     format!("::{command} {place}title={rule}::{}\n", data(&text))
 }
 
-fn place(finding: &Diagnostic) -> Option<String> {
-    let (line, column) = finding.span().position()?;
-    let file = data(finding.file()?)
+fn properties(anchor: &Anchor) -> String {
+    let (line, column) = anchor.place.start;
+    let file = data(&anchor.place.path)
         .replace(':', "%3A")
         .replace(',', "%2C");
-    Some(format!("file={file},line={line},col={column},"))
+    format!("file={file},line={line},col={column},")
 }
 
 fn data(text: &str) -> String {
@@ -44,10 +58,11 @@ mod tests {
     #[test]
     fn the_message_names_the_deployments_on_the_same_line() {
         assert_eq!(
-            annotation(&finding_in(&["a", "100%\n"])),
+            render(&Report::new(vec![finding_in(&["a", "100%\n"])])),
             "::error file=m.yml,line=1,col=1,title=release-invalid::\
              wrong%0Ain deployments `a`, `100%25\\n`%0Ahelp: mend it\n"
         );
-        assert!(annotation(&finding_in(&[])).ends_with("::wrong%0Ahelp: mend it\n"));
+        let lone = Report::new(vec![finding_in(&[])]);
+        assert!(render(&lone).ends_with("::wrong%0Ahelp: mend it\n"));
     }
 }

@@ -4,11 +4,15 @@ mod checks;
 mod github;
 pub mod human;
 mod json;
+mod places;
 mod sarif;
 
-use crate::diagnostic::{self, Diagnostic, Severity, wording};
+use std::path::Path;
+
+use crate::diagnostic::{self, Diagnostic, Error, Severity, wording};
 
 pub use checks::{Checks, Tally};
+pub use places::Home;
 
 /// A way to write a [`Report`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +34,7 @@ pub struct Report {
     diagnostics: Vec<Diagnostic>,
     accepted: usize,
     checks: Checks,
+    homes: Vec<Home>,
 }
 
 impl Report {
@@ -38,7 +43,13 @@ impl Report {
             diagnostics: diagnostic::tidy(findings),
             accepted: 0,
             checks: Checks::default(),
+            homes: Vec::new(),
         }
+    }
+
+    /// For a run that stopped at these errors, while it read `path`.
+    pub(crate) fn of_error(error: &Error, path: &Path) -> Self {
+        Self::new(error.diagnostics().to_vec()).with_homes(vec![Home::at(path)])
     }
 
     pub(crate) fn with_accepted(mut self, accepted: usize) -> Self {
@@ -55,6 +66,11 @@ impl Report {
 
     pub(crate) fn with_checks(mut self, checks: Checks) -> Self {
         self.checks = checks;
+        self
+    }
+
+    pub(crate) fn with_homes(mut self, homes: Vec<Home>) -> Self {
+        self.homes = homes;
         self
     }
 
@@ -103,7 +119,7 @@ impl Report {
             Format::Human => human::plain(&self.diagnostics) + &self.summary("\n"),
             Format::Json => format!("{:#}\n", json::render(self)),
             Format::Sarif => format!("{:#}\n", sarif::render(self)),
-            Format::Github => github::render(&self.diagnostics) + &self.summary("; "),
+            Format::Github => github::render(self) + &self.summary("; "),
         }
     }
 

@@ -1,10 +1,13 @@
 //! SARIF 2.1.0. It has no snippets, so it needs no masking.
 
+use std::collections::HashMap;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::places::{Place, Places};
 use super::{Report, full_text};
-use crate::base::source::Span;
+use crate::base::hex;
 use crate::diagnostic::{Diagnostic, Related, Rule};
 
 const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
@@ -15,6 +18,14 @@ const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'~');
 
 pub fn render(report: &Report) -> Value {
+    let mut writer = Writer {
+        places: Places::new(report),
+        seen: HashMap::new(),
+    };
+    let mut results = Vec::new();
+    for finding in &report.diagnostics {
+        results.push(writer.result(finding));
+    }
     let driver = json!({
         "name": "jobsmith",
         "version": env!("CARGO_PKG_VERSION"),
@@ -26,42 +37,76 @@ pub fn render(report: &Report) -> Value {
         "runs": [{
             "tool": {"driver": driver},
             "columnKind": "unicodeCodePoints",
-            "results": report.diagnostics.iter().map(result).collect::<Value>(),
+            "results": results,
         }],
     })
 }
 
 fn descriptor(rule: &Rule) -> Value {
+    let entry = rule.reference();
+    let description = entry.split("\n\n").next().unwrap_or_default();
     json!({
         "id": rule.name(),
         "shortDescription": {"text": rule.summary()},
+        "fullDescription": {"text": description.replace('\n', " ")},
+        "help": {"text": entry, "markdown": entry},
         "defaultConfiguration": {"level": rule.severity().to_string()},
     })
 }
 
-fn result(finding: &Diagnostic) -> Value {
-    let locations = match location(finding.span()) {
-        Some(place) => json!([{"physicalLocation": place}]),
-        None => json!([]),
-    };
-    let mut related = Vec::new();
-    for (id, Related { span, label }) in finding.related().iter().enumerate() {
-        if let Some(place) = location(span) {
-            related.push(json!({"id": id, "message": message(label), "physicalLocation": place}));
+struct Writer<'a> {
+    places: Places<'a>,
+    /// How many results have each hash.
+    seen: HashMap<String, usize>,
+}
+
+impl Writer<'_> {
+    fn result(&mut self, finding: &Diagnostic) -> Value {
+        let mut text = full_text(finding);
+        let mut locations = Vec::new();
+        let mut path = String::new();
+        if let Some(anchor) = self.places.anchor(finding) {
+            text += &anchor.remark(finding);
+            locations.push(json!({"physicalLocation": location(&anchor.place)}));
+            path = anchor.place.path;
         }
+        let mut result = json!({
+            "ruleId": finding.rule(),
+            "ruleIndex": finding.kind() as usize,
+            "level": finding.severity().to_string(),
+            "message": message(&text),
+            "locations": locations,
+            "relatedLocations": self.related(finding),
+            "partialFingerprints": {"primaryLocationLineHash": self.fingerprint(finding, &path)},
+        });
+        if !finding.deployments().is_empty() {
+            result["properties"] = json!({"deployments": finding.deployments()});
+        }
+        result
     }
-    let mut result = json!({
-        "ruleId": finding.rule(),
-        "ruleIndex": finding.kind() as usize,
-        "level": finding.severity().to_string(),
-        "message": message(&full_text(finding)),
-        "locations": locations,
-        "relatedLocations": related,
-    });
-    if !finding.deployments().is_empty() {
-        result["properties"] = json!({"deployments": finding.deployments()});
+
+    fn related(&mut self, finding: &Diagnostic) -> Vec<Value> {
+        let mut related = Vec::new();
+        for (id, Related { span, label }) in finding.related().iter().enumerate() {
+            if let Some(place) = self.places.in_file(span) {
+                let place = location(&place);
+                related
+                    .push(json!({"id": id, "message": message(label), "physicalLocation": place}));
+            }
+        }
+        related
     }
-    result
+
+    /// It lasts when lines move or counts change. The line's text is no part of it, since a short
+    /// secret could be guessed from its hash.
+    fn fingerprint(&mut self, finding: &Diagnostic, path: &str) -> String {
+        let words = finding.message().replace(char::is_numeric, "");
+        let facts = json!([finding.rule(), path, finding.property(), words]);
+        let hash = hex::sha256(facts.to_string())[..16].to_owned();
+        let count = self.seen.entry(hash.clone()).or_default();
+        *count += 1;
+        format!("{hash}:{count}")
+    }
 }
 
 /// In a SARIF message, `[text](target)` is a link.
@@ -69,21 +114,28 @@ fn message(text: &str) -> Value {
     json!({"text": text.replace("](", "\\](")})
 }
 
-fn location(span: &Span) -> Option<Value> {
-    let file = span.file()?;
-    let (line, column) = span.position()?;
-    let scheme = if file.starts_with('/') { "file://" } else { "" };
-    let path = utf8_percent_encode(file, ESCAPED_IN_PATH);
-    Some(json!({
+fn location(Place { path, start, end }: &Place) -> Value {
+    let scheme = if path.starts_with('/') { "file://" } else { "" };
+    let path = utf8_percent_encode(path, ESCAPED_IN_PATH);
+    json!({
         "artifactLocation": {"uri": format!("{scheme}{path}")},
-        "region": {"startLine": line, "startColumn": column},
-    }))
+        "region": {
+            "startLine": start.0,
+            "startColumn": start.1,
+            "endLine": end.0,
+            "endColumn": end.1,
+        },
+    })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::output::report::tests::finding_in;
+
+    fn result(finding: &Diagnostic) -> Value {
+        render(&Report::new(vec![finding.clone()]))["runs"][0]["results"][0].clone()
+    }
 
     #[test]
     fn a_result_names_its_deployments_in_its_text_and_its_properties() {

@@ -99,7 +99,7 @@ pub fn write(path: &Path, entries: &Listing) -> io::Result<()> {
     LockedFile::open(path)?.replace(to_text(entries).as_bytes(), NEW_FILE_MODE)
 }
 
-fn to_text(entries: &Listing) -> String {
+pub fn to_text(entries: &Listing) -> String {
     let mut lines: Vec<String> = entries.keys().map(line).collect();
     lines.sort();
     let empty = if lines.is_empty() { " []" } else { "" };

@@ -1,6 +1,6 @@
 //! The warnings that a project has accepted, so that `--strict` fails only on new ones.
 
-mod file;
+pub mod file;
 
 use std::collections::BTreeSet;
 use std::path::Path;

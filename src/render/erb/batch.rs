@@ -11,7 +11,7 @@ use super::worker::Worker;
 use crate::base::limits;
 use crate::bosh::Target;
 use crate::diagnostic::{Error, Rule};
-use crate::render::{Failure, Outcome};
+use crate::render::{Failure, Outcome, Room};
 
 /// The outcome of each of a batch's sources on one instance.
 pub type OutcomeRow = Vec<Arc<Outcome>>;
@@ -20,6 +20,7 @@ pub struct Batch<'a> {
     pub target: Target,
     pub sources: &'a [&'a [u8]],
     pub forks: Vec<Fork<'a>>,
+    pub room: &'a Room,
     /// How many instances of tasks it stands for.
     pub steps: usize,
 }
@@ -102,7 +103,7 @@ impl Batch<'_> {
         for source in 0..self.sources.len() {
             let outcome = match broken.get(&source) {
                 Some(breakdown) => breakdown.outcome_in(fork),
-                None => receive(worker, previous.map(|row| &row[source]))
+                None => receive(worker, self.room, previous.map(|row| &row[source]))
                     .map_err(|cause| Breakdown::new(fork, source, &cause))?,
             };
             row.push(outcome);
@@ -134,9 +135,13 @@ impl Batch<'_> {
     }
 }
 
-fn receive(worker: &mut Worker, previous: Option<&Arc<Outcome>>) -> io::Result<Arc<Outcome>> {
+fn receive(
+    worker: &mut Worker,
+    room: &Room,
+    previous: Option<&Arc<Outcome>>,
+) -> io::Result<Arc<Outcome>> {
     match reply::read_frame(&mut worker.replies)? {
-        Some(outcome) => Ok(Arc::new(outcome)),
+        Some(outcome) => Ok(Arc::new(room.admit(outcome))),
         None => previous.cloned().ok_or(io::ErrorKind::InvalidData.into()),
     }
 }

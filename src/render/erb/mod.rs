@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Options, Outcome, Outcomes, Task};
+use super::{Options, Outcome, Outcomes, Room, Task};
 use crate::base::progress::Meter;
 use crate::bosh::plan::Plan;
 use crate::bosh::release::{Engine, Job, Template};
@@ -87,7 +87,7 @@ pub fn evaluate(
 
     let mut demands = demands(&orders);
     drop_repeats(&mut demands);
-    let rows = fulfil(&demands, &catalog, rubies, meter)?;
+    let rows = fulfil(&demands, &catalog, rubies, &options.room, meter)?;
     let outcomes = tasks
         .iter()
         .zip(&orders)
@@ -128,6 +128,7 @@ fn fulfil(
     demands: &IndexMap<BatchKey, Demand>,
     catalog: &Catalog<'_>,
     rubies: &Rubies,
+    room: &Room,
     meter: &Meter<'_>,
 ) -> Result<HashMap<RowKey, OutcomeRow>, Error> {
     let mut batches = Vec::new();
@@ -151,6 +152,7 @@ fn fulfil(
             sources,
             forks,
             steps: demand.steps,
+            room,
         });
     }
 

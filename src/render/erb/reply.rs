@@ -80,6 +80,7 @@ pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Outcome>> {
         unresolved: notes.unresolved,
         used_az_numbers: notes.used_az_numbers,
         identities: Vec::new(),
+        dropped_bytes: 0,
         missed_branches: notes.missed_branches,
     }))
 }

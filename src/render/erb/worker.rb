@@ -10,6 +10,7 @@ module Jobsmith
       lifeline = IO.for_fd($stdout.dup.tap { |copy| copy.autoclose = false }.fileno, "rb")
       $stdin.reopen(File::NULL)
       $stdout.reopen(File::NULL, "w")
+      $stderr.reopen(File::NULL, "w")
       Thread.new do
         lifeline.read
       ensure

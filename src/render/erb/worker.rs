@@ -6,7 +6,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -50,10 +50,12 @@ pub struct Worker {
 
 impl Worker {
     pub fn start(ruby: &Path, target: Target) -> Result<Self, Error> {
-        let mut worker = Self::spawn(ruby, target).map_err(|cause| cannot_run(ruby, cause))?;
+        let (complaints, stderr) = UnixStream::pair().map_err(|cause| cannot_run(ruby, cause))?;
+        let mut worker =
+            Self::spawn(ruby, target, stderr).map_err(|cause| cannot_run(ruby, cause))?;
         let Some(version) = worker.read_greeting() else {
-            let cause = "it did not start as a Ruby 3.1 or later does";
-            return Err(cannot_run(ruby, cause));
+            drop(worker);
+            return Err(cannot_run(ruby, why_not_started(complaints)));
         };
         worker.version = version;
         Ok(worker)
@@ -71,7 +73,7 @@ impl Worker {
         Some(line.strip_prefix("jobsmith ")?.trim().to_owned())
     }
 
-    fn spawn(ruby: &Path, target: Target) -> io::Result<Self> {
+    fn spawn(ruby: &Path, target: Target, stderr: UnixStream) -> io::Result<Self> {
         let (channel, their_channel) = UnixStream::pair()?;
         let (lifeline, their_lifeline) = UnixStream::pair()?;
         channel.set_read_timeout(Some(limits::TEMPLATE_TIME))?;
@@ -85,7 +87,7 @@ impl Worker {
             .arg([SCRIPT, own, MAIN_LOOP].concat())
             .stdin(OwnedFd::from(their_channel))
             .stdout(OwnedFd::from(their_lifeline))
-            .stderr(Stdio::null())
+            .stderr(OwnedFd::from(stderr))
             .process_group(0)
             .spawn()?;
         Ok(Self {
@@ -103,6 +105,21 @@ impl Worker {
         channel.write_all(&(request.len() as u64).to_le_bytes())?;
         channel.write_all(request)
     }
+}
+
+/// With the start of Ruby's standard error. It holds no value, since none has been sent.
+fn why_not_started(complaints: UnixStream) -> String {
+    let mut bytes = Vec::new();
+    // A process that left the group may still hold the other end.
+    if complaints.set_nonblocking(true).is_ok() {
+        _ = complaints.take(500).read_to_end(&mut bytes);
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    let words: Vec<&str> = text.split_whitespace().collect();
+    if words.is_empty() {
+        return "it did not start as a Ruby 3.1 or later does".to_owned();
+    }
+    format!("it stopped with: {}", words.join(" "))
 }
 
 fn cannot_run(ruby: &Path, cause: impl Display) -> Error {

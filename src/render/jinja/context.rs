@@ -172,6 +172,12 @@ impl Trace {
     }
 }
 
+/// Whether the value is a part of the properties, the links or the instance.
+pub fn is_input(value: &Value) -> bool {
+    value.downcast_object_ref::<NodeView>().is_some()
+        || value.downcast_object_ref::<LinkView>().is_some()
+}
+
 fn member(link: &Node, key: &str) -> Node {
     link.get(key).cloned().unwrap_or_default()
 }

@@ -1,18 +1,20 @@
 //! Jobs whose spec says `engine: jinja`. `docs/templates.md` says what their templates can use.
 
+mod bounds;
 mod context;
 
 use std::collections::HashMap;
-use std::io;
 use std::sync::Arc;
+use std::{io, panic, thread};
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 
+use bounds::Excess;
 use context::{Notes, Trace, context, to_node};
 
 use super::formats::escape::{self, Syntax};
-use super::{Failure, Options, Outcome, Outcomes, Task};
+use super::{Failure, Options, Outcome, Outcomes, Room, Task};
 use crate::base::limits;
 use crate::base::progress::Meter;
 use crate::bosh::plan::Instance;
@@ -24,23 +26,42 @@ type Answer = Result<Value, minijinja::Error>;
 /// One of a job's templates, compiled.
 struct Compiled<'a> {
     template: Result<minijinja::Template<'a, 'a>, minijinja::Error>,
+    room: &'a Room,
     /// A template that read nothing of its instance gives the same on the next.
     constant: Option<Arc<Outcome>>,
 }
 
+/// Runs on a stack of its own, since minijinja recurses.
 pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Outcomes {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(bounds::STACK_BYTES);
+        match builder.spawn_scoped(scope, || evaluate_here(task, options, meter)) {
+            Ok(thread) => thread
+                .join()
+                .unwrap_or_else(|cause| panic::resume_unwind(cause)),
+            Err(_) => evaluate_here(task, options, meter),
+        }
+    })
+}
+
+fn evaluate_here(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Outcomes {
     let mut sources = Vec::new();
     for template in &task.job.templates {
-        let source = String::from_utf8_lossy(&template.content).into_owned();
+        let source = bounds::guarded(&String::from_utf8_lossy(&template.content), syntax());
         sources.push((template.destination.clone(), source));
     }
-    let includable: HashMap<String, String> = sources.iter().cloned().collect();
+    let includable: HashMap<String, Result<String, Excess>> = sources.iter().cloned().collect();
     let mut environment = environment();
-    environment.set_loader(move |destination| Ok(includable.get(destination).cloned()));
+    environment
+        .set_loader(move |destination| Ok(includable.get(destination).cloned().transpose()?));
     let mut templates = Vec::new();
     for (name, source) in &sources {
         templates.push(Compiled {
-            template: environment.template_from_named_str(name, source),
+            template: match source {
+                Ok(source) => environment.template_from_named_str(name, source),
+                Err(excess) => Err((*excess).into()),
+            },
+            room: &options.room,
             constant: None,
         });
     }
@@ -84,7 +105,7 @@ impl Compiled<'_> {
                 });
             }
         }
-        let outcome = Arc::new(outcome);
+        let outcome = Arc::new(self.room.admit(outcome));
         if !read_instance {
             self.constant = Some(Arc::clone(&outcome));
         }
@@ -120,6 +141,16 @@ impl io::Write for Capped {
 
 /// Only the kind and the detail: minijinja's full message prints the variables.
 fn failure(error: &minijinja::Error) -> Failure {
+    if let Some(excess) = Excess::behind(error) {
+        let line = match excess {
+            Excess::Chain { line } => error.line().or(Some(line)),
+            _ => error.line(),
+        };
+        return Failure {
+            line,
+            ..Failure::new(Rule::LimitExceeded, excess.to_string())
+        };
+    }
     let (rule, message) = match (error.kind(), error.detail()) {
         (ErrorKind::OutOfFuel, _) => (
             Rule::LimitExceeded,
@@ -143,14 +174,18 @@ fn invalid(why: impl Into<String>) -> minijinja::Error {
     minijinja::Error::new(ErrorKind::InvalidOperation, why.into())
 }
 
-fn environment<'s>() -> Environment<'s> {
-    let mut environment = Environment::new();
+fn syntax() -> SyntaxConfig {
     let syntax = SyntaxConfig::builder()
         .trim_blocks(true)
         .lstrip_blocks(true)
         .keep_trailing_newline(true)
         .build();
-    environment.set_syntax(syntax.expect("the default delimiters are valid"));
+    syntax.expect("the default delimiters are valid")
+}
+
+fn environment<'s>() -> Environment<'s> {
+    let mut environment = Environment::new();
+    environment.set_syntax(syntax());
     environment.set_undefined_behavior(UndefinedBehavior::Strict);
     environment.set_fuel(Some(limits::JINJA_FUEL));
     environment.set_debug(false);
@@ -165,6 +200,7 @@ fn environment<'s>() -> Environment<'s> {
         };
         Ok(output.write_str(&text)?)
     });
+    environment.add_filter(bounds::FILTER, bounds::bounded);
     environment.add_filter("quoted", |value: Value| -> Answer {
         escape::ini_quoted(&Syntax::Text.escape(&to_node(&value)?).map_err(invalid)?)
             .map(Value::from_safe_string)
