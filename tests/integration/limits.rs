@@ -184,3 +184,125 @@ fn templates_that_never_end_or_write_too_much() {
         "limit of 64 MiB",
     );
 }
+
+#[test]
+fn deep_jinja_values_and_expressions() {
+    let grown = |value: &str| {
+        let step = format!("{{% set n.s = {value} %}}");
+        "{% set n = namespace(s=[]) %}{% for i in range(50000) %}STEP{% endfor %}{{ n|tojson }}"
+            .replace("STEP", &step)
+    };
+    let tag = |expression: String| format!("{{{{ {expression} }}}}");
+    let folder = Folder::new();
+    folder.write("m.yml", sketch("j", "{}"));
+    for (template, limit) in [
+        (grown("[n.s]"), "255 levels"),
+        (grown("{'a': n.s}"), "255 levels"),
+        (grown("[n]"), "255 levels"),
+        (grown("[n.s, n.s]"), "5000000 nodes"),
+        (grown("n.s ~ n.s"), "10000000 instructions"),
+        (
+            "{% set a = 1 %}".to_owned() + &"{% set a = [a] %}".repeat(50_000),
+            "255 levels",
+        ),
+        (tag("1".to_owned() + &" + 1".repeat(100_000)), "10000 parts"),
+        (
+            tag("'a'".to_owned() + &"|upper".repeat(100_000)),
+            "10000 parts",
+        ),
+        (tag("not ".repeat(100_000) + "1"), "10000 parts"),
+        (
+            format!("{{% if 0 %}}{}{{% endif %}}", "{% elif 0 %}".repeat(50_000)),
+            "10000 parts",
+        ),
+    ] {
+        folder.job(
+            "j",
+            "engine: jinja",
+            &[("a", &template), ("b", "{% include 'a' %}")],
+        );
+        refused(&folder, "validate m.yml --release r", limit);
+    }
+    let longest = tag("p('x', 1)".to_owned() + &" + 1".repeat(4_900));
+    let ran = folder
+        .job("j", "engine: jinja", &[("a", &longest)])
+        .run("render m.yml --release r --show a");
+    assert_eq!(ran.expect(0).stdout, "4901");
+}
+
+#[test]
+fn many_job_archives_that_unpack_to_too_much() {
+    let folder = Folder::new();
+    folder
+        .write("m.yml", sketch("j1", "{}"))
+        .write("release.MF", "name: r")
+        .shell(
+            "mkdir jobs; head -c 60000000 /dev/zero > monit; tar -czf jobs/j1.tgz monit; \
+         for n in 2 3 4 5; do cp jobs/j1.tgz jobs/j$n.tgz; done; tar -czf r.tgz release.MF jobs",
+        )
+        .expect(0);
+    refused(
+        &folder,
+        "validate m.yml --release r.tgz",
+        "limit of 256 MiB",
+    );
+}
+
+#[test]
+fn a_store_that_could_not_be_read_back() {
+    let folder = Folder::new();
+    let mut manifest = "variables:\n".to_owned();
+    for number in 0..3000 {
+        manifest +=
+            &format!("- {{name: p{number}, type: password, options: {{length: 1000000}}}}\n");
+    }
+    folder
+        .write("m.yml", manifest)
+        .write("s.yml", "old: kept\n");
+    refused(&folder, "int m.yml --vars-store s.yml", "limit of 64 MiB");
+    assert_eq!(folder.read("s.yml"), "old: kept\n");
+}
+
+#[test]
+fn a_write_past_the_systems_limit_is_an_error() {
+    let folder = Folder::new();
+    folder
+        .write(
+            "m.yml",
+            "variables: [{name: p, type: password, options: {length: 9000}}]",
+        )
+        .write("s.yml", "old: kept\n")
+        .shell("ulimit -f 1; jobsmith int m.yml --vars-store s.yml")
+        .expect(2)
+        .mentions("cannot write s.yml: File too large");
+    assert_eq!(folder.read("s.yml"), "old: kept\n");
+}
+
+#[test]
+fn files_for_which_there_is_no_room_are_still_checked() {
+    let folder = Folder::new();
+    folder.write(
+        "m.yml",
+        sketch("j", "{}").replace("instances: 1", "instances: 40"),
+    );
+    for (spec, template) in [
+        (
+            "",
+            "[<%= spec.index %><%= ',' if spec.index == 38 %>]<%= ' ' * 2_000_000 %>",
+        ),
+        (
+            "engine: jinja",
+            "[{{ spec.index }}{% if spec.index == 38 %},{% endif %}]{{ (' ' * 2000000)|safe }}",
+        ),
+    ] {
+        let report = folder
+            .job("j", spec, &[("a.json", template)])
+            .run("validate m.yml --release r --ignore sketch --format json")
+            .json();
+        assert_eq!(
+            report["diagnostics"][0]["rule"], "output-invalid",
+            "{report}"
+        );
+        assert_eq!(report["summary"]["templates"]["checked"], 2);
+    }
+}

@@ -10,10 +10,11 @@ use rsa::PrivateKey;
 use super::certificate::{self, Authority, CertificateRequest};
 use super::keys;
 use super::recipe::{Recipe, cannot_generate};
+use crate::base::limits;
 use crate::base::progress::{Meter, Progress};
 use crate::base::replace::LockedFile;
 use crate::bosh::interpolate::{self, Declaration, Filled, Variables};
-use crate::diagnostic::{Diagnostic, Error, Severity};
+use crate::diagnostic::{Diagnostic, Error, Rule, Severity};
 use crate::yaml::{self, Map, Node};
 
 const NEW_STORE_MODE: u32 = 0o600;
@@ -42,6 +43,7 @@ pub fn fill_from_store(
         *variables = rehearsed;
         return rehearsal;
     }
+    check_size(recipes.iter().map(password_length).sum(), path)?;
     let mut pool = KeyPool::for_recipes(&recipes, progress);
     let store = LockedFile::open(path).map_err(|cause| Error::writing(path, &cause))?;
 
@@ -53,11 +55,32 @@ pub fn fill_from_store(
     });
     if variables.stored.len() > before {
         let text = yaml::to_string(&variables.stored.clone().into());
+        check_size(text.len(), path)?;
         store
             .replace(text.as_bytes(), NEW_STORE_MODE)
             .map_err(|cause| Error::writing(path, &cause))?;
     }
     filled
+}
+
+fn password_length(recipe: &Recipe) -> usize {
+    match recipe {
+        Recipe::Password(length) => *length,
+        _ => 0,
+    }
+}
+
+/// A store that is too large to be read again would lock its owner out.
+fn check_size(bytes: usize, path: &Path) -> Result<(), Diagnostic> {
+    if bytes as u64 <= limits::FILE_BYTES {
+        return Ok(());
+    }
+    let message = format!(
+        "the store {} is left as it is, since it would grow past the limit of {} MiB",
+        path.display(),
+        limits::FILE_BYTES >> 20
+    );
+    Err(Diagnostic::unplaced(Rule::LimitExceeded, message))
 }
 
 fn read_without_loss(path: &Path) -> Result<Map, Error> {

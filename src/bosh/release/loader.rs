@@ -24,7 +24,7 @@ const COLLECTIONS: [(&str, &str); 4] = [
 ];
 
 /// Gives the content at a path in the job's folder.
-type ReadFile<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
+type ReadFile<'a> = &'a dyn Fn(&str) -> io::Result<Arc<[u8]>>;
 
 pub fn load(
     target: Target,
@@ -218,7 +218,7 @@ impl Loader<'_> {
                 Ok(content) => templates.push(Template {
                     path: self.path(file),
                     destination: destination.clone(),
-                    content: content.into(),
+                    content,
                 }),
                 Err(fault) => self.faults.push(fault),
             }
@@ -279,7 +279,7 @@ impl Loader<'_> {
         links
     }
 
-    fn file(&self, file: &str, listed_at: &Span) -> Result<Vec<u8>, Diagnostic> {
+    fn file(&self, file: &str, listed_at: &Span) -> Result<Arc<[u8]>, Diagnostic> {
         (self.read)(file).map_err(|cause| self.unreadable(file, listed_at, &cause))
     }
 

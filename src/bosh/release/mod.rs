@@ -169,11 +169,11 @@ impl JobFiles {
     fn load(&self, target: Target, name: &str, folder: &Path) -> LoadedJob {
         match self {
             Self::Folder => loader::load(target, name, folder, "spec", &|file| {
-                files::read_file(&folder.join(file))
+                Ok(files::read_file(&folder.join(file))?.into())
             }),
             Self::BuiltIn => loader::load(target, name, folder, "spec", &|file| {
                 let text = built_in_text(name, file).ok_or(io::ErrorKind::NotFound)?;
-                Ok(text.into())
+                Ok(text.as_bytes().into())
             }),
             Self::Archive(archive) => {
                 let members = tarball::read_job(archive, &folder.to_string_lossy())

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
 
@@ -45,7 +46,7 @@ pub fn read_release(reader: impl Read, name: &str) -> Result<Contents, Diagnosti
             manifest = Some(yaml::parse(&source, Dialect::Go, &mut Vec::new())?);
         } else if let Some(job) = job_name(&member) {
             let packed = read_member(entry, &path)?;
-            job_bytes += packed.len() as u64;
+            job_bytes += unpacked_size(&packed).max(packed.len() as u64);
             if job_bytes > limits::RELEASE_JOB_BYTES {
                 let cause = files::too_large(limits::RELEASE_JOB_BYTES);
                 return Err(unreadable(name, "set of job archives", &cause));
@@ -65,6 +66,16 @@ pub fn read_release(reader: impl Read, name: &str) -> Result<Contents, Diagnosti
         return Err(Diagnostic::unplaced(Rule::ReleaseInvalid, message));
     };
     Ok(Contents { manifest, jobs })
+}
+
+/// As far as [`read_job`] would get, which also reports a broken archive.
+fn unpacked_size(packed: &[u8]) -> u64 {
+    let Ok(reader) = unzipped(packed) else {
+        return 0;
+    };
+    let mut reader = reader.take(limits::FILE_BYTES);
+    _ = io::copy(&mut reader, &mut io::sink());
+    limits::FILE_BYTES - reader.limit()
 }
 
 /// `nats`, for `jobs/nats.tgz`.
@@ -88,12 +99,15 @@ fn has_every_job(manifest: &Node, read: &HashMap<String, Vec<u8>>) -> bool {
         })
 }
 
+/// Shared, since a spec may list one file many times.
+type Members = HashMap<String, Arc<[u8]>>;
+
 /// The files of one job archive.
-pub fn read_job(packed: &[u8], name: &str) -> Result<HashMap<String, Vec<u8>>, Diagnostic> {
+pub fn read_job(packed: &[u8], name: &str) -> Result<Members, Diagnostic> {
     unpack(packed).map_err(|cause| unreadable(name, "job archive", &cause))
 }
 
-fn unpack(packed: &[u8]) -> io::Result<HashMap<String, Vec<u8>>> {
+fn unpack(packed: &[u8]) -> io::Result<Members> {
     let allowance = Cell::new(limits::FILE_BYTES);
     let mut archive = tar::Archive::new(Metered {
         inner: unzipped(packed)?,
@@ -119,7 +133,7 @@ fn unpack(packed: &[u8]) -> io::Result<HashMap<String, Vec<u8>>> {
             return Err(io::Error::other(message));
         }
         if kind.is_file() {
-            members.insert(member, files::read_limited(entry)?);
+            members.insert(member, files::read_limited(entry)?.into());
         }
     }
     Ok(members)
