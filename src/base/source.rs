@@ -5,6 +5,9 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+/// A column is counted from the start of its line, or in a longer line from that of its block.
+const BLOCK: usize = 1024;
+
 /// How much of a source a report may quote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exposure {
@@ -22,6 +25,8 @@ pub struct Source {
     pub text: String,
     pub exposure: Exposure,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters come before each block of [`BLOCK`] bytes.
+    block_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -31,6 +36,7 @@ impl Source {
             text: text.into(),
             exposure,
             line_starts: OnceLock::new(),
+            block_starts: OnceLock::new(),
         })
     }
 
@@ -61,8 +67,26 @@ impl Source {
 
     fn position(&self, at: usize) -> (usize, usize) {
         let line = self.line_starts().partition_point(|&start| start <= at);
-        let before = &self.text[self.line_starts()[line - 1]..at];
-        (line, before.chars().count() + 1)
+        let start = self.line_starts()[line - 1];
+        if at - start <= BLOCK {
+            return (line, characters(&self.text.as_bytes()[start..at]) + 1);
+        }
+        (
+            line,
+            self.characters_before(at) - self.characters_before(start) + 1,
+        )
+    }
+
+    fn characters_before(&self, at: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let starts = self.block_starts.get_or_init(|| {
+            let mut starts = vec![0];
+            for block in bytes.chunks(BLOCK) {
+                starts.push(starts[starts.len() - 1] + characters(block));
+            }
+            starts
+        });
+        starts[at / BLOCK] + characters(&bytes[at - at % BLOCK..at])
     }
 
     /// The bytes of a line, counted from 1, without its line break.
@@ -93,6 +117,11 @@ impl Source {
                 .collect()
         })
     }
+}
+
+/// How many characters start in these bytes of UTF-8.
+fn characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
 /// A stretch of a source. The default span is nowhere: it marks values that jobsmith made.
@@ -206,5 +235,18 @@ impl fmt::Display for Span {
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_counts_characters_in_a_line_of_any_length() {
+        let source = Source::new("m", format!("é\n{}", "aé€".repeat(2000)), Exposure::Open);
+        for (column, (at, _)) in source.text[3..].char_indices().enumerate() {
+            assert_eq!(source.position(at + 3), (2, column + 1));
+        }
     }
 }

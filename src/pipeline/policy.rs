@@ -11,6 +11,8 @@ use crate::inputs::project::Member;
 use crate::rules::Depth;
 
 const MARKER: &str = "jobsmith: ignore ";
+/// A whole manifest may be one line, which is not to be searched for each finding.
+const LONGEST_COMMENT: usize = 2000;
 
 /// All that the stages said of one deployment.
 #[derive(Default)]
@@ -110,7 +112,9 @@ impl<'p> Policy<'p> {
         if self.ignored.contains(&finding.kind()) {
             return true;
         }
-        let Some((before, names)) = finding.span().line_text().rsplit_once(MARKER) else {
+        let line = finding.span().line_text();
+        let end = &line[line.floor_char_boundary(line.len().saturating_sub(LONGEST_COMMENT))..];
+        let Some((before, names)) = end.rsplit_once(MARKER) else {
             return false;
         };
         before.trim_end().ends_with('#')
