@@ -18,6 +18,7 @@ pub struct Host<'a> {
     pub groups: &'a [PlannedGroup],
     names: &'a Names,
     by_kind: HashMap<&'a str, Vec<&'a Provider>>,
+    by_alias: HashMap<&'a str, HashMap<&'a str, Vec<&'a Provider>>>,
     group_names: IndexSet<String>,
     /// Some job's links cannot be seen, so a link without a provider may still have one.
     pub may_hide_a_provider: bool,
@@ -39,7 +40,13 @@ impl<'a> Host<'a> {
         names: &'a Names,
     ) -> Self {
         let mut by_kind: HashMap<&str, Vec<&Provider>> = HashMap::new();
+        let mut by_alias: HashMap<&str, HashMap<&str, Vec<&Provider>>> = HashMap::new();
         for provider in providers {
+            let aliases = by_alias.entry(&provider.kind).or_default();
+            aliases
+                .entry(provider.alias.as_str())
+                .or_default()
+                .push(provider);
             by_kind.entry(&provider.kind).or_default().push(provider);
         }
         let mut jobs = groups.iter().flat_map(|group| &group.jobs);
@@ -50,6 +57,7 @@ impl<'a> Host<'a> {
             groups,
             names,
             by_kind,
+            by_alias,
             group_names: super::group_names(providers),
             may_hide_a_provider,
         }
@@ -57,6 +65,14 @@ impl<'a> Host<'a> {
 
     pub fn of_kind(&self, kind: &str) -> &[&'a Provider] {
         self.by_kind.get(kind).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn named(&self, kind: &str, alias: &str) -> &[&'a Provider] {
+        let found = self
+            .by_alias
+            .get(kind)
+            .and_then(|aliases| aliases.get(alias));
+        found.map_or(&[], Vec::as_slice)
     }
 
     /// Sharing takes an entry in the manifest, so even a job that is not supplied can be ruled out.

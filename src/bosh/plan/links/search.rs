@@ -75,7 +75,7 @@ impl Search<'_> {
     pub fn abroad<'h>(&self, host: &Host<'h>, name: &Name) -> Result<&'h Provider, Miss> {
         let (shared, unshared): (Vec<&Provider>, Vec<&Provider>) = self
             .matches(host)
-            .into_iter()
+            .iter()
             .partition(|provider| provider.is_shared);
         match shared[..] {
             [only] => return Ok(only),
@@ -102,12 +102,11 @@ impl Search<'_> {
         self.alias.as_ref()?.as_str().rsplit('.').next()
     }
 
-    fn matches<'h>(&self, host: &Host<'h>) -> Vec<&'h Provider> {
-        let mut found = host.of_kind(self.kind).to_vec();
-        if let Some(alias) = self.wanted_alias() {
-            found.retain(|provider| provider.alias.as_str() == alias);
+    fn matches<'a, 'h>(&self, host: &'a Host<'h>) -> &'a [&'h Provider] {
+        match self.wanted_alias() {
+            Some(alias) => host.named(self.kind, alias),
+            None => host.of_kind(self.kind),
         }
-        found
     }
 
     fn missing(&self, what: &str) -> Diagnostic {
@@ -212,12 +211,9 @@ fn unread_advice(unread: &[String]) -> String {
 }
 
 fn candidates(providers: &[&Provider]) -> String {
-    if providers.is_empty() {
-        return "none".to_owned();
-    }
-    let all: Vec<String> = providers
-        .iter()
-        .map(|provider| format!("`{}` of `{}`", provider.alias, provider.label))
-        .collect();
-    all.join(", ")
+    wording::list(
+        providers
+            .iter()
+            .map(|provider| format!("`{}` of `{}`", provider.alias, provider.label)),
+    )
 }
