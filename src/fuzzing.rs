@@ -3,8 +3,11 @@
 use crate::base::source::Exposure;
 use crate::bosh::interpolate::credhub::read::{Export, json_as_yaml};
 use crate::bosh::interpolate::credhub::{CredHub, Owner};
+use crate::bosh::interpolate::names::NameIndexes;
 use crate::bosh::interpolate::{self, OpsLog, Variables, ops};
-use crate::bosh::release::tarball;
+use crate::bosh::release::record::Record;
+use crate::bosh::release::{fingerprint, tarball};
+use crate::pipeline::baseline_file;
 use crate::yaml::{self, Dialect, Node, go};
 use crate::{Diagnostic, Error, Format, Inputs, Report};
 
@@ -55,8 +58,12 @@ pub fn yaml_tree(bytes: &[u8]) {
 pub fn op_paths(bytes: &[u8]) {
     let mut findings = Vec::new();
     if let Some([mut document, file]) = two_trees(bytes, Dialect::Go, &mut findings) {
+        let mut indexes = NameIndexes::default();
         for op in ops::parse(&file, &mut findings) {
-            findings.extend(op.apply(&mut document, &mut OpsLog::default()).err());
+            findings.extend(
+                op.apply(&mut document, &mut OpsLog::default(), &mut indexes)
+                    .err(),
+            );
         }
         yaml::to_string(&document);
     }
@@ -116,6 +123,41 @@ pub fn archives(bytes: &[u8]) {
     {
         _ = tarball::read_job(archive, "job");
     }
+}
+
+/// A baseline: what is read must be written so that it reads back the same.
+pub fn baselines(bytes: &[u8]) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    match baseline_file::read(file.path()) {
+        Ok(entries) => {
+            std::fs::write(&file, baseline_file::to_text(&entries)).unwrap();
+            assert!(
+                baseline_file::read(file.path())
+                    .unwrap()
+                    .keys()
+                    .eq(entries.keys())
+            );
+        }
+        Err(error) => report(error.diagnostics().to_vec()),
+    }
+}
+
+/// A final version's record under `releases/`, or a `release.MF`, and the spec that it leads to.
+pub fn release_indexes(bytes: &[u8]) {
+    let mut findings = Vec::new();
+    if let Some([index, spec]) = two_trees(bytes, Dialect::Psych, &mut findings) {
+        fingerprint::paths(&spec);
+        for recorded in Record::of(&index).fingerprints.values() {
+            fingerprint::covered(&[], recorded);
+        }
+    }
+    report(findings);
+}
+
+/// A rendered monit file.
+pub fn monit(bytes: &[u8]) {
+    crate::render::formats::monit::read(&String::from_utf8_lossy(bytes));
 }
 
 /// What Ruby sends back.

@@ -173,7 +173,8 @@ mod tests {
         let mut log = OpsLog::default();
         let file: String = ops.iter().map(|op| format!("- {{{op}}}\n")).collect();
         for op in ops::parse(&parse(&file), &mut Vec::new()) {
-            op.apply(&mut document, &mut log).unwrap();
+            op.apply(&mut document, &mut log, &mut Default::default())
+                .unwrap();
         }
         log
     }

@@ -7,6 +7,7 @@ mod exported;
 mod fill;
 mod log;
 mod misfit;
+pub mod names;
 pub mod ops;
 mod patch;
 pub mod pointer;
@@ -47,8 +48,9 @@ pub fn apply_ops(
         return Err(Error::invalid(malformed));
     }
     let mut log = OpsLog::default();
+    let mut indexes = names::NameIndexes::default();
     for op in &all {
-        op.apply(document, &mut log)?;
+        op.apply(document, &mut log, &mut indexes)?;
     }
     Ok(log)
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::log::OpsLog;
 use super::misfit::{Misfit, Problem};
+use super::names::NameIndexes;
 use super::patch;
 use super::pointer::Pointer;
 use crate::base::limits;
@@ -159,10 +160,15 @@ fn has_float(value: &Node) -> bool {
 }
 
 impl Op {
-    pub fn apply(&self, document: &mut Node, log: &mut OpsLog) -> Result<(), Diagnostic> {
+    pub fn apply(
+        &self,
+        document: &mut Node,
+        log: &mut OpsLog,
+        indexes: &mut NameIndexes,
+    ) -> Result<(), Diagnostic> {
         let outcome = match &self.action {
-            Action::Replace(value) => self.replace(document, value, log),
-            Action::Remove => self.remove(document, log),
+            Action::Replace(value) => self.replace(document, value, log, indexes),
+            Action::Remove => self.remove(document, log, indexes),
             Action::Test(expected) => self.test(document, expected),
             Action::TestAbsent => self.test_absent(document),
         };
@@ -179,15 +185,21 @@ impl Op {
         document: &mut Node,
         value: &Node,
         log: &mut OpsLog,
+        indexes: &mut NameIndexes,
     ) -> Result<(), Diagnostic> {
-        let change = patch::replace(document, &self.path, value, &self.span)
+        let change = patch::replace(document, &self.path, value, &self.span, indexes)
             .map_err(|misfit| self.failed("`replace`", &misfit))?;
         log.record(change);
         Ok(())
     }
 
-    fn remove(&self, document: &mut Node, log: &mut OpsLog) -> Result<(), Diagnostic> {
-        let change = patch::remove(document, &self.path, &self.span)
+    fn remove(
+        &self,
+        document: &mut Node,
+        log: &mut OpsLog,
+        indexes: &mut NameIndexes,
+    ) -> Result<(), Diagnostic> {
+        let change = patch::remove(document, &self.path, &self.span, indexes)
             .map_err(|misfit| self.failed("`remove`", &misfit))?;
         if let Some(change) = change {
             log.record(change);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::log::{Hop, LoggedOp};
 use super::misfit::{Misfit, Problem};
+use super::names::{NameIndex, NameIndexes};
 use super::pointer::{Modifier, Pointer, Segment, Step};
 use crate::base::source::Span;
 use crate::yaml::{Map, Node, Value};
@@ -26,7 +27,7 @@ pub fn find(root: &Node, path: &Pointer) -> Result<Node, Misfit> {
 }
 
 fn find_child(node: &Node, segment: &Segment, next: Option<&Step>) -> Result<Node, Problem> {
-    if let Slot::At(index) = locate(node, segment, &segment.modifiers)? {
+    if let Slot::At(index) = locate(node, segment, &segment.modifiers, None)? {
         return Ok(match node.as_map() {
             Some(map) => map[index].clone(),
             None => node.items()[index].clone(),
@@ -45,18 +46,31 @@ pub fn replace(
     path: &Pointer,
     value: &Node,
     op: &Span,
+    indexes: &mut NameIndexes,
 ) -> Result<LoggedOp, Misfit> {
     let mut node = root;
     let mut route = Vec::with_capacity(path.segments.len());
     let mut is_added = false;
+    let mut positions = Vec::with_capacity(path.segments.len());
     for (at, segment) in path.segments.iter().enumerate() {
         let next = path.segments.get(at + 1).map(|next| &next.step);
         let length = child_count(node);
-        let index = find_or_add(node, segment, next, op).map_err(misfit(at, node))?;
+        let names = if is_by_name(segment) {
+            indexes.of(&positions, node)
+        } else {
+            None
+        };
+        let index = find_or_add(node, segment, next, op, names).map_err(misfit(at, node))?;
+        if child_count(node) > length && index < length {
+            indexes.forget(&positions);
+        }
+        indexes.touch(&positions, index);
+        positions.push(index);
         is_added |= child_count(node) > length;
         route.push(Hop::to_child(node, index));
         node = child_mut(node, index);
     }
+    indexes.forget(&positions);
     let old = mem::replace(node, value.clone());
     Ok(LoggedOp {
         op: op.clone(),
@@ -66,12 +80,18 @@ pub fn replace(
     })
 }
 
+/// With a modifier, the op would most likely move the items and so waste the index.
+fn is_by_name(segment: &Segment) -> bool {
+    matches!(&segment.step, Step::Match(key, _) if key == "name") && segment.modifiers.is_empty()
+}
+
 /// The index of the child that a segment of a `replace` leads to. A new last child is null.
 fn find_or_add(
     node: &mut Node,
     segment: &Segment,
     next: Option<&Step>,
     span: &Span,
+    names: Option<&NameIndex>,
 ) -> Result<usize, Problem> {
     let step = &segment.step;
     let mut moves = segment.modifiers.as_slice();
@@ -83,7 +103,7 @@ fn find_or_add(
     if insertion.is_some() {
         moves.split_off_last();
     }
-    let position = match (locate(node, segment, moves)?, insertion) {
+    let position = match (locate(node, segment, moves, names)?, insertion) {
         (Slot::At(index), None) => return Ok(index),
         (Slot::At(index), Some(offset)) => Some(index + offset),
         (Slot::Vacant, _) => None,
@@ -96,19 +116,33 @@ fn find_or_add(
 }
 
 /// There is no change if an optional path leads nowhere.
-pub fn remove(root: &mut Node, path: &Pointer, op: &Span) -> Result<Option<LoggedOp>, Misfit> {
+pub fn remove(
+    root: &mut Node,
+    path: &Pointer,
+    op: &Span,
+    indexes: &mut NameIndexes,
+) -> Result<Option<LoggedOp>, Misfit> {
     let mut node = root;
     let mut route = Vec::with_capacity(path.segments.len());
     let mut old = None;
+    let mut positions = Vec::with_capacity(path.segments.len());
     for (at, segment) in path.segments.iter().enumerate() {
-        let slot = locate(node, segment, &segment.modifiers).map_err(misfit(at, node))?;
+        let is_last = at + 1 == path.segments.len();
+        let names = if is_by_name(segment) && !is_last {
+            indexes.of(&positions, node)
+        } else {
+            None
+        };
+        let slot = locate(node, segment, &segment.modifiers, names).map_err(misfit(at, node))?;
         let index = match (slot, &segment.step) {
             (Slot::At(index), _) => index,
             (Slot::Vacant, Step::Append) => return Err(misfit(at, node)(NOTHING_AT_DASH)),
             (Slot::Vacant, _) => return Ok(None),
         };
         route.push(Hop::to_child(node, index));
-        if at + 1 < path.segments.len() {
+        if !is_last {
+            indexes.touch(&positions, index);
+            positions.push(index);
             node = child_mut(node, index);
         } else if let Some(map) = node.as_map_mut() {
             old = map.swap_remove_index(index).map(|(_, value)| value);
@@ -116,6 +150,7 @@ pub fn remove(root: &mut Node, path: &Pointer, op: &Span) -> Result<Option<Logge
             old = Some(items.remove(index));
         }
     }
+    indexes.forget(&positions);
     Ok(Some(LoggedOp {
         op: op.clone(),
         route,
@@ -138,7 +173,12 @@ fn misfit(segment: usize, parent: &Node) -> impl FnOnce(Problem) -> Misfit {
     }
 }
 
-fn locate(node: &Node, segment: &Segment, moves: &[Modifier]) -> Result<Slot, Problem> {
+fn locate(
+    node: &Node,
+    segment: &Segment,
+    moves: &[Modifier],
+    names: Option<&NameIndex>,
+) -> Result<Slot, Problem> {
     if let Step::Key(key) = &segment.step {
         let map = node.as_map().ok_or(Problem::NotAMap)?;
         return match map.get_index_of(key.as_str()) {
@@ -150,7 +190,7 @@ fn locate(node: &Node, segment: &Segment, moves: &[Modifier]) -> Result<Slot, Pr
     let items = node.as_list().ok_or(Problem::NotAList)?;
     let mut index = match &segment.step {
         Step::Index(index) => i128::from(*index),
-        Step::Match(key, value) => match matching(items, key, value)[..] {
+        Step::Match(key, value) => match matching(items, key, value, names)[..] {
             [] if segment.optional => return Ok(Slot::Vacant),
             [index] => index as i128,
             ref others => return Err(Problem::Matches(others.len())),
@@ -173,13 +213,12 @@ fn locate(node: &Node, segment: &Segment, moves: &[Modifier]) -> Result<Slot, Pr
 }
 
 /// The indices of the items that have this pair.
-fn matching(items: &[Node], key: &str, value: &str) -> Vec<usize> {
-    let mut indices = Vec::new();
-    for (index, item) in items.iter().enumerate() {
-        if item.get(key).and_then(Node::as_str) == Some(value) {
-            indices.push(index);
-        }
-    }
+fn matching(items: &[Node], key: &str, value: &str, names: Option<&NameIndex>) -> Vec<usize> {
+    let mut indices: Vec<usize> = match names {
+        Some(names) => names.candidates(value).collect(),
+        None => (0..items.len()).collect(),
+    };
+    indices.retain(|&index| items[index].get(key).and_then(Node::as_str) == Some(value));
     indices
 }
 

@@ -29,7 +29,10 @@ fn entries() -> impl Strategy<Value = Node> {
 fn apply(document: &mut Node, file: &Node) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for op in ops::parse(file, &mut findings) {
-        findings.extend(op.apply(document, &mut OpsLog::default()).err());
+        findings.extend(
+            op.apply(document, &mut OpsLog::default(), &mut Default::default())
+                .err(),
+        );
     }
     findings
 }
@@ -110,5 +113,35 @@ fn an_alias_keeps_its_place_when_variables_are_filled_in() {
         .zip(["*a", "*b", "*c"])
     {
         assert_eq!(node.span.alias().unwrap().text(), name);
+    }
+}
+
+fn ops_on_a_long_list() -> impl Strategy<Value = String> {
+    let path = "/l/(name=n[0-9]\\??(:before|:after|:next)?|[0-9]|-)(/name|/x\\?)?";
+    let value = "n[0-9]|\\{name: n[0-9]\\}";
+    (any::<bool>(), path, value).prop_map(|(removes, path, value)| match removes {
+        true => format!("- {{type: remove, path: '{path}'}}\n"),
+        false => format!("- {{type: replace, path: '{path}', value: {value}}}\n"),
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn an_index_of_names_stays_true_while_ops_change_its_list(
+        ops in proptest::collection::vec(ops_on_a_long_list(), 40),
+    ) {
+        let items: String = (0..60).map(|number| format!("{{name: n{number}}}, ")).collect();
+        let mut fresh = parse(&format!("l: [{items}]"));
+        let mut kept = fresh.clone();
+        let mut indexes = names::NameIndexes::default();
+        let mut log = OpsLog::default();
+        for op in ops::parse(&parse(&ops.concat()), &mut Vec::new()) {
+            let expected = op.apply(&mut fresh, &mut log, &mut Default::default());
+            let found = op.apply(&mut kept, &mut log, &mut indexes);
+            prop_assert_eq!(found.is_ok(), expected.is_ok());
+            prop_assert_eq!(&kept, &fresh);
+        }
     }
 }
