@@ -131,6 +131,8 @@ module Jobsmith
       @channel.flush
       definitions = Definitions.current
       @reuse.forget(template)
+      # Asked only now, since that takes long and most contexts serve no further template.
+      @context = nil if @context && @scope.edited?
       result = template.render(@context ||= new_context(instance), @inputs)
       repeated = @latest[template] == result
       repeated ? @channel.write("=") : reply(template, result)
@@ -138,7 +140,7 @@ module Jobsmith
       @reuse.offer(template, definitions) if repeated && !Trace.instance_read
       # Within an instance the Director lets a changed link reach later templates.
       @reuse.stop if @reuse.active? && @inputs.links_changed?
-      @context = nil if @inputs.discard_changed_properties || @scope.edited?
+      @context = nil if @inputs.discard_changed_properties
     end
 
     def new_context(instance)

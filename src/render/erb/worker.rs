@@ -35,6 +35,11 @@ const FOR_DIRECTOR: &str = include_str!("active_support.rb");
 const FOR_CREATE_ENV: &str = include_str!("create_env.rb");
 const MAIN_LOOP: &str = include_str!("worker.rb");
 
+/// With room to spare few forks collect garbage, which would make them copy the whole heap. The
+/// second name is that of Ruby 3.3 and later.
+const HEAP_VARIABLES: [&str; 2] = ["RUBY_GC_HEAP_INIT_SLOTS", "RUBY_GC_HEAP_0_INIT_SLOTS"];
+const HEAP_SLOTS: &str = "300000";
+
 const HOW_TO_GET_RUBY: &str = "ERB templates need Ruby 3.1 or later: install it \
     (`apt-get install ruby`, `brew install ruby`) or pass --ruby PATH";
 
@@ -85,6 +90,7 @@ impl Worker {
         let process = Command::new(ruby)
             .args(["--disable-gems", "-W0", "-EUTF-8", "-KU", "-e"])
             .arg([SCRIPT, own, MAIN_LOOP].concat())
+            .envs(HEAP_VARIABLES.map(|name| (name, HEAP_SLOTS)))
             .stdin(OwnedFd::from(their_channel))
             .stdout(OwnedFd::from(their_lifeline))
             .stderr(OwnedFd::from(stderr))
