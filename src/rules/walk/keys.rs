@@ -12,6 +12,9 @@ use crate::yaml::Node;
 use crate::yaml::fragment;
 use crate::yaml::key_name::{self, CREDENTIAL_PARTS};
 
+/// In one job's searches for like names. Real jobs declare too few properties to get there.
+const MOST_COMPARISONS: usize = 50_000;
+
 pub struct KeyVisit<'a> {
     pub planned: &'a PlannedJob,
     pub key: &'a Node,
@@ -144,7 +147,8 @@ impl<'a> KeyWalker<'a> {
         } else {
             let mut meant = None;
             let mut slip_for = None;
-            if self.searches < wording::MOST_SUGGESTIONS {
+            let comparisons = self.searches * declared.names.len();
+            if self.searches < wording::MOST_SUGGESTIONS && comparisons < MOST_COMPARISONS {
                 self.searches += 1;
                 meant = declared.meant(prefix, &step);
                 slip_for = wording::sole_near_miss(&step, declared.siblings(prefix))
