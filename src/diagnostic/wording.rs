@@ -20,6 +20,14 @@ pub fn likeness(a: &str, b: &str) -> f64 {
     1.0 - strsim::osa_distance(&a, &b) as f64 / longest as f64
 }
 
+/// Whether the [`likeness`] is at least `least`. Most pairs are ruled out by their lengths.
+pub fn are_alike(a: &str, b: &str, least: f64) -> bool {
+    let lengths = [a.chars().count(), b.chars().count()];
+    let longest = lengths[0].max(lengths[1]).max(1);
+    let best = 1.0 - lengths[0].abs_diff(lengths[1]) as f64 / longest as f64;
+    best >= least && likeness(a, b) >= least
+}
+
 fn folded(name: &str) -> String {
     name.to_lowercase().replace('-', "_")
 }

@@ -89,10 +89,12 @@ fn read<'p>(
         Arc::default()
     };
     let (manifest, ops) = patched_manifest(inputs, documents, warnings)?;
-    let mut variables = rayon::in_place_scope(|scope| {
-        scope.spawn(|_| releases.warm_up(&manifest));
-        Variables::load(&inputs.variables, documents, warnings)
-    })?;
+    rayon::spawn({
+        let releases = Arc::clone(&releases);
+        let manifest = manifest.clone();
+        move || releases.warm_up(&manifest)
+    });
+    let mut variables = Variables::load(&inputs.variables, documents, warnings)?;
     variables.add_exports(&inputs.variables, &manifest, documents, warnings)?;
     // create-env knows no configs and no instances, though a project's `defaults` may name some.
     let has_director = Target::of(&manifest) == Target::Director;

@@ -221,6 +221,7 @@ impl Planned<'_> {
             documents: &self.loaded.documents,
             ops: &self.loaded.ops,
             project_uses: &self.uses,
+            certificates: Default::default(),
         }
     }
 }

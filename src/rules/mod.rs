@@ -40,6 +40,7 @@ pub struct Subject<'a> {
     pub ops: &'a OpsLog,
     /// What any deployment of the project uses, of the inputs that they may share.
     pub project_uses: &'a InputUses,
+    pub certificates: certificates::traits::Known,
 }
 
 /// `render` runs the rules that bear on its files. `validate` runs all.

@@ -2,6 +2,6 @@
 
 pub mod foreign_key;
 mod slots;
-mod traits;
+pub mod traits;
 pub mod wrong_authority;
 pub mod wrong_usage;

@@ -1,7 +1,8 @@
 //! The places in a job's properties that hold a certificate or a key, and what their names say.
 
-use super::traits::{self, Traits};
-use crate::bosh::credentials::pem_text;
+use std::sync::Arc;
+
+use super::traits::{self, Known, Traits};
 use crate::bosh::interpolate::whole_reference;
 use crate::bosh::manifest::Deployment;
 use crate::bosh::plan::properties;
@@ -43,12 +44,13 @@ pub struct Slot<'a> {
 pub enum Content {
     Key,
     /// One or more.
-    Certificates(Vec<Traits>),
+    Certificates(Arc<[Traits]>),
 }
 
 pub fn of<'a>(job: &JobVisit<'a>) -> Vec<Slot<'a>> {
     let mut gatherer = Gatherer {
         deployment: &job.subject.world.deployment,
+        known: &job.subject.certificates,
         description: "",
         slots: Vec::new(),
     };
@@ -65,6 +67,7 @@ pub fn of<'a>(job: &JobVisit<'a>) -> Vec<Slot<'a>> {
 }
 
 struct Gatherer<'a> {
+    known: &'a Known,
     deployment: &'a Deployment,
     description: &'a str,
     slots: Vec<Slot<'a>>,
@@ -86,13 +89,9 @@ impl<'a> Gatherer<'a> {
         self.slots.extend(slot);
     }
 
-    fn of_text(&self, name: &str, node: &Node, text: &str) -> Option<Slot<'a>> {
+    fn of_text(&self, name: &str, node: &Node, text: &Arc<str>) -> Option<Slot<'a>> {
         let content = if text.contains("BEGIN CERTIFICATE") {
-            let all: Option<Vec<Traits>> = pem_text::certificates(text)
-                .iter()
-                .map(Traits::of_value)
-                .collect();
-            Content::Certificates(all.filter(|all| !all.is_empty())?)
+            Content::Certificates(self.known.traits_of(text)?)
         } else if text.contains("PRIVATE KEY-----") {
             Content::Key
         } else {
@@ -127,7 +126,7 @@ impl<'a> Gatherer<'a> {
         };
         let content = match described {
             Some(entry) => {
-                Content::Certificates(vec![Traits::of_declaration(self.deployment, entry)?])
+                Content::Certificates(Arc::new([Traits::of_declaration(self.deployment, entry)?]))
             }
             None => Content::Key,
         };

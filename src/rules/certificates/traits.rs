@@ -1,5 +1,7 @@
 //! What a certificate is good for, and who signed it.
 
+use std::sync::Arc;
+
 use x509_cert::der::Encode;
 use x509_cert::der::oid::db::rfc5280;
 use x509_cert::ext::pkix::{
@@ -7,7 +9,8 @@ use x509_cert::ext::pkix::{
     SubjectKeyIdentifier,
 };
 
-use crate::bosh::credentials::pem_text::Certificate;
+use crate::base::memo::Memo;
+use crate::bosh::credentials::pem_text::{self, Certificate};
 use crate::bosh::manifest::Deployment;
 use crate::yaml::Node;
 
@@ -48,6 +51,23 @@ impl Party {
             ),
             _ => None,
         }
+    }
+}
+
+/// Many jobs get one certificate, and several rules look at it.
+#[derive(Default)]
+pub struct Known(Memo<Arc<str>, Option<Arc<[Traits]>>>);
+
+impl Known {
+    /// Of each certificate in PEM text. None if there is none, or one cannot be read.
+    pub fn traits_of(&self, text: &Arc<str>) -> Option<Arc<[Traits]>> {
+        self.0.get(Arc::clone(text), || {
+            let all: Option<Arc<[Traits]>> = pem_text::certificates(text)
+                .iter()
+                .map(Traits::of_value)
+                .collect();
+            all.filter(|all| !all.is_empty())
+        })
     }
 }
 

@@ -160,7 +160,7 @@ fn check_type(node: &Node, wanted: Type, path: &str, faults: &mut Vec<Fault>) {
 fn misspelling(map: &Node, name: &str, path: &str) -> Option<Fault> {
     let (key, _) = map
         .entries()
-        .find(|(key, _)| wording::likeness(&key.key_text(), name) >= ALIKE)?;
+        .find(|(key, _)| wording::are_alike(&key.key_text(), name, ALIKE))?;
     Some(Fault::harmful(
         key,
         format!("misspells {path}/{name}, and bpm ignores that key"),
