@@ -1,5 +1,7 @@
 //! Merges a manifest's properties with a job's defaults.
 
+use std::collections::HashMap;
+
 use super::derived::computed;
 use crate::base::source::Span;
 use crate::bosh::credentials::StandIns;
@@ -17,39 +19,76 @@ pub enum Lookup<'a> {
     Blocked(&'a Node, usize),
 }
 
-/// A lookup through an unresolved variable is unknown.
-pub fn lookup<'a>(properties: &'a Node, name: &str) -> Lookup<'a> {
-    let mut node = properties;
-    for (depth, part) in name.split('.').enumerate() {
-        node = match &node.value {
-            Value::Unknown(text) => {
-                let rest = name.splitn(depth + 1, '.').last().unwrap_or(part);
-                let Some(reference) = whole_reference(text) else {
-                    return Lookup::Set(node.clone());
-                };
-                let inner = format!("(({}.{rest}))", reference.name);
-                return Lookup::Set(node.with_value(Value::Unknown(inner.into())));
-            }
-            Value::Map(map) => match map
-                .get(part)
-                .or_else(|| map.keys().find(|key| key.is_unknown()))
-            {
-                Some(child) => child,
-                None => return Lookup::Absent,
-            },
-            Value::Null => return Lookup::Absent,
-            _ => return Lookup::Blocked(node, depth),
-        };
-    }
-    Lookup::Set(node.clone())
+/// A larger map is searched for an unknown key only once.
+const SMALL_MAP: usize = 64;
+
+/// Looks up many names in one tree.
+pub struct Finder<'a> {
+    properties: &'a Node,
+    unknown_keys: HashMap<*const Map, Option<&'a Node>>,
 }
 
-/// The value at a dotted name, unless that is null or absent.
-pub fn given_value(properties: &Node, name: &str) -> Option<Node> {
-    match lookup(properties, name) {
-        Lookup::Set(value) if !value.is_null() => Some(value),
-        _ => None,
+impl<'a> Finder<'a> {
+    pub fn new(properties: &'a Node) -> Self {
+        Self {
+            properties,
+            unknown_keys: HashMap::new(),
+        }
     }
+
+    /// A lookup through an unresolved variable is unknown.
+    pub fn lookup(&mut self, name: &str) -> Lookup<'a> {
+        let mut node = self.properties;
+        for (depth, part) in name.split('.').enumerate() {
+            node = match &node.value {
+                Value::Unknown(text) => {
+                    let rest = name.splitn(depth + 1, '.').last().unwrap_or(part);
+                    let Some(reference) = whole_reference(text) else {
+                        return Lookup::Set(node.clone());
+                    };
+                    let inner = format!("(({}.{rest}))", reference.name);
+                    return Lookup::Set(node.with_value(Value::Unknown(inner.into())));
+                }
+                Value::Map(map) => match map.get(part).or_else(|| self.unknown_key(map)) {
+                    Some(child) => child,
+                    None => return Lookup::Absent,
+                },
+                Value::Null => return Lookup::Absent,
+                _ => return Lookup::Blocked(node, depth),
+            };
+        }
+        Lookup::Set(node.clone())
+    }
+
+    /// The value at a dotted name, unless that is null or absent.
+    pub fn given_value(&mut self, name: &str) -> Option<Node> {
+        match self.lookup(name) {
+            Lookup::Set(value) if !value.is_null() => Some(value),
+            _ => None,
+        }
+    }
+
+    fn unknown_key(&mut self, map: &'a Map) -> Option<&'a Node> {
+        if map.len() <= SMALL_MAP {
+            return first_unknown_key(map);
+        }
+        *self
+            .unknown_keys
+            .entry(map)
+            .or_insert_with(|| first_unknown_key(map))
+    }
+}
+
+fn first_unknown_key(map: &Map) -> Option<&Node> {
+    map.keys().find(|key| key.is_unknown())
+}
+
+pub fn lookup<'a>(properties: &'a Node, name: &str) -> Lookup<'a> {
+    Finder::new(properties).lookup(name)
+}
+
+pub fn given_value(properties: &Node, name: &str) -> Option<Node> {
+    Finder::new(properties).given_value(name)
 }
 
 /// The key of a dotted name, if the manifest has it.
@@ -118,8 +157,9 @@ pub fn bind(
     faults: &mut Vec<Diagnostic>,
 ) -> Node {
     let mut bound = Node::new(Map::new(), &Span::default());
+    let mut finder = Finder::new(given);
     for (name, property) in &job.properties {
-        let value = match lookup(given, name) {
+        let value = match finder.lookup(name) {
             Lookup::Set(value) if !value.is_null() => {
                 let value = as_received(&settled(job, name, value, stand_ins), job.typing());
                 faults.extend(unusable_part(&value, job.typing(), name));

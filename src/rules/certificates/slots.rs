@@ -57,8 +57,9 @@ pub fn of<'a>(job: &JobVisit<'a>) -> Vec<Slot<'a>> {
     if !job.has_instances() {
         return gatherer.slots;
     }
+    let mut given = properties::Finder::new(&job.planned.given);
     for (name, property) in &job.spec.properties {
-        if let Some(value) = properties::given_value(&job.planned.given, name) {
+        if let Some(value) = given.given_value(name) {
             gatherer.description = &property.description;
             gatherer.descend(name, &value);
         }

@@ -15,11 +15,12 @@ impl Check for Hidden {
         if own.is_null() {
             return;
         }
+        let mut own = properties::Finder::new(own);
         for outer in job.outer_properties() {
             for name in job.spec.properties.keys() {
                 if let Some(key) = properties::key_of(outer, name)
                     && properties::given_value(outer, name).is_some()
-                    && matches!(properties::lookup(own, name), Lookup::Absent)
+                    && matches!(own.lookup(name), Lookup::Absent)
                 {
                     let message = format!(
                         "`{name}` does not reach job `{}`, \
