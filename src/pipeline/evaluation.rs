@@ -1,5 +1,7 @@
 //! Runs the templates of several deployments at once, so that what they have in common runs once.
 
+use rayon::prelude::*;
+
 use super::stand_ins::Understudy;
 use super::unchecked::Unchecked;
 use super::{Findings, Planned, Policy, Workspace, assumptions, failures, needs, outputs};
@@ -43,15 +45,13 @@ pub fn evaluate<'a>(
     for (position, &planned) in deployments.iter().enumerate() {
         let skips_ruby = purpose == Purpose::Validate && planned.loaded.member.inputs.no_templates;
         let mut skipped = Vec::new();
-        let understudy = Understudy::new(planned, &fakes);
+        let first = tasks.len();
         for mut task in runnable_tasks(planned) {
             if skips_ruby && task.job.engine == Engine::Erb {
                 skipped.push(task);
                 continue;
             }
-            if purpose == Purpose::Validate && task.job.engine == Engine::Erb {
-                task.stand_ins = Some(understudy.for_job(task.planned, task.job));
-            }
+
             if matches!(purpose, Purpose::Test { .. }) {
                 let inputs = &planned.loaded.member.inputs;
                 task.destinations = inputs.selection.destinations.as_deref();
@@ -59,6 +59,9 @@ pub fn evaluate<'a>(
             }
             tasks.push(task);
             owners.push(position);
+        }
+        if purpose == Purpose::Validate {
+            add_stand_ins(&mut tasks[first..], &Understudy::new(planned, &fakes));
         }
         evaluations.push(Evaluation {
             planned,
@@ -84,6 +87,15 @@ pub fn evaluate<'a>(
         evaluations[owner].jobs.push(job);
     }
     Ok(evaluations)
+}
+
+/// In parallel, since each fake certificate has to be signed.
+fn add_stand_ins(tasks: &mut [Task<'_>], understudy: &Understudy<'_>) {
+    tasks.par_iter_mut().for_each(|task| {
+        if task.job.engine == Engine::Erb {
+            task.stand_ins = Some(understudy.for_job(task.planned, task.job));
+        }
+    });
 }
 
 fn runnable_tasks<'a>(planned: &'a Planned<'_>) -> Vec<Task<'a>> {

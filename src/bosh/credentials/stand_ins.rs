@@ -1,7 +1,6 @@
 //! Fakes for unresolved variables, the same in every run.
 
-use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 use std::time::UNIX_EPOCH;
 
 use rand::SeedableRng;
@@ -10,6 +9,7 @@ use sha2::{Digest, Sha256};
 
 use super::certificate::{self, Authority, CertificateRequest};
 use super::keys;
+use crate::base::memo::Memo;
 use crate::bosh::interpolate::rotation::{self, Rotation};
 use crate::bosh::interpolate::{Declaration, references, whole_reference};
 use crate::yaml::{Map, Node, Value};
@@ -53,7 +53,7 @@ const LISTS: &[&str] = &[
 
 #[derive(Default)]
 pub struct StandIns {
-    certificates: Mutex<HashMap<String, Node>>,
+    certificates: Memo<String, Node>,
     rotation: Rotation,
 }
 
@@ -152,13 +152,9 @@ impl StandIns {
     }
 
     fn certificate(&self, name: &str) -> Node {
-        let mut made = self
-            .certificates
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        made.entry(name.to_owned())
-            .or_insert_with(|| issue(&request_for(&word(name)), ROOT.as_ref()).unwrap_or_default())
-            .clone()
+        self.certificates.get(name.to_owned(), || {
+            issue(&request_for(&word(name)), ROOT.as_ref()).unwrap_or_default()
+        })
     }
 }
 
