@@ -63,12 +63,12 @@ def large_files(folder: Path, size: int) -> list[str]:
 
 
 def measure(shape: Callable[[Path, int], list[str]], size: int) -> tuple[float, float]:
-    """The median of five runs in milliseconds, and the peak in MB."""
+    """The median of nine runs in milliseconds, and the peak in MB."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         command = ["/usr/bin/time", "-qf%M", "-opeak", Path(sys.argv[1]).resolve(), *shape(folder, size)]
         times = []
-        for _ in range(5):
+        for _ in range(9):
             start = time.perf_counter()
             ran = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL)
             times.append((time.perf_counter() - start) * 1000)
