@@ -21,7 +21,8 @@ pub fn render<'a>(
     Ok(all.into_iter().map(Rendered::unless_faulty).collect())
 }
 
-/// The files of each job that gave all of its own. The findings, errors too, say why others did not.
+/// The files of each job that gave all of its own. The findings, errors too, say why others did
+/// not.
 pub fn render_in_part<'a>(
     workspace: &Workspace<'_>,
     deployments: &[&'a Planned<'a>],

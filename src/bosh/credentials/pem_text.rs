@@ -35,7 +35,8 @@ pub fn certificates(text: &str) -> Vec<Certificate> {
         .collect()
 }
 
-/// Whether OpenSSL finds certificates here, and no damaged one. It wants each marker on its own line.
+/// Whether OpenSSL finds certificates here, and no damaged one. It wants each marker on its own
+/// line.
 pub fn openssl_loads(text: &str) -> bool {
     let mut count = 0;
     let mut lines = text.lines().map(str::trim_end);

@@ -122,7 +122,8 @@ impl Release {
         self.jobs.keys().map(String::as_str)
     }
 
-    /// A package and all that it depends on, each with what makes it differ from another of its name.
+    /// A package and all that it depends on, each with what makes it differ from another of its
+    /// name.
     /// None if the release does not tell.
     pub fn package_closure(&self, name: &str) -> Option<BTreeMap<&str, &str>> {
         let mut closure = BTreeMap::new();

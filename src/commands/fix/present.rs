@@ -31,7 +31,8 @@ pub fn list(fixing: &Fixing) -> String {
     )
 }
 
-/// Each line that changes, before and after, masked as in a finding. No edit adds or removes a line.
+/// Each line that changes, before and after, masked as in a finding. No edit adds or removes a
+/// line.
 pub fn diff(fixing: &Fixing) -> String {
     let mut text = String::new();
     for (path, file) in &fixing.draft.files {

@@ -44,7 +44,8 @@ struct JobCode<'a> {
 pub struct Binding<'a> {
     pub properties: Vec<u8>,
     pub links: Vec<(&'a str, Vec<u8>)>,
-    /// The release, the job's own members of `spec`, the AZ numbers, and what is unknown, as `Inputs` in job.rb reads them.
+    /// The release, the job's own members of `spec`, the AZ numbers, and what is unknown, as
+    /// `Inputs` in job.rb reads them.
     pub facts: Vec<u8>,
 }
 

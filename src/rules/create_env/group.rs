@@ -92,7 +92,8 @@ fn no_properties(visit: &GroupVisit<'_>) -> Option<Diagnostic> {
         .iter()
         .find(|job| job.own_properties().is_none())?;
     let message = format!(
-        "neither job `{}` nor its group has `properties`, on which create-env fails once the VM is made",
+        "neither job `{}` nor its group has `properties`, on which create-env fails \
+         once the VM is made",
         job.name
     );
     Some(

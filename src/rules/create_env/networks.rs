@@ -122,7 +122,8 @@ fn missing_address(defined: &CloudConfig, entry: &NetworkEntry) -> Option<Diagno
         return None;
     }
     let message = format!(
-        "the VM has no static IP on its default network `{}`, on which create-env crashes once it is made",
+        "the VM has no static IP on its default network `{}`, on which create-env \
+         crashes once it is made",
         entry.name
     );
     Some(

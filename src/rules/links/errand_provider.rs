@@ -27,7 +27,8 @@ impl Check for ErrandProvider {
                         (None, None) => continue,
                     };
                 let message = format!(
-                    "a link of `{}` is {verb}, but an errand has no address on network `{network}` during a deploy",
+                    "a link of `{}` is {verb}, but an errand has no address on network \
+                     `{network}` during a deploy",
                     planned.identity
                 );
                 findings.push(

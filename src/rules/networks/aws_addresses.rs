@@ -27,7 +27,8 @@ impl Check for AwsAddresses {
                 && let Some((key, _)) = subnet.node.entry("reserved").or(subnet.node.entry("range"))
             {
                 let message = format!(
-                    "a subnet of network `{}` offers its third or fourth address, which AWS keeps for itself",
+                    "a subnet of network `{}` offers its third or fourth address, which \
+                     AWS keeps for itself",
                     visit.network.name
                 );
                 findings.push(
@@ -57,7 +58,8 @@ mod tests {
 
     fn check(id: &str, reserved: &str) -> Vec<String> {
         in_subnet(&format!(
-            "range: 10.0.0.64/26, gateway: 10.0.0.65, reserved: [{reserved}], cloud_properties: {{subnet: {id}}}"
+            "range: 10.0.0.64/26, gateway: 10.0.0.65, reserved: [{reserved}], \
+             cloud_properties: {{subnet: {id}}}"
         ))
     }
 

@@ -1,4 +1,5 @@
-//! A vip network that is a group's default, or that has its addresses from nowhere or from two places.
+//! A vip network that is a group's default, or that has its addresses from nowhere or from two
+//! places.
 
 use super::{Attachment, attachments};
 use crate::bosh::manifest::NetworkKind;

@@ -44,7 +44,8 @@ impl Check for Unread {
                 continue;
             };
             let message = format!(
-                "`{declared}` has no effect, since job `{}` reads `{read}`, which its spec does not declare",
+                "`{declared}` has no effect, since job `{}` reads `{read}`, which its \
+                 spec does not declare",
                 job.spec.name
             );
             findings.push(

@@ -36,7 +36,8 @@ fn mismatch(release: &Name, entry: &Node, stemcell: Stemcell<'_>) -> Option<Diag
     }
     let alias = Name::at(stemcell.0, "alias")?;
     let message = format!(
-        "`exported_from` of release `{release}` has nothing with the OS and major version of stemcell `{alias}`"
+        "`exported_from` of release `{release}` has nothing with the OS and major \
+         version of stemcell `{alias}`"
     );
     let finding = key
         .finding(Rule::ConflictingKeys, message)

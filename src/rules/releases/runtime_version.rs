@@ -1,4 +1,5 @@
-//! Releases of a runtime config whose version is not exact, or is not the one that the deployment has.
+//! Releases of a runtime config whose version is not exact, or is not the one that the deployment
+//! has.
 
 use std::collections::{HashMap, HashSet};
 

@@ -94,7 +94,8 @@ impl Declared<'_> {
         }
         let message = format!("`{}` cannot be the name of a variable", self.name);
         let help = format!(
-            "use up to {LONGEST_NAME} letters, digits, `_` and `-`, with single slashes between them"
+            "use up to {LONGEST_NAME} letters, digits, `_` and `-`, with single slashes \
+             between them"
         );
         Some(
             self.name

@@ -44,7 +44,8 @@ impl Check for Misspelt {
     }
 }
 
-/// One slip of the hand in one word. `db_key_2` and `db_key_b` are siblings of `db_key_1`, not slips.
+/// One slip of the hand in one word. `db_key_2` and `db_key_b` are siblings of `db_key_1`, not
+/// slips.
 fn is_near_miss(name: &str, declared: &str) -> bool {
     if name.len() < SHORTEST_NAME || name.starts_with('/') != declared.starts_with('/') {
         return false;

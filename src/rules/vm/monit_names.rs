@@ -61,7 +61,8 @@ impl Check for MonitNames {
 
 fn defined_twice(name: &str, first: &FileVisit<'_>, second: &FileVisit<'_>) -> Diagnostic {
     let message = format!(
-        "service {} is defined by job `{}` and again by job `{}`, so monit starts nothing on the VM",
+        "service {} is defined by job `{}` and again by job `{}`, so monit starts \
+         nothing on the VM",
         second.shown(name),
         first.spec.name,
         second.spec.name

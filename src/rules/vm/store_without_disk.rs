@@ -31,7 +31,8 @@ impl Check for StoreWithoutDisk {
         {
             if let Some(file) = files.iter().find(|file| uses_the_store(file)) {
                 let message = format!(
-                    "job `{}` keeps data under {STORE}, but instance group `{}` has no persistent disk",
+                    "job `{}` keeps data under {STORE}, but instance group `{}` has no \
+                     persistent disk",
                     file.spec.name, group.name
                 );
                 let clue = if file.text.contains(STORE) {

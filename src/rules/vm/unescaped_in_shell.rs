@@ -71,9 +71,13 @@ impl Check for UnescapedInShell {
                     value.phrase(),
                     file.title()
                 );
-                findings.push(file.finding_at(value, Rule::UnescapedValue, message).with_help(
-                    "choose a value without the shell's special characters, or have the template call `Shellwords.escape`",
-                ));
+                findings.push(
+                    file.finding_at(value, Rule::UnescapedValue, message)
+                        .with_help(
+                            "choose a value without the shell's special characters, or have the \
+                     template call `Shellwords.escape`",
+                        ),
+                );
                 // The quoting of all that follows is in doubt.
                 return;
             }

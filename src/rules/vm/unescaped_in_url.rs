@@ -50,7 +50,8 @@ impl Check for UnescapedInUrl {
                 && lines.iter().any(|line| line.contains(value.text()))
             {
                 let message = format!(
-                    "variable `{name}` goes into the URL in {} unescaped, and ends its user and password early",
+                    "variable `{name}` goes into the URL in {} unescaped, and ends its \
+                     user and password early",
                     value.phrase()
                 );
                 findings.push(value.finding(Rule::UnescapedValue, message).with_help(HELP));

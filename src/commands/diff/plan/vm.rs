@@ -122,7 +122,8 @@ fn cloud_reasons(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Rea
         .collect()
 }
 
-/// Those of the AZ, the VM type and the extensions, each over the one before. None without them all.
+/// Those of the AZ, the VM type and the extensions, each over the one before. None without them
+/// all.
 fn cloud_properties(side: Seated<'_>) -> Option<Map> {
     let cloud = side.world.cloud.as_ref()?;
     let group = &side.group().node;

@@ -1,4 +1,5 @@
-//! A diff as a pull request's comment. All that users wrote stands in fenced blocks, and so stays text.
+//! A diff as a pull request's comment. All that users wrote stands in fenced blocks, and so stays
+//! text.
 
 use super::{Section, details, overview};
 use crate::commands::diff::Diff;
