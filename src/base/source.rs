@@ -112,8 +112,10 @@ impl Source {
 
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
+            // Ruby counts no lone CR, so that ends a line only in a file without any LF.
+            let end = if self.text.contains('\n') { '\n' } else { '\r' };
             [0].into_iter()
-                .chain(self.text.match_indices('\n').map(|(at, _)| at + 1))
+                .chain(self.text.match_indices(end).map(|(at, _)| at + 1))
                 .collect()
         })
     }

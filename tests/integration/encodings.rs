@@ -116,3 +116,16 @@ fn text_pasted_from_a_web_page_is_refused_by_its_cause() {
         .expect(1)
         .mentions("Markdown fence");
 }
+
+#[test]
+fn lines_that_end_in_a_lone_cr_are_counted_and_masked() {
+    let folder = Folder::new();
+    let manifest =
+        "# hunter2\rinstance_groups: []\rnmae: hunter2\rtaggs: 1 # jobsmith: ignore unknown-key\r";
+    folder.write("m.yml", manifest);
+    assert_eq!(folder.findings("m.yml"), ["unknown-key m.yml:3"]);
+    folder
+        .run("validate m.yml")
+        .mentions("3 | nmae: ***")
+        .omits("hunter2");
+}
