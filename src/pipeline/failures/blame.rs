@@ -103,7 +103,7 @@ impl<'a> Blame<'a> {
         if !named.contains(key) {
             let is_near = named
                 .iter()
-                .any(|word| wording::likeness(key, word) >= ALIKE);
+                .any(|word| wording::are_alike(key, word, ALIKE));
             return is_near && !self.is_in_a_template(key);
         }
         match value.value {

@@ -71,7 +71,7 @@ fn slips(job: &Job) -> Vec<Slip> {
         for &(read, offset) in undeclared.take(wording::MOST_SUGGESTIONS) {
             if let Some(declared) =
                 wording::nearest(read, job.properties.keys().map(String::as_str))
-                && wording::likeness(read, declared) >= ALIKE
+                && wording::are_alike(read, declared, ALIKE)
                 && !job.passes_on(declared)
                 && !reads
                     .iter()
