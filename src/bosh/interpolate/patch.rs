@@ -61,12 +61,14 @@ pub fn replace(
             None
         };
         let index = find_or_add(node, segment, next, op, names).map_err(misfit(at, node))?;
-        if child_count(node) > length && index < length {
+        let has_grown = child_count(node) > length;
+        // An insertion moves the items after it.
+        if has_grown && index < length {
             indexes.forget(&positions);
         }
         indexes.touch(&positions, index);
         positions.push(index);
-        is_added |= child_count(node) > length;
+        is_added |= has_grown;
         route.push(Hop::to_child(node, index));
         node = child_mut(node, index);
     }
