@@ -51,7 +51,6 @@ pub fn evaluate<'a>(
                 skipped.push(task);
                 continue;
             }
-
             if matches!(purpose, Purpose::Test { .. }) {
                 let inputs = &planned.loaded.member.inputs;
                 task.destinations = inputs.selection.destinations.as_deref();

@@ -26,7 +26,6 @@ pub fn of_jobs(deployment: &Planned<'_>) -> Vec<Diagnostic> {
             own.extend(missing_variables_in(node));
         }
         own.extend(missing_release(planned));
-
         faults.extend(own.into_iter().map(|fault| fault.in_job(&planned.identity)));
     }
     faults.extend(unsafe_names(deployment));

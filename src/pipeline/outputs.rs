@@ -8,10 +8,9 @@ use std::ptr;
 
 use indexmap::IndexMap;
 
-use crate::base::progress::SILENT;
 use crate::bosh::plan::Instance;
 use crate::diagnostic::{self, Diagnostic, Error};
-use crate::render::{self, Evaluated, Options, Room, Rubies, Task};
+use crate::render::{self, Evaluated, Options, Rubies, Task};
 use crate::rules::{self, Subject};
 
 /// The bytes of the first run, and those of each later one.
@@ -34,13 +33,7 @@ pub fn check(
         .filter_map(|job| without(job, &dropped))
         .collect();
     let mut findings = rules::outputs(subject, &kept);
-    let options = Options {
-        doubt_absent_links: true,
-        isolate_tasks: false,
-        follow_branches: false,
-        room: Room::unlimited(),
-        progress: SILENT,
-    };
+    let options = Options::for_rules();
     for slice in &slices {
         let tasks = jobs.iter().filter_map(|job| within(&job.task, slice));
         let again = render::evaluate(tasks.collect(), rubies, &options)?;

@@ -8,8 +8,7 @@ use super::{Planned, Workspace};
 use crate::bosh::plan::{Instance, Plan, PlannedGroup, PlannedJob, properties};
 use crate::bosh::release::Job;
 use crate::diagnostic::{Error, JobId};
-use crate::render::Room;
-use crate::render::{self, Failure, Options, Outcome, Outcomes, Task};
+use crate::render::{self, Failure, Options, Outcome, Outcomes, Room, Task};
 use crate::secrets::shadow::{Legend, Replacer, Twin, Veil};
 
 /// A file that a deployment has rendered.

@@ -70,6 +70,19 @@ pub struct Options<'a> {
     pub progress: Progress<'a>,
 }
 
+impl Options<'_> {
+    /// For a further run that only the rules of `validate` look at. It keeps every file.
+    pub fn for_rules() -> Self {
+        Self {
+            doubt_absent_links: true,
+            isolate_tasks: false,
+            follow_branches: false,
+            room: Room::unlimited(),
+            progress: progress::SILENT,
+        }
+    }
+}
+
 /// What one template gave on one instance. Equal outcomes are shared.
 #[derive(Default)]
 pub struct Outcome {
@@ -175,13 +188,7 @@ pub fn evaluate<'a>(
 
 /// For a rule that compares with a built-in job, which needs no Ruby and shows no progress.
 pub fn evaluate_built_in(task: Task<'_>) -> Evaluated<'_> {
-    let options = Options {
-        doubt_absent_links: true,
-        isolate_tasks: false,
-        follow_branches: false,
-        room: Room::unlimited(),
-        progress: progress::SILENT,
-    };
+    let options = Options::for_rules();
     let meter = Meter::new(options.progress, "rendering", task.instances.len());
     Evaluated {
         outcomes: jinja::evaluate(&task, &options, &meter),
