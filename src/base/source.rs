@@ -3,6 +3,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 /// A column is counted from the start of its line, or in a longer line from that of its block.
@@ -19,8 +20,13 @@ pub enum Exposure {
     Hidden,
 }
 
+/// Tells sources apart. Their names do not: `diff` may read one file in two versions.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct SourceId(usize);
+
 /// The text of one input.
 pub struct Source {
+    id: SourceId,
     pub name: String,
     pub text: String,
     pub exposure: Exposure,
@@ -31,13 +37,19 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>, exposure: Exposure) -> Arc<Self> {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
         Arc::new(Self {
+            id: SourceId(COUNT.fetch_add(1, Ordering::Relaxed)),
             name: name.into(),
             text: text.into(),
             exposure,
             line_starts: OnceLock::new(),
             block_starts: OnceLock::new(),
         })
+    }
+
+    pub fn id(&self) -> SourceId {
+        self.id
     }
 
     /// Decodes UTF-8, or UTF-16 with a byte order mark. The error is the first undecodable place.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::source::{Exposure, Source, Span};
+use crate::base::source::{Exposure, Source, SourceId, Span};
 use crate::bosh::interpolate::pointer;
 use crate::bosh::manifest::Name;
 use crate::bosh::manifest::shape::{self, Shape};
@@ -13,7 +13,7 @@ use crate::bosh::plan::World;
 use crate::diagnostic::{Diagnostic, JobRef, Key, Topic};
 use crate::yaml::{self, Dialect, Node, fragment};
 
-type SpanId = (*const Source, Range<usize>);
+type SpanId = (SourceId, Range<usize>);
 
 /// Knows the path of each place that some findings point at.
 pub struct Keys {
@@ -42,7 +42,7 @@ impl Keys {
             if let Some(source) = finding.span().source()
                 && finding.topic().is_none()
                 && keys.path(finding.span()).is_none()
-                && searched.insert(Arc::as_ptr(source))
+                && searched.insert(source.id())
             {
                 keys.visit_file(source);
             }
@@ -148,7 +148,7 @@ impl Keys {
 }
 
 fn place(span: &Span) -> Option<SpanId> {
-    Some((Arc::as_ptr(span.source()?), span.range()))
+    Some((span.source()?.id(), span.range()))
 }
 
 /// Without its folder, which depends on where jobsmith is run.
