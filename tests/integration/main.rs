@@ -4,6 +4,7 @@ mod addresses;
 mod authors;
 mod baseline;
 mod built_in;
+mod cases;
 mod compatibility;
 mod create_env;
 mod credhub;
