@@ -11,7 +11,7 @@ use super::Rule;
 pub struct DeploymentId(pub usize);
 
 /// A job of an instance group, by their positions in the plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct JobId {
     pub deployment: DeploymentId,
     pub group: usize,

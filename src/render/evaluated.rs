@@ -1,6 +1,5 @@
 //! A task together with what its templates gave.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::{Outcome, Outcomes, Task};
@@ -17,33 +16,32 @@ pub struct Evaluated<'a> {
 pub struct Run<'a> {
     pub instance: &'a Instance,
     pub template: &'a Template,
-    pub outcome: &'a Arc<Outcome>,
+    pub outcome: &'a Outcome,
+    /// The instance before has the same outcome.
+    pub is_repeat: bool,
 }
 
 impl Evaluated<'_> {
     /// Every template on every instance.
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
-        let rows = self.task.instances.iter().zip(&self.outcomes);
-        rows.flat_map(|(instance, row)| self.runs_on(instance, row))
+        (0..self.outcomes.len()).flat_map(|row| self.runs_on(row))
     }
 
-    /// Like [`runs`](Self::runs), but an outcome that instances share comes once.
+    /// Like [`runs`](Self::runs), without the repeats.
     pub fn distinct_runs(&self) -> impl Iterator<Item = Run<'_>> {
-        let mut seen = HashSet::new();
-        self.runs()
-            .filter(move |run| seen.insert(Arc::as_ptr(run.outcome)))
+        self.runs().filter(|run| !run.is_repeat)
     }
 
-    fn runs_on<'a>(
-        &'a self,
-        instance: &'a Instance,
-        row: &'a [Arc<Outcome>],
-    ) -> impl Iterator<Item = Run<'a>> {
-        let templates = self.task.job.templates.iter();
-        templates.zip(row).map(move |(template, outcome)| Run {
-            instance,
-            template,
-            outcome,
-        })
+    /// Every template on the instance at this position of the task.
+    pub fn runs_on(&self, row: usize) -> impl Iterator<Item = Run<'_>> {
+        let outcomes = self.task.job.templates.iter().zip(&self.outcomes[row]);
+        outcomes
+            .enumerate()
+            .map(move |(column, (template, outcome))| Run {
+                instance: self.task.instances[row],
+                template,
+                outcome,
+                is_repeat: row > 0 && Arc::ptr_eq(outcome, &self.outcomes[row - 1][column]),
+            })
     }
 }

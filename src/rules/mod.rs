@@ -1,6 +1,7 @@
 //! The rules, a file for each thing found. A rule reports and goes on; it never prints or stops.
 //!
-//! To add one, implement [`Check`](walk::Check) in a new file and list it in [`RULES`].
+//! To add one, implement [`InputRule`](walk::InputRule) or [`OutputRule`] in a new file, and list it
+//! in a table below.
 
 pub mod authoring;
 mod certificates;
@@ -27,8 +28,8 @@ use crate::bosh::plan::{Plan, World};
 use crate::diagnostic::Diagnostic;
 use crate::inputs::InputUses;
 use crate::render::Evaluated;
-use Stage::{Lint, Output, Render};
-use walk::{Visits, run};
+pub use walk::OutputCheck;
+use walk::{OutputRule, Visits, run};
 
 /// Everything that a rule may look at.
 pub struct Subject<'a> {
@@ -50,130 +51,131 @@ pub enum Depth {
     Lint,
 }
 
-/// When a rule runs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stage {
-    /// Before the templates, at any depth.
-    Render,
-    /// Before the templates, in `validate`.
-    Lint,
-    /// After the templates, in `validate`.
-    Output,
-}
-
 type Runner = fn(&Visits<'_>) -> Vec<Diagnostic>;
 
 const ANY: &[Target] = &[Target::Director, Target::CreateEnv];
 const DIRECTOR: &[Target] = &[Target::Director];
 const CREATE_ENV: &[Target] = &[Target::CreateEnv];
 
-/// Findings of one severity at one place are shown in this order.
+/// The input rules that bear on rendered files. `render` runs only these. Findings of one severity
+/// at one place are shown in the order of these tables.
 #[rustfmt::skip]
-const RULES: &[(Stage, &[Target], Runner)] = &[
-    (Render, ANY,        run::<manifest::wrong_type::WrongType>),
-    (Render, ANY,        run::<manifest::invalid_value::InvalidValue>),
-    (Render, DIRECTOR,   run::<manifest::refused_key::RefusedKey>),
-    (Render, ANY,        run::<manifest::unknown_key::UnknownKey>),
-    (Render, ANY,        run::<manifest::missing_key::MissingKey>),
-    (Render, ANY,        run::<manifest::duplicate_name::DuplicateName>),
-    (Render, ANY,        run::<manifest::unknown_reference::UnknownReference>),
-    (Render, DIRECTOR,   run::<manifest::invalid_dns_name::InvalidDnsName>),
-    (Render, DIRECTOR,   run::<manifest::migrations::Migrations>),
-    (Render, DIRECTOR,   run::<manifest::conflicting_keys::ConflictingKeys>),
-    (Render, ANY,        run::<manifest::empty_list::EmptyList>),
-    (Render, DIRECTOR,   run::<manifest::deployment_filter::DeploymentFilter>),
-    (Render, DIRECTOR,   run::<releases::runtime_version::RuntimeVersion>),
-    (Render, DIRECTOR,   run::<manifest::no_instance_groups::NoInstanceGroups>),
-    (Render, DIRECTOR,   run::<manifest::sketch::Sketch>),
-    (Render, ANY,        run::<networks::default_network::DefaultNetwork>),
-    (Render, DIRECTOR,   run::<networks::static_ip_count::StaticIpCount>),
-    (Render, DIRECTOR,   run::<networks::static_ip_repeated::StaticIpRepeated>),
-    (Render, DIRECTOR,   run::<networks::cloud_config_mismatch::CloudConfigMismatch>),
-    (Render, DIRECTOR,   run::<networks::uncovered_az::UncoveredAz>),
-    (Render, DIRECTOR,   run::<networks::static_ip_misplaced::StaticIpMisplaced>),
-    (Render, CREATE_ENV, run::<create_env::group::SoleGroup>),
-    (Render, CREATE_ENV, run::<create_env::cloud_provider::CloudProvider>),
-    (Render, CREATE_ENV, run::<create_env::networks::Networks>),
-    (Render, CREATE_ENV, run::<create_env::non_string_key::NonStringKey>),
-    (Lint,   CREATE_ENV, run::<create_env::sources::Sources>),
-    (Render, ANY,        run::<releases::other_version::OtherVersion>),
-    (Render, ANY,        run::<releases::other_jobs::OtherJobs>),
-    (Render, ANY,        run::<releases::unlisted::Unlisted>),
-    (Render, DIRECTOR,   run::<releases::package_conflict::PackageConflict>),
-    (Render, DIRECTOR,   run::<manifest::unknown_link::UnknownLink>),
-    (Render, DIRECTOR,   run::<links::conflicting_entry::ConflictingEntry>),
-    (Render, ANY,        run::<properties::schema::SchemaViolation>),
-    (Render, ANY,        run::<properties::free_ini::FreeIni>),
-    (Render, ANY,        run::<properties::hidden::Hidden>),
-    (Render, ANY,        run::<properties::dotted_key::DottedKey>),
-    (Render, ANY,        run::<properties::undeclared::Undeclared>),
-    (Render, ANY,        run::<properties::renamed::Renamed>),
-    (Render, ANY,        run::<properties::retyped::Retyped>),
-    (Lint,   ANY,        run::<releases::built_in_only::BuiltInOnly>),
-    (Lint,   DIRECTOR,   run::<releases::exported_from::ExportedFrom>),
-    (Lint,   DIRECTOR,   run::<networks::subnet_addresses::SubnetAddresses>),
-    (Lint,   DIRECTOR,   run::<networks::subnet_clash::SubnetClash>),
-    (Lint,   DIRECTOR,   run::<networks::subnet_azs::SubnetAzs>),
-    (Lint,   DIRECTOR,   run::<networks::compilation::Compilation>),
-    (Lint,   DIRECTOR,   run::<networks::static_ip_spread::StaticIpSpread>),
-    (Lint,   DIRECTOR,   run::<networks::vip_misuse::VipMisuse>),
-    (Lint,   DIRECTOR,   run::<links::errand_provider::ErrandProvider>),
-    (Lint,   ANY,        run::<variables::ca_order::CaOrder>),
-    (Lint,   ANY,        run::<variables::undeclared_ca::UndeclaredCa>),
-    (Lint,   ANY,        run::<variables::invalid_declaration::InvalidDeclaration>),
-    (Lint,   ANY,        run::<variables::unfit_signer::UnfitSigner>),
-    (Lint,   ANY,        run::<variables::unused::Unused>),
-    (Lint,   DIRECTOR,   run::<variables::misread_brackets::MisreadBrackets>),
-    (Lint,   ANY,        run::<variables::unknown_part::UnknownPart>),
-    (Lint,   ANY,        run::<variables::misspelt::Misspelt>),
-    (Lint,   ANY,        run::<variables::expired::Expired>),
-    (Lint,   ANY,        run::<variables::key_mismatch::KeyMismatch>),
-    (Output, ANY,        run::<rendered::built_in_mismatch::BuiltInMismatch>),
-    (Output, ANY,        run::<rendered::ini_misread::IniMisread>),
-    (Output, ANY,        run::<rendered::invalid_syntax::InvalidSyntax>),
-    (Output, ANY,        run::<vm::monit_names::MonitNames>),
-    (Output, ANY,        run::<vm::bpm::Bpm>),
-    (Output, ANY,        run::<vm::absent_path::AbsentPath>),
-    (Output, ANY,        run::<vm::store_without_disk::StoreWithoutDisk>),
-    (Output, DIRECTOR,   run::<vm::dns_aliases::DnsAliases>),
-    (Output, ANY,        run::<vm::unescaped_in_shell::UnescapedInShell>),
-    (Output, ANY,        run::<vm::unescaped_in_url::UnescapedInUrl>),
-    (Output, ANY,        run::<vm::damaged_pem::DamagedPem>),
-    (Lint,   ANY,        run::<certificates::foreign_key::ForeignKey>),
-    (Lint,   ANY,        run::<certificates::wrong_authority::WrongAuthority>),
-    (Lint,   ANY,        run::<certificates::wrong_usage::WrongUsage>),
-    (Lint,   ANY,        run::<properties::text_for_boolean::TextForBoolean>),
-    (Lint,   ANY,        run::<properties::malformed::Malformed>),
-    (Output, ANY,        run::<vm::port_conflict::PortConflict>),
-    (Lint,   DIRECTOR,   run::<networks::aws_addresses::AwsAddresses>),
-    (Lint,   ANY,        run::<properties::unread::Unread>),
+const RENDER_RULES: &[(&[Target], Runner)] = &[
+    (ANY,        run::<manifest::wrong_type::WrongType>),
+    (ANY,        run::<manifest::invalid_value::InvalidValue>),
+    (DIRECTOR,   run::<manifest::refused_key::RefusedKey>),
+    (ANY,        run::<manifest::unknown_key::UnknownKey>),
+    (ANY,        run::<manifest::missing_key::MissingKey>),
+    (ANY,        run::<manifest::duplicate_name::DuplicateName>),
+    (ANY,        run::<manifest::unknown_reference::UnknownReference>),
+    (DIRECTOR,   run::<manifest::invalid_dns_name::InvalidDnsName>),
+    (DIRECTOR,   run::<manifest::migrations::Migrations>),
+    (DIRECTOR,   run::<manifest::conflicting_keys::ConflictingKeys>),
+    (ANY,        run::<manifest::empty_list::EmptyList>),
+    (DIRECTOR,   run::<manifest::deployment_filter::DeploymentFilter>),
+    (DIRECTOR,   run::<releases::runtime_version::RuntimeVersion>),
+    (DIRECTOR,   run::<manifest::no_instance_groups::NoInstanceGroups>),
+    (DIRECTOR,   run::<manifest::sketch::Sketch>),
+    (ANY,        run::<networks::default_network::DefaultNetwork>),
+    (DIRECTOR,   run::<networks::static_ip_count::StaticIpCount>),
+    (DIRECTOR,   run::<networks::static_ip_repeated::StaticIpRepeated>),
+    (DIRECTOR,   run::<networks::cloud_config_mismatch::CloudConfigMismatch>),
+    (DIRECTOR,   run::<networks::uncovered_az::UncoveredAz>),
+    (DIRECTOR,   run::<networks::static_ip_misplaced::StaticIpMisplaced>),
+    (CREATE_ENV, run::<create_env::group::SoleGroup>),
+    (CREATE_ENV, run::<create_env::cloud_provider::CloudProvider>),
+    (CREATE_ENV, run::<create_env::networks::Networks>),
+    (CREATE_ENV, run::<create_env::non_string_key::NonStringKey>),
+    (ANY,        run::<releases::other_version::OtherVersion>),
+    (ANY,        run::<releases::other_jobs::OtherJobs>),
+    (ANY,        run::<releases::unlisted::Unlisted>),
+    (DIRECTOR,   run::<releases::package_conflict::PackageConflict>),
+    (DIRECTOR,   run::<manifest::unknown_link::UnknownLink>),
+    (DIRECTOR,   run::<links::conflicting_entry::ConflictingEntry>),
+    (ANY,        run::<properties::schema::SchemaViolation>),
+    (ANY,        run::<properties::free_ini::FreeIni>),
+    (ANY,        run::<properties::hidden::Hidden>),
+    (ANY,        run::<properties::dotted_key::DottedKey>),
+    (ANY,        run::<properties::undeclared::Undeclared>),
+    (ANY,        run::<properties::renamed::Renamed>),
+    (ANY,        run::<properties::retyped::Retyped>),
+];
+
+/// The other input rules.
+#[rustfmt::skip]
+const LINT_RULES: &[(&[Target], Runner)] = &[
+    (CREATE_ENV, run::<create_env::sources::Sources>),
+    (ANY,        run::<releases::built_in_only::BuiltInOnly>),
+    (DIRECTOR,   run::<releases::exported_from::ExportedFrom>),
+    (DIRECTOR,   run::<networks::subnet_addresses::SubnetAddresses>),
+    (DIRECTOR,   run::<networks::subnet_clash::SubnetClash>),
+    (DIRECTOR,   run::<networks::subnet_azs::SubnetAzs>),
+    (DIRECTOR,   run::<networks::compilation::Compilation>),
+    (DIRECTOR,   run::<networks::static_ip_spread::StaticIpSpread>),
+    (DIRECTOR,   run::<networks::vip_misuse::VipMisuse>),
+    (DIRECTOR,   run::<links::errand_provider::ErrandProvider>),
+    (ANY,        run::<variables::ca_order::CaOrder>),
+    (ANY,        run::<variables::undeclared_ca::UndeclaredCa>),
+    (ANY,        run::<variables::invalid_declaration::InvalidDeclaration>),
+    (ANY,        run::<variables::unfit_signer::UnfitSigner>),
+    (ANY,        run::<variables::unused::Unused>),
+    (DIRECTOR,   run::<variables::misread_brackets::MisreadBrackets>),
+    (ANY,        run::<variables::unknown_part::UnknownPart>),
+    (ANY,        run::<variables::misspelt::Misspelt>),
+    (ANY,        run::<variables::expired::Expired>),
+    (ANY,        run::<variables::key_mismatch::KeyMismatch>),
+    (ANY,        run::<certificates::foreign_key::ForeignKey>),
+    (ANY,        run::<certificates::wrong_authority::WrongAuthority>),
+    (ANY,        run::<certificates::wrong_usage::WrongUsage>),
+    (ANY,        run::<properties::text_for_boolean::TextForBoolean>),
+    (ANY,        run::<properties::malformed::Malformed>),
+    (DIRECTOR,   run::<networks::aws_addresses::AwsAddresses>),
+    (ANY,        run::<properties::unread::Unread>),
+    (ANY,        run::<properties::built_in_mismatch::BuiltInMismatch>),
+];
+
+#[rustfmt::skip]
+const OUTPUT_RULES: &[(&[Target], &dyn OutputRule)] = &[
+    (ANY,      &rendered::ini_misread::IniMisread),
+    (ANY,      &rendered::invalid_syntax::InvalidSyntax),
+    (ANY,      &vm::monit_names::MonitNames),
+    (ANY,      &vm::bpm::Bpm),
+    (ANY,      &vm::absent_path::AbsentPath),
+    (ANY,      &vm::store_without_disk::StoreWithoutDisk),
+    (DIRECTOR, &vm::dns_aliases::DnsAliases),
+    (ANY,      &vm::unescaped_in_shell::UnescapedInShell),
+    (ANY,      &vm::unescaped_in_url::UnescapedInUrl),
+    (ANY,      &vm::damaged_pem::DamagedPem),
+    (ANY,      &vm::port_conflict::PortConflict),
 ];
 
 /// The rules that need no template to run.
 pub fn inputs(subject: &Subject<'_>, depth: Depth) -> Vec<Diagnostic> {
-    let stages: &[Stage] = match depth {
-        Depth::Render => &[Render],
-        Depth::Lint => &[Render, Lint],
-    };
-    run_stages(stages, subject, &Visits::of_inputs(subject))
+    let visits = Visits::of(subject);
+    let mut findings = run_all(RENDER_RULES, &visits);
+    if depth == Depth::Lint {
+        findings.extend(run_all(LINT_RULES, &visits));
+    }
+    findings
 }
 
 /// The rules on what the templates wrote, which only `validate` runs.
-pub fn outputs(subject: &Subject<'_>, results: &[Evaluated<'_>]) -> Vec<Diagnostic> {
-    let files = walk::all_files(results);
-    run_stages(
-        &[Output],
-        subject,
-        &Visits::of_outputs(subject, results, &files),
-    )
+pub fn outputs(subject: &Subject<'_>, jobs: &[Evaluated<'_>]) -> Vec<Diagnostic> {
+    let check = OutputCheck::new(subject);
+    jobs.par_iter().for_each(|job| {
+        for run in job.distinct_runs() {
+            check.add_file(&job.task, run);
+        }
+    });
+    check.finish(jobs)
 }
 
-fn run_stages(stages: &[Stage], subject: &Subject<'_>, visits: &Visits<'_>) -> Vec<Diagnostic> {
-    let target = subject.world.deployment.target;
-    RULES
+fn run_all(rules: &[(&[Target], Runner)], visits: &Visits<'_>) -> Vec<Diagnostic> {
+    let target = visits.subject.world.deployment.target;
+    rules
         .par_iter()
         .with_max_len(1)
-        .filter(|(stage, targets, _)| stages.contains(stage) && targets.contains(&target))
-        .flat_map_iter(|(_, _, runner)| runner(visits))
+        .filter(|(targets, _)| targets.contains(&target))
+        .flat_map_iter(|(_, runner)| runner(visits))
         .collect()
 }

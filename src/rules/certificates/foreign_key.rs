@@ -3,12 +3,12 @@
 use super::slots::{self, Content, Slot};
 use crate::bosh::credentials::pem_text;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 
 #[derive(Default)]
 pub struct ForeignKey;
 
-impl Check for ForeignKey {
+impl InputRule for ForeignKey {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let slots = slots::of(job);
         for key in slots

@@ -3,13 +3,13 @@
 use super::slots::{self, Slot};
 use super::traits::Traits;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 use crate::rules::words::Words;
 
 #[derive(Default)]
 pub struct WrongAuthority;
 
-impl Check for WrongAuthority {
+impl InputRule for WrongAuthority {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let slots = slots::of(job);
         for ca in slots

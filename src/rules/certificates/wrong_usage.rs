@@ -3,7 +3,7 @@
 use super::slots::{self, Slot};
 use super::traits::Traits;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 use crate::rules::words::Words;
 
 /// A certificate with one of these in its name signs or encrypts, and no host is matched with it.
@@ -21,7 +21,7 @@ const NOT_FOR_TLS: &[&str] = &[
 #[derive(Default)]
 pub struct WrongUsage;
 
-impl Check for WrongUsage {
+impl InputRule for WrongUsage {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let slots = slots::of(job);
         for slot in &slots {

@@ -4,7 +4,7 @@ use crate::bosh::manifest::Group;
 use crate::bosh::plan::PlannedJob;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::manifest::missing_key::Owner;
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 use crate::yaml::Node;
 
 const CPI: &str = "bin/cpi";
@@ -16,7 +16,7 @@ const KEY_MARKERS: [&str; 2] = [
 #[derive(Default)]
 pub struct CloudProvider;
 
-impl Check for CloudProvider {
+impl InputRule for CloudProvider {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let group = visit.group;
         if !group.is_cloud_provider || group.node.as_map().is_none() {

@@ -5,13 +5,13 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
 use crate::rules::manifest::missing_key::Owner;
 use crate::rules::manifest::unknown_reference::Listed;
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct SoleGroup;
 
-impl Check for SoleGroup {
+impl InputRule for SoleGroup {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let root = &subject.world.deployment.root;
         findings.extend(both_lists(root, "instance_groups", "jobs"));

@@ -8,13 +8,13 @@ use crate::rules::Subject;
 use crate::rules::manifest::missing_key::Owner;
 use crate::rules::manifest::unknown_reference::Listed;
 use crate::rules::networks::subnet_addresses::gateway_fault;
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct Networks;
 
-impl Check for Networks {
+impl InputRule for Networks {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let root = &subject.world.deployment.root;
         for network in &create_env::networks(root).networks {

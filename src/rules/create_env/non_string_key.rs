@@ -2,13 +2,13 @@
 
 use crate::bosh::manifest::shape::Shape;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, SettingVisit};
+use crate::rules::walk::{InputRule, SettingVisit};
 use crate::yaml::{go, key_name};
 
 #[derive(Default)]
 pub struct NonStringKey;
 
-impl Check for NonStringKey {
+impl InputRule for NonStringKey {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let is_json = matches!(
             setting.key.as_str(),

@@ -1,13 +1,13 @@
 //! Releases and stemcells that create-env would not download.
 
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, SettingVisit};
+use crate::rules::walk::{InputRule, SettingVisit};
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct Sources;
 
-impl Check for Sources {
+impl InputRule for Sources {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if setting.accepted_keys().contains(&"url") {
             findings.extend(fault(setting));

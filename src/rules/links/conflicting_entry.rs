@@ -3,13 +3,13 @@
 use crate::bosh::plan::is_manual_link;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::manifest::missing_key::has_unknown_key;
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 use crate::yaml::{Node, key_name};
 
 #[derive(Default)]
 pub struct ConflictingEntry;
 
-impl Check for ConflictingEntry {
+impl InputRule for ConflictingEntry {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         for planned in visit.jobs {
             for (key, entry) in planned.entry.node.entries_of("consumes") {

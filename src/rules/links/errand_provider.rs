@@ -6,13 +6,13 @@ use crate::bosh::manifest::{Name, NetworkKind};
 use crate::bosh::plan::{self, PlannedGroup, PlannedJob, Resolution};
 use crate::diagnostic::{Diagnostic, JobId, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct ErrandProvider;
 
-impl Check for ErrandProvider {
+impl InputRule for ErrandProvider {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let consumers = first_consumers(subject);
         for group in &subject.plan.groups {

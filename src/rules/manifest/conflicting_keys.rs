@@ -4,7 +4,7 @@ use super::missing_key::{Owner, has_unknown_key};
 use crate::bosh::manifest::Deployment;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::{Check, GroupVisit, item_path};
+use crate::rules::walk::{GroupVisit, InputRule, item_path};
 use crate::yaml::Node;
 
 const DISK_KEYS: [&str; 3] = [
@@ -19,7 +19,7 @@ const LOOKALIKES: [&str; 2] = ["stemcells", "vm_extensions"];
 #[derive(Default)]
 pub struct ConflictingKeys;
 
-impl Check for ConflictingKeys {
+impl InputRule for ConflictingKeys {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
         let manifest = Owner {

@@ -2,12 +2,12 @@
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 
 #[derive(Default)]
 pub struct DeploymentFilter;
 
-impl Check for DeploymentFilter {
+impl InputRule for DeploymentFilter {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         for addon in subject.world.deployment.root.items_of("addons") {
             for side in ["include", "exclude"] {

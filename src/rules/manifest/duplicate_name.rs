@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 /// The lists of a cloud config, each with what it calls an entry.
 const CLOUD_LISTS: [(&str, &str); 4] = [
@@ -18,7 +18,7 @@ const CLOUD_LISTS: [(&str, &str); 4] = [
 #[derive(Default)]
 pub struct DuplicateName;
 
-impl Check for DuplicateName {
+impl InputRule for DuplicateName {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
         let releases = Name::of_entries(&deployment.root, "releases", "name");

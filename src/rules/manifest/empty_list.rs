@@ -2,12 +2,12 @@
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct EmptyList;
 
-impl Check for EmptyList {
+impl InputRule for EmptyList {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         if let Some((key, list)) = subject.world.deployment.root.entry("stemcells")
             && list.as_list() == Some(&[])

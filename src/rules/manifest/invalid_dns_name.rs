@@ -3,12 +3,12 @@
 use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::{Check, GroupVisit, NetworkVisit};
+use crate::rules::walk::{GroupVisit, InputRule, NetworkVisit};
 
 #[derive(Default)]
 pub struct InvalidDnsName;
 
-impl Check for InvalidDnsName {
+impl InputRule for InvalidDnsName {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         if let Some(name) = Name::at(&subject.world.deployment.root, "name") {
             findings.extend(foreign_sign(&name).or_else(|| invalid_label("deployment", &name)));

@@ -4,12 +4,12 @@ use super::wrong_type::has_type;
 use crate::bosh::manifest::shape::Shape;
 use crate::bosh::manifest::{Name, ip};
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::walk::{Check, SettingVisit};
+use crate::rules::walk::{InputRule, SettingVisit};
 
 #[derive(Default)]
 pub struct InvalidValue;
 
-impl Check for InvalidValue {
+impl InputRule for InvalidValue {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if let Some(value) = Name::of(setting.node)
             && let Some(expected) = unmet_demand(&value, setting.shape)

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use crate::bosh::manifest::{Group, Name};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct Migrations {
@@ -20,7 +20,7 @@ struct Claim {
     entry: Name,
 }
 
-impl Check for Migrations {
+impl InputRule for Migrations {
     fn visit_manifest(&mut self, subject: &Subject<'_>, _: &mut Vec<Diagnostic>) {
         for Group { name, .. } in &subject.world.deployment.groups {
             self.groups.insert(name.as_str().to_owned(), name.clone());

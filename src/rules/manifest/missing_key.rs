@@ -3,13 +3,13 @@
 use crate::bosh::Target;
 use crate::bosh::manifest::shape::Need;
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
-use crate::rules::walk::{Check, SettingVisit};
+use crate::rules::walk::{InputRule, SettingVisit};
 use crate::yaml::{Node, key_name};
 
 #[derive(Default)]
 pub struct MissingKey;
 
-impl Check for MissingKey {
+impl InputRule for MissingKey {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let Some(fields) = setting.fields() else {
             return;

@@ -3,12 +3,12 @@
 use super::missing_key::Owner;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 
 #[derive(Default)]
 pub struct NoInstanceGroups;
 
-impl Check for NoInstanceGroups {
+impl InputRule for NoInstanceGroups {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let root = &subject.world.deployment.root;
         if root.get("instance_groups").is_some() || root.get("jobs").is_some() {

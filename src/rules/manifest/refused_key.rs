@@ -2,13 +2,13 @@
 
 use crate::bosh::manifest::shape::{Need, Shape};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, SettingVisit};
+use crate::rules::walk::{InputRule, SettingVisit};
 use crate::yaml::{Node, key_name};
 
 #[derive(Default)]
 pub struct RefusedKey;
 
-impl Check for RefusedKey {
+impl InputRule for RefusedKey {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
         for (key, _) in setting.node.entries() {
             if let Some(finding) = refusal(setting, key) {

@@ -3,12 +3,12 @@
 use crate::bosh::manifest::Deployment;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 
 #[derive(Default)]
 pub struct Sketch;
 
-impl Check for Sketch {
+impl InputRule for Sketch {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         check(&subject.world.deployment, findings);
     }

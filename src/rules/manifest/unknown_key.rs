@@ -2,14 +2,14 @@
 
 use crate::bosh::manifest::shape::Shape;
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::walk::{Check, SettingVisit};
+use crate::rules::walk::{InputRule, SettingVisit};
 use crate::yaml::edit;
 use crate::yaml::key_name;
 
 #[derive(Default)]
 pub struct UnknownKey;
 
-impl Check for UnknownKey {
+impl InputRule for UnknownKey {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if setting.fields().is_none() || matches!(setting.shape, Shape::Only(_)) {
             return;

@@ -2,13 +2,13 @@
 
 use crate::bosh::plan;
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::key_name;
 
 #[derive(Default)]
 pub struct UnknownLink;
 
-impl Check for UnknownLink {
+impl InputRule for UnknownLink {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let consumed: Vec<&str> = job.spec.consumes.iter().map(|link| &*link.name).collect();
         check_list(job, "consumes", &consumed, findings);

@@ -3,13 +3,13 @@
 use crate::bosh::manifest::{JobEntry, Name};
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct UnknownReference;
 
-impl Check for UnknownReference {
+impl InputRule for UnknownReference {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
         for file in deployment.files() {

@@ -3,14 +3,14 @@
 use crate::bosh::manifest::Name;
 use crate::bosh::manifest::shape::Shape;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, SettingVisit};
+use crate::rules::walk::{InputRule, SettingVisit};
 use crate::yaml::edit;
 use crate::yaml::{Node, Value};
 
 #[derive(Default)]
 pub struct WrongType;
 
-impl Check for WrongType {
+impl InputRule for WrongType {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let node = setting.node;
         if has_type(node, setting.shape) {

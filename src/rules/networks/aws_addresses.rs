@@ -4,13 +4,13 @@ use ipnet::IpNet;
 
 use crate::bosh::manifest::{NetworkKind, Subnet, ip};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, NetworkVisit};
+use crate::rules::walk::{InputRule, NetworkVisit};
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct AwsAddresses;
 
-impl Check for AwsAddresses {
+impl InputRule for AwsAddresses {
     fn visit_network(&mut self, visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if visit.network.kind != NetworkKind::Manual || !visit.network.unknowns().is_empty() {
             return;

@@ -2,12 +2,12 @@
 
 use crate::bosh::manifest::{CloudConfig, Name};
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct CloudConfigMismatch;
 
-impl Check for CloudConfigMismatch {
+impl InputRule for CloudConfigMismatch {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let Some(cloud) = &visit.subject.world.cloud else {
             return;

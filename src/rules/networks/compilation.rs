@@ -4,7 +4,7 @@ use crate::bosh::manifest::{CloudConfig, Name, NetworkKind};
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::Subject;
 use crate::rules::networks::cloud_config_mismatch::lacking;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 use crate::yaml::Node;
 
 const VM_KEYS: [&str; 3] = ["vm_type", "vm_resources", "cloud_properties"];
@@ -12,7 +12,7 @@ const VM_KEYS: [&str; 3] = ["vm_type", "vm_resources", "cloud_properties"];
 #[derive(Default)]
 pub struct Compilation;
 
-impl Check for Compilation {
+impl InputRule for Compilation {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let Some(cloud) = &subject.world.cloud else {
             return;

@@ -2,13 +2,13 @@
 
 use crate::bosh::manifest::Group;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct DefaultNetwork;
 
-impl Check for DefaultNetwork {
+impl InputRule for DefaultNetwork {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         for role in ["dns", "gateway", "addressable"] {
             if let Some(finding) = fault(visit.group, role) {

@@ -2,12 +2,12 @@
 
 use crate::bosh::manifest::ip;
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct StaticIpCount;
 
-impl Check for StaticIpCount {
+impl InputRule for StaticIpCount {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let group = visit.group;
         let Some(instances) = group.node.get("instances") else {

@@ -3,12 +3,12 @@
 use super::{Attachment, attachments};
 use crate::bosh::manifest::{Group, Name, Network, NetworkKind};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct StaticIpMisplaced;
 
-impl Check for StaticIpMisplaced {
+impl InputRule for StaticIpMisplaced {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let Some(cloud) = &visit.subject.world.cloud else {
             return;

@@ -3,7 +3,7 @@
 use crate::bosh::manifest::{Name, ip};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct StaticIpRepeated {
@@ -17,7 +17,7 @@ struct Addresses {
     range: ip::Range,
 }
 
-impl Check for StaticIpRepeated {
+impl InputRule for StaticIpRepeated {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, _: &mut Vec<Diagnostic>) {
         for entry in &visit.group.networks {
             for (node, range) in entry.static_ranges().unwrap_or_default() {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Attachment, attachments};
 use crate::bosh::manifest::{Group, NetworkKind};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct StaticIpSpread;
@@ -13,7 +13,7 @@ pub struct StaticIpSpread;
 /// How many addresses lie in each AZ.
 type Spread<'a> = BTreeMap<&'a str, usize>;
 
-impl Check for StaticIpSpread {
+impl InputRule for StaticIpSpread {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let Some(cloud) = &visit.subject.world.cloud else {
             return;

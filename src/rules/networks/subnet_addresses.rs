@@ -3,13 +3,13 @@
 use crate::bosh::manifest::{Name, NetworkKind, Subnet, ip};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::manifest::missing_key::{Owner, has_unknown_key};
-use crate::rules::walk::{Check, NetworkVisit};
+use crate::rules::walk::{InputRule, NetworkVisit};
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct SubnetAddresses;
 
-impl Check for SubnetAddresses {
+impl InputRule for SubnetAddresses {
     fn visit_network(&mut self, visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if visit.network.kind != NetworkKind::Manual {
             return;

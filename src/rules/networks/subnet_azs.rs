@@ -4,12 +4,12 @@ use crate::bosh::manifest::{NetworkKind, Subnet};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::manifest::missing_key::has_unknown_key;
 use crate::rules::networks::cloud_config_mismatch::lacking;
-use crate::rules::walk::{Check, NetworkVisit};
+use crate::rules::walk::{InputRule, NetworkVisit};
 
 #[derive(Default)]
 pub struct SubnetAzs;
 
-impl Check for SubnetAzs {
+impl InputRule for SubnetAzs {
     fn visit_network(&mut self, visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let network = visit.network;
         if network.node.get("subnets").is_none() {

@@ -2,12 +2,12 @@
 
 use crate::bosh::manifest::{Network, NetworkKind, Subnet, ip};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
-use crate::rules::walk::{Check, NetworkVisit};
+use crate::rules::walk::{InputRule, NetworkVisit};
 
 #[derive(Default)]
 pub struct SubnetClash;
 
-impl Check for SubnetClash {
+impl InputRule for SubnetClash {
     fn visit_network(&mut self, visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
         match visit.network.kind {
             NetworkKind::Manual => {

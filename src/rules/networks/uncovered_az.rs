@@ -3,12 +3,12 @@
 use super::{Attachment, attachments};
 use crate::bosh::manifest::{CloudConfig, Name, Network, NetworkKind};
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct UncoveredAz;
 
-impl Check for UncoveredAz {
+impl InputRule for UncoveredAz {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let Some(cloud) = &visit.subject.world.cloud else {
             return;

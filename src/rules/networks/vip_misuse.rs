@@ -4,12 +4,12 @@
 use super::{Attachment, attachments};
 use crate::bosh::manifest::NetworkKind;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct VipMisuse;
 
-impl Check for VipMisuse {
+impl InputRule for VipMisuse {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let Some(cloud) = &visit.subject.world.cloud else {
             return;

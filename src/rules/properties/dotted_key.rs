@@ -3,14 +3,14 @@
 use super::strays::Strays;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::{Check, KeyVisit, Standing};
+use crate::rules::walk::{InputRule, KeyVisit, Standing};
 
 #[derive(Default)]
 pub struct DottedKey {
     strays: Strays,
 }
 
-impl Check for DottedKey {
+impl InputRule for DottedKey {
     fn visit_key(&mut self, visit: &KeyVisit<'_>, _: &mut Vec<Diagnostic>) {
         if visit.key.key_text().contains('.') {
             self.strays.note(visit);

@@ -2,12 +2,12 @@
 
 use crate::bosh::plan::properties::{self, Lookup};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 
 #[derive(Default)]
 pub struct Hidden;
 
-impl Check for Hidden {
+impl InputRule for Hidden {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let Some((own_key, own)) = job.planned.entry.node.entry("properties") else {
             return;

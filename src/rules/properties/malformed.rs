@@ -8,7 +8,7 @@ use regex::Regex;
 
 use crate::bosh::interpolate::references;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, ValueVisit};
+use crate::rules::walk::{InputRule, ValueVisit};
 use crate::rules::words::Words;
 use crate::yaml::{self, Node};
 
@@ -29,7 +29,7 @@ static HOST_AND_PORT: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Default)]
 pub struct Malformed;
 
-impl Check for Malformed {
+impl InputRule for Malformed {
     fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
         // A schema says more, and for certain.
         if value.spec.is_none_or(|job| job.schema.is_some()) || value.node.as_bool().is_some() {

@@ -1,5 +1,6 @@
 //! The properties that a manifest gives its jobs.
 
+pub mod built_in_mismatch;
 pub mod dotted_key;
 pub mod free_ini;
 pub mod hidden;

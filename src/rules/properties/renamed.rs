@@ -4,14 +4,14 @@ use crate::bosh::interpolate::{pointer, whole_reference};
 use crate::bosh::plan::properties::{self, Lookup};
 use crate::diagnostic::Fix;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::Node;
 use crate::yaml::edit;
 
 #[derive(Default)]
 pub struct Renamed;
 
-impl Check for Renamed {
+impl InputRule for Renamed {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let given = &job.planned.given;
         for (new, property) in &job.spec.properties {

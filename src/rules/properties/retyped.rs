@@ -10,14 +10,14 @@ use crate::bosh::manifest::{Deployment, Name};
 use crate::bosh::release::Typing;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
-use crate::rules::walk::{Check, GroupVisit, ValueVisit};
+use crate::rules::walk::{GroupVisit, InputRule, ValueVisit};
 use crate::yaml::edit;
 use crate::yaml::{Node, Origin, Value, key_name, psych};
 
 #[derive(Default)]
 pub struct Retyped;
 
-impl Check for Retyped {
+impl InputRule for Retyped {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
         for entry in versioned_entries(deployment) {

@@ -5,13 +5,13 @@ use crate::bosh::plan::properties::{self, Lookup};
 use crate::bosh::release::Job;
 use crate::bosh::release::schema::Violation;
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::{Node, key_name};
 
 #[derive(Default)]
 pub struct SchemaViolation;
 
-impl Check for SchemaViolation {
+impl InputRule for SchemaViolation {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         // The Director applies a schema just before it renders.
         if job.has_instances() {

@@ -4,13 +4,13 @@ use regex::Regex;
 
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, ValueVisit};
+use crate::rules::walk::{InputRule, ValueVisit};
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct TextForBoolean;
 
-impl Check for TextForBoolean {
+impl InputRule for TextForBoolean {
     fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if value.hint.and_then(Node::as_bool).is_some()
             && ["false", "no", "off"]

@@ -4,7 +4,7 @@ use super::strays::{Stray, Strays};
 use crate::diagnostic::Fix;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
-use crate::rules::walk::{Check, Holder, KeyVisit, Standing};
+use crate::rules::walk::{Holder, InputRule, KeyVisit, Standing};
 use crate::yaml::edit;
 use crate::yaml::{fragment, key_name};
 
@@ -13,7 +13,7 @@ pub struct Undeclared {
     strays: Strays,
 }
 
-impl Check for Undeclared {
+impl InputRule for Undeclared {
     fn visit_key(&mut self, visit: &KeyVisit<'_>, _: &mut Vec<Diagnostic>) {
         self.strays.note(visit);
     }

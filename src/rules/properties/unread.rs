@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use crate::bosh::plan::properties;
 use crate::bosh::release::{Job, Template, overlap};
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 
 /// `p("name")` and `if_p("name")` of the job itself, but not `p("start." + rest)`. No Ruby is
 /// needed, so `--no-templates` has it too.
@@ -31,7 +31,7 @@ struct Slip {
     line: usize,
 }
 
-impl Check for Unread {
+impl InputRule for Unread {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         for slip in self
             .by_job

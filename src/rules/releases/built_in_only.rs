@@ -4,7 +4,7 @@ use crate::bosh::manifest::Name;
 use crate::bosh::plan::properties;
 use crate::bosh::release::{BUILT_IN, Job};
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::Node;
 
 const HELP: &str = "deploy the release that `jobsmith release export` writes; or, if kubo's own \
@@ -57,7 +57,7 @@ const KEPT: [&str; 6] = [
 #[derive(Default)]
 pub struct BuiltInOnly;
 
-impl Check for BuiltInOnly {
+impl InputRule for BuiltInOnly {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let Some(release) = &job.planned.entry.release else {
             return;

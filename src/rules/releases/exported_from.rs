@@ -2,13 +2,13 @@
 
 use crate::bosh::manifest::{Name, Stemcell};
 use crate::diagnostic::{Diagnostic, Rule, Severity, Topic};
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct ExportedFrom;
 
-impl Check for ExportedFrom {
+impl InputRule for ExportedFrom {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &visit.subject.world.deployment;
         let Some(stemcell) = deployment.stemcell(visit.group) else {

@@ -8,12 +8,12 @@ use crate::bosh::release::record::Record;
 use crate::bosh::release::{Job, Release, fingerprint};
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 
 #[derive(Default)]
 pub struct OtherJobs;
 
-impl Check for OtherJobs {
+impl InputRule for OtherJobs {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         for name in listed_names(&subject.world.deployment) {
             if let Some(finding) = mismatch(subject, &name) {

@@ -3,12 +3,12 @@
 use super::listed_names;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 
 #[derive(Default)]
 pub struct OtherVersion;
 
-impl Check for OtherVersion {
+impl InputRule for OtherVersion {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let world = subject.world;
         for name in listed_names(&world.deployment) {

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::{PlannedJob, World};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, GroupVisit};
+use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct PackageConflict;
 
-impl Check for PackageConflict {
+impl InputRule for PackageConflict {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let mut first_uses: HashMap<&str, PackageUse<'_>> = HashMap::new();
         for planned in visit.jobs {

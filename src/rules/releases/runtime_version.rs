@@ -6,13 +6,13 @@ use std::collections::{HashMap, HashSet};
 use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct RuntimeVersion;
 
-impl Check for RuntimeVersion {
+impl InputRule for RuntimeVersion {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
         let mut versions: HashMap<String, Name> = HashMap::new();

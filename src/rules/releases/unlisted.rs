@@ -4,12 +4,12 @@ use super::listed_names;
 use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 
 #[derive(Default)]
 pub struct Unlisted;
 
-impl Check for Unlisted {
+impl InputRule for Unlisted {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let listed = listed_names(&subject.world.deployment);
         if listed.is_empty() || !listed.iter().all(Name::is_known) {

@@ -1,82 +1,76 @@
 //! Values that a supplied job, or one that consumes its link, writes into an ini file so that they
 //! read back otherwise than from the built-in job of its name.
 
-use super::built_in_mismatch::Twin;
-use crate::bosh::plan::{PlannedJob, Resolution};
+use crate::bosh::plan::{Plan, Resolution};
 use crate::bosh::release::Job;
-use crate::diagnostic::{Diagnostic, JobRef, Rule};
+use crate::diagnostic::{Diagnostic, JobId, JobRef, Rule};
 use crate::render::formats::escape::Syntax;
 use crate::render::formats::gcfg;
 use crate::render::{self, Task};
-use crate::rules::walk::{Check, FileVisit, JobVisit, ValueVisit, all_values};
+use crate::rules::properties::built_in_mismatch::BuiltInJob;
+use crate::rules::walk::{FileVisit, OutputRule, ValueVisit, all_values};
 use crate::yaml::Node;
 
-#[derive(Default)]
-pub struct IniMisread {
-    models: Vec<Model>,
-}
+pub struct IniMisread;
 
 /// An ini file as the built-in job would write it in place of a supplied one.
-struct Model {
-    job: JobRef,
+struct Model<'a> {
+    job: &'a JobRef,
     spec: &'static Job,
-    given: Node,
-    destination: String,
+    given: &'a Node,
     entries: Vec<gcfg::Entry>,
 }
 
-impl Check for IniMisread {
-    fn visit_job(&mut self, job: &JobVisit<'_>, _: &mut Vec<Diagnostic>) {
-        let Some(twin) = Twin::of(job) else { return };
-        let planned = job.planned.with_properties(twin.properties);
-        let first = job.planned_group.instances.iter().take(1).collect();
-        let task = Task::new(
-            job.subject.plan,
-            job.planned_group,
-            &planned,
-            twin.spec,
-            first,
-        );
-        let evaluated = render::evaluate_built_in(task);
-        for run in evaluated.runs() {
-            if Syntax::of(&run.template.destination) == Syntax::Ini
-                && let Some(content) = &run.outcome.content
+impl OutputRule for IniMisread {
+    fn visit_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        let destination = &file.template.destination;
+        if Syntax::of(destination) != Syntax::Ini {
+            return;
+        }
+        let own = file.planned.identity.id;
+        let mut sources = vec![own];
+        for link in file.planned.links.values() {
+            if let Resolution::Provider { job: Some(job), .. } = link.resolution
+                && job.deployment == own.deployment
             {
-                self.models.push(Model {
-                    job: planned.identity.clone(),
-                    spec: twin.spec,
-                    given: planned.given.clone(),
-                    destination: run.template.destination.clone(),
-                    entries: gcfg::read(&String::from_utf8_lossy(content)),
-                });
+                sources.push(job);
             }
         }
-    }
-
-    fn visit_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        for model in &self.models {
-            if model.destination == file.template.destination
-                && (file.planned.identity == model.job || consumes_from(file.planned, &model.job))
-            {
-                compare(model, file, findings);
+        for job in sources {
+            if let Some(model) = Model::of(file.subject.plan, job, destination) {
+                compare(&model, file, findings);
             }
         }
     }
 
     /// Each entry is judged by itself, and only one that holds a known value is reported.
-    fn visit_unfinished_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    fn visit_unfinished_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
         self.visit_file(file, findings);
     }
 }
 
-fn consumes_from(consumer: &PlannedJob, provider: &JobRef) -> bool {
-    consumer.links.values().any(|link| match &link.resolution {
-        Resolution::Provider { job, .. } => *job == Some(provider.id),
-        _ => false,
-    })
+impl<'a> Model<'a> {
+    fn of(plan: &'a Plan, id: JobId, destination: &String) -> Option<Self> {
+        let group = &plan.groups[id.group];
+        let supplied = &group.jobs[id.job];
+        let BuiltInJob { spec, properties } = BuiltInJob::like(supplied)?;
+        let planned = supplied.with_properties(properties);
+        let mut task = Task::new(plan, group, &planned, spec, vec![group.instances.first()?]);
+        task.destinations = Some(std::slice::from_ref(destination));
+        let evaluated = render::evaluate_built_in(task);
+        let content = evaluated
+            .runs()
+            .find_map(|run| run.outcome.content.as_ref())?;
+        Some(Self {
+            job: &supplied.identity,
+            spec,
+            given: &supplied.given,
+            entries: gcfg::read(&String::from_utf8_lossy(content)),
+        })
+    }
 }
 
-fn compare(model: &Model, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+fn compare(model: &Model<'_>, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
     for meant in &model.entries {
         let mut entries = file.ini_entries().iter();
         if let Some(read) = entries.find(|it| it.section == meant.section && it.key == meant.key)
@@ -88,7 +82,7 @@ fn compare(model: &Model, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) 
             findings.push(
                 misread(&source, read)
                     .with_related(&file.template.line_span(1), "this template writes it")
-                    .in_job(&model.job),
+                    .in_job(model.job),
             );
         }
     }
@@ -105,8 +99,8 @@ fn is_quoted_by_hand(value: &str, read: &gcfg::Entry) -> bool {
 
 /// The property that holds `text`, and of several the one that is named like the ini `key`.
 /// Lists are left out: their items repeat a key, of which only the first entry is compared.
-fn source_of<'a>(text: &str, key: &str, model: &'a Model) -> Option<ValueVisit<'a>> {
-    let mut sources = all_values(&model.given, Some(model.spec));
+fn source_of<'a>(text: &str, key: &str, model: &Model<'a>) -> Option<ValueVisit<'a>> {
+    let mut sources = all_values(model.given, Some(model.spec));
     sources.retain(|value| {
         value.position.is_none()
             && !value.node.is_unknown()

@@ -1,13 +1,12 @@
 //! Rendered JSON and YAML that does not parse.
 
 use crate::diagnostic::{Diagnostic, Rule, Severity, Topic};
-use crate::rules::walk::{Check, FileVisit};
+use crate::rules::walk::{FileVisit, OutputRule};
 
-#[derive(Default)]
 pub struct InvalidSyntax;
 
-impl Check for InvalidSyntax {
-    fn visit_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+impl OutputRule for InvalidSyntax {
+    fn visit_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let template = file.template;
         // No manifest can mend a file that is copied as it is.
         if *file.content == *template.content || file.content.trim_ascii().is_empty() {

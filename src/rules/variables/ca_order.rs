@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use super::{authority, declarations};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 
 #[derive(Default)]
 pub struct CaOrder;
 
-impl Check for CaOrder {
+impl InputRule for CaOrder {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let declarations = declarations(subject);
         let mut positions: HashMap<&str, usize> = HashMap::new();

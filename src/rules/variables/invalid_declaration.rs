@@ -7,7 +7,7 @@ use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::variables::entries;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 use crate::yaml::Node;
 
 const TYPES: [&str; 5] = ["password", "certificate", "rsa", "ssh", "user"];
@@ -17,7 +17,7 @@ const LONGEST_NAME: usize = 1024;
 #[derive(Default)]
 pub struct InvalidDeclaration;
 
-impl Check for InvalidDeclaration {
+impl InputRule for InvalidDeclaration {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         for entry in entries(subject) {
             let (Some(name), Some(kind)) = (Name::at(entry, "name"), Name::at(entry, "type"))

@@ -4,13 +4,13 @@ use super::{Tree, holds_certificate};
 use crate::bosh::credentials::pem_text;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct KeyMismatch;
 
-impl Check for KeyMismatch {
+impl InputRule for KeyMismatch {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         for tree in Tree::all(subject) {
             tree.root.walk(&mut |node| {

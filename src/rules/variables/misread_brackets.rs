@@ -8,7 +8,7 @@ use regex::Regex;
 use super::placeholders::{self, Placeholder};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 use crate::yaml::{self, Node};
 
 static BRACKETS: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"\(\((.*?)\)\)"));
@@ -16,7 +16,7 @@ static BRACKETS: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"\(\((.*?)\)\
 #[derive(Default)]
 pub struct MisreadBrackets;
 
-impl Check for MisreadBrackets {
+impl InputRule for MisreadBrackets {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let mut found = placeholders::all(subject);
         for file in subject.world.cloud.iter().flat_map(|cloud| &cloud.files) {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::Subject;
 use crate::rules::variables::declarations;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 
 /// Shorter names and words are often one letter apart by design.
 const SHORTEST_NAME: usize = 6;
@@ -14,7 +14,7 @@ const SHORTEST_WORD: usize = 3;
 #[derive(Default)]
 pub struct Misspelt;
 
-impl Check for Misspelt {
+impl InputRule for Misspelt {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let declarations = declarations(subject);
         // CredHub takes no notice of letter case.

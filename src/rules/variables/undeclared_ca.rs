@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use super::{authority, declarations};
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 
 #[derive(Default)]
 pub struct UndeclaredCa;
 
-impl Check for UndeclaredCa {
+impl InputRule for UndeclaredCa {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let declarations = declarations(subject);
         let names: Vec<&str> = declarations.iter().map(|entry| &*entry.name).collect();

@@ -7,13 +7,13 @@ use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::variables::entries;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct UnfitSigner;
 
-impl Check for UnfitSigner {
+impl InputRule for UnfitSigner {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let mut by_name = HashMap::new();
         for entry in entries(subject) {

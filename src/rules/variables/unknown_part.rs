@@ -7,13 +7,13 @@ use crate::bosh::interpolate::{Declaration, Reference, references};
 use crate::diagnostic::{Diagnostic, Rule, Severity, Topic, wording};
 use crate::rules::Subject;
 use crate::rules::variables::declarations;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct UnknownPart;
 
-impl Check for UnknownPart {
+impl InputRule for UnknownPart {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let mut valueless = HashMap::new();
         for declaration in declarations(subject) {

@@ -6,12 +6,12 @@ use super::{authority, declarations};
 use crate::bosh::interpolate::{self, Filled};
 use crate::diagnostic::Diagnostic;
 use crate::rules::Subject;
-use crate::rules::walk::Check;
+use crate::rules::walk::InputRule;
 
 #[derive(Default)]
 pub struct Unused;
 
-impl Check for Unused {
+impl InputRule for Unused {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let mut authorities = HashSet::new();
         for declaration in declarations(subject) {

@@ -8,15 +8,16 @@ use regex::Regex;
 use crate::bosh::plan::PlannedGroup;
 use crate::bosh::release::Job;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::Subject;
-use crate::rules::walk::{BPM_CONFIG, Check, FileVisit, VmVisit};
+use crate::rules::walk::{BPM_CONFIG, FileVisit, OutputRule, VmVisit};
 use crate::yaml;
 
-#[derive(Default)]
 pub struct AbsentPath;
 
 static PATH: LazyLock<Regex> =
-    LazyLock::new(|| yaml::pattern(r"^/var/vcap/(jobs|packages)/([\w.+-]+)(?:/(\S*))?$"));
+    LazyLock::new(|| yaml::pattern(r"^/var/vcap/(?:jobs|packages)/[\w.+-]+(?:/\S*)?$"));
+
+static FOLDER: LazyLock<Regex> =
+    LazyLock::new(|| yaml::pattern(r"/var/vcap/(?:jobs|packages)/[A-Za-z0-9_.+-]+"));
 
 /// A line that runs a program whatever happens: it is not indented, and has no fallback.
 static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
@@ -33,8 +34,16 @@ const HOOKS: [&str; 4] = [
     "bin/run",
 ];
 
-impl Check for AbsentPath {
-    fn visit_vm(&mut self, _: &Subject<'_>, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
+impl OutputRule for AbsentPath {
+    fn needs_on_vm(&self, file: &FileVisit<'_>) -> bool {
+        let mut folders = FOLDER.find_iter(&file.text).peekable();
+        folders.peek().is_some()
+            && Installed::on(file.group).is_some_and(|installed| {
+                folders.any(|folder| installed.lack_of(folder.as_str()).is_some())
+            })
+    }
+
+    fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let Some(installed) = Installed::on(vm.group) else {
             return;
         };
@@ -161,14 +170,14 @@ impl<'a> Installed<'a> {
 
     /// As in ("package", "ruby").
     fn lack_of<'p>(&self, path: &'p str) -> Option<(&'static str, &'p str)> {
-        let parts = PATH.captures(path)?;
-        let name = parts.get(2)?.as_str();
-        match &parts[1] {
-            _ if super::is_usually_an_addon(name) => None,
-            "jobs" if !self.jobs.iter().any(|job| job.name == name) => Some(("job", name)),
-            "packages" if !self.packages.contains(name) => Some(("package", name)),
-            _ => None,
-        }
+        let (kind, rest) = path.strip_prefix("/var/vcap/")?.split_once('/')?;
+        let name = rest.split('/').next()?;
+        let kind = match kind {
+            "jobs" if !self.jobs.iter().any(|job| job.name == name) => "job",
+            "packages" if !self.packages.contains(name) => "package",
+            _ => return None,
+        };
+        (PATH.is_match(path) && !super::is_usually_an_addon(name)).then_some((kind, name))
     }
 
     fn fault_of_program(&self, file: &FileVisit<'_>, path: &str) -> Option<Diagnostic> {

@@ -3,11 +3,9 @@
 use super::{as_warning, bpm_schema};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::render::formats::monit::Service;
-use crate::rules::Subject;
-use crate::rules::walk::{BPM_CONFIG, Check, FileVisit, VmVisit};
+use crate::rules::walk::{BPM_CONFIG, FileVisit, OutputRule, VmVisit};
 use crate::yaml::Node;
 
-#[derive(Default)]
 pub struct Bpm;
 
 /// A service that monit starts with `bpm start JOB -p PROCESS`.
@@ -18,8 +16,8 @@ struct Start<'a> {
     process: &'a str,
 }
 
-impl Check for Bpm {
-    fn visit_vm(&mut self, _: &Subject<'_>, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
+impl OutputRule for Bpm {
+    fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let mut starts = Vec::new();
         for &file in &vm.files {
             starts.extend(

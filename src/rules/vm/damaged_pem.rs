@@ -7,7 +7,7 @@ use regex::Regex;
 use x509_cert::der::{AnyRef, Decode};
 
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, FileVisit, ValueVisit};
+use crate::rules::walk::{FileVisit, OutputRule, ValueVisit};
 use crate::yaml;
 
 const BEGIN: &str = "-----BEGIN ";
@@ -19,11 +19,10 @@ const SHORTEST: usize = 200;
 static GLUED: LazyLock<Regex> =
     LazyLock::new(|| yaml::pattern(r"(?m)^-----END [A-Z ]+-----[ \t]*-----BEGIN "));
 
-#[derive(Default)]
 pub struct DamagedPem;
 
-impl Check for DamagedPem {
-    fn visit_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+impl OutputRule for DamagedPem {
+    fn visit_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
         // In any other file, such as JSON, the text may be escaped or indented on purpose.
         if !file.text.trim_start().starts_with(BEGIN) || *file.content == *file.template.content {
             return;

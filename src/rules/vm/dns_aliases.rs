@@ -6,19 +6,13 @@ use crate::bosh::manifest::{Deployment, Group, Name};
 use crate::bosh::plan;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::{Check, DNS_ALIASES, FileVisit, VmVisit};
+use crate::rules::walk::{DNS_ALIASES, FileVisit, OutputRule, VmVisit};
 use crate::yaml::Node;
 
-#[derive(Default)]
 pub struct DnsAliases;
 
-impl Check for DnsAliases {
-    fn visit_vm(
-        &mut self,
-        subject: &Subject<'_>,
-        vm: &VmVisit<'_>,
-        findings: &mut Vec<Diagnostic>,
-    ) {
+impl OutputRule for DnsAliases {
+    fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let mut graph = cycle::Graph::new();
         for file in vm.files_at(DNS_ALIASES) {
             if let Some(fault) = shape_fault(file) {
@@ -27,7 +21,7 @@ impl Check for DnsAliases {
             }
             for (name, targets) in file.tree().into_iter().flat_map(Node::entries) {
                 let targets: Vec<String> = targets.items().iter().map(domain).collect();
-                findings.extend(dead_alias(subject, file, &domain(name), &targets));
+                findings.extend(dead_alias(vm.subject, file, &domain(name), &targets));
                 graph.entry(domain(name)).or_insert(targets);
             }
         }

@@ -4,14 +4,12 @@ use std::collections::HashMap;
 
 use super::{as_warning, cycle};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::Subject;
-use crate::rules::walk::{Check, FileVisit, VmVisit};
+use crate::rules::walk::{FileVisit, OutputRule, VmVisit};
 
-#[derive(Default)]
 pub struct MonitNames;
 
-impl Check for MonitNames {
-    fn visit_vm(&mut self, _: &Subject<'_>, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
+impl OutputRule for MonitNames {
+    fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
         // monit takes no notice of letter case.
         let mut owners: HashMap<String, &FileVisit<'_>> = HashMap::new();
         let mut graph = cycle::Graph::new();

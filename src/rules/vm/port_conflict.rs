@@ -1,15 +1,13 @@
 //! Two jobs of one group that listen on one port, going by their specs' names and descriptions.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::bosh::plan::{PlannedGroup, PlannedJob, properties};
+use crate::bosh::plan::{PlannedJob, properties};
 use crate::bosh::release::Job;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::Subject;
-use crate::rules::walk::{Check, VmVisit};
+use crate::rules::walk::{OutputRule, VmVisit};
 use crate::rules::words::Words;
 use crate::yaml::{self, Node};
 
@@ -20,11 +18,7 @@ static LISTENS: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-#[derive(Default)]
-pub struct PortConflict {
-    /// The instances of a group have the same properties.
-    seen: HashSet<*const PlannedGroup>,
-}
+pub struct PortConflict;
 
 struct Listener<'a> {
     planned: &'a PlannedJob,
@@ -34,9 +28,10 @@ struct Listener<'a> {
     is_udp: bool,
 }
 
-impl Check for PortConflict {
-    fn visit_vm(&mut self, _: &Subject<'_>, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        if !self.seen.insert(vm.group) || vm.group.group.is_errand() {
+impl OutputRule for PortConflict {
+    fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        // The instances of a group have the same properties.
+        if !vm.is_first || vm.group.group.is_errand() {
             return;
         }
         let mut all = Vec::new();

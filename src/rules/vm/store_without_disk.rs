@@ -4,25 +4,27 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::bosh::manifest::Group;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::Subject;
-use crate::rules::walk::{BPM_CONFIG, Check, FileVisit, VmVisit};
+use crate::rules::walk::{BPM_CONFIG, FileVisit, OutputRule, VmVisit};
 use crate::yaml::{self, Node};
 
 const STORE: &str = "/var/vcap/store";
 
-#[derive(Default)]
 pub struct StoreWithoutDisk;
 
 /// Not indented, and so under no condition.
 static MAKES_A_FOLDER: LazyLock<Regex> =
     LazyLock::new(|| yaml::pattern(r"(?m)^(?:mkdir|install -d) [^#\n]*/var/vcap/store/\w"));
 
-impl Check for StoreWithoutDisk {
-    fn visit_vm(&mut self, _: &Subject<'_>, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
+impl OutputRule for StoreWithoutDisk {
+    fn needs_on_vm(&self, file: &FileVisit<'_>) -> bool {
+        lacks_a_disk(&file.group.group) && uses_the_store(file)
+    }
+
+    fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let group = &vm.group.group;
-        let is_open = group.node.entries().any(|(key, _)| key.is_unknown());
-        if group.has_disk() || group.is_errand() || group.is_cloud_provider || is_open {
+        if !lacks_a_disk(group) {
             return;
         }
         for files in vm
@@ -47,6 +49,11 @@ impl Check for StoreWithoutDisk {
             }
         }
     }
+}
+
+fn lacks_a_disk(group: &Group) -> bool {
+    let has_unknown_key = group.node.entries().any(|(key, _)| key.is_unknown());
+    !(group.has_disk() || group.is_errand() || group.is_cloud_provider || has_unknown_key)
 }
 
 fn uses_the_store(file: &FileVisit<'_>) -> bool {

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::render::formats::shell::{self, Quoting};
-use crate::rules::walk::{Check, FileVisit, ValueVisit};
+use crate::rules::walk::{FileVisit, OutputRule, ValueVisit};
 use crate::rules::words::Words;
 use crate::yaml;
 
@@ -51,11 +51,10 @@ static ESCAPED: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"\\."));
 /// A value that stands in one file more often is judged by its first places.
 const MOST_PLACES: usize = 8;
 
-#[derive(Default)]
 pub struct UnescapedInShell;
 
-impl Check for UnescapedInShell {
-    fn visit_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+impl OutputRule for UnescapedInShell {
+    fn visit_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if !file.is_shell() || *file.content == *file.template.content {
             return;
         }
@@ -85,7 +84,7 @@ impl Check for UnescapedInShell {
     }
 
     /// A stand-in has no special character, and only known values are judged.
-    fn visit_unfinished_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    fn visit_unfinished_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
         self.visit_file(file, findings);
     }
 }

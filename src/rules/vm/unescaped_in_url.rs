@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::walk::{Check, FileVisit, ValueVisit};
+use crate::rules::walk::{FileVisit, OutputRule, ValueVisit};
 use crate::yaml::{self, Origin};
 
 const HELP: &str =
@@ -19,11 +19,10 @@ static SPECIAL: LazyLock<Regex> = LazyLock::new(|| {
 static BEFORE: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"\w://(?:[^\s/:@]*:)?$"));
 static AFTER: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"^(?::[^\s/@]*)?@[\w\[(]"));
 
-#[derive(Default)]
 pub struct UnescapedInUrl;
 
-impl Check for UnescapedInUrl {
-    fn visit_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+impl OutputRule for UnescapedInUrl {
+    fn visit_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if !file.text.contains("://") {
             return;
         }
@@ -60,7 +59,7 @@ impl Check for UnescapedInUrl {
     }
 
     /// Only known values are judged.
-    fn visit_unfinished_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    fn visit_unfinished_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
         self.visit_file(file, findings);
     }
 }

@@ -1,21 +1,23 @@
 //! The rendered files. Each is parsed when a rule first asks, and only then.
 
 use std::borrow::Cow;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use serde::de::IgnoredAny;
 
-use super::values::{self, ValueVisit};
+use super::values::ValueVisit;
 use crate::bosh::plan::{PlannedGroup, PlannedJob};
 use crate::bosh::release::{Job, Template};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::render::formats::escape::Syntax;
 use crate::render::formats::{gcfg, monit, read_back};
-use crate::render::{Evaluated, Outcome, Task};
+use crate::render::{Run, Task};
+use crate::rules::Subject;
 use crate::yaml::{self, Node, fragment};
 
 /// What a template wrote, on one instance or on several alike.
 pub struct FileVisit<'a> {
+    pub subject: &'a Subject<'a>,
     pub group: &'a PlannedGroup,
     pub planned: &'a PlannedJob,
     pub spec: &'a Job,
@@ -23,8 +25,9 @@ pub struct FileVisit<'a> {
     pub content: &'a [u8],
     pub text: Cow<'a, str>,
     /// The text that the manifest gives the job, by its properties or through its links.
-    pub values: Arc<[ValueVisit<'a>]>,
-    pub(super) outcome: &'a Outcome,
+    pub values: &'a [ValueVisit<'a>],
+    /// Every value that the template read is known.
+    pub(super) is_finished: bool,
     syntax_fault: OnceLock<Option<String>>,
     ini_entries: OnceLock<Vec<gcfg::Entry>>,
     services: OnceLock<Vec<monit::Service>>,
@@ -32,32 +35,29 @@ pub struct FileVisit<'a> {
 }
 
 impl<'a> FileVisit<'a> {
-    fn of(
+    /// None if the template gave no file.
+    pub(super) fn of(
+        subject: &'a Subject<'a>,
         task: &Task<'a>,
-        template: &'a Template,
-        outcome: &'a Outcome,
-        values: &Arc<[ValueVisit<'a>]>,
+        run: Run<'a>,
+        values: &'a [ValueVisit<'a>],
     ) -> Option<Self> {
-        let content = outcome.content.as_deref()?;
+        let content = run.outcome.content.as_deref()?;
         Some(Self {
+            subject,
             group: task.group,
             planned: task.planned,
             spec: task.job,
-            template,
+            template: run.template,
             content,
             text: String::from_utf8_lossy(content),
-            values: Arc::clone(values),
-            outcome,
+            values,
+            is_finished: run.outcome.unresolved.is_none(),
             syntax_fault: OnceLock::new(),
             ini_entries: OnceLock::new(),
             services: OnceLock::new(),
             tree: OnceLock::new(),
         })
-    }
-
-    /// Whether every value that the template read is known.
-    pub(super) fn is_finished(&self) -> bool {
-        self.outcome.unresolved.is_none()
     }
 
     /// Why a JSON or YAML file does not parse, as in `JSON: expected value at line 1 column 7`.
@@ -177,22 +177,6 @@ impl<'a> FileVisit<'a> {
             .filter(|value| !text.is_empty() && value.text().contains(text));
         holders.min_by_key(|value| value.text().len())
     }
-}
-
-pub fn all<'a>(results: &'a [Evaluated<'a>]) -> Vec<FileVisit<'a>> {
-    let mut files = Vec::new();
-    for evaluated in results {
-        let values = values::texts_of(evaluated.task.planned, evaluated.task.job).into();
-        for run in evaluated.distinct_runs() {
-            files.extend(FileVisit::of(
-                &evaluated.task,
-                run.template,
-                run.outcome,
-                &values,
-            ));
-        }
-    }
-    files
 }
 
 fn json_fault(content: &[u8]) -> Option<String> {

@@ -2,34 +2,32 @@
 
 mod files;
 mod keys;
+mod outputs;
 mod settings;
 mod values;
-mod vms;
 
 use rayon::prelude::*;
 
-pub use files::{FileVisit, all as all_files};
+pub use files::FileVisit;
 pub use keys::{Holder, KeyVisit, Standing};
+pub use outputs::{BPM_CONFIG, DNS_ALIASES, OutputCheck, OutputRule, VmVisit};
 pub use settings::{SettingVisit, item_path};
 pub use values::{ValueVisit, all_values};
-pub use vms::{BPM_CONFIG, DNS_ALIASES, VmVisit};
 
 use super::Subject;
 use crate::bosh::manifest::{CloudConfig, Group, Network};
 use crate::bosh::plan::{Instance, PlannedGroup, PlannedJob};
 use crate::bosh::release::Job;
 use crate::diagnostic::{Diagnostic, JobRef, Topic};
-use crate::render::Evaluated;
 use crate::yaml::Node;
 
-/// A rule. It overrides the visits that it needs, which come in the order below.
+/// A rule on the manifest, the configs and the plan. It overrides the visits that it needs, which
+/// come in the order below.
 ///
-/// A finding from the visit of a job, a key, a value or a file gets that job, unless it names one.
+/// A finding from the visit of a job, a key or a value gets that job, unless it names one.
 /// A finding from the visit of a setting is about that setting's path, unless it has a topic.
-///
-/// Settings, keys and values are visited before the templates run, and files after.
 #[expect(unused_variables)]
-pub trait Check: Default {
+pub trait InputRule: Default {
     /// The deployment as a whole.
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {}
 
@@ -53,21 +51,6 @@ pub trait Check: Default {
 
     /// In place of `visit_value`, if a variable in it has no value.
     fn visit_unknown_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {}
-
-    /// Each distinct rendered file.
-    fn visit_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {}
-
-    /// In place of `visit_file`, if the template read an unknown value. Parts of it are made up.
-    fn visit_unfinished_file(&mut self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {}
-
-    /// Each instance that differs from the others of its group in what it runs.
-    fn visit_vm(
-        &mut self,
-        subject: &Subject<'_>,
-        vm: &VmVisit<'_>,
-        findings: &mut Vec<Diagnostic>,
-    ) {
-    }
 
     /// For a rule that reports on what it gathered.
     fn finish(self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {}
@@ -127,11 +110,9 @@ impl JobVisit<'_> {
 
 /// What the walk met. It is kept, so that the rules can go through it side by side.
 pub struct Visits<'a> {
-    subject: &'a Subject<'a>,
+    pub subject: &'a Subject<'a>,
     settings: Vec<SettingVisit<'a>>,
     properties: Vec<JobProperties<'a>>,
-    files: &'a [FileVisit<'a>],
-    vms: Vec<VmVisit<'a>>,
 }
 
 struct JobProperties<'a> {
@@ -141,7 +122,7 @@ struct JobProperties<'a> {
 }
 
 impl<'a> Visits<'a> {
-    pub fn of_inputs(subject: &'a Subject<'a>) -> Self {
+    pub fn of(subject: &'a Subject<'a>) -> Self {
         let (settings, properties) = rayon::join(
             || settings::all(subject.world),
             || {
@@ -155,22 +136,6 @@ impl<'a> Visits<'a> {
             subject,
             settings,
             properties,
-            files: &[],
-            vms: Vec::new(),
-        }
-    }
-
-    pub fn of_outputs(
-        subject: &'a Subject<'a>,
-        results: &'a [Evaluated<'a>],
-        files: &'a [FileVisit<'a>],
-    ) -> Self {
-        Self {
-            subject,
-            settings: Vec::new(),
-            properties: Vec::new(),
-            files,
-            vms: vms::all(results, files),
         }
     }
 }
@@ -190,9 +155,9 @@ impl<'a> JobProperties<'a> {
 }
 
 /// Shows the visits to one rule.
-pub fn run<C: Check>(visits: &Visits<'_>) -> Vec<Diagnostic> {
+pub fn run<R: InputRule>(visits: &Visits<'_>) -> Vec<Diagnostic> {
     let subject = visits.subject;
-    let mut rule = C::default();
+    let mut rule = R::default();
     let mut findings = Vec::new();
     let mut fresh = Vec::new();
 
@@ -241,17 +206,6 @@ pub fn run<C: Check>(visits: &Visits<'_>) -> Vec<Diagnostic> {
             }
         }
         file_under_job(properties.job, &mut fresh, &mut findings);
-    }
-    for file in visits.files {
-        if file.is_finished() {
-            rule.visit_file(file, &mut fresh);
-        } else {
-            rule.visit_unfinished_file(file, &mut fresh);
-        }
-        file_under_job(&file.planned.identity, &mut fresh, &mut findings);
-    }
-    for vm in &visits.vms {
-        rule.visit_vm(subject, vm, &mut findings);
     }
     rule.finish(subject, &mut findings);
     findings

@@ -9,7 +9,7 @@ use std::slice;
 use crate::bosh::plan::properties::given_value;
 use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule, wording};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::{Node, key_name};
 use readers::{Kind, Section, Subsections};
 
@@ -18,7 +18,7 @@ pub const PROPERTY: &str = "cloud-config";
 #[derive(Default)]
 pub struct FreeIni;
 
-impl Check for FreeIni {
+impl InputRule for FreeIni {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         // An ERB job of this name is left to `built_in_mismatch`, which never stops a render.
         if job.spec.name == "cloud-provider"

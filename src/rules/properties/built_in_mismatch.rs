@@ -1,11 +1,11 @@
 //! Properties of a supplied ERB job, such as kubo's `cloud-provider`, that the built-in job of its
 //! name would be faulted for, or that only the built-in job can take.
 
-use crate::bosh::plan::properties;
+use crate::bosh::plan::{PlannedJob, properties};
 use crate::bosh::release::{BUILT_IN, Engine, Job};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::properties::{free_ini, schema};
-use crate::rules::walk::{Check, JobVisit};
+use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::{Node, key_name};
 
 const TENANT_ID: &str = "cloud-provider.openstack.tenant-id";
@@ -13,15 +13,20 @@ const TENANT_ID: &str = "cloud-provider.openstack.tenant-id";
 #[derive(Default)]
 pub struct BuiltInMismatch;
 
-impl Check for BuiltInMismatch {
+impl InputRule for BuiltInMismatch {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let Some(twin) = Twin::of(job) else { return };
-        let mut faults = schema::violations(job.planned, twin.spec, &twin.properties);
-        faults.extend(free_ini::faults(&twin.properties));
+        if !job.has_instances() {
+            return;
+        }
+        let Some(built_in) = BuiltInJob::like(job.planned) else {
+            return;
+        };
+        let mut faults = schema::violations(job.planned, built_in.spec, &built_in.properties);
+        faults.extend(free_ini::faults(&built_in.properties));
         // An export of the built-in job has `consumers`, and kubo's job has not.
         if !job.spec.properties.contains_key("cloud-provider.consumers") {
-            refuse_lists(&twin.properties, &mut faults);
-            demand_tenant_id(job, &twin.properties, &mut faults);
+            refuse_lists(&built_in.properties, &mut faults);
+            demand_tenant_id(job, &built_in.properties, &mut faults);
         }
         for finding in faults {
             if concerns(&finding, job.spec) {
@@ -84,28 +89,23 @@ fn concerns(finding: &Diagnostic, supplied: &Job) -> bool {
 }
 
 /// The built-in job that has the name of a supplied ERB job, and some of its properties.
-pub struct Twin {
+pub struct BuiltInJob {
     pub spec: &'static Job,
     /// What the manifest gives the supplied job, bound to the built-in one.
     pub properties: Node,
 }
 
-impl Twin {
-    /// None for a group without instances, where nothing is rendered.
-    pub fn of(job: &JobVisit<'_>) -> Option<Self> {
-        if job.spec.engine != Engine::Erb || !job.has_instances() {
-            return None;
-        }
-        let Some(Ok(spec)) = BUILT_IN.job(&job.spec.name) else {
-            return None;
-        };
+impl BuiltInJob {
+    pub fn like(planned: &PlannedJob) -> Option<Self> {
+        let supplied = planned.job().filter(|job| job.engine == Engine::Erb)?;
+        let spec = BUILT_IN.job(&supplied.name)?.as_ref().ok()?;
         let mut names = spec.properties.keys();
-        if !names.any(|name| job.spec.properties.contains_key(name)) {
+        if !names.any(|name| supplied.properties.contains_key(name)) {
             return None;
         }
         Some(Self {
             spec,
-            properties: properties::bind(spec, &job.planned.given, None, &mut Vec::new()),
+            properties: properties::bind(spec, &planned.given, None, &mut Vec::new()),
         })
     }
 }
