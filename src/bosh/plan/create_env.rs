@@ -6,11 +6,11 @@ use super::{Instance, PlannedGroup, PlannedJob, World};
 use crate::bosh::manifest::{Deployment, Group, NetworkKind, create_env, ip};
 use crate::yaml::{Map, Node, go};
 
-/// In place of what the agent reports on a dynamic network.
+/// Stands in for the address that the agent would report on a dynamic network.
 const ASSUMED_ADDRESS: &str = "192.0.2.2";
 
-pub fn instance(world: &World, group: &Group) -> Instance {
-    let name = &world.deployment.name;
+pub fn instance(input: &World, group: &Group) -> Instance {
+    let name = &input.deployment.name;
     let id = derived_id(&[name.as_str(), group.name.as_str(), "0"]);
     Instance {
         id: computed(id, [&name.node, &group.name.node]),
@@ -19,8 +19,8 @@ pub fn instance(world: &World, group: &Group) -> Instance {
     }
 }
 
-pub fn describe(world: &World, planned: &mut PlannedGroup) {
-    let deployment = &world.deployment;
+pub fn fill_spec(input: &World, planned: &mut PlannedGroup) {
+    let deployment = &input.deployment;
     let blank = Node::map(["ip", "netmask", "gateway"].map(|key| (key, Node::from(""))));
     for instance in &mut planned.instances {
         instance.spec = Node::map([
@@ -75,8 +75,8 @@ fn address(deployment: &Deployment, group: &Group) -> Node {
     }
 }
 
-/// The maps of properties are large and hold what the job does not declare, so each is there only
-/// for a job that names it. `spec` cannot list its members.
+/// The job's own members of `spec`. The property maps are large and hold undeclared values, so each
+/// is included only if a template mentions its name. A template cannot list the members of `spec`.
 fn members(deployment: &Deployment, group: &Group, planned: &PlannedJob) -> Node {
     let mut members = vec![("job", Node::map([("name", planned.entry.name.to_node())]))];
     let Some(job) = planned.job() else {

@@ -1,5 +1,5 @@
-//! Text that the plan makes of names and addresses. It keeps the origin of what it is made of, or
-//! it would be taken for public.
+//! Text that the plan derives from names and addresses. It remembers which variables it came from,
+//! since masking would otherwise take it for public.
 
 use std::sync::Arc;
 
@@ -7,10 +7,11 @@ use crate::bosh::interpolate::references;
 use crate::bosh::manifest::Name;
 use crate::yaml::{Filling, Node, Origin};
 
-/// Ends the name of a filling that is computed from a variable, and is not that variable's value.
+/// A suffix for a [`Filling`]'s name: the text is computed from that variable, and is not its
+/// value.
 pub const COMPUTED: &str = ".computed-by-bosh";
 
-/// The texts one after the other, as if the manifest had written them so.
+/// Concatenates the pieces, and keeps track of the variables in each.
 pub fn joined(pieces: &[Node]) -> Node {
     let text: String = pieces.iter().map(Node::key_text).collect();
     if pieces.iter().all(|piece| piece.origin.is_none()) {
@@ -22,7 +23,7 @@ pub fn joined(pieces: &[Node]) -> Node {
         match &piece.origin {
             Some(origin) => {
                 written += &origin.written();
-                parts.extend(copies(origin));
+                parts.extend(cloned_fillings(origin));
             }
             None => written += &piece.key_text(),
         }
@@ -45,10 +46,11 @@ pub fn dns_label(name: &Name) -> Node {
         rest = after;
     }
     written += &Name::assumed(rest, name.span()).dns_label();
-    with_written(name.dns_label(), written, copies(origin))
+    with_written(name.dns_label(), written, cloned_fillings(origin))
 }
 
-/// `text` as a function of `sources`, such as an address in a range or a hash of names.
+/// A node for `text`, which was computed from `sources`: an address from a range, or a hash from
+/// names. It counts as coming from the first variable among them.
 pub fn computed<'a>(text: String, sources: impl IntoIterator<Item = &'a Node>) -> Node {
     let mut node = Node::from(text);
     let Some(source) = sources.into_iter().find(|source| source.origin.is_some()) else {
@@ -67,7 +69,7 @@ pub fn computed<'a>(text: String, sources: impl IntoIterator<Item = &'a Node>) -
     node
 }
 
-fn copies(origin: &Origin) -> Vec<Filling> {
+fn cloned_fillings(origin: &Origin) -> Vec<Filling> {
     let mut parts = Vec::new();
     for filling in origin.fillings() {
         parts.push(Filling {

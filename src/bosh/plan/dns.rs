@@ -1,5 +1,5 @@
-//! BOSH DNS names. The numbers in short names are those of a Director that has deployed nothing but
-//! this deployment and those that a link joins it with.
+//! BOSH DNS names. Short names such as `q-m2n1s0.q-g3.bosh` hold numbers from the Director's
+//! database. They are counted as if it had only this deployment and those that links join to it.
 
 use std::hash::Hash;
 
@@ -13,12 +13,12 @@ use crate::yaml::Node;
 
 pub const DOMAIN: &str = "bosh";
 
-/// The Director's one run of numbers for instances and groups, and its numbers of networks and AZs.
+/// The numbers that one Director has given out. An item's number is its position plus one.
 #[derive(Clone, Default)]
 pub struct Numbering {
     networks: IndexSet<String>,
     azs: IndexSet<Node>,
-    /// Each with its deployment's name.
+    /// Each instance as (deployment, id).
     instances: IndexSet<(String, String)>,
     groups: IndexSet<(String, GroupKind, String)>,
 }
@@ -29,8 +29,8 @@ enum GroupKind {
     Link,
 }
 
-/// The names in one deployment.
-pub struct Names {
+/// The DNS names of one deployment.
+pub struct DnsNames {
     features: Features,
     deployment: Node,
     networks: IndexSet<String>,
@@ -41,8 +41,8 @@ pub struct Names {
     pub az_numbers: Node,
 }
 
-/// A group as seen on one of its networks, under a group number.
-pub struct Scope<'a> {
+/// Selects what a DNS name is for: a group on one of its networks, and optionally a link.
+pub struct DnsScope<'a> {
     pub group: &'a Group,
     pub position: usize,
     pub network: usize,
@@ -51,26 +51,26 @@ pub struct Scope<'a> {
 }
 
 /// What a query for a whole group needs besides its criteria.
-pub struct Query {
+pub struct DnsQuery {
     /// Such as `n1`, in a short name.
     pub network_term: Option<String>,
     pub suffix: Node,
 }
 
 impl Numbering {
-    /// Whatever an earlier deploy has numbered keeps its number.
-    pub fn new(worlds: &[&World]) -> Self {
-        let earlier = worlds
+    /// Numbers the networks and AZs. Numbers from an earlier deploy stay.
+    pub fn new(inputs: &[&World]) -> Self {
+        let earlier = inputs
             .iter()
-            .find_map(|world| world.earlier_numbers.as_deref());
+            .find_map(|input| input.earlier_numbers.as_deref());
         let mut numbering = earlier.cloned().unwrap_or_default();
         let Self { networks, azs, .. } = &mut numbering;
-        for world in worlds {
-            if let Some(cloud) = &world.cloud {
+        for input in inputs {
+            if let Some(cloud) = &input.cloud {
                 networks.extend(cloud.names("networks").iter().map(text_of));
                 azs.extend(cloud.names("azs").iter().map(key_of));
             }
-            for group in &world.deployment.groups {
+            for group in &input.deployment.groups {
                 networks.extend(group.networks.iter().map(|entry| text_of(&entry.name)));
                 azs.extend(group.azs.iter().map(key_of));
             }
@@ -81,11 +81,11 @@ impl Numbering {
     /// Numbers the next deployment. After its groups, each of its links takes a group number.
     pub fn next(
         &mut self,
-        world: &World,
+        input: &World,
         groups: &[PlannedGroup],
         links: IndexSet<String>,
-    ) -> Names {
-        let deployment = text_of(&world.deployment.name);
+    ) -> DnsNames {
+        let deployment = text_of(&input.deployment.name);
         let mut instance_numbers = Vec::new();
         let mut group_numbers = Vec::new();
         for group in groups {
@@ -114,9 +114,9 @@ impl Numbering {
             ));
         }
         let az_numbers = self.azs.iter().zip(1_usize..);
-        Names {
-            features: world.deployment.features,
-            deployment: dns_label(&world.deployment.name),
+        DnsNames {
+            features: input.deployment.features,
+            deployment: dns_label(&input.deployment.name),
             networks: self.networks.clone(),
             instance_numbers,
             group_numbers,
@@ -155,11 +155,11 @@ impl AddressForm {
     }
 }
 
-impl Names {
-    /// `nth` counts within the group.
+impl DnsNames {
+    /// The IP address or DNS name of `instance`, which is at position `nth` in its group.
     pub fn address(
         &self,
-        scope: &Scope<'_>,
+        scope: &DnsScope<'_>,
         instance: &Instance,
         nth: usize,
         form: AddressForm,
@@ -168,7 +168,7 @@ impl Names {
         if form == AddressForm::Ip && attachment.kind != NetworkKind::Dynamic {
             return attachment.ip();
         }
-        let Query {
+        let DnsQuery {
             network_term,
             suffix,
         } = self.query(scope);
@@ -180,7 +180,7 @@ impl Names {
     }
 
     /// Each instance's number by its id, where short names need them.
-    pub fn instance_numbers(&self, scope: &Scope<'_>, instances: &[Instance]) -> Node {
+    pub fn instance_numbers(&self, scope: &DnsScope<'_>, instances: &[Instance]) -> Node {
         if !self.features.short_dns {
             return Node::default();
         }
@@ -193,9 +193,9 @@ impl Names {
         )
     }
 
-    pub fn query(&self, scope: &Scope<'_>) -> Query {
+    pub fn query(&self, scope: &DnsScope<'_>) -> DnsQuery {
         if !self.features.short_dns {
-            return Query {
+            return DnsQuery {
                 network_term: None,
                 suffix: self.long_suffix(scope),
             };
@@ -209,13 +209,13 @@ impl Names {
             Some(link) if self.features.link_dns_names => self.link_numbers[link],
             _ => self.group_numbers[scope.position],
         };
-        Query {
+        DnsQuery {
             network_term: Some(format!("n{network}")),
             suffix: format!("q-g{group}.{DOMAIN}").into(),
         }
     }
 
-    pub fn long_suffix(&self, scope: &Scope<'_>) -> Node {
+    pub fn long_suffix(&self, scope: &DnsScope<'_>) -> Node {
         joined(&[
             dns_label(&scope.group.name),
             ".".into(),

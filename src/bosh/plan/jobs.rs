@@ -12,18 +12,18 @@ use crate::diagnostic::{Diagnostic, JobId, JobRef, Rule, wording};
 use crate::yaml::{Map, Node};
 
 /// A job that a group runs.
-struct Listed<'a> {
+struct ListedJob<'a> {
     entry: &'a JobEntry,
     /// The position of the addon that brought it.
     addon: Option<usize>,
 }
 
 pub fn assemble(
-    world: &World,
+    input: &World,
     instances: Vec<Vec<Instance>>,
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<PlannedGroup> {
-    let deployment = &world.deployment;
+    let deployment = &input.deployment;
     let shared_unknowns = unknown_structure(deployment);
     let mut groups = Vec::new();
     for (position, (group, instances)) in deployment.groups.iter().zip(instances).enumerate() {
@@ -34,16 +34,16 @@ pub fn assemble(
         let mut jobs = Vec::new();
         for listed in jobs_of(deployment, group, findings) {
             let id = JobId {
-                deployment: world.id,
+                deployment: input.id,
                 group: position,
                 job: jobs.len(),
             };
             let identity = JobRef::new(id, &group.name, &listed.entry.name);
-            jobs.push(plan_job(world, identity, &listed, outer.as_ref(), findings));
+            jobs.push(plan_job(input, identity, &listed, outer.as_ref(), findings));
         }
         let mut unknowns = group.unknowns();
         for entry in &group.networks {
-            if let Some(network) = world
+            if let Some(network) = input
                 .cloud
                 .as_ref()
                 .and_then(|cloud| cloud.network(&entry.name))
@@ -62,11 +62,11 @@ pub fn assemble(
     groups
 }
 
-/// The jobs of every group, which needs no release to tell.
-pub fn all_entries(world: &World) -> Vec<&JobEntry> {
+/// The job entries of every group, addons included. No release has to be read for this.
+pub fn all_entries(input: &World) -> Vec<&JobEntry> {
     let mut entries = Vec::new();
-    for group in &world.deployment.groups {
-        let jobs = jobs_of(&world.deployment, group, &mut Vec::new());
+    for group in &input.deployment.groups {
+        let jobs = jobs_of(&input.deployment, group, &mut Vec::new());
         entries.extend(jobs.iter().map(|listed| listed.entry));
     }
     entries
@@ -95,17 +95,17 @@ fn jobs_of<'a>(
     deployment: &'a Deployment,
     group: &'a Group,
     findings: &mut Vec<Diagnostic>,
-) -> Vec<Listed<'a>> {
+) -> Vec<ListedJob<'a>> {
     let mut jobs = IndexMap::new();
     for entry in &group.jobs {
-        add_job(&mut jobs, Listed { entry, addon: None }, group, findings);
+        add_job(&mut jobs, ListedJob { entry, addon: None }, group, findings);
     }
     for (position, addon) in deployment.addons.iter().enumerate() {
         let present: Vec<&JobEntry> = jobs.values().map(|listed| listed.entry).collect();
         if addon.unknowns().is_empty() && addon.applies(deployment, group, &present) {
             for entry in &addon.jobs {
                 let addon = Some(position);
-                add_job(&mut jobs, Listed { entry, addon }, group, findings);
+                add_job(&mut jobs, ListedJob { entry, addon }, group, findings);
             }
         }
     }
@@ -113,8 +113,8 @@ fn jobs_of<'a>(
 }
 
 fn add_job<'a>(
-    jobs: &mut IndexMap<&'a str, Listed<'a>>,
-    job: Listed<'a>,
+    jobs: &mut IndexMap<&'a str, ListedJob<'a>>,
+    job: ListedJob<'a>,
     group: &Group,
     findings: &mut Vec<Diagnostic>,
 ) {
@@ -135,23 +135,23 @@ fn add_job<'a>(
     findings.push(finding.with_related(first.entry.name.span(), "the first"));
 }
 
-/// `outer` are the group's properties, merged over the manifest's.
+/// `outer` holds the group's properties, merged over the manifest's.
 fn plan_job(
-    world: &World,
+    input: &World,
     identity: JobRef,
-    listed: &Listed<'_>,
+    listed: &ListedJob<'_>,
     outer: Option<&Node>,
     findings: &mut Vec<Diagnostic>,
 ) -> PlannedJob {
     let entry = listed.entry;
-    let mut faults = Vec::new();
-    let release = release_of(world, entry);
+    let mut errors = Vec::new();
+    let release = release_of(input, entry);
     let definition = match release {
-        Some(release) => definition(world.deployment.target, release, entry, &mut faults),
+        Some(release) => definition(input.deployment.target, release, entry, &mut errors),
         None => Definition::Unsupplied,
     };
     let outer = match listed.addon {
-        Some(position) => world.deployment.addons[position].node.get("properties"),
+        Some(position) => input.deployment.addons[position].node.get("properties"),
         None => outer,
     };
     let given = match entry.own_properties().or(outer) {
@@ -160,12 +160,12 @@ fn plan_job(
     };
     let properties = match &definition {
         Definition::Found(job) => {
-            properties::bind(job, &given, world.stand_ins.as_deref(), &mut faults)
+            properties::bind(job, &given, input.stand_ins.as_deref(), &mut errors)
         }
         _ => Node::default(),
     };
-    let is_bound = !faults.iter().any(Diagnostic::is_error);
-    findings.extend(faults.into_iter().map(|fault| fault.in_job(&identity)));
+    let is_bound = !errors.iter().any(Diagnostic::is_error);
+    findings.extend(errors.into_iter().map(|fault| fault.in_job(&identity)));
     PlannedJob {
         entry: entry.clone(),
         identity,
@@ -174,29 +174,29 @@ fn plan_job(
         given,
         properties,
         is_bound,
-        release: release_facts(world, entry, release),
+        release: spec_release(input, entry, release),
         links: IndexMap::new(),
         members: Node::default(),
     }
 }
 
-/// A built-in job stands in for any job of its name whose release is not supplied.
-fn release_of<'a>(world: &'a World, entry: &JobEntry) -> Option<&'a Release> {
+/// The job's release. If that is not supplied, a built-in job of the same name is used.
+fn release_of<'a>(input: &'a World, entry: &JobEntry) -> Option<&'a Release> {
     if !entry.name.is_known() {
         return None;
     }
     let job = entry.name.as_str();
     let Some(name) = &entry.release else {
-        return world.releases.all().find(|release| release.has_job(job));
+        return input.releases.all().find(|release| release.has_job(job));
     };
-    match world.release(name) {
+    match input.release(name) {
         None if BUILT_IN.has_job(job) => Some(&BUILT_IN),
         supplied => supplied,
     }
 }
 
-/// `spec.release`. For `latest` or `create`, a tarball knows the version.
-fn release_facts(world: &World, entry: &JobEntry, release: Option<&Release>) -> Node {
+/// Builds `spec.release`. A tarball's own version replaces `latest` or `create`.
+fn spec_release(input: &World, entry: &JobEntry, release: Option<&Release>) -> Node {
     let name = match &entry.release {
         Some(name) => name.to_node(),
         None => release.map(|release| release.name.as_str()).into(),
@@ -204,7 +204,7 @@ fn release_facts(world: &World, entry: &JobEntry, release: Option<&Release>) -> 
     let listed = entry
         .release
         .as_ref()
-        .and_then(|name| world.deployment.release_version(name));
+        .and_then(|name| input.deployment.release_version(name));
     let mut version = listed.map_or_else(|| "latest".into(), |version| version.to_node());
     if let Some(actual) = release.and_then(|release| release.version.as_deref())
         && version
@@ -220,14 +220,14 @@ fn definition(
     target: Target,
     release: &Release,
     entry: &JobEntry,
-    faults: &mut Vec<Diagnostic>,
+    errors: &mut Vec<Diagnostic>,
 ) -> Definition {
     let name = &entry.name;
     match release.job_for(target, name.as_str()) {
         Some(Ok(job)) => return Definition::Found(Arc::clone(job)),
         Some(Err(found)) => {
             for fault in found {
-                faults.push(
+                errors.push(
                     fault
                         .clone()
                         .with_related(name.span(), "the job is used here"),
@@ -238,7 +238,7 @@ fn definition(
             let message = format!("release `{}` has no job `{name}`", release.name);
             let help = format!("its jobs are {}", wording::names(release.job_names()));
             let finding = name.finding(Rule::JobNotFound, message).with_help(help);
-            faults.push(finding.suggesting(name.as_str(), release.job_names()));
+            errors.push(finding.suggesting(name.as_str(), release.job_names()));
         }
     }
     Definition::Faulty

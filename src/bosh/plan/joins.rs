@@ -5,28 +5,28 @@ use super::links::entry;
 use super::{World, jobs};
 use crate::bosh::manifest::Name;
 
-/// Whether other deployments can have a bearing on this one's plan.
-pub fn may_be_joined(world: &World) -> bool {
-    shares_a_link(world) || !foreign_names(world).is_empty()
+/// Whether other deployments can affect this deployment's plan.
+pub fn may_be_joined(input: &World) -> bool {
+    shares_a_link(input) || !consumed_deployments(input).is_empty()
 }
 
-/// For each of `worlds`, whether it must be planned so that the `wanted` ones can be.
-pub fn needed_for(worlds: &[&World], wanted: &[bool]) -> Vec<bool> {
+/// For each of `inputs`, whether it must be planned so that the `wanted` ones can be.
+pub fn needed_for(inputs: &[&World], wanted: &[bool]) -> Vec<bool> {
     if !wanted.contains(&false) {
         return wanted.to_vec();
     }
-    let mut needed = vec![false; worlds.len()];
-    for circle in circles(worlds) {
-        if circle.iter().any(|&position| wanted[position]) {
-            for position in circle {
+    let mut needed = vec![false; inputs.len()];
+    for set in linked_sets(inputs) {
+        if set.iter().any(|&position| wanted[position]) {
+            for position in set {
                 needed[position] = true;
             }
         }
     }
-    // A provider that shares nothing joins no circle, and yet says why the link fails.
-    for (world, _) in worlds.iter().zip(wanted).filter(|(_, wanted)| **wanted) {
-        for name in foreign_names(world) {
-            for position in named(worlds.iter().copied(), world, &name) {
+    // A deployment that shares no link is in no set, but is needed to say why the link fails.
+    for (input, _) in inputs.iter().zip(wanted).filter(|(_, wanted)| **wanted) {
+        for name in consumed_deployments(input) {
+            for position in named(inputs.iter().copied(), input, &name) {
                 needed[position] = true;
             }
         }
@@ -34,43 +34,42 @@ pub fn needed_for(worlds: &[&World], wanted: &[bool]) -> Vec<bool> {
     needed
 }
 
-/// The sets of deployments that links join, each by position and in order. Most stand alone.
-pub fn circles(worlds: &[&World]) -> Vec<Vec<usize>> {
-    let mut circles: Vec<Vec<usize>> = (0..worlds.len()).map(|position| vec![position]).collect();
-    if worlds.len() == 1 {
-        return circles;
+/// The sets of deployments that links join, as sorted positions. Most sets have one member.
+pub fn linked_sets(inputs: &[&World]) -> Vec<Vec<usize>> {
+    let mut linked_sets: Vec<Vec<usize>> =
+        (0..inputs.len()).map(|position| vec![position]).collect();
+    if inputs.len() == 1 {
+        return linked_sets;
     }
-    for (consumer, world) in worlds.iter().enumerate() {
-        for name in foreign_names(world) {
-            if let [provider] = named(worlds.iter().copied(), world, &name)[..]
-                && shares_a_link(worlds[provider])
+    for (consumer, input) in inputs.iter().enumerate() {
+        for name in consumed_deployments(input) {
+            if let [provider] = named(inputs.iter().copied(), input, &name)[..]
+                && shares_a_link(inputs[provider])
             {
-                merge(&mut circles, consumer, provider);
+                merge(&mut linked_sets, consumer, provider);
             }
         }
     }
-    circles
+    linked_sets
 }
 
-fn merge(circles: &mut Vec<Vec<usize>>, one: usize, other: usize) {
-    let touched = circles.extract_if(.., |circle| {
-        circle.contains(&one) || circle.contains(&other)
-    });
+fn merge(linked_sets: &mut Vec<Vec<usize>>, one: usize, other: usize) {
+    let touched = linked_sets.extract_if(.., |set| set.contains(&one) || set.contains(&other));
     let mut merged: Vec<usize> = touched.flatten().collect();
     merged.sort_unstable();
-    circles.push(merged);
+    linked_sets.push(merged);
 }
 
 /// The positions of the deployments that `deployment: NAME` may mean in `consumer`.
 pub fn named<'w>(
-    worlds: impl Iterator<Item = &'w World>,
+    inputs: impl Iterator<Item = &'w World>,
     consumer: &World,
     name: &Name,
 ) -> Vec<usize> {
     let mut found = Vec::new();
-    for (position, world) in worlds.enumerate() {
-        let own = Name::at(&world.deployment.root, "name");
-        if world.director == consumer.director && own.as_ref() == Some(name) {
+    for (position, input) in inputs.enumerate() {
+        let own = Name::at(&input.deployment.root, "name");
+        if input.director == consumer.director && own.as_ref() == Some(name) {
             found.push(position);
         }
     }
@@ -78,11 +77,11 @@ pub fn named<'w>(
 }
 
 /// The other deployments that this one's jobs consume from.
-fn foreign_names(world: &World) -> Vec<Name> {
+fn consumed_deployments(input: &World) -> Vec<Name> {
     let mut names = Vec::new();
-    for job in jobs::all_entries(world) {
+    for job in jobs::all_entries(input) {
         for (_, link) in job.node.entries_of("consumes") {
-            if let Some(name) = entry::foreign_deployment(world, link)
+            if let Some(name) = entry::other_deployment(input, link)
                 && name.is_known()
                 && !entry::is_manual(link)
                 && !names.contains(&name)
@@ -94,8 +93,8 @@ fn foreign_names(world: &World) -> Vec<Name> {
     names
 }
 
-fn shares_a_link(world: &World) -> bool {
-    let jobs = jobs::all_entries(world);
+fn shares_a_link(input: &World) -> bool {
+    let jobs = jobs::all_entries(input);
     let mut links = jobs.iter().flat_map(|job| job.node.entries_of("provides"));
     links.any(|(_, link)| entry::is_shared(link))
 }

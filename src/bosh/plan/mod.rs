@@ -3,17 +3,16 @@
 //! The stages take all deployments at once, since a link may join them:
 //! [`place`], then `collect_providers`, then `resolve_links`.
 
-mod addresses;
 mod create_env;
 mod derived;
 mod dns;
-mod free_addresses;
+
 mod jobs;
 mod joins;
 mod links;
 mod placement;
 pub mod properties;
-mod seats;
+
 mod spec;
 mod stages;
 mod state;
@@ -50,11 +49,13 @@ pub struct World {
     pub director: Option<String>,
     pub deployment: Deployment,
     pub cloud: Option<CloudConfig>,
+    /// The instances that exist before the deploy.
     pub pinned: Vec<Pinned>,
+    /// The DNS numbers that an earlier deploy gave out.
     pub earlier_numbers: Option<Arc<Numbering>>,
     pub releases: Arc<Releases>,
     pub stand_ins: Option<Arc<StandIns>>,
-    /// The project's names for the deployments of this Director that could not be read.
+    /// The names in jobsmith.yml of this Director's deployments that could not be read.
     pub unread_neighbours: Vec<String>,
 }
 
@@ -65,7 +66,7 @@ pub struct Plan {
     /// The number of each AZ in DNS queries.
     pub az_numbers: Node,
     pub numbers: Arc<Numbering>,
-    /// What planning ran into. With an error among them, the Director would render nothing.
+    /// If any of these findings is an error, the Director would render nothing.
     pub findings: Vec<Diagnostic>,
 }
 
@@ -73,9 +74,9 @@ pub struct PlannedGroup {
     pub group: Group,
     /// In index order.
     pub instances: Vec<Instance>,
-    /// The group's own, then the addons'.
+    /// The group's own jobs, then those of addons.
     pub jobs: Vec<PlannedJob>,
-    /// The unresolved variables that leave the group's instances or jobs open.
+    /// The unresolved variables on which the group's instances or jobs depend.
     pub unknowns: Vec<Node>,
 }
 
@@ -84,7 +85,7 @@ pub struct PlannedJob {
     pub entry: JobEntry,
     pub identity: JobRef,
     pub definition: Definition,
-    /// The addon that brought the job, by position.
+    /// The position of the addon that added the job.
     pub addon: Option<usize>,
     /// The properties that the manifest offers the job, as the bosh CLI types them.
     pub given: Node,
@@ -99,6 +100,7 @@ pub struct PlannedJob {
     pub links: IndexMap<String, Link>,
 }
 
+/// The outcome of looking a job up in its release.
 #[derive(Clone)]
 pub enum Definition {
     Found(Arc<Job>),
@@ -111,10 +113,11 @@ pub enum Definition {
 #[derive(Clone)]
 pub struct Link {
     pub resolution: Resolution,
-    /// What templates see. Null if there is no link, unknown if that cannot be told offline.
+    /// What templates see: null if there is no link, and unknown if it cannot be resolved offline.
     pub content: Node,
 }
 
+/// The outcome of resolving a consumed link.
 #[derive(Clone)]
 pub enum Resolution {
     Provider {
@@ -128,6 +131,7 @@ pub enum Resolution {
         explicit: bool,
     },
     Manual,
+    /// Switched off with `nil`.
     Blocked,
     /// Optional, and nothing provides it.
     Absent,
@@ -139,7 +143,7 @@ pub enum Resolution {
 }
 
 impl World {
-    /// The rows of `pinned` that belong to this deployment.
+    /// The existing instances that belong to this deployment.
     pub fn own_instances(&self) -> impl Iterator<Item = &Pinned> {
         let name = &self.deployment.name;
         self.pinned.iter().filter(|row| {
@@ -154,7 +158,7 @@ impl World {
             .get(name.as_str(), version.as_ref().map(Name::as_str))
     }
 
-    /// The unresolved variables that leave the form of addresses open.
+    /// The unresolved variables in `features`, which decide whether addresses are IPs or DNS names.
     fn unknown_features(&self) -> Vec<&Node> {
         let features = self.deployment.root.get("features");
         features.map(Node::unknowns).unwrap_or_default()
@@ -190,7 +194,7 @@ impl PlannedJob {
         }
     }
 
-    /// The job, if its templates can run. No finding, ignored or not, has a say in that.
+    /// The job, if its templates can run. Ignoring a finding does not change the answer.
     pub fn runnable_job(&self) -> Option<&Arc<Job>> {
         if self.is_bound { self.job() } else { None }
     }

@@ -12,14 +12,14 @@ use crate::yaml::{Map, Node, Value, go, psych};
 
 /// What a dotted name leads to in a manifest's properties.
 pub enum Lookup<'a> {
-    /// Null too, if the manifest says so.
+    /// The manifest has a value, which may be null.
     Set(Node),
     Absent,
-    /// This value, at this many parts of the name, is not a map.
+    /// A value on the way is not a map. The number counts the parts of the name that lead to it.
     Blocked(&'a Node, usize),
 }
 
-/// A larger map is searched for an unknown key only once.
+/// A map with more entries than this is searched for an unknown key only once.
 const SMALL_MAP: usize = 64;
 
 /// Looks up many names in one tree.
@@ -109,7 +109,7 @@ pub fn is_within(name: &str, parent: &str) -> bool {
         .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-/// Sets a dotted name. The error is the value in the way.
+/// Sets the value at a dotted name. The error is the value on the way that is not a map.
 pub fn set(properties: &mut Node, name: &str, value: Node) -> Result<(), Node> {
     let mut node = properties;
     for part in name.split('.') {
@@ -149,40 +149,40 @@ pub fn deep_merge(base: Option<&Node>, over: Option<&Node>) -> Option<Node> {
     }
 }
 
-/// Each declared name, in spec order, with the manifest's value or else its default.
+/// The properties that templates see: each name in the spec, with its given value or its default.
 pub fn bind(
     job: &Job,
     given: &Node,
     stand_ins: Option<&StandIns>,
-    faults: &mut Vec<Diagnostic>,
+    errors: &mut Vec<Diagnostic>,
 ) -> Node {
     let mut bound = Node::new(Map::new(), &Span::default());
     let mut finder = Finder::new(given);
     for (name, property) in &job.properties {
         let value = match finder.lookup(name) {
             Lookup::Set(value) if !value.is_null() => {
-                let value = as_received(&settled(job, name, value, stand_ins), job.typing());
-                faults.extend(unusable_part(&value, job.typing(), name));
+                let value = retyped(&settled(job, name, value, stand_ins), job.typing());
+                errors.extend(unusable_value_error(&value, job.typing(), name));
                 value
             }
             Lookup::Blocked(scalar, depth) => {
                 let finding = not_a_map(job, name, scalar, depth);
                 if job.typing() != Typing::GoJson || scalar.as_str().is_none() {
-                    faults.push(finding);
+                    errors.push(finding);
                     continue;
                 }
-                faults.push(finding.with_severity(Severity::Warning));
-                indexed_text(scalar, name, depth).unwrap_or_else(|| property.default.clone())
+                errors.push(finding.with_severity(Severity::Warning));
+                ruby_string_index(scalar, name, depth).unwrap_or_else(|| property.default.clone())
             }
             _ => property.default.clone(),
         };
-        if let Err(scalar) = set(&mut bound, name, sorted(&value)) {
+        if let Err(scalar) = set(&mut bound, name, with_sorted_keys(&value)) {
             let message = format!(
                 "job `{}` declares `{name}` inside another property that is {}",
                 job.name,
                 scalar.kind()
             );
-            faults.push(
+            errors.push(
                 Diagnostic::new(Rule::ReleaseInvalid, &property.span, message)
                     .with_related(&scalar.span, "that value"),
             );
@@ -204,7 +204,7 @@ fn not_a_map(job: &Job, name: &str, scalar: &Node, depth: usize) -> Diagnostic {
 }
 
 /// create-env indexes a string as Ruby does: with `a: "a port"`, `a.port` is "port".
-fn indexed_text(text: &Node, name: &str, depth: usize) -> Option<Node> {
+fn ruby_string_index(text: &Node, name: &str, depth: usize) -> Option<Node> {
     let mut found = text.as_str()?;
     for step in name.split('.').skip(depth) {
         if !found.contains(step) {
@@ -215,7 +215,8 @@ fn indexed_text(text: &Node, name: &str, depth: usize) -> Option<Node> {
     Some(computed(found.to_owned(), [text]))
 }
 
-pub fn as_received(value: &Node, typing: Typing) -> Node {
+/// The value with the types that it has when it reaches a template.
+pub fn retyped(value: &Node, typing: Typing) -> Node {
     match typing {
         Typing::Unchanged => value.clone(),
         Typing::Psych => psych::retyped(value),
@@ -223,7 +224,8 @@ pub fn as_received(value: &Node, typing: Typing) -> Node {
     }
 }
 
-/// With stand-ins, replaces what is unknown. The spec's default or example shows the shape.
+/// Replaces unknown values with stand-ins, if any are given. The spec's default or example decides
+/// a stand-in's shape.
 pub fn settled(job: &Job, name: &str, value: Node, stand_ins: Option<&StandIns>) -> Node {
     let Some(stand_ins) = stand_ins else {
         return value;
@@ -240,30 +242,30 @@ pub fn settled(job: &Job, name: &str, value: Node, stand_ins: Option<&StandIns>)
 fn shape_hint<'a>(job: &'a Job, name: &str) -> Option<&'a Node> {
     let property = job.properties.get(name)?;
     for hint in [&property.default, &property.example] {
-        let is_telling = match hint.as_str() {
-            // Any text will do for a string, unless a schema has a say.
+        let shows_shape = match hint.as_str() {
+            // Any stand-in will do for a string, unless a schema restricts it.
             Some(text) => job.schema.is_some() && !text.is_empty(),
             None => !hint.is_null(),
         };
-        if is_telling {
+        if shows_shape {
             return Some(hint);
         }
     }
     None
 }
 
-fn is_text(key: &Node) -> bool {
+fn is_string_key(key: &Node) -> bool {
     matches!(
         key.value,
         Value::Str(_) | Value::Symbol(_) | Value::Unknown(_)
     )
 }
 
-fn unusable_part(value: &Node, typing: Typing, name: &str) -> Option<Diagnostic> {
+fn unusable_value_error(value: &Node, typing: Typing, name: &str) -> Option<Diagnostic> {
     let mut fault = None;
     value.walk(&mut |node| {
         if typing == Typing::Psych
-            && let Some((key, _)) = node.entries().find(|(key, _)| !is_text(key))
+            && let Some((key, _)) = node.entries().find(|(key, _)| !is_string_key(key))
         {
             let message = format!(
                 "`{name}` has a key that is {}, on which the Director fails the job",
@@ -283,14 +285,14 @@ fn unusable_part(value: &Node, typing: Typing, name: &str) -> Option<Diagnostic>
     fault.map(|finding| finding.with_property(name))
 }
 
-/// The Director sorts maps by bytes, but not those under a list.
-fn sorted(value: &Node) -> Node {
+/// The Director sorts a map's keys by their bytes, except in maps inside a list.
+fn with_sorted_keys(value: &Node) -> Node {
     let Some(map) = value.as_map() else {
         return value.clone();
     };
     let mut map: Map = map
         .iter()
-        .map(|(key, value)| (key.clone(), sorted(value)))
+        .map(|(key, value)| (key.clone(), with_sorted_keys(value)))
         .collect();
     map.sort_by(|a, _, b, _| a.key_text().cmp(&b.key_text()));
     value.with_value(map)

@@ -1,9 +1,8 @@
 //! Builds what templates see of an instance, with members in the Director's order.
 
-use super::addresses::Attachment;
 use super::derived::{computed, joined};
-use super::dns::{self, AddressForm, Names, Scope};
-use super::placement::derived_id;
+use super::dns::{self, AddressForm, DnsNames, DnsScope};
+use super::placement::{Attachment, derived_id};
 use super::{Instance, PlannedGroup, PlannedJob, World};
 use crate::bosh::manifest::{Group, Name, NetworkEntry, NetworkKind};
 use crate::yaml::{Map, Node, psych};
@@ -11,32 +10,32 @@ use crate::yaml::{Map, Node, psych};
 /// Megabytes, for a disk type that no cloud config gives a size.
 const ASSUMED_DISK_SIZE: usize = 1024;
 
-pub fn describe(world: &World, names: &Names, position: usize, planned: &mut PlannedGroup) {
+pub fn fill_spec(input: &World, names: &DnsNames, position: usize, planned: &mut PlannedGroup) {
     let PlannedGroup {
         group,
         instances,
         jobs,
         unknowns,
     } = planned;
-    // Where an address depends on something unresolved, it is unknown itself.
-    let open = unknowns.iter().chain(world.unknown_features()).next();
+    // An address that depends on an unresolved variable is unknown too.
+    let unknown = unknowns.iter().chain(input.unknown_features()).next();
     let job = job_summary(group, jobs);
-    let disk = persistent_disk(world, group);
-    let form = AddressForm::of(world.deployment.features);
-    let scope = Scope {
+    let disk = persistent_disk(input, group);
+    let form = AddressForm::of(input.deployment.features);
+    let scope = DnsScope {
         group,
         position,
         network: group.addressable_network(),
         link: None,
     };
     for (nth, instance) in instances.iter_mut().enumerate() {
-        let address = match open {
+        let address = match unknown {
             Some(unknown) => unknown.clone(),
             None => names.address(&scope, instance, nth, form),
         };
         let az = instance.az.as_ref().map(Name::to_node).unwrap_or_default();
-        instance.spec = present([
-            ("deployment", Some(world.deployment.name.to_node())),
+        instance.spec = map_of_present([
+            ("deployment", Some(input.deployment.name.to_node())),
             ("job", Some(job.clone())),
             ("index", Some(instance.index.into())),
             ("bootstrap", Some(instance.bootstrap.into())),
@@ -53,7 +52,7 @@ pub fn describe(world: &World, names: &Names, position: usize, planned: &mut Pla
             ("ip", Some(instance.attachments[scope.network].ip())),
             ("release", Some(Node::default())),
         ]);
-        let zone = az_cloud_properties(world, instance).cloned();
+        let zone = az_cloud_properties(input, instance).cloned();
         instance.vm = Node::map([
             ("cid", instance.cid.as_deref().into()),
             (
@@ -64,13 +63,13 @@ pub fn describe(world: &World, names: &Names, position: usize, planned: &mut Pla
     }
 }
 
-fn az_cloud_properties<'w>(world: &'w World, instance: &Instance) -> Option<&'w Node> {
-    let zone = world.cloud.as_ref()?.entry("azs", instance.az.as_ref()?)?;
+fn az_cloud_properties<'w>(input: &'w World, instance: &Instance) -> Option<&'w Node> {
+    let zone = input.cloud.as_ref()?.entry("azs", instance.az.as_ref()?)?;
     zone.get("cloud_properties")
 }
 
 /// A map of the members that have a value.
-fn present<const N: usize>(members: [(&str, Option<Node>); N]) -> Node {
+fn map_of_present<const N: usize>(members: [(&str, Option<Node>); N]) -> Node {
     Node::map(
         members
             .into_iter()
@@ -81,7 +80,7 @@ fn present<const N: usize>(members: [(&str, Option<Node>); N]) -> Node {
 fn job_summary(group: &Group, jobs: &[PlannedJob]) -> Node {
     let templates = Node::list(jobs.iter().map(template_summary));
     let first = templates.items().first().cloned().unwrap_or_default();
-    present([
+    map_of_present([
         ("name", Some(group.name.to_node())),
         ("templates", Some(templates)),
         ("template", first.get("name").cloned()),
@@ -107,8 +106,8 @@ fn template_summary(planned: &PlannedJob) -> Node {
     ])
 }
 
-/// None for a group with named disks.
-fn persistent_disk(world: &World, group: &Group) -> Option<Node> {
+/// The disk's size in megabytes. None for a group with `persistent_disks`.
+fn persistent_disk(input: &World, group: &Group) -> Option<Node> {
     if !group.node.items_of("persistent_disks").is_empty() {
         return None;
     }
@@ -116,7 +115,7 @@ fn persistent_disk(world: &World, group: &Group) -> Option<Node> {
         let size = group.node.get("persistent_disk").cloned();
         return Some(size.unwrap_or_else(|| 0_usize.into()));
     };
-    let configured = world
+    let configured = input
         .cloud
         .as_ref()
         .and_then(|cloud| cloud.entry("disk_types", &kind));
@@ -127,10 +126,10 @@ fn persistent_disk(world: &World, group: &Group) -> Option<Node> {
     })
 }
 
-fn networks(names: &Names, scope: &Scope<'_>, instance: &Instance) -> Node {
+fn networks(names: &DnsNames, scope: &DnsScope<'_>, instance: &Instance) -> Node {
     let mut networks = Map::new();
     for (network, entry) in scope.group.networks.iter().enumerate() {
-        let suffix = names.long_suffix(&Scope { network, ..*scope });
+        let suffix = names.long_suffix(&DnsScope { network, ..*scope });
         let record = joined(&[format!("{}.", instance.index).into(), suffix]);
         let settings = network_settings(entry, &instance.attachments[network], record);
         networks.insert(entry.name.node.with_value(entry.name.as_str()), settings);
@@ -139,7 +138,7 @@ fn networks(names: &Names, scope: &Scope<'_>, instance: &Instance) -> Node {
 }
 
 /// The Director keeps only the digits at the start, as Ruby's `to_i` does.
-fn group_number(name: Name) -> Node {
+fn nic_group_number(name: Name) -> Node {
     if !name.is_known() {
         return name.node;
     }
@@ -165,11 +164,11 @@ fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: Node)
     let dns = ("dns", attachment.name_servers());
     let nic_group = (
         "nic_group",
-        Name::at(&entry.node, "nic_group").map(group_number),
+        Name::at(&entry.node, "nic_group").map(nic_group_number),
     );
     let record = ("dns_record_name", Some(record));
     match attachment.kind {
-        NetworkKind::Manual => present([
+        NetworkKind::Manual => map_of_present([
             ("type", text("manual")),
             ("ip", address),
             prefix,
@@ -181,7 +180,7 @@ fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: Node)
             ("gateway", attachment.gateway()),
             record,
         ]),
-        NetworkKind::Dynamic => present([
+        NetworkKind::Dynamic => map_of_present([
             ("type", text("dynamic")),
             cloud_properties,
             prefix,
@@ -192,7 +191,7 @@ fn network_settings(entry: &NetworkEntry, attachment: &Attachment, record: Node)
             ("netmask", text("127.0.0.1")),
             ("gateway", text("127.0.0.1")),
         ]),
-        NetworkKind::Vip => present([
+        NetworkKind::Vip => map_of_present([
             ("type", text("vip")),
             ("ip", address),
             cloud_properties,

@@ -5,56 +5,59 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::create_env;
-use super::dns::{Names, Numbering};
-use super::links::{self, Host, Provider};
+use super::dns::{DnsNames, Numbering};
+use super::links::{self, LinkDeployment, Provider};
 use super::{Plan, PlannedGroup, World, jobs, joins, placement, spec};
 use crate::bosh::Target;
 use crate::diagnostic::Diagnostic;
 
 /// Every group has its instances and its jobs.
 pub struct Placed<'w> {
-    drafts: Vec<Draft<'w>>,
-    /// The deployments that links join, by position.
-    circles: Vec<Vec<usize>>,
+    partials: Vec<PartialPlan<'w>>,
+    /// Each set of deployments that links join, as positions in `partials`.
+    linked_sets: Vec<Vec<usize>>,
 }
 
 /// Every provider is known, and so every DNS name.
 pub struct Offered<'w> {
-    drafts: Vec<Draft<'w>>,
-    /// For each deployment, as are `names`.
+    partials: Vec<PartialPlan<'w>>,
+    /// `providers` and `names` have one element for each deployment.
     providers: Vec<Vec<Provider>>,
-    names: Vec<Names>,
+    names: Vec<DnsNames>,
 }
 
-struct Draft<'w> {
-    world: &'w World,
+struct PartialPlan<'w> {
+    input: &'w World,
     groups: Vec<PlannedGroup>,
     findings: Vec<Diagnostic>,
     numbers: Arc<Numbering>,
 }
 
-/// `worlds` are in the order in which they would be deployed, and within [`super::check_limits`].
-pub fn place<'w>(worlds: &[&'w World]) -> Placed<'w> {
-    let circles = joins::circles(worlds);
+/// `inputs` must be in deploy order, and must have passed [`super::check_limits`].
+pub fn place<'w>(inputs: &[&'w World]) -> Placed<'w> {
+    let linked_sets = joins::linked_sets(inputs);
     let mut placements = Vec::new();
-    for circle in &circles {
-        let joined: Vec<&World> = circle.iter().map(|&position| worlds[position]).collect();
-        placements.extend(circle.iter().zip(placement::place(&joined)));
+    for set in &linked_sets {
+        let joined: Vec<&World> = set.iter().map(|&position| inputs[position]).collect();
+        placements.extend(set.iter().zip(placement::place(&joined)));
     }
     placements.sort_by_key(|(position, _)| **position);
-    let drafts = placements
+    let partials = placements
         .into_par_iter()
-        .map(|(&position, placement)| Draft::new(worlds[position], placement))
+        .map(|(&position, placement)| PartialPlan::new(inputs[position], placement))
         .collect();
-    Placed { drafts, circles }
+    Placed {
+        partials,
+        linked_sets,
+    }
 }
 
-impl<'w> Draft<'w> {
-    fn new(world: &'w World, placement: placement::Placement) -> Self {
+impl<'w> PartialPlan<'w> {
+    fn new(input: &'w World, placement: placement::Placement) -> Self {
         let mut findings = placement.findings;
-        let groups = jobs::assemble(world, placement.groups, &mut findings);
+        let groups = jobs::assemble(input, placement.groups, &mut findings);
         Self {
-            world,
+            input,
             groups,
             findings,
             numbers: Arc::default(),
@@ -65,36 +68,36 @@ impl<'w> Draft<'w> {
 impl<'w> Placed<'w> {
     pub fn collect_providers(mut self) -> Offered<'w> {
         let mut providers = Vec::new();
-        for draft in &mut self.drafts {
+        for partial in &mut self.partials {
             providers.push(links::collect(
-                draft.world,
-                &draft.groups,
-                &mut draft.findings,
+                partial.input,
+                &partial.groups,
+                &mut partial.findings,
             ));
         }
         let mut names = Vec::new();
-        for circle in &self.circles {
-            let worlds: Vec<&World> = circle
+        for set in &self.linked_sets {
+            let inputs: Vec<&World> = set
                 .iter()
-                .map(|&position| self.drafts[position].world)
+                .map(|&position| self.partials[position].input)
                 .collect();
-            let mut numbering = Numbering::new(&worlds);
-            for &position in circle {
-                let draft = &self.drafts[position];
+            let mut numbering = Numbering::new(&inputs);
+            for &position in set {
+                let partial = &self.partials[position];
                 let link_groups = links::group_names(&providers[position]);
                 names.push((
                     position,
-                    numbering.next(draft.world, &draft.groups, link_groups),
+                    numbering.next(partial.input, &partial.groups, link_groups),
                 ));
             }
             let numbering = Arc::new(numbering);
-            for &position in circle {
-                self.drafts[position].numbers = Arc::clone(&numbering);
+            for &position in set {
+                self.partials[position].numbers = Arc::clone(&numbering);
             }
         }
         names.sort_by_key(|(position, _)| *position);
         Offered {
-            drafts: self.drafts,
+            partials: self.partials,
             providers,
             names: names.into_iter().map(|(_, names)| names).collect(),
         }
@@ -104,40 +107,41 @@ impl<'w> Placed<'w> {
 impl Offered<'_> {
     /// A plan for each deployment, in the order given to [`place`].
     pub fn resolve_links(self) -> Vec<Plan> {
-        let mut hosts = Vec::new();
-        for (position, draft) in self.drafts.iter().enumerate() {
-            hosts.push(Host::new(
-                draft.world,
-                &draft.groups,
+        let mut deployments = Vec::new();
+        for (position, partial) in self.partials.iter().enumerate() {
+            deployments.push(LinkDeployment::new(
+                partial.input,
+                &partial.groups,
                 &self.providers[position],
                 &self.names[position],
             ));
         }
-        let resolved: Vec<links::Resolved> = hosts
+        let resolved: Vec<links::ResolvedLinks> = deployments
             .par_iter()
-            .map(|home| links::resolve(home, &hosts))
+            .map(|consumer| links::resolve(consumer, &deployments))
             .collect();
 
         let mut plans = Vec::new();
-        for ((mut draft, names), resolved) in self.drafts.into_iter().zip(self.names).zip(resolved)
+        for ((mut partial, names), resolved) in
+            self.partials.into_iter().zip(self.names).zip(resolved)
         {
-            let jobs = draft.groups.iter_mut().flat_map(|group| &mut group.jobs);
+            let jobs = partial.groups.iter_mut().flat_map(|group| &mut group.jobs);
             for (job, links) in jobs.zip(resolved.links) {
                 job.links = links;
             }
-            for (position, group) in draft.groups.iter_mut().enumerate() {
-                match draft.world.deployment.target {
-                    Target::Director => spec::describe(draft.world, &names, position, group),
-                    Target::CreateEnv => create_env::describe(draft.world, group),
+            for (position, group) in partial.groups.iter_mut().enumerate() {
+                match partial.input.deployment.target {
+                    Target::Director => spec::fill_spec(partial.input, &names, position, group),
+                    Target::CreateEnv => create_env::fill_spec(partial.input, group),
                 }
             }
-            draft.findings.extend(resolved.findings);
+            partial.findings.extend(resolved.findings);
             plans.push(Plan {
-                groups: draft.groups,
+                groups: partial.groups,
                 variable_links: resolved.variable_links,
                 az_numbers: names.az_numbers,
-                numbers: draft.numbers,
-                findings: draft.findings,
+                numbers: partial.numbers,
+                findings: partial.findings,
             });
         }
         plans

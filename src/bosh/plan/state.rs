@@ -42,11 +42,12 @@ impl State {
         }
     }
 
-    /// Instances that are known to exist win over those that were only planned.
-    pub fn precede(&self, world: &mut World) {
-        if world.pinned.is_empty() {
-            world.pinned.clone_from(&self.instances);
+    /// Makes this the state that `input` starts from. An instances file wins over planned
+    /// instances.
+    pub fn precede(&self, input: &mut World) {
+        if input.pinned.is_empty() {
+            input.pinned.clone_from(&self.instances);
         }
-        world.earlier_numbers = Some(Arc::clone(&self.numbers));
+        input.earlier_numbers = Some(Arc::clone(&self.numbers));
     }
 }

@@ -15,16 +15,16 @@ networks:
   - {az: z2, range: 10.0.2.0/24, gateway: 10.0.2.1, reserved: [10.0.2.2 - 10.0.2.9]}
 ";
 const SHARED_DB: &str = "{name: db, provides: {db: {shared: true}}}";
-const FOREIGN_APP: &str = "{name: app, consumes: {db: {deployment: data}}}";
+const CONSUMING_APP: &str = "{name: app, consumes: {db: {deployment: data}}}";
 
-/// The jobs `db` and `app`, which has a link to it.
-struct Site {
+/// Deployments to plan, and a release whose job `app` consumes a link from its job `db`.
+struct Fixture {
     releases: Arc<Releases>,
-    worlds: Vec<World>,
+    inputs: Vec<World>,
     _folder: Folder,
 }
 
-impl Site {
+impl Fixture {
     fn new() -> Self {
         let folder = Folder::new();
         let provides = "provides: [{name: db, type: sql, properties: [db.port]}]";
@@ -39,14 +39,14 @@ impl Site {
             .unwrap();
         Self {
             releases,
-            worlds: Vec::new(),
+            inputs: Vec::new(),
             _folder: folder,
         }
     }
 
     fn add(&mut self, manifest: &str) -> &mut World {
-        self.worlds.push(World {
-            id: DeploymentId(self.worlds.len()),
+        self.inputs.push(World {
+            id: DeploymentId(self.inputs.len()),
             director: None,
             deployment: Deployment::new(parse(manifest), Vec::new()),
             cloud: Some(CloudConfig::new(vec![parse(CLOUD)])),
@@ -56,7 +56,7 @@ impl Site {
             stand_ins: None,
             unread_neighbours: Vec::new(),
         });
-        self.worlds.last_mut().unwrap()
+        self.inputs.last_mut().unwrap()
     }
 
     /// A deployment with one instance of one job.
@@ -68,8 +68,8 @@ impl Site {
     }
 
     fn plans(&self) -> Vec<Plan> {
-        let worlds: Vec<&World> = self.worlds.iter().collect();
-        place(&worlds).collect_providers().resolve_links()
+        let inputs: Vec<&World> = self.inputs.iter().collect();
+        place(&inputs).collect_providers().resolve_links()
     }
 
     fn addresses(&self) -> Vec<String> {
@@ -81,7 +81,7 @@ impl Site {
         self.plans().last().unwrap().groups[0].jobs[0].links["db"].clone()
     }
 
-    fn fault(&self) -> String {
+    fn first_message(&self) -> String {
         self.plans().last().unwrap().findings[0]
             .message()
             .to_owned()
@@ -101,19 +101,20 @@ fn addresses(plan: &Plan) -> Vec<String> {
 
 #[test]
 fn instances_go_round_the_azs_by_name_and_skip_reserved_addresses() {
-    let mut site = Site::new();
-    site.add("instance_groups: [{name: g, instances: 3, azs: [z2, z1], networks: [{name: net}]}]");
-    assert_eq!(site.addresses(), ["10.0.1.2", "10.0.2.10", "10.0.1.3"]);
+    let mut fixture = Fixture::new();
+    fixture
+        .add("instance_groups: [{name: g, instances: 3, azs: [z2, z1], networks: [{name: net}]}]");
+    assert_eq!(fixture.addresses(), ["10.0.1.2", "10.0.2.10", "10.0.1.3"]);
 }
 
 #[test]
 fn a_static_ip_decides_the_az() {
-    let mut site = Site::new();
+    let mut fixture = Fixture::new();
     let networks = "[{name: net, static_ips: [10.0.1.200]}]";
-    site.add(&format!(
+    fixture.add(&format!(
         "instance_groups: [{{name: g, azs: [z2, z1], networks: {networks}}}]"
     ));
-    let plans = site.plans();
+    let plans = fixture.plans();
     assert_eq!(
         plans[0].groups[0].instances[0]
             .az
@@ -127,10 +128,10 @@ fn a_static_ip_decides_the_az() {
 
 #[test]
 fn a_job_whose_properties_do_not_fit_its_spec_cannot_run() {
-    let mut site = Site::new();
-    site.add_job("good", "{name: db, properties: {db: {port: 1}}}");
-    site.add_job("bad", "{name: db, properties: {db: text}}");
-    let can_run: Vec<bool> = site
+    let mut fixture = Fixture::new();
+    fixture.add_job("good", "{name: db, properties: {db: {port: 1}}}");
+    fixture.add_job("bad", "{name: db, properties: {db: text}}");
+    let can_run: Vec<bool> = fixture
         .plans()
         .iter()
         .map(|plan| plan.groups[0].jobs[0].runnable_job().is_some())
@@ -140,111 +141,125 @@ fn a_job_whose_properties_do_not_fit_its_spec_cannot_run() {
 
 #[test]
 fn only_deployments_that_a_link_joins_share_addresses_and_do_so_in_order() {
-    let mut site = Site::new();
-    site.add_job("early", FOREIGN_APP);
-    site.add_job("apart", "{name: db}");
-    site.add_job("data", SHARED_DB);
-    site.add_job("late", FOREIGN_APP);
+    let mut fixture = Fixture::new();
+    fixture.add_job("early", CONSUMING_APP);
+    fixture.add_job("apart", "{name: db}");
+    fixture.add_job("data", SHARED_DB);
+    fixture.add_job("late", CONSUMING_APP);
     assert_eq!(
-        site.addresses(),
+        fixture.addresses(),
         ["10.0.1.2", "10.0.1.2", "10.0.1.3", "10.0.1.4"]
     );
-    let instances = site.link().content.get("instances").unwrap().to_json();
+    let instances = fixture.link().content.get("instances").unwrap().to_json();
     assert_eq!(instances[0]["address"], "10.0.1.3");
 }
 
 #[test]
 fn an_errand_takes_no_address_from_a_later_deployment() {
-    let mut site = Site::new();
+    let mut fixture = Fixture::new();
     let errand = group("task", "", "lifecycle: errand");
-    site.add(&format!(
+    fixture.add(&format!(
         "{{name: data, instance_groups: [{errand}, {}]}}",
         group("g", SHARED_DB, "")
     ));
-    site.add_job("shop", FOREIGN_APP);
-    assert_eq!(site.addresses(), ["10.0.1.4", "10.0.1.2", "10.0.1.3"]);
+    fixture.add_job("shop", CONSUMING_APP);
+    assert_eq!(fixture.addresses(), ["10.0.1.4", "10.0.1.2", "10.0.1.3"]);
 }
 
 #[test]
-fn a_link_given_by_hand_joins_nothing() {
-    let mut site = Site::new();
-    site.add_job("data", SHARED_DB);
-    site.add_job(
+fn a_manual_link_joins_no_deployments() {
+    let mut fixture = Fixture::new();
+    fixture.add_job("data", SHARED_DB);
+    fixture.add_job(
         "shop",
         "{name: app, consumes: {db: {deployment: data, instances: []}}}",
     );
-    assert_eq!(site.addresses(), ["10.0.1.2", "10.0.1.2"]);
+    assert_eq!(fixture.addresses(), ["10.0.1.2", "10.0.1.2"]);
 }
 
 #[test]
 fn a_director_keeps_deployments_of_one_name_apart() {
-    let mut site = Site::new();
-    site.add_job("data", SHARED_DB);
-    site.add_job(
+    let mut fixture = Fixture::new();
+    fixture.add_job("data", SHARED_DB);
+    fixture.add_job(
         "data",
         "{name: db, provides: {db: {shared: true}}, properties: {db: {port: 1}}}",
     );
-    site.add_job("shop", FOREIGN_APP);
-    let Resolution::Unavailable(why) = site.link().resolution else {
+    fixture.add_job("shop", CONSUMING_APP);
+    let Resolution::Unavailable(why) = fixture.link().resolution else {
         panic!("two deployments match")
     };
     assert!(why.help().unwrap().contains("`director`"));
 
-    for world in &mut site.worlds[1..] {
-        world.director = Some("production".to_owned());
+    for input in &mut fixture.inputs[1..] {
+        input.director = Some("production".to_owned());
     }
     assert_eq!(
-        site.link().content.get("properties").unwrap().to_json(),
+        fixture.link().content.get("properties").unwrap().to_json(),
         json!({"db": {"port": 1}})
     );
 }
 
 #[test]
-fn a_provider_that_is_not_shared_is_named_and_is_no_rival() {
-    let mut site = Site::new();
-    site.add_job("data", "{name: db}");
-    site.add_job("shop", FOREIGN_APP);
-    assert!(site.fault().ends_with("it is not shared: `db` of `g/db`"));
+fn an_unshared_provider_is_reported_and_causes_no_ambiguity() {
+    let mut fixture = Fixture::new();
+    fixture.add_job("data", "{name: db}");
+    fixture.add_job("shop", CONSUMING_APP);
+    assert!(
+        fixture
+            .first_message()
+            .ends_with("it is not shared: `db` of `g/db`")
+    );
 
-    let mut site = Site::new();
+    let mut fixture = Fixture::new();
     let groups = [group("a", "{name: db}", ""), group("b", SHARED_DB, "")].join(", ");
-    site.add(&format!("{{name: data, instance_groups: [{groups}]}}"));
-    site.add_job("shop", FOREIGN_APP);
+    fixture.add(&format!("{{name: data, instance_groups: [{groups}]}}"));
+    fixture.add_job("shop", CONSUMING_APP);
     assert_eq!(
-        site.link().content.get("instance_group").unwrap().to_json(),
+        fixture
+            .link()
+            .content
+            .get("instance_group")
+            .unwrap()
+            .to_json(),
         "b"
     );
 }
 
 #[test]
-fn a_provider_without_its_release_is_doubted_only_if_its_manifest_shares_that_name() {
-    let mut site = Site::new();
-    site.add_job("data", SHARED_DB).releases = Arc::default();
-    site.add_job("shop", FOREIGN_APP);
-    assert!(matches!(site.link().resolution, Resolution::Unavailable(_)));
+fn an_unsupplied_job_may_be_the_provider_only_if_its_manifest_shares_that_name() {
+    let mut fixture = Fixture::new();
+    fixture.add_job("data", SHARED_DB).releases = Arc::default();
+    fixture.add_job("shop", CONSUMING_APP);
+    assert!(matches!(
+        fixture.link().resolution,
+        Resolution::Unavailable(_)
+    ));
 
-    let mut site = Site::new();
-    site.add_job(
-        "data",
-        "{name: db, provides: {db: {as: other, shared: true}}}",
-    )
-    .releases = Arc::default();
-    site.add_job("shop", FOREIGN_APP);
+    let mut fixture = Fixture::new();
+    fixture
+        .add_job(
+            "data",
+            "{name: db, provides: {db: {as: other, shared: true}}}",
+        )
+        .releases = Arc::default();
+    fixture.add_job("shop", CONSUMING_APP);
     assert!(
-        site.fault()
+        fixture
+            .first_message()
             .contains("needs a shared provider named `db` in deployment `data`")
     );
 }
 
 #[test]
-fn short_names_count_on_from_the_earlier_deployment() {
-    let mut site = Site::new();
-    site.add_job("data", SHARED_DB);
+fn short_dns_numbers_continue_from_the_earlier_deployment() {
+    let mut fixture = Fixture::new();
+    fixture.add_job("data", SHARED_DB);
     let features = "{use_dns_addresses: true, use_short_dns_addresses: true}";
-    site.add(&format!(
+    fixture.add(&format!(
         "{{name: shop, features: {features}, instance_groups: [{}]}}",
-        group("g", FOREIGN_APP, "")
+        group("g", CONSUMING_APP, "")
     ));
-    let spec = site.plans()[1].groups[0].instances[0].spec.to_json();
+    let spec = fixture.plans()[1].groups[0].instances[0].spec.to_json();
     assert_eq!(spec["address"], "q-m2n1s0.q-g3.bosh");
 }

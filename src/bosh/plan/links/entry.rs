@@ -4,7 +4,7 @@ use crate::bosh::manifest::Name;
 use crate::bosh::plan::World;
 use crate::yaml::Node;
 
-/// A link that is given by hand needs no provider.
+/// Whether the entry is a manual link, which needs no provider.
 pub fn is_manual(entry: &Node) -> bool {
     ["instances", "properties", "address"]
         .iter()
@@ -12,11 +12,11 @@ pub fn is_manual(entry: &Node) -> bool {
 }
 
 /// The deployment that a consumer names, unless that is its own.
-pub fn foreign_deployment(home: &World, entry: &Node) -> Option<Name> {
-    Name::at(entry, "deployment").filter(|name| *name != home.deployment.name)
+pub fn other_deployment(consumer: &World, entry: &Node) -> Option<Name> {
+    Name::at(entry, "deployment").filter(|name| *name != consumer.deployment.name)
 }
 
-/// Only the boolean shares. The text "true" does not.
+/// Whether the entry has `shared: true`. The string "true" does not count.
 pub fn is_shared(entry: &Node) -> bool {
     entry.get("shared").and_then(Node::as_bool) == Some(true)
 }

@@ -1,7 +1,7 @@
 //! Matches each consumed link with its provider.
 
+mod deployment;
 pub mod entry;
-mod host;
 mod providers;
 mod search;
 mod variables;
@@ -10,10 +10,10 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-pub use host::Host;
-use host::Viewpoint;
+pub use deployment::LinkDeployment;
+use deployment::LinkView;
 pub use providers::{Provider, collect, declared_by, group_names};
-use search::{Miss, Search};
+use search::{ProviderSearch, SearchFailure};
 pub use variables::VariableLink;
 
 use super::dns::AddressForm;
@@ -25,43 +25,44 @@ use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::yaml::{Node, Value, psych};
 
 /// One deployment's links.
-pub struct Resolved {
+pub struct ResolvedLinks {
     /// For each job of each group, in order.
     pub links: Vec<IndexMap<String, Link>>,
     pub variable_links: Vec<VariableLink>,
     pub findings: Vec<Diagnostic>,
 }
 
-/// `hosts` are all the deployments that are planned, `home` among them.
-pub fn resolve<'h>(home: &Host<'h>, hosts: &[Host<'h>]) -> Resolved {
+/// Resolves the links that `own` consumes. `deployments` are all that are planned, including `own`.
+pub fn resolve<'h>(own: &LinkDeployment<'h>, deployments: &[LinkDeployment<'h>]) -> ResolvedLinks {
     let mut resolver = Resolver {
-        home,
-        hosts,
+        own,
+        deployments,
         contents: HashMap::new(),
     };
     let mut findings = Vec::new();
     let mut links = Vec::new();
-    for planned in home.groups.iter().flat_map(|group| &group.jobs) {
+    for planned in own.groups.iter().flat_map(|group| &group.jobs) {
         links.push(resolver.links_of(planned, &mut findings));
     }
-    let variable_links = variables::resolve(home, &mut findings);
-    Resolved {
+    let variable_links = variables::resolve(own, &mut findings);
+    ResolvedLinks {
         links,
         variable_links,
         findings,
     }
 }
 
-/// What templates see of a link that cannot be told offline.
+/// What templates see of a link that cannot be resolved offline.
 pub fn unknown_link(name: &str) -> Node {
     Value::Unknown(format!("the link {name}").into()).into()
 }
 
 struct Resolver<'a, 'h> {
-    home: &'a Host<'h>,
-    hosts: &'a [Host<'h>],
-    /// Consumers that see a provider alike share one tree.
-    contents: HashMap<(*const Provider, Viewpoint), Node>,
+    own: &'a LinkDeployment<'h>,
+    deployments: &'a [LinkDeployment<'h>],
+    /// Each link's content is built once, and shared by the consumers that have the same view of
+    /// it.
+    contents: HashMap<(*const Provider, LinkView), Node>,
 }
 
 /// One link of one job.
@@ -70,7 +71,7 @@ struct Consumer<'a> {
     typing: Typing,
     /// Its entry under `consumes`.
     entry: Option<&'a Node>,
-    search: Search<'a>,
+    search: ProviderSearch<'a>,
 }
 
 impl<'a> Consumer<'a> {
@@ -80,7 +81,8 @@ impl<'a> Consumer<'a> {
             .and_then(|consumes| consumes.entry(&link.name))
             .unzip();
         let span = key.map_or(planned.entry.name.span(), |key| &key.span);
-        // An addon's fault is the same in every group, and is to be reported once.
+        // An addon's error is the same in every group. Without the group's name it is reported
+        // once.
         let job = match planned.addon {
             Some(_) => planned.entry.name.to_string(),
             None => planned.identity.to_string(),
@@ -93,7 +95,7 @@ impl<'a> Consumer<'a> {
             link,
             typing,
             entry,
-            search: Search {
+            search: ProviderSearch {
                 consumer,
                 kind: &link.kind,
                 alias,
@@ -121,23 +123,27 @@ impl<'a> Consumer<'a> {
         Err(finding.with_related(&self.link.span, "declared here"))
     }
 
-    fn after_miss(&self, miss: Miss) -> Result<Link, Diagnostic> {
-        // An entry makes even an optional link a demand.
+    fn after_failed_search(&self, failure: SearchFailure) -> Result<Link, Diagnostic> {
+        // An entry under `consumes` makes even an optional link required.
         let may_be_absent = self.link.optional && self.entry.is_none();
-        match miss {
-            Miss::NoProvider(_) if may_be_absent => Ok(absent(Resolution::Absent)),
-            Miss::NoProvider(why) => Err(why.with_related(&self.link.span, "declared here")),
-            Miss::Unseen(_) if may_be_absent => Ok(absent(Resolution::PresumedAbsent)),
-            Miss::Unseen(why) => {
+        match failure {
+            SearchFailure::NoProvider(_) if may_be_absent => Ok(absent(Resolution::Absent)),
+            SearchFailure::NoProvider(why) => {
+                Err(why.with_related(&self.link.span, "declared here"))
+            }
+            SearchFailure::Undetermined(_) if may_be_absent => {
+                Ok(absent(Resolution::PresumedAbsent))
+            }
+            SearchFailure::Undetermined(why) => {
                 let why = why.about(Topic::Link(self.link.name.clone()));
                 Ok(self.unknown(Resolution::Unavailable(why)))
             }
-            Miss::Fault(why) => Err(why),
+            SearchFailure::Invalid(why) => Err(why),
         }
     }
 
     /// The position of the provider's network that the consumer asks for.
-    fn network(&self, group: &PlannedGroup, provider: &Provider) -> Result<usize, Miss> {
+    fn network(&self, group: &PlannedGroup, provider: &Provider) -> Result<usize, SearchFailure> {
         let Some(name) = self.entry.and_then(|entry| Name::at(entry, "network")) else {
             return Ok(group.group.addressable_network());
         };
@@ -154,16 +160,18 @@ impl<'a> Consumer<'a> {
         );
         let known = wording::names(networks.iter().map(|entry| &entry.name));
         let finding = name.finding(Rule::LinkInvalid, message);
-        Err(Miss::Fault(finding.with_help(format!("it is on {known}"))))
+        Err(SearchFailure::Invalid(
+            finding.with_help(format!("it is on {known}")),
+        ))
     }
 
-    /// Unless the entry says, the provider's deployment decides.
-    fn address_form(&self, host: &Host<'_>) -> AddressForm {
+    /// The entry's `ip_addresses` decides, or else the `features` of the provider's deployment.
+    fn address_form(&self, deployment: &LinkDeployment<'_>) -> AddressForm {
         let wants_ips = self.entry.and_then(|entry| entry.get("ip_addresses"));
         match wants_ips.and_then(Node::as_bool) {
             Some(true) => AddressForm::Ip,
             Some(false) => AddressForm::Dns,
-            None => AddressForm::of(host.world.deployment.features),
+            None => AddressForm::of(deployment.input.deployment.features),
         }
     }
 }
@@ -223,44 +231,44 @@ impl Resolver<'_, '_> {
             }
         }
         self.provided(consumer)
-            .or_else(|miss| consumer.after_miss(miss))
+            .or_else(|failure| consumer.after_failed_search(failure))
     }
 
     fn manual(&self, entry: &Node, typing: Typing) -> Link {
-        let mut entry = match &self.home.world.stand_ins {
+        let mut entry = match &self.own.input.stand_ins {
             Some(stand_ins) => stand_ins.replace("", entry),
             None => entry.clone(),
         };
         if let Some(map) = entry.as_map_mut() {
-            // The Director fails on the null as soon as a template asks for the link.
+            // Without `instances`, the Director fails as soon as a template asks for the link.
             map.entry("instances".into()).or_default();
         }
         Link {
             resolution: Resolution::Manual,
-            content: psych::stored(&properties::as_received(&entry, typing)),
+            content: psych::stored(&properties::retyped(&entry, typing)),
         }
     }
 
-    fn provided(&mut self, consumer: &Consumer<'_>) -> Result<Link, Miss> {
+    fn provided(&mut self, consumer: &Consumer<'_>) -> Result<Link, SearchFailure> {
         let search = &consumer.search;
-        let foreign = consumer
+        let other = consumer
             .entry
-            .and_then(|entry| entry::foreign_deployment(self.home.world, entry));
-        let host = match &foreign {
-            Some(name) => search.host_named(name, self.home, self.hosts)?,
-            None => self.home,
+            .and_then(|entry| entry::other_deployment(self.own.input, entry));
+        let deployment = match &other {
+            Some(name) => search.deployment_named(name, self.own, self.deployments)?,
+            None => self.own,
         };
-        let provider = match &foreign {
-            Some(name) => search.abroad(host, name)?,
-            None => search.at_home(host)?,
+        let provider = match &other {
+            Some(name) => search.in_other_deployment(deployment, name)?,
+            None => search.in_own_deployment(deployment)?,
         };
-        let view = Viewpoint {
-            network: consumer.network(&host.groups[provider.group], provider)?,
-            form: consumer.address_form(host),
+        let view = LinkView {
+            network: consumer.network(&deployment.groups[provider.group], provider)?,
+            form: consumer.address_form(deployment),
             typing: consumer.typing,
         };
         let known = self.contents.entry((provider, view));
-        let content = known.or_insert_with(|| host.content(provider, view));
+        let content = known.or_insert_with(|| deployment.content(provider, view));
         let resolution = Resolution::Provider {
             job: provider.job,
             place: provider.place.clone(),

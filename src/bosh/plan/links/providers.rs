@@ -30,39 +30,39 @@ pub struct Provider {
 }
 
 pub struct LinkProperty {
-    /// Dotted.
+    /// A dotted name, such as `db.port`.
     pub name: String,
     pub value: Node,
-    /// The Director retypes a manifest's value, and not a default.
+    /// The Director retypes a value from the manifest, but not a default from the spec.
     pub is_from_manifest: bool,
 }
 
 impl Provider {
-    /// Providers with one such name have one number in DNS.
+    /// The link's group name in DNS. Providers with the same group name share a group number.
     pub fn group_name(&self) -> String {
         format!("{}-{}", self.alias.as_str(), self.kind)
     }
 }
 
-/// Each takes a group number in DNS.
+/// The distinct group names, in the order in which DNS numbers them.
 pub fn group_names(providers: &[Provider]) -> IndexSet<String> {
     providers.iter().map(Provider::group_name).collect()
 }
 
-/// In the order in which the Director meets them: the groups' own jobs and disks, then addons.
+/// All providers, in the Director's order: each group's own jobs and disks, then addons' jobs.
 pub fn collect(
-    world: &World,
+    input: &World,
     groups: &[PlannedGroup],
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<Provider> {
-    if world.deployment.target == Target::CreateEnv {
+    if input.deployment.target == Target::CreateEnv {
         return Vec::new();
     }
     let mut own = Vec::new();
     let mut of_addons = Vec::new();
     for (position, group) in groups.iter().enumerate() {
         for planned in &group.jobs {
-            let provided = of_job(world, planned, findings);
+            let provided = of_job(input, planned, findings);
             match planned.addon {
                 None => own.extend(provided),
                 Some(_) => of_addons.extend(provided),
@@ -103,7 +103,7 @@ fn of_disk(group: &PlannedGroup, position: usize, disk: Name) -> Provider {
     }
 }
 
-fn of_job(world: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -> Vec<Provider> {
+fn of_job(input: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -> Vec<Provider> {
     let Some(job) = planned.job() else {
         return Vec::new();
     };
@@ -128,7 +128,7 @@ fn of_job(world: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -
         }
         let mut properties = Vec::new();
         for listed in &link.properties {
-            match link_property(world, planned, job, listed) {
+            match link_property(input, planned, job, listed) {
                 Ok(property) => properties.push(property),
                 Err(fault) => findings.push(fault.in_job(&planned.identity)),
             }
@@ -139,7 +139,7 @@ fn of_job(world: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -
             continue;
         }
         let place = planned.entry.name.span();
-        // With a null the provider has no name, and only its type can match.
+        // With `as: null` the provider has no name, and only its type can match.
         let alias = settings
             .and_then(|settings| settings.get("as"))
             .map(|alias| Name::of(alias).unwrap_or_else(|| Name::assumed("", &alias.span)));
@@ -157,9 +157,10 @@ fn of_job(world: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -
     providers
 }
 
-/// A link's properties skip the merge: each is the manifest's, or else that very name's default.
+/// A link's property is the manifest's value, or else the default of exactly that name. Unlike a
+/// job's own properties, it is not merged with the defaults of names above or below it.
 fn link_property(
-    world: &World,
+    input: &World,
     planned: &PlannedJob,
     job: &Job,
     listed: &Node,
@@ -169,7 +170,7 @@ fn link_property(
         return Err(yaml::too_deep(&listed.span));
     }
     if let Lookup::Set(value) = properties::lookup(&planned.given, &name) {
-        let value = properties::settled(job, &name, value, world.stand_ins.as_deref());
+        let value = properties::settled(job, &name, value, input.stand_ins.as_deref());
         return Ok(LinkProperty {
             name,
             value,

@@ -1,18 +1,18 @@
-//! One consumer's search for a provider, at home or in another deployment.
+//! One consumer's search for a provider, in its own deployment or in another.
 
-use super::host::Host;
+use super::deployment::LinkDeployment;
 use super::providers::Provider;
 use crate::base::source::Span;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::joins;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 
-const BY_HAND: &str =
+const MANUAL_LINK_HELP: &str =
     "give the link by hand under `consumes`, with `instances`, `properties` and `address`";
 /// A finding points at no more providers than this.
-const MOST_RELATED: usize = 4;
+const MAX_RELATED: usize = 4;
 
-pub struct Search<'a> {
+pub struct ProviderSearch<'a> {
     /// For messages: "link `db` of `web/app`".
     pub consumer: String,
     pub kind: &'a str,
@@ -21,60 +21,71 @@ pub struct Search<'a> {
     pub span: &'a Span,
 }
 
-pub enum Miss {
+pub enum SearchFailure {
     /// Nothing provides the link.
     NoProvider(Diagnostic),
-    /// The provider may be in something that cannot be seen here.
-    Unseen(Diagnostic),
+    /// The provider may be in a release, a variable or a deployment that was not supplied.
+    Undetermined(Diagnostic),
     /// The link fails even if it is optional.
-    Fault(Diagnostic),
+    Invalid(Diagnostic),
 }
 
-impl Search<'_> {
-    pub fn at_home<'h>(&self, home: &Host<'h>) -> Result<&'h Provider, Miss> {
-        match self.matches(home)[..] {
+impl ProviderSearch<'_> {
+    pub fn in_own_deployment<'h>(
+        &self,
+        own: &LinkDeployment<'h>,
+    ) -> Result<&'h Provider, SearchFailure> {
+        match self.matches(own)[..] {
             [only] => Ok(only),
-            [] if home.may_hide_a_provider => Err(self.unsupplied()),
-            [] => Err(Miss::NoProvider(
-                self.no_provider(home.of_kind(self.kind), ""),
+            [] if own.may_hide_a_provider => Err(self.undetermined_in_own_deployment()),
+            [] => Err(SearchFailure::NoProvider(
+                self.no_provider(own.of_type(self.kind), ""),
             )),
             ref several => Err(self.ambiguous(several)),
         }
     }
 
     /// The deployment of the project that `deployment: NAME` means.
-    pub fn host_named<'a, 'h>(
+    pub fn deployment_named<'a, 'h>(
         &self,
         name: &Name,
-        home: &Host<'h>,
-        hosts: &'a [Host<'h>],
-    ) -> Result<&'a Host<'h>, Miss> {
-        let unread = &home.world.unread_neighbours;
-        let (why, help) =
-            match joins::named(hosts.iter().map(|host| host.world), home.world, name)[..] {
-                [only] => return Ok(&hosts[only]),
-                [] if unread.is_empty() => (
-                    "which cannot be seen offline",
-                    format!(
-                        "list that manifest in jobsmith.yml, with the same `director`, or {BY_HAND}"
-                    ),
+        own: &LinkDeployment<'h>,
+        deployments: &'a [LinkDeployment<'h>],
+    ) -> Result<&'a LinkDeployment<'h>, SearchFailure> {
+        let unread = &own.input.unread_neighbours;
+        let (why, help) = match joins::named(
+            deployments.iter().map(|deployment| deployment.input),
+            own.input,
+            name,
+        )[..]
+        {
+            [only] => return Ok(&deployments[only]),
+            [] if unread.is_empty() => (
+                "which cannot be seen offline",
+                format!(
+                    "list that manifest in jobsmith.yml, with the same `director`, or {MANUAL_LINK_HELP}"
                 ),
-                [] => ("which cannot be seen offline", unread_advice(unread)),
-                _ => (
-                    "which is the name of several in jobsmith.yml",
-                    "give each deployment there the `director` that it runs on".to_owned(),
-                ),
-            };
+            ),
+            [] => ("which cannot be seen offline", unread_help(unread)),
+            _ => (
+                "which is the name of several in jobsmith.yml",
+                "give each deployment there the `director` that it runs on".to_owned(),
+            ),
+        };
         let message = format!("{} comes from deployment `{name}`, {why}", self.consumer);
-        Err(Miss::Unseen(
+        Err(SearchFailure::Undetermined(
             name.finding(Rule::LinkMissing, message).with_help(help),
         ))
     }
 
-    /// Only shared providers count, also towards ambiguity.
-    pub fn abroad<'h>(&self, host: &Host<'h>, name: &Name) -> Result<&'h Provider, Miss> {
+    /// Only shared providers count here, so an unshared one cannot make the link ambiguous.
+    pub fn in_other_deployment<'h>(
+        &self,
+        deployment: &LinkDeployment<'h>,
+        name: &Name,
+    ) -> Result<&'h Provider, SearchFailure> {
         let (shared, unshared): (Vec<&Provider>, Vec<&Provider>) = self
-            .matches(host)
+            .matches(deployment)
             .iter()
             .partition(|provider| provider.is_shared);
         match shared[..] {
@@ -82,18 +93,18 @@ impl Search<'_> {
             [] => {}
             _ => return Err(self.ambiguous(&shared)),
         }
-        if host.may_hide_a_shared_provider(self.wanted_alias().unwrap_or_default()) {
-            return Err(self.unseen_abroad(host, name));
+        if deployment.may_hide_a_shared_provider(self.wanted_alias().unwrap_or_default()) {
+            return Err(self.undetermined_in_other_deployment(deployment, name));
         }
         if !unshared.is_empty() {
             return Err(self.not_shared(&unshared, name));
         }
         let place = format!(" in deployment `{name}`");
-        if host.may_hide_a_provider {
+        if deployment.may_hide_a_provider {
             return Err(self.nothing_shared(&place));
         }
-        Err(Miss::Fault(
-            self.no_provider(host.of_kind(self.kind), &place),
+        Err(SearchFailure::Invalid(
+            self.no_provider(deployment.of_type(self.kind), &place),
         ))
     }
 
@@ -102,10 +113,10 @@ impl Search<'_> {
         self.alias.as_ref()?.as_str().rsplit('.').next()
     }
 
-    fn matches<'a, 'h>(&self, host: &'a Host<'h>) -> &'a [&'h Provider] {
+    fn matches<'a, 'h>(&self, deployment: &'a LinkDeployment<'h>) -> &'a [&'h Provider] {
         match self.wanted_alias() {
-            Some(alias) => host.named(self.kind, alias),
-            None => host.of_kind(self.kind),
+            Some(alias) => deployment.named(self.kind, alias),
+            None => deployment.of_type(self.kind),
         }
     }
 
@@ -117,50 +128,58 @@ impl Search<'_> {
         )
     }
 
-    fn unsupplied(&self) -> Miss {
-        let help = format!("supply the provider's release with --release, or {BY_HAND}");
-        Miss::Unseen(
+    fn undetermined_in_own_deployment(&self) -> SearchFailure {
+        let help = format!("supply the provider's release with --release, or {MANUAL_LINK_HELP}");
+        SearchFailure::Undetermined(
             self.missing("has no provider among the supplied releases")
                 .with_help(help),
         )
     }
 
-    fn unseen_abroad(&self, host: &Host<'_>, name: &Name) -> Miss {
+    fn undetermined_in_other_deployment(
+        &self,
+        deployment: &LinkDeployment<'_>,
+        name: &Name,
+    ) -> SearchFailure {
         let finding = self.missing(&format!(
             "has no provider that can be seen in deployment `{name}`"
         ));
-        Miss::Unseen(finding.with_help(match &host.world.unread_neighbours[..] {
-            [] => format!("give that deployment its releases and variables, or {BY_HAND}"),
-            unread => unread_advice(unread),
-        }))
+        SearchFailure::Undetermined(finding.with_help(
+            match &deployment.input.unread_neighbours[..] {
+                [] => format!(
+                    "give that deployment its releases and variables, or {MANUAL_LINK_HELP}"
+                ),
+                unread => unread_help(unread),
+            },
+        ))
     }
 
-    fn not_shared(&self, unshared: &[&Provider], name: &Name) -> Miss {
+    fn not_shared(&self, unshared: &[&Provider], name: &Name) -> SearchFailure {
         let mut finding = self.missing(&format!(
             "has a provider in deployment `{name}`, but it is not shared: {}",
             candidates(unshared)
         ));
-        for provider in unshared.iter().take(MOST_RELATED) {
+        for provider in unshared.iter().take(MAX_RELATED) {
             finding = finding.with_related(provider.alias.span(), "not shared");
         }
-        Miss::Fault(
+        SearchFailure::Invalid(
             finding.with_help("set `shared: true` on that link, under the job's `provides`"),
         )
     }
 
-    fn nothing_shared(&self, place: &str) -> Miss {
+    fn nothing_shared(&self, place: &str) -> SearchFailure {
         let alias = self.alias.as_ref().map(Name::to_string).unwrap_or_default();
         let finding = self.missing(&format!(
             "needs a shared provider named `{alias}`{place}, and there is none"
         ));
-        Miss::Fault(
+        SearchFailure::Invalid(
             finding.with_help(
                 "a provider needs `shared: true`, and `from` must be its `as` or its name",
             ),
         )
     }
 
-    fn ambiguous(&self, found: &[&Provider]) -> Miss {
+    fn ambiguous(&self, found: &[&Provider]) -> SearchFailure {
         let message = format!(
             "{} matches {} providers of type `{}`: {}",
             self.consumer,
@@ -172,30 +191,30 @@ impl Search<'_> {
             "give one provider an alias with `as` and name it with `from`, \
              or switch the others off with `nil`",
         );
-        for provider in found.iter().take(MOST_RELATED) {
+        for provider in found.iter().take(MAX_RELATED) {
             let label = format!("provided by `{}`", provider.label);
             finding = finding.with_related(provider.alias.span(), label);
         }
-        Miss::Fault(finding)
+        SearchFailure::Invalid(finding)
     }
 
     /// `place` names the deployment that was searched, unless it is the consumer's.
-    fn no_provider(&self, of_kind: &[&Provider], place: &str) -> Diagnostic {
+    fn no_provider(&self, of_type: &[&Provider], place: &str) -> Diagnostic {
         let kind = self.kind;
         let Some(alias) = &self.alias else {
             let finding = self.missing(&format!(
                 "needs a provider of type `{kind}`, and there is none"
             ));
-            return finding.with_help(format!("add a job that provides it, or {BY_HAND}"));
+            return finding.with_help(format!("add a job that provides it, or {MANUAL_LINK_HELP}"));
         };
         let message = format!(
             "{} needs a provider named `{alias}` of type `{kind}`{place}; \
              those of that type are: {}",
             self.consumer,
-            candidates(of_kind)
+            candidates(of_type)
         );
         let mut finding = alias.finding(Rule::LinkMissing, message);
-        for provider in of_kind.iter().take(MOST_RELATED) {
+        for provider in of_type.iter().take(MAX_RELATED) {
             let label = format!("`{}` provides `{}`", provider.label, provider.alias);
             finding = finding.with_related(provider.alias.span(), label);
         }
@@ -203,7 +222,7 @@ impl Search<'_> {
     }
 }
 
-fn unread_advice(unread: &[String]) -> String {
+fn unread_help(unread: &[String]) -> String {
     format!(
         "jobsmith.yml lists {}, which could not be read; `jobsmith validate` says why",
         wording::names(unread)

@@ -1,8 +1,8 @@
-//! The links from which a certificate takes its names.
+//! The links from which a certificate variable takes its DNS names.
 
 use super::Provider;
-use super::host::{Host, Viewpoint};
-use super::search::{Miss, Search};
+use super::deployment::{LinkDeployment, LinkView};
+use super::search::{ProviderSearch, SearchFailure};
 use crate::bosh::Target;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::dns::AddressForm;
@@ -15,16 +15,16 @@ pub struct VariableLink {
     /// `common_name` or `alternative_name`.
     pub key: Node,
     pub provider: Option<JobId>,
-    /// The length of the DNS name that the certificate gets, if that can be told.
+    /// The length of the DNS name that the certificate gets, if that is known.
     pub name_length: Option<usize>,
 }
 
-pub fn resolve(home: &Host<'_>, findings: &mut Vec<Diagnostic>) -> Vec<VariableLink> {
+pub fn resolve(own: &LinkDeployment<'_>, findings: &mut Vec<Diagnostic>) -> Vec<VariableLink> {
     let mut links = Vec::new();
-    if home.world.deployment.target == Target::CreateEnv {
+    if own.input.deployment.target == Target::CreateEnv {
         return links;
     }
-    for declaration in home.world.deployment.root.items_of("variables") {
+    for declaration in own.input.deployment.root.items_of("variables") {
         let Some(variable) = Name::at(declaration, "name") else {
             continue;
         };
@@ -32,7 +32,7 @@ pub fn resolve(home: &Host<'_>, findings: &mut Vec<Diagnostic>) -> Vec<VariableL
             if !entry.unknowns().is_empty() {
                 continue;
             }
-            let search = Search {
+            let search = ProviderSearch {
                 consumer: format!("{} of variable `{variable}`", key_name::phrase(key)),
                 kind: entry
                     .get("link_type")
@@ -41,28 +41,30 @@ pub fn resolve(home: &Host<'_>, findings: &mut Vec<Diagnostic>) -> Vec<VariableL
                 alias: Name::at(entry, "from").or_else(|| Name::of(key)),
                 span: &key.span,
             };
-            match search.at_home(home) {
+            match search.in_own_deployment(own) {
                 Ok(provider) => links.push(VariableLink {
                     variable: variable.clone(),
                     key: key.clone(),
                     provider: provider.job,
-                    name_length: name_length(home, provider, entry),
+                    name_length: name_length(own, provider, entry),
                 }),
-                Err(Miss::NoProvider(why) | Miss::Fault(why)) => findings.push(why),
-                Err(Miss::Unseen(_)) => {}
+                Err(SearchFailure::NoProvider(why) | SearchFailure::Invalid(why)) => {
+                    findings.push(why)
+                }
+                Err(SearchFailure::Undetermined(_)) => {}
             }
         }
     }
     links
 }
 
-fn name_length(home: &Host<'_>, provider: &Provider, entry: &Node) -> Option<usize> {
-    let view = Viewpoint {
-        network: home.groups[provider.group].group.addressable_network(),
+fn name_length(own: &LinkDeployment<'_>, provider: &Provider, entry: &Node) -> Option<usize> {
+    let view = LinkView {
+        network: own.groups[provider.group].group.addressable_network(),
         form: AddressForm::Dns,
         typing: Typing::Psych,
     };
-    let content = home.content(provider, view);
+    let content = own.content(provider, view);
     let query = content.get("query")?;
     if !query.items_of("unresolved").is_empty() {
         return None;

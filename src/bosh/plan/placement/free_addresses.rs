@@ -1,4 +1,4 @@
-//! The one pool of addresses of the deployments that links join.
+//! The pool of IP addresses that deployments share when links join them.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -10,11 +10,11 @@ use crate::bosh::manifest::{NetworkKind, Subnet, ip};
 pub struct FreeAddresses<'w> {
     /// The first and last address of each block in use, on any network.
     taken: BTreeMap<u128, u128>,
-    /// For each subnet, how far the search has come.
+    /// For each subnet, where the search for the next free address resumes.
     cursors: HashMap<SubnetId<'w>, u128>,
 }
 
-/// The same in each deployment's cloud config, whatever else that has.
+/// Identifies a subnet across deployments, whose cloud configs may otherwise differ.
 #[derive(PartialEq, Eq, Hash)]
 struct SubnetId<'w> {
     network: &'w str,
@@ -28,7 +28,7 @@ impl<'w> FreeAddresses<'w> {
         self.taken.entry(address).or_insert(address);
     }
 
-    /// A vip network gives out its `static` addresses, and a manual one all the others.
+    /// Takes a free address: a `static` one on a vip network, and any other on a manual network.
     pub fn take(&mut self, network: &'w str, kind: NetworkKind, subnet: &Subnet) -> Option<u128> {
         let first_static = match subnet.range {
             Some(_) => None,
@@ -49,7 +49,7 @@ impl<'w> FreeAddresses<'w> {
     }
 }
 
-/// `passed` counts the addresses of the list that have been looked at.
+/// The next free `static` address. `passed` counts the addresses that earlier calls looked at.
 fn next_listed(
     subnet: &Subnet,
     passed: &mut u128,
@@ -74,7 +74,7 @@ fn nth_listed(subnet: &Subnet, mut nth: u128) -> Option<u128> {
     None
 }
 
-/// Jumps over whole ranges, so the size of a subnet costs nothing.
+/// The lowest free block. The search skips whole ranges, so a large subnet is no slower.
 fn lowest_block(
     subnet: &Subnet,
     cursor: &mut u128,
@@ -82,8 +82,8 @@ fn lowest_block(
 ) -> Option<ip::Range> {
     let whole = ip::span_of(subnet.range?);
     let size = subnet.block_size();
-    let mut barred = subnet.restricted();
-    barred.extend_from_slice(&subnet.statics);
+    let mut unavailable = subnet.restricted();
+    unavailable.extend_from_slice(&subnet.statics);
     loop {
         let start = (*cursor)
             .max(*whole.start())
@@ -96,7 +96,7 @@ fn lowest_block(
             .range(..=end)
             .next_back()
             .map(|(first, last)| *first..=*last);
-        let mut obstacles = barred.iter().chain(&in_use);
+        let mut obstacles = unavailable.iter().chain(&in_use);
         match obstacles.find(|range| *range.start() <= end && *range.end() >= start) {
             Some(obstacle) => *cursor = obstacle.end().checked_add(1)?,
             None => return Some(start..=end),
@@ -111,7 +111,7 @@ mod tests {
     use crate::test_support::parse;
 
     /// The addresses that the networks give in turn, until one has none left.
-    fn handed_out(networks: &str) -> Vec<String> {
+    fn allocated(networks: &str) -> Vec<String> {
         let cloud = CloudConfig::new(vec![parse(&format!("networks: [{networks}]"))]);
         let mut free = FreeAddresses::default();
         let turns = cloud.networks.iter().cycle();
@@ -128,7 +128,7 @@ mod tests {
         let subnet =
             "{range: 10.0.0.0/25, gateway: 10.0.0.1, prefix: 28, reserved: [10.0.0.40-10.0.0.70]}";
         assert_eq!(
-            handed_out(&format!("{{name: a, subnets: [{subnet}]}}")),
+            allocated(&format!("{{name: a, subnets: [{subnet}]}}")),
             ["10.0.0.16", "10.0.0.80", "10.0.0.96"]
         );
     }
@@ -136,12 +136,12 @@ mod tests {
     #[test]
     fn a_vip_pool_keeps_its_order() {
         let network = "{name: a, type: vip, subnets: [{static: [10.0.0.9, 10.0.0.4-10.0.0.5]}]}";
-        assert_eq!(handed_out(network), ["10.0.0.9", "10.0.0.4", "10.0.0.5"]);
+        assert_eq!(allocated(network), ["10.0.0.9", "10.0.0.4", "10.0.0.5"]);
     }
 
     #[test]
     fn two_networks_on_one_range_share_it() {
         let networks = "{name: a, subnets: [{range: 10.0.0.0/30}]}, {name: b, subnets: [{range: 10.0.0.0/30}]}";
-        assert_eq!(handed_out(networks), ["10.0.0.1", "10.0.0.2"]);
+        assert_eq!(allocated(networks), ["10.0.0.1", "10.0.0.2"]);
     }
 }

@@ -1,14 +1,23 @@
-//! Decides each instance's index, id, AZ and bootstrap flag.
+//! Decides each instance's index, id, AZ, bootstrap flag and addresses.
+
+mod addresses;
+mod by_az;
+mod by_static_ip;
+mod desired;
+mod existing;
+mod free_addresses;
 
 use std::collections::HashSet;
 
 use uuid::Uuid;
 
-use super::World;
-use super::addresses::{Allocator, Applicant, Attachment};
-use super::create_env;
+pub use addresses::Attachment;
+use addresses::{AddressAllocator, AddressRequest};
+use desired::DesiredInstance;
+use existing::{ReusableInstance, UnclaimedInstances};
+
 use super::derived::computed;
-use super::seats::{self, Existing, Seat, Unclaimed};
+use super::{World, create_env};
 use crate::base::limits;
 use crate::bosh::Target;
 use crate::bosh::manifest::{Deployment, Group, Name, ip};
@@ -24,7 +33,7 @@ pub struct Instance {
     /// One for each of the group's networks, in order.
     pub attachments: Vec<Attachment>,
     pub cid: Option<String>,
-    /// By `bosh ignore`.
+    /// Whether `bosh ignore` was run on the instance.
     pub is_ignored: bool,
     /// What templates see as `spec`, apart from the job's own members.
     pub spec: Node,
@@ -33,7 +42,7 @@ pub struct Instance {
 }
 
 impl Instance {
-    /// An instance to run templates on, which see only `spec` and `vm`.
+    /// A copy with another `spec` and `vm`, which are all that templates see of an instance.
     pub fn seen_as(&self, spec: Node, vm: Node) -> Self {
         Self {
             index: self.index,
@@ -89,9 +98,9 @@ pub fn check_limits(deployment: &Deployment) -> Result<(), Diagnostic> {
 }
 
 /// Places deployments that share one pool of addresses, in order.
-pub fn place(worlds: &[&World]) -> Vec<Placement> {
-    let mut allocator = Allocator::new(worlds);
-    let mut placers: Vec<Placer<'_>> = worlds.iter().map(|world| Placer::new(world)).collect();
+pub fn place(inputs: &[&World]) -> Vec<Placement> {
+    let mut allocator = AddressAllocator::new(inputs);
+    let mut placers: Vec<Placer<'_>> = inputs.iter().map(|input| Placer::new(input)).collect();
     for placer in &mut placers {
         placer.place_groups(|group| !group.is_errand(), &mut allocator);
     }
@@ -101,59 +110,67 @@ pub fn place(worlds: &[&World]) -> Vec<Placement> {
         placer
             .placement
             .findings
-            .extend(placer.unclaimed.refusals());
+            .extend(placer.unclaimed.deletion_errors());
     }
     placers.into_iter().map(|placer| placer.placement).collect()
 }
 
 struct Placer<'w> {
-    world: &'w World,
-    unclaimed: Unclaimed<'w>,
+    input: &'w World,
+    unclaimed: UnclaimedInstances<'w>,
     placement: Placement,
 }
 
 impl<'w> Placer<'w> {
-    fn new(world: &'w World) -> Self {
+    fn new(input: &'w World) -> Self {
         let mut findings = Vec::new();
-        let unclaimed = Unclaimed::of(world, &mut findings);
-        let groups = world.deployment.groups.iter().map(|_| Vec::new()).collect();
+        let unclaimed = UnclaimedInstances::of(input, &mut findings);
+        let groups = input.deployment.groups.iter().map(|_| Vec::new()).collect();
         Self {
-            world,
+            input,
             unclaimed,
             placement: Placement { groups, findings },
         }
     }
 
-    fn place_groups(&mut self, is_due: fn(&Group) -> bool, allocator: &mut Allocator<'w>) {
-        for (position, group) in self.world.deployment.groups.iter().enumerate() {
-            if is_due(group) {
+    fn place_groups(
+        &mut self,
+        is_included: fn(&Group) -> bool,
+        allocator: &mut AddressAllocator<'w>,
+    ) {
+        for (position, group) in self.input.deployment.groups.iter().enumerate() {
+            if is_included(group) {
                 self.placement.groups[position] = self.place_group(group, allocator);
             }
         }
     }
 
-    fn place_group(&mut self, group: &'w Group, allocator: &mut Allocator<'w>) -> Vec<Instance> {
-        let world = self.world;
+    fn place_group(
+        &mut self,
+        group: &'w Group,
+        allocator: &mut AddressAllocator<'w>,
+    ) -> Vec<Instance> {
+        let input = self.input;
         let findings = &mut self.placement.findings;
         let existing = self.unclaimed.claim(group, findings);
-        if world.deployment.target == Target::CreateEnv {
-            return vec![create_env::instance(world, group)];
+        if input.deployment.target == Target::CreateEnv {
+            return vec![create_env::instance(input, group)];
         }
-        let seats = seats::fill(world, group, &existing, findings);
-        let mut seated = numbered(world, group, &existing, seats);
-        elect_bootstrap(&mut seated);
-        sort_for_addresses(&mut seated);
+        let desired = desired::for_group(input, group, &existing, findings);
+        let mut placed = with_indexes(input, group, &existing, desired);
+        elect_bootstrap(&mut placed);
+        sort_for_addresses(&mut placed);
         let mut instances = Vec::new();
-        for (seat, mut instance) in seated {
-            let is_held = group.is_errand() || seat.row.is_some_and(|row| row.holds_its_ips);
-            let applicant = Applicant {
-                world,
+        for (desired, mut instance) in placed {
+            let is_held = group.is_errand() || desired.row.is_some_and(|row| row.holds_its_ips);
+            let request = AddressRequest {
+                input,
                 group,
-                az: seat.az,
-                statics: &seat.statics,
-                held: if is_held { seat.held() } else { &[] },
+                az: desired.az,
+                static_ips: &desired.static_ips,
+                held: if is_held { desired.held() } else { &[] },
             };
-            instance.attachments = allocator.attach(&applicant, findings);
+            instance.attachments = allocator.attach(&request, findings);
             instances.push(instance);
         }
         instances.sort_by_key(|instance| instance.index);
@@ -161,46 +178,48 @@ impl<'w> Placer<'w> {
     }
 }
 
-/// Only the group's own instances keep their index. No other takes one that the group had before.
-fn numbered<'w>(
-    world: &World,
+/// Gives out indexes. An instance keeps its index unless it migrates from another group. A new or
+/// migrated instance never takes an index that the group had before this deploy.
+fn with_indexes<'w>(
+    input: &World,
     group: &Group,
-    existing: &[Existing<'_>],
-    seats: Vec<Seat<'w>>,
-) -> Vec<(Seat<'w>, Instance)> {
+    existing: &[ReusableInstance<'_>],
+    all_desired: Vec<DesiredInstance<'w>>,
+) -> Vec<(DesiredInstance<'w>, Instance)> {
     let own = existing
         .iter()
-        .filter(|one| one.row.group == group.name.as_str());
-    let used: HashSet<usize> = own.map(|one| one.row.index).collect();
+        .filter(|reusable| reusable.row.group == group.name.as_str());
+    let used: HashSet<usize> = own.map(|reusable| reusable.row.index).collect();
     let mut free = (0..).filter(|index| !used.contains(index));
-    let mut seated = Vec::new();
-    for seat in seats {
-        let index = match seat.row {
+    let mut placed = Vec::new();
+    for desired in all_desired {
+        let index = match desired.row {
             Some(row) if row.group == group.name.as_str() => row.index,
             _ => free.next().unwrap_or_default(),
         };
         let mut instance = Instance {
             index,
-            az: seat.az.cloned(),
+            az: desired.az.cloned(),
             ..Instance::default()
         };
-        match seat.row {
+        match desired.row {
             Some(row) => {
                 instance.id = row.id.clone();
                 instance.bootstrap = row.bootstrap;
                 instance.cid.clone_from(&row.cid);
                 instance.is_ignored = row.is_ignored;
             }
-            None => instance.id = new_id(&world.deployment.name, &group.name, index),
+            None => instance.id = new_id(&input.deployment.name, &group.name, index),
         }
-        seated.push((seat, instance));
+        placed.push((desired, instance));
     }
-    seated
+    placed
 }
 
-/// It stays where it is. If there is none, or a migration brings two, the lowest index gets it.
-fn elect_bootstrap(seated: &mut [(Seat<'_>, Instance)]) {
-    if seated
+/// The bootstrap instance stays. If there is none, or a migration brings two, the lowest index
+/// wins.
+fn elect_bootstrap(placed: &mut [(DesiredInstance<'_>, Instance)]) {
+    if placed
         .iter()
         .filter(|(_, instance)| instance.bootstrap)
         .count()
@@ -208,23 +227,24 @@ fn elect_bootstrap(seated: &mut [(Seat<'_>, Instance)]) {
     {
         return;
     }
-    let lowest = seated.iter().map(|(_, instance)| instance.index).min();
-    for (_, instance) in seated {
+    let lowest = placed.iter().map(|(_, instance)| instance.index).min();
+    for (_, instance) in placed {
         instance.bootstrap = Some(instance.index) == lowest;
     }
 }
 
-/// The bootstrap, the rest of its AZ, then the other AZs by name, each by id. A new instance's id
-/// would be random, so those come last, by index.
-fn sort_for_addresses(seated: &mut [(Seat<'_>, Instance)]) {
-    let bootstrap = seated.iter().find(|(_, instance)| instance.bootstrap);
-    let home = bootstrap.map(|(seat, _)| seat.az);
-    seated.sort_by_key(|(seat, instance)| {
-        let id = seat.row.and_then(|row| row.id.as_str());
+/// Sorts into the order in which the Director allocates addresses: the bootstrap, the rest of its
+/// AZ, then other AZs by name, each by id. New instances have random ids, so they go last, by
+/// index.
+fn sort_for_addresses(placed: &mut [(DesiredInstance<'_>, Instance)]) {
+    let bootstrap = placed.iter().find(|(_, instance)| instance.bootstrap);
+    let bootstrap_az = bootstrap.map(|(desired, _)| desired.az);
+    placed.sort_by_key(|(desired, instance)| {
+        let id = desired.row.and_then(|row| row.id.as_str());
         (
             !instance.bootstrap,
-            Some(seat.az) != home,
-            seat.az.map(Name::as_str),
+            Some(desired.az) != bootstrap_az,
+            desired.az.map(Name::as_str),
             id.is_none(),
             id,
             instance.index,

@@ -4,45 +4,49 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::Seat;
+use super::desired::DesiredInstance;
 use crate::bosh::manifest::{CloudConfig, NetworkKind};
 use crate::bosh::manifest::{Group, Name, Pinned};
 use crate::bosh::plan::World;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 
-/// An instance that a group may keep.
-pub struct Existing<'w> {
+/// An existing instance that a group may keep.
+pub struct ReusableInstance<'w> {
     pub row: &'w Pinned,
-    /// As `migrated_from` may have given it one.
+    /// The row's AZ, or else the AZ that `migrated_from` gives it.
     pub az: Option<String>,
 }
 
 /// The deployment's instances that no group has claimed yet, by group.
-pub struct Unclaimed<'w> {
-    world: &'w World,
+pub struct UnclaimedInstances<'w> {
+    input: &'w World,
     rows: IndexMap<&'w str, Vec<&'w Pinned>>,
 }
 
-impl<'w> Unclaimed<'w> {
-    pub fn of(world: &'w World, findings: &mut Vec<Diagnostic>) -> Self {
+impl<'w> UnclaimedInstances<'w> {
+    pub fn of(input: &'w World, findings: &mut Vec<Diagnostic>) -> Self {
         let mut rows: IndexMap<&str, Vec<&Pinned>> = IndexMap::new();
-        for row in world.own_instances() {
+        for row in input.own_instances() {
             rows.entry(&row.group).or_default().push(row);
         }
-        if rows.is_empty() && !world.pinned.is_empty() {
-            let name = &world.deployment.name;
+        if rows.is_empty() && !input.pinned.is_empty() {
+            let name = &input.deployment.name;
             let message = format!("the instances file has no instance of deployment `{name}`");
             let help = "make it with `bosh -d NAME instances --details --json`";
             findings.push(name.finding(Rule::FileInvalid, message).with_help(help));
         }
-        Self { world, rows }
+        Self { input, rows }
     }
 
-    /// The group's own and those that it migrates from, by index.
-    pub fn claim(&mut self, group: &Group, findings: &mut Vec<Diagnostic>) -> Vec<Existing<'w>> {
+    /// Takes the group's own instances and those that it migrates from, sorted by index.
+    pub fn claim(
+        &mut self,
+        group: &Group,
+        findings: &mut Vec<Diagnostic>,
+    ) -> Vec<ReusableInstance<'w>> {
         let mut existing = Vec::new();
         for row in self.take(&group.name) {
-            existing.push(Existing {
+            existing.push(ReusableInstance {
                 row,
                 az: row.az.clone(),
             });
@@ -55,26 +59,26 @@ impl<'w> Unclaimed<'w> {
             let rows = self.take(&former);
             findings.extend(
                 rows.iter()
-                    .find_map(|row| misfit(group, &former, stated.as_ref(), row)),
+                    .find_map(|row| migration_az_error(group, &former, stated.as_ref(), row)),
             );
             for row in rows {
                 let az = row
                     .az
                     .clone()
                     .or(stated.as_ref().map(|az| az.as_str().to_owned()));
-                existing.push(Existing { row, az });
+                existing.push(ReusableInstance { row, az });
             }
         }
-        existing.sort_by_key(|one| one.row.index);
-        if self.leaves_azs_open(group) {
-            for one in &mut existing {
+        existing.sort_by_key(|reusable| reusable.row.index);
+        if self.has_unknown_azs(group) {
+            for reusable in &mut existing {
                 if !group
                     .azs
                     .iter()
-                    .any(|az| Some(az.as_str()) == one.az.as_deref())
+                    .any(|az| Some(az.as_str()) == reusable.az.as_deref())
                 {
-                    let open = group.azs.iter().find(|az| !az.is_known());
-                    one.az = open.map(|az| az.as_str().to_owned());
+                    let unknown = group.azs.iter().find(|az| !az.is_known());
+                    reusable.az = unknown.map(|az| az.as_str().to_owned());
                 }
             }
         }
@@ -85,27 +89,32 @@ impl<'w> Unclaimed<'w> {
         self.rows.swap_remove(group.as_str()).unwrap_or_default()
     }
 
-    /// Then no instance is deleted for its AZ.
-    fn leaves_azs_open(&self, group: &Group) -> bool {
+    /// While the group's AZs are unknown, no instance is deleted for being in the wrong AZ.
+    fn has_unknown_azs(&self, group: &Group) -> bool {
         match group.node.get("azs") {
             Some(azs) => !azs.unknowns().is_empty(),
-            None => self.world.deployment.is_sketch,
+            None => self.input.deployment.is_sketch,
         }
     }
 
-    /// Once every group has claimed its own, the rest would be deleted.
-    pub fn refusals(&self) -> Vec<Diagnostic> {
-        let deployment = &self.world.deployment;
+    /// An error for each ignored instance that no group claimed, since the deploy would delete it.
+    pub fn deletion_errors(&self) -> Vec<Diagnostic> {
+        let deployment = &self.input.deployment;
         if deployment.groups.iter().any(|group| !group.name.is_known()) {
             return Vec::new();
         }
         let rows = self.rows.values().flatten().filter(|row| row.is_ignored);
-        rows.map(|row| refused_for(row, &deployment.name, "delete"))
+        rows.map(|row| ignored_instance_error(row, &deployment.name, "delete"))
             .collect()
     }
 }
 
-fn misfit(group: &Group, former: &Name, stated: Option<&Name>, row: &Pinned) -> Option<Diagnostic> {
+fn migration_az_error(
+    group: &Group,
+    former: &Name,
+    stated: Option<&Name>,
+    row: &Pinned,
+) -> Option<Diagnostic> {
     let finding = match (stated, &row.az) {
         (None, None) if !group.azs.is_empty() => {
             let message = format!(
@@ -129,33 +138,42 @@ fn misfit(group: &Group, former: &Name, stated: Option<&Name>, row: &Pinned) -> 
     ))))
 }
 
+/// An error for each ignored instance that the deploy would delete or give other addresses.
 pub(super) fn ignored_but_changed(
     group: &Group,
     cloud: Option<&CloudConfig>,
-    existing: &[Existing<'_>],
-    seats: &[Seat<'_>],
+    existing: &[ReusableInstance<'_>],
+    desired: &[DesiredInstance<'_>],
 ) -> Vec<Diagnostic> {
     let mut kept = HashSet::new();
     let mut findings = Vec::new();
-    for seat in seats {
-        let Some(row) = seat.row.filter(|row| row.is_ignored) else {
+    for instance in desired {
+        let Some(row) = instance.row.filter(|row| row.is_ignored) else {
             continue;
         };
         kept.insert(std::ptr::from_ref(row));
-        if !seat
-            .statics
+        if !instance
+            .static_ips
             .iter()
             .flatten()
             .all(|address| row.ips.contains(address))
         {
-            findings.push(refused_for(row, &group.name, "change an address of"));
+            findings.push(ignored_instance_error(
+                row,
+                &group.name,
+                "change an address of",
+            ));
         } else if cloud.is_some_and(|cloud| is_on_other_networks(row, group, cloud)) {
-            findings.push(refused_for(row, &group.name, "change the networks of"));
+            findings.push(ignored_instance_error(
+                row,
+                &group.name,
+                "change the networks of",
+            ));
         }
     }
-    for Existing { row, .. } in existing {
+    for ReusableInstance { row, .. } in existing {
         if row.is_ignored && !kept.contains(&std::ptr::from_ref(*row)) {
-            findings.push(refused_for(row, &group.name, "delete"));
+            findings.push(ignored_instance_error(row, &group.name, "delete"));
         }
     }
     findings
@@ -163,13 +181,13 @@ pub(super) fn ignored_but_changed(
 
 /// Only the ranges of manual networks tell which network an address is on.
 fn is_on_other_networks(row: &Pinned, group: &Group, cloud: &CloudConfig) -> bool {
-    let mut has_one_without = false;
+    let mut lacks_an_address = false;
     for entry in &group.networks {
         match cloud.network(&entry.name) {
             Some(network)
                 if network.kind == NetworkKind::Manual && network.unknowns().is_empty() =>
             {
-                has_one_without |= row
+                lacks_an_address |= row
                     .ips
                     .iter()
                     .all(|address| network.subnet_of(*address).is_none());
@@ -177,11 +195,11 @@ fn is_on_other_networks(row: &Pinned, group: &Group, cloud: &CloudConfig) -> boo
             _ => return false,
         }
     }
-    !row.ips.is_empty() && (has_one_without || row.ips.len() > group.networks.len())
+    !row.ips.is_empty() && (lacks_an_address || row.ips.len() > group.networks.len())
 }
 
-/// Only an instances file has ignored rows. Their group's name may be a variable's value.
-fn refused_for(row: &Pinned, place: &Name, verb: &str) -> Diagnostic {
+/// The message names only the id, since the group's name in an instances file may be a secret.
+fn ignored_instance_error(row: &Pinned, place: &Name, verb: &str) -> Diagnostic {
     let id = row.id.key_text();
     let message =
         format!("this would {verb} the ignored instance {id}, which the Director refuses");

@@ -1,4 +1,4 @@
-//! A deployment as the host of providers: which it has, and what a consumer sees of one.
+//! One deployment's link providers, and what a consumer sees of each.
 
 use std::collections::HashMap;
 
@@ -8,15 +8,16 @@ use super::entry;
 use super::providers::Provider;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::derived::joined;
-use crate::bosh::plan::dns::{self, AddressForm, Names, Scope};
+use crate::bosh::plan::dns::{self, AddressForm, DnsNames, DnsScope};
 use crate::bosh::plan::{Instance, PlannedGroup, PlannedJob, World, jobs, properties};
 use crate::bosh::release::Typing;
 use crate::yaml::{Map, Node, psych};
 
-pub struct Host<'a> {
-    pub world: &'a World,
+/// A placed deployment, with its providers indexed by type and alias.
+pub struct LinkDeployment<'a> {
+    pub input: &'a World,
     pub groups: &'a [PlannedGroup],
-    names: &'a Names,
+    names: &'a DnsNames,
     by_kind: HashMap<&'a str, Vec<&'a Provider>>,
     by_alias: HashMap<&'a str, HashMap<&'a str, Vec<&'a Provider>>>,
     group_names: IndexSet<String>,
@@ -24,20 +25,20 @@ pub struct Host<'a> {
     pub may_hide_a_provider: bool,
 }
 
-/// How one consumer wants to see a provider.
+/// The consumer's choices that affect a link's content.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Viewpoint {
+pub struct LinkView {
     pub network: usize,
     pub form: AddressForm,
     pub typing: Typing,
 }
 
-impl<'a> Host<'a> {
+impl<'a> LinkDeployment<'a> {
     pub fn new(
-        world: &'a World,
+        input: &'a World,
         groups: &'a [PlannedGroup],
         providers: &'a [Provider],
-        names: &'a Names,
+        names: &'a DnsNames,
     ) -> Self {
         let mut by_kind: HashMap<&str, Vec<&Provider>> = HashMap::new();
         let mut by_alias: HashMap<&str, HashMap<&str, Vec<&Provider>>> = HashMap::new();
@@ -50,10 +51,10 @@ impl<'a> Host<'a> {
             by_kind.entry(&provider.kind).or_default().push(provider);
         }
         let mut jobs = groups.iter().flat_map(|group| &group.jobs);
-        let may_hide_a_provider = may_hide_jobs(world)
+        let may_hide_a_provider = may_hide_jobs(input)
             || jobs.any(|planned| planned.job().is_none() || has_unknown_providers(planned));
         Self {
-            world,
+            input,
             groups,
             names,
             by_kind,
@@ -63,7 +64,7 @@ impl<'a> Host<'a> {
         }
     }
 
-    pub fn of_kind(&self, kind: &str) -> &[&'a Provider] {
+    pub fn of_type(&self, kind: &str) -> &[&'a Provider] {
         self.by_kind.get(kind).map_or(&[], Vec::as_slice)
     }
 
@@ -75,7 +76,8 @@ impl<'a> Host<'a> {
         found.map_or(&[], Vec::as_slice)
     }
 
-    /// Sharing takes an entry in the manifest, so even a job that is not supplied can be ruled out.
+    /// Whether a shared provider named `alias` may exist unseen. Sharing needs an entry in the
+    /// manifest, so a job without one is ruled out even if its release is not supplied.
     pub fn may_hide_a_shared_provider(&self, alias: &str) -> bool {
         for planned in self.groups.iter().flat_map(|group| &group.jobs) {
             if has_unknown_providers(planned) || (planned.job().is_none() && shares(planned, alias))
@@ -83,15 +85,15 @@ impl<'a> Host<'a> {
                 return true;
             }
         }
-        may_hide_jobs(self.world)
+        may_hide_jobs(self.input)
     }
 
-    /// The Director's members of a link, and `query`, from which `link.address` is built.
-    pub fn content(&self, provider: &Provider, view: Viewpoint) -> Node {
-        let deployment = &self.world.deployment;
+    /// The link as the Director gives it to templates, plus `query` for building `link.address`.
+    pub fn content(&self, provider: &Provider, view: LinkView) -> Node {
+        let deployment = &self.input.deployment;
         let planned = &self.groups[provider.group];
         let group_name = provider.group_name();
-        let scope = Scope {
+        let scope = DnsScope {
             group: &planned.group,
             position: provider.group,
             network: view.network,
@@ -135,10 +137,10 @@ impl<'a> Host<'a> {
         ])
     }
 
-    fn query(&self, planned: &PlannedGroup, scope: &Scope<'_>) -> Node {
+    fn query(&self, planned: &PlannedGroup, scope: &DnsScope<'_>) -> Node {
         let mut unresolved = planned.unknowns.clone();
-        unresolved.extend(self.world.unknown_features().into_iter().cloned());
-        let name = &self.world.deployment.name;
+        unresolved.extend(self.input.unknown_features().into_iter().cloned());
+        let name = &self.input.deployment.name;
         if !name.is_known() {
             unresolved.push(name.node.clone());
         }
@@ -155,7 +157,7 @@ impl<'a> Host<'a> {
     }
 }
 
-/// The type of a custom provider may come from a variable.
+/// The provider's type, as the manifest's own node if it has one, since that may hold a variable.
 fn kind_as_given(group: &PlannedGroup, provider: &Provider) -> Node {
     let kind = Node::from(provider.kind.as_str());
     let Some(id) = provider.job else {
@@ -167,10 +169,10 @@ fn kind_as_given(group: &PlannedGroup, provider: &Provider) -> Node {
     given.find(|given| **given == kind).cloned().unwrap_or(kind)
 }
 
-fn may_hide_jobs(world: &World) -> bool {
-    let mut groups = world.deployment.groups.iter();
+fn may_hide_jobs(input: &World) -> bool {
+    let mut groups = input.deployment.groups.iter();
     groups.any(|group| group.unknown_jobs().next().is_some())
-        || !jobs::unknown_structure(&world.deployment).is_empty()
+        || !jobs::unknown_structure(&input.deployment).is_empty()
 }
 
 fn has_unknown_providers(planned: &PlannedJob) -> bool {
@@ -189,16 +191,17 @@ fn shares(planned: &PlannedJob, alias: &str) -> bool {
     false
 }
 
-/// Each with its position by index: the bootstrap, the rest of its AZ, then other AZs, each by id.
+/// The instances in a link's order: the bootstrap, the rest of its AZ, then other AZs, each by id.
+/// Each comes with its position in `instances`.
 fn in_link_order(instances: &[Instance]) -> Vec<(usize, &Instance)> {
     let bootstrap = instances.iter().find(|instance| instance.bootstrap);
-    let home = bootstrap.map(|instance| &instance.az);
+    let bootstrap_az = bootstrap.map(|instance| &instance.az);
     let mut ordered: Vec<(usize, &Instance)> = instances.iter().enumerate().collect();
     ordered.sort_by_key(|(_, instance)| {
         let az = instance.az.as_ref().map(Name::as_str);
         (
             !instance.bootstrap,
-            Some(&instance.az) != home,
+            Some(&instance.az) != bootstrap_az,
             az,
             instance.id.as_str(),
         )
@@ -210,11 +213,11 @@ fn link_properties(provider: &Provider, typing: Typing) -> Node {
     let mut values = Node::from(Map::new());
     for property in &provider.properties {
         let value = if property.is_from_manifest {
-            psych::stored(&properties::as_received(&property.value, typing))
+            psych::stored(&properties::retyped(&property.value, typing))
         } else {
             property.value.clone()
         };
-        // A child listed after its scalar parent has nowhere to go, and binding has reported that.
+        // `a.b` cannot be set if `a` is a scalar. `properties::bind` has reported that.
         let _ = properties::set(&mut values, &property.name, value);
     }
     values

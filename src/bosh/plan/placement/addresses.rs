@@ -5,14 +5,14 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use super::World;
-use super::derived::computed;
 use super::free_addresses::FreeAddresses;
 use crate::bosh::manifest::{Group, Name, Network, NetworkEntry, NetworkKind, Subnet, ip};
+use crate::bosh::plan::World;
+use crate::bosh::plan::derived::computed;
 use crate::diagnostic::{DeploymentId, Diagnostic, Rule};
 use crate::yaml::Node;
 
-/// Without a cloud config: the three documentation ranges, then the benchmarking range.
+/// The subnets assumed without a cloud config: the documentation ranges, then the benchmarking one.
 const ASSUMED_RANGES: [([u8; 4], u8); 4] = [
     ([192, 0, 2, 0], 24),
     ([198, 51, 100, 0], 24),
@@ -20,6 +20,7 @@ const ASSUMED_RANGES: [([u8; 4], u8); 4] = [
     ([198, 18, 0, 0], 15),
 ];
 
+/// An instance's address and settings on one network.
 pub struct Attachment {
     pub kind: NetworkKind,
     /// None on a dynamic network until the VM exists.
@@ -29,7 +30,7 @@ pub struct Attachment {
     prefix: Option<u8>,
     /// The cloud config's entry with `dns` and `cloud_properties`.
     pub settings: Node,
-    /// For a static IP, the entry of `static_ips` whose origin it has.
+    /// For a static IP, its entry in `static_ips`, which tells whether it came from a variable.
     listed_in: Option<Node>,
 }
 
@@ -71,18 +72,18 @@ impl Attachment {
         let is_v6 = self
             .address
             .is_some_and(|number| ip::address(number).is_ipv6());
-        let whole = if is_v6 && self.kind == NetworkKind::Manual {
+        let host_prefix = if is_v6 && self.kind == NetworkKind::Manual {
             128
         } else {
             32
         };
         computed(
-            self.prefix.unwrap_or(whole).to_string(),
+            self.prefix.unwrap_or(host_prefix).to_string(),
             self.sources(&["prefix"]),
         )
     }
 
-    /// Each in its shortest form.
+    /// The subnet's `dns` servers, with each address in its shortest form.
     pub fn name_servers(&self) -> Option<Node> {
         Some(self.settings.get("dns")?.map_scalars(&|server| {
             match server.as_str().and_then(ip::parse_single) {
@@ -95,13 +96,13 @@ impl Attachment {
     pub fn gateway(&self) -> Option<Node> {
         let text = ip::address(self.gateway?).to_string();
         if self.settings.is_null() {
-            // An assumed subnet lies around the address.
+            // An assumed subnet is derived from the address, and so is its gateway.
             return Some(computed(text, &self.listed_in));
         }
         Some(computed(text, self.sources(&["gateway"])))
     }
 
-    /// What the subnet has under these keys. A vip network has its addresses one level down.
+    /// The subnet's values under `keys`. For a vip network, `settings` is the whole network.
     fn sources(&self, keys: &[&str]) -> Vec<&Node> {
         let mut sources = Vec::new();
         for subnet in self
@@ -119,27 +120,28 @@ impl Attachment {
 }
 
 /// One instance that needs addresses.
-pub struct Applicant<'a, 'w> {
-    pub world: &'w World,
+pub struct AddressRequest<'a, 'w> {
+    pub input: &'w World,
     pub group: &'a Group,
     pub az: Option<&'a Name>,
     /// For each network, the instance's static IP.
-    pub statics: &'a [Option<u128>],
-    /// The addresses that it has already, if it exists. They carry no network name.
+    pub static_ips: &'a [Option<u128>],
+    /// The addresses that an existing instance has. The instances file does not name their
+    /// networks.
     pub held: &'a [u128],
 }
 
-pub struct Allocator<'w> {
+pub struct AddressAllocator<'w> {
     assumed: Vec<Subnet>,
     free: FreeAddresses<'w>,
     reported_full: HashSet<(DeploymentId, &'w str, Option<String>)>,
 }
 
-impl<'w> Allocator<'w> {
-    pub fn new(worlds: &[&'w World]) -> Self {
+impl<'w> AddressAllocator<'w> {
+    pub fn new(inputs: &[&'w World]) -> Self {
         let ranges = ASSUMED_RANGES.map(|(octets, prefix)| ip::v4_network(octets, prefix));
         let mut free = FreeAddresses::default();
-        let rows = worlds.iter().flat_map(|world| &world.pinned);
+        let rows = inputs.iter().flat_map(|input| &input.pinned);
         for row in rows.filter(|row| row.holds_its_ips) {
             for &address in &row.ips {
                 free.mark_taken(address);
@@ -154,55 +156,56 @@ impl<'w> Allocator<'w> {
 
     pub fn attach(
         &mut self,
-        applicant: &Applicant<'_, 'w>,
+        request: &AddressRequest<'_, 'w>,
         findings: &mut Vec<Diagnostic>,
     ) -> Vec<Attachment> {
-        let entries = &applicant.group.networks;
+        let entries = &request.group.networks;
         let networks: Vec<Option<&Network>> = entries
             .iter()
-            .map(|entry| known_network(applicant.world, entry))
+            .map(|entry| known_network(request.input, entry))
             .collect();
         // Held addresses that no subnet claims go to the other networks in order.
-        let held = applicant.held.iter().copied();
-        let mut unclaimed = held.filter(|&address| !is_claimed(address, applicant, &networks));
+        let held = request.held.iter().copied();
+        let mut unclaimed = held.filter(|&address| !is_claimed(address, request, &networks));
 
         let mut attachments = Vec::new();
-        for ((entry, &network), &fixed) in entries.iter().zip(&networks).zip(applicant.statics) {
+        for ((entry, &network), &static_ip) in entries.iter().zip(&networks).zip(request.static_ips)
+        {
             let configured = match network {
                 None => None,
                 Some(network) if network.kind == NetworkKind::Dynamic => {
-                    on_dynamic(network, applicant.az, unclaimed.next())
+                    on_dynamic(network, request.az, unclaimed.next())
                 }
-                Some(network) => fixed
-                    .or_else(|| held_on(network, applicant))
-                    .or_else(|| self.next_in(network, entry, applicant, findings))
+                Some(network) => static_ip
+                    .or_else(|| kept_address(network, request))
+                    .or_else(|| self.allocate_in(network, entry, request, findings))
                     .and_then(|address| at_address(network, address)),
             };
             let mut attachment = match configured {
                 Some(attachment) => attachment,
-                None => self.assume(fixed.or_else(|| unclaimed.next())),
+                None => self.assumed_attachment(static_ip.or_else(|| unclaimed.next())),
             };
-            if let Some(address) = fixed {
+            if let Some(address) = static_ip {
                 self.free.mark_taken(address);
-                attachment.listed_in = listing(entry, address);
+                attachment.listed_in = static_ips_entry(entry, address);
             }
             attachments.push(attachment);
         }
         attachments
     }
 
-    fn next_in(
+    fn allocate_in(
         &mut self,
         network: &'w Network,
         entry: &NetworkEntry,
-        applicant: &Applicant<'_, 'w>,
+        request: &AddressRequest<'_, 'w>,
         findings: &mut Vec<Diagnostic>,
     ) -> Option<u128> {
         let name = network.name.as_str();
         let mut has_subnet = false;
         for subnet in &network.subnets {
             let has_addresses = subnet.range.is_some() || network.kind == NetworkKind::Vip;
-            if !has_addresses || !subnet.serves(applicant.az) {
+            if !has_addresses || !subnet.serves(request.az) {
                 continue;
             }
             has_subnet = true;
@@ -210,24 +213,25 @@ impl<'w> Allocator<'w> {
                 return Some(address);
             }
         }
-        let az = applicant.az.map(|az| az.as_str().to_owned());
+        let az = request.az.map(|az| az.as_str().to_owned());
         let is_full = has_subnet && entry.node.get("static_ips").is_none();
-        if is_full && self.reported_full.insert((applicant.world.id, name, az)) {
-            findings.push(no_address_left(network, entry, applicant.az));
+        if is_full && self.reported_full.insert((request.input.id, name, az)) {
+            findings.push(no_address_left(network, entry, request.az));
         }
         None
     }
 
-    /// Where no cloud config tells better: a /24 around a known address, else a free assumed one.
-    fn assume(&mut self, known: Option<u128>) -> Attachment {
+    /// Without a subnet from the cloud config, assumes a /24 (a /64 for IPv6) around a known
+    /// address, or else takes a free address from [`ASSUMED_RANGES`].
+    fn assumed_attachment(&mut self, known: Option<u128>) -> Attachment {
         let kind = NetworkKind::Manual;
         if let Some(address) = known {
             if let Some(subnet) = self.assumed.iter().find(|subnet| subnet.holds(address)) {
                 return Attachment::new(kind, known, subnet);
             }
-            let host = ip::address(address);
-            let prefix = if host.is_ipv4() { 24 } else { 64 };
-            let subnet = assumed_subnet(IpNet::new_assert(host, prefix).trunc());
+            let deployment = ip::address(address);
+            let prefix = if deployment.is_ipv4() { 24 } else { 64 };
+            let subnet = assumed_subnet(IpNet::new_assert(deployment, prefix).trunc());
             return Attachment::new(kind, known, &subnet);
         }
         for subnet in &self.assumed {
@@ -240,15 +244,15 @@ impl<'w> Allocator<'w> {
     }
 }
 
-/// The cloud config's network, unless an unresolved variable leaves its addresses open.
-fn known_network<'w>(world: &'w World, entry: &NetworkEntry) -> Option<&'w Network> {
-    let network = world.cloud.as_ref()?.network(&entry.name)?;
+/// The cloud config's network, unless its addresses depend on an unresolved variable.
+fn known_network<'w>(input: &'w World, entry: &NetworkEntry) -> Option<&'w Network> {
+    let network = input.cloud.as_ref()?.network(&entry.name)?;
     network.unknowns().is_empty().then_some(network)
 }
 
-fn listing(entry: &NetworkEntry, address: u128) -> Option<Node> {
+fn static_ips_entry(entry: &NetworkEntry, address: u128) -> Option<Node> {
     let listed = ip::range_nodes(entry.node.get("static_ips")?);
-    // Literal entries are all alike here, and a long list is not worth parsing for each instance.
+    // Without variables any entry will do, which saves parsing a long list for each instance.
     if listed.iter().all(|node| node.origin.is_none()) {
         return listed.first().copied().cloned();
     }
@@ -257,8 +261,12 @@ fn listing(entry: &NetworkEntry, address: u128) -> Option<Node> {
     Some(node.clone())
 }
 
-fn is_claimed(address: u128, applicant: &Applicant<'_, '_>, networks: &[Option<&Network>]) -> bool {
-    applicant.statics.contains(&Some(address))
+fn is_claimed(
+    address: u128,
+    request: &AddressRequest<'_, '_>,
+    networks: &[Option<&Network>],
+) -> bool {
+    request.static_ips.contains(&Some(address))
         || networks
             .iter()
             .flatten()
@@ -266,16 +274,14 @@ fn is_claimed(address: u128, applicant: &Applicant<'_, '_>, networks: &[Option<&
 }
 
 /// An automatic address stays, unless it is now reserved or static, or lies in another AZ.
-fn held_on(network: &Network, applicant: &Applicant<'_, '_>) -> Option<u128> {
-    for &address in applicant.held {
+fn kept_address(network: &Network, request: &AddressRequest<'_, '_>) -> Option<u128> {
+    for &address in request.held {
         let Some(subnet) = network.subnet_of(address) else {
             continue;
         };
         let is_automatic = network.kind == NetworkKind::Vip
             || !(subnet.is_static(address) || subnet.is_restricted(address));
-        if is_automatic
-            && subnet.serves(applicant.az)
-            && !applicant.statics.contains(&Some(address))
+        if is_automatic && subnet.serves(request.az) && !request.static_ips.contains(&Some(address))
         {
             return Some(address);
         }
@@ -290,12 +296,12 @@ fn on_dynamic(network: &Network, az: Option<&Name>, address: Option<u128>) -> Op
 
 fn at_address(network: &Network, address: u128) -> Option<Attachment> {
     if network.kind == NetworkKind::Vip {
-        let whole = Subnet {
+        let subnet = Subnet {
             node: network.node.clone(),
             prefix: network.subnets.first().and_then(|subnet| subnet.prefix),
             ..Subnet::default()
         };
-        return Some(Attachment::new(network.kind, Some(address), &whole));
+        return Some(Attachment::new(network.kind, Some(address), &subnet));
     }
     let subnet = network.subnet_of(address)?;
     Some(Attachment::new(network.kind, Some(address), subnet))

@@ -1,74 +1,81 @@
-//! Seats in a group with static IPs, where the addresses decide who stays, and in which AZ.
+//! Places a group with static IPs, where the addresses decide each instance's AZ and who is kept.
 
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::{Existing, Seat, az_named};
+use super::desired::{DesiredInstance, az_named};
+use super::existing::ReusableInstance;
 use crate::bosh::manifest::{Group, Name, Network};
 use crate::diagnostic::{Diagnostic, Rule};
 
 /// The static IPs of one of the group's networks, in the order listed.
-pub struct Pool<'w> {
+pub struct StaticIpPool<'w> {
     /// The network's position in the group.
     network: usize,
-    addresses: IndexMap<u128, Address<'w>>,
-    /// All before this position are claimed.
+    addresses: IndexMap<u128, StaticIp<'w>>,
+    /// Every address before this position is claimed.
     first_free: usize,
 }
 
-struct Address<'w> {
-    /// Those of the group in which it can be used. Once it is claimed, only the one where it is.
+struct StaticIp<'w> {
+    /// The group's AZs in which the address can be used. Once claimed, only its instance's AZ.
     azs: Vec<Option<&'w Name>>,
     is_claimed: bool,
 }
 
 pub fn fill<'w>(
     group: &'w Group,
-    existing: &[Existing<'w>],
-    mut pools: Vec<Pool<'w>>,
+    existing: &[ReusableInstance<'w>],
+    mut pools: Vec<StaticIpPool<'w>>,
     findings: &mut Vec<Diagnostic>,
-) -> Vec<Seat<'w>> {
-    let mut seats = Vec::new();
+) -> Vec<DesiredInstance<'w>> {
+    let mut desired = Vec::new();
     let mut others = Vec::new();
-    for one in existing {
-        let is_listed = pools.iter().any(|pool| pool.held_by(one).is_some());
+    for reusable in existing {
+        let is_listed = pools.iter().any(|pool| pool.held_by(reusable).is_some());
         if !is_listed {
-            others.push(one);
-        } else if seats.len() < group.instances {
-            seats.push(keep_with_its_addresses(group, one, &mut pools, findings));
+            others.push(reusable);
+        } else if desired.len() < group.instances {
+            desired.push(keep_with_its_addresses(
+                group, reusable, &mut pools, findings,
+            ));
         }
     }
-    for one in others {
-        if seats.len() < group.instances
-            && let Some(az) = az_named(group, one.az.as_deref())
+    for reusable in others {
+        if desired.len() < group.instances
+            && let Some(az) = az_named(group, reusable.az.as_deref())
             && pools.iter().all(|pool| pool.free_in(az).is_some())
         {
-            let mut seat = Seat::new(group, Some(one.row), az);
-            complete(&mut seat, &mut pools);
-            seats.push(seat);
+            let mut instance = DesiredInstance::new(group, Some(reusable.row), az);
+            claim_missing_ips(&mut instance, &mut pools);
+            desired.push(instance);
         }
     }
-    for seat in &mut seats {
-        complete(seat, &mut pools);
+    for instance in &mut desired {
+        claim_missing_ips(instance, &mut pools);
     }
-    add_new_seats(group, &mut seats, &mut pools);
-    seats
+    add_new_instances(group, &mut desired, &mut pools);
+    desired
 }
 
 fn keep_with_its_addresses<'w>(
     group: &'w Group,
-    one: &Existing<'w>,
-    pools: &mut [Pool<'w>],
+    reusable: &ReusableInstance<'w>,
+    pools: &mut [StaticIpPool<'w>],
     findings: &mut Vec<Diagnostic>,
-) -> Seat<'w> {
-    let own = az_named(group, one.az.as_deref());
-    let mut seat = Seat::new(group, Some(one.row), own.unwrap_or(group.azs.first()));
+) -> DesiredInstance<'w> {
+    let own_az = az_named(group, reusable.az.as_deref());
+    let mut instance = DesiredInstance::new(
+        group,
+        Some(reusable.row),
+        own_az.unwrap_or(group.azs.first()),
+    );
     for pool in pools {
-        let Some(address) = pool.held_by(one) else {
+        let Some(address) = pool.held_by(reusable) else {
             continue;
         };
-        if !own.is_some_and(|az| pool.addresses[&address].azs.contains(&az)) {
+        if !own_az.is_some_and(|az| pool.addresses[&address].azs.contains(&az)) {
             let message = format!(
                 "an instance of `{}` keeps its static IP, which no longer fits its AZ",
                 group.name
@@ -80,31 +87,35 @@ fn keep_with_its_addresses<'w>(
                 finding.with_help("keep that AZ, or give the instance another address first"),
             );
         }
-        pool.claim(address, &mut seat);
+        pool.claim(address, &mut instance);
     }
-    seat
+    instance
 }
 
-/// Gives the seat an address on each network where it has none.
-fn complete<'w>(seat: &mut Seat<'w>, pools: &mut [Pool<'w>]) {
+/// Gives the instance a static IP on each network where it has none.
+fn claim_missing_ips<'w>(instance: &mut DesiredInstance<'w>, pools: &mut [StaticIpPool<'w>]) {
     for pool in pools {
-        if seat.statics[pool.network].is_none()
-            && let Some(address) = pool.free_in(seat.az).or_else(|| pool.any_free())
+        if instance.static_ips[pool.network].is_none()
+            && let Some(address) = pool.free_in(instance.az).or_else(|| pool.any_free())
         {
-            pool.claim(address, seat);
+            pool.claim(address, instance);
         }
     }
 }
 
-/// The first network's addresses lead. One that fits several AZs goes to that with the fewest
-/// addresses before it in the list.
-fn add_new_seats<'w>(group: &'w Group, seats: &mut Vec<Seat<'w>>, pools: &mut [Pool<'w>]) {
-    let Some((leading, others)) = pools.split_first_mut() else {
+/// Adds an instance for each free address of the first network. An address that fits several AZs
+/// goes to the AZ that has the fewest of the addresses listed before it.
+fn add_new_instances<'w>(
+    group: &'w Group,
+    desired: &mut Vec<DesiredInstance<'w>>,
+    pools: &mut [StaticIpPool<'w>],
+) {
+    let Some((first, others)) = pools.split_first_mut() else {
         return;
     };
     let mut counts: HashMap<Option<&str>, usize> = HashMap::new();
-    for position in 0..leading.addresses.len() {
-        let (&address, Address { azs, is_claimed }) = leading
+    for position in 0..first.addresses.len() {
+        let (&address, StaticIp { azs, is_claimed }) = first
             .addresses
             .get_index(position)
             .expect("the position is in range");
@@ -114,20 +125,20 @@ fn add_new_seats<'w>(group: &'w Group, seats: &mut Vec<Seat<'w>>, pools: &mut [P
         });
         let az = best.copied().flatten();
         *counts.entry(az.map(Name::as_str)).or_default() += 1;
-        if !is_claimed && seats.len() < group.instances {
-            let mut seat = Seat::new(group, None, az);
-            leading.claim(address, &mut seat);
-            complete(&mut seat, others);
-            seats.push(seat);
+        if !is_claimed && desired.len() < group.instances {
+            let mut instance = DesiredInstance::new(group, None, az);
+            first.claim(address, &mut instance);
+            claim_missing_ips(&mut instance, others);
+            desired.push(instance);
         }
     }
-    // A rule reports a list that is too short.
-    seats.resize_with(group.instances, || {
-        Seat::new(group, None, group.azs.first())
+    // A rule reports a `static_ips` list that is too short.
+    desired.resize_with(group.instances, || {
+        DesiredInstance::new(group, None, group.azs.first())
     });
 }
 
-impl<'w> Pool<'w> {
+impl<'w> StaticIpPool<'w> {
     pub fn new(
         group: &'w Group,
         position: usize,
@@ -139,7 +150,7 @@ impl<'w> Pool<'w> {
             let azs = possible_azs(group, network, address);
             addresses.insert(
                 address,
-                Address {
+                StaticIp {
                     azs,
                     is_claimed: false,
                 },
@@ -152,8 +163,8 @@ impl<'w> Pool<'w> {
         }
     }
 
-    fn held_by(&self, one: &Existing<'_>) -> Option<u128> {
-        let mut held = one.row.ips.iter().copied();
+    fn held_by(&self, reusable: &ReusableInstance<'_>) -> Option<u128> {
+        let mut held = reusable.row.ips.iter().copied();
         held.find(|address| {
             self.addresses
                 .get(address)
@@ -161,7 +172,7 @@ impl<'w> Pool<'w> {
         })
     }
 
-    fn free(&self) -> impl Iterator<Item = (&u128, &Address<'w>)> {
+    fn free(&self) -> impl Iterator<Item = (&u128, &StaticIp<'w>)> {
         self.addresses[self.first_free..]
             .iter()
             .filter(|(_, address)| !address.is_claimed)
@@ -177,12 +188,12 @@ impl<'w> Pool<'w> {
         self.free().next().map(|(number, _)| *number)
     }
 
-    fn claim(&mut self, address: u128, seat: &mut Seat<'w>) {
-        self.addresses[&address] = Address {
-            azs: vec![seat.az],
+    fn claim(&mut self, address: u128, instance: &mut DesiredInstance<'w>) {
+        self.addresses[&address] = StaticIp {
+            azs: vec![instance.az],
             is_claimed: true,
         };
-        seat.statics[self.network] = Some(address);
+        instance.static_ips[self.network] = Some(address);
         while self
             .addresses
             .get_index(self.first_free)
@@ -193,7 +204,8 @@ impl<'w> Pool<'w> {
     }
 }
 
-/// In the subnet's order. Where the cloud config does not tell, any of the group's, by name.
+/// The group's AZs that the address's subnet serves, in the subnet's order. If the cloud config
+/// names none of them, all of the group's AZs, sorted by name.
 fn possible_azs<'w>(
     group: &'w Group,
     network: Option<&Network>,

@@ -1,0 +1,108 @@
+//! Places a group without static IPs, which the Director spreads evenly over its AZs.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::desired::{DesiredInstance, az_named};
+use super::existing::ReusableInstance;
+use crate::bosh::manifest::{Group, Name, Pinned};
+
+/// One of the group's AZs. A group without AZs has a single zone, whose `az` is None.
+struct Zone<'w> {
+    az: Option<&'w Name>,
+    /// The existing instances in this AZ that have not been kept yet, in index order.
+    unclaimed: VecDeque<&'w Pinned>,
+    count: usize,
+}
+
+pub fn fill<'w>(group: &'w Group, existing: &[ReusableInstance<'w>]) -> Vec<DesiredInstance<'w>> {
+    let mut zones = zones(group, existing);
+    let mut desired = Vec::new();
+    for reusable in immovable(group, existing).into_iter().take(group.instances) {
+        let zone = &mut zones[&reusable.az.as_deref()];
+        if let Some(position) = zone
+            .unclaimed
+            .iter()
+            .position(|row| std::ptr::eq(*row, reusable.row))
+        {
+            zone.unclaimed.remove(position);
+        }
+        zone.count += 1;
+        desired.push(DesiredInstance::new(group, Some(reusable.row), zone.az));
+    }
+    while desired.len() < group.instances {
+        let Some(zone) = zones.values_mut().min_by_key(|zone| zone.rank()) else {
+            break;
+        };
+        zone.count += 1;
+        desired.push(DesiredInstance::new(
+            group,
+            zone.unclaimed.pop_front(),
+            zone.az,
+        ));
+    }
+    desired
+}
+
+impl<'w> Zone<'w> {
+    /// The zone with the lowest rank gets the next instance. That is the emptiest zone; in a tie,
+    /// the first that has an existing instance to keep, or else the first by name.
+    fn rank(&self) -> (usize, Option<Option<&'w str>>) {
+        let name = self.az.map(Name::as_str);
+        (self.count, self.unclaimed.is_empty().then_some(name))
+    }
+}
+
+/// The zones, keyed by name. Those with the most existing instances come first.
+fn zones<'w: 'e, 'e>(
+    group: &'w Group,
+    existing: &'e [ReusableInstance<'w>],
+) -> IndexMap<Option<&'e str>, Zone<'w>> {
+    let mut azs: Vec<Option<&Name>> = group.azs.iter().map(Some).collect();
+    if azs.is_empty() {
+        azs.push(None);
+    }
+    let mut zones = IndexMap::new();
+    for az in azs {
+        zones.insert(
+            az.map(Name::as_str),
+            Zone {
+                az,
+                unclaimed: VecDeque::new(),
+                count: 0,
+            },
+        );
+    }
+    for reusable in existing {
+        if let Some(zone) = zones.get_mut(&reusable.az.as_deref()) {
+            zone.unclaimed.push_back(reusable.row);
+        }
+    }
+    zones.sort_by_key(|_, zone| Reverse(zone.unclaimed.len()));
+    zones
+}
+
+/// The instances that stay even if the AZs become uneven: ignored ones, then those with a disk.
+fn immovable<'w, 'e>(
+    group: &Group,
+    existing: &'e [ReusableInstance<'w>],
+) -> Vec<&'e ReusableInstance<'w>> {
+    let mut first_seen = IndexSet::new();
+    let mut immovable = Vec::new();
+    for reusable in existing {
+        let order = first_seen.insert_full(&reusable.az).0;
+        let is_immovable =
+            reusable.row.is_ignored || (reusable.row.has_disk && !group.azs.is_empty());
+        if is_immovable && az_named(group, reusable.az.as_deref()).is_some() {
+            immovable.push((order, reusable));
+        }
+    }
+    immovable
+        .sort_by_key(|(order, reusable)| (!reusable.row.is_ignored, reusable.row.index, *order));
+    immovable
+        .into_iter()
+        .map(|(_, reusable)| reusable)
+        .collect()
+}
