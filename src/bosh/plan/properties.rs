@@ -25,7 +25,9 @@ const SMALL_MAP: usize = 64;
 /// Looks up many names in one tree.
 pub struct Finder<'a> {
     properties: &'a Node,
-    unknown_keys: HashMap<*const Map, Option<&'a Node>>,
+    /// The first unknown key of each large map, by the start of the names that lead into the map:
+    /// `a.b.` for the map at `a.b`.
+    unknown_keys: HashMap<String, Option<&'a Node>>,
 }
 
 impl<'a> Finder<'a> {
@@ -39,17 +41,19 @@ impl<'a> Finder<'a> {
     /// A lookup through an unresolved variable is unknown.
     pub fn lookup(&mut self, name: &str) -> Lookup<'a> {
         let mut node = self.properties;
+        let mut offset = 0;
         for (depth, part) in name.split('.').enumerate() {
+            let (prefix, rest) = name.split_at(offset);
+            offset += part.len() + 1;
             node = match &node.value {
                 Value::Unknown(text) => {
-                    let rest = name.splitn(depth + 1, '.').last().unwrap_or(part);
                     let Some(reference) = whole_reference(text) else {
                         return Lookup::Set(node.clone());
                     };
                     let inner = format!("(({}.{rest}))", reference.name);
                     return Lookup::Set(node.with_value(Value::Unknown(inner.into())));
                 }
-                Value::Map(map) => match map.get(part).or_else(|| self.unknown_key(map)) {
+                Value::Map(map) => match map.get(part).or_else(|| self.unknown_key(prefix, map)) {
                     Some(child) => child,
                     None => return Lookup::Absent,
                 },
@@ -68,14 +72,12 @@ impl<'a> Finder<'a> {
         }
     }
 
-    fn unknown_key(&mut self, map: &'a Map) -> Option<&'a Node> {
+    fn unknown_key(&mut self, prefix: &str, map: &'a Map) -> Option<&'a Node> {
         if map.len() <= SMALL_MAP {
             return first_unknown_key(map);
         }
-        *self
-            .unknown_keys
-            .entry(map)
-            .or_insert_with(|| first_unknown_key(map))
+        let cached = self.unknown_keys.entry(prefix.to_owned());
+        *cached.or_insert_with(|| first_unknown_key(map))
     }
 }
 

@@ -91,11 +91,11 @@ impl<'a> LinkDeployment<'a> {
     /// The link as the Director gives it to templates, plus `query` for building `link.address`.
     pub fn content(&self, provider: &Provider, view: LinkView) -> Node {
         let deployment = &self.input.deployment;
-        let planned = &self.groups[provider.group];
+        let planned = &self.groups[provider.id.group];
         let group_name = provider.group_name();
         let scope = DnsScope {
             group: &planned.group,
-            position: provider.group,
+            position: provider.id.group,
             network: view.network,
             link: self.group_names.get_index_of(&group_name),
         };
@@ -160,7 +160,7 @@ impl<'a> LinkDeployment<'a> {
 /// The provider's type, as the manifest's own node if it has one, since that may hold a variable.
 fn kind_as_given(group: &PlannedGroup, provider: &Provider) -> Node {
     let kind = Node::from(provider.kind.as_str());
-    let Some(id) = provider.job else {
+    let Some(id) = provider.id.job else {
         return kind;
     };
     let entry = &group.jobs[id.job].entry.node;

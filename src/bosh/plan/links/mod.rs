@@ -12,6 +12,7 @@ use indexmap::IndexMap;
 
 pub use deployment::LinkDeployment;
 use deployment::LinkView;
+use providers::ProviderId;
 pub use providers::{Provider, collect, declared_by, group_names};
 use search::{ProviderSearch, SearchFailure};
 pub use variables::VariableLink;
@@ -62,7 +63,7 @@ struct Resolver<'a, 'h> {
     deployments: &'a [LinkDeployment<'h>],
     /// Each link's content is built once, and shared by the consumers that have the same view of
     /// it.
-    contents: HashMap<(*const Provider, LinkView), Node>,
+    contents: HashMap<(ProviderId, LinkView), Node>,
 }
 
 /// One link of one job.
@@ -263,14 +264,14 @@ impl Resolver<'_, '_> {
             None => search.in_own_deployment(deployment)?,
         };
         let view = LinkView {
-            network: consumer.network(&deployment.groups[provider.group], provider)?,
+            network: consumer.network(&deployment.groups[provider.id.group], provider)?,
             form: consumer.address_form(deployment),
             typing: consumer.typing,
         };
-        let known = self.contents.entry((provider, view));
+        let known = self.contents.entry((provider.id, view));
         let content = known.or_insert_with(|| deployment.content(provider, view));
         let resolution = Resolution::Provider {
-            job: provider.job,
+            job: provider.id.job,
             place: provider.place.clone(),
             label: provider.label.clone(),
             name: provider.alias.clone(),

@@ -10,14 +10,22 @@ use crate::bosh::manifest::Name;
 use crate::bosh::plan::properties::{self, Lookup};
 use crate::bosh::plan::{PlannedGroup, PlannedJob, World};
 use crate::bosh::release::{Job, Provided};
-use crate::diagnostic::{Diagnostic, JobId, Rule};
+use crate::diagnostic::{DeploymentId, Diagnostic, JobId, Rule};
 use crate::yaml::{self, Node};
 
-pub struct Provider {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ProviderId {
+    deployment: DeploymentId,
     pub group: usize,
     /// None for a disk.
     pub job: Option<JobId>,
-    /// Where the manifest names that job or disk.
+    /// The position among the job's links, or among the group's disks.
+    position: usize,
+}
+
+pub struct Provider {
+    pub id: ProviderId,
+    /// Where the manifest names the job or the disk.
     pub place: Span,
     /// `group/job`, for messages.
     pub label: String,
@@ -60,7 +68,7 @@ pub fn collect(
     }
     let mut own = Vec::new();
     let mut of_addons = Vec::new();
-    for (position, group) in groups.iter().enumerate() {
+    for (group_position, group) in groups.iter().enumerate() {
         for planned in &group.jobs {
             let provided = of_job(input, planned, findings);
             match planned.addon {
@@ -68,8 +76,15 @@ pub fn collect(
                 Some(_) => of_addons.extend(provided),
             }
         }
-        for disk in Name::of_entries(&group.group.node, "persistent_disks", "name") {
-            own.push(of_disk(group, position, disk));
+        let disks = Name::of_entries(&group.group.node, "persistent_disks", "name");
+        for (position, disk) in disks.into_iter().enumerate() {
+            let id = ProviderId {
+                deployment: input.id,
+                group: group_position,
+                job: None,
+                position,
+            };
+            own.push(of_disk(id, group, disk));
         }
     }
     own.extend(of_addons);
@@ -86,10 +101,9 @@ pub fn declared_by(planned: &PlannedJob, job: &Job) -> Vec<Provided> {
     declared
 }
 
-fn of_disk(group: &PlannedGroup, position: usize, disk: Name) -> Provider {
+fn of_disk(id: ProviderId, group: &PlannedGroup, disk: Name) -> Provider {
     Provider {
-        group: position,
-        job: None,
+        id,
         place: disk.span().clone(),
         label: group.name().to_string(),
         properties: vec![LinkProperty {
@@ -144,8 +158,12 @@ fn of_job(input: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -
             .and_then(|settings| settings.get("as"))
             .map(|alias| Name::of(alias).unwrap_or_else(|| Name::assumed("", &alias.span)));
         providers.push(Provider {
-            group: planned.identity.id.group,
-            job: Some(planned.identity.id),
+            id: ProviderId {
+                deployment: input.id,
+                group: planned.identity.id.group,
+                job: Some(planned.identity.id),
+                position,
+            },
             place: place.clone(),
             label: planned.identity.to_string(),
             alias: alias.unwrap_or_else(|| Name::assumed(&link.name, place)),

@@ -45,7 +45,7 @@ pub fn resolve(own: &LinkDeployment<'_>, findings: &mut Vec<Diagnostic>) -> Vec<
                 Ok(provider) => links.push(VariableLink {
                     variable: variable.clone(),
                     key: key.clone(),
-                    provider: provider.job,
+                    provider: provider.id.job,
                     name_length: name_length(own, provider, entry),
                 }),
                 Err(SearchFailure::NoProvider(why) | SearchFailure::Invalid(why)) => {
@@ -60,7 +60,7 @@ pub fn resolve(own: &LinkDeployment<'_>, findings: &mut Vec<Diagnostic>) -> Vec<
 
 fn name_length(own: &LinkDeployment<'_>, provider: &Provider, entry: &Node) -> Option<usize> {
     let view = LinkView {
-        network: own.groups[provider.group].group.addressable_network(),
+        network: own.groups[provider.id.group].group.addressable_network(),
         form: AddressForm::Dns,
         typing: Typing::Psych,
     };

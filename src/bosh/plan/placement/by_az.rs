@@ -7,17 +7,20 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::desired::{DesiredInstance, az_named};
 use super::existing::ReusableInstance;
-use crate::bosh::manifest::{Group, Name, Pinned};
+use crate::bosh::manifest::{Group, Name};
 
 /// One of the group's AZs. A group without AZs has a single zone, whose `az` is None.
 struct Zone<'w> {
     az: Option<&'w Name>,
     /// The existing instances in this AZ that have not been kept yet, in index order.
-    unclaimed: VecDeque<&'w Pinned>,
+    unclaimed: VecDeque<&'w ReusableInstance<'w>>,
     count: usize,
 }
 
-pub fn fill<'w>(group: &'w Group, existing: &[ReusableInstance<'w>]) -> Vec<DesiredInstance<'w>> {
+pub fn fill<'w>(
+    group: &'w Group,
+    existing: &'w [ReusableInstance<'w>],
+) -> Vec<DesiredInstance<'w>> {
     let mut zones = zones(group, existing);
     let mut desired = Vec::new();
     for reusable in immovable(group, existing).into_iter().take(group.instances) {
@@ -25,12 +28,12 @@ pub fn fill<'w>(group: &'w Group, existing: &[ReusableInstance<'w>]) -> Vec<Desi
         if let Some(position) = zone
             .unclaimed
             .iter()
-            .position(|row| std::ptr::eq(*row, reusable.row))
+            .position(|other| other.id == reusable.id)
         {
             zone.unclaimed.remove(position);
         }
         zone.count += 1;
-        desired.push(DesiredInstance::new(group, Some(reusable.row), zone.az));
+        desired.push(DesiredInstance::new(group, Some(reusable), zone.az));
     }
     while desired.len() < group.instances {
         let Some(zone) = zones.values_mut().min_by_key(|zone| zone.rank()) else {
@@ -56,10 +59,10 @@ impl<'w> Zone<'w> {
 }
 
 /// The zones, keyed by name. Those with the most existing instances come first.
-fn zones<'w: 'e, 'e>(
+fn zones<'w>(
     group: &'w Group,
-    existing: &'e [ReusableInstance<'w>],
-) -> IndexMap<Option<&'e str>, Zone<'w>> {
+    existing: &'w [ReusableInstance<'w>],
+) -> IndexMap<Option<&'w str>, Zone<'w>> {
     let mut azs: Vec<Option<&Name>> = group.azs.iter().map(Some).collect();
     if azs.is_empty() {
         azs.push(None);
@@ -77,7 +80,7 @@ fn zones<'w: 'e, 'e>(
     }
     for reusable in existing {
         if let Some(zone) = zones.get_mut(&reusable.az.as_deref()) {
-            zone.unclaimed.push_back(reusable.row);
+            zone.unclaimed.push_back(reusable);
         }
     }
     zones.sort_by_key(|_, zone| Reverse(zone.unclaimed.len()));
@@ -85,10 +88,10 @@ fn zones<'w: 'e, 'e>(
 }
 
 /// The instances that stay even if the AZs become uneven: ignored ones, then those with a disk.
-fn immovable<'w, 'e>(
+fn immovable<'w>(
     group: &Group,
-    existing: &'e [ReusableInstance<'w>],
-) -> Vec<&'e ReusableInstance<'w>> {
+    existing: &'w [ReusableInstance<'w>],
+) -> Vec<&'w ReusableInstance<'w>> {
     let mut first_seen = IndexSet::new();
     let mut immovable = Vec::new();
     for reusable in existing {

@@ -26,7 +26,7 @@ struct StaticIp<'w> {
 
 pub fn fill<'w>(
     group: &'w Group,
-    existing: &[ReusableInstance<'w>],
+    existing: &'w [ReusableInstance<'w>],
     mut pools: Vec<StaticIpPool<'w>>,
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<DesiredInstance<'w>> {
@@ -47,7 +47,7 @@ pub fn fill<'w>(
             && let Some(az) = az_named(group, reusable.az.as_deref())
             && pools.iter().all(|pool| pool.free_in(az).is_some())
         {
-            let mut instance = DesiredInstance::new(group, Some(reusable.row), az);
+            let mut instance = DesiredInstance::new(group, Some(reusable), az);
             claim_missing_ips(&mut instance, &mut pools);
             desired.push(instance);
         }
@@ -61,16 +61,13 @@ pub fn fill<'w>(
 
 fn keep_with_its_addresses<'w>(
     group: &'w Group,
-    reusable: &ReusableInstance<'w>,
+    reusable: &'w ReusableInstance<'w>,
     pools: &mut [StaticIpPool<'w>],
     findings: &mut Vec<Diagnostic>,
 ) -> DesiredInstance<'w> {
     let own_az = az_named(group, reusable.az.as_deref());
-    let mut instance = DesiredInstance::new(
-        group,
-        Some(reusable.row),
-        own_az.unwrap_or(group.azs.first()),
-    );
+    let mut instance =
+        DesiredInstance::new(group, Some(reusable), own_az.unwrap_or(group.azs.first()));
     for pool in pools {
         let Some(address) = pool.held_by(reusable) else {
             continue;

@@ -3,23 +3,27 @@
 use super::by_az;
 use super::by_static_ip::{self, StaticIpPool};
 use super::existing::{self, ReusableInstance};
-use crate::bosh::manifest::{Group, Name, NetworkKind, Pinned};
+use crate::bosh::manifest::{Group, Name, NetworkKind};
 use crate::bosh::plan::World;
 use crate::diagnostic::Diagnostic;
 
 /// An instance that the group will have, before it gets an index and automatic addresses.
 pub struct DesiredInstance<'w> {
     /// The existing instance that is kept. None for a new instance.
-    pub row: Option<&'w Pinned>,
+    pub kept: Option<&'w ReusableInstance<'w>>,
     pub az: Option<&'w Name>,
     /// The static IP on each of the group's networks.
     pub static_ips: Vec<Option<u128>>,
 }
 
 impl<'w> DesiredInstance<'w> {
-    pub fn new(group: &Group, row: Option<&'w Pinned>, az: Option<&'w Name>) -> Self {
+    pub fn new(
+        group: &Group,
+        kept: Option<&'w ReusableInstance<'w>>,
+        az: Option<&'w Name>,
+    ) -> Self {
         Self {
-            row,
+            kept,
             az,
             static_ips: vec![None; group.networks.len()],
         }
@@ -27,7 +31,7 @@ impl<'w> DesiredInstance<'w> {
 
     /// The addresses that the instance has before the deploy.
     pub fn held(&self) -> &'w [u128] {
-        self.row.map_or(&[], |row| &row.ips)
+        self.kept.map_or(&[], |kept| &kept.row.ips)
     }
 }
 
@@ -35,7 +39,7 @@ impl<'w> DesiredInstance<'w> {
 pub fn for_group<'w>(
     input: &'w World,
     group: &'w Group,
-    existing: &[ReusableInstance<'w>],
+    existing: &'w [ReusableInstance<'w>],
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<DesiredInstance<'w>> {
     let mut pools = Vec::new();
@@ -59,7 +63,7 @@ pub fn for_group<'w>(
     } else {
         by_static_ip::fill(group, existing, pools, findings)
     };
-    desired.sort_by_key(|instance| instance.row.is_none());
+    desired.sort_by_key(|instance| instance.kept.is_none());
     for (position, addresses) in vips {
         assign_vips(&mut desired, position, addresses);
     }

@@ -10,8 +10,13 @@ use crate::bosh::manifest::{Group, Name, Pinned};
 use crate::bosh::plan::World;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 
+/// An existing instance's position among those of its deployment.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct RowId(usize);
+
 /// An existing instance that a group may keep.
 pub struct ReusableInstance<'w> {
+    pub id: RowId,
     pub row: &'w Pinned,
     /// The row's AZ, or else the AZ that `migrated_from` gives it.
     pub az: Option<String>,
@@ -20,14 +25,16 @@ pub struct ReusableInstance<'w> {
 /// The deployment's instances that no group has claimed yet, by group.
 pub struct UnclaimedInstances<'w> {
     input: &'w World,
-    rows: IndexMap<&'w str, Vec<&'w Pinned>>,
+    rows: IndexMap<&'w str, Vec<ReusableInstance<'w>>>,
 }
 
 impl<'w> UnclaimedInstances<'w> {
     pub fn of(input: &'w World, findings: &mut Vec<Diagnostic>) -> Self {
-        let mut rows: IndexMap<&str, Vec<&Pinned>> = IndexMap::new();
-        for row in input.own_instances() {
-            rows.entry(&row.group).or_default().push(row);
+        let mut rows: IndexMap<&str, Vec<_>> = IndexMap::new();
+        for (position, row) in input.own_instances().enumerate() {
+            let (id, az) = (RowId(position), row.az.clone());
+            let of_group = rows.entry(&row.group).or_default();
+            of_group.push(ReusableInstance { id, row, az });
         }
         if rows.is_empty() && !input.pinned.is_empty() {
             let name = &input.deployment.name;
@@ -44,29 +51,22 @@ impl<'w> UnclaimedInstances<'w> {
         group: &Group,
         findings: &mut Vec<Diagnostic>,
     ) -> Vec<ReusableInstance<'w>> {
-        let mut existing = Vec::new();
-        for row in self.take(&group.name) {
-            existing.push(ReusableInstance {
-                row,
-                az: row.az.clone(),
-            });
-        }
+        let mut existing = self.take(&group.name);
         for entry in group.node.items_of("migrated_from") {
             let Some(former) = Name::at(entry, "name") else {
                 continue;
             };
             let stated = Name::at(entry, "az");
-            let rows = self.take(&former);
+            let migrated = self.take(&former);
+            let mut rows = migrated.iter().map(|reusable| reusable.row);
             findings.extend(
-                rows.iter()
-                    .find_map(|row| migration_az_error(group, &former, stated.as_ref(), row)),
+                rows.find_map(|row| migration_az_error(group, &former, stated.as_ref(), row)),
             );
-            for row in rows {
-                let az = row
-                    .az
-                    .clone()
-                    .or(stated.as_ref().map(|az| az.as_str().to_owned()));
-                existing.push(ReusableInstance { row, az });
+            for mut reusable in migrated {
+                if reusable.az.is_none() {
+                    reusable.az = stated.as_ref().map(|az| az.as_str().to_owned());
+                }
+                existing.push(reusable);
             }
         }
         existing.sort_by_key(|reusable| reusable.row.index);
@@ -85,7 +85,7 @@ impl<'w> UnclaimedInstances<'w> {
         existing
     }
 
-    fn take(&mut self, group: &Name) -> Vec<&'w Pinned> {
+    fn take(&mut self, group: &Name) -> Vec<ReusableInstance<'w>> {
         self.rows.swap_remove(group.as_str()).unwrap_or_default()
     }
 
@@ -103,8 +103,9 @@ impl<'w> UnclaimedInstances<'w> {
         if deployment.groups.iter().any(|group| !group.name.is_known()) {
             return Vec::new();
         }
-        let rows = self.rows.values().flatten().filter(|row| row.is_ignored);
-        rows.map(|row| ignored_instance_error(row, &deployment.name, "delete"))
+        let rows = self.rows.values().flatten().map(|reusable| reusable.row);
+        rows.filter(|row| row.is_ignored)
+            .map(|row| ignored_instance_error(row, &deployment.name, "delete"))
             .collect()
     }
 }
@@ -148,10 +149,12 @@ pub(super) fn ignored_but_changed(
     let mut kept = HashSet::new();
     let mut findings = Vec::new();
     for instance in desired {
-        let Some(row) = instance.row.filter(|row| row.is_ignored) else {
+        let Some(ReusableInstance { id, row, .. }) =
+            instance.kept.filter(|kept| kept.row.is_ignored)
+        else {
             continue;
         };
-        kept.insert(std::ptr::from_ref(row));
+        kept.insert(id);
         if !instance
             .static_ips
             .iter()
@@ -171,8 +174,8 @@ pub(super) fn ignored_but_changed(
             ));
         }
     }
-    for ReusableInstance { row, .. } in existing {
-        if row.is_ignored && !kept.contains(&std::ptr::from_ref(*row)) {
+    for ReusableInstance { id, row, .. } in existing {
+        if row.is_ignored && !kept.contains(id) {
             findings.push(ignored_instance_error(row, &group.name, "delete"));
         }
     }

@@ -162,7 +162,8 @@ impl<'w> Placer<'w> {
         sort_for_addresses(&mut placed);
         let mut instances = Vec::new();
         for (desired, mut instance) in placed {
-            let is_held = group.is_errand() || desired.row.is_some_and(|row| row.holds_its_ips);
+            let is_held =
+                group.is_errand() || desired.kept.is_some_and(|kept| kept.row.holds_its_ips);
             let request = AddressRequest {
                 input,
                 group,
@@ -193,7 +194,8 @@ fn with_indexes<'w>(
     let mut free = (0..).filter(|index| !used.contains(index));
     let mut placed = Vec::new();
     for desired in all_desired {
-        let index = match desired.row {
+        let row = desired.kept.map(|kept| kept.row);
+        let index = match row {
             Some(row) if row.group == group.name.as_str() => row.index,
             _ => free.next().unwrap_or_default(),
         };
@@ -202,7 +204,7 @@ fn with_indexes<'w>(
             az: desired.az.cloned(),
             ..Instance::default()
         };
-        match desired.row {
+        match row {
             Some(row) => {
                 instance.id = row.id.clone();
                 instance.bootstrap = row.bootstrap;
@@ -240,7 +242,7 @@ fn sort_for_addresses(placed: &mut [(DesiredInstance<'_>, Instance)]) {
     let bootstrap = placed.iter().find(|(_, instance)| instance.bootstrap);
     let bootstrap_az = bootstrap.map(|(desired, _)| desired.az);
     placed.sort_by_key(|(desired, instance)| {
-        let id = desired.row.and_then(|row| row.id.as_str());
+        let id = desired.kept.and_then(|kept| kept.row.id.as_str());
         (
             !instance.bootstrap,
             Some(desired.az) != bootstrap_az,
