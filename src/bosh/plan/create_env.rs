@@ -1,7 +1,6 @@
 //! What `bosh create-env` gives a template: one instance, and a `spec` of its own.
 
-use super::derived::computed;
-use super::placement::derived_id;
+use super::placement::new_id;
 use super::{Instance, PlannedGroup, PlannedJob, World};
 use crate::bosh::manifest::{Deployment, Group, NetworkKind, create_env, ip};
 use crate::yaml::{Map, Node, go};
@@ -10,10 +9,8 @@ use crate::yaml::{Map, Node, go};
 const ASSUMED_ADDRESS: &str = "192.0.2.2";
 
 pub fn instance(input: &World, group: &Group) -> Instance {
-    let name = &input.deployment.name;
-    let id = derived_id(&[name.as_str(), group.name.as_str(), "0"]);
     Instance {
-        id: computed(id, [&name.node, &group.name.node]),
+        id: new_id(&input.deployment.name, &group.name, 0),
         bootstrap: true,
         ..Instance::default()
     }

@@ -91,27 +91,18 @@ impl Numbering {
         for group in groups {
             let mut numbers = Vec::new();
             for instance in &group.instances {
-                numbers.push(number(
-                    &mut self.instances,
-                    (deployment.clone(), instance.id.key_text().into_owned()),
-                ));
+                let key = (deployment.clone(), instance.id.key_text().into_owned());
+                numbers.push(number(&mut self.instances, key));
             }
             instance_numbers.push(numbers);
-            group_numbers.push(number(
-                &mut self.groups,
-                (
-                    deployment.clone(),
-                    GroupKind::InstanceGroup,
-                    text_of(group.name()),
-                ),
-            ));
+            let name = text_of(group.name());
+            let key = (deployment.clone(), GroupKind::InstanceGroup, name);
+            group_numbers.push(number(&mut self.groups, key));
         }
         let mut link_numbers = Vec::new();
         for link in links {
-            link_numbers.push(number(
-                &mut self.groups,
-                (deployment.clone(), GroupKind::Link, link),
-            ));
+            let key = (deployment.clone(), GroupKind::Link, link);
+            link_numbers.push(number(&mut self.groups, key));
         }
         let az_numbers = self.azs.iter().zip(1_usize..);
         DnsNames {

@@ -43,11 +43,7 @@ pub fn assemble(
         }
         let mut unknowns = group.unknowns();
         for entry in &group.networks {
-            if let Some(network) = input
-                .cloud
-                .as_ref()
-                .and_then(|cloud| cloud.network(&entry.name))
-            {
+            if let Some(network) = input.network(&entry.name) {
                 unknowns.extend(network.unknowns());
             }
         }

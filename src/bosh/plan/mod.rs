@@ -37,7 +37,7 @@ use dns::Numbering;
 
 use crate::base::source::Span;
 use crate::bosh::credentials::StandIns;
-use crate::bosh::manifest::{CloudConfig, Deployment, Group, JobEntry, Name, Pinned};
+use crate::bosh::manifest::{CloudConfig, Deployment, Group, JobEntry, Name, Network, Pinned};
 use crate::bosh::release::{Job, Release, Releases};
 use crate::diagnostic::{DeploymentId, Diagnostic, JobId, JobRef};
 use crate::yaml::Node;
@@ -149,6 +149,11 @@ impl World {
         self.pinned.iter().filter(|row| {
             row.deployment.is_empty() || !name.is_known() || row.deployment == name.as_str()
         })
+    }
+
+    /// The cloud config's network of that name.
+    fn network(&self, name: &Name) -> Option<&Network> {
+        self.cloud.as_ref()?.network(name)
     }
 
     /// The supplied release that a manifest's release name stands for.

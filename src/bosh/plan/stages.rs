@@ -44,7 +44,7 @@ pub fn place<'w>(inputs: &[&'w World]) -> Placed<'w> {
     placements.sort_by_key(|(position, _)| **position);
     let partials = placements
         .into_par_iter()
-        .map(|(&position, placement)| PartialPlan::new(inputs[position], placement))
+        .map(|(&position, placement)| with_jobs(inputs[position], placement))
         .collect();
     Placed {
         partials,
@@ -52,16 +52,14 @@ pub fn place<'w>(inputs: &[&'w World]) -> Placed<'w> {
     }
 }
 
-impl<'w> PartialPlan<'w> {
-    fn new(input: &'w World, placement: placement::Placement) -> Self {
-        let mut findings = placement.findings;
-        let groups = jobs::assemble(input, placement.groups, &mut findings);
-        Self {
-            input,
-            groups,
-            findings,
-            numbers: Arc::default(),
-        }
+fn with_jobs(input: &World, placement: placement::Placement) -> PartialPlan<'_> {
+    let mut findings = placement.findings;
+    let groups = jobs::assemble(input, placement.groups, &mut findings);
+    PartialPlan {
+        input,
+        groups,
+        findings,
+        numbers: Arc::default(),
     }
 }
 

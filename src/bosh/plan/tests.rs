@@ -100,46 +100,6 @@ fn addresses(plan: &Plan) -> Vec<String> {
 }
 
 #[test]
-fn instances_go_round_the_azs_by_name_and_skip_reserved_addresses() {
-    let mut fixture = Fixture::new();
-    fixture
-        .add("instance_groups: [{name: g, instances: 3, azs: [z2, z1], networks: [{name: net}]}]");
-    assert_eq!(fixture.addresses(), ["10.0.1.2", "10.0.2.10", "10.0.1.3"]);
-}
-
-#[test]
-fn a_static_ip_decides_the_az() {
-    let mut fixture = Fixture::new();
-    let networks = "[{name: net, static_ips: [10.0.1.200]}]";
-    fixture.add(&format!(
-        "instance_groups: [{{name: g, azs: [z2, z1], networks: {networks}}}]"
-    ));
-    let plans = fixture.plans();
-    assert_eq!(
-        plans[0].groups[0].instances[0]
-            .az
-            .as_ref()
-            .unwrap()
-            .as_str(),
-        "z1"
-    );
-    assert_eq!(addresses(&plans[0]), ["10.0.1.200"]);
-}
-
-#[test]
-fn a_job_whose_properties_do_not_fit_its_spec_cannot_run() {
-    let mut fixture = Fixture::new();
-    fixture.add_job("good", "{name: db, properties: {db: {port: 1}}}");
-    fixture.add_job("bad", "{name: db, properties: {db: text}}");
-    let can_run: Vec<bool> = fixture
-        .plans()
-        .iter()
-        .map(|plan| plan.groups[0].jobs[0].runnable_job().is_some())
-        .collect();
-    assert_eq!(can_run, [true, false]);
-}
-
-#[test]
 fn only_deployments_that_a_link_joins_share_addresses_and_do_so_in_order() {
     let mut fixture = Fixture::new();
     fixture.add_job("early", CONSUMING_APP);

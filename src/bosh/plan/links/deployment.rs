@@ -69,10 +69,8 @@ impl<'a> LinkDeployment<'a> {
     }
 
     pub fn named(&self, kind: &str, alias: &str) -> &[&'a Provider] {
-        let found = self
-            .by_alias
-            .get(kind)
-            .and_then(|aliases| aliases.get(alias));
+        let aliases = self.by_alias.get(kind);
+        let found = aliases.and_then(|aliases| aliases.get(alias));
         found.map_or(&[], Vec::as_slice)
     }
 

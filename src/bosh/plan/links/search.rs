@@ -121,11 +121,8 @@ impl ProviderSearch<'_> {
     }
 
     fn missing(&self, what: &str) -> Diagnostic {
-        Diagnostic::new(
-            Rule::LinkMissing,
-            self.span,
-            format!("{} {what}", self.consumer),
-        )
+        let message = format!("{} {what}", self.consumer);
+        Diagnostic::new(Rule::LinkMissing, self.span, message)
     }
 
     fn undetermined_in_own_deployment(&self) -> SearchFailure {

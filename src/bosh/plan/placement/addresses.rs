@@ -246,7 +246,7 @@ impl<'w> AddressAllocator<'w> {
 
 /// The cloud config's network, unless its addresses depend on an unresolved variable.
 fn known_network<'w>(input: &'w World, entry: &NetworkEntry) -> Option<&'w Network> {
-    let network = input.cloud.as_ref()?.network(&entry.name)?;
+    let network = input.network(&entry.name)?;
     network.unknowns().is_empty().then_some(network)
 }
 

@@ -10,6 +10,7 @@ use super::existing::ReusableInstance;
 use crate::bosh::manifest::{Group, Name};
 
 /// One of the group's AZs. A group without AZs has a single zone, whose `az` is None.
+#[derive(Default)]
 struct Zone<'w> {
     az: Option<&'w Name>,
     /// The existing instances in this AZ that have not been kept yet, in index order.
@@ -63,20 +64,18 @@ fn zones<'w>(
     group: &'w Group,
     existing: &'w [ReusableInstance<'w>],
 ) -> IndexMap<Option<&'w str>, Zone<'w>> {
-    let mut azs: Vec<Option<&Name>> = group.azs.iter().map(Some).collect();
-    if azs.is_empty() {
-        azs.push(None);
-    }
     let mut zones = IndexMap::new();
-    for az in azs {
+    for az in &group.azs {
         zones.insert(
-            az.map(Name::as_str),
+            Some(az.as_str()),
             Zone {
-                az,
-                unclaimed: VecDeque::new(),
-                count: 0,
+                az: Some(az),
+                ..Zone::default()
             },
         );
+    }
+    if zones.is_empty() {
+        zones.insert(None, Zone::default());
     }
     for reusable in existing {
         if let Some(zone) = zones.get_mut(&reusable.az.as_deref()) {

@@ -2,7 +2,7 @@
 
 use super::by_az;
 use super::by_static_ip::{self, StaticIpPool};
-use super::existing::{self, ReusableInstance};
+use super::existing::{ReusableInstance, ignored_but_changed};
 use crate::bosh::manifest::{Group, Name, NetworkKind};
 use crate::bosh::plan::World;
 use crate::diagnostic::Diagnostic;
@@ -49,11 +49,7 @@ pub fn for_group<'w>(
             continue;
         };
         let addresses: Vec<u128> = ranges.into_iter().flat_map(|(_, range)| range).collect();
-        match input
-            .cloud
-            .as_ref()
-            .and_then(|cloud| cloud.network(&entry.name))
-        {
+        match input.network(&entry.name) {
             Some(network) if network.kind == NetworkKind::Vip => vips.push((position, addresses)),
             network => pools.push(StaticIpPool::new(group, position, network, addresses)),
         }
@@ -67,12 +63,7 @@ pub fn for_group<'w>(
     for (position, addresses) in vips {
         assign_vips(&mut desired, position, addresses);
     }
-    findings.extend(existing::ignored_but_changed(
-        group,
-        input.cloud.as_ref(),
-        existing,
-        &desired,
-    ));
+    findings.extend(ignored_but_changed(input, group, existing, &desired));
     desired
 }
 

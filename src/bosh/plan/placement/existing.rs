@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use indexmap::IndexMap;
 
-use super::desired::DesiredInstance;
-use crate::bosh::manifest::{CloudConfig, NetworkKind};
-use crate::bosh::manifest::{Group, Name, Pinned};
+use super::desired::{DesiredInstance, az_named};
+use crate::bosh::manifest::{Group, Name, NetworkKind, Pinned};
 use crate::bosh::plan::World;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 
@@ -72,11 +71,7 @@ impl<'w> UnclaimedInstances<'w> {
         existing.sort_by_key(|reusable| reusable.row.index);
         if self.has_unknown_azs(group) {
             for reusable in &mut existing {
-                if !group
-                    .azs
-                    .iter()
-                    .any(|az| Some(az.as_str()) == reusable.az.as_deref())
-                {
+                if az_named(group, reusable.az.as_deref()).is_none() {
                     let unknown = group.azs.iter().find(|az| !az.is_known());
                     reusable.az = unknown.map(|az| az.as_str().to_owned());
                 }
@@ -141,8 +136,8 @@ fn migration_az_error(
 
 /// An error for each ignored instance that the deploy would delete or give other addresses.
 pub(super) fn ignored_but_changed(
+    input: &World,
     group: &Group,
-    cloud: Option<&CloudConfig>,
     existing: &[ReusableInstance<'_>],
     desired: &[DesiredInstance<'_>],
 ) -> Vec<Diagnostic> {
@@ -166,7 +161,7 @@ pub(super) fn ignored_but_changed(
                 &group.name,
                 "change an address of",
             ));
-        } else if cloud.is_some_and(|cloud| is_on_other_networks(row, group, cloud)) {
+        } else if is_on_other_networks(input, group, row) {
             findings.push(ignored_instance_error(
                 row,
                 &group.name,
@@ -183,10 +178,10 @@ pub(super) fn ignored_but_changed(
 }
 
 /// Only the ranges of manual networks tell which network an address is on.
-fn is_on_other_networks(row: &Pinned, group: &Group, cloud: &CloudConfig) -> bool {
+fn is_on_other_networks(input: &World, group: &Group, row: &Pinned) -> bool {
     let mut lacks_an_address = false;
     for entry in &group.networks {
-        match cloud.network(&entry.name) {
+        match input.network(&entry.name) {
             Some(network)
                 if network.kind == NetworkKind::Manual && network.unknowns().is_empty() =>
             {

@@ -66,7 +66,7 @@ pub fn derived_id(names: &[&str]) -> String {
     Uuid::new_v5(&Uuid::NAMESPACE_OID, names.join("/").as_bytes()).to_string()
 }
 
-fn new_id(deployment: &Name, group: &Name, index: usize) -> Node {
+pub fn new_id(deployment: &Name, group: &Name, index: usize) -> Node {
     let id = derived_id(&[deployment.as_str(), group.as_str(), &index.to_string()]);
     computed(id, [&deployment.node, &group.node])
 }
@@ -115,6 +115,7 @@ pub fn place(inputs: &[&World]) -> Vec<Placement> {
     placers.into_iter().map(|placer| placer.placement).collect()
 }
 
+/// Places the groups of one deployment.
 struct Placer<'w> {
     input: &'w World,
     unclaimed: UnclaimedInstances<'w>,
