@@ -54,12 +54,10 @@ fn address(deployment: &Deployment, group: &Group) -> Node {
     let Some(entry) = group.networks.get(group.addressable_network()) else {
         return Node::default();
     };
-    if let Some(unknown) = group
-        .node
-        .get("networks")
-        .filter(|networks| networks.is_unknown())
+    if let Some(networks) = group.node.get("networks")
+        && networks.is_unknown()
     {
-        return unknown.clone();
+        return networks.clone();
     }
     let listed = entry
         .node

@@ -161,7 +161,7 @@ fn plan_job(
         _ => Node::default(),
     };
     let is_bound = !errors.iter().any(Diagnostic::is_error);
-    findings.extend(errors.into_iter().map(|fault| fault.in_job(&identity)));
+    findings.extend(errors.into_iter().map(|error| error.in_job(&identity)));
     PlannedJob {
         entry: entry.clone(),
         identity,
@@ -222,12 +222,8 @@ fn definition(
     match release.job_for(target, name.as_str()) {
         Some(Ok(job)) => return Definition::Found(Arc::clone(job)),
         Some(Err(found)) => {
-            for fault in found {
-                errors.push(
-                    fault
-                        .clone()
-                        .with_related(name.span(), "the job is used here"),
-                );
+            for error in found.iter().cloned() {
+                errors.push(error.with_related(name.span(), "the job is used here"));
             }
         }
         None => {

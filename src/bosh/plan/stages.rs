@@ -67,11 +67,8 @@ impl<'w> Placed<'w> {
     pub fn collect_providers(mut self) -> Offered<'w> {
         let mut providers = Vec::new();
         for partial in &mut self.partials {
-            providers.push(links::collect(
-                partial.input,
-                &partial.groups,
-                &mut partial.findings,
-            ));
+            let findings = &mut partial.findings;
+            providers.push(links::collect(partial.input, &partial.groups, findings));
         }
         let mut names = Vec::new();
         for set in &self.linked_sets {
@@ -83,10 +80,8 @@ impl<'w> Placed<'w> {
             for &position in set {
                 let partial = &self.partials[position];
                 let link_groups = links::group_names(&providers[position]);
-                names.push((
-                    position,
-                    numbering.next(partial.input, &partial.groups, link_groups),
-                ));
+                let numbered = numbering.next(partial.input, &partial.groups, link_groups);
+                names.push((position, numbered));
             }
             let numbering = Arc::new(numbering);
             for &position in set {

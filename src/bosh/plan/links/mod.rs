@@ -14,7 +14,7 @@ pub use deployment::LinkDeployment;
 use deployment::LinkView;
 use providers::ProviderId;
 pub use providers::{Provider, collect, declared_by, group_names};
-use search::{ProviderSearch, SearchFailure};
+use search::{LinkError, ProviderSearch};
 pub use variables::VariableLink;
 
 use super::dns::AddressForm;
@@ -124,27 +124,23 @@ impl<'a> Consumer<'a> {
         Err(finding.with_related(&self.link.span, "declared here"))
     }
 
-    fn after_failed_search(&self, failure: SearchFailure) -> Result<Link, Diagnostic> {
+    fn after_error(&self, error: LinkError) -> Result<Link, Diagnostic> {
         // An entry under `consumes` makes even an optional link required.
         let may_be_absent = self.link.optional && self.entry.is_none();
-        match failure {
-            SearchFailure::NoProvider(_) if may_be_absent => Ok(absent(Resolution::Absent)),
-            SearchFailure::NoProvider(why) => {
-                Err(why.with_related(&self.link.span, "declared here"))
-            }
-            SearchFailure::Undetermined(_) if may_be_absent => {
-                Ok(absent(Resolution::PresumedAbsent))
-            }
-            SearchFailure::Undetermined(why) => {
+        match error {
+            LinkError::NoProvider(_) if may_be_absent => Ok(absent(Resolution::Absent)),
+            LinkError::NoProvider(why) => Err(why.with_related(&self.link.span, "declared here")),
+            LinkError::Undetermined(_) if may_be_absent => Ok(absent(Resolution::PresumedAbsent)),
+            LinkError::Undetermined(why) => {
                 let why = why.about(Topic::Link(self.link.name.clone()));
                 Ok(self.unknown(Resolution::Unavailable(why)))
             }
-            SearchFailure::Invalid(why) => Err(why),
+            LinkError::Invalid(why) => Err(why),
         }
     }
 
     /// The position of the provider's network that the consumer asks for.
-    fn network(&self, group: &PlannedGroup, provider: &Provider) -> Result<usize, SearchFailure> {
+    fn network(&self, group: &PlannedGroup, provider: &Provider) -> Result<usize, LinkError> {
         let Some(name) = self.entry.and_then(|entry| Name::at(entry, "network")) else {
             return Ok(group.group.addressable_network());
         };
@@ -161,7 +157,7 @@ impl<'a> Consumer<'a> {
         );
         let known = wording::names(networks.iter().map(|entry| &entry.name));
         let finding = name.finding(Rule::LinkInvalid, message);
-        Err(SearchFailure::Invalid(
+        Err(LinkError::Invalid(
             finding.with_help(format!("it is on {known}")),
         ))
     }
@@ -232,7 +228,7 @@ impl Resolver<'_, '_> {
             }
         }
         self.provided(consumer)
-            .or_else(|failure| consumer.after_failed_search(failure))
+            .or_else(|error| consumer.after_error(error))
     }
 
     fn manual(&self, entry: &Node, typing: Typing) -> Link {
@@ -250,18 +246,17 @@ impl Resolver<'_, '_> {
         }
     }
 
-    fn provided(&mut self, consumer: &Consumer<'_>) -> Result<Link, SearchFailure> {
+    fn provided(&mut self, consumer: &Consumer<'_>) -> Result<Link, LinkError> {
         let search = &consumer.search;
         let other = consumer
             .entry
             .and_then(|entry| entry::other_deployment(self.own.input, entry));
-        let deployment = match &other {
-            Some(name) => search.deployment_named(name, self.own, self.deployments)?,
-            None => self.own,
-        };
-        let provider = match &other {
-            Some(name) => search.in_other_deployment(deployment, name)?,
-            None => search.in_own_deployment(deployment)?,
+        let (deployment, provider) = match &other {
+            Some(name) => {
+                let deployment = search.deployment_named(name, self.own, self.deployments)?;
+                (deployment, search.in_other_deployment(deployment, name)?)
+            }
+            None => (self.own, search.in_own_deployment(self.own)?),
         };
         let view = LinkView {
             network: consumer.network(&deployment.groups[provider.id.group], provider)?,

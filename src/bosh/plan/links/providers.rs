@@ -124,20 +124,15 @@ fn of_job(input: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -
     let declared = declared_by(planned, job);
     let mut providers = Vec::new();
     for (position, link) in declared.iter().enumerate() {
-        if let Some(first) = declared[..position]
-            .iter()
-            .find(|earlier| earlier.name == link.name)
-        {
+        let earlier = &declared[..position];
+        if let Some(first) = earlier.iter().find(|other| other.name == link.name) {
             let message = format!(
                 "job `{}` already provides a link named `{}`",
                 job.name, link.name
             );
             let finding = Diagnostic::new(Rule::DuplicateName, &link.span, message);
-            findings.push(
-                finding
-                    .with_related(&first.span, "the first")
-                    .in_job(&planned.identity),
-            );
+            let finding = finding.with_related(&first.span, "the first");
+            findings.push(finding.in_job(&planned.identity));
             continue;
         }
         let mut properties = Vec::new();

@@ -7,7 +7,7 @@ use crate::bosh::manifest::Name;
 use crate::bosh::plan::joins;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 
-const MANUAL_LINK_HELP: &str =
+const USE_MANUAL_LINK: &str =
     "give the link by hand under `consumes`, with `instances`, `properties` and `address`";
 /// A finding points at no more providers than this.
 const MAX_RELATED: usize = 4;
@@ -21,7 +21,7 @@ pub struct ProviderSearch<'a> {
     pub span: &'a Span,
 }
 
-pub enum SearchFailure {
+pub enum LinkError {
     /// Nothing provides the link.
     NoProvider(Diagnostic),
     /// The provider may be in a release, a variable or a deployment that was not supplied.
@@ -34,13 +34,11 @@ impl ProviderSearch<'_> {
     pub fn in_own_deployment<'h>(
         &self,
         own: &LinkDeployment<'h>,
-    ) -> Result<&'h Provider, SearchFailure> {
+    ) -> Result<&'h Provider, LinkError> {
         match self.matches(own)[..] {
             [only] => Ok(only),
-            [] if own.may_hide_a_provider => Err(self.undetermined_in_own_deployment()),
-            [] => Err(SearchFailure::NoProvider(
-                self.no_provider(own.of_type(self.kind), ""),
-            )),
+            [] if own.may_hide_a_provider => Err(self.undetermined_here()),
+            [] => Err(LinkError::NoProvider(self.no_provider(own, ""))),
             ref several => Err(self.ambiguous(several)),
         }
     }
@@ -51,21 +49,18 @@ impl ProviderSearch<'_> {
         name: &Name,
         own: &LinkDeployment<'h>,
         deployments: &'a [LinkDeployment<'h>],
-    ) -> Result<&'a LinkDeployment<'h>, SearchFailure> {
+    ) -> Result<&'a LinkDeployment<'h>, LinkError> {
         let unread = &own.input.unread_neighbours;
-        let (why, help) = match joins::named(
-            deployments.iter().map(|deployment| deployment.input),
-            own.input,
-            name,
-        )[..]
-        {
+        let inputs = deployments.iter().map(|deployment| deployment.input);
+        let (why, help) = match joins::named(inputs, own.input, name)[..] {
             [only] => return Ok(&deployments[only]),
-            [] if unread.is_empty() => (
-                "which cannot be seen offline",
-                format!(
-                    "list that manifest in jobsmith.yml, with the same `director`, or {MANUAL_LINK_HELP}"
-                ),
-            ),
+            [] if unread.is_empty() => {
+                let listing = "list that manifest in jobsmith.yml, with the same `director`";
+                (
+                    "which cannot be seen offline",
+                    format!("{listing}, or {USE_MANUAL_LINK}"),
+                )
+            }
             [] => ("which cannot be seen offline", unread_help(unread)),
             _ => (
                 "which is the name of several in jobsmith.yml",
@@ -73,9 +68,8 @@ impl ProviderSearch<'_> {
             ),
         };
         let message = format!("{} comes from deployment `{name}`, {why}", self.consumer);
-        Err(SearchFailure::Undetermined(
-            name.finding(Rule::LinkMissing, message).with_help(help),
-        ))
+        let finding = name.finding(Rule::LinkMissing, message);
+        Err(LinkError::Undetermined(finding.with_help(help)))
     }
 
     /// Only shared providers count here, so an unshared one cannot make the link ambiguous.
@@ -83,7 +77,7 @@ impl ProviderSearch<'_> {
         &self,
         deployment: &LinkDeployment<'h>,
         name: &Name,
-    ) -> Result<&'h Provider, SearchFailure> {
+    ) -> Result<&'h Provider, LinkError> {
         let (shared, unshared): (Vec<&Provider>, Vec<&Provider>) = self
             .matches(deployment)
             .iter()
@@ -94,7 +88,7 @@ impl ProviderSearch<'_> {
             _ => return Err(self.ambiguous(&shared)),
         }
         if deployment.may_hide_a_shared_provider(self.wanted_alias().unwrap_or_default()) {
-            return Err(self.undetermined_in_other_deployment(deployment, name));
+            return Err(self.undetermined_elsewhere(deployment, name));
         }
         if !unshared.is_empty() {
             return Err(self.not_shared(&unshared, name));
@@ -103,9 +97,7 @@ impl ProviderSearch<'_> {
         if deployment.may_hide_a_provider {
             return Err(self.nothing_shared(&place));
         }
-        Err(SearchFailure::Invalid(
-            self.no_provider(deployment.of_type(self.kind), &place),
-        ))
+        Err(LinkError::Invalid(self.no_provider(deployment, &place)))
     }
 
     /// Only what follows the last dot of `from` counts.
@@ -125,33 +117,24 @@ impl ProviderSearch<'_> {
         Diagnostic::new(Rule::LinkMissing, self.span, message)
     }
 
-    fn undetermined_in_own_deployment(&self) -> SearchFailure {
-        let help = format!("supply the provider's release with --release, or {MANUAL_LINK_HELP}");
-        SearchFailure::Undetermined(
-            self.missing("has no provider among the supplied releases")
-                .with_help(help),
-        )
+    fn undetermined_here(&self) -> LinkError {
+        let help = format!("supply the provider's release with --release, or {USE_MANUAL_LINK}");
+        let finding = self.missing("has no provider among the supplied releases");
+        LinkError::Undetermined(finding.with_help(help))
     }
 
-    fn undetermined_in_other_deployment(
-        &self,
-        deployment: &LinkDeployment<'_>,
-        name: &Name,
-    ) -> SearchFailure {
+    fn undetermined_elsewhere(&self, deployment: &LinkDeployment<'_>, name: &Name) -> LinkError {
         let finding = self.missing(&format!(
             "has no provider that can be seen in deployment `{name}`"
         ));
-        SearchFailure::Undetermined(finding.with_help(
-            match &deployment.input.unread_neighbours[..] {
-                [] => format!(
-                    "give that deployment its releases and variables, or {MANUAL_LINK_HELP}"
-                ),
-                unread => unread_help(unread),
-            },
-        ))
+        let help = match &deployment.input.unread_neighbours[..] {
+            [] => format!("give that deployment its releases and variables, or {USE_MANUAL_LINK}"),
+            unread => unread_help(unread),
+        };
+        LinkError::Undetermined(finding.with_help(help))
     }
 
-    fn not_shared(&self, unshared: &[&Provider], name: &Name) -> SearchFailure {
+    fn not_shared(&self, unshared: &[&Provider], name: &Name) -> LinkError {
         let mut finding = self.missing(&format!(
             "has a provider in deployment `{name}`, but it is not shared: {}",
             candidates(unshared)
@@ -159,24 +142,20 @@ impl ProviderSearch<'_> {
         for provider in unshared.iter().take(MAX_RELATED) {
             finding = finding.with_related(provider.alias.span(), "not shared");
         }
-        SearchFailure::Invalid(
-            finding.with_help("set `shared: true` on that link, under the job's `provides`"),
-        )
+        let help = "set `shared: true` on that link, under the job's `provides`";
+        LinkError::Invalid(finding.with_help(help))
     }
 
-    fn nothing_shared(&self, place: &str) -> SearchFailure {
+    fn nothing_shared(&self, place: &str) -> LinkError {
         let alias = self.alias.as_ref().map(Name::to_string).unwrap_or_default();
         let finding = self.missing(&format!(
             "needs a shared provider named `{alias}`{place}, and there is none"
         ));
-        SearchFailure::Invalid(
-            finding.with_help(
-                "a provider needs `shared: true`, and `from` must be its `as` or its name",
-            ),
-        )
+        let help = "a provider needs `shared: true`, and `from` must be its `as` or its name";
+        LinkError::Invalid(finding.with_help(help))
     }
 
-    fn ambiguous(&self, found: &[&Provider]) -> SearchFailure {
+    fn ambiguous(&self, found: &[&Provider]) -> LinkError {
         let message = format!(
             "{} matches {} providers of type `{}`: {}",
             self.consumer,
@@ -192,17 +171,18 @@ impl ProviderSearch<'_> {
             let label = format!("provided by `{}`", provider.label);
             finding = finding.with_related(provider.alias.span(), label);
         }
-        SearchFailure::Invalid(finding)
+        LinkError::Invalid(finding)
     }
 
     /// `place` names the deployment that was searched, unless it is the consumer's.
-    fn no_provider(&self, of_type: &[&Provider], place: &str) -> Diagnostic {
+    fn no_provider(&self, searched: &LinkDeployment<'_>, place: &str) -> Diagnostic {
         let kind = self.kind;
+        let of_type = searched.of_type(kind);
         let Some(alias) = &self.alias else {
             let finding = self.missing(&format!(
                 "needs a provider of type `{kind}`, and there is none"
             ));
-            return finding.with_help(format!("add a job that provides it, or {MANUAL_LINK_HELP}"));
+            return finding.with_help(format!("add a job that provides it, or {USE_MANUAL_LINK}"));
         };
         let message = format!(
             "{} needs a provider named `{alias}` of type `{kind}`{place}; \

@@ -2,7 +2,7 @@
 
 use super::Provider;
 use super::deployment::{LinkDeployment, LinkView};
-use super::search::{ProviderSearch, SearchFailure};
+use super::search::{LinkError, ProviderSearch};
 use crate::bosh::Target;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::dns::AddressForm;
@@ -48,10 +48,8 @@ pub fn resolve(own: &LinkDeployment<'_>, findings: &mut Vec<Diagnostic>) -> Vec<
                     provider: provider.id.job,
                     name_length: name_length(own, provider, entry),
                 }),
-                Err(SearchFailure::NoProvider(why) | SearchFailure::Invalid(why)) => {
-                    findings.push(why)
-                }
-                Err(SearchFailure::Undetermined(_)) => {}
+                Err(LinkError::NoProvider(why) | LinkError::Invalid(why)) => findings.push(why),
+                Err(LinkError::Undetermined(_)) => {}
             }
         }
     }

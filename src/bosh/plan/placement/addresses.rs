@@ -105,12 +105,8 @@ impl Attachment {
     /// The subnet's values under `keys`. For a vip network, `settings` is the whole network.
     fn sources(&self, keys: &[&str]) -> Vec<&Node> {
         let mut sources = Vec::new();
-        for subnet in self
-            .settings
-            .items_of("subnets")
-            .iter()
-            .chain([&self.settings])
-        {
+        let subnets = self.settings.items_of("subnets");
+        for subnet in subnets.iter().chain([&self.settings]) {
             for value in keys.iter().filter_map(|key| subnet.get(key)) {
                 sources.extend(ip::range_nodes(value));
             }
@@ -120,7 +116,7 @@ impl Attachment {
 }
 
 /// One instance that needs addresses.
-pub struct AddressRequest<'a, 'w> {
+pub struct IpRequest<'a, 'w> {
     pub input: &'w World,
     pub group: &'a Group,
     pub az: Option<&'a Name>,
@@ -131,13 +127,13 @@ pub struct AddressRequest<'a, 'w> {
     pub held: &'a [u128],
 }
 
-pub struct AddressAllocator<'w> {
+pub struct IpAllocator<'w> {
     assumed: Vec<Subnet>,
     free: FreeAddresses<'w>,
     reported_full: HashSet<(DeploymentId, &'w str, Option<String>)>,
 }
 
-impl<'w> AddressAllocator<'w> {
+impl<'w> IpAllocator<'w> {
     pub fn new(inputs: &[&'w World]) -> Self {
         let ranges = ASSUMED_RANGES.map(|(octets, prefix)| ip::v4_network(octets, prefix));
         let mut free = FreeAddresses::default();
@@ -156,7 +152,7 @@ impl<'w> AddressAllocator<'w> {
 
     pub fn attach(
         &mut self,
-        request: &AddressRequest<'_, 'w>,
+        request: &IpRequest<'_, 'w>,
         findings: &mut Vec<Diagnostic>,
     ) -> Vec<Attachment> {
         let entries = &request.group.networks;
@@ -198,7 +194,7 @@ impl<'w> AddressAllocator<'w> {
         &mut self,
         network: &'w Network,
         entry: &NetworkEntry,
-        request: &AddressRequest<'_, 'w>,
+        request: &IpRequest<'_, 'w>,
         findings: &mut Vec<Diagnostic>,
     ) -> Option<u128> {
         let name = network.name.as_str();
@@ -261,11 +257,7 @@ fn static_ips_entry(entry: &NetworkEntry, address: u128) -> Option<Node> {
     Some(node.clone())
 }
 
-fn is_claimed(
-    address: u128,
-    request: &AddressRequest<'_, '_>,
-    networks: &[Option<&Network>],
-) -> bool {
+fn is_claimed(address: u128, request: &IpRequest<'_, '_>, networks: &[Option<&Network>]) -> bool {
     request.static_ips.contains(&Some(address))
         || networks
             .iter()
@@ -274,7 +266,7 @@ fn is_claimed(
 }
 
 /// An automatic address stays, unless it is now reserved or static, or lies in another AZ.
-fn kept_address(network: &Network, request: &AddressRequest<'_, '_>) -> Option<u128> {
+fn kept_address(network: &Network, request: &IpRequest<'_, '_>) -> Option<u128> {
     for &address in request.held {
         let Some(subnet) = network.subnet_of(address) else {
             continue;

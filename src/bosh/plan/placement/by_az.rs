@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use indexmap::{IndexMap, IndexSet};
 
 use super::desired::{DesiredInstance, az_named};
-use super::existing::ReusableInstance;
+use super::existing::Candidate;
 use crate::bosh::manifest::{Group, Name};
 
 /// One of the group's AZs. A group without AZs has a single zone, whose `az` is None.
@@ -14,38 +14,29 @@ use crate::bosh::manifest::{Group, Name};
 struct Zone<'w> {
     az: Option<&'w Name>,
     /// The existing instances in this AZ that have not been kept yet, in index order.
-    unclaimed: VecDeque<&'w ReusableInstance<'w>>,
+    unclaimed: VecDeque<&'w Candidate<'w>>,
     count: usize,
 }
 
-pub fn fill<'w>(
-    group: &'w Group,
-    existing: &'w [ReusableInstance<'w>],
-) -> Vec<DesiredInstance<'w>> {
+pub fn fill<'w>(group: &'w Group, existing: &'w [Candidate<'w>]) -> Vec<DesiredInstance<'w>> {
     let mut zones = zones(group, existing);
     let mut desired = Vec::new();
-    for reusable in immovable(group, existing).into_iter().take(group.instances) {
-        let zone = &mut zones[&reusable.az.as_deref()];
-        if let Some(position) = zone
-            .unclaimed
-            .iter()
-            .position(|other| other.id == reusable.id)
-        {
+    for candidate in immovable(group, existing).into_iter().take(group.instances) {
+        let zone = &mut zones[&candidate.az.as_deref()];
+        let mut ids = zone.unclaimed.iter().map(|other| other.id);
+        if let Some(position) = ids.position(|id| id == candidate.id) {
             zone.unclaimed.remove(position);
         }
         zone.count += 1;
-        desired.push(DesiredInstance::new(group, Some(reusable), zone.az));
+        desired.push(DesiredInstance::new(group, Some(candidate), zone.az));
     }
     while desired.len() < group.instances {
         let Some(zone) = zones.values_mut().min_by_key(|zone| zone.rank()) else {
             break;
         };
         zone.count += 1;
-        desired.push(DesiredInstance::new(
-            group,
-            zone.unclaimed.pop_front(),
-            zone.az,
-        ));
+        let kept = zone.unclaimed.pop_front();
+        desired.push(DesiredInstance::new(group, kept, zone.az));
     }
     desired
 }
@@ -62,7 +53,7 @@ impl<'w> Zone<'w> {
 /// The zones, keyed by name. Those with the most existing instances come first.
 fn zones<'w>(
     group: &'w Group,
-    existing: &'w [ReusableInstance<'w>],
+    existing: &'w [Candidate<'w>],
 ) -> IndexMap<Option<&'w str>, Zone<'w>> {
     let mut zones = IndexMap::new();
     for az in &group.azs {
@@ -77,9 +68,9 @@ fn zones<'w>(
     if zones.is_empty() {
         zones.insert(None, Zone::default());
     }
-    for reusable in existing {
-        if let Some(zone) = zones.get_mut(&reusable.az.as_deref()) {
-            zone.unclaimed.push_back(reusable);
+    for candidate in existing {
+        if let Some(zone) = zones.get_mut(&candidate.az.as_deref()) {
+            zone.unclaimed.push_back(candidate);
         }
     }
     zones.sort_by_key(|_, zone| Reverse(zone.unclaimed.len()));
@@ -87,24 +78,21 @@ fn zones<'w>(
 }
 
 /// The instances that stay even if the AZs become uneven: ignored ones, then those with a disk.
-fn immovable<'w>(
-    group: &Group,
-    existing: &'w [ReusableInstance<'w>],
-) -> Vec<&'w ReusableInstance<'w>> {
+fn immovable<'w>(group: &Group, existing: &'w [Candidate<'w>]) -> Vec<&'w Candidate<'w>> {
     let mut first_seen = IndexSet::new();
     let mut immovable = Vec::new();
-    for reusable in existing {
-        let order = first_seen.insert_full(&reusable.az).0;
+    for candidate in existing {
+        let order = first_seen.insert_full(&candidate.az).0;
         let is_immovable =
-            reusable.row.is_ignored || (reusable.row.has_disk && !group.azs.is_empty());
-        if is_immovable && az_named(group, reusable.az.as_deref()).is_some() {
-            immovable.push((order, reusable));
+            candidate.row.is_ignored || (candidate.row.has_disk && !group.azs.is_empty());
+        if is_immovable && az_named(group, candidate.az.as_deref()).is_some() {
+            immovable.push((order, candidate));
         }
     }
     immovable
-        .sort_by_key(|(order, reusable)| (!reusable.row.is_ignored, reusable.row.index, *order));
+        .sort_by_key(|(order, candidate)| (!candidate.row.is_ignored, candidate.row.index, *order));
     immovable
         .into_iter()
-        .map(|(_, reusable)| reusable)
+        .map(|(_, candidate)| candidate)
         .collect()
 }

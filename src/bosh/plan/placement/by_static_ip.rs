@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::desired::{DesiredInstance, az_named};
-use super::existing::ReusableInstance;
+use super::existing::Candidate;
 use crate::bosh::manifest::{Group, Name, Network};
 use crate::diagnostic::{Diagnostic, Rule};
 
@@ -26,28 +26,28 @@ struct StaticIp<'w> {
 
 pub fn fill<'w>(
     group: &'w Group,
-    existing: &'w [ReusableInstance<'w>],
+    existing: &'w [Candidate<'w>],
     mut pools: Vec<StaticIpPool<'w>>,
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<DesiredInstance<'w>> {
     let mut desired = Vec::new();
     let mut others = Vec::new();
-    for reusable in existing {
-        let is_listed = pools.iter().any(|pool| pool.held_by(reusable).is_some());
+    for candidate in existing {
+        let is_listed = pools.iter().any(|pool| pool.held_by(candidate).is_some());
         if !is_listed {
-            others.push(reusable);
+            others.push(candidate);
         } else if desired.len() < group.instances {
             desired.push(keep_with_its_addresses(
-                group, reusable, &mut pools, findings,
+                group, candidate, &mut pools, findings,
             ));
         }
     }
-    for reusable in others {
+    for candidate in others {
         if desired.len() < group.instances
-            && let Some(az) = az_named(group, reusable.az.as_deref())
+            && let Some(az) = az_named(group, candidate.az.as_deref())
             && pools.iter().all(|pool| pool.free_in(az).is_some())
         {
-            let mut instance = DesiredInstance::new(group, Some(reusable), az);
+            let mut instance = DesiredInstance::new(group, Some(candidate), az);
             claim_missing_ips(&mut instance, &mut pools);
             desired.push(instance);
         }
@@ -61,15 +61,15 @@ pub fn fill<'w>(
 
 fn keep_with_its_addresses<'w>(
     group: &'w Group,
-    reusable: &'w ReusableInstance<'w>,
+    candidate: &'w Candidate<'w>,
     pools: &mut [StaticIpPool<'w>],
     findings: &mut Vec<Diagnostic>,
 ) -> DesiredInstance<'w> {
-    let own_az = az_named(group, reusable.az.as_deref());
+    let own_az = az_named(group, candidate.az.as_deref());
     let mut instance =
-        DesiredInstance::new(group, Some(reusable), own_az.unwrap_or(group.azs.first()));
+        DesiredInstance::new(group, Some(candidate), own_az.unwrap_or(group.azs.first()));
     for pool in pools {
-        let Some(address) = pool.held_by(reusable) else {
+        let Some(address) = pool.held_by(candidate) else {
             continue;
         };
         if !own_az.is_some_and(|az| pool.addresses[&address].azs.contains(&az)) {
@@ -77,12 +77,9 @@ fn keep_with_its_addresses<'w>(
                 "an instance of `{}` keeps its static IP, which no longer fits its AZ",
                 group.name
             );
-            let finding = group.networks[pool.network]
-                .name
-                .finding(Rule::StaticIp, message);
-            findings.push(
-                finding.with_help("keep that AZ, or give the instance another address first"),
-            );
+            let network = &group.networks[pool.network].name;
+            let help = "keep that AZ, or give the instance another address first";
+            findings.push(network.finding(Rule::StaticIp, message).with_help(help));
         }
         pool.claim(address, &mut instance);
     }
@@ -145,13 +142,8 @@ impl<'w> StaticIpPool<'w> {
         let mut addresses = IndexMap::new();
         for address in listed {
             let azs = possible_azs(group, network, address);
-            addresses.insert(
-                address,
-                StaticIp {
-                    azs,
-                    is_claimed: false,
-                },
-            );
+            let is_claimed = false;
+            addresses.insert(address, StaticIp { azs, is_claimed });
         }
         Self {
             network: position,
@@ -160,8 +152,8 @@ impl<'w> StaticIpPool<'w> {
         }
     }
 
-    fn held_by(&self, reusable: &ReusableInstance<'_>) -> Option<u128> {
-        let mut held = reusable.row.ips.iter().copied();
+    fn held_by(&self, candidate: &Candidate<'_>) -> Option<u128> {
+        let mut held = candidate.row.ips.iter().copied();
         held.find(|address| {
             self.addresses
                 .get(address)

@@ -2,7 +2,7 @@
 
 use super::by_az;
 use super::by_static_ip::{self, StaticIpPool};
-use super::existing::{ReusableInstance, ignored_but_changed};
+use super::existing::{Candidate, ignored_but_changed};
 use crate::bosh::manifest::{Group, Name, NetworkKind};
 use crate::bosh::plan::World;
 use crate::diagnostic::Diagnostic;
@@ -10,18 +10,14 @@ use crate::diagnostic::Diagnostic;
 /// An instance that the group will have, before it gets an index and automatic addresses.
 pub struct DesiredInstance<'w> {
     /// The existing instance that is kept. None for a new instance.
-    pub kept: Option<&'w ReusableInstance<'w>>,
+    pub kept: Option<&'w Candidate<'w>>,
     pub az: Option<&'w Name>,
     /// The static IP on each of the group's networks.
     pub static_ips: Vec<Option<u128>>,
 }
 
 impl<'w> DesiredInstance<'w> {
-    pub fn new(
-        group: &Group,
-        kept: Option<&'w ReusableInstance<'w>>,
-        az: Option<&'w Name>,
-    ) -> Self {
+    pub fn new(group: &Group, kept: Option<&'w Candidate<'w>>, az: Option<&'w Name>) -> Self {
         Self {
             kept,
             az,
@@ -39,7 +35,7 @@ impl<'w> DesiredInstance<'w> {
 pub fn for_group<'w>(
     input: &'w World,
     group: &'w Group,
-    existing: &'w [ReusableInstance<'w>],
+    existing: &'w [Candidate<'w>],
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<DesiredInstance<'w>> {
     let mut pools = Vec::new();

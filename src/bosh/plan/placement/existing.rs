@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Rule, Topic};
 pub struct RowId(usize);
 
 /// An existing instance that a group may keep.
-pub struct ReusableInstance<'w> {
+pub struct Candidate<'w> {
     pub id: RowId,
     pub row: &'w Pinned,
     /// The row's AZ, or else the AZ that `migrated_from` gives it.
@@ -24,7 +24,7 @@ pub struct ReusableInstance<'w> {
 /// The deployment's instances that no group has claimed yet, by group.
 pub struct UnclaimedInstances<'w> {
     input: &'w World,
-    rows: IndexMap<&'w str, Vec<ReusableInstance<'w>>>,
+    rows: IndexMap<&'w str, Vec<Candidate<'w>>>,
 }
 
 impl<'w> UnclaimedInstances<'w> {
@@ -33,7 +33,7 @@ impl<'w> UnclaimedInstances<'w> {
         for (position, row) in input.own_instances().enumerate() {
             let (id, az) = (RowId(position), row.az.clone());
             let of_group = rows.entry(&row.group).or_default();
-            of_group.push(ReusableInstance { id, row, az });
+            of_group.push(Candidate { id, row, az });
         }
         if rows.is_empty() && !input.pinned.is_empty() {
             let name = &input.deployment.name;
@@ -45,11 +45,7 @@ impl<'w> UnclaimedInstances<'w> {
     }
 
     /// Takes the group's own instances and those that it migrates from, sorted by index.
-    pub fn claim(
-        &mut self,
-        group: &Group,
-        findings: &mut Vec<Diagnostic>,
-    ) -> Vec<ReusableInstance<'w>> {
+    pub fn claim(&mut self, group: &Group, findings: &mut Vec<Diagnostic>) -> Vec<Candidate<'w>> {
         let mut existing = self.take(&group.name);
         for entry in group.node.items_of("migrated_from") {
             let Some(former) = Name::at(entry, "name") else {
@@ -57,30 +53,30 @@ impl<'w> UnclaimedInstances<'w> {
             };
             let stated = Name::at(entry, "az");
             let migrated = self.take(&former);
-            let mut rows = migrated.iter().map(|reusable| reusable.row);
+            let mut rows = migrated.iter().map(|candidate| candidate.row);
             findings.extend(
                 rows.find_map(|row| migration_az_error(group, &former, stated.as_ref(), row)),
             );
-            for mut reusable in migrated {
-                if reusable.az.is_none() {
-                    reusable.az = stated.as_ref().map(|az| az.as_str().to_owned());
+            for mut candidate in migrated {
+                if candidate.az.is_none() {
+                    candidate.az = stated.as_ref().map(|az| az.as_str().to_owned());
                 }
-                existing.push(reusable);
+                existing.push(candidate);
             }
         }
-        existing.sort_by_key(|reusable| reusable.row.index);
+        existing.sort_by_key(|candidate| candidate.row.index);
         if self.has_unknown_azs(group) {
-            for reusable in &mut existing {
-                if az_named(group, reusable.az.as_deref()).is_none() {
+            for candidate in &mut existing {
+                if az_named(group, candidate.az.as_deref()).is_none() {
                     let unknown = group.azs.iter().find(|az| !az.is_known());
-                    reusable.az = unknown.map(|az| az.as_str().to_owned());
+                    candidate.az = unknown.map(|az| az.as_str().to_owned());
                 }
             }
         }
         existing
     }
 
-    fn take(&mut self, group: &Name) -> Vec<ReusableInstance<'w>> {
+    fn take(&mut self, group: &Name) -> Vec<Candidate<'w>> {
         self.rows.swap_remove(group.as_str()).unwrap_or_default()
     }
 
@@ -98,7 +94,7 @@ impl<'w> UnclaimedInstances<'w> {
         if deployment.groups.iter().any(|group| !group.name.is_known()) {
             return Vec::new();
         }
-        let rows = self.rows.values().flatten().map(|reusable| reusable.row);
+        let rows = self.rows.values().flatten().map(|candidate| candidate.row);
         rows.filter(|row| row.is_ignored)
             .map(|row| ignored_instance_error(row, &deployment.name, "delete"))
             .collect()
@@ -138,24 +134,19 @@ fn migration_az_error(
 pub(super) fn ignored_but_changed(
     input: &World,
     group: &Group,
-    existing: &[ReusableInstance<'_>],
+    existing: &[Candidate<'_>],
     desired: &[DesiredInstance<'_>],
 ) -> Vec<Diagnostic> {
     let mut kept = HashSet::new();
     let mut findings = Vec::new();
     for instance in desired {
-        let Some(ReusableInstance { id, row, .. }) =
-            instance.kept.filter(|kept| kept.row.is_ignored)
+        let Some(Candidate { id, row, .. }) = instance.kept.filter(|kept| kept.row.is_ignored)
         else {
             continue;
         };
         kept.insert(id);
-        if !instance
-            .static_ips
-            .iter()
-            .flatten()
-            .all(|address| row.ips.contains(address))
-        {
+        let mut static_ips = instance.static_ips.iter().flatten();
+        if static_ips.any(|address| !row.ips.contains(address)) {
             findings.push(ignored_instance_error(
                 row,
                 &group.name,
@@ -169,7 +160,7 @@ pub(super) fn ignored_but_changed(
             ));
         }
     }
-    for ReusableInstance { id, row, .. } in existing {
+    for Candidate { id, row, .. } in existing {
         if row.is_ignored && !kept.contains(id) {
             findings.push(ignored_instance_error(row, &group.name, "delete"));
         }
@@ -181,17 +172,13 @@ pub(super) fn ignored_but_changed(
 fn is_on_other_networks(input: &World, group: &Group, row: &Pinned) -> bool {
     let mut lacks_an_address = false;
     for entry in &group.networks {
-        match input.network(&entry.name) {
-            Some(network)
-                if network.kind == NetworkKind::Manual && network.unknowns().is_empty() =>
-            {
-                lacks_an_address |= row
-                    .ips
-                    .iter()
-                    .all(|address| network.subnet_of(*address).is_none());
-            }
-            _ => return false,
+        let Some(network) = input.network(&entry.name) else {
+            return false;
+        };
+        if network.kind != NetworkKind::Manual || !network.unknowns().is_empty() {
+            return false;
         }
+        lacks_an_address |= row.ips.iter().all(|&ip| network.subnet_of(ip).is_none());
     }
     !row.ips.is_empty() && (lacks_an_address || row.ips.len() > group.networks.len())
 }

@@ -141,7 +141,8 @@ mod tests {
 
     #[test]
     fn two_networks_on_one_range_share_it() {
-        let networks = "{name: a, subnets: [{range: 10.0.0.0/30}]}, {name: b, subnets: [{range: 10.0.0.0/30}]}";
-        assert_eq!(allocated(networks), ["10.0.0.1", "10.0.0.2"]);
+        let subnets = "subnets: [{range: 10.0.0.0/30}]";
+        let networks = format!("{{name: a, {subnets}}}, {{name: b, {subnets}}}");
+        assert_eq!(allocated(&networks), ["10.0.0.1", "10.0.0.2"]);
     }
 }

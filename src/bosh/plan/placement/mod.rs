@@ -12,9 +12,9 @@ use std::collections::HashSet;
 use uuid::Uuid;
 
 pub use addresses::Attachment;
-use addresses::{AddressAllocator, AddressRequest};
+use addresses::{IpAllocator, IpRequest};
 use desired::DesiredInstance;
-use existing::{ReusableInstance, UnclaimedInstances};
+use existing::{Candidate, UnclaimedInstances};
 
 use super::derived::computed;
 use super::{World, create_env};
@@ -99,7 +99,7 @@ pub fn check_limits(deployment: &Deployment) -> Result<(), Diagnostic> {
 
 /// Places deployments that share one pool of addresses, in order.
 pub fn place(inputs: &[&World]) -> Vec<Placement> {
-    let mut allocator = AddressAllocator::new(inputs);
+    let mut allocator = IpAllocator::new(inputs);
     let mut placers: Vec<Placer<'_>> = inputs.iter().map(|input| Placer::new(input)).collect();
     for placer in &mut placers {
         placer.place_groups(|group| !group.is_errand(), &mut allocator);
@@ -107,10 +107,8 @@ pub fn place(inputs: &[&World]) -> Vec<Placement> {
     // An errand gets its VM only when it runs, so it takes the addresses that are left.
     for placer in &mut placers {
         placer.place_groups(Group::is_errand, &mut allocator);
-        placer
-            .placement
-            .findings
-            .extend(placer.unclaimed.deletion_errors());
+        let errors = placer.unclaimed.deletion_errors();
+        placer.placement.findings.extend(errors);
     }
     placers.into_iter().map(|placer| placer.placement).collect()
 }
@@ -134,11 +132,7 @@ impl<'w> Placer<'w> {
         }
     }
 
-    fn place_groups(
-        &mut self,
-        is_included: fn(&Group) -> bool,
-        allocator: &mut AddressAllocator<'w>,
-    ) {
+    fn place_groups(&mut self, is_included: fn(&Group) -> bool, allocator: &mut IpAllocator<'w>) {
         for (position, group) in self.input.deployment.groups.iter().enumerate() {
             if is_included(group) {
                 self.placement.groups[position] = self.place_group(group, allocator);
@@ -146,11 +140,7 @@ impl<'w> Placer<'w> {
         }
     }
 
-    fn place_group(
-        &mut self,
-        group: &'w Group,
-        allocator: &mut AddressAllocator<'w>,
-    ) -> Vec<Instance> {
+    fn place_group(&mut self, group: &'w Group, allocator: &mut IpAllocator<'w>) -> Vec<Instance> {
         let input = self.input;
         let findings = &mut self.placement.findings;
         let existing = self.unclaimed.claim(group, findings);
@@ -165,7 +155,7 @@ impl<'w> Placer<'w> {
         for (desired, mut instance) in placed {
             let is_held =
                 group.is_errand() || desired.kept.is_some_and(|kept| kept.row.holds_its_ips);
-            let request = AddressRequest {
+            let request = IpRequest {
                 input,
                 group,
                 az: desired.az,
@@ -185,13 +175,13 @@ impl<'w> Placer<'w> {
 fn with_indexes<'w>(
     input: &World,
     group: &Group,
-    existing: &[ReusableInstance<'_>],
+    existing: &[Candidate<'_>],
     all_desired: Vec<DesiredInstance<'w>>,
 ) -> Vec<(DesiredInstance<'w>, Instance)> {
     let own = existing
         .iter()
-        .filter(|reusable| reusable.row.group == group.name.as_str());
-    let used: HashSet<usize> = own.map(|reusable| reusable.row.index).collect();
+        .filter(|candidate| candidate.row.group == group.name.as_str());
+    let used: HashSet<usize> = own.map(|candidate| candidate.row.index).collect();
     let mut free = (0..).filter(|index| !used.contains(index));
     let mut placed = Vec::new();
     for desired in all_desired {
@@ -222,12 +212,8 @@ fn with_indexes<'w>(
 /// The bootstrap instance stays. If there is none, or a migration brings two, the lowest index
 /// wins.
 fn elect_bootstrap(placed: &mut [(DesiredInstance<'_>, Instance)]) {
-    if placed
-        .iter()
-        .filter(|(_, instance)| instance.bootstrap)
-        .count()
-        == 1
-    {
+    let bootstraps = placed.iter().filter(|(_, instance)| instance.bootstrap);
+    if bootstraps.count() == 1 {
         return;
     }
     let lowest = placed.iter().map(|(_, instance)| instance.index).min();
