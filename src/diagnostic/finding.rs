@@ -4,8 +4,7 @@ use std::fmt;
 
 use indexmap::IndexSet;
 
-use super::Fix;
-use super::{JobRef, Rule, Severity, Topic, wording};
+use super::{Fix, JobRef, Key, Rule, Severity, Topic, wording};
 use crate::base::source::Span;
 
 /// One finding. It names keys, types and places, and never a property's or a variable's value.
@@ -23,6 +22,8 @@ struct Finding {
     fix: Option<Fix>,
     property: Option<String>,
     topic: Option<Topic>,
+    /// Where the span lies in its document. The topic of a finding that has no better one.
+    path: Option<String>,
     jobs: IndexSet<JobRef>,
     is_outside_jobs: bool,
     deployments: Vec<String>,
@@ -124,8 +125,37 @@ impl Diagnostic {
         self.0.jobs.iter().map(JobRef::to_string).collect()
     }
 
-    pub(crate) fn is_outside_jobs(&self) -> bool {
-        self.0.is_outside_jobs
+    /// One key for each of the finding's jobs, or one without a job.
+    pub(crate) fn keys(&self) -> Vec<Key> {
+        if self.0.jobs.is_empty() || self.0.is_outside_jobs {
+            return vec![self.key(None)];
+        }
+        self.0.jobs.iter().map(|job| self.key(Some(job))).collect()
+    }
+
+    pub(crate) fn key(&self, job: Option<&JobRef>) -> Key {
+        let topic = match (&self.0.topic, &self.0.property, job) {
+            (Some(topic), ..) => Some(topic.clone()),
+            (None, Some(name), Some(_)) => Some(Topic::Property(name.clone())),
+            _ => self.0.path.clone().map(Topic::Path),
+        };
+        Key {
+            rule: self.0.rule,
+            job: job.map(JobRef::to_string),
+            topic,
+        }
+    }
+
+    /// The finding for only those of its jobs whose keys are not known. None if all keys are.
+    pub(crate) fn unless_known(&self, is_known: impl Fn(&Key) -> bool) -> Option<Self> {
+        if self.keys().iter().all(&is_known) {
+            return None;
+        }
+        let mut rest = self.clone();
+        if !self.0.is_outside_jobs {
+            rest.0.jobs.retain(|job| !is_known(&self.key(Some(job))));
+        }
+        Some(rest)
     }
 
     /// How many things a `not-checked` note stands for.
@@ -146,6 +176,7 @@ impl Diagnostic {
             fix: None,
             property: None,
             topic: None,
+            path: None,
             jobs: IndexSet::new(),
             is_outside_jobs: false,
             deployments: Vec::new(),
@@ -250,9 +281,8 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn retaining_jobs(mut self, keep: impl FnMut(&JobRef) -> bool) -> Self {
-        self.0.jobs.retain(keep);
-        self
+    pub(crate) fn set_path(&mut self, path: String) {
+        self.0.path = Some(path);
     }
 
     pub(crate) fn in_deployment(mut self, name: &str) -> Self {

@@ -136,7 +136,8 @@ impl Evaluation<'_> {
             of_outputs: outputs::check(&subject, &self.jobs, &workspace.rubies)?,
             notes,
         };
-        let findings = Policy::of(self.planned.loaded.member)?.apply(findings, Depth::Lint);
+        let mut findings = Policy::of(self.planned.loaded.member)?.apply(findings, Depth::Lint);
+        super::paths::assign(Some(subject.world), &mut findings);
         Ok(Lint {
             checks: unchecked.checks(&findings),
             findings,

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
+use super::paths;
 use crate::diagnostic::{
-    Diagnostic, Error, ErrorKind, JobId, JobRef, Rule, Severity, Topic, wording,
+    Diagnostic, Error, ErrorKind, JobId, JobRef, Key, Rule, Severity, wording,
 };
 use crate::inputs::project::Member;
 use crate::rules::Depth;
@@ -104,7 +105,9 @@ impl<'p> Policy<'p> {
             planning: error.diagnostics().to_vec(),
             ..Findings::default()
         };
-        Error::invalid(self.apply(findings, Depth::Render))
+        let mut findings = self.apply(findings, Depth::Render);
+        paths::assign(None, &mut findings);
+        Error::invalid(findings)
     }
 
     /// By name, or by a comment on the finding's line: `# jobsmith: ignore RULE, RULE`.
@@ -198,13 +201,13 @@ fn count_hidden(hidden: Vec<Diagnostic>, notes: &[Diagnostic]) -> Vec<Diagnostic
 /// A variable or release is asked for once, at its first use, however many jobs need it.
 fn ask_once(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
     let mut kept: Vec<Diagnostic> = Vec::new();
-    let mut first_request: HashMap<Topic, usize> = HashMap::new();
+    let mut first_request: HashMap<Key, usize> = HashMap::new();
     for finding in findings {
         let is_request = matches!(finding.kind(), Rule::VariableMissing | Rule::ReleaseMissing);
-        let position = match finding.topic() {
-            Some(topic) if is_request => *first_request.entry(topic.clone()).or_insert(kept.len()),
-            _ => kept.len(),
-        };
+        let mut position = kept.len();
+        if is_request && finding.topic().is_some() {
+            position = *first_request.entry(finding.key(None)).or_insert(position);
+        }
         match kept.get_mut(position) {
             Some(first) => first.absorb(finding),
             None => kept.push(finding),
@@ -217,7 +220,7 @@ fn ask_once(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
 mod tests {
     use super::*;
     use crate::base::source::{Exposure, Source};
-    use crate::diagnostic::{self, DeploymentId, Severity};
+    use crate::diagnostic::{self, DeploymentId, Topic};
 
     fn job(group: usize) -> JobRef {
         let deployment = DeploymentId(0);

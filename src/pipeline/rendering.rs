@@ -63,7 +63,8 @@ fn files(evaluation: &Evaluation<'_>, ruby_version: Option<&str>) -> Result<Rend
         .extend(failures::of_templates(&evaluation.jobs, selection));
     findings.notes = assumptions::of_render(&planned.loaded.world, &evaluation.jobs, ruby_version);
 
-    let findings = Policy::of(planned.loaded.member)?.apply(findings, Depth::Render);
+    let mut findings = Policy::of(planned.loaded.member)?.apply(findings, Depth::Render);
+    super::paths::assign(Some(&planned.loaded.world), &mut findings);
     let mut broken = HashSet::new();
     if findings.iter().any(Diagnostic::is_error) {
         let jobs = evaluation.jobs.iter().filter(|job| !is_whole(job));

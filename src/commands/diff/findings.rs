@@ -4,20 +4,17 @@ use std::collections::HashSet;
 
 use crate::diagnostic::{Diagnostic, Key};
 use crate::output::Rendered;
-use crate::pipeline::{Keys, Planned};
 
 pub struct Side<'a> {
     findings: &'a [Diagnostic],
-    keys: Keys,
     /// The keys of the errors, and of the rest. One rule may give either.
     errors: HashSet<Key>,
     others: HashSet<Key>,
 }
 
 impl<'a> Side<'a> {
-    pub fn of(planned: &Planned<'_>, rendered: &'a Rendered) -> Self {
+    pub fn of(rendered: &'a Rendered) -> Self {
         let findings = rendered.diagnostics();
-        let keys = Keys::new(&planned.loaded.world, findings);
         let mut errors = HashSet::new();
         let mut others = HashSet::new();
         for finding in findings {
@@ -26,11 +23,10 @@ impl<'a> Side<'a> {
             } else {
                 &mut others
             };
-            set.extend(keys.of(finding));
+            set.extend(finding.keys());
         }
         Self {
             findings,
-            keys,
             errors,
             others,
         }
@@ -41,19 +37,14 @@ impl<'a> Side<'a> {
 pub fn worth_showing(old: &Side<'_>, new: &Side<'_>) -> Vec<Diagnostic> {
     let mut shown = Vec::new();
     for error in old.findings.iter().filter(|finding| finding.is_error()) {
-        if let Some(own) = old.keys.unless(error, |key| new.errors.contains(key)) {
+        if let Some(own) = error.unless_known(|key| new.errors.contains(key)) {
             shown.push(own.with_prefix("in OLD, "));
         }
     }
     for finding in new.findings {
         if !finding.is_error() {
-            shown.extend(new.keys.unless(finding, |key| old.others.contains(key)));
-        } else if new
-            .keys
-            .of(finding)
-            .iter()
-            .any(|key| old.errors.contains(key))
-        {
+            shown.extend(finding.unless_known(|key| old.others.contains(key)));
+        } else if finding.keys().iter().any(|key| old.errors.contains(key)) {
             shown.push(finding.clone());
         } else {
             shown.push(finding.clone().with_prefix("in NEW, "));

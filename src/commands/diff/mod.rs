@@ -112,8 +112,8 @@ pub fn run(
 
     let rendered = pipeline::render_in_part(&workspace, &[old, new], Purpose::Render)?;
     let findings = findings::worth_showing(
-        &findings::Side::of(old, &rendered[0]),
-        &findings::Side::of(new, &rendered[1]),
+        &findings::Side::of(&rendered[0]),
+        &findings::Side::of(&rendered[1]),
     );
     let sides = Sides::new(old, new, values);
     let files = files::compare(&workspace, &sides, &rendered[0], &rendered[1])?;

@@ -9,7 +9,7 @@ use self::draft::Draft;
 use super::validate::{self, Validation};
 use crate::base::progress::Progress;
 use crate::base::source::Exposure;
-use crate::diagnostic::{Diagnostic, Error, Fix, Rule, Topic};
+use crate::diagnostic::{Diagnostic, Error, Fix, Key, Rule};
 use crate::inputs::project::Project;
 use crate::pipeline::{BaselineUse, Workspace};
 
@@ -23,21 +23,14 @@ pub struct Fixing {
     pub validation: Validation,
 }
 
-/// A finding from one reading to the next. Its column and its wording may change with an edit.
-#[derive(PartialEq, Eq, Hash)]
-struct Identity {
-    rule: Rule,
-    file: Option<String>,
-    line: Option<usize>,
-    topic: Option<Topic>,
-    property: Option<String>,
-}
+/// A finding's key with its line, which no fix moves. Items of one list may share a key.
+type KeyAtLine = (Key, Option<usize>);
 
 struct Fixer<'a> {
     project: &'a Project,
     progress: Progress<'a>,
     fixing: Fixing,
-    refused: HashSet<Identity>,
+    refused: HashSet<KeyAtLine>,
 }
 
 /// Writes nothing. `first` is the validation of the files as they are.
@@ -65,7 +58,7 @@ pub fn run(project: &Project, first: Validation, progress: Progress<'_>) -> Resu
         if fixer.attempt(&offered)? {
             rounds += usize::from(is_all);
         } else if let [only] = &offered[..] {
-            fixer.refused.insert(Identity::of(only));
+            fixer.refused.insert(key_at_line(only));
             batch = usize::MAX;
         } else {
             batch = offered.len() / 2;
@@ -80,7 +73,7 @@ impl Fixer<'_> {
         let findings = self.fixing.validation.report.diagnostics().iter();
         findings
             .filter(|finding| {
-                finding.fix().is_some() && !self.refused.contains(&Identity::of(finding))
+                finding.fix().is_some() && !self.refused.contains(&key_at_line(finding))
             })
             .cloned()
             .collect()
@@ -98,10 +91,10 @@ impl Fixer<'_> {
         }
         let validation = validate::run_in(&workspace, self.project, BaselineUse::Read)?;
         let after = validation.report.diagnostics();
-        let left: HashSet<Identity> = after.iter().map(Identity::of).collect();
+        let left: HashSet<KeyAtLine> = after.iter().map(key_at_line).collect();
         if findings
             .iter()
-            .any(|finding| left.contains(&Identity::of(finding)))
+            .any(|finding| left.contains(&key_at_line(finding)))
             || !harms(after).is_subset(&harms(self.fixing.validation.report.diagnostics()))
         {
             return Ok(false);
@@ -116,23 +109,17 @@ impl Fixer<'_> {
 }
 
 /// The errors, and the keys that hide another's value.
-fn harms(findings: &[Diagnostic]) -> HashSet<Identity> {
+fn harms(findings: &[Diagnostic]) -> HashSet<KeyAtLine> {
     let harmful = findings
         .iter()
         .filter(|finding| finding.is_error() || finding.kind() == Rule::DuplicateKey);
-    harmful.map(Identity::of).collect()
+    harmful.map(key_at_line).collect()
 }
 
-impl Identity {
-    fn of(finding: &Diagnostic) -> Self {
-        Self {
-            rule: finding.kind(),
-            file: finding.file().map(str::to_owned),
-            line: finding.line(),
-            topic: finding.topic().cloned(),
-            property: finding.property().map(str::to_owned),
-        }
-    }
+/// Without a job, since a fix may rename that.
+fn key_at_line(finding: &Diagnostic) -> KeyAtLine {
+    let key = finding.key(finding.jobs().first());
+    (Key { job: None, ..key }, finding.line())
 }
 
 impl Fixing {

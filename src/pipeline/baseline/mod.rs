@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use file::{Accepted, Listing};
 
-use super::{Keys, Planned, Policy};
+use super::{Planned, Policy};
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Key, Rule, Severity, Topic};
 use crate::inputs::project::{Member, Project};
@@ -49,8 +49,7 @@ pub fn accept(
         let mut users = Vec::new();
         for checked in deployments.iter_mut() {
             if baseline_of(checked.planned.loaded.member) == Some(path) {
-                let keys = Keys::new(&checked.planned.loaded.world, &checked.findings);
-                users.push(User { checked, keys });
+                users.push(checked);
             }
         }
         // If no deployment got as far as its warnings, the file can be neither used nor updated.
@@ -77,18 +76,14 @@ fn baseline_of(member: &Member) -> Option<&Path> {
 struct Baseline<'b, 'a> {
     project: &'b Project,
     path: &'b Path,
-    users: Vec<User<'b, 'a>>,
-}
-
-struct User<'b, 'a> {
-    checked: &'b mut Checked<'a>,
-    keys: Keys,
+    users: Vec<&'b mut Checked<'a>>,
 }
 
 impl Baseline<'_, '_> {
     fn accept(mut self, usage: BaselineUse, acceptance: &mut Acceptance) -> Result<(), Error> {
         let mut entries = self.read(usage)?;
-        let current: BTreeSet<Accepted> = self.users.iter().flat_map(User::warnings).collect();
+        let current: BTreeSet<Accepted> =
+            self.users.iter().flat_map(|user| user.warnings()).collect();
         let current_keys: BTreeSet<&Key> = current.iter().map(|warning| &warning.key).collect();
         let stale: Listing = entries
             .extract_if(.., |entry, _| {
@@ -151,25 +146,20 @@ impl Baseline<'_, '_> {
                 .users
                 .iter()
                 .find(|user| user.member().name == member.name);
-            user.is_some_and(|user| would_show(user.checked.planned, &entry.key))
+            user.is_some_and(|user| would_show(user.planned, &entry.key))
         })
     }
 }
 
-impl<'a> User<'_, 'a> {
+impl<'a> Checked<'a> {
     fn member(&self) -> &'a Member {
-        self.checked.planned.loaded.member
+        self.planned.loaded.member
     }
 
     fn warnings(&self) -> Vec<Accepted> {
         let mut warnings = Vec::new();
-        for finding in self
-            .checked
-            .findings
-            .iter()
-            .filter(|found| is_warning(found))
-        {
-            for key in self.keys.of(finding) {
+        for finding in self.findings.iter().filter(|found| is_warning(found)) {
+            for key in finding.keys() {
                 let deployment = self.member().name.clone();
                 warnings.push(Accepted { deployment, key });
             }
@@ -181,13 +171,13 @@ impl<'a> User<'_, 'a> {
     fn take_listed(&mut self, entries: &Listing) -> Vec<Diagnostic> {
         let name = &self.member().name;
         let mut taken = Vec::new();
-        for finding in std::mem::take(&mut self.checked.findings) {
+        for finding in std::mem::take(&mut self.findings) {
             if !is_warning(&finding) {
-                self.checked.findings.push(finding);
+                self.findings.push(finding);
                 continue;
             }
-            match self.keys.unless(&finding, |key| lists(entries, name, key)) {
-                Some(rest) => self.checked.findings.push(rest),
+            match finding.unless_known(|key| lists(entries, name, key)) {
+                Some(rest) => self.findings.push(rest),
                 None => taken.push(finding),
             }
         }
