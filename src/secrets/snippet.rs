@@ -9,9 +9,10 @@ use std::ops::Range;
 
 use crate::base::limits;
 use crate::base::source::Source;
-use crate::bosh::interpolate::{cut_name, references, whole_reference};
+use crate::bosh::interpolate::{references, whole_reference};
 use crate::bosh::manifest::shape::{self, Shape};
 use crate::secrets::MASK;
+use crate::yaml::fragment::KeyForm;
 use crate::yaml::libyaml::{Event, Parser};
 
 /// The scalars of one file, in order.
@@ -105,10 +106,11 @@ impl Scalars {
                     let is_shown = match advance(&mut stack, scalar) {
                         Some(shape) => is_public(shape, scalar),
                         None if vars.hides(scalar, stack.len()) => false,
-                        None if vars.names_one(stack.len()) => !cut_name::is_cut_at(text, &range),
-                        // In `{password: a,b}` the `b` is a key without a colon, and the rest of a
-                        // secret.
-                        None => text[range.end..].trim_start().starts_with(':'),
+                        None => match KeyForm::at(text, &range) {
+                            KeyForm::Ordinary => true,
+                            KeyForm::AfterComma => !vars.names_one(stack.len()),
+                            KeyForm::NoColon => false,
+                        },
                     };
                     if !range.is_empty() {
                         scalars.push(Scalar {

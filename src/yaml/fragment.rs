@@ -1,6 +1,9 @@
 //! Keys that may be a part of a secret. In `{password: a,b}`, YAML takes the `b` for a key.
 
+use std::ops::Range;
+
 use super::Node;
+use crate::base::source::Span;
 
 /// Stands for such a key in a finding's topic.
 pub const MASK: &str = "***";
@@ -10,22 +13,47 @@ pub const DESCRIPTION: &str = "this key, which has no value,";
 
 const QUOTES: [char; 2] = ['"', '\''];
 
-/// Whether the key is written without a colon after it.
-pub fn is_fragment(key: &Node) -> bool {
-    // A key that an op or a variable brought in stands at a path or a reference.
-    let written = key.span.text().trim_matches(QUOTES);
-    let is_written = key
-        .spelling()
-        .is_some_and(|text| text.trim_matches(QUOTES) == written);
-    key.origin.is_none() && is_written && key.span.source().is_some() && !has_colon(key)
+/// How a key is written. All code that hides such keys goes by this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyForm {
+    Ordinary,
+    /// The key is unquoted, and only a comma parts it from an unquoted value: `{pw: a,b: c}`.
+    /// That is hidden only in a variable's name, where the value before it is likely a secret.
+    AfterComma,
+    /// No colon follows the key: `{pw: a,b}`.
+    NoColon,
 }
 
-/// Whether a colon follows the place where the node stands.
-pub(super) fn has_colon(node: &Node) -> bool {
-    node.span.source().is_some_and(|source| {
-        let after = &source.text[node.span.range().end..];
-        after.trim_start().starts_with(':')
-    })
+impl KeyForm {
+    /// The form of the key whose bytes in `text` are `key`.
+    pub fn at(text: &str, key: &Range<usize>) -> Self {
+        if !text[key.end..].trim_start().starts_with(':') {
+            return Self::NoColon;
+        }
+        if let Some(before) = text[..key.start].strip_suffix(',')
+            && !before.ends_with(['"', '\'', '}', ']'])
+            && !text[key.start..].starts_with(QUOTES)
+        {
+            return Self::AfterComma;
+        }
+        Self::Ordinary
+    }
+
+    /// None for a key that jobsmith made, which is in no file.
+    pub fn of(key: &Span) -> Option<Self> {
+        Some(Self::at(&key.source()?.text, &key.range()))
+    }
+}
+
+/// Whether the key is written without a colon after it.
+pub fn is_fragment(key: &Node) -> bool {
+    if key.origin.is_some() || KeyForm::of(&key.span) != Some(KeyForm::NoColon) {
+        return false;
+    }
+    // A key that an op created has the span of the op's path, which no colon follows either.
+    let written = key.span.text().trim_matches(QUOTES);
+    key.spelling()
+        .is_some_and(|text| text.trim_matches(QUOTES) == written)
 }
 
 #[cfg(test)]

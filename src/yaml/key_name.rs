@@ -3,7 +3,8 @@
 
 use std::borrow::Cow;
 
-use super::{Node, Origin, fragment};
+use super::fragment::{self, KeyForm};
+use super::{Node, Origin};
 
 /// The parts of a generated credential, other than those that a user chose.
 pub const CREDENTIAL_PARTS: [&str; 6] = [
@@ -74,7 +75,8 @@ pub fn place(node: &Node) -> String {
 
 /// Such a key stands at a reference that is a value, and so has no colon after it.
 fn is_inside_variable(key: &Node) -> bool {
-    matches!(key.origin.as_deref(), Some(Origin::Whole(_))) && !fragment::has_colon(key)
+    matches!(key.origin.as_deref(), Some(Origin::Whole(_)))
+        && matches!(KeyForm::of(&key.span), None | Some(KeyForm::NoColon))
 }
 
 #[cfg(test)]

@@ -5,7 +5,6 @@ use std::{mem, slice};
 use indexmap::IndexSet;
 use indexmap::map::MutableKeys;
 
-use super::key_scope::KeyScope;
 use super::verbatim::Pair;
 use super::{Map, Node};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -18,19 +17,13 @@ pub struct MapBuilder {
 }
 
 impl MapBuilder {
-    /// Returns a warning if the key is a duplicate.
-    pub fn add(&mut self, pair: Pair, scope: &KeyScope) -> Option<Diagnostic> {
-        let first = self.insert(pair)?;
-        if self.merged.swap_remove(&first) {
+    /// If the key is a duplicate, returns the new key and the key that it replaced.
+    pub fn add(&mut self, pair: Pair) -> Option<(&Node, Node)> {
+        let dropped = self.insert(pair)?;
+        if self.merged.swap_remove(&dropped) {
             return None;
         }
-        let (key, _) = self.map.get_key_value(&first)?;
-        let name = scope.phrase(key);
-        let message = format!("{name} is given twice, and only this one counts");
-        let warning = key
-            .finding(Rule::DuplicateKey, message)
-            .with_related(&first.span, "this one is dropped");
-        Some(warning.with_help("merge the two, or delete one"))
+        Some((self.map.get_key_value(&dropped)?.0, dropped))
     }
 
     /// A merge overwrites the keys above it, and the first map of a list wins.

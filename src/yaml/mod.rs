@@ -9,7 +9,6 @@ mod go_refusals;
 mod json;
 pub mod key_name;
 pub mod key_order;
-mod key_scope;
 pub mod libyaml;
 mod merge;
 mod node;

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::mem;
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
+use super::fragment::KeyForm;
 use super::go_refusals::GoRefusals;
-use super::key_scope::KeyScope;
 use super::libyaml::{Event, Parser, Style};
 use super::merge::MapBuilder;
 use super::verbatim::{MapLine, Pair, Verbatim};
-use super::{Map, Node, Value, go, psych, syntax};
+use super::{Map, Node, Value, go, key_name, psych, syntax};
 use crate::base::limits;
 use crate::base::source::{Exposure, Source, Span};
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Rule, Topic};
 
 /// Whose reading of YAML to follow.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +43,6 @@ pub fn parse_verbatim(
 ) -> Result<(Node, Verbatim), Diagnostic> {
     let mut reader = Reader::new(source, Dialect::Go, warnings);
     reader.verbatim = Some(Verbatim::default());
-    reader.scope = KeyScope::Settings;
     reader.refusals = None;
     let root = reader.document()?;
     Ok((root, reader.verbatim.unwrap_or_default()))
@@ -81,7 +81,8 @@ struct Reader<'a> {
     /// The offset past the last thing read that is no blank line or comment.
     content_end: usize,
     verbatim: Option<Verbatim>,
-    scope: KeyScope,
+    /// In a vars file, the variable whose value is being read, if its name may be shown.
+    variable: Option<Node>,
     /// None for a file that the bosh CLI never reads.
     refusals: Option<GoRefusals>,
     warnings: &'a mut Vec<Diagnostic>,
@@ -89,11 +90,6 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(source: &'a Arc<Source>, dialect: Dialect, warnings: &'a mut Vec<Diagnostic>) -> Self {
-        let scope = match (dialect, source.exposure) {
-            (Dialect::GoVars, _) => KeyScope::VariableNames,
-            (_, Exposure::Hidden) => KeyScope::Value(None),
-            _ => KeyScope::Document,
-        };
         Self {
             source,
             parser: Parser::new(&source.text),
@@ -103,7 +99,7 @@ impl<'a> Reader<'a> {
             deepest: 0,
             content_end: 0,
             verbatim: None,
-            scope,
+            variable: None,
             refusals: (dialect != Dialect::Psych).then(GoRefusals::default),
             warnings,
         }
@@ -294,8 +290,8 @@ impl<'a> Reader<'a> {
             if self.verbatim.is_some() {
                 written.push(MapLine::Pair(pair.clone()));
             }
-            if let Some(repeat) = builder.add(pair, &self.scope) {
-                self.warn_of_repeat(repeat);
+            if let Some((key, dropped)) = builder.add(pair) {
+                self.warn_of_duplicate(key, &dropped, depth);
             }
         }
         if let Some(verbatim) = &mut self.verbatim
@@ -327,21 +323,39 @@ impl<'a> Reader<'a> {
 
     fn value_of(&mut self, key: &Node, depth: usize) -> Result<Node, Diagnostic> {
         let (event, range) = self.next()?;
-        let inner = self.scope.below(key);
-        let outer = mem::replace(&mut self.scope, inner);
-        let value = self.node(event, range, depth);
-        self.scope = outer;
-        value
+        if depth == 1 && self.dialect == Dialect::GoVars {
+            let is_shown = KeyForm::of(&key.span) == Some(KeyForm::Ordinary);
+            self.variable = is_shown.then(|| key.clone());
+        }
+        self.node(event, range, depth)
     }
 
-    fn warn_of_repeat(&mut self, mut repeat: Diagnostic) {
-        // A path in a vars file ends at the variable's name anyway.
-        if self.dialect != Dialect::GoVars
-            && let Some(topic) = self.scope.topic(self.source)
+    fn warn_of_duplicate(&mut self, key: &Node, dropped: &Node, depth: usize) {
+        // A key inside a variable's value is a part of that value, so the warning must not name it.
+        let is_in_value = match self.dialect {
+            Dialect::GoVars => depth > 1,
+            _ => self.source.exposure == Exposure::Hidden,
+        };
+        let name = if !is_in_value || key_name::is_credential_part(&key.key_text()) {
+            key_name::phrase(key)
+        } else if let Some(variable) = &self.variable {
+            format!("a key of `(({}))`", variable.key_text())
+        } else {
+            "this key".to_owned()
+        };
+        let message = format!("{name} is given twice, and only this one counts");
+        let mut warning = key
+            .finding(Rule::DuplicateKey, message)
+            .with_related(&dropped.span, "this one is dropped")
+            .with_help("merge the two, or delete one");
+        // Nor may its topic, which is the key's path. In a vars file, paths end at the variable.
+        if is_in_value
+            && self.dialect != Dialect::GoVars
+            && let Some(file) = Path::new(&self.source.name).file_name()
         {
-            repeat = repeat.about(topic);
+            warning = warning.about(Topic::Path(format!("{}#", file.display())));
         }
-        self.warnings.push(repeat);
+        self.warnings.push(warning);
     }
 
     fn warn_of_the_rest(&mut self, end: usize) {

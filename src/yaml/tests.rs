@@ -94,6 +94,18 @@ fn dropped_input_is_warned_of() {
 }
 
 #[test]
+fn a_duplicate_names_its_variable_unless_that_may_be_the_rest_of_a_secret() {
+    for (comma, name) in [(", ", "a key of `((b))`"), (",", "this key")] {
+        let text = format!("{{pw: a{comma}b: {{k: 1, k: 2}}}}");
+        let source = Source::new("vars.yml", text, Exposure::Hidden);
+        let mut warnings = Vec::new();
+        parse(&source, Dialect::GoVars, &mut warnings).unwrap();
+        let expected = format!("{name} is given twice, and only this one counts");
+        assert_eq!(warnings[0].message(), expected);
+    }
+}
+
+#[test]
 fn an_alias_keeps_its_place_beside_its_anchors() {
     let read = tree("a: &the-1 {k: v}\nb: *the-1\nc: {<<: [*the-1], own: 1}");
     assert!(read.get("a").unwrap().span.alias().is_none());

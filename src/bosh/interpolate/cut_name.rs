@@ -1,27 +1,14 @@
 //! Names of variables that may be the rest of a secret, as `def` is in `{password: abc,def}`.
 
-use std::ops::Range;
-
 use crate::base::source::{Exposure, Source, Span};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
-use crate::yaml::fragment;
+use crate::yaml::fragment::{self, KeyForm};
 
 const HELP: &str = "a value with a comma needs quotes; between two variables, write `, `";
 
 /// Whether the key at `span` has no colon, or follows an unquoted value and a comma with no blank.
 pub fn is_cut(span: &Span) -> bool {
-    span.source()
-        .is_some_and(|source| is_cut_at(&source.text, &span.range()))
-}
-
-pub fn is_cut_at(text: &str, key: &Range<usize>) -> bool {
-    if !text[key.end..].trim_start().starts_with(':') {
-        return true;
-    }
-    let Some(before) = text[..key.start].strip_suffix(',') else {
-        return false;
-    };
-    !text[key.start..].starts_with(['"', '\'']) && !before.ends_with(['"', '\'', '}', ']'])
+    KeyForm::of(span).is_some_and(|form| form != KeyForm::Ordinary)
 }
 
 /// A finding at such a name. `predicate` is what is wrong with it, such as "is given twice".
