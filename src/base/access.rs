@@ -43,10 +43,6 @@ impl Access {
         }
     }
 
-    pub fn with_mode(self, mode: u32) -> Self {
-        Self { mode, ..self }
-    }
-
     /// Sets the mode whatever the umask, and the owner and group as far as this user may.
     pub fn give_to(self, file: &File, lock_out: LockOut) -> io::Result<()> {
         let made = file.metadata()?;

@@ -42,10 +42,8 @@ pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 pub fn too_large(limit: u64) -> io::Error {
-    io::Error::new(
-        io::ErrorKind::FileTooLarge,
-        format!("it is over the size limit of {} MiB", limit >> 20),
-    )
+    let message = format!("it is over the size limit of {} MiB", limit >> 20);
+    io::Error::new(io::ErrorKind::FileTooLarge, message)
 }
 
 /// With the home folder for a leading `~`, unless only the path as it is written exists.

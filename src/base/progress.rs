@@ -26,10 +26,7 @@ impl<'a> Meter<'a> {
     }
 
     pub fn advance(&self, steps: usize) {
-        (self.progress)(
-            self.stage,
-            self.done.fetch_add(steps, Ordering::Relaxed) + steps,
-            self.total,
-        );
+        let done = self.done.fetch_add(steps, Ordering::Relaxed) + steps;
+        (self.progress)(self.stage, done, self.total);
     }
 }

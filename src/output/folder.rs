@@ -27,7 +27,7 @@ pub fn replace_jobs(
     is_selected: &dyn Fn(&str) -> bool,
 ) -> Result<(), Error> {
     create::root(root, layout).map_err(writing(root))?;
-    let mut staging = Staging::new(root)?;
+    let mut staging = Staging::lock(root, &[])?;
     // The folders to lock are known only from the record, which is read under the lock.
     loop {
         let before = Ledger::read(root).map_err(writing(root))?;
@@ -52,7 +52,7 @@ fn find_sites(
 ) -> Result<Vec<Site>, Error> {
     let mut sites = Vec::new();
     for (folder, files) in jobs {
-        let site = Site::find(root, folder, layout).and_then(|site| site.able_to_hold(files));
+        let site = Site::find(root, folder, layout, !files.is_empty());
         sites.push(site.map_err(writing(&root.join(folder)))?);
     }
     if layout == Layout::JobsDir {
@@ -104,23 +104,18 @@ fn swap_all(
         recorded.extend(destinations.iter().cloned());
         after.jobs.insert(folder.clone(), destinations);
     }
-    after
-        .jobs
-        .retain(|_, destinations| !destinations.is_empty());
+    after.jobs.retain(|_, files| !files.is_empty());
 
+    let save = |record: &Ledger| record.write(root, staging.in_root(), layout);
     if during != *before {
-        during
-            .write(root, staging.in_root(), layout)
-            .map_err(writing(root))?;
+        save(&during).map_err(writing(root))?;
     }
     for (folder, job) in jobs.keys().zip(staged) {
         job.install(root, folder, layout)
             .map_err(writing(&job.site.named))?;
     }
     if after != during {
-        after
-            .write(root, staging.in_root(), layout)
-            .map_err(writing(root))?;
+        save(&after).map_err(writing(root))?;
     }
     // What the scratch folders now hold are the old files.
     staged

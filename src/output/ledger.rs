@@ -34,17 +34,14 @@ impl Ledger {
             bytes => bytes?,
         };
         if let Ok(ledger) = serde_json::from_slice::<Self>(&bytes)
-            && ledger.is_sound()
+            && ledger.version == VERSION
+            && ledger.jobs.keys().all(|folder| is_inside(folder))
         {
             return Ok(ledger);
         }
         Err(io::Error::other(format!(
             "its {FILE_NAME} is not a record that this jobsmith wrote; delete that file"
         )))
-    }
-
-    fn is_sound(&self) -> bool {
-        self.version == VERSION && self.jobs.keys().all(|folder| is_inside(folder))
     }
 
     pub fn write(&self, root: &Path, scratch: &Scratch, layout: Layout) -> io::Result<()> {
@@ -54,8 +51,9 @@ impl Ledger {
         let (access, lock_out) = match fs::symlink_metadata(&path) {
             Ok(old) if old.is_file() => (Access::of(&old), layout.lock_out()),
             _ => {
-                let inherited = layout.access_in(root)?;
-                (inherited.with_mode(create::FILE_MODE), LockOut::Accept)
+                let mut inherited = layout.access_in(root)?;
+                inherited.mode = create::FILE_MODE;
+                (inherited, LockOut::Accept)
             }
         };
         let file = create::file(&staged, &content, access, lock_out)?;

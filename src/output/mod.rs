@@ -21,8 +21,7 @@ use self::layout::Layout;
 use crate::bosh::release::is_inside;
 use crate::diagnostic::{Diagnostic, Error, JobId, wording};
 use crate::inputs::Selection;
-use crate::render::Branch;
-use crate::render::Evaluated;
+use crate::render::{Branch, Evaluated};
 
 /// The files of every selected job on every selected instance.
 pub struct Rendered {
@@ -36,7 +35,6 @@ pub struct Rendered {
 pub(crate) struct RenderedJob {
     pub id: JobId,
     pub group: String,
-
     pub index: usize,
     pub name: String,
     pub files: Vec<RenderedFile>,
@@ -93,7 +91,6 @@ impl Rendered {
                 jobs.push(RenderedJob {
                     id: task.planned.identity.id,
                     group: task.group.name().as_str().to_owned(),
-
                     index: instance.index,
                     name: task.job.name.clone(),
                     files: files.into_iter().collect(),

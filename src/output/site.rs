@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::RenderedFile;
 use super::layout::Layout;
 use crate::base::files::folder_of;
 
@@ -22,23 +21,18 @@ pub enum Found {
 }
 
 impl Site {
-    pub fn find(root: &Path, folder: &str, layout: Layout) -> io::Result<Self> {
-        Ok(Self {
-            named: root.join(folder),
-            found: look(root, folder, layout)?,
-        })
-    }
-
-    /// Nobody can say who should own the target of a dangling symlink, or whether its disk is
-    /// mounted. For a stale job there is just nothing to remove.
-    pub fn able_to_hold(self, files: &[RenderedFile]) -> io::Result<Self> {
-        if matches!(self.found, Found::DanglingSymlink) && !files.is_empty() {
+    /// Refuses to put files behind a dangling symlink: nobody can say who should own its target,
+    /// or whether that disk is mounted. A stale job has no files, and so nothing to remove there.
+    pub fn find(root: &Path, folder: &str, layout: Layout, has_files: bool) -> io::Result<Self> {
+        let named = root.join(folder);
+        let found = look(root, folder, layout)?;
+        if matches!(found, Found::DanglingSymlink) && has_files {
             return Err(io::Error::other(format!(
                 "it is a symlink to {}, which does not exist; make that folder, or remove the link",
-                fs::read_link(&self.named)?.display()
+                fs::read_link(&named)?.display()
             )));
         }
-        Ok(self)
+        Ok(Self { named, found })
     }
 
     pub fn old_folder(&self) -> Option<&Path> {

@@ -25,10 +25,6 @@ struct FolderId {
 }
 
 impl Staging {
-    pub fn new(root: &Path) -> Result<Self, Error> {
-        Self::lock(root, &[])
-    }
-
     pub fn covers(&self, sites: &[Site]) -> bool {
         sites
             .iter()
@@ -43,7 +39,7 @@ impl Staging {
     }
 
     /// Locks each folder once, and in the same order in every run, so that none waits for ever.
-    fn lock(root: &Path, sites: &[Site]) -> Result<Self, Error> {
+    pub fn lock(root: &Path, sites: &[Site]) -> Result<Self, Error> {
         let mut folders: BTreeMap<FolderId, Vec<&Path>> = BTreeMap::new();
         for path in sites.iter().filter_map(Site::linked_parent).chain([root]) {
             let found = fs::metadata(path).map_err(|cause| Error::writing(path, &cause))?;

@@ -35,11 +35,8 @@ impl Documents {
     }
 
     pub fn source(&self, path: &Path, exposure: Exposure) -> Result<Arc<Source>, Error> {
-        Ok(decode(
-            &path.to_string_lossy(),
-            &self.bytes(path)?,
-            exposure,
-        )?)
+        let bytes = self.bytes(path)?;
+        Ok(decode(&path.to_string_lossy(), &bytes, exposure)?)
     }
 
     /// A manifest, an ops file or a config, as the bosh CLI reads it.

@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{GeneralPurpose, PAD};
 use regex::Regex;
 
-use super::{Map, Node, Value};
+use super::{Node, Value};
 
 /// Go ignores the bits that are left over before the padding.
 const LENIENT_BASE64: GeneralPurpose = GeneralPurpose::new(
@@ -182,16 +182,13 @@ pub fn through_json(node: &Node) -> Node {
             node.with_value(number.to_string().parse::<i128>().unwrap_or_default())
         }
         Value::Bytes(bytes) => node.with_value(&*String::from_utf8_lossy(bytes)),
-        Value::List(items) => node.with_value(items.iter().map(through_json).collect::<Vec<_>>()),
-        Value::Map(map) => {
-            let mut sorted: Map = map
-                .iter()
-                .map(|(key, value)| (key.clone(), through_json(value)))
-                .collect();
-            sorted.sort_by(|a, _, b, _| a.key_text().cmp(&b.key_text()));
-            node.with_value(sorted)
+        _ => {
+            let mut copy = node.map_children(Node::clone, through_json);
+            if let Some(map) = copy.as_map_mut() {
+                map.sort_by(|a, _, b, _| a.key_text().cmp(&b.key_text()));
+            }
+            copy
         }
-        _ => node.clone(),
     }
 }
 

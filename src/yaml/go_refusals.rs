@@ -71,12 +71,8 @@ mod tests {
 
     fn is_refused(text: &str) -> bool {
         let mut findings = Vec::new();
-        yaml::parse(
-            &Source::new("t", text, Exposure::Masked),
-            Dialect::Go,
-            &mut findings,
-        )
-        .unwrap();
+        let source = Source::new("t", text, Exposure::Masked);
+        yaml::parse(&source, Dialect::Go, &mut findings).unwrap();
         !findings.is_empty()
     }
 

@@ -9,18 +9,14 @@ pub fn sorted(map: &Map) -> Vec<(&Node, &Node)> {
 
 /// A copy with every map in go-yaml's order, as the Director receives it.
 pub fn sorted_deeply(node: &Node) -> Node {
-    match &node.value {
-        Value::List(items) => {
-            node.with_value(items.iter().map(sorted_deeply).collect::<Vec<Node>>())
-        }
-        Value::Map(map) => node.with_value(
-            sorted(map)
-                .into_iter()
-                .map(|(key, value)| (key.clone(), sorted_deeply(value)))
-                .collect::<Map>(),
-        ),
-        _ => node.clone(),
+    let Some(map) = node.as_map() else {
+        return node.map_children(Node::clone, sorted_deeply);
+    };
+    let mut copy = Map::with_capacity(map.len());
+    for (key, value) in sorted(map) {
+        copy.insert(key.clone(), sorted_deeply(value));
     }
+    node.with_value(copy)
 }
 
 /// go-yaml's order has cycles (`a12` < `a1b` < `a2` < `a12`), on which the standard sort may panic.

@@ -5,7 +5,8 @@ use std::ffi::{CStr, c_char, c_void};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ops::Range;
-use std::{ptr, slice};
+use std::ptr::{null, null_mut};
+use std::slice;
 
 use libyaml_rs as sys;
 
@@ -184,9 +185,9 @@ impl Emitter {
             emitter.emit(|event| {
                 sys::yaml_document_start_event_initialize(
                     event,
-                    ptr::null_mut(),
-                    ptr::null_mut(),
-                    ptr::null_mut(),
+                    null_mut(),
+                    null_mut(),
+                    null_mut(),
                     true,
                 )
                 .ok
@@ -203,14 +204,14 @@ impl Emitter {
             Style::Literal => sys::YAML_LITERAL_SCALAR_STYLE,
         };
         let implicit = tag.is_none();
-        let tag = tag.map_or(ptr::null(), |tag| tag.as_ptr().cast());
+        let tag = tag.map_or(null(), |tag| tag.as_ptr().cast());
         let length = i32::try_from(text.len()).expect("the node limit keeps scalars under 2 GiB");
         // SAFETY: libyaml copies `length` bytes of the text, and the NUL-terminated tag.
         unsafe {
             self.emit(|event| {
                 sys::yaml_scalar_event_initialize(
                     event,
-                    ptr::null(),
+                    null(),
                     tag,
                     text.as_ptr(),
                     length,
@@ -228,14 +229,7 @@ impl Emitter {
         // SAFETY: both closures fill the event.
         unsafe {
             self.emit(|event| {
-                sys::yaml_sequence_start_event_initialize(
-                    event,
-                    ptr::null(),
-                    ptr::null(),
-                    true,
-                    style,
-                )
-                .ok
+                sys::yaml_sequence_start_event_initialize(event, null(), null(), true, style).ok
             });
             items(self);
             self.emit(|event| sys::yaml_sequence_end_event_initialize(event).ok);
@@ -247,14 +241,7 @@ impl Emitter {
         // SAFETY: both closures fill the event.
         unsafe {
             self.emit(|event| {
-                sys::yaml_mapping_start_event_initialize(
-                    event,
-                    ptr::null(),
-                    ptr::null(),
-                    true,
-                    style,
-                )
-                .ok
+                sys::yaml_mapping_start_event_initialize(event, null(), null(), true, style).ok
             });
             entries(self);
             self.emit(|event| sys::yaml_mapping_end_event_initialize(event).ok);

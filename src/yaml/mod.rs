@@ -47,12 +47,8 @@ pub fn pattern(text: &str) -> Regex {
 
 pub fn decode(name: &str, bytes: &[u8], exposure: Exposure) -> Result<Arc<Source>, Diagnostic> {
     Source::decode(name, bytes, exposure).map_err(|span| {
-        Diagnostic::new(
-            Rule::YamlSyntax,
-            &span,
-            "the file is not UTF-8, nor UTF-16 with a byte order mark",
-        )
-        .with_help("save it as UTF-8")
+        let message = "the file is not UTF-8, nor UTF-16 with a byte order mark";
+        Diagnostic::new(Rule::YamlSyntax, &span, message).with_help("save it as UTF-8")
     })
 }
 
@@ -63,9 +59,6 @@ pub fn read_source(path: &Path, exposure: Exposure) -> Result<Arc<Source>, Error
 
 /// Reads a manifest, an ops file or a config as the bosh CLI does.
 pub fn load(path: &Path, warnings: &mut Vec<Diagnostic>) -> Result<Node, Error> {
-    Ok(parse(
-        &read_source(path, Exposure::Masked)?,
-        Dialect::Go,
-        warnings,
-    )?)
+    let source = read_source(path, Exposure::Masked)?;
+    Ok(parse(&source, Dialect::Go, warnings)?)
 }

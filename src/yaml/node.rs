@@ -49,19 +49,12 @@ impl Node {
     }
 
     pub fn map<K: Into<Self>>(entries: impl IntoIterator<Item = (K, Self)>) -> Self {
-        entries
-            .into_iter()
-            .map(|(key, value)| (key.into(), value))
-            .collect::<Map>()
-            .into()
+        let entries = entries.into_iter().map(|(key, value)| (key.into(), value));
+        Map::from_iter(entries).into()
     }
 
     pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
-        items
-            .into_iter()
-            .map(Into::into)
-            .collect::<Vec<Self>>()
-            .into()
+        Vec::<Self>::from_iter(items.into_iter().map(Into::into)).into()
     }
 
     pub fn is_null(&self) -> bool {
@@ -77,58 +70,51 @@ impl Node {
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Value::Str(text) = &self.value {
-            Some(text)
-        } else {
-            None
+        match &self.value {
+            Value::Str(text) => Some(text),
+            _ => None,
         }
     }
 
     pub fn as_bool(&self) -> Option<bool> {
-        if let Value::Bool(flag) = self.value {
-            Some(flag)
-        } else {
-            None
+        match self.value {
+            Value::Bool(flag) => Some(flag),
+            _ => None,
         }
     }
 
     pub fn as_int(&self) -> Option<i128> {
-        if let Value::Int(number) = self.value {
-            Some(number)
-        } else {
-            None
+        match self.value {
+            Value::Int(number) => Some(number),
+            _ => None,
         }
     }
 
     pub fn as_list(&self) -> Option<&[Self]> {
-        if let Value::List(items) = &self.value {
-            Some(items)
-        } else {
-            None
+        match &self.value {
+            Value::List(items) => Some(items),
+            _ => None,
         }
     }
 
     pub fn as_map(&self) -> Option<&Map> {
-        if let Value::Map(map) = &self.value {
-            Some(map)
-        } else {
-            None
+        match &self.value {
+            Value::Map(map) => Some(map),
+            _ => None,
         }
     }
 
     pub fn as_list_mut(&mut self) -> Option<&mut Vec<Self>> {
-        if let Value::List(items) = &mut self.value {
-            Some(Arc::make_mut(items))
-        } else {
-            None
+        match &mut self.value {
+            Value::List(items) => Some(Arc::make_mut(items)),
+            _ => None,
         }
     }
 
     pub fn as_map_mut(&mut self) -> Option<&mut Map> {
-        if let Value::Map(map) = &mut self.value {
-            Some(Arc::make_mut(map))
-        } else {
-            None
+        match &mut self.value {
+            Value::Map(map) => Some(Arc::make_mut(map)),
+            _ => None,
         }
     }
 
@@ -266,19 +252,20 @@ impl Node {
 
     /// A copy in which `change` has replaced every scalar, keys too.
     pub fn map_scalars(&self, change: &impl Fn(&Self) -> Self) -> Self {
+        if !self.is_collection() {
+            return change(self);
+        }
+        self.map_children(change, |child| child.map_scalars(change))
+    }
+
+    /// A copy with a map's keys and values, or a list's items, replaced. A scalar stays as it is.
+    pub fn map_children(&self, key: impl Fn(&Self) -> Self, value: impl Fn(&Self) -> Self) -> Self {
         match &self.value {
-            Value::List(items) => self.with_value(
-                items
-                    .iter()
-                    .map(|item| item.map_scalars(change))
-                    .collect::<Vec<_>>(),
-            ),
-            Value::Map(map) => self.with_value(
-                map.iter()
-                    .map(|(key, value)| (change(key), value.map_scalars(change)))
-                    .collect::<Map>(),
-            ),
-            _ => change(self),
+            Value::List(items) => self.with_value(Vec::from_iter(items.iter().map(value))),
+            Value::Map(map) => {
+                self.with_value(Map::from_iter(map.iter().map(|(k, v)| (key(k), value(v)))))
+            }
+            _ => self.clone(),
         }
     }
 
@@ -348,9 +335,6 @@ impl fmt::Debug for Node {
 
 impl<T: Into<Value>> From<T> for Node {
     fn from(value: T) -> Self {
-        Self {
-            value: value.into(),
-            ..Self::default()
-        }
+        Self::new(value, &Span::default())
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Map, Node, Origin, Value, go, pattern};
+use super::{Node, Origin, Value, go, pattern};
 
 /// The value of an unquoted scalar.
 pub fn plain(text: &str) -> Value {
@@ -172,13 +172,7 @@ pub fn retyped(node: &Node) -> Node {
 pub fn stored(node: &Node) -> Node {
     match &node.value {
         Value::Symbol(name) => node.with_value(name.as_ref()),
-        Value::List(items) => node.with_value(items.iter().map(stored).collect::<Vec<Node>>()),
-        Value::Map(map) => node.with_value(
-            map.iter()
-                .map(|(key, value)| (stored_key(key), stored(value)))
-                .collect::<Map>(),
-        ),
-        _ => node.clone(),
+        _ => node.map_children(stored_key, stored),
     }
 }
 

@@ -49,11 +49,8 @@ pub fn parse_verbatim(
 }
 
 pub fn too_deep(span: &Span) -> Diagnostic {
-    Diagnostic::new(
-        Rule::LimitExceeded,
-        span,
-        format!("nesting is past the limit of {} levels", limits::DEPTH),
-    )
+    let message = format!("nesting is past the limit of {} levels", limits::DEPTH);
+    Diagnostic::new(Rule::LimitExceeded, span, message)
 }
 
 pub fn too_many_nodes(span: &Span) -> Diagnostic {
@@ -206,10 +203,9 @@ impl<'a> Reader<'a> {
     fn descend_to(&mut self, depth: usize, span: &Span) -> Result<(), Diagnostic> {
         self.deepest = self.deepest.max(depth);
         if depth > limits::DEPTH {
-            Err(too_deep(span))
-        } else {
-            Ok(())
+            return Err(too_deep(span));
         }
+        Ok(())
     }
 
     fn alias(&mut self, name: &str, span: &Span, depth: usize) -> Result<Node, Diagnostic> {
@@ -305,11 +301,9 @@ impl<'a> Reader<'a> {
     fn key(&mut self, event: Event, range: Range<usize>, depth: usize) -> Result<Node, Diagnostic> {
         let key = self.node(event, range, depth)?;
         if key.is_collection() {
+            let message = format!("{} cannot be a map key", key.kind());
             return Err(key
-                .finding(
-                    Rule::YamlSyntax,
-                    format!("{} cannot be a map key", key.kind()),
-                )
+                .finding(Rule::YamlSyntax, message)
                 .with_help("quote a value that starts with `{` or `[`"));
         }
         if depth == 1

@@ -31,18 +31,15 @@ fn emit(emitter: &mut Emitter, node: &Node) {
         }
         Value::Bytes(bytes) => {
             let mut text = BASE64_STANDARD.encode(bytes);
+            let mut style = Style::Plain;
             if text.len() >= BASE64_LINE {
+                style = Style::Literal;
                 text = text
                     .as_bytes()
                     .chunks(BASE64_LINE)
                     .map(|line| String::from_utf8_lossy(line) + "\n")
                     .collect();
             }
-            let style = if text.contains('\n') {
-                Style::Literal
-            } else {
-                Style::Plain
-            };
             emitter.scalar(&text, style, Some(c"tag:yaml.org,2002:binary"));
         }
         Value::Null | Value::Bool(_) | Value::Int(_) | Value::Float(_) => {

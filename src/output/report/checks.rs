@@ -39,12 +39,8 @@ impl AddAssign for Tally {
 
 impl fmt::Display for Checks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "checked {} of {}",
-            self.jobs.checked,
-            wording::count(self.jobs.total, "job")
-        )?;
+        let jobs = wording::count(self.jobs.total, "job");
+        write!(f, "checked {} of {jobs}", self.jobs.checked)?;
         if self.templates.total > 0 {
             let total = wording::count(self.templates.total, "template");
             write!(f, " and {} of {total}", self.templates.checked)?;

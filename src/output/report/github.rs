@@ -1,6 +1,6 @@
 //! Workflow commands for GitHub Actions, one line for each finding.
 
-use super::places::{Anchor, Places};
+use super::places::{Place, Places};
 use super::{Report, full_text};
 use crate::diagnostic::{Diagnostic, Related, Severity, wording};
 
@@ -23,10 +23,9 @@ fn annotation(finding: &Diagnostic, places: &mut Places<'_>) -> String {
     let mut text = full_text(finding);
     // An annotation needs no file, so a finding about the whole run gets none.
     if finding.file().is_some()
-        && let Some(anchor) = places.anchor(finding)
+        && let Some(found) = places.anchor(finding, &mut text)
     {
-        place = properties(&anchor);
-        text += &anchor.remark(finding);
+        place = properties(&found);
     }
     for Related { span, label } in finding.related() {
         text.push('\n');
@@ -36,11 +35,9 @@ fn annotation(finding: &Diagnostic, places: &mut Places<'_>) -> String {
     format!("::{command} {place}title={rule}::{}\n", data(&text))
 }
 
-fn properties(anchor: &Anchor) -> String {
-    let (line, column) = anchor.place.start;
-    let file = data(&anchor.place.path)
-        .replace(':', "%3A")
-        .replace(',', "%2C");
+fn properties(place: &Place) -> String {
+    let (line, column) = place.start;
+    let file = data(&place.path).replace(':', "%3A").replace(',', "%2C");
     format!("file={file},line={line},col={column},")
 }
 

@@ -73,7 +73,6 @@ fn draw(finding: &Diagnostic, renderer: &Renderer, excerpts: &mut Excerpts) -> S
     if let Some(help) = finding.help() {
         group = group.element(Level::HELP.message(help));
     }
-
     if let Some(title) = finding.fix_title() {
         group = group.element(Level::HELP.message(format!("`validate --fix` can {title}")));
     }
@@ -185,10 +184,7 @@ impl Excerpts {
             Exposure::Open => unmasked(source, line, marked),
             Exposure::Masked => self.scalars(source)?.line(source, line, marked)?,
         };
-        if excerpt.text.is_empty() {
-            return None;
-        }
-        Some(excerpt)
+        (!excerpt.text.is_empty()).then_some(excerpt)
     }
 
     /// The reference that the finding is about, if it is inside a masked scalar.

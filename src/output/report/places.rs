@@ -32,13 +32,6 @@ pub struct Place {
     pub end: (usize, usize),
 }
 
-/// A finding's place.
-pub struct Anchor {
-    pub place: Place,
-    /// The finding's own place is elsewhere, such as in a flag or inside a tarball.
-    pub is_substitute: bool,
-}
-
 pub struct Places<'a> {
     homes: &'a [Home],
     root: PathBuf,
@@ -57,33 +50,27 @@ impl<'a> Places<'a> {
         }
     }
 
-    /// The first of the finding's places that is in a file, or else the start of its home.
-    pub fn anchor(&mut self, finding: &Diagnostic) -> Option<Anchor> {
+    /// The first of the finding's places that is in a file, or else the start of its home. If the
+    /// finding is really elsewhere, as in a flag or a tarball, a line in `message` says where.
+    pub fn anchor(&mut self, finding: &Diagnostic, message: &mut String) -> Option<Place> {
         let own = finding.span();
         if let Some(place) = self.in_file(own) {
-            return Some(Anchor {
-                place,
-                is_substitute: false,
-            });
+            return Some(place);
         }
         let mut others = finding.related().iter();
         let substitute = others.find_map(|related| self.in_file(&related.span));
         let home = self.home_of(finding);
         if let Some(place) = substitute.or_else(|| self.path(home?).map(Place::top_of)) {
-            return Some(Anchor {
-                place,
-                is_substitute: true,
-            });
+            if finding.file().is_some() {
+                *message += &format!("\nat {}", wording::printable(&own.to_string()));
+            }
+            return Some(place);
         }
         // The manifest came from standard input, or as text.
-        let place = match own.file() {
-            Some(name) => Place::of(own, name.to_owned())?,
-            None => Place::top_of(home?.to_owned()),
-        };
-        Some(Anchor {
-            place,
-            is_substitute: false,
-        })
+        match own.file() {
+            Some(name) => Place::of(own, name.to_owned()),
+            None => Some(Place::top_of(home?.to_owned())),
+        }
     }
 
     pub fn in_file(&mut self, span: &Span) -> Option<Place> {
@@ -111,16 +98,6 @@ fn normal_path(name: &str, root: &Path) -> Option<String> {
     let path = fs::canonicalize(name).ok()?;
     let shown = path.strip_prefix(root).unwrap_or(&path);
     path.is_file().then(|| shown.to_string_lossy().into_owned())
-}
-
-impl Anchor {
-    /// A further line for the message, if that has to say where the finding really is.
-    pub fn remark(&self, finding: &Diagnostic) -> String {
-        if !self.is_substitute || finding.file().is_none() {
-            return String::new();
-        }
-        format!("\nat {}", wording::printable(&finding.span().to_string()))
-    }
 }
 
 impl Place {

@@ -65,10 +65,9 @@ impl Writer<'_> {
         let mut text = full_text(finding);
         let mut locations = Vec::new();
         let mut path = String::new();
-        if let Some(anchor) = self.places.anchor(finding) {
-            text += &anchor.remark(finding);
-            locations.push(json!({"physicalLocation": location(&anchor.place)}));
-            path = anchor.place.path;
+        if let Some(place) = self.places.anchor(finding, &mut text) {
+            locations.push(json!({"physicalLocation": location(&place)}));
+            path = place.path;
         }
         let mut result = json!({
             "ruleId": finding.rule(),

@@ -103,11 +103,8 @@ impl Shape {
             Self::Ipv4 => ipv4(number, twin).into(),
             Self::Ipv6 => {
                 let prefix = ["fd3e", "2001:db8"][twin as usize];
-                format!(
-                    "{prefix}::{:x}",
-                    0x1000 + (number * 2 + twin as usize) % 0xe000
-                )
-                .into()
+                let host = 0x1000 + (number * 2 + twin as usize) % 0xe000;
+                format!("{prefix}::{host:x}").into()
             }
             Self::Cidr => format!("{}/{}", ipv4(number, twin), [24, 30][twin as usize]).into(),
             Self::Url => format!("https://{word}").into(),

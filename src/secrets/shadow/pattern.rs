@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::Shown;
 use super::fakes::Twin;
-use super::legend::{Legend, Token};
+use super::legend::{Entry, Legend, Token};
 use crate::bosh::plan::COMPUTED;
 use crate::secrets::MASK;
 
@@ -76,11 +76,8 @@ impl<'a> Pattern<'a> {
                 match *token {
                     Token::Text(text) => pattern.push_text(text),
                     Token::Fake(position) => {
-                        let entry = legend.entry(position);
-                        pattern.0.push(Piece::Named {
-                            name: &entry.name,
-                            real: &entry.real,
-                        });
+                        let Entry { name, real } = legend.entry(position);
+                        pattern.0.push(Piece::Named { name, real });
                     }
                 }
             }

@@ -150,11 +150,10 @@ impl<'a> Replacer<'a> {
         };
         let text = scalar.real.as_str().unwrap_or_default();
         let fake = match json_collection(text) {
-            Some(data) => self
-                .json(&scalar.name, &data, twin)
-                .to_json()
-                .to_string()
-                .into(),
+            Some(data) => {
+                let json = self.json(&scalar.name, &data, twin).to_json();
+                json.to_string().into()
+            }
             None => Node::from(shape.fake(self.fakes.len(), twin)),
         };
         if text.ends_with('\n') {

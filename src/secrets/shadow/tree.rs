@@ -45,16 +45,14 @@ impl<'a> View<'a> {
         let lists = [a.as_list()?, b.as_list()?];
         let mut items = Vec::new();
         for (position, item) in real.iter().enumerate() {
-            items.push(self.inner(
-                item,
-                lists.map(|list| {
-                    if list.len() == real.len() {
-                        list.get(position)
-                    } else {
-                        list.iter().find(|other| *other == item)
-                    }
-                }),
-            ));
+            let counterparts = lists.map(|list| {
+                if list.len() == real.len() {
+                    list.get(position)
+                } else {
+                    list.iter().find(|other| *other == item)
+                }
+            });
+            items.push(self.inner(item, counterparts));
         }
         Some(items)
     }
