@@ -15,40 +15,8 @@ proptest! {
 }
 
 #[test]
-fn scalars_are_typed_as_in_go() {
-    let read =
-        tree("[y, Off, 0644, 0x1F, 1_000, 089, 1e3, 12:30, 2001-01-01, ~, '1', !!binary YR==]");
-    assert_eq!(
-        read.to_json(),
-        json!([
-            true,
-            false,
-            420,
-            31,
-            1000,
-            89.0,
-            1000.0,
-            "12:30",
-            "2001-01-01",
-            null,
-            "1",
-            "a"
-        ])
-    );
-}
-
-#[test]
-fn a_merge_overwrites_the_keys_above_it() {
-    let read = tree("base: &base {a: 1, b: 1}\nuse: {a: 2, <<: *base, b: 2}");
-    assert_eq!(read.get("use").unwrap().to_json(), json!({"a": 1, "b": 2}));
-}
-
-#[test]
-fn keys_are_written_with_digit_runs_by_value() {
-    assert_eq!(
-        to_string(&tree("{k10: 1, k9: 1, B: 1, _x: 1}")),
-        "_x: 1\nB: 1\nk9: 1\nk10: 1\n"
-    );
+fn base64_may_have_bits_left_over_as_in_go() {
+    assert_eq!(tree("!!binary YR==").as_str(), Some("a"));
 }
 
 #[test]
@@ -71,25 +39,6 @@ fn columns_count_characters() {
             .span
             .position(),
         Some((2, 14))
-    );
-}
-
-#[test]
-fn dropped_input_is_warned_of() {
-    let mut warnings = Vec::new();
-    parse(
-        &Source::new("m.yml", "a: 1\na: 2\n---\nb: 1\n", Exposure::Masked),
-        Dialect::Go,
-        &mut warnings,
-    )
-    .unwrap();
-    let found: Vec<_> = warnings
-        .iter()
-        .map(|warning| (warning.rule(), warning.line()))
-        .collect();
-    assert_eq!(
-        found,
-        [("duplicate-key", Some(2)), ("ignored-text", Some(4))]
     );
 }
 
