@@ -23,7 +23,7 @@ struct Parsed {
 }
 
 impl Documents {
-    /// For a file that has not been read yet.
+    /// Makes the file read as `content`. This has no effect once the file has been read.
     pub fn pretend(&self, path: &Path, content: &[u8]) {
         self.files.pretend(path, content);
     }

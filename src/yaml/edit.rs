@@ -3,7 +3,7 @@
 use super::{Node, Origin};
 use crate::diagnostic::{Edit, Fix};
 
-/// None unless the key is written out, in its map or as a step of an op's path.
+/// The edit that renames a key. None unless the key is written in its map or in an op's path.
 pub fn renaming(key: &Node, name: &str) -> Option<Edit> {
     let is_plain = name
         .chars()
@@ -35,7 +35,7 @@ pub fn rename(key: &Node, name: &str) -> Option<Fix> {
     })
 }
 
-/// Keeps a number or a boolean as the text that it is written as, where its variable is set.
+/// Quotes a number or a boolean so that it stays text. A variable is quoted where it is set.
 pub fn quote(value: &Node) -> Option<Fix> {
     let node = match value.origin.as_deref() {
         Some(Origin::Whole(filling)) => &filling.value.span,

@@ -1,24 +1,24 @@
-//! Keys that may be a part of a secret. In `{password: a,b}`, YAML takes the `b` for a key.
+//! Fragments are keys that may be part of a secret. In `{password: a,b}`, YAML takes `b` for a key.
 
 use std::ops::Range;
 
 use super::Node;
 use crate::base::source::Span;
 
-/// Stands for such a key in a finding's topic.
+/// Is shown in place of hidden text, such as a fragment in a finding's topic.
 pub const MASK: &str = "***";
 
-/// Stands for such a key in a message.
+/// Is shown in place of a fragment in a message.
 pub const DESCRIPTION: &str = "this key, which has no value,";
 
 const QUOTES: [char; 2] = ['"', '\''];
 
-/// How a key is written. All code that hides such keys goes by this.
+/// How a key is written. Findings, variable names and snippets all hide keys by this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyForm {
     Ordinary,
-    /// The key is unquoted, and only a comma parts it from an unquoted value: `{pw: a,b: c}`.
-    /// That is hidden only in a variable's name, where the value before it is likely a secret.
+    /// Only a comma separates the key from a value, and neither is quoted: `{pw: a,b: c}`. Such a
+    /// key is hidden only as a variable's name, where the value before it is likely a secret.
     AfterComma,
     /// No colon follows the key: `{pw: a,b}`.
     NoColon,

@@ -14,7 +14,7 @@ const LENIENT_BASE64: GeneralPurpose = GeneralPurpose::new(
     PAD.with_decode_allow_trailing_bits(true),
 );
 
-/// The value of a scalar with an explicit tag, or the type that it fails to be.
+/// The value of a scalar with an explicit tag. The error names the type that the tag asks for.
 pub fn tagged(tag: &str, text: &str) -> Result<Value, &'static str> {
     match (
         tag.strip_prefix("tag:yaml.org,2002:").unwrap_or_default(),
@@ -115,7 +115,7 @@ fn float(text: &str) -> Option<Value> {
     number.is_finite().then_some(Value::Float(number))
 }
 
-/// Whether go-yaml quotes this string so that it stays one.
+/// Whether go-yaml quotes this string, because it would otherwise read back as another type.
 pub fn needs_quotes(text: &str) -> bool {
     static BASE_60: LazyLock<Regex> =
         LazyLock::new(|| super::pattern(r"^[-+]?[0-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?$"));
@@ -147,7 +147,7 @@ fn is_timestamp(text: &str) -> bool {
     (1..=12).contains(&month) && (1..=days).contains(&day)
 }
 
-/// The shortest spelling that reads back, with an exponent from a million up and below 0.0001.
+/// The shortest text that reads back as `number`, with an exponent from 1e6 up and below 1e-4.
 pub fn format_float(number: f64) -> String {
     if number.is_nan() {
         return ".nan".to_owned();

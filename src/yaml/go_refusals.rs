@@ -1,4 +1,4 @@
-//! YAML that libyaml reads and the bosh CLI's port of it refuses.
+//! YAML that libyaml reads, but that the bosh CLI's port of libyaml refuses.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use super::libyaml::{Event, Style};
 use crate::base::source::Source;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 
-/// Follows a document's events.
+/// Checks the events of one document, in order.
 #[derive(Default)]
 pub struct GoRefusals {
     /// How many of the open collections are in `[…]` or `{…}`.
@@ -16,7 +16,7 @@ pub struct GoRefusals {
 
 impl GoRefusals {
     /// The finding is a warning, since jobsmith can go on. `validate` makes it an error.
-    pub fn see(
+    pub fn check(
         &mut self,
         source: &Arc<Source>,
         event: &Event,

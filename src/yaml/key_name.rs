@@ -1,5 +1,5 @@
-//! How a finding may name a key. The keys of a map variable are a part of its value, as in a map of
-//! tokens to users, so only a key that the document spells out is named.
+//! How a finding may name a key. The keys inside a variable's value may be secret, as in a map of
+//! tokens to users, so a key is named only if the document itself spells it out.
 
 use std::borrow::Cow;
 
@@ -29,7 +29,7 @@ pub fn is_public(key: &Node) -> bool {
     }
 }
 
-/// For a path: `port`, `((name))` for a key that is written so, or a mask.
+/// The key as one step of a path: `port`, `((name))` if it is written so, or else the mask.
 pub fn step(key: &Node) -> Cow<'_, str> {
     match &key.origin {
         _ if is_public(key) => key.key_text(),
@@ -38,12 +38,12 @@ pub fn step(key: &Node) -> Cow<'_, str> {
     }
 }
 
-/// For a message: the [`step`] in backticks, or words for a key that has a mask there.
+/// The key for a message: its [`step`] in backticks, or a [`description`] if the step is masked.
 pub fn phrase(key: &Node) -> String {
     description(key).unwrap_or_else(|| format!("`{}`", step(key)))
 }
 
-/// "a key of `((users))` (vars.yml:3:5)". None for a key that has a name to show.
+/// Describes a hidden key: "a key of `((users))` (vars.yml:3:5)". None if the key can be named.
 pub fn description(key: &Node) -> Option<String> {
     match &key.origin {
         _ if is_public(key) => None,
@@ -53,7 +53,7 @@ pub fn description(key: &Node) -> Option<String> {
     }
 }
 
-/// A dotted name of [`step`]s in backticks, for a message about `node`, which lies there.
+/// `node`'s dotted path of [`step`]s in backticks. If a step is masked, the [`place`] follows.
 pub fn path_phrase(name: &str, node: &Node) -> String {
     if name.split('.').any(|step| step == fragment::MASK) {
         format!("`{name}`{}", place(node))
@@ -62,8 +62,8 @@ pub fn path_phrase(name: &str, node: &Node) -> String {
     }
 }
 
-/// " (vars.yml:3:5)". All that a variable brings in stands at one reference, so without this, the
-/// findings on two of its keys would be folded into one.
+/// Where a variable sets `node`, as in " (vars.yml:3:5)". Every node of a variable's value has the
+/// span of the reference, so findings on two of its keys would otherwise be folded into one.
 pub fn place(node: &Node) -> String {
     match node.origin.as_deref() {
         Some(Origin::Whole(filling)) if filling.value.span.source().is_some() => {
@@ -73,7 +73,7 @@ pub fn place(node: &Node) -> String {
     }
 }
 
-/// Such a key stands at a reference that is a value, and so has no colon after it.
+/// A key inside the value of `a: ((v))` has the span of `((v))`, which no colon follows.
 fn is_inside_variable(key: &Node) -> bool {
     matches!(key.origin.as_deref(), Some(Origin::Whole(_)))
         && matches!(KeyForm::of(&key.span), None | Some(KeyForm::NoColon))

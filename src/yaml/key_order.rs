@@ -103,7 +103,7 @@ struct DigitRun {
 }
 
 impl DigitRun {
-    /// The digits at the start of `text`, read on from `value`. Like Go's, it may wrap around.
+    /// Appends the digits at the start of `text` to `value`. Overflow wraps around, as in Go.
     fn leading(text: &str, mut value: i64) -> Self {
         let mut length = 0;
         for digit in text.bytes().take_while(u8::is_ascii_digit) {

@@ -84,7 +84,7 @@ impl<'text> Parser<'text> {
                 sys::YAML_DOCUMENT_START_EVENT => Some(Event::DocumentStart),
                 sys::YAML_DOCUMENT_END_EVENT => Some(Event::DocumentEnd),
                 sys::YAML_ALIAS_EVENT => Some(Event::Alias(
-                    owned(raw.data.alias.anchor.cast()).unwrap_or_default(),
+                    from_c_string(raw.data.alias.anchor.cast()).unwrap_or_default(),
                 )),
                 sys::YAML_SCALAR_EVENT => {
                     let scalar = raw.data.scalar;
@@ -96,15 +96,15 @@ impl<'text> Parser<'text> {
                         } else {
                             Style::Quoted
                         },
-                        tag: owned(scalar.tag.cast()),
-                        anchor: owned(scalar.anchor.cast()),
+                        tag: from_c_string(scalar.tag.cast()),
+                        anchor: from_c_string(scalar.anchor.cast()),
                     })
                 }
                 sys::YAML_SEQUENCE_START_EVENT => Some(Event::ListStart {
-                    anchor: owned(raw.data.sequence_start.anchor.cast()),
+                    anchor: from_c_string(raw.data.sequence_start.anchor.cast()),
                 }),
                 sys::YAML_MAPPING_START_EVENT => Some(Event::MapStart {
-                    anchor: owned(raw.data.mapping_start.anchor.cast()),
+                    anchor: from_c_string(raw.data.mapping_start.anchor.cast()),
                 }),
                 sys::YAML_SEQUENCE_END_EVENT | sys::YAML_MAPPING_END_EVENT => {
                     Some(Event::CollectionEnd)
@@ -122,14 +122,14 @@ impl<'text> Parser<'text> {
             let state = &*self.raw;
             let by_reader = state.error == sys::YAML_READER_ERROR;
             SyntaxError {
-                problem: owned(state.problem.cast())
+                problem: from_c_string(state.problem.cast())
                     .unwrap_or_else(|| "unreadable YAML".to_owned()),
                 offset: if by_reader {
                     state.problem_offset
                 } else {
                     state.problem_mark.index
                 } as usize,
-                context: owned(state.context.cast())
+                context: from_c_string(state.context.cast())
                     .map(|context| (context, state.context_mark.index as usize)),
             }
         }
@@ -150,7 +150,7 @@ impl Drop for Parser<'_> {
 
 /// # Safety
 /// `text` is null or points at a NUL-terminated string.
-unsafe fn owned(text: *const c_char) -> Option<String> {
+unsafe fn from_c_string(text: *const c_char) -> Option<String> {
     // SAFETY: the caller's promise.
     (!text.is_null()).then(|| {
         unsafe { CStr::from_ptr(text) }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Rule};
 #[derive(Default)]
 pub struct MapBuilder {
     pub map: Map,
-    /// Overriding a merged key is the point of a merge, and no duplicate.
+    /// The keys that came from a `<<`. Overriding such a key is normal, and gets no warning.
     merged: IndexSet<Node>,
 }
 
@@ -35,13 +35,13 @@ impl MapBuilder {
             };
             for (key, value) in entries {
                 self.merged.insert(key.clone());
-                self.insert(brought_by(part, key, value));
+                self.insert(merged_entry(part, key, value));
             }
         }
         Ok(())
     }
 
-    /// Inserts so that the new key's place counts. Returns the key that it replaced.
+    /// Replaces an equal key too, so that the map has the later span. Returns the replaced key.
     fn insert(&mut self, Pair { key, value }: Pair) -> Option<Node> {
         let (index, Some(_)) = self.map.insert_full(key.clone(), value) else {
             return None;
@@ -51,21 +51,24 @@ impl MapBuilder {
     }
 }
 
-/// What the value of a `<<` merges: itself, or the items of its list.
+/// The maps that a `<<` merges: its value, or the items of that value if it is a list.
 pub fn parts(value: &Node) -> Vec<Node> {
     let parts = value.as_list().unwrap_or(slice::from_ref(value));
-    parts.iter().map(|part| inherit(value, part)).collect()
+    parts
+        .iter()
+        .map(|part| with_alias_of(value, part))
+        .collect()
 }
 
-/// An entry of the merged map `part`, as it stands in the map that merges it.
-pub fn brought_by(part: &Node, key: &Node, value: &Node) -> Pair {
+/// An entry of the merged map `part`, marked with the alias through which `part` was reached.
+pub fn merged_entry(part: &Node, key: &Node, value: &Node) -> Pair {
     Pair {
-        key: inherit(part, key),
-        value: inherit(part, value),
+        key: with_alias_of(part, key),
+        value: with_alias_of(part, value),
     }
 }
 
-fn inherit(parent: &Node, child: &Node) -> Node {
+fn with_alias_of(parent: &Node, child: &Node) -> Node {
     match parent.span.alias() {
         Some(alias) => child.through_alias(&alias),
         None => child.clone(),

@@ -1,4 +1,4 @@
-//! The tree that every stage shares: values, each with the place that brought it in.
+//! The tree that every stage shares. Each value knows where it was written.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -15,8 +15,8 @@ use crate::diagnostic::{Diagnostic, Rule};
 #[derive(Clone, Default)]
 pub struct Node {
     pub value: Value,
-    /// For a variable's value, this is where the variable is used. For an alias, it is at the
-    /// anchor, and [`Span::alias`] has the alias's own place.
+    /// For a variable's value, the span is that of the `((reference))`. For an alias, it is that of
+    /// the anchored value, and [`Span::alias`] has the span of the alias.
     pub span: Span,
     pub origin: Option<Arc<Origin>>,
 }
@@ -30,7 +30,7 @@ impl Node {
         }
     }
 
-    /// Another value with this node's place and origin.
+    /// Another value with this node's span and origin.
     pub fn with_value(&self, value: impl Into<Value>) -> Self {
         Self {
             value: value.into(),
@@ -39,7 +39,7 @@ impl Node {
         }
     }
 
-    /// This node as the alias at `alias` brings it in. What lies inside it stays shared.
+    /// A copy that remembers the alias through which it was reached. Its children stay shared.
     pub fn through_alias(&self, alias: &Span) -> Self {
         Self {
             value: self.value.clone(),
@@ -137,7 +137,7 @@ impl Node {
         self.get(key).filter(|value| !value.is_null())
     }
 
-    /// The key itself, for its place, and its value.
+    /// The key's node, which has its span, and the value.
     pub fn entry(&self, key: &str) -> Option<(&Self, &Self)> {
         self.as_map()?.get_key_value(key)
     }
@@ -204,7 +204,7 @@ impl Node {
         }
     }
 
-    /// A finding at this value, which also says where an alias uses it and a variable got it.
+    /// A finding at this value. It also points at the alias or the variable that supplied it.
     pub fn finding(&self, rule: Rule, message: impl Into<String>) -> Diagnostic {
         let mut finding = Diagnostic::new(rule, &self.span, message);
         if let Some(alias) = self.span.alias() {
@@ -217,8 +217,8 @@ impl Node {
         finding
     }
 
-    /// Where to point for this value of `key`. A block or a null starts below its key, so the key
-    /// is clearer, unless an ops file or a variable brought the value.
+    /// The node to point at for this value of `key`. A collection or a null may start on a later
+    /// line, so the key is clearer, unless an ops file or a variable supplied the value.
     pub fn or_key<'a>(&'a self, key: &'a Self) -> &'a Self {
         let is_below = self.is_null() || self.is_collection();
         if is_below && self.origin.is_none() && self.span.file() == key.span.file() {
@@ -269,7 +269,7 @@ impl Node {
         }
     }
 
-    /// What this node alone counts towards the node limit.
+    /// How much this node counts towards the node limit, without its children.
     pub fn weight(&self) -> usize {
         let bytes = match &self.value {
             Value::Str(text) | Value::Unknown(text) => text.len(),
@@ -279,7 +279,7 @@ impl Node {
         1 + bytes / limits::BYTES_PER_NODE
     }
 
-    /// Levels of collections, this one included.
+    /// How deeply collections are nested here: 0 for a scalar, 1 for a list of scalars.
     pub fn height(&self) -> usize {
         match &self.value {
             Value::List(items) => 1 + items.iter().map(Self::height).max().unwrap_or(0),
@@ -289,7 +289,7 @@ impl Node {
     }
 }
 
-/// Equal in type and content. Places and the order of keys do not count.
+/// Nodes are equal if their types and contents are. Spans and the order of keys do not count.
 impl PartialEq for Node {
     fn eq(&self, other: &Self) -> bool {
         match (&self.value, &other.value) {

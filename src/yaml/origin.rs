@@ -17,11 +17,11 @@ pub enum Origin {
 
 /// One use of a variable.
 pub struct Filling {
-    /// With any sub-keys, as in `tls.ca`.
+    /// The variable's name with any sub-keys, as in `tls.ca`.
     pub name: Arc<str>,
-    /// What was filled in, at the place where the variable is set.
+    /// The variable's value, with the span at which the variable is set.
     pub value: Node,
-    /// The Director fetched it from CredHub, so no YAML parser has retyped it.
+    /// The Director fetched the value from CredHub, so no YAML parser has retyped it.
     pub is_fetched: bool,
 }
 
@@ -41,7 +41,7 @@ impl Origin {
         })
     }
 
-    /// What stands in the document, which can be shown where the value cannot.
+    /// The text in the document, such as `((env))-web`. Unlike the value, it is safe to show.
     pub fn written(&self) -> String {
         match self {
             Self::Whole(filling) => format!("(({}))", filling.name),

@@ -49,7 +49,7 @@ fn symbol_name(text: &str) -> &str {
 }
 
 fn number(text: &str) -> Option<Value> {
-    // Addresses and keys are common, and are turned away before any pattern is compiled.
+    // IP addresses and keys are common, so they are ruled out before any regex is compiled.
     if text.matches('.').count() > 1
         || !text
             .bytes()
@@ -125,7 +125,7 @@ pub fn is_date(text: &str) -> bool {
         && DATE.is_match(text)
 }
 
-/// What the Director makes of a scalar that the bosh CLI has written, if that is another type.
+/// The value that the Director reads from the bosh CLI's output, if the scalar's type changes.
 pub fn retyped_scalar(node: &Node) -> Option<Value> {
     if node
         .origin
@@ -141,14 +141,15 @@ pub fn retyped_scalar(node: &Node) -> Option<Value> {
         },
         Value::Str(text) => {
             let value = non_string(text)?;
-            is_written_bare(text).then_some(value)
+            is_written_unquoted(text).then_some(value)
         }
         _ => None,
     }
 }
 
-/// Only for text that starts as Psych's non-strings do, so the first character is no concern.
-fn is_written_bare(text: &str) -> bool {
+/// Whether go-yaml writes `text` without quotes. Psych must read `text` as a non-string, so its
+/// first character needs no check.
+fn is_written_unquoted(text: &str) -> bool {
     !(go::needs_quotes(text)
         || text.contains(": ")
         || text.contains(" #")

@@ -1,4 +1,4 @@
-//! Builds the tree from libyaml's events: anchors, places and limits.
+//! Builds the tree from libyaml's events. It resolves aliases, records spans and enforces limits.
 
 use std::collections::BTreeMap;
 use std::mem;
@@ -10,7 +10,7 @@ use super::fragment::KeyForm;
 use super::go_refusals::GoRefusals;
 use super::libyaml::{Event, Parser, Style};
 use super::merge::MapBuilder;
-use super::verbatim::{MapLine, Pair, Verbatim};
+use super::verbatim::{Pair, Verbatim, WrittenEntry};
 use super::{Map, Node, Value, go, key_name, psych, syntax};
 use crate::base::limits;
 use crate::base::source::{Exposure, Source, Span};
@@ -21,7 +21,7 @@ use crate::diagnostic::{Diagnostic, Rule, Topic};
 pub enum Dialect {
     /// The bosh CLI's.
     Go,
-    /// The bosh CLI's for a vars file, whose top-level keys are names as written.
+    /// The bosh CLI's for a vars file, whose top-level keys stay text: `no: 1` sets `((no))`.
     GoVars,
     /// The Director's, for job specs.
     Psych,
@@ -36,7 +36,7 @@ pub fn parse(
     Reader::new(source, dialect, warnings).document()
 }
 
-/// Reads as [`Dialect::Go`], and also keeps what that reading loses.
+/// Reads as [`Dialect::Go`], and also returns the spellings and merges that the tree loses.
 pub fn parse_verbatim(
     source: &Arc<Source>,
     warnings: &mut Vec<Diagnostic>,
@@ -61,6 +61,7 @@ pub fn too_many_nodes(span: &Span) -> Diagnostic {
     Diagnostic::new(Rule::LimitExceeded, span, message)
 }
 
+/// The node that an anchor names, and what each alias of it counts towards the limits.
 struct Anchored {
     node: Node,
     weight: usize,
@@ -109,7 +110,7 @@ impl<'a> Reader<'a> {
         let (event, range) = self.next()?;
         let root = self.node(event, range, 0)?;
         let (_, end) = self.next()?;
-        self.warn_of_the_rest(end.end);
+        self.warn_of_ignored_text(end.end);
         Ok(root)
     }
 
@@ -120,12 +121,12 @@ impl<'a> Reader<'a> {
         };
         if let Some(refusals) = &mut self.refusals {
             self.warnings
-                .extend(refusals.see(self.source, &event, &range));
+                .extend(refusals.check(self.source, &event, &range));
         }
         let read = self.source.text.as_bytes().get(..range.end);
         let read = read.unwrap_or_default();
-        // The end of a block is empty, and stands at whatever follows. So does a missing value,
-        // unless it has a sign of its own, as in `key:`.
+        // The event for the end of a block or a missing value has an empty range at the next token,
+        // so it is not content. The exception is a missing value right after its `:` or `-`.
         let is_blank_value =
             matches!(event, Event::Scalar { .. }) && matches!(read.last(), Some(b':' | b'-'));
         if !range.is_empty() || is_blank_value {
@@ -163,22 +164,22 @@ impl<'a> Reader<'a> {
                 {
                     verbatim.tagged.insert(span.range().start, text);
                 }
-                self.finished(value, &span)
+                self.finish_node(value, &span)
             }
             Event::ListStart { .. } => {
                 let items = self.list(&span, depth + 1)?;
-                self.finished(items.into(), &span)
+                self.finish_node(items.into(), &span)
             }
             _ => {
                 let map = self.map(&span, depth + 1)?;
-                self.finished(map.into(), &span)
+                self.finish_node(map.into(), &span)
             }
         };
         self.weight += node.weight();
         if self.weight > limits::NODES {
             return Err(too_many_nodes(&span));
         }
-        // An inner anchor of the same name is the later one, and stays.
+        // If a child node reused this anchor's name, the child's anchor is the later one and wins.
         if let Some(slot @ None) = anchor.and_then(|name| self.anchors.get_mut(&name)) {
             let weight = self.weight - weight_before - node.weight();
             *slot = Some(Anchored {
@@ -192,7 +193,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The node that starts at `span`, and whose end has just been read.
-    fn finished(&self, value: Value, span: &Span) -> Node {
+    fn finish_node(&self, value: Value, span: &Span) -> Node {
         Node {
             value,
             span: span.clone().ending_at(self.content_end),
@@ -280,11 +281,11 @@ impl<'a> Reader<'a> {
             if is_merge {
                 has_merge = true;
                 builder.merge(&pair)?;
-                written.push(MapLine::Merge(pair.value));
+                written.push(WrittenEntry::Merge(pair.value));
                 continue;
             }
             if self.verbatim.is_some() {
-                written.push(MapLine::Pair(pair.clone()));
+                written.push(WrittenEntry::Pair(pair.clone()));
             }
             if let Some((key, dropped)) = builder.add(pair) {
                 self.warn_of_duplicate(key, &dropped, depth);
@@ -342,7 +343,8 @@ impl<'a> Reader<'a> {
             .finding(Rule::DuplicateKey, message)
             .with_related(&dropped.span, "this one is dropped")
             .with_help("merge the two, or delete one");
-        // Nor may its topic, which is the key's path. In a vars file, paths end at the variable.
+        // The default topic is the key's path, which names it too. In a vars file that path ends at
+        // the variable.
         if is_in_value
             && self.dialect != Dialect::GoVars
             && let Some(file) = Path::new(&self.source.name).file_name()
@@ -352,7 +354,7 @@ impl<'a> Reader<'a> {
         self.warnings.push(warning);
     }
 
-    fn warn_of_the_rest(&mut self, end: usize) {
+    fn warn_of_ignored_text(&mut self, end: usize) {
         let at = loop {
             match self.parser.next_event() {
                 Ok((Event::StreamEnd, _)) => return,

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Rule};
 pub fn check_syntax(text: &str) -> Result<(), SyntaxError> {
     let mut parser = Parser::new(text);
     let mut depth = 0;
-    // libyaml slows down with depth, and past the limit there is nothing left to learn.
+    // libyaml slows down with depth, so the search stops at the depth limit.
     while depth <= limits::DEPTH {
         match parser.next_event()?.0 {
             Event::StreamEnd => break,
@@ -26,7 +26,7 @@ pub fn check_syntax(text: &str) -> Result<(), SyntaxError> {
 pub fn finding(source: &Arc<Source>, error: SyntaxError) -> Diagnostic {
     let span = source.span(error.offset..error.offset);
     let finding = Diagnostic::new(Rule::YamlSyntax, &span, error.problem)
-        .with_help(advice(span.line_text(), &source.text));
+        .with_help(help_for(span.line_text(), &source.text));
     if let Some((context, at)) = error.context
         && at != error.offset
     {
@@ -35,7 +35,7 @@ pub fn finding(source: &Arc<Source>, error: SyntaxError) -> Diagnostic {
     finding
 }
 
-fn advice(line: &str, file: &str) -> &'static str {
+fn help_for(line: &str, file: &str) -> &'static str {
     if line.starts_with('\t') {
         "indent with spaces, not tabs"
     } else if line.starts_with("```") {

@@ -55,7 +55,7 @@ fn a_duplicate_names_its_variable_unless_that_may_be_the_rest_of_a_secret() {
 }
 
 #[test]
-fn an_alias_keeps_its_place_beside_its_anchors() {
+fn an_aliased_node_has_the_spans_of_both_anchor_and_alias() {
     let read = tree("a: &the-1 {k: v}\nb: *the-1\nc: {<<: [*the-1], own: 1}");
     assert!(read.get("a").unwrap().span.alias().is_none());
 

@@ -1,7 +1,7 @@
-//! What the tree loses of a file, and jobsmith's own formats need.
+//! The details of a file that the tree loses, but that jobsmith's own file formats need.
 //!
 //! In go-yaml a `<<` overwrites the keys above it, and of two equal keys the first is dropped. In
-//! `jobsmith.yml` that would turn `{name: production, <<: *base}` into a deployment of base's name.
+//! `jobsmith.yml` that would give `{name: production, <<: *base}` the name of `base`.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
@@ -14,24 +14,24 @@ pub struct Pair {
     pub value: Node,
 }
 
-/// One line of a map, before merges and repeated keys are worked out.
-pub enum MapLine {
+/// One entry of a map as it is written, before merges and duplicate keys are resolved.
+pub enum WrittenEntry {
     Pair(Pair),
     /// The value of a `<<`.
     Merge(Node),
 }
 
-/// Nodes are known by the offset at which they start.
+/// Both tables are keyed by the offset at which a node starts.
 #[derive(Default)]
 pub struct Verbatim {
     /// Only the maps with a `<<` or a repeated key.
-    pub maps: HashMap<usize, Vec<MapLine>>,
+    pub maps: HashMap<usize, Vec<WrittenEntry>>,
     /// The text of each scalar with a tag, such as `!!binary`.
     pub tagged: HashMap<usize, String>,
 }
 
 impl Verbatim {
-    /// A scalar as a string field takes it: `no`, `1.10`, `0123` and `~` stay as they are written.
+    /// A scalar's text for a string field: `no`, `1.10`, `0123` and `~` stay as they are written.
     pub fn text<'a>(&'a self, node: &'a Node) -> Option<Cow<'a, str>> {
         if let Some(text) = self.tagged_text(node) {
             return Some(text.into());
@@ -47,7 +47,7 @@ impl Verbatim {
         }
     }
 
-    /// Whether nothing is written after the key, which will do for an empty list or map.
+    /// Whether nothing is written after the key. Such a value counts as an empty list or map.
     pub fn is_blank(&self, node: &Node) -> bool {
         match self.tagged_text(node) {
             Some(text) => text.is_empty(),
@@ -56,7 +56,7 @@ impl Verbatim {
     }
 
     fn tagged_text(&self, node: &Node) -> Option<&str> {
-        // A map starts where its first key does.
+        // A map starts at the same offset as its first key, and must not get that key's text.
         if node.is_collection() {
             return None;
         }
@@ -79,14 +79,14 @@ impl Verbatim {
             }
             return pairs;
         };
-        for line in written {
-            if let MapLine::Pair(pair) = line {
+        for entry in written {
+            if let WrittenEntry::Pair(pair) = entry {
                 pairs.push(pair.clone());
             }
         }
         let mut taken: HashSet<String> = pairs.iter().map(|pair| self.name(pair)).collect();
-        for line in written.iter().rev() {
-            let MapLine::Merge(value) = line else {
+        for entry in written.iter().rev() {
+            let WrittenEntry::Merge(value) = entry else {
                 continue;
             };
             for part in merge::parts(value) {
@@ -94,7 +94,7 @@ impl Verbatim {
                 merged.retain(|pair| !taken.contains(&self.name(pair)));
                 for pair in merged {
                     taken.insert(self.name(&pair));
-                    pairs.push(merge::brought_by(&part, &pair.key, &pair.value));
+                    pairs.push(merge::merged_entry(&part, &pair.key, &pair.value));
                 }
             }
         }

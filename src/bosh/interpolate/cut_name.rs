@@ -6,12 +6,12 @@ use crate::yaml::fragment::{self, KeyForm};
 
 const HELP: &str = "a value with a comma needs quotes; between two variables, write `, `";
 
-/// Whether the key at `span` has no colon, or follows an unquoted value and a comma with no blank.
+/// Whether the variable's name at `span` may be the rest of the value before it.
 pub fn is_cut(span: &Span) -> bool {
     KeyForm::of(span).is_some_and(|form| form != KeyForm::Ordinary)
 }
 
-/// A finding at such a name. `predicate` is what is wrong with it, such as "is given twice".
+/// A finding at such a name, which hides it. `predicate` is the fault, such as "is given twice".
 pub fn finding(rule: Rule, span: &Span, predicate: &str) -> Diagnostic {
     let message = format!("this name, which may be the rest of a value, {predicate}");
     Diagnostic::new(rule, &without_snippet(span), message)
@@ -19,7 +19,8 @@ pub fn finding(rule: Rule, span: &Span, predicate: &str) -> Diagnostic {
         .with_help(HELP)
 }
 
-/// The snippet of a project file shows keys.
+/// A snippet of jobsmith.yml would show the name, so the span is moved to a hidden copy of the
+/// file.
 fn without_snippet(span: &Span) -> Span {
     match span.source() {
         Some(source) if source.exposure != Exposure::Hidden => {
@@ -29,7 +30,7 @@ fn without_snippet(span: &Span) -> Span {
     }
 }
 
-/// The parser's warning, or one in its place that names no such key.
+/// Replaces a duplicate-key warning that would show such a name. Other warnings stay as they are.
 pub fn unnamed(warning: Diagnostic) -> Diagnostic {
     if warning.kind() == Rule::DuplicateKey && is_cut(warning.span()) {
         return finding(Rule::DuplicateKey, warning.span(), "is given twice");
@@ -48,7 +49,7 @@ mod tests {
     }
 
     #[test]
-    fn what_a_comma_cuts_from_a_value_is_told_from_a_name() {
+    fn the_rest_of_a_value_after_a_comma_is_not_taken_for_a_name() {
         for rest in [",def", ", def", ",d:ef", ",d: ef", ",def:", ",~", ",0123"] {
             assert_eq!(cut(&format!("{{pw: abc{rest} }}")), [false, true], "{rest}");
         }

@@ -1,9 +1,9 @@
 //! Reads jobsmith's own file formats from the tree, into types that derive `Deserialize`.
 //!
-//! The type tells structure from free-form values. A map of `IgnoredAny`, and all below one, is
-//! free-form: it is left as the bosh CLI would read it. Elsewhere `<<` follows the YAML standard.
+//! The type says which values are free-form: a map of `IgnoredAny`, and everything below it. Those
+//! are left as the bosh CLI would read them. Elsewhere `<<` follows the YAML standard.
 
-mod fault;
+mod error;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +14,7 @@ use std::sync::Arc;
 use serde::de::value::StrDeserializer;
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 
-use self::fault::Fault;
+use self::error::ReadError;
 use super::verbatim::{Pair, Verbatim};
 use super::{Map, Node, Value, read, read_source};
 use crate::base::source::{Exposure, Source};
@@ -63,7 +63,7 @@ struct NodeDeserializer<'a> {
     verbatim: &'a Verbatim,
     /// Such as `deployments[0].name`.
     path: String,
-    /// The type took the node without looking at it.
+    /// The node was read as `IgnoredAny`.
     is_free_form: bool,
 }
 
@@ -71,7 +71,7 @@ struct NodeDeserializer<'a> {
 enum FieldNames {
     /// A struct's fields.
     Fixed,
-    /// Whatever the user names.
+    /// The keys of a map, which the user chooses.
     Open,
 }
 
@@ -87,10 +87,10 @@ impl<'a> NodeDeserializer<'a> {
 
     fn read<'de, S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Diagnostic> {
         seed.deserialize(&mut *self)
-            .map_err(|fault| fault.at(self.node, &self.path))
+            .map_err(|error| error.at(self.node, &self.path))
     }
 
-    fn list<'de, V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, Fault> {
+    fn list<'de, V: Visitor<'de>>(&mut self, visitor: V) -> Result<V::Value, ReadError> {
         if self.node.as_list().is_none() && !self.verbatim.is_blank(self.node) {
             return Err(self.wrong_type(&visitor));
         }
@@ -98,7 +98,7 @@ impl<'a> NodeDeserializer<'a> {
             Some(items) => items.as_mut_slice(),
             None => &mut [],
         };
-        visitor.visit_seq(Items {
+        visitor.visit_seq(ListReader {
             items,
             done: 0,
             verbatim: self.verbatim,
@@ -110,11 +110,11 @@ impl<'a> NodeDeserializer<'a> {
         &mut self,
         keys: FieldNames,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         if self.node.as_map().is_none() && !self.verbatim.is_blank(self.node) {
             return Err(self.wrong_type(&visitor));
         }
-        let mut entries = Entries {
+        let mut entries = MapReader {
             pairs: self.verbatim.pairs(self.node),
             done: 0,
             current_key: None,
@@ -124,7 +124,7 @@ impl<'a> NodeDeserializer<'a> {
         };
         let typed = visitor
             .visit_map(&mut entries)
-            .map_err(|fault| entries.at_current_key(fault))?;
+            .map_err(|error| entries.at_current_key(error))?;
         let is_free_form = keys == FieldNames::Open && entries.has_free_form_value;
         if !is_free_form && self.node.as_map().is_some() {
             let pairs = entries.pairs.into_iter();
@@ -134,7 +134,7 @@ impl<'a> NodeDeserializer<'a> {
         Ok(typed)
     }
 
-    fn wrong_type(&self, wanted: &dyn de::Expected) -> Fault {
+    fn wrong_type(&self, wanted: &dyn de::Expected) -> ReadError {
         let found = match self.node.value {
             Value::Null => de::Unexpected::Unit,
             Value::Bool(_) => de::Unexpected::Bool(false),
@@ -149,9 +149,9 @@ impl<'a> NodeDeserializer<'a> {
 }
 
 impl<'de> de::Deserializer<'de> for &mut NodeDeserializer<'_> {
-    type Error = Fault;
+    type Error = ReadError;
 
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         match &self.node.value {
             Value::Null => visitor.visit_unit(),
             Value::Bool(flag) => visitor.visit_bool(*flag),
@@ -170,18 +170,18 @@ impl<'de> de::Deserializer<'de> for &mut NodeDeserializer<'_> {
         }
     }
 
-    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         match self.verbatim.text(self.node) {
             Some(text) => visitor.visit_str(&text),
             None => Err(self.wrong_type(&visitor)),
         }
     }
 
-    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         self.deserialize_str(visitor)
     }
 
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         if self.node.is_null() {
             visitor.visit_none()
         } else {
@@ -193,15 +193,15 @@ impl<'de> de::Deserializer<'de> for &mut NodeDeserializer<'_> {
         self,
         _name: &'static str,
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         self.list(visitor)
     }
 
-    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         self.map(FieldNames::Open, visitor)
     }
 
@@ -210,24 +210,24 @@ impl<'de> de::Deserializer<'de> for &mut NodeDeserializer<'_> {
         _name: &'static str,
         _fields: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         self.map(FieldNames::Fixed, visitor)
     }
 
-    /// Only variants without data, written as their names.
+    /// Supports only variants without data, which are written as their names.
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         _name: &'static str,
         _variants: &'static [&'static str],
         visitor: V,
-    ) -> Result<V::Value, Fault> {
+    ) -> Result<V::Value, ReadError> {
         match self.verbatim.text(self.node) {
             Some(text) => visitor.visit_enum(StrDeserializer::new(&text)),
             None => Err(self.wrong_type(&visitor)),
         }
     }
 
-    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {
         self.is_free_form = true;
         visitor.visit_unit()
     }
@@ -238,31 +238,31 @@ impl<'de> de::Deserializer<'de> for &mut NodeDeserializer<'_> {
     }
 }
 
-struct Items<'a> {
+struct ListReader<'a> {
     items: &'a mut [Node],
     done: usize,
     verbatim: &'a Verbatim,
     path: &'a str,
 }
 
-impl<'de> de::SeqAccess<'de> for Items<'_> {
-    type Error = Fault;
+impl<'de> de::SeqAccess<'de> for ListReader<'_> {
+    type Error = ReadError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Fault> {
+    ) -> Result<Option<S::Value>, ReadError> {
         let Some(item) = self.items.get_mut(self.done) else {
             return Ok(None);
         };
         let path = format!("{}[{}]", self.path, self.done);
         self.done += 1;
         let typed = NodeDeserializer::new(item, self.verbatim, path).read(seed);
-        typed.map(Some).map_err(Fault::Placed)
+        typed.map(Some).map_err(ReadError::Located)
     }
 }
 
-struct Entries<'a> {
+struct MapReader<'a> {
     pairs: Vec<Pair>,
     done: usize,
     /// The pair whose key has been read, and whose value has not.
@@ -272,12 +272,12 @@ struct Entries<'a> {
     path: &'a str,
 }
 
-impl Entries<'_> {
-    /// An unknown or repeated field is the fault of its key, and a missing one that of the map.
-    fn at_current_key(&self, fault: Fault) -> Fault {
+impl MapReader<'_> {
+    /// Places an unknown or repeated field at its key. A missing field is left for the map's span.
+    fn at_current_key(&self, error: ReadError) -> ReadError {
         match self.current_key {
-            Some(index) => Fault::Placed(fault.at_key(&self.pairs[index], self.path)),
-            None => fault,
+            Some(index) => ReadError::Located(error.at_key(&self.pairs[index], self.path)),
+            None => error,
         }
     }
 
@@ -292,13 +292,13 @@ impl Entries<'_> {
     }
 }
 
-impl<'de> de::MapAccess<'de> for Entries<'_> {
-    type Error = Fault;
+impl<'de> de::MapAccess<'de> for MapReader<'_> {
+    type Error = ReadError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
-    ) -> Result<Option<S::Value>, Fault> {
+    ) -> Result<Option<S::Value>, ReadError> {
         let Some(pair) = self.pairs.get(self.done) else {
             return Ok(None);
         };
@@ -307,13 +307,13 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
         seed.deserialize(StrDeserializer::new(&name)).map(Some)
     }
 
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Fault> {
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, ReadError> {
         let path = self.path_of(&self.pairs[self.done]);
         let mut reader =
             NodeDeserializer::new(&mut self.pairs[self.done].value, self.verbatim, path);
         self.done += 1;
         self.current_key = None;
-        let typed = reader.read(seed).map_err(Fault::Placed)?;
+        let typed = reader.read(seed).map_err(ReadError::Located)?;
         self.has_free_form_value |= reader.is_free_form;
         Ok(typed)
     }

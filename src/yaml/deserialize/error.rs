@@ -1,4 +1,4 @@
-//! What a type refused, in words that quote no value. serde's own would, and it may be a secret.
+//! Deserialization errors that quote no value. serde's own messages would, and could leak a secret.
 
 use std::fmt;
 
@@ -10,22 +10,22 @@ use crate::yaml::fragment::is_fragment;
 use crate::yaml::verbatim::Pair;
 
 #[derive(Debug)]
-pub enum Fault {
+pub enum ReadError {
     Message(String),
     UnknownField {
         name: String,
         known: &'static [&'static str],
     },
-    /// The innermost node gives the place, and those around it leave it alone.
-    Placed(Diagnostic),
+    /// The error already has the span of the innermost node, which the outer nodes must not change.
+    Located(Diagnostic),
 }
 
-impl Fault {
-    /// `path` is the node's, such as `deployments[0].name`.
+impl ReadError {
+    /// The finding at `node`, whose `path` is like `deployments[0].name`.
     pub fn at(self, node: &Node, path: &str) -> Diagnostic {
         let message = match &self {
-            Self::Placed(finding) => return finding.clone(),
-            unplaced => unplaced.to_string(),
+            Self::Located(finding) => return finding.clone(),
+            other => other.to_string(),
         };
         let mut finding = node.finding(Rule::FileInvalid, message);
         if !path.is_empty() {
@@ -37,7 +37,7 @@ impl Fault {
         }
     }
 
-    /// `path` is that of the map.
+    /// The finding at a key of the map at `path`. It does not name a key that is a fragment.
     pub fn at_key(self, pair: &Pair, path: &str) -> Diagnostic {
         if let Self::UnknownField { known, .. } = self
             && is_fragment(&pair.key)
@@ -73,7 +73,7 @@ fn kind(found: Unexpected<'_>) -> &'static str {
     }
 }
 
-impl de::Error for Fault {
+impl de::Error for ReadError {
     fn custom<T: fmt::Display>(message: T) -> Self {
         Self::Message(message.to_string())
     }
@@ -98,16 +98,16 @@ impl de::Error for Fault {
     }
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Message(message) => f.write_str(message),
             Self::UnknownField { name, known } => {
                 write!(f, "unknown field `{name}`, {}", expected(known))
             }
-            Self::Placed(finding) => f.write_str(finding.message()),
+            Self::Located(finding) => f.write_str(finding.message()),
         }
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for ReadError {}
