@@ -1,4 +1,4 @@
-//! Who owns a file and who may read it, carried from an old file to the one that replaces it.
+//! The owner, group and mode of a file, which are copied to the file that replaces it.
 
 use std::fs::{File, Metadata, Permissions};
 use std::io::{self, ErrorKind};
@@ -11,7 +11,7 @@ const GROUP_READS: u32 = 0o040;
 const OTHERS_READ: u32 = 0o004;
 const ROOT: u32 = 0;
 
-/// An owner or group of None stays as the system made it.
+/// If the owner or the group is None, the file keeps the one that it was created with.
 #[derive(Clone, Copy)]
 pub struct Access {
     pub owner: Option<u32>,
@@ -19,9 +19,9 @@ pub struct Access {
     pub mode: u32,
 }
 
-/// What to do when this user may not keep an owner or group that is needed to read the file.
+/// What to do if this user cannot set the old owner or group, who could then not read the file.
 #[derive(Clone, Copy, PartialEq)]
-pub enum LockOut {
+pub enum OnLostAccess {
     Refuse,
     Accept,
 }
@@ -44,25 +44,25 @@ impl Access {
     }
 
     /// Sets the mode whatever the umask, and the owner and group as far as this user may.
-    pub fn give_to(self, file: &File, lock_out: LockOut) -> io::Result<()> {
+    pub fn apply_to(self, file: &File, on_lost_access: OnLostAccess) -> io::Result<()> {
         let made = file.metadata()?;
         let mut group_now = made.gid();
         if let Some(group) = self.group.filter(|&group| group != made.gid()) {
             if was_allowed(fchown(file, None, Some(group)))? {
                 group_now = group;
-            } else if lock_out == LockOut::Refuse && self.needs_its_group() {
+            } else if on_lost_access == OnLostAccess::Refuse && self.needs_its_group() {
                 return Err(refusal("group", group, "a member of that group"));
             }
         }
         if let Some(owner) = self.owner.filter(|&owner| owner != made.uid())
             && !was_allowed(fchown(file, Some(owner), None))?
-            && lock_out == LockOut::Refuse
+            && on_lost_access == OnLostAccess::Refuse
             && !self.lets_read(owner, group_now)
         {
             return Err(refusal("user", owner, "that user"));
         }
-        // Last, since a change of owner can clear the set-ID bits. And only if needed, since it
-        // clears an inherited setgid bit for a user outside the group.
+        // The mode is set last, since a change of owner can clear the set-ID bits. It is set only
+        // if it differs, since a chmod by a user outside the group clears an inherited setgid bit.
         if made.mode() & MODE_BITS != self.mode {
             file.set_permissions(Permissions::from_mode(self.mode))?;
         }
@@ -77,11 +77,12 @@ impl Access {
     fn lets_read(self, user: u32, group: u32) -> bool {
         user == ROOT
             || self.mode & OTHERS_READ != 0
-            || (self.mode & GROUP_READS != 0 && !is_known_outsider(user, group))
+            || (self.mode & GROUP_READS != 0 && !is_surely_not_in_group(user, group))
     }
 }
 
-/// A user namespace calls an id that it does not map invalid, and some file systems have no owners.
+/// Whether a chown succeeded. It is also refused for an id that the user namespace does not map
+/// (`InvalidInput`), and on a file system without owners (`Unsupported`).
 fn was_allowed(outcome: io::Result<()>) -> io::Result<bool> {
     let Err(cause) = outcome else {
         return Ok(true);
@@ -92,8 +93,8 @@ fn was_allowed(outcome: io::Result<()>) -> io::Result<bool> {
     }
 }
 
-/// Asks `id`, which also knows the users of a directory service.
-fn is_known_outsider(user: u32, group: u32) -> bool {
+/// Whether `user` is surely not in `group`. `id` also knows the users of a directory service.
+fn is_surely_not_in_group(user: u32, group: u32) -> bool {
     let Ok(answer) = Command::new("id").args(["-G", &user.to_string()]).output() else {
         return false;
     };

@@ -13,7 +13,7 @@ use super::memo::Memo;
 pub struct Files(Memo<PathBuf, Result<Arc<[u8]>, Arc<io::Error>>>);
 
 impl Files {
-    /// From now on, the file reads as this.
+    /// Makes the file read as `content`. This has no effect once the file has been read.
     pub fn pretend(&self, path: &Path, content: &[u8]) {
         _ = self.0.get(path.to_owned(), || Ok(content.into()));
     }
@@ -46,12 +46,12 @@ pub fn too_large(limit: u64) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, message)
 }
 
-/// With the home folder for a leading `~`, unless only the path as it is written exists.
+/// Expands a leading `~` to the home folder, unless only the path as it is written exists.
 pub fn with_home(path: impl AsRef<Path>) -> PathBuf {
     within(Path::new(""), path)
 }
 
-/// The same, for a path that starts at `folder`.
+/// Like [`with_home`], for a path that is relative to `folder`.
 pub fn within(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     let written = folder.join(&path);
     let rest = path

@@ -21,8 +21,7 @@ pub const SYMLINKS: usize = 40;
 pub const DEPTH: usize = 255;
 /// Nodes in a YAML tree once aliases and variables are expanded.
 pub const NODES: usize = 5_000_000;
-/// Text counts as one more node for every so many bytes, or aliases of one long string would be
-/// free.
+/// Text counts as one more node per this many bytes, so that aliases of a long string are bounded.
 pub const BYTES_PER_NODE: usize = 64;
 /// Instances in a deployment, and so static IPs in one list.
 pub const INSTANCES: usize = 100_000;

@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 pub struct Memo<K, V>(Mutex<HashMap<K, Arc<OnceLock<V>>>>);
 
 impl<K: Eq + Hash, V: Clone> Memo<K, V> {
-    /// Threads that want one key wait for the first. `make` must not use rayon, which could run
-    /// such a thread's work inside it.
+    /// Threads that ask for the same key wait for the first. `make` must not use rayon, which could
+    /// run another `get` of that key on this thread, and so deadlock.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> V {
-        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let slot = Arc::clone(slots.entry(key).or_default());
-        drop(slots);
-        slot.get_or_init(make).clone()
+        let mut cells = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let cell = Arc::clone(cells.entry(key).or_default());
+        drop(cells);
+        cell.get_or_init(make).clone()
     }
 }
 

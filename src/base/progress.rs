@@ -1,8 +1,8 @@
-//! How long work tells its caller that it advances. Only `cli` draws anything.
+//! Progress reports from long-running work to its caller. Only `cli` draws them.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Receives what is being done, how much of it is done, and how much there is.
+/// Receives the name of the stage, the steps done, and the total of steps.
 pub type Progress<'a> = &'a (dyn Fn(&'static str, usize, usize) + Sync);
 
 pub const SILENT: Progress<'static> = &|_, _, _| {};

@@ -1,4 +1,4 @@
-//! Replaces the content of a user's file in one step, and nothing else about it.
+//! Atomically replaces the content of a user's file, and keeps its owner, group and mode.
 
 use std::fs;
 use std::io::{self, Write};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::io::Errno;
 
-use super::access::{Access, LockOut};
+use super::access::{Access, OnLostAccess};
 use super::scratch::Scratch;
 use super::{files, limits};
 
@@ -35,7 +35,7 @@ impl LockedFile {
         };
         let mut file = tempfile::NamedTempFile::new_in(self.scratch.path())?;
         file.write_all(content)?;
-        access.give_to(file.as_file(), LockOut::Refuse)?;
+        access.apply_to(file.as_file(), OnLostAccess::Refuse)?;
         file.as_file().sync_all()?;
         file.persist(&self.target)?;
         files::flush_folder(files::folder_of(&self.target))
@@ -76,9 +76,9 @@ mod tests {
     #[test]
     fn a_loop_and_a_special_file_are_refused() {
         let folder = tempfile::tempdir().unwrap();
-        let circle = folder.path().join("circle");
-        symlink("circle", &circle).unwrap();
-        assert!(refusal(&circle).contains("symbolic links"));
+        let looping = folder.path().join("circle");
+        symlink("circle", &looping).unwrap();
+        assert!(refusal(&looping).contains("symbolic links"));
 
         let special = folder.path().join("special");
         UnixListener::bind(&special).unwrap();

@@ -11,15 +11,15 @@ use std::process::{Child, Command, Stdio};
 use walkdir::WalkDir;
 
 const PREFIX: &str = ".jobsmith-tmp-";
-/// Does what [`remove`] does.
-const JANITOR: &str = r#"read -r done || command -p rm -rf -- "$0" ||
+/// A shell script that waits for its input to close, and then does what [`remove`] does.
+const CLEANER: &str = r#"read -r done || command -p rm -rf -- "$0" ||
     { command -p find "$0" -type d -exec chmod u+rwx {} \; ; command -p rm -rf -- "$0"; }"#;
 
 /// Holds a lock on the parent folder, so two runs that write there take turns.
 pub struct Scratch {
     path: PathBuf,
-    /// Removes the folder when its input closes, which also happens if this process is killed.
-    janitor: Option<Child>,
+    /// A shell that removes the folder when its input closes, as it does if jobsmith is killed.
+    cleaner: Option<Child>,
     _lock: File,
 }
 
@@ -29,8 +29,7 @@ impl Scratch {
         lock.lock()?;
         for entry in fs::read_dir(parent)?.flatten() {
             if entry.file_name().to_string_lossy().starts_with(PREFIX) {
-                // A leftover of a run that died with its janitor. Its janitor may also still be at
-                // work.
+                // An earlier run was killed, and its cleaner either died too or is still at work.
                 remove(&entry.path());
             }
         }
@@ -39,8 +38,8 @@ impl Scratch {
             .permissions(PermissionsExt::from_mode(0o700))
             .tempdir_in(parent)?
             .keep();
-        let janitor = Command::new("/bin/sh")
-            .args(["-c", JANITOR])
+        let cleaner = Command::new("/bin/sh")
+            .args(["-c", CLEANER])
             .arg(&path)
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
@@ -50,7 +49,7 @@ impl Scratch {
             .ok();
         Ok(Self {
             path,
-            janitor,
+            cleaner,
             _lock: lock,
         })
     }
@@ -64,14 +63,14 @@ impl Drop for Scratch {
     fn drop(&mut self) {
         // Whatever stays is removed by the next run.
         remove(&self.path);
-        if let Some(janitor) = &mut self.janitor {
-            let _ = janitor.kill();
-            let _ = janitor.wait();
+        if let Some(cleaner) = &mut self.cleaner {
+            let _ = cleaner.kill();
+            let _ = cleaner.wait();
         }
     }
 }
 
-/// Removes a folder, also if what was swapped into it has read-only folders.
+/// Removes a folder, even if the old files that were swapped into it include read-only folders.
 fn remove(folder: &Path) {
     if fs::remove_dir_all(folder).is_ok() {
         return;

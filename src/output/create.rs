@@ -6,7 +6,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::Path;
 
 use super::layout::Layout;
-use crate::base::access::{Access, LockOut, SETGID};
+use crate::base::access::{Access, OnLostAccess, SETGID};
 use crate::base::files::folder_of;
 
 pub const FILE_MODE: u32 = 0o640;
@@ -18,19 +18,19 @@ pub fn folder_mode(other: u32) -> u32 {
     FOLDER_MODE | (other & SETGID)
 }
 
-/// The umask has a say until the folder is given its access.
+/// Creates a folder. The umask limits its mode until the caller applies an `Access` to it.
 pub fn folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().mode(FOLDER_MODE).create(path)
 }
 
-/// A folder with the group and setgid bit that the system gives it, whatever the umask.
+/// Creates a folder that keeps the group and setgid bit that it inherits, and ignores the umask.
 pub fn inheriting_folder(path: &Path) -> io::Result<()> {
     folder(path)?;
     let made = File::open(path)?;
-    Access::only_mode(folder_mode(made.metadata()?.mode())).give_to(&made, LockOut::Accept)
+    Access::only_mode(folder_mode(made.metadata()?.mode())).apply_to(&made, OnLostAccess::Accept)
 }
 
-/// The output folder and those above it, where they are missing.
+/// Creates the output folder and any missing folders above it.
 pub fn root(path: &Path, layout: Layout) -> io::Result<()> {
     let path = std::path::absolute(path)?;
     let missing: Vec<&Path> = path.ancestors().take_while(|up| !up.exists()).collect();
@@ -44,13 +44,18 @@ pub fn root(path: &Path, layout: Layout) -> io::Result<()> {
     Ok(())
 }
 
-pub fn file(path: &Path, content: &[u8], access: Access, lock_out: LockOut) -> io::Result<File> {
+pub fn file(
+    path: &Path,
+    content: &[u8],
+    access: Access,
+    on_lost_access: OnLostAccess,
+) -> io::Result<File> {
     let mut file = OpenOptions::new()
         .write(true)
         .create_new(true)
         .mode(access.mode)
         .open(path)?;
-    access.give_to(&file, lock_out)?;
+    access.apply_to(&file, on_lost_access)?;
     file.write_all(content)?;
     Ok(file)
 }

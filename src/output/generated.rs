@@ -1,5 +1,5 @@
-//! Generated files among a user's own. A record of digests tells the two apart, so a file counts as
-//! the user's once it is edited.
+//! Writes generated files into a folder that also has the user's files. A record of digests tells
+//! them apart, so a generated file counts as the user's once it is edited.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ const MODE: u32 = 0o644;
 pub type Files = BTreeMap<String, String>;
 
 #[derive(Serialize, Deserialize)]
-struct Record {
+struct ExportRecord {
     version: u32,
     /// Each file's SHA-256 as it was written.
     files: BTreeMap<String, String>,
@@ -28,15 +28,17 @@ struct Record {
 
 pub struct Generated {
     folder: PathBuf,
-    record: Record,
+    record: ExportRecord,
 }
 
 impl Generated {
     pub fn open(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(RECORD_NAME);
         let record = match files::read_file(&path) {
-            Ok(bytes) => Record::parse(&bytes).ok_or_else(|| unknown_record(&path))?,
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Record::of(&Files::new()),
+            Ok(bytes) => ExportRecord::parse(&bytes).ok_or_else(|| unknown_record(&path))?,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+                ExportRecord::of(&Files::new())
+            }
             Err(cause) => return Err(Error::reading(&path, &cause)),
         };
         Ok(Self {
@@ -45,19 +47,19 @@ impl Generated {
         })
     }
 
-    /// Whether something is at `path` that jobsmith did not write so.
+    /// Whether `path` exists, and jobsmith did not write it or it was edited since.
     pub fn is_foreign(&self, path: &str) -> bool {
         let exists = self.folder.join(path).symlink_metadata().is_ok();
         exists && !self.is_as_recorded(path)
     }
 
-    /// Writes `files` and removes what is left of earlier ones. A foreign file in the way stops it
-    /// before any change.
+    /// Writes `files`, and removes the earlier generated files that are not among them. If that
+    /// would overwrite a foreign file, nothing is changed.
     pub fn replace(&self, files: &Files) -> Result<(), Error> {
-        let record = Record::of(files);
+        let record = ExportRecord::of(files);
         let mut changed = files.clone();
         changed.retain(|path, _| self.digest_at(path).as_ref() != record.files.get(path));
-        self.check_way_is_free(&changed)?;
+        self.check_no_foreign_files(&changed)?;
 
         for (path, text) in &changed {
             self.write(path, text)?;
@@ -71,7 +73,7 @@ impl Generated {
         self.write(RECORD_NAME, &format!("{:#}\n", serde_json::json!(record)))
     }
 
-    fn check_way_is_free(&self, files: &Files) -> Result<(), Error> {
+    fn check_no_foreign_files(&self, files: &Files) -> Result<(), Error> {
         let foreign: Vec<&String> = files.keys().filter(|path| self.is_foreign(path)).collect();
         if foreign.is_empty() {
             return Ok(());
@@ -106,7 +108,7 @@ impl Generated {
     }
 }
 
-impl Record {
+impl ExportRecord {
     fn of(files: &Files) -> Self {
         let mut digests = BTreeMap::new();
         for (path, text) in files {

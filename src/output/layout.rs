@@ -1,4 +1,4 @@
-//! How writing for a VM differs from writing for a look.
+//! How writing a VM's jobs folder (`--jobs-dir`) differs from writing files to inspect (`--out`).
 
 use std::fs::{self, File};
 use std::io;
@@ -6,7 +6,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use super::create;
-use crate::base::access::{Access, LockOut, SETGID};
+use crate::base::access::{Access, OnLostAccess, SETGID};
 use crate::base::files;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,10 +18,10 @@ pub enum Layout {
 }
 
 impl Layout {
-    pub fn lock_out(self) -> LockOut {
+    pub fn on_lost_access(self) -> OnLostAccess {
         match self {
-            Self::Out => LockOut::Accept,
-            Self::JobsDir => LockOut::Refuse,
+            Self::Out => OnLostAccess::Accept,
+            Self::JobsDir => OnLostAccess::Refuse,
         }
     }
 

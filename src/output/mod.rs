@@ -1,15 +1,15 @@
 //! Rendered files, and writing them safely.
 
 mod create;
-mod draft;
-mod folder;
 pub mod generated;
+mod job_dir;
+mod job_dir_writer;
 mod layout;
-mod ledger;
+mod record;
+mod replace_jobs;
 pub mod report;
-mod site;
-mod staged;
-mod staging;
+mod scratch_dirs;
+mod staged_job;
 
 use std::fmt;
 use std::path::Path;
@@ -28,7 +28,8 @@ pub struct Rendered {
     pub(crate) jobs: Vec<RenderedJob>,
     diagnostics: Vec<Diagnostic>,
     selection: Selection,
-    /// For each run that followed them, the path of the template and the branches that it missed.
+    /// For each template run that measured coverage, the template's path and the branches not
+    /// taken.
     pub(crate) missed_branches: Vec<(String, Vec<Branch>)>,
 }
 
@@ -53,9 +54,9 @@ impl RenderedJob {
     }
 }
 
-/// Whether a group or a job of this name has a folder of its own, directly in the folder above it.
+/// Whether a group's or a job's name is safe as one folder name, and cannot clash with the record.
 pub(crate) fn is_folder_name(name: &str) -> bool {
-    is_inside(name) && !name.contains('/') && !name.starts_with(ledger::FILE_NAME)
+    is_inside(name) && !name.contains('/') && !name.starts_with(record::FILE_NAME)
 }
 
 impl Rendered {
@@ -105,7 +106,7 @@ impl Rendered {
         }
     }
 
-    /// Any error fails it as a whole.
+    /// Fails if any finding is an error.
     pub(crate) fn unless_faulty(self) -> Result<Self, Error> {
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             return Err(Error::invalid(self.diagnostics));
@@ -140,7 +141,7 @@ impl Rendered {
     /// stay.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let jobs = self.jobs.iter().map(|job| (job.folder(), &job.files[..]));
-        folder::replace_jobs(folder.as_ref(), Layout::Out, &jobs.collect(), &|path| {
+        replace_jobs::replace_jobs(folder.as_ref(), Layout::Out, &jobs.collect(), &|path| {
             self.selects(path)
         })
     }
@@ -171,7 +172,7 @@ impl Rendered {
             .jobs
             .iter()
             .map(|job| (job.name.clone(), &job.files[..]));
-        folder::replace_jobs(folder.as_ref(), Layout::JobsDir, &jobs.collect(), &|path| {
+        replace_jobs::replace_jobs(folder.as_ref(), Layout::JobsDir, &jobs.collect(), &|path| {
             !path.contains('/') && self.selection.has_job(path)
         })
     }

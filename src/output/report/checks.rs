@@ -5,12 +5,12 @@ use std::ops::AddAssign;
 
 use crate::diagnostic::wording;
 
-/// Each instance group's job counts by itself, and so does each template of it.
+/// A job counts once for each instance group that has it, and so does each of its templates.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Checks {
     /// A job is checked if all its templates are.
     pub jobs: Tally,
-    /// Those of a job that is not supplied cannot be counted.
+    /// The templates of a job whose release is not supplied are unknown, and not counted.
     pub templates: Tally,
     /// The variables that are left to the Director, and were checked by their type.
     pub generated: usize,

@@ -1,47 +1,49 @@
 //! Workflow commands for GitHub Actions, one line for each finding.
 
-use super::places::{Place, Places};
+use super::regions::{FileRegion, RegionFinder};
 use super::{Report, full_text};
 use crate::diagnostic::{Diagnostic, Related, Severity, wording};
 
 pub fn render(report: &Report) -> String {
-    let mut places = Places::new(report);
+    let mut regions = RegionFinder::new(report);
     let mut text = String::new();
     for finding in &report.diagnostics {
-        text += &annotation(finding, &mut places);
+        text += &annotation(finding, &mut regions);
     }
     text
 }
 
-fn annotation(finding: &Diagnostic, places: &mut Places<'_>) -> String {
+fn annotation(finding: &Diagnostic, regions: &mut RegionFinder<'_>) -> String {
     let command = match finding.severity() {
         Severity::Error => "error",
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let mut place = String::new();
+    let mut region = String::new();
     let mut text = full_text(finding);
     // An annotation needs no file, so a finding about the whole run gets none.
     if finding.file().is_some()
-        && let Some(found) = places.anchor(finding, &mut text)
+        && let Some(found) = regions.of_finding(finding, &mut text)
     {
-        place = properties(&found);
+        region = properties(&found);
     }
     for Related { span, label } in finding.related() {
         text.push('\n');
         text += &wording::printable(&format!("{span}: {label}"));
     }
     let rule = finding.rule();
-    format!("::{command} {place}title={rule}::{}\n", data(&text))
+    format!("::{command} {region}title={rule}::{}\n", escaped(&text))
 }
 
-fn properties(place: &Place) -> String {
-    let (line, column) = place.start;
-    let file = data(&place.path).replace(':', "%3A").replace(',', "%2C");
+fn properties(region: &FileRegion) -> String {
+    let (line, column) = region.start;
+    let file = escaped(&region.path)
+        .replace(':', "%3A")
+        .replace(',', "%2C");
     format!("file={file},line={line},col={column},")
 }
 
-fn data(text: &str) -> String {
+fn escaped(text: &str) -> String {
     text.replace('%', "%25")
         .replace('\r', "%0D")
         .replace('\n', "%0A")

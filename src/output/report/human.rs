@@ -13,8 +13,8 @@ use crate::diagnostic::wording::{self, printable};
 use crate::diagnostic::{Diagnostic, Related, Rule, Severity, Topic};
 use crate::secrets::snippet::{Excerpt, Scalars};
 
-/// A longer line is generated, such as a whole manifest in JSON, and would cost its length for each
-/// finding.
+/// A longer line gets no snippet. It is generated text, such as a whole manifest in JSON, and
+/// masking it again for each finding would be slow.
 const LONGEST_LINE: usize = 2000;
 
 /// With colour codes, which the caller strips where they are unwanted.
@@ -104,7 +104,7 @@ struct Location<'a> {
     file: String,
     line: usize,
     column: usize,
-    /// Only a related place has one.
+    /// Only a related location has a label.
     label: Option<String>,
 }
 
@@ -136,7 +136,7 @@ impl<'a> Location<'a> {
         })
     }
 
-    /// A value of several lines is shown at the line of the reference.
+    /// Underlines only `reference`. In a value of several lines, the reference's line is shown.
     fn narrow_to(&mut self, reference: &Span) {
         self.marked = reference.range();
         if let Some((line, column)) = reference.position()
@@ -167,7 +167,7 @@ impl<'a> Location<'a> {
     }
 }
 
-/// Each masked file is scanned once.
+/// Makes the lines of snippets, and caches each masked file's scalars so that it is scanned once.
 #[derive(Default)]
 struct Excerpts(HashMap<*const Source, Option<Scalars>>);
 
@@ -209,7 +209,7 @@ impl Excerpts {
     }
 }
 
-/// `written` is a reference with its brackets.
+/// Whether the finding is about the variable of `written`, which is a reference like `((name))`.
 fn is_about(finding: &Diagnostic, written: &str) -> bool {
     let Some(reference) = whole_reference(written) else {
         return false;

@@ -4,7 +4,7 @@ mod checks;
 mod github;
 pub mod human;
 mod json;
-mod places;
+mod regions;
 mod sarif;
 
 use std::path::Path;
@@ -12,7 +12,7 @@ use std::path::Path;
 use crate::diagnostic::{self, Diagnostic, Error, Severity, wording};
 
 pub use checks::{Checks, Tally};
-pub use places::Home;
+pub use regions::Home;
 
 /// A way to write a [`Report`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl Report {
         }
     }
 
-    /// For a run that stopped at these errors, while it read `path`.
+    /// The report of a run that stopped at `error` while it read `path`.
     pub(crate) fn of_error(error: &Error, path: &Path) -> Self {
         Self::new(error.diagnostics().to_vec()).with_homes(vec![Home::at(path)])
     }
@@ -57,7 +57,7 @@ impl Report {
         self
     }
 
-    /// For a report after `--fix`, whose remaining fixes did not hold.
+    /// Stops offering fixes. After `--fix`, those that remain were tried and did not work.
     pub(crate) fn withdraw_fixes(&mut self) {
         for finding in &mut self.diagnostics {
             finding.withdraw_fix();
@@ -166,7 +166,8 @@ fn full_text(finding: &Diagnostic) -> String {
     lines.join("\n")
 }
 
-/// ``in deployments `a`, `b` ``. It is never cut short: one left out would seem free of the fault.
+/// ``in deployments `a`, `b` ``. The list is never cut, or a deployment would seem free of the
+/// fault.
 fn deployments_note(finding: &Diagnostic) -> Option<String> {
     let noun = match finding.deployments() {
         [] => return None,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::places::{Place, Places};
+use super::regions::{FileRegion, RegionFinder};
 use super::{Report, full_text};
 use crate::base::hex;
 use crate::diagnostic::{Diagnostic, Related, Rule};
@@ -18,8 +18,8 @@ const ESCAPED_IN_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'~');
 
 pub fn render(report: &Report) -> Value {
-    let mut writer = Writer {
-        places: Places::new(report),
+    let mut writer = ResultWriter {
+        regions: RegionFinder::new(report),
         seen: HashMap::new(),
     };
     let mut results = Vec::new();
@@ -54,20 +54,20 @@ fn descriptor(rule: &Rule) -> Value {
     })
 }
 
-struct Writer<'a> {
-    places: Places<'a>,
+struct ResultWriter<'a> {
+    regions: RegionFinder<'a>,
     /// How many results have each hash.
     seen: HashMap<String, usize>,
 }
 
-impl Writer<'_> {
+impl ResultWriter<'_> {
     fn result(&mut self, finding: &Diagnostic) -> Value {
         let mut text = full_text(finding);
         let mut locations = Vec::new();
         let mut path = String::new();
-        if let Some(place) = self.places.anchor(finding, &mut text) {
-            locations.push(json!({"physicalLocation": location(&place)}));
-            path = place.path;
+        if let Some(region) = self.regions.of_finding(finding, &mut text) {
+            locations.push(json!({"physicalLocation": location(&region)}));
+            path = region.path;
         }
         let mut result = json!({
             "ruleId": finding.rule(),
@@ -87,17 +87,17 @@ impl Writer<'_> {
     fn related(&mut self, finding: &Diagnostic) -> Vec<Value> {
         let mut related = Vec::new();
         for (id, Related { span, label }) in finding.related().iter().enumerate() {
-            if let Some(place) = self.places.in_file(span) {
-                let place = location(&place);
+            if let Some(region) = self.regions.in_file(span) {
+                let region = location(&region);
                 related
-                    .push(json!({"id": id, "message": message(label), "physicalLocation": place}));
+                    .push(json!({"id": id, "message": message(label), "physicalLocation": region}));
             }
         }
         related
     }
 
-    /// It lasts when lines move or counts change. The line's text is no part of it, since a short
-    /// secret could be guessed from its hash.
+    /// Identifies a result even after lines move or numbers in its message change. The line's text
+    /// is not hashed, since a short secret could be guessed from the hash.
     fn fingerprint(&mut self, finding: &Diagnostic, path: &str) -> String {
         let words = finding.message().replace(char::is_numeric, "");
         let facts = json!([finding.rule(), path, finding.property(), words]);
@@ -113,7 +113,7 @@ fn message(text: &str) -> Value {
     json!({"text": text.replace("](", "\\](")})
 }
 
-fn location(Place { path, start, end }: &Place) -> Value {
+fn location(FileRegion { path, start, end }: &FileRegion) -> Value {
     let scheme = if path.starts_with('/') { "file://" } else { "" };
     let path = utf8_percent_encode(path, ESCAPED_IN_PATH);
     json!({

@@ -1,4 +1,4 @@
-//! One job's new folder: written aside in full, and then swapped into place.
+//! One job's new folder, which is written in full to a scratch folder and then swapped into place.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -7,69 +7,69 @@ use std::{fs, io};
 use rustix::fs::{CWD, RenameFlags, renameat_with};
 use rustix::io::Errno;
 
-use super::draft::Draft;
+use super::job_dir::{Existing, JobDir};
+use super::job_dir_writer::JobDirWriter;
 use super::layout::Layout;
-use super::site::{Found, Site};
 use super::{RenderedFile, create};
 use crate::base::files::folder_of;
 
-pub struct Staged<'a> {
-    pub site: &'a Site,
+pub struct StagedJob<'a> {
+    pub job_dir: &'a JobDir,
     pub path: PathBuf,
     is_empty: bool,
 }
 
-impl<'a> Staged<'a> {
+impl<'a> StagedJob<'a> {
     /// Writes at `path` what is to take the place of the job's folder. `recorded` are the
     /// destinations that an earlier run wrote there.
     pub fn write(
-        site: &'a Site,
+        job_dir: &'a JobDir,
         files: &[RenderedFile],
         recorded: Option<&BTreeSet<String>>,
         path: PathBuf,
         layout: Layout,
     ) -> io::Result<Self> {
-        let mut draft = Draft::begin(site, &path, layout)?;
+        let mut writer = JobDirWriter::begin(job_dir, &path, layout)?;
         for (destination, content) in files {
-            draft.write(Path::new(&**destination), content)?;
+            writer.write(Path::new(&**destination), content)?;
         }
         let mut has_foreign_files = false;
-        if let Some(old) = site.old_folder() {
+        if let Some(old) = job_dir.old_folder() {
             let mut ours = HashSet::new();
             ours.extend(files.iter().map(|(destination, _)| &**destination));
             ours.extend(recorded.into_iter().flatten().map(String::as_str));
-            has_foreign_files = draft.carry_over(old, &ours)?;
+            has_foreign_files = writer.carry_over(old, &ours)?;
         }
-        draft.finish()?;
+        writer.finish()?;
         Ok(Self {
-            site,
+            job_dir,
             path,
             is_empty: files.is_empty() && !has_foreign_files,
         })
     }
 
     pub fn install(&self, root: &Path, folder: &str, layout: Layout) -> io::Result<()> {
-        match &self.site.found {
+        match &self.job_dir.found {
             // The folder stays even if it is empty, or the symlink would lead nowhere.
-            Found::Symlink(target) => {
+            Existing::Symlink(target) => {
                 exchange(&self.path, target)?;
                 return layout.flush_folder(folder_of(target));
             }
-            Found::DanglingSymlink => return Ok(()),
-            Found::Folder => exchange(&self.path, &self.site.named)?,
-            Found::Nothing if self.is_empty => {}
-            Found::Nothing => {
+            Existing::DanglingSymlink => return Ok(()),
+            Existing::Folder => exchange(&self.path, &self.job_dir.path_in_root)?,
+            Existing::Nothing if self.is_empty => {}
+            Existing::Nothing => {
                 for parent in parents(folder).map(|parent| root.join(parent)) {
                     if !parent.exists() {
                         create::inheriting_folder(&parent)?;
                     }
                 }
-                fs::rename(&self.path, &self.site.named)?;
+                fs::rename(&self.path, &self.job_dir.path_in_root)?;
             }
         }
         if self.is_empty {
-            // Each goes only if nothing is left in it.
-            _ = fs::remove_dir(&self.site.named);
+            // `remove_dir` fails on a folder that is not empty, which is then meant to stay.
+            _ = fs::remove_dir(&self.job_dir.path_in_root);
             for parent in parents(folder).rev() {
                 _ = fs::remove_dir(root.join(parent));
             }

@@ -1,4 +1,4 @@
-//! Where a CI service is to show a finding: in a real file, named as the repository names it.
+//! Finds the file and region at which a CI service shows a finding, with the repository's paths.
 
 use std::collections::HashMap;
 use std::fs;
@@ -8,7 +8,7 @@ use super::Report;
 use crate::base::source::{Exposure, Span};
 use crate::diagnostic::{Diagnostic, wording};
 
-/// The file that stands for a deployment or a release, where a finding has no file of its own.
+/// The file at which to show a finding that has no file of its own, such as the manifest.
 #[derive(Clone, Debug)]
 pub struct Home {
     pub deployment: Option<String>,
@@ -24,83 +24,84 @@ impl Home {
     }
 }
 
-pub struct Place {
-    /// From the repository's root, or absolute if it is outside.
+pub struct FileRegion {
+    /// Relative to the repository's root, or absolute if the file is outside it.
     pub path: String,
     /// Line and column, from 1.
     pub start: (usize, usize),
     pub end: (usize, usize),
 }
 
-pub struct Places<'a> {
-    homes: &'a [Home],
+pub struct RegionFinder<'a> {
+    fallbacks: &'a [Home],
     root: PathBuf,
-    /// By the name in the inputs. None for what is no file.
+    /// The repository's path for each source name. None for a source that is no file, such as a
+    /// flag.
     paths: HashMap<String, Option<String>>,
 }
 
-impl<'a> Places<'a> {
+impl<'a> RegionFinder<'a> {
     pub fn new(report: &'a Report) -> Self {
         let here = fs::canonicalize(".").unwrap_or_default();
         let repository = here.ancestors().find(|folder| folder.join(".git").exists());
         Self {
-            homes: &report.homes,
+            fallbacks: &report.homes,
             root: repository.unwrap_or(&here).to_owned(),
             paths: HashMap::new(),
         }
     }
 
-    /// The first of the finding's places that is in a file, or else the start of its home. If the
-    /// finding is really elsewhere, as in a flag or a tarball, a line in `message` says where.
-    pub fn anchor(&mut self, finding: &Diagnostic, message: &mut String) -> Option<Place> {
+    /// The first of the finding's spans that is in a file, or else the start of the fallback file.
+    /// If the finding is really elsewhere, as in a flag or a tarball, `message` is told where.
+    pub fn of_finding(&mut self, finding: &Diagnostic, message: &mut String) -> Option<FileRegion> {
         let own = finding.span();
-        if let Some(place) = self.in_file(own) {
-            return Some(place);
+        if let Some(region) = self.in_file(own) {
+            return Some(region);
         }
         let mut others = finding.related().iter();
         let substitute = others.find_map(|related| self.in_file(&related.span));
-        let home = self.home_of(finding);
-        if let Some(place) = substitute.or_else(|| self.path(home?).map(Place::top_of)) {
+        let fallback = self.fallback_for(finding);
+        if let Some(region) = substitute.or_else(|| self.path(fallback?).map(FileRegion::top_of)) {
             if finding.file().is_some() {
                 *message += &format!("\nat {}", wording::printable(&own.to_string()));
             }
-            return Some(place);
+            return Some(region);
         }
         // The manifest came from standard input, or as text.
         match own.file() {
-            Some(name) => Place::of(own, name.to_owned()),
-            None => Some(Place::top_of(home?.to_owned())),
+            Some(name) => FileRegion::of(own, name.to_owned()),
+            None => Some(FileRegion::top_of(fallback?.to_owned())),
         }
     }
 
-    pub fn in_file(&mut self, span: &Span) -> Option<Place> {
-        Place::of(span, self.path(span.file()?)?)
+    pub fn in_file(&mut self, span: &Span) -> Option<FileRegion> {
+        FileRegion::of(span, self.path(span.file()?)?)
     }
 
-    fn home_of(&self, finding: &Diagnostic) -> Option<&'a str> {
+    fn fallback_for(&self, finding: &Diagnostic) -> Option<&'a str> {
         let deployment = finding.deployments().first();
         let own = self
-            .homes
+            .fallbacks
             .iter()
-            .find(|home| home.deployment.as_ref() == deployment);
-        Some(&own.or(self.homes.first())?.file)
+            .find(|fallback| fallback.deployment.as_ref() == deployment);
+        Some(&own.or(self.fallbacks.first())?.file)
     }
 
     fn path(&mut self, name: &str) -> Option<String> {
         let known = self.paths.entry(name.to_owned());
         known
-            .or_insert_with(|| normal_path(name, &self.root))
+            .or_insert_with(|| repository_path(name, &self.root))
             .clone()
     }
 }
 
-fn normal_path(name: &str, root: &Path) -> Option<String> {
+fn repository_path(name: &str, root: &Path) -> Option<String> {
     let path = fs::canonicalize(name).ok()?;
     let shown = path.strip_prefix(root).unwrap_or(&path);
     path.is_file().then(|| shown.to_string_lossy().into_owned())
 }
 
-impl Place {
+impl FileRegion {
     fn top_of(path: String) -> Self {
         Self {
             path,

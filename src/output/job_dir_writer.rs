@@ -1,5 +1,5 @@
-//! Fills a job's new folder, giving each entry the owner and group of the one that it replaces, or
-//! else of the folder that it is put in.
+//! Writes a job's new folder. Each file or folder gets the owner and group of the one that it
+//! replaces, or else those of its parent.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File, Metadata};
@@ -10,33 +10,36 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use super::create;
+use super::job_dir::JobDir;
 use super::layout::Layout;
-use super::site::Site;
-use crate::base::access::{Access, LockOut};
+use crate::base::access::{Access, OnLostAccess};
 
-pub struct Draft<'a> {
+pub struct JobDirWriter<'a> {
     old: Option<&'a Path>,
     new: &'a Path,
     layout: Layout,
-    lock_out: LockOut,
+    on_lost_access: OnLostAccess,
     /// The folders made so far, by their path in the job, with the access that they get at the end.
     folders: BTreeMap<PathBuf, Access>,
 }
 
-impl<'a> Draft<'a> {
-    pub fn begin(site: &'a Site, new: &'a Path, layout: Layout) -> io::Result<Self> {
-        let old = site.old_folder();
-        let (access, lock_out) = match old {
-            Some(old) => (Access::of(&fs::metadata(old)?), layout.lock_out()),
-            // A new job has no reader to lose.
-            None => (layout.access_in(folder_above(site))?, LockOut::Accept),
+impl<'a> JobDirWriter<'a> {
+    pub fn begin(job_dir: &'a JobDir, new: &'a Path, layout: Layout) -> io::Result<Self> {
+        let old = job_dir.old_folder();
+        let (access, on_lost_access) = match old {
+            Some(old) => (Access::of(&fs::metadata(old)?), layout.on_lost_access()),
+            // A new job has no readers yet who could lose access.
+            None => (
+                layout.access_in(folder_above(job_dir))?,
+                OnLostAccess::Accept,
+            ),
         };
         create::folder(new)?;
         Ok(Self {
             old,
             new,
             layout,
-            lock_out,
+            on_lost_access,
             folders: BTreeMap::from([(PathBuf::new(), access)]),
         })
     }
@@ -56,12 +59,18 @@ impl<'a> Draft<'a> {
         } else {
             create::FILE_MODE
         };
-        create::file(&self.new.join(destination), content, access, self.lock_out)
-            .and_then(|file| self.layout.flush(&file))
-            .map_err(|cause| at(destination, cause))
+        create::file(
+            &self.new.join(destination),
+            content,
+            access,
+            self.on_lost_access,
+        )
+        .and_then(|file| self.layout.flush(&file))
+        .map_err(|cause| with_path(destination, cause))
     }
 
-    /// Links what jobsmith did not write into the new folder, and says whether there was any.
+    /// Hard-links the files that jobsmith did not write into the new folder. True if there were
+    /// any.
     pub fn carry_over(&mut self, old: &Path, ours: &HashSet<&str>) -> io::Result<bool> {
         let our_folders: HashSet<&Path> = ours
             .iter()
@@ -72,8 +81,8 @@ impl<'a> Draft<'a> {
             let entry = entry?;
             let relative = entry.path().strip_prefix(old).map_err(io::Error::other)?;
             let is_ours = if entry.file_type().is_dir() {
-                if self.lock_out == LockOut::Refuse {
-                    check_removable(entry.path()).map_err(|cause| at(relative, cause))?;
+                if self.on_lost_access == OnLostAccess::Refuse {
+                    check_removable(entry.path()).map_err(|cause| with_path(relative, cause))?;
                 }
                 entry.depth() == 0 || our_folders.contains(relative)
             } else {
@@ -88,14 +97,14 @@ impl<'a> Draft<'a> {
         Ok(carried)
     }
 
-    /// Folders get their access last and from the inside out, since it may forbid writing.
+    /// Sets each folder's access, last and innermost first, since that access may forbid writing.
     pub fn finish(self) -> io::Result<()> {
         for (folder, access) in self.folders.iter().rev() {
             let path = self.new.join(folder);
             File::open(&path)
-                .and_then(|made| access.give_to(&made, self.lock_out))
+                .and_then(|made| access.apply_to(&made, self.on_lost_access))
                 .and_then(|()| self.layout.flush_folder(&path))
-                .map_err(|cause| at(folder, cause))?;
+                .map_err(|cause| with_path(folder, cause))?;
         }
         Ok(())
     }
@@ -109,7 +118,7 @@ impl<'a> Draft<'a> {
         fs::hard_link(entry.path(), self.new.join(relative))
     }
 
-    /// Gives the access of the innermost.
+    /// Returns the access of the innermost folder.
     fn make_folders_above(&mut self, path: &Path) -> io::Result<Access> {
         let mut access = self.folders[Path::new("")];
         let mut folder = PathBuf::new();
@@ -133,15 +142,15 @@ impl<'a> Draft<'a> {
         Ok(access)
     }
 
-    /// An entry that cannot be looked at is reported when the old folder is walked.
+    /// Errors are dropped here, since `carry_over` reports them when it walks the old folder.
     fn old_entry(&self, path: &Path) -> Option<Metadata> {
         fs::symlink_metadata(self.old?.join(path)).ok()
     }
 }
 
-/// The nearest that exists.
-fn folder_above(site: &Site) -> &Path {
-    let mut above = site.named.ancestors().skip(1);
+/// The nearest folder above the job's folder that exists.
+fn folder_above(job_dir: &JobDir) -> &Path {
+    let mut above = job_dir.path_in_root.ancestors().skip(1);
     above.find(|up| up.exists()).unwrap_or(Path::new("."))
 }
 
@@ -158,8 +167,8 @@ fn check_removable(folder: &Path) -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::PermissionDenied, message))
 }
 
-/// Names a place inside the job's folder.
-fn at(path: &Path, cause: io::Error) -> io::Error {
+/// Prefixes an error with `path`, which is relative to the job's folder.
+fn with_path(path: &Path, cause: io::Error) -> io::Error {
     if path.as_os_str().is_empty() {
         return cause;
     }

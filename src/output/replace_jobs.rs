@@ -8,18 +8,19 @@ use std::{fs, io};
 
 use rayon::prelude::*;
 
+use super::job_dir::{self, JobDir};
 use super::layout::Layout;
-use super::ledger::Ledger;
-use super::site::{self, Site};
-use super::staged::Staged;
-use super::staging::Staging;
+use super::record::OutputRecord;
+use super::scratch_dirs::ScratchDirs;
+use super::staged_job::StagedJob;
 use super::{RenderedFile, create};
 use crate::diagnostic::Error;
 
 /// The files of each job, by its folder below the root. A stale job has none.
 type Jobs<'a> = BTreeMap<String, &'a [RenderedFile]>;
 
-/// A recorded folder that `is_selected` and not among `jobs` is stale.
+/// Writes `jobs`. An earlier run's job is stale, and removed, if it `is_selected` but not in
+/// `jobs`.
 pub fn replace_jobs(
     root: &Path,
     layout: Layout,
@@ -27,57 +28,58 @@ pub fn replace_jobs(
     is_selected: &dyn Fn(&str) -> bool,
 ) -> Result<(), Error> {
     create::root(root, layout).map_err(writing(root))?;
-    let mut staging = Staging::lock(root, &[])?;
-    // The folders to lock are known only from the record, which is read under the lock.
+    let mut scratch_dirs = ScratchDirs::lock(root, &[])?;
+    // The record says which folders to lock, but must itself be read under the lock. So this loop
+    // repeats until every folder that it needs is locked.
     loop {
-        let before = Ledger::read(root).map_err(writing(root))?;
+        let before = OutputRecord::read(root).map_err(writing(root))?;
         let mut jobs = jobs.clone();
         for stale in before.jobs.keys().filter(|folder| is_selected(folder)) {
             jobs.entry(stale.clone()).or_insert(&[]);
         }
-        let sites = find_sites(root, layout, &jobs, &before)?;
-        if staging.covers(&sites) {
-            let staged = stage_all(&jobs, &sites, &before, &staging, layout)?;
-            return swap_all(root, layout, &jobs, &staged, &before, &staging);
+        let job_dirs = find_job_dirs(root, layout, &jobs, &before)?;
+        if scratch_dirs.covers(&job_dirs) {
+            let staged = stage_all(&jobs, &job_dirs, &before, &scratch_dirs, layout)?;
+            return swap_all(root, layout, &jobs, &staged, &before, &scratch_dirs);
         }
-        staging = staging.widened(&sites)?;
+        scratch_dirs = scratch_dirs.relocked_for(&job_dirs)?;
     }
 }
 
-fn find_sites(
+fn find_job_dirs(
     root: &Path,
     layout: Layout,
     jobs: &Jobs<'_>,
-    ledger: &Ledger,
-) -> Result<Vec<Site>, Error> {
-    let mut sites = Vec::new();
+    record: &OutputRecord,
+) -> Result<Vec<JobDir>, Error> {
+    let mut job_dirs = Vec::new();
     for (folder, files) in jobs {
-        let site = Site::find(root, folder, layout, !files.is_empty());
-        sites.push(site.map_err(writing(&root.join(folder)))?);
+        let job_dir = JobDir::find(root, folder, layout, !files.is_empty());
+        job_dirs.push(job_dir.map_err(writing(&root.join(folder)))?);
     }
     if layout == Layout::JobsDir {
-        let folders = BTreeSet::from_iter(jobs.keys().chain(ledger.jobs.keys()));
-        site::check_apart(root, folders).map_err(writing(root))?;
+        let folders = BTreeSet::from_iter(jobs.keys().chain(record.jobs.keys()));
+        job_dir::check_no_overlap(root, folders).map_err(writing(root))?;
     }
-    Ok(sites)
+    Ok(job_dirs)
 }
 
 fn stage_all<'a>(
     jobs: &Jobs<'_>,
-    sites: &'a [Site],
-    ledger: &Ledger,
-    staging: &Staging,
+    job_dirs: &'a [JobDir],
+    record: &OutputRecord,
+    scratch_dirs: &ScratchDirs,
     layout: Layout,
-) -> Result<Vec<Staged<'a>>, Error> {
+) -> Result<Vec<StagedJob<'a>>, Error> {
     // Collected in order, so that the first fault reported is always the same.
-    let staged: Vec<Result<Staged<'a>, Error>> = Vec::from_iter(jobs)
+    let staged: Vec<Result<StagedJob<'a>, Error>> = Vec::from_iter(jobs)
         .into_par_iter()
-        .zip(sites)
+        .zip(job_dirs)
         .enumerate()
-        .map(|(number, ((folder, files), site))| {
-            let path = staging.beside(site).path().join(number.to_string());
-            Staged::write(site, files, ledger.jobs.get(folder), path, layout)
-                .map_err(writing(&site.named))
+        .map(|(number, ((folder, files), job_dir))| {
+            let path = scratch_dirs.beside(job_dir).path().join(number.to_string());
+            StagedJob::write(job_dir, files, record.jobs.get(folder), path, layout)
+                .map_err(writing(&job_dir.path_in_root))
         })
         .collect();
     staged.into_iter().collect()
@@ -87,12 +89,12 @@ fn swap_all(
     root: &Path,
     layout: Layout,
     jobs: &Jobs<'_>,
-    staged: &[Staged<'_>],
-    before: &Ledger,
-    staging: &Staging,
+    staged: &[StagedJob<'_>],
+    before: &OutputRecord,
+    scratch_dirs: &ScratchDirs,
 ) -> Result<(), Error> {
-    // While folders are swapped the record lists both old and new files, so a kill leaves none
-    // unaccounted for.
+    // While folders are swapped, the record lists both the old and the new files. If jobsmith is
+    // killed, the next run then still knows every file that it wrote.
     let mut during = before.clone();
     let mut after = before.clone();
     for (folder, files) in jobs {
@@ -106,21 +108,21 @@ fn swap_all(
     }
     after.jobs.retain(|_, files| !files.is_empty());
 
-    let save = |record: &Ledger| record.write(root, staging.in_root(), layout);
+    let save = |record: &OutputRecord| record.write(root, scratch_dirs.in_root(), layout);
     if during != *before {
         save(&during).map_err(writing(root))?;
     }
     for (folder, job) in jobs.keys().zip(staged) {
         job.install(root, folder, layout)
-            .map_err(writing(&job.site.named))?;
+            .map_err(writing(&job.job_dir.path_in_root))?;
     }
     if after != during {
         save(&after).map_err(writing(root))?;
     }
-    // What the scratch folders now hold are the old files.
+    // After the swap, the scratch folders hold the old files.
     staged
         .par_iter()
-        .filter(|job| job.site.old_folder().is_some())
+        .filter(|job| job.job_dir.old_folder().is_some())
         .for_each(|job| _ = fs::remove_dir_all(&job.path));
     Ok(())
 }
