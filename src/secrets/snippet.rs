@@ -1,8 +1,8 @@
 //! Decides which parts of a YAML file a snippet may show.
 //!
-//! It is a list of what is safe, not of what is secret: keys, variable references, and the values
-//! of keys that the Director's format defines. A value under a misspelt `properties` is therefore
-//! masked too. The keys inside a variable that jobsmith.yml sets are a part of its value.
+//! Only what is known to be safe is shown: keys, variable references, and the values of keys that
+//! the Director's format defines. A value under a misspelt `properties` is therefore masked too.
+//! The keys inside a variable that jobsmith.yml sets are a part of its value, and are masked.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -16,9 +16,9 @@ use crate::yaml::fragment::KeyForm;
 use crate::yaml::libyaml::{Event, Parser};
 
 /// The scalars of one file, in order.
-pub struct Scalars(Vec<Scalar>);
+pub struct Scalars(Vec<ScannedScalar>);
 
-struct Scalar {
+struct ScannedScalar {
     range: Range<usize>,
     is_shown: bool,
     /// The `((references))` that stay in a masked scalar.
@@ -32,24 +32,24 @@ pub struct Excerpt {
     pub mark: Range<usize>,
 }
 
-enum Frame {
+enum OpenCollection {
     List(Shape),
-    /// With the shape of the value that comes next, once its key is read.
+    /// A map's shape, and the shape of its next value once the key is read.
     Map(Shape, Option<Shape>),
 }
 
-/// Follows a file's keys, to tell those inside the variables under a `vars` of jobsmith.yml.
+/// Follows a file's keys, to recognise the variables under a `vars` key of jobsmith.yml.
 #[derive(Default)]
-struct Vars {
-    /// The last key of the root is one that may have `vars` below it.
+struct VarsTracker {
+    /// The current top-level key is unknown to BOSH, so it may be a setting of jobsmith.yml.
     is_in_settings: bool,
-    /// That of the map that has the `vars` being read.
+    /// The depth of the map whose `vars` is being read.
     depth: Option<usize>,
 }
 
-impl Vars {
+impl VarsTracker {
     /// Notes a key of the map at `depth`, and says whether it lies inside a variable's value.
-    fn hides(&mut self, key: &str, depth: usize) -> bool {
+    fn is_inside_value(&mut self, key: &str, depth: usize) -> bool {
         if let Some(outer) = self.depth
             && depth > outer
         {
@@ -63,7 +63,7 @@ impl Vars {
     }
 
     /// Whether a key of the map at `depth` is the name of a variable.
-    fn names_one(&self, depth: usize) -> bool {
+    fn is_variable_name(&self, depth: usize) -> bool {
         self.depth.is_some_and(|outer| depth == outer + 1)
     }
 }
@@ -75,7 +75,7 @@ impl Scalars {
         let mut parser = Parser::new(text);
         let mut stack = Vec::new();
         let mut scalars = Vec::new();
-        let mut vars = Vars::default();
+        let mut vars = VarsTracker::default();
         while stack.len() <= limits::DEPTH {
             let (event, range) = parser.next_event().ok()?;
             match &event {
@@ -88,15 +88,15 @@ impl Scalars {
                     } else {
                         advance(&mut stack, "")
                     };
-                    stack.push(Frame::List(shape.unwrap_or(Shape::Any)));
+                    stack.push(OpenCollection::List(shape.unwrap_or(Shape::Any)));
                 }
                 Event::MapStart { .. } => {
                     let shape = advance(&mut stack, "");
-                    stack.push(Frame::Map(shape.unwrap_or(Shape::Any), None));
+                    stack.push(OpenCollection::Map(shape.unwrap_or(Shape::Any), None));
                 }
                 Event::Alias(_) => {
                     advance(&mut stack, "");
-                    scalars.push(Scalar {
+                    scalars.push(ScannedScalar {
                         range,
                         is_shown: true,
                         references: Vec::new(),
@@ -105,15 +105,15 @@ impl Scalars {
                 Event::Scalar { text: scalar, .. } => {
                     let is_shown = match advance(&mut stack, scalar) {
                         Some(shape) => is_public(shape, scalar),
-                        None if vars.hides(scalar, stack.len()) => false,
+                        None if vars.is_inside_value(scalar, stack.len()) => false,
                         None => match KeyForm::at(text, &range) {
                             KeyForm::Ordinary => true,
-                            KeyForm::AfterComma => !vars.names_one(stack.len()),
+                            KeyForm::AfterComma => !vars.is_variable_name(stack.len()),
                             KeyForm::NoColon => false,
                         },
                     };
                     if !range.is_empty() {
-                        scalars.push(Scalar {
+                        scalars.push(ScannedScalar {
                             references: references_in(text, &range, scalar),
                             range,
                             is_shown,
@@ -164,7 +164,7 @@ impl Scalars {
         Some(Excerpt { text, mark })
     }
 
-    fn pieces<'a>(&self, file: &'a str, line: Range<usize>) -> Vec<Piece<'a>> {
+    fn pieces<'a>(&self, file: &'a str, line: Range<usize>) -> Vec<LinePiece<'a>> {
         let first = self
             .0
             .partition_point(|scalar| scalar.range.end <= line.start);
@@ -176,40 +176,40 @@ impl Scalars {
                 break;
             }
             let range = range.start.max(line.start)..range.end.min(line.end);
-            pieces.push(Piece::between(file, done..range.start));
+            pieces.push(LinePiece::between(file, done..range.start));
             done = range.end;
             if scalar.is_shown {
-                pieces.push(Piece::shown(file, range));
+                pieces.push(LinePiece::shown(file, range));
             } else {
                 pieces.extend(scalar.masked(file, range));
             }
         }
-        pieces.push(Piece::between(file, done..line.end));
+        pieces.push(LinePiece::between(file, done..line.end));
         pieces
     }
 }
 
-impl Scalar {
+impl ScannedScalar {
     /// The pieces for `part`, which is what one line has of this scalar.
-    fn masked<'a>(&self, file: &'a str, part: Range<usize>) -> Vec<Piece<'a>> {
+    fn masked<'a>(&self, file: &'a str, part: Range<usize>) -> Vec<LinePiece<'a>> {
         let mut pieces = Vec::new();
         let mut done = part.start;
         for reference in &self.references {
             if part.contains(&reference.start) {
                 pieces.extend(self.beside_reference(file, done..reference.start));
-                pieces.push(Piece::shown(file, reference.clone()));
+                pieces.push(LinePiece::shown(file, reference.clone()));
                 done = reference.end;
             }
         }
         if pieces.is_empty() {
-            return vec![Piece::masked(part)];
+            return vec![LinePiece::masked(part)];
         }
         pieces.extend(self.beside_reference(file, done..part.end));
         pieces
     }
 
     /// Indentation and the scalar's own quotes need no mask.
-    fn beside_reference<'a>(&self, file: &'a str, part: Range<usize>) -> Vec<Piece<'a>> {
+    fn beside_reference<'a>(&self, file: &'a str, part: Range<usize>) -> Vec<LinePiece<'a>> {
         let text = &file[part.clone()];
         let content = part.end - text.trim_start().len();
         let quote = file[self.range.clone()].get(..1);
@@ -217,20 +217,20 @@ impl Scalar {
             && quote == Some(text)
             && (part.start == self.range.start || part.end == self.range.end);
         if content == part.end || is_quote {
-            vec![Piece::shown(file, part)]
+            vec![LinePiece::shown(file, part)]
         } else if file[..part.start].ends_with('\n') {
             vec![
-                Piece::shown(file, part.start..content),
-                Piece::masked(content..part.end),
+                LinePiece::shown(file, part.start..content),
+                LinePiece::masked(content..part.end),
             ]
         } else {
-            vec![Piece::masked(part)]
+            vec![LinePiece::masked(part)]
         }
     }
 }
 
-/// Where the references of `value` are, in the `range` of the file that it was read from. That may
-/// hold a comment too, after the `|` of a block.
+/// Finds the references of `value` in the `range` of the file that it was read from. A reference in
+/// a comment is skipped: the range may hold one after the `|` of a block.
 fn references_in(file: &str, range: &Range<usize>, value: &str) -> Vec<Range<usize>> {
     let real: HashSet<&str> = references(value).map(|found| found.written).collect();
     if real.is_empty() {
@@ -249,14 +249,14 @@ fn references_in(file: &str, range: &Range<usize>, value: &str) -> Vec<Range<usi
 }
 
 /// A scalar or a part of one, or the punctuation and space between two.
-struct Piece<'a> {
+struct LinePiece<'a> {
     original: Range<usize>,
-    /// What is shown in its place.
+    /// The text that is shown in place of `original`.
     text: &'a str,
     is_scalar: bool,
 }
 
-impl<'a> Piece<'a> {
+impl<'a> LinePiece<'a> {
     fn shown(file: &'a str, original: Range<usize>) -> Self {
         Self {
             text: &file[original.clone()],
@@ -299,13 +299,13 @@ impl<'a> Piece<'a> {
 
 /// Steps past one node, whose text is given if it is a scalar. Returns the shape that belongs in
 /// its place, or `None` if it is a key.
-fn advance(stack: &mut [Frame], text: &str) -> Option<Shape> {
+fn advance(stack: &mut [OpenCollection], text: &str) -> Option<Shape> {
     let is_root = stack.len() == 1;
     match stack.last_mut() {
         None => Some(Shape::Any),
-        Some(Frame::List(shape)) => Some(shape.inner(None)),
-        Some(Frame::Map(_, value @ Some(_))) => value.take(),
-        Some(Frame::Map(shape, value)) => {
+        Some(OpenCollection::List(shape)) => Some(shape.inner(None)),
+        Some(OpenCollection::Map(_, value @ Some(_))) => value.take(),
+        Some(OpenCollection::Map(shape, value)) => {
             *value = Some(if is_root {
                 top_level(text)
             } else {
@@ -316,8 +316,8 @@ fn advance(stack: &mut [Frame], text: &str) -> Option<Shape> {
     }
 }
 
-/// A map may be a manifest, a config, or for create-env. Where they
-/// share a key, the first shows no more than the others would.
+/// The shape of a top-level key of a manifest, a cloud config or a create-env manifest. Where they
+/// share a key, the first shape shows no more than the others would.
 fn top_level(key: &str) -> Shape {
     [shape::MANIFEST, shape::CLOUD_CONFIG, shape::CREATE_ENV]
         .into_iter()

@@ -1,5 +1,5 @@
-//! Judges the text that a template put between its own words: a list of allowed values, a name, or
-//! a secret. It is all or nothing, since a secret's common words are a part of it too.
+//! Decides whether to show a gap: the text that a template put between the literal parts of its
+//! message. A gap is shown whole or masked whole, since a secret's common words are secret too.
 
 use std::collections::HashSet;
 
@@ -7,9 +7,9 @@ use super::Context;
 use super::words::{self, is_short};
 use crate::secrets::MASK;
 
-/// So many signs are punctuation, even with no word among them.
-const PUNCTUATION: usize = 2;
-/// The most signs between two words of a list or a map, as in `"=>["`.
+/// A gap with no word is shown if it has at most this many punctuation characters.
+const MOST_PUNCTUATION: usize = 2;
+/// The most punctuation characters between two words of a list or a map, as in `"=>["`.
 const LONGEST_SEPARATOR: usize = 5;
 /// Around a mask, a few of these are kept, so that quotes and brackets stay paired.
 const OPENING: &str = " \n'\"`([{";
@@ -18,9 +18,9 @@ const LONGEST_EDGE: usize = 3;
 
 pub struct Gaps<'a> {
     context: &'a Context<'a>,
-    /// Those of the job's files.
+    /// The words of the job's templates and spec.
     words: HashSet<&'a str>,
-    /// Words that follow each other there, as the items of a list do.
+    /// Pairs of words that follow each other in those files, as the items of a list do.
     neighbours: HashSet<[&'a str; 2]>,
 }
 
@@ -52,8 +52,8 @@ impl<'a> Gaps<'a> {
         if self.is_public(gap) {
             return gap.to_owned();
         }
-        let mut start = edge(gap.chars(), OPENING);
-        let mut end = gap.len() - edge(gap[start..].chars().rev(), CLOSING);
+        let mut start = count_leading(gap.chars(), OPENING);
+        let mut end = gap.len() - count_leading(gap[start..].chars().rev(), CLOSING);
         // Of a list or a map, only the outer brackets stay.
         if let Some(opening) = gap[..start].find(['[', '{'])
             && let Some(closing) = gap[end..].rfind([']', '}'])
@@ -67,25 +67,25 @@ impl<'a> Gaps<'a> {
     fn is_public(&self, gap: &str) -> bool {
         let words: Vec<&str> = words::texts(gap).collect();
         if words.is_empty() {
-            return signs(gap) <= PUNCTUATION;
+            return count_punctuation(gap) <= MOST_PUNCTUATION;
         }
-        if words::separators(gap).any(|between| signs(between) > LONGEST_SEPARATOR)
+        if words::separators(gap).any(|between| count_punctuation(between) > LONGEST_SEPARATOR)
             || !words.iter().all(|word| self.is_path(word))
             || is_spelt_out(&words)
         {
             return false;
         }
         let values = &self.context.values;
-        // A name is on show anyway, and is often a part of some value, such as a URL.
+        // A property's or a job's name is public even if some value, such as a URL, contains it.
         if let [word] = words[..]
             && self.context.names.contains(word)
         {
             return !values.has(word);
         }
-        !values.one_holds(&words) && !self.has_stray_value(&words)
+        !values.one_holds(&words) && !self.has_unlisted_value(&words)
     }
 
-    /// A known word, or several with dots between them.
+    /// Whether `word` is a known word, or several known words with dots between them.
     fn is_path(&self, word: &str) -> bool {
         self.is_known(word)
             || word
@@ -93,8 +93,9 @@ impl<'a> Gaps<'a> {
                 .all(|step| self.is_known(step) && !is_short(step))
     }
 
-    /// Whether a word is a whole value, and is not there as an item of one of the job's lists.
-    fn has_stray_value(&self, words: &[&str]) -> bool {
+    /// Whether one of the words equals a given value. A word is excused if the job's files have it
+    /// next to the same neighbour, as in a list of allowed values.
+    fn has_unlisted_value(&self, words: &[&str]) -> bool {
         for (index, word) in words.iter().enumerate() {
             let mut steps = word.split('.');
             let values = &self.context.values;
@@ -110,7 +111,7 @@ impl<'a> Gaps<'a> {
     }
 }
 
-/// As by `chars.join(" ")`, or by `[0]`.
+/// Whether the words look like the letters of a secret, as `chars.join(" ")` or `[0]` gives them.
 fn is_spelt_out(words: &[&str]) -> bool {
     match words {
         [word] => word.len() == 1 && word.starts_with(char::is_alphabetic),
@@ -118,12 +119,12 @@ fn is_spelt_out(words: &[&str]) -> bool {
     }
 }
 
-fn signs(text: &str) -> usize {
+fn count_punctuation(text: &str) -> usize {
     text.chars().filter(|c| !c.is_whitespace()).count()
 }
 
-/// How many of the first characters are kept. They are all ASCII, so this also counts bytes.
-fn edge(characters: impl Iterator<Item = char>, kept: &str) -> usize {
+/// Counts the leading characters that are in `kept`. Those are ASCII, so this also counts bytes.
+fn count_leading(characters: impl Iterator<Item = char>, kept: &str) -> usize {
     let first = characters.take(LONGEST_EDGE);
     first.take_while(|c| kept.contains(*c)).count()
 }

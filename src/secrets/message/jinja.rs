@@ -1,5 +1,5 @@
-//! Takes the arguments out of what minijinja and jobsmith's Jinja functions say. Any word that is
-//! not one of theirs is taken for an argument, so a sentence that is new here leaks nothing.
+//! Takes the arguments out of the errors of minijinja and of jobsmith's Jinja functions. Any word
+//! that is not in their vocabulary counts as an argument, so an unknown message leaks nothing.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -56,7 +56,7 @@ pub fn without_arguments(message: &str, scrub: &dyn Fn(&str) -> String) -> Strin
     shown + &unquoted(&message[done..], scrub)
 }
 
-/// An argument without quotes reaches from the first foreign word to the last.
+/// An argument without quotes reaches from the first word outside the vocabulary to the last.
 fn unquoted(text: &str, scrub: &dyn Fn(&str) -> String) -> String {
     let mut argument: Option<Range<usize>> = None;
     let mut previous = "";

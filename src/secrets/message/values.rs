@@ -1,19 +1,18 @@
-//! The values that a job was given. They never make text public, but they do cast doubt on text
-//! that looks public.
+//! The values that a job was given. Text that looks public is still masked if a value contains it.
 
 use std::collections::HashSet;
 
 use crate::yaml::Node;
 
-/// A shorter word is in any certificate by chance, so it counts only where it stands alone.
+/// Any certificate contains shorter words by chance, so those must match as whole words.
 const LONG_WORD: usize = 5;
 
-/// Letter case makes no difference.
+/// The values in lower case, since a template may change their case.
 #[derive(Default)]
 pub struct Values(HashSet<String>);
 
 impl Values {
-    /// A boolean would be guessed anyway.
+    /// Booleans are skipped, since they could be guessed anyway.
     pub fn add(&mut self, node: &Node) {
         if node.as_bool().is_none()
             && let Some(text) = node.text()
@@ -26,15 +25,15 @@ impl Values {
         self.0.contains(&text.to_lowercase())
     }
 
-    /// Whether one value has all of these in it.
+    /// Whether a single value contains all of `parts`.
     pub fn one_holds(&self, parts: &[&str]) -> bool {
         let parts: HashSet<String> = parts.iter().map(|part| part.to_lowercase()).collect();
         let mut values = self.0.iter();
-        values.any(|value| parts.iter().all(|part| holds(value, part)))
+        values.any(|value| parts.iter().all(|part| contains_part(value, part)))
     }
 }
 
-fn holds(value: &str, part: &str) -> bool {
+fn contains_part(value: &str, part: &str) -> bool {
     if part.len() >= LONG_WORD {
         return value.contains(part);
     }

@@ -18,12 +18,12 @@ pub fn texts(text: &str) -> impl Iterator<Item = &str> {
     WORD.find_iter(text).map(|word| word.as_str())
 }
 
-/// The signs and blanks around the words.
+/// The punctuation and white space around the words.
 pub fn separators(text: &str) -> impl Iterator<Item = &str> {
     WORD.split(text)
 }
 
-/// A word that any text is likely to have, and that a spelt-out secret is made of.
+/// Whether the word has at most two characters. Any text has such words, as has a spelt-out secret.
 pub fn is_short(word: &str) -> bool {
     word.chars().nth(2).is_none()
 }

@@ -8,25 +8,25 @@ use super::Shown;
 use super::pattern::{Pattern, align};
 
 /// How many patterns are tried on one line.
-const REACH: usize = 100;
+const MOST_CANDIDATES: usize = 100;
 
-/// A carriage return stays, since it may be what differs.
+/// Splits at `\n`. A carriage return stays in its line, since it may be what differs in a diff.
 pub fn split(text: &str) -> impl Iterator<Item = &str> {
     text.split_terminator('\n')
 }
 
-/// `source` is the template, whose own lines are public.
+/// What to show for each line of `text`. `source` is the template, whose own lines are public.
 pub fn shown(text: &str, patterns: &[Pattern<'_>], source: &str) -> Vec<Shown> {
     let mut public: HashSet<&str> = split(source).collect();
     public.extend(patterns.iter().filter_map(Pattern::literal));
     let mut rows = Vec::new();
     for pattern in patterns {
-        let unfolded = pattern.unfolded();
+        let split_lines = pattern.split_lines();
         // The template may have escaped the line breaks.
-        if unfolded.len() > 1 {
+        if split_lines.len() > 1 {
             rows.push(pattern.clone());
         }
-        rows.extend(unfolded);
+        rows.extend(split_lines);
     }
     let expected: Vec<Option<String>> = rows.iter().map(Pattern::expected).collect();
     let expected: Vec<Option<&str>> = expected.iter().map(Option::as_deref).collect();
@@ -53,9 +53,10 @@ pub fn shown(text: &str, patterns: &[Pattern<'_>], source: &str) -> Vec<Shown> {
     shown
 }
 
-/// `rows` are the patterns up to the next line that is as expected. Those that are passed go.
+/// Finds the pattern for a line that is not as expected. `rows` are the patterns up to the next
+/// line that is as expected, and those that are used or skipped are removed from it.
 fn take_match(rows: &mut &[Pattern<'_>], line: &str, lines_left: usize) -> Option<Shown> {
-    let near = &rows[..rows.len().min(REACH)];
+    let near = &rows[..rows.len().min(MOST_CANDIDATES)];
     if let Some(at) = near
         .iter()
         .position(|row| row.has_words() && row.matches(line))
@@ -85,15 +86,15 @@ mod tests {
     use super::super::{Legend, pattern};
     use super::*;
 
-    /// The fakes of each variable are its name with `A` and with `BB`.
-    fn texts(variables: &[(&str, &str)], shadow: &str, real: &str) -> Vec<String> {
-        let mut legend = Legend::default();
+    /// The stand-ins of each variable are its name with `A` and with `BB`, which `?` stands for.
+    fn texts(variables: &[(&str, &str)], render: &str, real: &str) -> Vec<String> {
+        let mut index = Legend::default();
         for &(name, value) in variables {
-            let fakes = ["A", "BB"].map(|end| format!("{name}{end}").into());
-            legend.add(&name.into(), &value.into(), &fakes);
+            let stand_ins = ["A", "BB"].map(|end| format!("{name}{end}").into());
+            index.add(&name.into(), &value.into(), &stand_ins);
         }
-        let [a, b] = ["A", "BB"].map(|end| shadow.replace('?', end));
-        let patterns = pattern::of_lines(&legend, &a, &b);
+        let [a, b] = ["A", "BB"].map(|end| render.replace('?', end));
+        let patterns = pattern::of_lines(&index, &a, &b);
         let lines = shown(real, &patterns, "# plain");
         lines.into_iter().map(|line| line.text).collect()
     }
@@ -112,7 +113,7 @@ mod tests {
     }
 
     #[test]
-    fn a_line_that_the_shadows_lack_shows_only_if_the_template_has_it() {
+    fn a_line_that_the_renders_lack_shows_only_if_the_template_has_it() {
         let shown = texts(&[], "top\n", "top\nsecret\n# plain\n");
         assert_eq!(shown, ["top", "***", "# plain"]);
     }

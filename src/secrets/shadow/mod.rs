@@ -1,36 +1,37 @@
-//! What may be shown of a rendered file.
+//! Masking by double render, which decides what may be shown of a rendered file.
 //!
-//! A job runs twice more, with two sets of fakes for the values of its variables. What the two
-//! results, its shadows, have in common does not depend on a variable. All shown text is cut from
-//! the shadows or from the template's source. The real file only chooses among those texts.
+//! A job is rendered twice more, with two different sets of stand-ins for the values of its
+//! variables. What these two stand-in renders have in common depends on no variable. All text that
+//! is shown comes from them or from the template's source. The real file only chooses among those
+//! texts. The rest is a hole, which is shown as `((name))` or as `***`.
 
-mod fakes;
-mod legend;
+mod index;
 mod lines;
 mod pattern;
 mod replace;
+mod stand_ins;
 mod tree;
 
 use std::sync::Arc;
 
-pub use fakes::Twin;
-pub use legend::Legend;
+pub use index::Legend;
 pub use pattern::align;
 pub use replace::Replacer;
+pub use stand_ins::Twin;
 pub use tree::{Member, View};
 
 use super::MASK;
 use crate::render::formats::read_back;
 use crate::yaml::Node;
 
-/// Stands between one rendered file and its reader.
+/// Hides the values of variables in one rendered file.
 #[derive(Clone)]
 pub enum Veil {
     /// All of the file may be shown.
     Open,
     Drawn {
         legend: Arc<Legend>,
-        /// None if the template refused the fakes, or wrote no file for them.
+        /// The two stand-in renders. None if the template failed on stand-ins, or wrote no file.
         shadows: Option<[Arc<[u8]>; 2]>,
         source: Arc<[u8]>,
     },
@@ -40,19 +41,19 @@ pub enum Veil {
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Shown {
     pub text: String,
-    /// What stands in it as `((name))`.
+    /// The variables that appear in the text as `((name))`.
     pub names: Vec<Arc<str>>,
-    /// Some of it is `***`.
+    /// Some of the text is `***`.
     pub has_mask: bool,
-    /// It has no word besides its holes.
+    /// The text has holes, and no word besides them.
     pub is_opaque: bool,
 }
 
-/// A JSON, YAML or ini file as data, and its shadows likewise.
-pub struct Trees<'a> {
+/// A JSON, YAML or ini file and its two stand-in renders, parsed.
+pub struct ParsedRenders<'a> {
     real: Node,
-    shadows: [Node; 2],
-    legend: Option<&'a Legend>,
+    renders: [Node; 2],
+    index: Option<&'a Legend>,
 }
 
 impl Veil {
@@ -63,7 +64,7 @@ impl Veil {
         }
     }
 
-    /// One for each line of `text`, which is the file or an earlier version of it.
+    /// What to show for each line of `text`, which is the file or an earlier version of it.
     pub fn lines(&self, text: &str) -> Vec<Shown> {
         let Self::Drawn {
             legend,
@@ -75,22 +76,27 @@ impl Veil {
         };
         let mut patterns = Vec::new();
         if let Some([a, b]) = shadows {
-            let [a, b] = [a, b].map(|shadow| String::from_utf8_lossy(shadow));
+            let [a, b] = [a, b].map(|render| String::from_utf8_lossy(render));
             patterns = pattern::of_lines(legend, &a, &b);
         }
         lines::shown(text, &patterns, &String::from_utf8_lossy(source))
     }
 
-    /// None unless the file and both of its shadows parse.
-    pub fn trees(&self, destination: &str, content: &[u8], as_gcfg: bool) -> Option<Trees<'_>> {
+    /// None unless the file and both of its stand-in renders parse.
+    pub fn trees(
+        &self,
+        destination: &str,
+        content: &[u8],
+        as_gcfg: bool,
+    ) -> Option<ParsedRenders<'_>> {
         let real = read_back::tree(destination, content, as_gcfg)?;
-        let shadows = match self {
+        let renders = match self {
             Self::Open => [real.clone(), real.clone()],
             Self::Drawn {
                 legend, shadows, ..
             } => {
                 let [a, b] = shadows.as_ref()?;
-                let texts = [a, b].map(|shadow| String::from_utf8_lossy(shadow));
+                let texts = [a, b].map(|render| String::from_utf8_lossy(render));
                 if legend.whole(&texts[0], &texts[1]).is_some() {
                     // The file is one variable's value, and so are its keys.
                     texts.map(|text| text.as_ref().into())
@@ -102,25 +108,25 @@ impl Veil {
                 }
             }
         };
-        Some(Trees {
+        Some(ParsedRenders {
             real,
-            shadows,
-            legend: self.legend(),
+            renders,
+            index: self.legend(),
         })
     }
 }
 
-impl Trees<'_> {
+impl ParsedRenders<'_> {
     pub fn root(&self) -> View<'_> {
-        View::new(&self.real, self.shadows.each_ref(), self.legend)
+        View::new(&self.real, self.renders.each_ref(), self.index)
     }
 
-    /// What `find` gives in each tree. None unless it gives something in all.
+    /// The part that `find` selects in each tree. None unless all three trees have it.
     pub fn part(&self, find: impl Fn(&Node) -> Option<Node>) -> Option<Self> {
         Some(Self {
             real: find(&self.real)?,
-            shadows: [find(&self.shadows[0])?, find(&self.shadows[1])?],
-            legend: self.legend,
+            renders: [find(&self.renders[0])?, find(&self.renders[1])?],
+            index: self.index,
         })
     }
 }
@@ -146,14 +152,14 @@ impl Shown {
         self.names.is_empty() && !self.has_mask
     }
 
-    /// Notes the holes of a part, and gives its text.
+    /// Records the holes of `part` as holes of this text, and returns the text of `part`.
     pub fn absorb(&mut self, part: Self) -> String {
         self.names.extend(part.names);
         self.has_mask |= part.has_mask;
         part.text
     }
 
-    /// Whether the two are lines of one hidden text, which are shown as one.
+    /// Whether this line and `previous` belong to the same hidden value, and so are shown as one.
     pub fn continues(&self, previous: &Self) -> bool {
         self.is_opaque && previous.is_opaque && self.names == previous.names
     }

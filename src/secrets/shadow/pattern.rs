@@ -1,4 +1,4 @@
-//! What two shadows have in common, line by line and in whole words.
+//! What the two stand-in renders have in common, line by line and in whole words.
 
 use std::hash::Hash;
 use std::sync::Arc;
@@ -7,22 +7,22 @@ use std::time::{Duration, Instant};
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::Shown;
-use super::fakes::Twin;
-use super::legend::{Entry, Legend, Token};
+use super::index::{IndexedValue, Legend, Token};
+use super::stand_ins::Twin;
 use crate::bosh::plan::COMPUTED;
 use crate::secrets::MASK;
 
-/// After this, an alignment settles for fewer matches.
-const PATIENCE: Duration = Duration::from_secs(5);
+/// After this time, an alignment settles for fewer matches.
+const ALIGN_TIME_LIMIT: Duration = Duration::from_secs(5);
 
-/// A line with holes.
+/// A line of public text with holes where the values of variables go.
 #[derive(Clone, Default)]
-pub struct Pattern<'a>(Vec<Piece<'a>>);
+pub struct Pattern<'a>(Vec<PatternPart<'a>>);
 
 #[derive(Clone)]
-enum Piece<'a> {
+enum PatternPart<'a> {
     Text(String),
-    /// Exactly a fake. `real` is what a real file probably has there.
+    /// A hole that holds exactly one stand-in. `real` is what the real file probably has there.
     Named {
         name: &'a Arc<str>,
         real: &'a str,
@@ -31,26 +31,26 @@ enum Piece<'a> {
 }
 
 pub fn align<T: Ord + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
-    let deadline = Some(Instant::now() + PATIENCE);
+    let deadline = Some(Instant::now() + ALIGN_TIME_LIMIT);
     similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline)
 }
 
-/// In the order of the lines. A line that only one shadow has gives none.
-pub fn of_lines<'a>(legend: &'a Legend, a: &str, b: &str) -> Vec<Pattern<'a>> {
-    let tokens = [legend.tokens(a, Twin::A), legend.tokens(b, Twin::B)];
+/// The patterns of the lines of two stand-in renders. A line that only one render has gives none.
+pub fn of_lines<'a>(index: &'a Legend, a: &str, b: &str) -> Vec<Pattern<'a>> {
+    let tokens = [index.tokens(a, Twin::A), index.tokens(b, Twin::B)];
     let [a, b] = tokens.each_ref().map(|tokens| lines_of(tokens));
     let mut patterns = Vec::new();
     for step in align(&a, &b) {
         let of_a = &a[step.old_range()];
         let of_b = &b[step.new_range()];
         for (a, b) in of_a.iter().zip(of_b) {
-            patterns.push(Pattern::common(legend, a, b));
+            patterns.push(Pattern::common(index, a, b));
         }
         // Where a hole spans lines, the last ones belong together.
         if of_a.len() != of_b.len()
             && let Some((a, b)) = of_a.last().zip(of_b.last())
         {
-            patterns.push(Pattern::common(legend, a, b));
+            patterns.push(Pattern::common(index, a, b));
         }
     }
     patterns
@@ -65,7 +65,7 @@ fn has_word(text: &str) -> bool {
 }
 
 impl<'a> Pattern<'a> {
-    fn common(legend: &'a Legend, a: &[Token<'_>], b: &[Token<'_>]) -> Self {
+    fn common(index: &'a Legend, a: &[Token<'_>], b: &[Token<'_>]) -> Self {
         let mut pattern = Self::default();
         for step in align(a, b) {
             if step.tag() != DiffTag::Equal {
@@ -75,9 +75,9 @@ impl<'a> Pattern<'a> {
             for token in &a[step.old_range()] {
                 match *token {
                     Token::Text(text) => pattern.push_text(text),
-                    Token::Fake(position) => {
-                        let Entry { name, real } = legend.entry(position);
-                        pattern.0.push(Piece::Named { name, real });
+                    Token::StandIn(position) => {
+                        let IndexedValue { name, real } = index.entry(position);
+                        pattern.0.push(PatternPart::Named { name, real });
                     }
                 }
             }
@@ -87,34 +87,36 @@ impl<'a> Pattern<'a> {
 
     fn push_text(&mut self, text: &str) {
         match self.0.last_mut() {
-            Some(Piece::Text(last)) => *last += text,
-            _ => self.0.push(Piece::Text(text.to_owned())),
+            Some(PatternPart::Text(last)) => *last += text,
+            _ => self.0.push(PatternPart::Text(text.to_owned())),
         }
     }
 
-    /// Signs between two masks are a part of what is masked, as in `a,b,c`.
+    /// Punctuation between two masks is masked with them, as in `a,b,c`.
     fn push_mask(&mut self) {
         match &self.0[..] {
-            [.., Piece::Masked] => {}
-            [.., Piece::Masked, Piece::Text(between)] if !has_word(between) => _ = self.0.pop(),
-            _ => self.0.push(Piece::Masked),
+            [.., PatternPart::Masked] => {}
+            [.., PatternPart::Masked, PatternPart::Text(between)] if !has_word(between) => {
+                _ = self.0.pop()
+            }
+            _ => self.0.push(PatternPart::Masked),
         }
     }
 
-    /// One pattern for each real line, where a real value has several.
-    pub fn unfolded(&self) -> Vec<Self> {
+    /// Splits the pattern into one for each real line, where a real value has several lines.
+    pub fn split_lines(&self) -> Vec<Self> {
         let mut lines = Vec::new();
         let mut line = Self::default();
-        for piece in &self.0 {
-            let Piece::Named { name, real } = piece else {
-                line.0.push(piece.clone());
+        for part in &self.0 {
+            let PatternPart::Named { name, real } = part else {
+                line.0.push(part.clone());
                 continue;
             };
             for (nth, real) in real.split('\n').enumerate() {
                 if nth > 0 {
                     lines.push(std::mem::take(&mut line));
                 }
-                line.0.push(Piece::Named { name, real });
+                line.0.push(PatternPart::Named { name, real });
             }
         }
         lines.push(line);
@@ -124,11 +126,11 @@ impl<'a> Pattern<'a> {
     /// The real line, if the template has only copied values into it.
     pub fn expected(&self) -> Option<String> {
         let mut line = String::new();
-        for piece in &self.0 {
-            match piece {
-                Piece::Text(text) => line += text,
-                Piece::Named { real, .. } => line += real,
-                Piece::Masked => return None,
+        for part in &self.0 {
+            match part {
+                PatternPart::Text(text) => line += text,
+                PatternPart::Named { real, .. } => line += real,
+                PatternPart::Masked => return None,
             }
         }
         Some(line)
@@ -137,35 +139,35 @@ impl<'a> Pattern<'a> {
     /// The words before the first hole, and a mask for the rest.
     pub fn start(&self) -> Option<Self> {
         match &self.0[..] {
-            [first @ Piece::Text(text), _, ..] if has_word(text) => {
-                Some(Self(vec![first.clone(), Piece::Masked]))
+            [first @ PatternPart::Text(text), _, ..] if has_word(text) => {
+                Some(Self(vec![first.clone(), PatternPart::Masked]))
             }
             _ => None,
         }
     }
 
     pub fn has_words(&self) -> bool {
-        let mut pieces = self.0.iter();
-        pieces.any(|piece| matches!(piece, Piece::Text(text) if has_word(text)))
+        let mut parts = self.0.iter();
+        parts.any(|part| matches!(part, PatternPart::Text(text) if has_word(text)))
     }
 
     /// The line, if it has no hole.
     pub fn literal(&self) -> Option<&str> {
         match &self.0[..] {
             [] => Some(""),
-            [Piece::Text(text)] => Some(text),
+            [PatternPart::Text(text)] => Some(text),
             _ => None,
         }
     }
 
-    /// A hole takes any text.
+    /// Whether the pattern matches `line`. A hole matches any text.
     pub fn matches(&self, line: &str) -> bool {
         if let Some(literal) = self.literal() {
             return literal == line;
         }
         let mut rest = line;
-        for (position, piece) in self.0.iter().enumerate() {
-            let Piece::Text(text) = piece else {
+        for (position, part) in self.0.iter().enumerate() {
+            let PatternPart::Text(text) = part else {
                 continue;
             };
             let left = if position == 0 {
@@ -185,11 +187,11 @@ impl<'a> Pattern<'a> {
 
     pub fn shown(&self) -> Shown {
         let mut shown = Shown::default();
-        for piece in &self.0 {
-            let text = match piece {
-                Piece::Text(text) => text.clone(),
-                Piece::Named { name, .. } => shown.absorb(named(name)),
-                Piece::Masked => shown.absorb(Shown::masked()),
+        for part in &self.0 {
+            let text = match part {
+                PatternPart::Text(text) => text.clone(),
+                PatternPart::Named { name, .. } => shown.absorb(named(name)),
+                PatternPart::Masked => shown.absorb(Shown::masked()),
             };
             shown.text += &text;
         }
@@ -218,8 +220,8 @@ mod tests {
 
     #[test]
     fn only_whole_words_are_in_common() {
-        let legend = Legend::default();
-        let pattern = &of_lines(&legend, "pin=1234,5 port=80", "pin=1299,6,7 port=80")[0];
+        let index = Legend::default();
+        let pattern = &of_lines(&index, "pin=1234,5 port=80", "pin=1299,6,7 port=80")[0];
         assert_eq!(pattern.shown().text, "pin=*** port=80");
         assert!(pattern.matches("pin=a b port=80") && pattern.matches("pin= port=80"));
         assert!(!pattern.matches("pin=1 port=8080") && !pattern.matches("a pin=1 port=80"));

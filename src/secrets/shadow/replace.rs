@@ -1,28 +1,29 @@
-//! Puts fakes in place of everything that came from a variable.
+//! Puts stand-ins in place of everything that came from a variable.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::fakes::{Shape, Twin};
-use super::legend::Legend;
+use super::index::Legend;
+use super::stand_ins::{Twin, ValueShape};
 use crate::bosh::interpolate::references;
 use crate::bosh::release::Job;
 use crate::yaml::{Filling, Map, Node, Origin, Value, key_name};
 
-/// For one job. It gives one scalar of one variable the same fakes wherever that occurs.
+/// Serves one job. A scalar of a variable gets the same two stand-ins wherever it occurs.
 pub struct Replacer<'a> {
     job: &'a Job,
     /// The words of the job's spec and templates, once they are needed.
     vocabulary: Option<HashSet<String>>,
-    fakes: IndexMap<Scalar, [Node; 2]>,
-    /// Public values that serve in place of fakes.
-    conceded: HashMap<Scalar, Node>,
+    stand_ins: IndexMap<VariableScalar, [Node; 2]>,
+    /// Defaults from the spec, which are public, for the scalars whose stand-ins a template
+    /// refused.
+    defaults: HashMap<VariableScalar, Node>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Scalar {
+struct VariableScalar {
     /// The variable, with any sub-keys that may be shown.
     name: Arc<str>,
     real: Node,
@@ -33,86 +34,92 @@ impl<'a> Replacer<'a> {
         Self {
             job,
             vocabulary: None,
-            fakes: IndexMap::new(),
-            conceded: HashMap::new(),
+            stand_ins: IndexMap::new(),
+            defaults: HashMap::new(),
         }
     }
 
     /// A copy of `node` with nothing of any variable in it.
-    pub fn replace(&mut self, node: &Node, twin: Twin) -> Node {
-        self.below(node, "", twin)
+    pub fn replace(&mut self, node: &Node, set: Twin) -> Node {
+        self.replace_at(node, "", set)
     }
 
-    /// From now on, the variable that is `node` gets a value from the job's spec, since a template
-    /// has refused its fakes. False if that cannot be done.
+    /// Uses the spec's default, `public`, for the variable that filled `node`, since a template has
+    /// refused its stand-ins. False if `node` is no whole variable, or either value has no shape.
     pub fn concede(&mut self, node: &Node, public: &Node) -> bool {
         let Some(Origin::Whole(filling)) = node.origin.as_deref() else {
             return false;
         };
-        if Shape::of(&node.value).is_none() || Shape::of(&public.value).is_none() {
+        if ValueShape::of(&node.value).is_none() || ValueShape::of(&public.value).is_none() {
             return false;
         }
-        let scalar = Scalar {
+        let scalar = VariableScalar {
             name: Arc::clone(&filling.name),
             real: node.clone(),
         };
-        self.conceded.insert(scalar, public.clone());
-        self.fakes.clear();
+        self.defaults.insert(scalar, public.clone());
+        self.stand_ins.clear();
         true
     }
 
-    /// Whether no variable has been met.
+    /// Whether nothing has been replaced, so that the job depends on no variable.
     pub fn is_idle(&self) -> bool {
-        self.fakes.is_empty()
+        self.stand_ins.is_empty()
     }
 
     pub fn legend(&self) -> Legend {
-        let mut legend = Legend::default();
-        for (scalar, fakes) in &self.fakes {
-            legend.add(&scalar.name, &scalar.real, fakes);
+        let mut index = Legend::default();
+        for (scalar, stand_ins) in &self.stand_ins {
+            index.add(&scalar.name, &scalar.real, stand_ins);
         }
-        legend
+        index
     }
 
     /// `keys` lead from the top of a variable's map to `node`, as in `.ca`.
-    fn below(&mut self, node: &Node, keys: &str, twin: Twin) -> Node {
+    fn replace_at(&mut self, node: &Node, keys: &str, set: Twin) -> Node {
         match (&node.value, node.origin.as_deref()) {
             (Value::List(items), _) => {
-                Node::list(items.iter().map(|item| self.below(item, keys, twin)))
+                Node::list(items.iter().map(|item| self.replace_at(item, keys, set)))
             }
-            (Value::Map(_), _) => self.map(node, keys, twin),
+            (Value::Map(_), _) => self.map(node, keys, set),
             (_, None) => node.clone(),
             (Value::Unknown(_), Some(origin)) => Value::Unknown(origin.written().into()).into(),
             (_, Some(Origin::Whole(filling))) => {
-                self.scalar(&format!("{}{keys}", filling.name), node, twin)
+                self.scalar(&format!("{}{keys}", filling.name), node, set)
             }
             (Value::Str(_), Some(Origin::Text { written, parts })) => {
-                self.text(written, parts, twin)
+                self.text(written, parts, set)
             }
             // The Director has retyped the text.
             (_, Some(Origin::Text { parts, .. })) => {
                 let name = parts.first().map_or("", |part| &part.name);
-                self.scalar(name, node, twin)
+                self.scalar(name, node, set)
             }
         }
     }
 
-    fn map(&mut self, node: &Node, keys: &str, twin: Twin) -> Node {
+    fn map(&mut self, node: &Node, keys: &str, set: Twin) -> Node {
         let mut map = Map::new();
         for (key, value) in node.entries() {
             let text = key.key_text();
             let is_part = key_name::is_credential_part(&text);
-            if node.origin.is_some() && key.origin.is_some() && (is_part || self.knows(&text)) {
-                let value = self.below(value, &format!("{keys}.{text}"), twin);
+            if node.origin.is_some()
+                && key.origin.is_some()
+                && (is_part || self.job_mentions(&text))
+            {
+                let value = self.replace_at(value, &format!("{keys}.{text}"), set);
                 map.insert(key.value.clone().into(), value);
             } else {
-                map.insert(self.below(key, keys, twin), self.below(value, keys, twin));
+                map.insert(
+                    self.replace_at(key, keys, set),
+                    self.replace_at(value, keys, set),
+                );
             }
         }
         map.into()
     }
 
-    fn text(&mut self, written: &str, parts: &[Filling], twin: Twin) -> Node {
+    fn text(&mut self, written: &str, parts: &[Filling], set: Twin) -> Node {
         let mut text = String::new();
         let mut rest = written;
         for reference in references(written) {
@@ -121,67 +128,67 @@ impl<'a> Replacer<'a> {
             let part = parts.iter().find(|part| *part.name == *reference.name);
             let real = part.map_or_else(|| reference.written.into(), |part| part.value.clone());
             text += before;
-            text += &self.scalar(reference.name, &real, twin).key_text();
+            text += &self.scalar(reference.name, &real, set).key_text();
             rest = after;
         }
         (text + rest).into()
     }
 
-    fn scalar(&mut self, name: &str, real: &Node, twin: Twin) -> Node {
-        let scalar = Scalar {
+    fn scalar(&mut self, name: &str, real: &Node, set: Twin) -> Node {
+        let scalar = VariableScalar {
             name: name.into(),
             real: real.clone(),
         };
-        if let Some(fakes) = self.fakes.get(&scalar) {
-            return fakes[twin as usize].clone();
+        if let Some(stand_ins) = self.stand_ins.get(&scalar) {
+            return stand_ins[set as usize].clone();
         }
-        let fakes = Twin::BOTH.map(|twin| self.new_fake(&scalar, twin));
-        let fake = fakes[twin as usize].clone();
-        self.fakes.insert(scalar, fakes);
-        fake
+        let stand_ins = Twin::BOTH.map(|set| self.new_stand_in(&scalar, set));
+        let stand_in = stand_ins[set as usize].clone();
+        self.stand_ins.insert(scalar, stand_ins);
+        stand_in
     }
 
-    fn new_fake(&mut self, scalar: &Scalar, twin: Twin) -> Node {
-        if let Some(public) = self.conceded.get(scalar) {
+    fn new_stand_in(&mut self, scalar: &VariableScalar, set: Twin) -> Node {
+        if let Some(public) = self.defaults.get(scalar) {
             return public.clone();
         }
-        let Some(shape) = Shape::of(&scalar.real.value) else {
+        let Some(shape) = ValueShape::of(&scalar.real.value) else {
             return scalar.real.value.clone().into();
         };
         let text = scalar.real.as_str().unwrap_or_default();
-        let fake = match json_collection(text) {
+        let stand_in = match json_collection(text) {
             Some(data) => {
-                let json = self.json(&scalar.name, &data, twin).to_json();
+                let json = self.json(&scalar.name, &data, set).to_json();
                 json.to_string().into()
             }
-            None => Node::from(shape.fake(self.fakes.len(), twin)),
+            None => Node::from(shape.stand_in(self.stand_ins.len(), set)),
         };
         if text.ends_with('\n') {
-            return format!("{}\n", fake.key_text()).into();
+            return format!("{}\n", stand_in.key_text()).into();
         }
-        fake
+        stand_in
     }
 
-    fn json(&mut self, name: &str, data: &Node, twin: Twin) -> Node {
+    fn json(&mut self, name: &str, data: &Node, set: Twin) -> Node {
         if let Some(items) = data.as_list() {
-            return Node::list(items.iter().map(|item| self.json(name, item, twin)));
+            return Node::list(items.iter().map(|item| self.json(name, item, set)));
         }
         if !data.is_collection() {
-            return self.scalar(name, data, twin);
+            return self.scalar(name, data, set);
         }
         let mut map = Map::new();
         for (key, value) in data.entries() {
-            let key = if self.knows(&key.key_text()) {
+            let key = if self.job_mentions(&key.key_text()) {
                 key.clone()
             } else {
-                self.scalar(name, key, twin)
+                self.scalar(name, key, set)
             };
-            map.insert(key, self.json(name, value, twin));
+            map.insert(key, self.json(name, value, set));
         }
         map.into()
     }
 
-    fn knows(&mut self, word: &str) -> bool {
+    fn job_mentions(&mut self, word: &str) -> bool {
         let known = self.vocabulary.get_or_insert_with(|| vocabulary(self.job));
         known.contains(word)
     }

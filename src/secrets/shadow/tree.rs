@@ -1,19 +1,19 @@
-//! Walks a file's data together with that of its two shadows.
+//! Walks a parsed file together with its two stand-in renders.
 
 use serde_json::Value as Json;
 
-use super::legend::Legend;
+use super::index::Legend;
 use super::{Shown, lines, pattern};
 use crate::yaml::Node;
 
-/// A real value, and what the shadows have in its place.
+/// A real value, and what the two stand-in renders have in its place.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    /// To compare, and never to show.
+    /// This value may be compared, but must never be shown.
     pub real: &'a Node,
-    shadows: Option<[&'a Node; 2]>,
+    renders: Option<[&'a Node; 2]>,
     /// None if the file depends on no variable.
-    legend: Option<&'a Legend>,
+    index: Option<&'a Legend>,
 }
 
 pub struct Member<'a> {
@@ -22,26 +22,26 @@ pub struct Member<'a> {
 }
 
 impl<'a> View<'a> {
-    pub(super) fn new(real: &'a Node, shadows: [&'a Node; 2], legend: Option<&'a Legend>) -> Self {
+    pub(super) fn new(real: &'a Node, renders: [&'a Node; 2], index: Option<&'a Legend>) -> Self {
         Self {
             real,
-            shadows: Some(shadows),
-            legend,
+            renders: Some(renders),
+            index,
         }
     }
 
-    fn inner(self, real: &'a Node, shadows: [Option<&'a Node>; 2]) -> Self {
+    fn inner(self, real: &'a Node, renders: [Option<&'a Node>; 2]) -> Self {
         Self {
             real,
-            shadows: shadows[0].zip(shadows[1]).map(Into::into),
-            legend: self.legend,
+            renders: renders[0].zip(renders[1]).map(Into::into),
+            index: self.index,
         }
     }
 
-    /// None unless all three are lists.
+    /// The items. None unless the value is a list in the real file and in both renders.
     pub fn items(self) -> Option<Vec<Self>> {
         let real = self.real.as_list()?;
-        let [a, b] = self.shadows?;
+        let [a, b] = self.renders?;
         let lists = [a.as_list()?, b.as_list()?];
         let mut items = Vec::new();
         for (position, item) in real.iter().enumerate() {
@@ -57,9 +57,10 @@ impl<'a> View<'a> {
         Some(items)
     }
 
-    /// None unless all three are maps. Keys that the three do not share are paired in order.
+    /// The entries. None unless all three are maps. Keys that they do not share are paired in
+    /// order.
     pub fn members(self) -> Option<Vec<Member<'a>>> {
-        let [a, b] = self.shadows?;
+        let [a, b] = self.renders?;
         let maps = [self.real.as_map()?, a.as_map()?, b.as_map()?];
         let [real, of_a, of_b] = maps.map(|map| {
             let mut own = Vec::from_iter(map);
@@ -83,7 +84,7 @@ impl<'a> View<'a> {
         Some(members)
     }
 
-    /// As JSON.
+    /// The value as JSON, with holes for what depends on a variable.
     pub fn shown(self) -> Shown {
         let mut shown = Shown::default();
         if let Some(public) = self.public() {
@@ -104,7 +105,7 @@ impl<'a> View<'a> {
         shown
     }
 
-    /// Without quotes, as a key is shown.
+    /// The value as text without quotes, as a key is shown.
     pub fn shown_as_text(self) -> Shown {
         match self.public() {
             Some(public) => Shown::public(&public.key_text()),
@@ -112,21 +113,21 @@ impl<'a> View<'a> {
         }
     }
 
-    /// A shadow's value, if the real one and the other shadow's are the same.
+    /// The value, if it is the same in the real file and in both stand-in renders.
     fn public(self) -> Option<&'a Node> {
-        let [a, b] = self.shadows?;
+        let [a, b] = self.renders?;
         (a == b && a == self.real).then_some(a)
     }
 
     fn with_holes(self) -> Option<Shown> {
-        let legend = self.legend?;
-        let [a, b] = self.shadows?;
+        let index = self.index?;
+        let [a, b] = self.renders?;
         let [a, b] = [a.text()?, b.text()?];
-        if let Some(entry) = legend.whole(&a, &b) {
+        if let Some(entry) = index.whole(&a, &b) {
             return Some(pattern::named(&entry.name));
         }
         let real = self.real.text()?;
-        let mut lines = lines::shown(&real, &pattern::of_lines(legend, &a, &b), "");
+        let mut lines = lines::shown(&real, &pattern::of_lines(index, &a, &b), "");
         lines.dedup_by(|line, previous| line.continues(previous));
         let mut shown = Shown::default();
         let texts = Vec::from_iter(lines.into_iter().map(|line| shown.absorb(line)));
@@ -151,7 +152,7 @@ mod tests {
     }
 
     #[test]
-    fn a_key_shows_only_if_both_shadows_have_it() {
+    fn a_key_shows_only_if_both_renders_have_it() {
         let text = shown(
             "{port: 80, token: x}",
             "{port: 80, a: x}",
@@ -161,7 +162,7 @@ mod tests {
     }
 
     #[test]
-    fn a_collection_that_the_shadows_lack_is_opaque() {
+    fn a_collection_that_the_renders_lack_is_masked() {
         assert_eq!(
             shown("{k: {secret: 1}}", "{k: a}", "{k: b}"),
             r#"{"k":"***"}"#

@@ -1,6 +1,6 @@
-//! Two fakes for a value. They take nothing from it but its coarse shape, so that a template treats
-//! them as it treats the value. They differ in length and in their characters, so that whatever a
-//! template makes of them differs too.
+//! The two stand-ins for a value. They copy only its coarse shape, so that a template treats them
+//! as it treats the value. They differ in length and characters, so what a template derives from
+//! them differs too.
 
 use std::net::IpAddr;
 
@@ -10,7 +10,7 @@ use pem::{EncodeConfig, LineEnding};
 use crate::bosh::credentials::StandIns;
 use crate::yaml::{Node, Value};
 
-/// One of the two sets of fakes.
+/// One of the two sets of stand-ins. A job is rendered once with each.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Twin {
     A,
@@ -18,7 +18,7 @@ pub enum Twin {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum ValueShape {
     Word,
     Integer,
     Digits,
@@ -43,15 +43,15 @@ const SYLLABLES: [[&str; 8]; 2] = [
         "bndh", "bndl", "bndn", "bnds", "bnhh", "bnhl", "bnhn", "bnhs",
     ],
 ];
-/// With these, four digits and five make a port, and hardly one that a template names itself.
+/// Four or five of these digits make a valid port, and one that a template is unlikely to name.
 const DIGITS: [[&str; 3]; 2] = [["7", "9", "3"], ["4", "1", "2"]];
 
 impl Twin {
     pub const BOTH: [Self; 2] = [Self::A, Self::B];
 }
 
-impl Shape {
-    /// None for a value that stays: null, a boolean or empty text.
+impl ValueShape {
+    /// None for a value that is not replaced: null, a boolean or empty text.
     pub fn of(value: &Value) -> Option<Self> {
         match value {
             Value::Int(_) => Some(Self::Integer),
@@ -82,39 +82,39 @@ impl Shape {
         }
     }
 
-    /// Each `number` gives another value.
-    pub fn fake(self, number: usize, twin: Twin) -> Value {
-        let word = spelt(number, &SYLLABLES[twin as usize], 6, twin);
-        let digits = spelt(number, &DIGITS[twin as usize], 4, twin);
+    /// A stand-in of this shape. Each `number` gives a different one.
+    pub fn stand_in(self, number: usize, set: Twin) -> Value {
+        let word = in_digits(number, &SYLLABLES[set as usize], 6, set);
+        let digits = in_digits(number, &DIGITS[set as usize], 4, set);
         match self {
             Self::Word => word.into(),
             Self::Integer => Value::Int(digits.parse().unwrap_or_default()),
             Self::Digits => digits.into(),
             Self::Float => {
-                let fraction = [0.75, 0.125][twin as usize];
+                let fraction = [0.75, 0.125][set as usize];
                 Value::Float(digits.parse::<f64>().unwrap_or_default() + fraction)
             }
-            Self::Bytes => [word.as_bytes(), &[0xfe + twin as u8]].concat().into(),
+            Self::Bytes => [word.as_bytes(), &[0xfe + set as u8]].concat().into(),
             Self::Symbol => Value::Symbol(word.into()),
-            Self::Certificate => pem_text("", &format!("{word}.certificate"), twin).into(),
-            // Keys are slow to make. Readers skip the word after the block, which tells them apart.
-            Self::PrivateKey => format!("{}\n{word}", pem_text("", "a.private_key", twin)).into(),
-            Self::PublicKey => format!("{}\n{word}", pem_text("public_key", "a", twin)).into(),
-            Self::Ipv4 => ipv4(number, twin).into(),
+            Self::Certificate => pem_text("", &format!("{word}.certificate"), set).into(),
+            // Keys are slow to make, so all share a block. Parsers skip the unique word after it.
+            Self::PrivateKey => format!("{}\n{word}", pem_text("", "a.private_key", set)).into(),
+            Self::PublicKey => format!("{}\n{word}", pem_text("public_key", "a", set)).into(),
+            Self::Ipv4 => ipv4(number, set).into(),
             Self::Ipv6 => {
-                let prefix = ["fd3e", "2001:db8"][twin as usize];
-                let host = 0x1000 + (number * 2 + twin as usize) % 0xe000;
+                let prefix = ["fd3e", "2001:db8"][set as usize];
+                let host = 0x1000 + (number * 2 + set as usize) % 0xe000;
                 format!("{prefix}::{host:x}").into()
             }
-            Self::Cidr => format!("{}/{}", ipv4(number, twin), [24, 30][twin as usize]).into(),
+            Self::Cidr => format!("{}/{}", ipv4(number, set), [24, 30][set as usize]).into(),
             Self::Url => format!("https://{word}").into(),
         }
     }
 }
 
-/// `number` in the given digits, at least `width` of them, and one more for B.
-fn spelt(mut number: usize, digits: &[&str], width: usize, twin: Twin) -> String {
-    let mut text = digits[0].repeat(twin as usize);
+/// Writes `number` with at least `width` of the given digits, and one more digit for set B.
+fn in_digits(mut number: usize, digits: &[&str], width: usize, set: Twin) -> String {
+    let mut text = digits[0].repeat(set as usize);
     let mut places = 0;
     while places < width || number > 0 {
         text += digits[number % digits.len()];
@@ -124,22 +124,22 @@ fn spelt(mut number: usize, digits: &[&str], width: usize, twin: Twin) -> String
     text
 }
 
-fn ipv4(number: usize, twin: Twin) -> String {
-    let [first, least] = [[44, 30], [172, 130]][twin as usize];
+fn ipv4(number: usize, set: Twin) -> String {
+    let [first, least] = [[44, 30], [172, 130]][set as usize];
     let [b, c, d] = [4900, 70, 1].map(|unit| least + number / unit % 70);
     format!("{first}.{b}.{c}.{d}")
 }
 
-/// What stands in for `key: ((name))`. B's lines are shorter, so that no line is in both.
-fn pem_text(key: &str, name: &str, twin: Twin) -> String {
+/// The PEM stand-in for `key: ((name))`. Set B's lines are shorter, so that no line is in both.
+fn pem_text(key: &str, name: &str, set: Twin) -> String {
     let unknown = Node::from(Value::Unknown(format!("(({name}))").into()));
-    let fake = StandIns::default().replace(key, &unknown);
-    let Ok(block) = pem::parse(fake.key_text().as_bytes()) else {
+    let stand_in = StandIns::default().replace(key, &unknown);
+    let Ok(block) = pem::parse(stand_in.key_text().as_bytes()) else {
         return name.to_owned();
     };
     let config = EncodeConfig::new()
         .set_line_ending(LineEnding::LF)
-        .set_line_wrap([64, 60][twin as usize]);
+        .set_line_wrap([64, 60][set as usize]);
     pem::encode_config(&block, config).trim_end().to_owned()
 }
 
@@ -150,34 +150,38 @@ mod tests {
     use super::*;
     use crate::bosh::credentials::pem_text::{certificates, private_key};
 
-    fn texts(shape: Shape, number: usize) -> [String; 2] {
-        Twin::BOTH.map(|twin| Node::from(shape.fake(number, twin)).key_text().into_owned())
+    fn texts(shape: ValueShape, number: usize) -> [String; 2] {
+        Twin::BOTH.map(|set| {
+            Node::from(shape.stand_in(number, set))
+                .key_text()
+                .into_owned()
+        })
     }
 
     #[test]
-    fn a_fake_has_the_shape_that_it_is_made_for() {
-        use Shape::*;
+    fn a_stand_in_has_the_shape_that_it_is_made_for() {
+        use ValueShape::*;
         let numbers = [Integer, Digits, Float, Ipv4, Ipv6, Cidr];
         let others = [Word, Bytes, Symbol, Certificate, PrivateKey, PublicKey, Url];
         for shape in numbers.into_iter().chain(others) {
-            for twin in Twin::BOTH {
-                assert_eq!(Shape::of(&shape.fake(100, twin)), Some(shape));
+            for set in Twin::BOTH {
+                assert_eq!(ValueShape::of(&shape.stand_in(100, set)), Some(shape));
             }
         }
-        for twin in 0..2 {
-            assert_eq!(certificates(&texts(Certificate, 0)[twin]).len(), 1);
-            assert!(private_key(&texts(PrivateKey, 0)[twin]).is_some());
+        for set in 0..2 {
+            assert_eq!(certificates(&texts(Certificate, 0)[set]).len(), 1);
+            assert!(private_key(&texts(PrivateKey, 0)[set]).is_some());
         }
     }
 
     #[test]
-    fn twins_share_no_character_even_when_decoded() {
+    fn the_two_sets_share_no_character_even_when_decoded() {
         for number in [0, 7, 100, 1 << 20] {
-            let words = texts(Shape::Word, number);
+            let words = texts(ValueShape::Word, number);
             let decoded = words
                 .clone()
                 .map(|word| BASE64_STANDARD.decode(word).unwrap());
-            let digits = texts(Shape::Integer, number).map(String::into_bytes);
+            let digits = texts(ValueShape::Integer, number).map(String::into_bytes);
             for [a, b] in [words.map(String::into_bytes), decoded, digits] {
                 assert!(a.len() < b.len() && !a.iter().any(|byte| b.contains(byte)));
             }

@@ -1,25 +1,25 @@
-//! Which fake stands for which variable, and cutting a shadow into words and fakes.
+//! Maps stand-ins back to their variables, and splits a stand-in render into words and stand-ins.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::fakes::{Shape, Twin};
+use super::stand_ins::{Twin, ValueShape};
 use crate::yaml::Node;
 
-/// The variables of one job.
+/// The stand-ins and the real values of one job's variables.
 #[derive(Default)]
 pub struct Legend {
-    entries: Vec<Entry>,
-    finders: [Finder; 2],
+    entries: Vec<IndexedValue>,
+    finders: [StandInFinder; 2],
     /// The real scalars of each name.
     values: BTreeMap<Arc<str>, Vec<Node>>,
 }
 
-pub struct Entry {
+pub struct IndexedValue {
     pub name: Arc<str>,
-    /// Only to find its place in a real file.
+    /// The real value. It serves only to match lines of the real file, and is never shown.
     pub real: String,
 }
 
@@ -27,27 +27,28 @@ pub struct Entry {
 pub enum Token<'a> {
     /// A word, or one other character.
     Text(&'a str),
-    /// By its position in the legend.
-    Fake(usize),
+    /// A stand-in, by its position in the index.
+    StandIn(usize),
 }
 
 #[derive(Default)]
-struct Finder {
+struct StandInFinder {
     positions: HashMap<String, usize>,
-    /// By first character, the lengths that fakes have.
+    /// For each first character, the lengths of the stand-ins that start with it.
     lengths: HashMap<char, BTreeSet<usize>>,
 }
 
 impl Legend {
-    pub(super) fn add(&mut self, name: &Arc<str>, real: &Node, fakes: &[Node; 2]) {
+    pub(super) fn add(&mut self, name: &Arc<str>, real: &Node, stand_ins: &[Node; 2]) {
         let values = self.values.entry(Arc::clone(name)).or_default();
         values.push(real.clone());
-        if Shape::of(&real.value).is_none() {
+        if ValueShape::of(&real.value).is_none() {
             return;
         }
-        let texts = [real, &fakes[0], &fakes[1]].map(|node| node.text().unwrap_or_default());
+        let texts =
+            [real, &stand_ins[0], &stand_ins[1]].map(|node| node.text().unwrap_or_default());
         let [real, a, b] = texts.each_ref().map(|text| text.trim_end_matches('\n'));
-        // JSON text such as `{}` has nothing to replace, and stands for more than this variable.
+        // JSON text such as `{}` has no stand-in inside it, and would match unrelated text.
         if !a.contains(char::is_alphanumeric) {
             return;
         }
@@ -57,36 +58,42 @@ impl Legend {
         }
     }
 
-    fn add_texts(&mut self, name: &Arc<str>, real: &str, fakes: [&str; 2]) {
-        for (finder, fake) in self.finders.iter_mut().zip(fakes) {
-            let first = fake.chars().next().unwrap_or_default();
-            finder.lengths.entry(first).or_default().insert(fake.len());
-            finder.positions.insert(fake.to_owned(), self.entries.len());
+    fn add_texts(&mut self, name: &Arc<str>, real: &str, stand_ins: [&str; 2]) {
+        for (finder, stand_in) in self.finders.iter_mut().zip(stand_ins) {
+            let first = stand_in.chars().next().unwrap_or_default();
+            finder
+                .lengths
+                .entry(first)
+                .or_default()
+                .insert(stand_in.len());
+            finder
+                .positions
+                .insert(stand_in.to_owned(), self.entries.len());
         }
-        self.entries.push(Entry {
+        self.entries.push(IndexedValue {
             name: Arc::clone(name),
             real: real.to_owned(),
         });
     }
 
-    pub(super) fn entry(&self, position: usize) -> &Entry {
+    pub(super) fn entry(&self, position: usize) -> &IndexedValue {
         &self.entries[position]
     }
 
-    /// The entry whose fakes are all of `a` and `b`.
-    pub(super) fn whole(&self, a: &str, b: &str) -> Option<&Entry> {
+    /// The value whose two stand-ins are exactly `a` and `b`.
+    pub(super) fn whole(&self, a: &str, b: &str) -> Option<&IndexedValue> {
         let position = self.finders[0].positions.get(a.trim())?;
-        let is_twin = self.finders[1].positions.get(b.trim()) == Some(position);
-        is_twin.then(|| self.entry(*position))
+        let is_same_value = self.finders[1].positions.get(b.trim()) == Some(position);
+        is_same_value.then(|| self.entry(*position))
     }
 
-    pub(super) fn tokens<'t>(&self, mut text: &'t str, twin: Twin) -> Vec<Token<'t>> {
-        let finder = &self.finders[twin as usize];
+    pub(super) fn tokens<'t>(&self, mut text: &'t str, set: Twin) -> Vec<Token<'t>> {
+        let finder = &self.finders[set as usize];
         let mut tokens = Vec::new();
         while let Some(first) = text.chars().next() {
-            if let Some(fake) = finder.leading(text, first) {
-                tokens.push(Token::Fake(finder.positions[fake]));
-                text = &text[fake.len()..];
+            if let Some(stand_in) = finder.leading(text, first) {
+                tokens.push(Token::StandIn(finder.positions[stand_in]));
+                text = &text[stand_in.len()..];
                 continue;
             }
             let word = text.find(|c: char| !c.is_alphanumeric());
@@ -108,15 +115,15 @@ impl Legend {
         names
     }
 
-    /// Whether the name has a value that is not replaced, and so leaves no hole.
+    /// Whether the variable has a value that gets no stand-in, such as a boolean, and so is shown.
     pub fn has_plain_value(&self, name: &str) -> bool {
         let mut values = self.values.get(name).into_iter().flatten();
-        values.any(|value| Shape::of(&value.value).is_none())
+        values.any(|value| ValueShape::of(&value.value).is_none())
     }
 }
 
-impl Finder {
-    /// The longest fake that `text` starts with.
+impl StandInFinder {
+    /// The longest stand-in that `text` starts with, unless it ends in the middle of a word.
     fn leading<'t>(&self, text: &'t str, first: char) -> Option<&'t str> {
         for &length in self.lengths.get(&first)?.iter().rev() {
             if let Some((start, rest)) = text.split_at_checked(length)
@@ -131,7 +138,7 @@ impl Finder {
     }
 }
 
-/// As inside a JSON string.
+/// `text` as it is written inside a JSON string.
 fn escaped(text: &str) -> String {
     let quoted = Json::from(text).to_string();
     quoted[1..quoted.len() - 1].to_owned()
