@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::Arc;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::deployments_note;
-use crate::base::source::{Exposure, Source, Span};
+use crate::base::source::{Exposure, Source, SourceId, Span};
 use crate::bosh::interpolate::whole_reference;
 use crate::diagnostic::wording::{self, printable};
 use crate::diagnostic::{Diagnostic, Related, Rule, Severity, Topic};
@@ -169,7 +168,7 @@ impl<'a> Location<'a> {
 
 /// Makes the lines of snippets, and caches each masked file's scalars so that it is scanned once.
 #[derive(Default)]
-struct Excerpts(HashMap<*const Source, Option<Scalars>>);
+struct Excerpts(HashMap<SourceId, Option<Scalars>>);
 
 impl Excerpts {
     fn at(&mut self, place: &Location<'_>) -> Option<Excerpt> {
@@ -201,9 +200,9 @@ impl Excerpts {
         Some(source.span(place.clone()))
     }
 
-    fn scalars(&mut self, source: &Arc<Source>) -> Option<&Scalars> {
+    fn scalars(&mut self, source: &Source) -> Option<&Scalars> {
         self.0
-            .entry(Arc::as_ptr(source))
+            .entry(source.id())
             .or_insert_with(|| Scalars::of(&source.text))
             .as_ref()
     }
