@@ -1,5 +1,4 @@
-//! A private folder beside a destination, in which new files are made before they are moved into
-//! place.
+//! A private folder beside a destination, where new files are made and then moved into place.
 
 use std::fs::{self, File};
 use std::io;

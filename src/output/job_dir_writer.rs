@@ -69,8 +69,7 @@ impl<'a> JobDirWriter<'a> {
         .map_err(|cause| with_path(destination, cause))
     }
 
-    /// Hard-links the files that jobsmith did not write into the new folder. True if there were
-    /// any.
+    /// Hard-links the files that jobsmith did not write into the new folder. False if none exist.
     pub fn carry_over(&mut self, old: &Path, ours: &HashSet<&str>) -> io::Result<bool> {
         let our_folders: HashSet<&Path> = ours
             .iter()

@@ -28,8 +28,7 @@ pub struct Rendered {
     pub(crate) jobs: Vec<RenderedJob>,
     diagnostics: Vec<Diagnostic>,
     selection: Selection,
-    /// For each template run that measured coverage, the template's path and the branches not
-    /// taken.
+    /// For each run that measured coverage, the template's path and the branches not taken.
     pub(crate) missed_branches: Vec<(String, Vec<Branch>)>,
 }
 

@@ -19,8 +19,7 @@ use crate::diagnostic::Error;
 /// The files of each job, by its folder below the root. A stale job has none.
 type Jobs<'a> = BTreeMap<String, &'a [RenderedFile]>;
 
-/// Writes `jobs`. An earlier run's job is stale, and removed, if it `is_selected` but not in
-/// `jobs`.
+/// Writes `jobs`, and removes each stale job: one that is recorded and selected, but not in `jobs`.
 pub fn replace_jobs(
     root: &Path,
     layout: Layout,

@@ -69,8 +69,7 @@ impl VarsTracker {
 }
 
 impl Scalars {
-    /// `None` if the file does not parse. Text after the first document has no entry, and is never
-    /// shown.
+    /// None if the file does not parse. Text after the first document is skipped, and never shown.
     pub fn of(text: &str) -> Option<Self> {
         let mut parser = Parser::new(text);
         let mut stack = Vec::new();

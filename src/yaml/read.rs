@@ -343,8 +343,7 @@ impl<'a> Reader<'a> {
             .finding(Rule::DuplicateKey, message)
             .with_related(&dropped.span, "this one is dropped")
             .with_help("merge the two, or delete one");
-        // The default topic is the key's path, which names it too. In a vars file that path ends at
-        // the variable.
+        // The default topic, the key's path, names it too. A vars file's paths end at the variable.
         if is_in_value
             && self.dialect != Dialect::GoVars
             && let Some(file) = Path::new(&self.source.name).file_name()

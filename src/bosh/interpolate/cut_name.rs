@@ -19,8 +19,7 @@ pub fn finding(rule: Rule, span: &Span, predicate: &str) -> Diagnostic {
         .with_help(HELP)
 }
 
-/// A snippet of jobsmith.yml would show the name, so the span is moved to a hidden copy of the
-/// file.
+/// A snippet of jobsmith.yml would show the name, so the span moves to a hidden copy of the file.
 fn without_snippet(span: &Span) -> Span {
     match span.source() {
         Some(source) if source.exposure != Exposure::Hidden => {

@@ -19,20 +19,20 @@ fn annotation(finding: &Diagnostic, regions: &mut RegionFinder<'_>) -> String {
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let mut region = String::new();
+    let mut location = String::new();
     let mut text = full_text(finding);
     // An annotation needs no file, so a finding about the whole run gets none.
     if finding.file().is_some()
-        && let Some(found) = regions.of_finding(finding, &mut text)
+        && let Some(region) = regions.of_finding(finding, &mut text)
     {
-        region = properties(&found);
+        location = properties(&region);
     }
     for Related { span, label } in finding.related() {
         text.push('\n');
         text += &wording::printable(&format!("{span}: {label}"));
     }
     let rule = finding.rule();
-    format!("::{command} {region}title={rule}::{}\n", escaped(&text))
+    format!("::{command} {location}title={rule}::{}\n", escaped(&text))
 }
 
 fn properties(region: &FileRegion) -> String {

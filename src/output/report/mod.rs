@@ -166,8 +166,7 @@ fn full_text(finding: &Diagnostic) -> String {
     lines.join("\n")
 }
 
-/// ``in deployments `a`, `b` ``. The list is never cut, or a deployment would seem free of the
-/// fault.
+/// ``in deployments `a`, `b` ``. The list is never cut, since a deployment left out seems clean.
 fn deployments_note(finding: &Diagnostic) -> Option<String> {
     let noun = match finding.deployments() {
         [] => return None,

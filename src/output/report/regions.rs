@@ -35,8 +35,7 @@ pub struct FileRegion {
 pub struct RegionFinder<'a> {
     fallbacks: &'a [Home],
     root: PathBuf,
-    /// The repository's path for each source name. None for a source that is no file, such as a
-    /// flag.
+    /// The repository's path for each source name. None if the source is no file, such as a flag.
     paths: HashMap<String, Option<String>>,
 }
 
@@ -52,7 +51,7 @@ impl<'a> RegionFinder<'a> {
     }
 
     /// The first of the finding's spans that is in a file, or else the start of the fallback file.
-    /// If the finding is really elsewhere, as in a flag or a tarball, `message` is told where.
+    /// If the finding is really in a flag or a tarball, a line that says so is added to `message`.
     pub fn of_finding(&mut self, finding: &Diagnostic, message: &mut String) -> Option<FileRegion> {
         let own = finding.span();
         if let Some(region) = self.in_file(own) {

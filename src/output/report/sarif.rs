@@ -88,9 +88,8 @@ impl ResultWriter<'_> {
         let mut related = Vec::new();
         for (id, Related { span, label }) in finding.related().iter().enumerate() {
             if let Some(region) = self.regions.in_file(span) {
-                let region = location(&region);
-                related
-                    .push(json!({"id": id, "message": message(label), "physicalLocation": region}));
+                let at = location(&region);
+                related.push(json!({"id": id, "message": message(label), "physicalLocation": at}));
             }
         }
         related

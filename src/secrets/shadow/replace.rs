@@ -17,8 +17,7 @@ pub struct Replacer<'a> {
     /// The words of the job's spec and templates, once they are needed.
     vocabulary: Option<HashSet<String>>,
     stand_ins: IndexMap<VariableScalar, [Node; 2]>,
-    /// Defaults from the spec, which are public, for the scalars whose stand-ins a template
-    /// refused.
+    /// The spec's public defaults, for the scalars whose stand-ins a template refused.
     defaults: HashMap<VariableScalar, Node>,
 }
 

@@ -57,8 +57,7 @@ impl<'a> View<'a> {
         Some(items)
     }
 
-    /// The entries. None unless all three are maps. Keys that they do not share are paired in
-    /// order.
+    /// None unless all three values are maps. Keys that the maps do not share are paired in order.
     pub fn members(self) -> Option<Vec<Member<'a>>> {
         let [a, b] = self.renders?;
         let maps = [self.real.as_map()?, a.as_map()?, b.as_map()?];
