@@ -12,11 +12,9 @@ pub struct UnknownReference;
 impl InputRule for UnknownReference {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
-        for file in deployment.files() {
-            // Only a sketch may leave its releases unlisted.
-            let is_bare_config =
-                file.get("releases").is_none() && !std::ptr::eq(file, &deployment.root);
-            let listed = if is_bare_config {
+        for (position, file) in deployment.files().enumerate() {
+            // The manifest comes first. Unlike a sketch, a runtime config must list its releases.
+            let listed = if position > 0 && file.get("releases").is_none() {
                 Listed::of("release", &[], "name")
             } else {
                 Listed::releases(file)

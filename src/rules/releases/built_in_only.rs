@@ -2,7 +2,6 @@
 
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::properties;
-use crate::bosh::release::{BUILT_IN, Job};
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::Node;
@@ -62,7 +61,8 @@ impl InputRule for BuiltInOnly {
         let Some(release) = &job.planned.entry.release else {
             return;
         };
-        if !release.as_str().starts_with("kubo") || !is_built_in(job.spec) {
+        // A job whose release is not supplied has a spec only if a built-in job replaces it.
+        if !release.as_str().starts_with("kubo") || job.subject.world.release(release).is_some() {
             return;
         }
         if job.spec.name == "cloud-provider" {
@@ -76,10 +76,6 @@ impl InputRule for BuiltInOnly {
             findings.push(finding.with_help(HELP));
         }
     }
-}
-
-fn is_built_in(job: &Job) -> bool {
-    matches!(BUILT_IN.job_for(job.target, &job.name), Some(Ok(own)) if std::ptr::eq(&**own, job))
 }
 
 fn lacking_properties(job: &JobVisit<'_>, release: &Name) -> Option<Diagnostic> {

@@ -16,19 +16,18 @@ pub struct UnfitSigner;
 impl InputRule for UnfitSigner {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let mut by_name = HashMap::new();
-        for entry in entries(subject) {
-            by_name
-                .entry(entry.get("name").and_then(Node::as_str))
-                .or_insert(entry);
+        for (position, entry) in entries(subject).enumerate() {
+            let name = entry.get("name").and_then(Node::as_str);
+            by_name.entry(name).or_insert((position, entry));
         }
-        for entry in entries(subject) {
+        for (position, entry) in entries(subject).enumerate() {
             if let Some(name) = Name::at(entry, "name")
                 && let Some(ca) = text_option(entry, "ca").and_then(Name::of)
-                && let Some(signer) = by_name.get(&Some(ca.as_str())).copied()
+                && let Some(&(signer_position, signer)) = by_name.get(&Some(ca.as_str()))
                 && ca.is_known()
                 && subject.variables.get(name.as_str()).is_none()
                 && subject.variables.get(ca.as_str()).is_none()
-                && let Some(fault) = fault(subject, entry, signer)
+                && let Some(fault) = fault(subject, signer, signer_position == position)
             {
                 let message = format!("`{name}` is signed by `{ca}`, which {fault}");
                 findings.push(
@@ -42,8 +41,8 @@ impl InputRule for UnfitSigner {
     }
 }
 
-fn fault(subject: &Subject<'_>, entry: &Node, signer: &Node) -> Option<&'static str> {
-    if std::ptr::eq(entry, signer) {
+fn fault(subject: &Subject<'_>, signer: &Node, signs_itself: bool) -> Option<&'static str> {
+    if signs_itself {
         return Some("does not exist before it is made");
     }
     if !signer
