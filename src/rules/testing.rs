@@ -8,9 +8,7 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 
 use crate::inputs::Inputs;
-use crate::test_support::generated_store;
-use crate::test_support::messages;
-use crate::test_support::{Folder, findings};
+use crate::test_support::{Folder, findings, generated_store, messages};
 
 pub const NONE: [&str; 0] = [];
 

@@ -1,8 +1,8 @@
 //! A certificate of one variable beside the key of another.
 
 use super::slots::{self, Content, Slot};
-use crate::bosh::credentials::pem_text;
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::variables::key_mismatch::is_key_of_another;
 use crate::rules::walk::{InputRule, JobVisit};
 
 #[derive(Default)]
@@ -11,19 +11,21 @@ pub struct ForeignKey;
 impl InputRule for ForeignKey {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let slots = slots::of(job);
-        for key in slots
-            .iter()
-            .filter(|slot| matches!(slot.content, Content::Key))
-        {
-            let mut partners: Vec<&Slot<'_>> =
-                slots.iter().filter(|slot| slot.is_beside(key)).collect();
-            partners.retain(|slot| {
-                !slot.certificates().is_empty() && slot.is_for_a_ca() == key.is_for_a_ca()
-            });
+        for key in &slots {
+            if !matches!(key.content, Content::Key) {
+                continue;
+            }
+            let mut partners = Vec::new();
+            for slot in &slots {
+                if slot.is_beside(key)
+                    && !slot.certificates().is_empty()
+                    && slot.is_for_a_ca() == key.is_for_a_ca()
+                {
+                    partners.push(slot);
+                }
+            }
             if let Some(first) = partners.first()
-                && partners
-                    .iter()
-                    .all(|certificate| is_foreign(key, certificate))
+                && partners.iter().all(|partner| is_foreign(key, partner))
             {
                 // As `key_mismatch` words it, so that the two fold where both can tell.
                 let message = "the private key does not belong to the certificate beside it";
@@ -45,11 +47,7 @@ fn is_foreign(key: &Slot<'_>, certificate: &Slot<'_>) -> bool {
     if key.declaration.is_some() || certificate.declaration.is_some() {
         return !certificate.node.key_text().ends_with(".ca))");
     }
-    let chain = pem_text::certificates(&certificate.node.key_text());
-    chain
-        .first()
-        .and_then(|leaf| pem_text::key_matches(leaf, &key.node.key_text()))
-        == Some(false)
+    is_key_of_another(&key.node, &certificate.node)
 }
 
 #[cfg(test)]

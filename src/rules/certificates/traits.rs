@@ -72,18 +72,17 @@ impl Known {
 }
 
 impl Traits {
-    pub fn of_value(certificate: &Certificate) -> Option<Self> {
+    fn of_value(certificate: &Certificate) -> Option<Self> {
         let fields = certificate.tbs_certificate();
         let usages = fields
             .get_extension::<ExtendedKeyUsage>()
             .ok()?
             .map(|(_, usages)| usages.0);
-        let [serves_clients, serves_servers] =
-            [rfc5280::ID_KP_CLIENT_AUTH, rfc5280::ID_KP_SERVER_AUTH].map(|wanted| {
-                usages.as_ref().is_none_or(|all| {
-                    all.contains(&wanted) || all.contains(&rfc5280::ANY_EXTENDED_KEY_USAGE)
-                })
-            });
+        let allows = |usage| {
+            usages.as_ref().is_none_or(|all| {
+                all.contains(&usage) || all.contains(&rfc5280::ANY_EXTENDED_KEY_USAGE)
+            })
+        };
         let own_id = fields
             .get_extension::<SubjectKeyIdentifier>()
             .ok()?
@@ -104,8 +103,8 @@ impl Traits {
                 .get_extension::<BasicConstraints>()
                 .ok()?
                 .is_some_and(|(_, basic)| basic.ca),
-            serves_clients,
-            serves_servers,
+            serves_clients: allows(rfc5280::ID_KP_CLIENT_AUTH),
+            serves_servers: allows(rfc5280::ID_KP_SERVER_AUTH),
             has_usages: usages.is_some(),
             has_alternative_names: fields.get_extension::<SubjectAltName>().ok()?.is_some(),
             subject,

@@ -12,15 +12,12 @@ pub struct WrongAuthority;
 impl InputRule for WrongAuthority {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let slots = slots::of(job);
-        for ca in slots
-            .iter()
-            .filter(|slot| slot.is_for_a_ca() && !slot.certificates().is_empty())
-        {
-            if ca
-                .certificates()
-                .iter()
-                .all(|one| !one.is_ca && !one.is_self_signed())
-            {
+        for ca in &slots {
+            let given = ca.certificates();
+            if given.is_empty() || !ca.is_for_a_ca() {
+                continue;
+            }
+            if given.iter().all(|one| !one.is_ca && !one.is_self_signed()) {
                 let message = format!(
                     "{} is for a CA, but gets a certificate that is none",
                     ca.phrase()
@@ -31,12 +28,11 @@ impl InputRule for WrongAuthority {
                 );
                 continue;
             }
-            for other in slots
-                .iter()
-                .filter(|slot| slot.is_beside(ca) && slot.leaf(&slots).is_some())
-            {
-                if is_meant_to_sign(ca, other)
-                    && !may_have_signed(ca.certificates(), other.certificates())
+            for other in &slots {
+                if other.is_beside(ca)
+                    && other.leaf(&slots).is_some()
+                    && is_meant_to_sign(ca, other)
+                    && !may_have_signed(given, other.certificates())
                 {
                     let message = format!("{} did not sign {}", ca.phrase(), other.phrase());
                     findings.push(

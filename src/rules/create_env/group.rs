@@ -17,14 +17,7 @@ impl InputRule for SoleGroup {
         findings.extend(both_lists(root, "instance_groups", "jobs"));
         let groups = root.given(create_env::key_in_use(root, "instance_groups", "jobs"));
         match groups.map_or(Some(&[][..]), Node::as_list) {
-            Some([]) => {
-                let owner = Owner {
-                    map: root,
-                    what: "the manifest",
-                    path: "",
-                };
-                findings.push(owner.lacks("instance_groups", &[]));
-            }
+            Some([]) => findings.push(Owner::manifest(root).lacks("instance_groups", &[])),
             Some([first, second, ..]) => findings.push(
                 second
                     .finding(

@@ -1,12 +1,13 @@
 //! Keys that exclude each other, and sets of them of which one is required.
 
 use super::missing_key::{Owner, has_unknown_key};
-use crate::bosh::manifest::Deployment;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
 use crate::rules::walk::{GroupVisit, InputRule, item_path};
 use crate::yaml::Node;
 
+const RELEASE_KEYS: [&str; 2] = ["releases", "release"];
+const VM_KEYS: [&str; 2] = ["vm_type", "vm_resources"];
 const DISK_KEYS: [&str; 3] = [
     "persistent_disk",
     "persistent_disk_type",
@@ -22,22 +23,18 @@ pub struct ConflictingKeys;
 impl InputRule for ConflictingKeys {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
-        let manifest = Owner {
-            map: &deployment.root,
-            what: "the manifest",
-            path: "",
-        };
-        let choice = Choice::to_deploy(deployment);
-        check_choice(&manifest, &["releases", "release"], choice, findings);
+        let manifest = Owner::manifest(&deployment.root);
+        if !deployment.is_sketch {
+            findings.extend(none_of(&manifest, &RELEASE_KEYS));
+        }
+        findings.extend(several_of(&manifest, &RELEASE_KEYS));
         for (index, map) in deployment.root.items_of("stemcells").iter().enumerate() {
             let stemcell = Owner {
                 map,
                 what: "this stemcell",
                 path: &item_path("/stemcells", index, map),
             };
-            if map.get("name").is_none() {
-                check_choice(&stemcell, &["os"], Choice::ExactlyOne, findings);
-            }
+            findings.extend(none_of(&stemcell, &["os", "name"]));
         }
         let mut tags = deployment
             .runtime_configs
@@ -62,52 +59,37 @@ impl InputRule for ConflictingKeys {
             what: &format!("instance group `{}`", visit.group.name),
             path: &visit.path(),
         };
-        let choice = Choice::to_deploy(&visit.subject.world.deployment);
-        check_choice(&group, &["vm_type", "vm_resources"], choice, findings);
-        check_choice(&group, &DISK_KEYS, Choice::AtMostOne, findings);
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Choice {
-    AtMostOne,
-    ExactlyOne,
-}
-
-impl Choice {
-    /// For keys that only a deploy needs.
-    fn to_deploy(deployment: &Deployment) -> Self {
-        if deployment.is_sketch {
-            Self::AtMostOne
-        } else {
-            Self::ExactlyOne
+        if !visit.subject.world.deployment.is_sketch {
+            findings.extend(none_of(&group, &VM_KEYS));
         }
+        findings.extend(several_of(&group, &VM_KEYS));
+        findings.extend(several_of(&group, &DISK_KEYS));
     }
 }
 
-fn check_choice(owner: &Owner<'_>, keys: &[&str], choice: Choice, findings: &mut Vec<Diagnostic>) {
-    if owner.map.as_map().is_none() || has_unknown_key(owner.map) {
-        return;
+/// Reports the first of `keys` as missing, if the map has none of them.
+fn none_of(owner: &Owner<'_>, keys: &[&str]) -> Option<Diagnostic> {
+    let has_one = keys.iter().any(|key| owner.map.get(key).is_some());
+    if has_one || owner.map.as_map().is_none() || has_unknown_key(owner.map) {
+        return None;
     }
-    let present: Vec<_> = keys.iter().filter_map(|key| owner.map.entry(key)).collect();
-    match present[..] {
-        [] if choice == Choice::ExactlyOne => findings.push(owner.lacks(keys[0], &LOOKALIKES)),
-        [(first, _), (second, _), ..] => {
-            let message = format!(
-                "{} has both `{}` and `{}`",
-                owner.what,
-                first.key_text(),
-                second.key_text()
-            );
-            findings.push(
-                second
-                    .finding(Rule::ConflictingKeys, message)
-                    .with_related(&first.span, "the other")
-                    .with_help("keep one"),
-            );
-        }
-        _ => {}
-    }
+    Some(owner.lacks(keys[0], &LOOKALIKES))
+}
+
+fn several_of(owner: &Owner<'_>, keys: &[&str]) -> Option<Diagnostic> {
+    let mut present = keys.iter().filter_map(|key| owner.map.entry(key));
+    let ((first, _), (second, _)) = (present.next()?, present.next()?);
+    (!has_unknown_key(owner.map)).then(|| has_both(owner.what, first, second))
+}
+
+/// The finding for two keys that exclude each other. `what` names their map.
+pub fn has_both(what: &str, first: &Node, second: &Node) -> Diagnostic {
+    let [one, other] = [first, second].map(Node::key_text);
+    let message = format!("{what} has both `{one}` and `{other}`");
+    second
+        .finding(Rule::ConflictingKeys, message)
+        .with_related(&first.span, "the other")
+        .with_help("keep one")
 }
 
 fn check_dns_features(features: &Node, findings: &mut Vec<Diagnostic>) {

@@ -50,7 +50,7 @@ fn invalid_label(noun: &str, name: &Name) -> Option<Diagnostic> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{NONE, in_manifest};
+    use crate::rules::testing::{NONE, in_cloud, in_manifest, without_groups};
 
     fn named(name: &str) -> Vec<String> {
         in_manifest(&format!("instance_groups: [{{name: {name}, jobs: []}}]"))
@@ -65,7 +65,6 @@ mod tests {
 
     #[test]
     fn so_do_a_deployment_s_and_a_network_s() {
-        use crate::rules::testing::{in_cloud, without_groups};
         for wrong in ["demo-", "_demo", "my demo"] {
             assert_eq!(
                 in_manifest(&without_groups(&format!("name: {wrong}"))),

@@ -68,7 +68,7 @@ fn number(text: &str) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{NONE, in_manifest, with_group};
+    use crate::rules::testing::{NONE, in_manifest, in_subnet, with_group};
 
     #[test]
     fn each_kind_of_value_has_its_bounds() {
@@ -94,7 +94,6 @@ mod tests {
 
     #[test]
     fn a_subnet_has_a_cidr_and_single_addresses() {
-        use crate::rules::testing::in_subnet;
         assert_eq!(in_subnet("range: 10.0.0.0-10.0.0.9"), ["invalid-value:3"]);
         assert_eq!(in_subnet("range: 10.0.0.1/32"), ["invalid-value:3"]);
         assert_eq!(

@@ -87,7 +87,7 @@ fn check_azs(visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{NONE, in_manifest};
+    use crate::rules::testing::{NONE, in_manifest, with_group};
 
     /// The groups `a` and `b`, each with the name that it had.
     fn migrating(a: &str, b: &str) -> Vec<String> {
@@ -112,7 +112,6 @@ mod tests {
 
     #[test]
     fn the_old_instances_az_is_one_of_the_group_s() {
-        use crate::rules::testing::with_group;
         let from = |az| {
             in_manifest(&with_group(&format!(
                 "azs: [z1], migrated_from: [{{name: old, az: {az}}}]"

@@ -52,12 +52,20 @@ pub struct Owner<'a> {
     pub path: &'a str,
 }
 
-impl Owner<'_> {
+impl<'a> Owner<'a> {
+    pub fn manifest(root: &'a Node) -> Self {
+        Self {
+            map: root,
+            what: "the manifest",
+            path: "",
+        }
+    }
+
     /// The finding stands at a misspelling of `key`, if there is one. `known` keys are none.
     pub fn lacks(&self, key: &str, known: &[&str]) -> Diagnostic {
         let mut place = self.map.entry("name").map_or(self.map, |(name, _)| name);
         let mut help = format!("add `{key}`");
-        if let Some(misspelt) = self.misspelling(key, known) {
+        if let Some(misspelt) = misspelling(self.map, key, |name| known.contains(&name)) {
             place = misspelt;
             help = match key_name::description(misspelt) {
                 Some(_) => format!("did you mean `{key}`?"),
@@ -69,19 +77,18 @@ impl Owner<'_> {
             .with_help(help)
             .about(Topic::Path(format!("{}/{key}", self.path)))
     }
+}
 
-    fn misspelling(&self, key: &str, known: &[&str]) -> Option<&Node> {
-        let mut strays = Vec::new();
-        for (other, _) in self.map.entries() {
-            if let Some(name) = other.as_str()
-                && !known.contains(&name)
-            {
-                strays.push(name);
-            }
-        }
-        let (misspelt, _) = self.map.entry(wording::nearest(key, strays)?)?;
-        Some(misspelt)
-    }
+/// The key of `map` that is most like `wanted`, leaving out the valid keys.
+pub fn misspelling<'a>(
+    map: &'a Node,
+    wanted: &str,
+    is_valid: impl Fn(&str) -> bool,
+) -> Option<&'a Node> {
+    let names = map.entries().filter_map(|(key, _)| key.as_str());
+    let nearest = wording::nearest(wanted, names.filter(|name| !is_valid(name)))?;
+    let (key, _) = map.entry(nearest)?;
+    Some(key)
 }
 
 #[cfg(test)]

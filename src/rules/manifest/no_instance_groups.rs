@@ -14,13 +14,8 @@ impl InputRule for NoInstanceGroups {
         if root.get("instance_groups").is_some() || root.get("jobs").is_some() {
             return;
         }
-        let manifest = Owner {
-            map: root,
-            what: "the manifest",
-            path: "",
-        };
         findings.push(
-            manifest
+            Owner::manifest(root)
                 .lacks("instance_groups", &[])
                 .with_rule(Rule::NoInstanceGroups)
                 .with_suffix(", so deploying it would delete every VM"),

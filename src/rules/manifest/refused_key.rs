@@ -41,7 +41,7 @@ fn refusal(setting: &SettingVisit<'_>, key: &Node) -> Option<Diagnostic> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{NONE, in_manifest, without_groups};
+    use crate::rules::testing::{NONE, in_cloud, in_manifest, without_groups};
 
     #[test]
     fn a_manifest_cannot_hold_what_belongs_in_a_cloud_config() {
@@ -52,7 +52,6 @@ mod tests {
 
     #[test]
     fn a_refused_key_is_never_said_to_be_ignored() {
-        use crate::rules::testing::{in_cloud, without_groups};
         assert_eq!(
             in_cloud("networks: [{name: n1, type: dynamic, az: z1}]"),
             ["refused-key:1"]

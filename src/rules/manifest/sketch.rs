@@ -1,6 +1,5 @@
 //! A manifest that has only what rendering needs.
 
-use crate::bosh::manifest::Deployment;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::InputRule;
@@ -10,30 +9,23 @@ pub struct Sketch;
 
 impl InputRule for Sketch {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        check(&subject.world.deployment, findings);
-    }
-}
-
-fn check(deployment: &Deployment, findings: &mut Vec<Diagnostic>) {
-    if deployment.is_sketch {
-        let message =
-            "with neither `stemcells` nor `update`, this manifest renders but cannot be deployed";
-        findings.push(
-            Diagnostic::new(Rule::Sketch, &deployment.root.span, message)
-                .about(Topic::Path("/".to_owned())),
-        );
+        let deployment = &subject.world.deployment;
+        if deployment.is_sketch {
+            let message = "with neither `stemcells` nor `update`, this manifest renders but \
+                           cannot be deployed";
+            let finding = Diagnostic::new(Rule::Sketch, &deployment.root.span, message);
+            findings.push(finding.about(Topic::Path("/".to_owned())));
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::test_support::parse;
+    use crate::inputs::Inputs;
+    use crate::test_support::messages;
 
     fn notes(manifest: &str) -> usize {
-        let mut findings = Vec::new();
-        check(&Deployment::new(parse(manifest), Vec::new()), &mut findings);
-        findings.len()
+        messages("sketch", &Inputs::from_text("m.yml", manifest)).len()
     }
 
     #[test]

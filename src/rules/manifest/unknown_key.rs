@@ -3,8 +3,7 @@
 use crate::bosh::manifest::shape::Shape;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{InputRule, SettingVisit};
-use crate::yaml::edit;
-use crate::yaml::key_name;
+use crate::yaml::{edit, key_name};
 
 #[derive(Default)]
 pub struct UnknownKey;

@@ -4,8 +4,7 @@ use crate::bosh::manifest::Name;
 use crate::bosh::manifest::shape::Shape;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::{InputRule, SettingVisit};
-use crate::yaml::edit;
-use crate::yaml::{Node, Value};
+use crate::yaml::{Node, Value, edit};
 
 #[derive(Default)]
 pub struct WrongType;

@@ -3,6 +3,7 @@
 use crate::bosh::manifest::{CloudConfig, Name, NetworkKind};
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::Subject;
+use crate::rules::manifest::conflicting_keys::has_both;
 use crate::rules::networks::cloud_config_mismatch::lacking;
 use crate::rules::walk::InputRule;
 use crate::yaml::Node;
@@ -41,13 +42,11 @@ impl InputRule for Compilation {
 }
 
 fn check_names(cloud: &CloudConfig, block: &Node, findings: &mut Vec<Diagnostic>) {
-    for (key, list, noun) in [
-        ("network", "networks", "network"),
-        ("vm_type", "vm_types", "VM type"),
-    ] {
-        if let Some(name) = Name::at(block, key) {
-            findings.extend(lacking(cloud, list, noun, &name));
-        }
+    if let Some(name) = Name::at(block, "network") {
+        findings.extend(lacking(cloud, "networks", "network", &name));
+    }
+    if let Some(name) = Name::at(block, "vm_type") {
+        findings.extend(lacking(cloud, "vm_types", "VM type", &name));
     }
     if let Some(az) = az_of(block) {
         findings.extend(lacking(cloud, "azs", "AZ", &az));
@@ -70,17 +69,7 @@ fn vm_fault(block: &Node) -> Option<Diagnostic> {
         }
     }
     if let [first, second, ..] = given[..] {
-        let message = format!(
-            "`compilation` has both `{}` and `{}`",
-            first.key_text(),
-            second.key_text()
-        );
-        return Some(
-            second
-                .finding(Rule::ConflictingKeys, message)
-                .with_related(&first.span, "the other")
-                .with_help("keep one"),
-        );
+        return Some(has_both("`compilation`", first, second));
     }
     let (key, extensions) = block.entry("vm_extensions")?;
     if extensions.items().is_empty() || block.get("vm_type").or(block.get("vm_resources")).is_some()

@@ -14,7 +14,8 @@ pub mod subnet_clash;
 pub mod uncovered_az;
 pub mod vip_misuse;
 
-use crate::bosh::manifest::{CloudConfig, Group, Network, NetworkEntry};
+use crate::bosh::manifest::{Network, NetworkEntry};
+use crate::rules::walk::GroupVisit;
 
 /// A network that a group lists, with its definition in the cloud config.
 struct Attachment<'a> {
@@ -23,10 +24,11 @@ struct Attachment<'a> {
 }
 
 /// Leaves out the network that a sketch is assumed to have, and those with unresolved variables.
-fn attachments<'a>(cloud: &'a CloudConfig, group: &'a Group) -> Vec<Attachment<'a>> {
+fn attachments<'a>(visit: &GroupVisit<'a>) -> Vec<Attachment<'a>> {
     let mut all = Vec::new();
-    for entry in &group.networks {
+    for entry in &visit.group.networks {
         if !entry.node.is_null()
+            && let Some(cloud) = &visit.subject.world.cloud
             && let Some(network) = cloud.network(&entry.name)
             && network.unknowns().is_empty()
         {

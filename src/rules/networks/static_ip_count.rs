@@ -10,12 +10,10 @@ pub struct StaticIpCount;
 impl InputRule for StaticIpCount {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let group = visit.group;
-        let Some(instances) = group.node.get("instances") else {
+        let instances = group.node.get("instances");
+        let Some(instances) = instances.filter(|count| count.as_int().is_some()) else {
             return;
         };
-        if instances.as_int().is_none() {
-            return;
-        }
         for entry in &group.networks {
             let Some((key, list)) = entry.node.entry("static_ips") else {
                 continue;

@@ -10,11 +10,8 @@ pub struct StaticIpMisplaced;
 
 impl InputRule for StaticIpMisplaced {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let Some(cloud) = &visit.subject.world.cloud else {
-            return;
-        };
         let azs = known_azs(visit.group);
-        for Attachment { entry, network } in attachments(cloud, visit.group) {
+        for Attachment { entry, network } in attachments(visit) {
             let ranges = entry.static_ranges().unwrap_or_default();
             for (index, (node, mut range)) in ranges.into_iter().enumerate() {
                 if let Some(fault) = range.find_map(|address| fault(address, network, azs))

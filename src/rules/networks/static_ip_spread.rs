@@ -15,11 +15,8 @@ type Spread<'a> = BTreeMap<&'a str, usize>;
 
 impl InputRule for StaticIpSpread {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let Some(cloud) = &visit.subject.world.cloud else {
-            return;
-        };
         let mut spreads = Vec::new();
-        for attachment in attachments(cloud, visit.group) {
+        for attachment in attachments(visit) {
             if let Some(spread) = spread(visit.group, &attachment) {
                 spreads.push((&attachment.entry.name, spread));
             }

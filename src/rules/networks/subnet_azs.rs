@@ -2,6 +2,7 @@
 
 use crate::bosh::manifest::{NetworkKind, Subnet};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::manifest::conflicting_keys::has_both;
 use crate::rules::manifest::missing_key::has_unknown_key;
 use crate::rules::networks::cloud_config_mismatch::lacking;
 use crate::rules::walk::{InputRule, NetworkVisit};
@@ -33,15 +34,7 @@ impl InputRule for SubnetAzs {
 fn fault(visit: &NetworkVisit<'_>, subnet: &Subnet, zoned: Option<&Subnet>) -> Option<Diagnostic> {
     let what = format!("a subnet of network `{}`", visit.network.name);
     match (subnet.node.entry("az"), subnet.node.entry("azs")) {
-        (Some((one, _)), Some((several, _))) => Some(
-            several
-                .finding(
-                    Rule::ConflictingKeys,
-                    format!("{what} has both `az` and `azs`"),
-                )
-                .with_related(&one.span, "the other")
-                .with_help("keep one"),
-        ),
+        (Some((az, _)), Some((azs, _))) => Some(has_both(&what, az, azs)),
         (None, Some((key, list))) if list.as_list() == Some(&[]) => Some(
             key.finding(Rule::InvalidValue, format!("`azs` of {what} is empty"))
                 .with_help("list at least one"),

@@ -75,12 +75,7 @@ fn block_prefix(subnet: &Subnet) -> Option<u8> {
 }
 
 fn check_dynamic(visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
-    let Network {
-        node,
-        name,
-        subnets,
-        ..
-    } = visit.network;
+    let Network { node, name, .. } = visit.network;
     let Some((subnets_key, _)) = node.entry("subnets") else {
         return;
     };
@@ -95,7 +90,7 @@ fn check_dynamic(visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
             );
         }
     }
-    for (index, subnet) in subnets.iter().enumerate() {
+    for (index, subnet) in visit.network.subnets.iter().enumerate() {
         if let Some((key, prefix)) = subnet.node.entry("prefix")
             && prefix.as_int().is_some_and(|length| length != 32)
         {

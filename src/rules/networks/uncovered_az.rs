@@ -13,7 +13,7 @@ impl InputRule for UncoveredAz {
         let Some(cloud) = &visit.subject.world.cloud else {
             return;
         };
-        for Attachment { entry, network } in attachments(cloud, visit.group) {
+        for Attachment { entry, network } in attachments(visit) {
             if network.kind == NetworkKind::Vip {
                 continue;
             }

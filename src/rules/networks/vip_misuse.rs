@@ -11,20 +11,15 @@ pub struct VipMisuse;
 
 impl InputRule for VipMisuse {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let Some(cloud) = &visit.subject.world.cloud else {
-            return;
-        };
         if visit.instances.is_empty() || !visit.group.unknowns().is_empty() {
             return;
         }
-        for attachment in attachments(cloud, visit.group) {
+        for attachment in attachments(visit) {
             if attachment.network.kind != NetworkKind::Vip {
                 continue;
             }
-            for finding in [as_default(&attachment), address_fault(visit, &attachment)]
-                .into_iter()
-                .flatten()
-            {
+            let faults = [as_default(&attachment), address_fault(visit, &attachment)];
+            for finding in faults.into_iter().flatten() {
                 findings.push(
                     finding
                         .with_related(attachment.network.name.span(), "the network")

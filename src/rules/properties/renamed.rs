@@ -2,11 +2,9 @@
 
 use crate::bosh::interpolate::{pointer, whole_reference};
 use crate::bosh::plan::properties::{self, Lookup};
-use crate::diagnostic::Fix;
-use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::diagnostic::{Diagnostic, Fix, Rule, Topic};
 use crate::rules::walk::{InputRule, JobVisit};
-use crate::yaml::Node;
-use crate::yaml::edit;
+use crate::yaml::{Node, edit};
 
 #[derive(Default)]
 pub struct Renamed;

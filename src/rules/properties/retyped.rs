@@ -11,8 +11,7 @@ use crate::bosh::release::Typing;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::{GroupVisit, InputRule, ValueVisit};
-use crate::yaml::edit;
-use crate::yaml::{Node, Origin, Value, key_name, psych};
+use crate::yaml::{Node, Origin, Value, edit, key_name, psych};
 
 #[derive(Default)]
 pub struct Retyped;

@@ -4,7 +4,8 @@ use crate::bosh::plan::PlannedJob;
 use crate::bosh::plan::properties::{self, Lookup};
 use crate::bosh::release::Job;
 use crate::bosh::release::schema::Violation;
-use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::manifest::missing_key;
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::{Node, key_name};
 
@@ -103,16 +104,9 @@ fn misspelling<'a>(
 ) -> Option<&'a Node> {
     let job = planned.job()?;
     let prefix: String = parents.iter().map(|parent| format!("{parent}.")).collect();
-    let mut strays = Vec::new();
-    for (key, _) in map.entries() {
-        if let Some(step) = key.as_str()
-            && !declares_within(job, &format!("{prefix}{step}"))
-        {
-            strays.push(step);
-        }
-    }
-    let (key, _) = map.entry(wording::nearest(wanted, strays)?)?;
-    Some(key)
+    missing_key::misspelling(map, wanted, |step| {
+        declares_within(job, &format!("{prefix}{step}"))
+    })
 }
 
 fn declares_within(job: &Job, parent: &str) -> bool {

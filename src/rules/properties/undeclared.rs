@@ -1,12 +1,10 @@
 //! Properties that are set, and that no job declares.
 
 use super::strays::{Stray, Strays};
-use crate::diagnostic::Fix;
-use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::diagnostic::{Diagnostic, Fix, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::{Holder, InputRule, KeyVisit, Standing};
-use crate::yaml::edit;
-use crate::yaml::{fragment, key_name};
+use crate::yaml::{edit, fragment, key_name};
 
 #[derive(Default)]
 pub struct Undeclared {

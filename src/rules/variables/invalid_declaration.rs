@@ -170,7 +170,9 @@ impl Declared<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{NONE, in_manifest, with_vars, without_groups};
+    use crate::inputs::Inputs;
+    use crate::rules::testing::{NONE, against_spec, in_manifest, with_vars, without_groups};
+    use crate::test_support::{Folder, findings};
 
     fn declared(keys: &str) -> String {
         without_groups(&format!("variables: [{{name: a, {keys}}}]"))
@@ -208,12 +210,10 @@ mod tests {
 
     #[test]
     fn a_store_has_its_own_rules() {
-        use crate::test_support::{Folder, findings};
         let folder = Folder::new();
         let stored = |keys| {
             findings(
-                &crate::inputs::Inputs::from_text("m.yml", declared(keys))
-                    .vars_store(folder.path("creds.yml")),
+                &Inputs::from_text("m.yml", declared(keys)).vars_store(folder.path("creds.yml")),
             )
         };
         let no_subject = "type: certificate, options: {is_ca: true}";
@@ -224,7 +224,6 @@ mod tests {
 
     #[test]
     fn a_link_s_address_may_be_too_long_for_a_common_name() {
-        use crate::rules::testing::against_spec;
         let in_group = |name: &str| {
             against_spec(
                 "provides: [{name: l, type: address}]",

@@ -73,6 +73,11 @@ fn is_foreign(key: &Node, certificate: &Node) -> bool {
     if variable_of(key).is_some() && variable_of(key) == variable_of(certificate) {
         return false;
     }
+    is_key_of_another(key, certificate)
+}
+
+/// Whether the key is known not to belong to the first certificate of the chain.
+pub fn is_key_of_another(key: &Node, certificate: &Node) -> bool {
     match pem_text::certificates(&certificate.key_text()).first() {
         Some(leaf) => pem_text::key_matches(leaf, &key.key_text()) == Some(false),
         None => false,
@@ -85,12 +90,9 @@ fn variable_of(node: &Node) -> Option<&str> {
 
 #[cfg(test)]
 mod tests {
-    use crate::base::progress;
-    use crate::bosh::credentials::fill_from_store;
-    use crate::bosh::interpolate::Variables;
     use crate::inputs::Inputs;
     use crate::rules::testing::{NONE, without_groups};
-    use crate::test_support::{Folder, findings, parse};
+    use crate::test_support::{Folder, findings, generated_store};
 
     const PAIRS: &str = "variables:
 - {name: a, type: certificate, options: {is_ca: true, key_length: 2048}}
@@ -104,9 +106,7 @@ mod tests {
     #[test]
     fn a_key_must_fit_the_certificate_beside_it_unless_that_is_a_ca() {
         let folder = Folder::new();
-        let store = folder.path("store.yml");
-        let mut variables = Variables::default();
-        fill_from_store(&parse(PAIRS), &mut variables, &store, progress::SILENT).unwrap();
+        folder.write("store.yml", &generated_store(PAIRS));
 
         let crossed = "cert: ((a.certificate)), key: ((b.private_key))";
         assert_eq!(tagged(&folder, crossed), ["key-mismatch:1"]);

@@ -20,33 +20,24 @@ impl OutputRule for Bpm {
     fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let mut starts = Vec::new();
         for &file in &vm.files {
-            starts.extend(
-                file.services()
-                    .iter()
-                    .filter_map(|service| Start::of(file, service)),
-            );
+            for service in file.services() {
+                starts.extend(Start::of(file, service));
+            }
         }
         for file in vm.files_at(BPM_CONFIG) {
             let Some(config) = file.tree() else { continue };
-            let own: Vec<&Start<'_>> = starts
-                .iter()
-                .filter(|start| start.job == file.spec.name)
-                .collect();
-            let faults = bpm_schema::faults(&file.spec.name, config);
+            let job = &file.spec.name;
+            let own: Vec<&Start<'_>> = starts.iter().filter(|start| start.job == job).collect();
+            let faults = bpm_schema::faults(job, config);
             if !faults.iter().any(|fault| fault.is_fatal) {
                 findings.extend(own.iter().filter_map(|start| start.misfit(file, config)));
             }
             for fault in faults {
+                let message = format!("{} {}", file.title(), fault.text);
+                let help = format!("see the file with `render --job {job} --show {BPM_CONFIG}`");
                 let finding = file
-                    .finding_on(
-                        &fault.clue,
-                        Rule::BpmInvalid,
-                        format!("{} {}", file.title(), fault.text),
-                    )
-                    .with_help(format!(
-                        "see the file with `render --job {} --show {BPM_CONFIG}`",
-                        file.spec.name
-                    ));
+                    .finding_on(&fault.clue, Rule::BpmInvalid, message)
+                    .with_help(help);
                 // Unless monit starts it so, bpm may never read the file.
                 findings.push(if fault.is_fatal && !own.is_empty() {
                     finding

@@ -135,14 +135,12 @@ impl Type {
 fn check_type(node: &Node, wanted: Type, path: &str, faults: &mut Vec<Fault>) {
     if !wanted.admits(node) {
         let place = if path.is_empty() { "/" } else { path };
-        faults.push(Fault::fatal(
-            node,
-            format!(
-                "has {} at {place}, where bpm needs {}",
-                node.kind(),
-                wanted.name()
-            ),
-        ));
+        let text = format!(
+            "has {} at {place}, where bpm needs {}",
+            node.kind(),
+            wanted.name()
+        );
+        faults.push(Fault::fatal(node, text));
     } else if let Type::List(inner) = wanted {
         for (index, item) in node.items().iter().enumerate() {
             check_type(item, *inner, &format!("{path}/{index}"), faults);
@@ -179,36 +177,29 @@ fn check_process(job: &str, process: &Node, path: &str, faults: &mut Vec<Fault>)
     if let Some(signal) = process.given("shutdown_signal")
         && !["", "TERM", "INT"].contains(&&*signal.key_text())
     {
-        faults.push(Fault::fatal(
-            signal,
-            format!("has neither TERM nor INT at {path}/shutdown_signal"),
-        ));
+        let text = format!("has neither TERM nor INT at {path}/shutdown_signal");
+        faults.push(Fault::fatal(signal, text));
     }
     if let Some(memory) = process
         .get("limits")
         .and_then(|limits| limits.given("memory"))
         && !MEMORY.is_match(&memory.key_text())
     {
-        faults.push(Fault::fatal(
-            memory,
-            format!("has no size with a unit, such as 512M, at {path}/limits/memory"),
-        ));
+        let text = format!("has no size with a unit, such as 512M, at {path}/limits/memory");
+        faults.push(Fault::fatal(memory, text));
     }
     for capability in process.items_of("capabilities") {
         if capability.key_text().starts_with("CAP_") {
-            faults.push(Fault::harmful(
-                capability,
-                format!("has a name with `CAP_` in {path}/capabilities, and bpm adds that again"),
-            ));
+            let text =
+                format!("has a name with `CAP_` in {path}/capabilities, and bpm adds that again");
+            faults.push(Fault::harmful(capability, text));
         }
     }
     for (index, volume) in process.items_of("additional_volumes").iter().enumerate() {
         let place = volume.given("path").unwrap_or(volume);
         if let Some(why) = volume_fault(job, place.as_str().unwrap_or_default()) {
-            faults.push(Fault::fatal(
-                place,
-                format!("has a path at {path}/additional_volumes/{index} that {why}"),
-            ));
+            let text = format!("has a path at {path}/additional_volumes/{index} that {why}");
+            faults.push(Fault::fatal(place, text));
         }
     }
 }

@@ -33,11 +33,10 @@ impl OutputRule for DamagedPem {
         let mut held = file.values.iter().filter(|value| {
             value.text().contains(BEGIN) && file.text.contains(value.text().trim())
         });
-        let finding = if let Some(value) = held
+        let damaged = held
             .clone()
-            .find(|value| self::damage(value.text()).is_some())
-        {
-            let damage = self::damage(value.text()).unwrap_or(damage);
+            .find_map(|value| Some((value, self::damage(value.text())?)));
+        let finding = if let Some((value, damage)) = damaged {
             let message = format!(
                 "{} {damage}, so {} cannot be read",
                 value.phrase(),

@@ -36,12 +36,9 @@ impl OutputRule for PortConflict {
         }
         let mut all = Vec::new();
         for planned in &vm.group.jobs {
-            all.extend(
-                planned
-                    .job()
-                    .map(|job| listeners(planned, job))
-                    .unwrap_or_default(),
-            );
+            if let Some(job) = planned.job() {
+                all.extend(listeners(planned, job));
+            }
         }
         for (position, second) in all.iter().enumerate() {
             if let Some(first) = all[..position]
@@ -56,11 +53,11 @@ impl OutputRule for PortConflict {
 
 fn listeners<'a>(planned: &'a PlannedJob, job: &'a Job) -> Vec<Listener<'a>> {
     let mut listeners = Vec::new();
-    for (name, property) in job
-        .properties
-        .iter()
-        .filter(|(name, _)| name.ends_with("ort"))
-    {
+    for (name, property) in &job.properties {
+        // A cheap test first, which both `port` and `Port` pass.
+        if !name.ends_with("ort") {
+            continue;
+        }
         let words = Words::of(name);
         if words.ends_in(&["port"])
             && (words.has(&["listen", "bind"]) || LISTENS.is_match(&property.description))

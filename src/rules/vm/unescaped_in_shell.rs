@@ -70,13 +70,10 @@ impl OutputRule for UnescapedInShell {
                     value.phrase(),
                     file.title()
                 );
-                findings.push(
-                    file.finding_at(value, Rule::UnescapedValue, message)
-                        .with_help(
-                            "choose a value without the shell's special characters, or have the \
-                     template call `Shellwords.escape`",
-                        ),
-                );
+                let help = "choose a value without the shell's special characters, or have the \
+                            template call `Shellwords.escape`";
+                let finding = file.finding_at(value, Rule::UnescapedValue, message);
+                findings.push(finding.with_help(help));
                 // The quoting of all that follows is in doubt.
                 return;
             }
@@ -131,18 +128,14 @@ fn effect(value: &ValueVisit<'_>, before: &str, after: &str) -> Option<&'static 
 
 /// `'\''` and `'"'"'` are the two ways to escape a quote, by hand or by the template.
 fn ends_single_quotes(text: &str, before: &str, after: &str) -> bool {
-    let mut around = String::new();
-    around.extend(
-        ["'\\'", "'\"'\""]
-            .into_iter()
-            .find(|escape| before.ends_with(escape)),
-    );
-    around += text;
-    around.extend(
-        ["\\''", "\"'\"'"]
-            .into_iter()
-            .find(|escape| after.starts_with(escape)),
-    );
+    // An escape may lie partly outside the value.
+    let opening = ["'\\'", "'\"'\""]
+        .into_iter()
+        .find(|escape| before.ends_with(escape));
+    let closing = ["\\''", "\"'\"'"]
+        .into_iter()
+        .find(|escape| after.starts_with(escape));
+    let around = [opening.unwrap_or(""), text, closing.unwrap_or("")].concat();
     around
         .replace("'\\''", "")
         .replace("'\"'\"'", "")

@@ -8,9 +8,8 @@ use crate::bosh::plan::{self, PlannedJob};
 use crate::bosh::release::Job;
 use crate::diagnostic::wording;
 use crate::rules::Subject;
-use crate::yaml::Node;
-use crate::yaml::fragment;
 use crate::yaml::key_name::{self, CREDENTIAL_PARTS};
+use crate::yaml::{Node, fragment};
 
 /// In one job's searches for like names. Real jobs declare too few properties to get there.
 const MOST_COMPARISONS: usize = 50_000;
