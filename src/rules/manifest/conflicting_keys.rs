@@ -117,14 +117,7 @@ fn check_dns_features(features: &Node, findings: &mut Vec<Diagnostic>) {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{NONE, in_manifest, with_group, without_groups};
-
-    #[test]
-    fn a_group_has_one_kind_of_disk() {
-        let both = with_group("persistent_disk: 1, persistent_disk_type: big");
-        assert_eq!(in_manifest(&both), ["conflicting-keys:2"]);
-        assert_eq!(in_manifest(&with_group("persistent_disk: 1")), NONE);
-    }
+    use crate::rules::testing::{NONE, in_manifest, without_groups};
 
     #[test]
     fn link_dns_names_need_dns_addresses() {

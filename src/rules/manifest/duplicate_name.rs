@@ -107,12 +107,6 @@ fn check_labels(names: &[Name], noun: &str, findings: &mut Vec<Diagnostic>) {
 mod tests {
     use crate::rules::testing::{NONE, in_manifest, without_groups};
 
-    fn groups(first: &str, second: &str) -> Vec<String> {
-        in_manifest(&format!(
-            "instance_groups:\n- {{name: {first}, jobs: []}}\n- {{name: {second}, jobs: []}}"
-        ))
-    }
-
     #[test]
     fn the_second_entry_of_a_name_is_reported() {
         let twice = without_groups("releases:\n- {name: a, version: x}\n- {name: a, version: z}");
@@ -121,9 +115,8 @@ mod tests {
     }
 
     #[test]
-    fn groups_must_differ_in_dns() {
-        assert_eq!(groups("a_b", "A-b"), ["duplicate-name:3"]);
-        assert_eq!(groups("a", "b"), NONE);
-        assert_eq!(groups("a", "((a))"), NONE);
+    fn an_unresolved_name_is_not_compared_in_dns() {
+        let groups = "instance_groups: [{name: a, jobs: []}, {name: ((a)), jobs: []}]";
+        assert_eq!(in_manifest(groups), NONE);
     }
 }

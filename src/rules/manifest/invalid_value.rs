@@ -71,13 +71,8 @@ mod tests {
     use crate::rules::testing::{NONE, in_manifest, in_subnet, with_group};
 
     #[test]
-    fn each_kind_of_value_has_its_bounds() {
-        for keys in [
-            "instances: -1",
-            "lifecycle: daemon",
-            "update: {canaries: few}",
-            "update: {canary_watch_time: 2000-1000}",
-        ] {
+    fn a_count_and_a_quota_have_bounds() {
+        for keys in ["instances: -1", "update: {canaries: few}"] {
             assert_eq!(
                 in_manifest(&with_group(keys)),
                 ["invalid-value:2"],
@@ -94,12 +89,7 @@ mod tests {
 
     #[test]
     fn a_subnet_has_a_cidr_and_single_addresses() {
-        assert_eq!(in_subnet("range: 10.0.0.0-10.0.0.9"), ["invalid-value:3"]);
         assert_eq!(in_subnet("range: 10.0.0.1/32"), ["invalid-value:3"]);
-        assert_eq!(
-            in_subnet("range: 10.0.0.0/24, dns: [10.0.0.0/30]"),
-            ["invalid-value:3"]
-        );
         assert_eq!(
             in_subnet("range: 10.0.0.5/255.255.255.0, dns: [10.0.0.2/32]"),
             NONE

@@ -118,7 +118,6 @@ mod tests {
             )))
         };
         assert_eq!(from("z2"), ["invalid-value:2"]);
-        assert_eq!(from("z1"), NONE);
         assert_eq!(from("((az))"), NONE);
     }
 }

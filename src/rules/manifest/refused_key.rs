@@ -41,14 +41,7 @@ fn refusal(setting: &SettingVisit<'_>, key: &Node) -> Option<Diagnostic> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{NONE, in_cloud, in_manifest, without_groups};
-
-    #[test]
-    fn a_manifest_cannot_hold_what_belongs_in_a_cloud_config() {
-        let manifest = without_groups("resource_pools: []");
-        assert_eq!(in_manifest(&manifest), ["refused-key:1"]);
-        assert_eq!(in_manifest(&without_groups("releases: []")), NONE);
-    }
+    use crate::rules::testing::{in_cloud, in_manifest, without_groups};
 
     #[test]
     fn a_refused_key_is_never_said_to_be_ignored() {

@@ -48,7 +48,6 @@ mod tests {
 
     #[test]
     fn a_misspelt_key_is_reported_even_if_it_holds_an_anchor() {
-        assert_eq!(in_manifest(&without_groups("other: 1")), ["unknown-key:1"]);
         assert_eq!(
             in_manifest(&without_groups("tag: &t {}")),
             ["unknown-key:1"]

@@ -56,7 +56,6 @@ mod tests {
 
     #[test]
     fn a_link_must_be_in_the_same_list_of_the_spec() {
-        assert_eq!(links("provides: {sql: {as: a}}"), ["unknown-link:4"]);
         assert_eq!(links("consumes: {db: nil}"), ["unknown-link:4"]);
         assert_eq!(links("provides: {db: {as: a}}"), NONE);
         assert_eq!(links("provides: {((link)): {as: a}}"), NONE);

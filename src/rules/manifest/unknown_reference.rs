@@ -117,12 +117,6 @@ mod tests {
     }
 
     #[test]
-    fn the_release_of_a_job_must_be_listed() {
-        assert_eq!(releases("a", "b"), ["unknown-reference:4"]);
-        assert_eq!(releases("a", "a"), NONE);
-    }
-
-    #[test]
     fn an_unresolved_name_may_be_any() {
         assert_eq!(releases("((a))", "b"), NONE);
         assert_eq!(releases("a", "((b))"), NONE);

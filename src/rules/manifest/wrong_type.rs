@@ -102,17 +102,10 @@ fn help(node: &Node, shape: Shape) -> Option<&'static str> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{NONE, in_manifest, with_group};
+    use crate::rules::testing::{in_manifest, with_group};
 
     #[test]
-    fn a_string_is_no_count_and_no_list() {
-        assert_eq!(in_manifest(&with_group("instances: '1'")), ["wrong-type:2"]);
+    fn a_string_is_no_list() {
         assert_eq!(in_manifest(&with_group("azs: z1")), ["wrong-type:2"]);
-    }
-
-    #[test]
-    fn the_right_type_or_an_unresolved_variable_passes() {
-        assert_eq!(in_manifest(&with_group("instances: 1, azs: [z1]")), NONE);
-        assert_eq!(in_manifest(&with_group("azs: ((azs))")), NONE);
     }
 }

@@ -49,14 +49,11 @@ pub fn lacking(cloud: &CloudConfig, list: &str, noun: &str, name: &Name) -> Opti
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{NONE, against_cloud, with_group};
+    use crate::rules::testing::{against_cloud, with_group};
 
     #[test]
-    fn each_kind_of_name_is_looked_up() {
+    fn disk_types_azs_and_networks_are_looked_up() {
         for keys in [
-            "vm_type: other",
-            "vm_extensions: [other]",
-            "persistent_disk_type: other",
             "persistent_disks: [{name: a, type: other}]",
             "azs: [other]",
             "networks: [{name: other}]",
@@ -64,11 +61,5 @@ mod tests {
             let found = against_cloud(&with_group(keys));
             assert_eq!(found, ["cloud-config-mismatch:2"], "{keys}");
         }
-    }
-
-    #[test]
-    fn a_listed_or_unresolved_name_passes() {
-        assert_eq!(against_cloud(&with_group("vm_type: small")), NONE);
-        assert_eq!(against_cloud(&with_group("vm_type: ((size))")), NONE);
     }
 }

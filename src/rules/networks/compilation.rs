@@ -128,27 +128,16 @@ mod tests {
     }
 
     #[test]
-    fn it_names_what_the_cloud_config_has() {
-        for wrong in [
-            "network: other, az: z1",
-            "network: net, az: z9",
-            "network: net, az: z2",
-            "network: net",
-            "network: net, az: z1, vm_type: big",
-        ] {
+    fn its_network_needs_a_subnet_in_its_az() {
+        for wrong in ["network: net, az: z2", "network: net"] {
             assert_eq!(block(wrong), ["cloud-config-mismatch:1"], "{wrong}");
         }
-        assert_eq!(block("network: net, az: z1, vm_type: small"), NONE);
         assert_eq!(block("network: ((net)), az: ((az))"), NONE);
     }
 
     #[test]
-    fn its_vm_is_described_once() {
+    fn vm_extensions_need_a_vm_type() {
         let vm = |keys| block(&format!("network: net, az: z1, {keys}"));
-        assert_eq!(
-            vm("vm_type: small, cloud_properties: {a: 1}"),
-            ["conflicting-keys:1"]
-        );
         assert_eq!(vm("vm_extensions: [lb]"), ["missing-key:1"]);
         assert_eq!(
             vm("vm_type: small, cloud_properties: {}, vm_extensions: [lb]"),

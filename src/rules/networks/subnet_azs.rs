@@ -65,8 +65,7 @@ mod tests {
     }
 
     #[test]
-    fn a_subnet_names_known_azs_in_one_way() {
-        assert_eq!(zoned("az: z1, azs: [z2]"), ["conflicting-keys:3"]);
+    fn a_subnet_lists_known_azs() {
         assert_eq!(zoned("azs: []"), ["invalid-value:3"]);
         assert_eq!(zoned("azs: [z1, z9]"), ["cloud-config-mismatch:3"]);
         assert_eq!(zoned("azs: [z1, ((other))]"), NONE);

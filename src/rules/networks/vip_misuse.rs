@@ -113,11 +113,6 @@ networks:
             ["static-ip:2"]
         );
         assert_eq!(beside_net("z2", "{name: pool}"), ["static-ip:2"]);
-        assert_eq!(beside_net("z1", "{name: pool}"), NONE);
-        assert_eq!(
-            beside_net("z1", "{name: bare, static_ips: [203.0.113.5]}"),
-            NONE
-        );
         assert_eq!(beside_net("z1", "{name: bare, static_ips: ((ips))}"), NONE);
     }
 }

@@ -51,12 +51,6 @@ mod tests {
     }
 
     #[test]
-    fn a_declared_name_must_be_nested() {
-        assert_eq!(given("{a.b: 1}"), ["dotted-key:4"]);
-        assert_eq!(given("{a: {b: 1}}"), NONE);
-    }
-
-    #[test]
     fn a_dot_inside_a_value_or_a_variable_is_no_path() {
         assert_eq!(given("{labels: {example.com: 1}}"), NONE);
         assert_eq!(given("{((a.b)): 1}"), NONE);

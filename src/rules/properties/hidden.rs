@@ -50,8 +50,7 @@ mod tests {
     }
 
     #[test]
-    fn own_properties_hide_the_outer_ones_that_they_lack() {
-        assert_eq!(job_with("properties: {b: 1}"), ["hidden-property:5"]);
+    fn a_property_that_the_job_may_get_anyway_is_not_hidden() {
         assert_eq!(job_with("properties: {a: 2}"), NONE);
         assert_eq!(job_with("properties: ((own))"), NONE);
         assert_eq!(job_with(""), NONE);

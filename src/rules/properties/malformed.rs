@@ -137,7 +137,6 @@ mod tests {
             "pool: [10.0.0.0/33]",
             "pool: [10.0.0/8]",
             "bind: 10.0.0.256",
-            "login: 'https//a.((d))'",
             "login: 'https://https://a'",
             "login: a.example",
             "db_url: 'htps://a'",

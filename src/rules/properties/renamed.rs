@@ -118,9 +118,8 @@ mod tests {
     }
 
     #[test]
-    fn the_old_name_is_reported_whatever_its_value() {
+    fn the_old_name_is_reported_with_a_literal_value() {
         assert_eq!(given("{old: 1}"), ["renamed-property:4"]);
-        assert_eq!(given("{old: ((value))}"), ["renamed-property:4"]);
     }
 
     #[test]

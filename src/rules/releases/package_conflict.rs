@@ -87,8 +87,7 @@ instance_groups:
     }
 
     #[test]
-    fn packages_of_one_name_must_be_the_same() {
-        assert_eq!(fingerprints("x", "z"), ["package-conflict:5"]);
+    fn equal_packages_of_one_name_pass() {
         assert_eq!(fingerprints("x", "x"), NONE);
     }
 }

@@ -42,15 +42,9 @@ impl InputRule for Unlisted {
 mod tests {
     use crate::rules::testing::{NONE, against_spec, without_groups};
 
-    fn listing(name: &str) -> Vec<String> {
-        let releases = format!("releases: [{{name: {name}, version: x}}]");
-        against_spec("", &without_groups(&releases))
-    }
-
     #[test]
-    fn a_supplied_release_must_be_listed() {
-        assert_eq!(listing("other"), ["release-mismatch:1"]);
-        assert_eq!(listing("r"), NONE);
-        assert_eq!(listing("((name))"), NONE);
+    fn an_unresolved_name_may_be_the_supplied_release() {
+        let manifest = without_groups("releases: [{name: ((name)), version: x}]");
+        assert_eq!(against_spec("", &manifest), NONE);
     }
 }

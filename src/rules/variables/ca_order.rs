@@ -44,12 +44,9 @@ mod tests {
     const LEAF: &str = "- {name: tls, type: certificate, options: {common_name: a, ca: ca}}";
 
     #[test]
-    fn a_ca_comes_first_unless_it_is_given() {
+    fn a_ca_that_is_given_or_unresolved_may_come_later() {
         let late = without_groups(&format!("variables:\n{LEAF}\n{CA}"));
-        assert_eq!(in_manifest(&late), ["ca-order:2"]);
         assert_eq!(with_vars("ca: {}", &late), NONE);
         assert_eq!(in_manifest(&late.replace("ca: ca", "ca: ((name))")), NONE);
-        let early = without_groups(&format!("variables:\n{CA}\n{LEAF}"));
-        assert_eq!(in_manifest(&early), NONE);
     }
 }

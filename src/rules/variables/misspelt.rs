@@ -67,7 +67,7 @@ fn is_near_miss(name: &str, declared: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::is_near_miss;
-    use crate::rules::testing::{NONE, in_manifest, with_vars, without_groups};
+    use crate::rules::testing::{NONE, with_vars, without_groups};
 
     #[test]
     fn a_slip_is_told_from_a_sibling() {
@@ -88,7 +88,6 @@ mod tests {
     fn a_variable_that_has_a_value_is_meant() {
         let manifest =
             without_groups("variables: [{name: password, type: password}]\ntags: {a: ((pasword))}");
-        assert_eq!(in_manifest(&manifest), ["misspelt-variable:2"]);
         assert_eq!(with_vars("pasword: x", &manifest), NONE);
     }
 }

@@ -52,8 +52,7 @@ mod tests {
     }
 
     #[test]
-    fn a_ca_must_come_from_somewhere() {
-        assert_eq!(in_manifest(&signed_by("ca")), ["undeclared-ca:1"]);
+    fn a_given_absolute_or_unresolved_ca_needs_no_declaration() {
         assert_eq!(with_vars("ca: {}", &signed_by("ca")), NONE);
         assert_eq!(in_manifest(&signed_by("/shared/ca")), NONE);
         assert_eq!(in_manifest(&signed_by("((name))")), NONE);

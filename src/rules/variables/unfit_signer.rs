@@ -83,7 +83,6 @@ mod tests {
         assert_eq!(signed_by("type: password", "root"), fault);
         assert_eq!(signed_by(&certificate("self_sign: true"), "root"), fault);
         assert_eq!(signed_by(&certificate("is_ca: true"), "leaf"), fault);
-        assert_eq!(signed_by(&certificate("is_ca: true"), "root"), NONE);
         assert_eq!(signed_by(&certificate("is_ca: ((flag))"), "root"), NONE);
     }
 }

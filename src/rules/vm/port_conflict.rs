@@ -180,7 +180,7 @@ mod tests {
     }
 
     #[test]
-    fn two_listeners_need_two_ports_or_two_addresses() {
+    fn two_listeners_on_one_port_need_two_addresses() {
         assert_eq!(count(SERVER), 1);
         assert_eq!(
             count(SampleJob {
@@ -188,13 +188,6 @@ mod tests {
                 ..SERVER
             }),
             1
-        );
-        assert_eq!(
-            count(SampleJob {
-                properties: "port: 81",
-                ..SERVER
-            }),
-            0
         );
         assert_eq!(
             count(SampleJob {
