@@ -31,7 +31,7 @@ pub fn with_job(keys: &str) -> String {
     format!("instance_groups:\n- name: web\n  jobs:\n  - {{name: j, {keys}}}\n")
 }
 
-/// With `j` as `spec` describes it.
+/// The findings when the job `j` has this `spec`.
 pub fn against_spec(spec: &str, manifest: &str) -> Vec<String> {
     let folder = Folder::new();
     folder.job("j", spec, &[]);

@@ -20,7 +20,7 @@ impl Words {
         Self(words.map(str::to_owned).collect())
     }
 
-    /// Those of the last part of a dotted name.
+    /// The words of the last part of a dotted name.
     pub fn of_key(name: &str) -> Self {
         Self::of(name.rsplit('.').next().unwrap_or(name))
     }

@@ -1,6 +1,6 @@
-//! A certificate of one variable beside the key of another.
+//! A job that gets a certificate and a private key that are not a pair.
 
-use super::slots::{self, Content, Slot};
+use super::pem_properties::{self, PemContent, PemProperty};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::variables::key_mismatch::is_key_of_another;
 use crate::rules::walk::{InputRule, JobVisit};
@@ -10,24 +10,24 @@ pub struct ForeignKey;
 
 impl InputRule for ForeignKey {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let slots = slots::of(job);
-        for key in &slots {
-            if !matches!(key.content, Content::Key) {
+        let all = pem_properties::of(job);
+        for key in &all {
+            if !matches!(key.content, PemContent::Key) {
                 continue;
             }
             let mut partners = Vec::new();
-            for slot in &slots {
-                if slot.is_beside(key)
-                    && !slot.certificates().is_empty()
-                    && slot.is_for_a_ca() == key.is_for_a_ca()
+            for pem in &all {
+                if pem.is_sibling_of(key)
+                    && !pem.certificates().is_empty()
+                    && pem.is_for_a_ca() == key.is_for_a_ca()
                 {
-                    partners.push(slot);
+                    partners.push(pem);
                 }
             }
             if let Some(first) = partners.first()
-                && partners.iter().all(|partner| is_foreign(key, partner))
+                && partners.iter().all(|partner| is_mismatch(key, partner))
             {
-                // As `key_mismatch` words it, so that the two fold where both can tell.
+                // `key_mismatch` has the same message, so a fault that both find shows once.
                 let message = "the private key does not belong to the certificate beside it";
                 findings.push(
                     key.finding(Rule::KeyMismatch, message.to_owned())
@@ -39,11 +39,12 @@ impl InputRule for ForeignKey {
     }
 }
 
-fn is_foreign(key: &Slot<'_>, certificate: &Slot<'_>) -> bool {
+fn is_mismatch(key: &PemProperty<'_>, certificate: &PemProperty<'_>) -> bool {
     if key.variable.is_some() && key.variable == certificate.variable {
         return false;
     }
-    // What is yet to be generated shares a key with nothing else. `((x.ca))` may be any variable's.
+    // A variable that is yet to be generated gets a new key, which fits no other certificate. But
+    // `((x.ca))` is the certificate of some other variable, maybe the key's.
     if key.declaration.is_some() || certificate.declaration.is_some() {
         return !certificate.node.key_text().ends_with(".ca))");
     }
@@ -55,7 +56,7 @@ mod tests {
     use crate::rules::testing::with_certificates;
 
     #[test]
-    fn each_key_is_held_against_the_certificate_of_its_name() {
+    fn each_key_is_compared_with_the_certificate_of_its_name() {
         let pairs = "tls: {a_cert: ((web.certificate)), a_key: ((web.private_key)), \
                      b_cert: ((user.certificate)), b_key: ((user.private_key)), b_ca: ((ca.certificate))}";
         assert_eq!(with_certificates("key-mismatch", pairs), ["", ""]);
@@ -65,7 +66,7 @@ mod tests {
     }
 
     #[test]
-    fn a_lone_pair_is_reported_once() {
+    fn a_single_pair_is_reported_once() {
         let found = with_certificates(
             "key-mismatch",
             "tls: {cert: ((web.certificate)), key: ((user.private_key))}",

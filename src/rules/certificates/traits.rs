@@ -1,4 +1,4 @@
-//! What a certificate is good for, and who signed it.
+//! What a certificate may be used for and who signed it, from its value or its declaration.
 
 use std::sync::Arc;
 
@@ -14,20 +14,22 @@ use crate::bosh::credentials::pem_text::{self, Certificate};
 use crate::bosh::manifest::Deployment;
 use crate::yaml::Node;
 
-pub struct Traits {
+pub struct CertificateFacts {
     pub is_ca: bool,
-    pub serves_clients: bool,
-    pub serves_servers: bool,
-    /// It names its usages. Without any, a vars store makes it for servers, and CredHub for all.
+    pub allows_client_auth: bool,
+    pub allows_server_auth: bool,
+    /// Whether it lists extended key usages. If a declaration has none, a vars store makes a server
+    /// certificate, and CredHub one for every use.
     pub has_usages: bool,
     pub has_alternative_names: bool,
-    pub subject: Party,
-    /// The signer, and then as many of that one's signers as are known.
-    pub issuers: Vec<Party>,
+    pub subject: CertificateId,
+    /// The signer, then the signer's signer, and so on as far as they are known.
+    pub issuers: Vec<CertificateId>,
 }
 
+/// Identifies a certificate: by its variable if it is only declared, else by its X.509 name.
 #[derive(Clone)]
-pub enum Party {
+pub enum CertificateId {
     Variable(String),
     Named {
         name: Vec<u8>,
@@ -35,9 +37,9 @@ pub enum Party {
     },
 }
 
-impl Party {
+impl CertificateId {
     /// None if one is known by its value and the other by its declaration.
-    pub fn is(&self, other: &Self) -> Option<bool> {
+    pub fn is_same_as(&self, other: &Self) -> Option<bool> {
         match (self, other) {
             (Self::Variable(own), Self::Variable(theirs)) => Some(own == theirs),
             (
@@ -54,24 +56,24 @@ impl Party {
     }
 }
 
-/// Many jobs get one certificate, and several rules look at it.
+/// Parses each PEM text once, since many jobs get one certificate and several rules look at it.
 #[derive(Default)]
-pub struct Known(Memo<Arc<str>, Option<Arc<[Traits]>>>);
+pub struct Known(Memo<Arc<str>, Option<Arc<[CertificateFacts]>>>);
 
 impl Known {
-    /// Of each certificate in PEM text. None if there is none, or one cannot be read.
-    pub fn traits_of(&self, text: &Arc<str>) -> Option<Arc<[Traits]>> {
+    /// The facts of each certificate in PEM text. None if it has none, or an unreadable one.
+    pub fn facts_of(&self, text: &Arc<str>) -> Option<Arc<[CertificateFacts]>> {
         self.0.get(Arc::clone(text), || {
-            let all: Option<Arc<[Traits]>> = pem_text::certificates(text)
+            let all: Option<Arc<[CertificateFacts]>> = pem_text::certificates(text)
                 .iter()
-                .map(Traits::of_value)
+                .map(CertificateFacts::of_value)
                 .collect();
             all.filter(|all| !all.is_empty())
         })
     }
 }
 
-impl Traits {
+impl CertificateFacts {
     fn of_value(certificate: &Certificate) -> Option<Self> {
         let fields = certificate.tbs_certificate();
         let usages = fields
@@ -93,7 +95,7 @@ impl Traits {
             .and_then(|(_, id)| id.key_identifier);
         let [subject, issuer] =
             [(fields.subject(), own_id), (fields.issuer(), signer_id)].map(|(name, id)| {
-                Party::Named {
+                CertificateId::Named {
                     name: name.to_der().unwrap_or_default(),
                     key_id: id.map(|id| id.as_bytes().to_vec()),
                 }
@@ -103,8 +105,8 @@ impl Traits {
                 .get_extension::<BasicConstraints>()
                 .ok()?
                 .is_some_and(|(_, basic)| basic.ca),
-            serves_clients: allows(rfc5280::ID_KP_CLIENT_AUTH),
-            serves_servers: allows(rfc5280::ID_KP_SERVER_AUTH),
+            allows_client_auth: allows(rfc5280::ID_KP_CLIENT_AUTH),
+            allows_server_auth: allows(rfc5280::ID_KP_SERVER_AUTH),
             has_usages: usages.is_some(),
             has_alternative_names: fields.get_extension::<SubjectAltName>().ok()?.is_some(),
             subject,
@@ -112,15 +114,15 @@ impl Traits {
         })
     }
 
-    /// None where a variable leaves an option open that matters here.
+    /// None if `is_ca`, `ca` or `extended_key_usage` holds an unresolved variable.
     pub fn of_declaration(deployment: &Deployment, entry: &Node) -> Option<Self> {
         let options = entry
             .get("options")
             .filter(|options| options.as_map().is_some())?;
-        let mut deciding = ["is_ca", "ca", "extended_key_usage"]
+        let mut relevant = ["is_ca", "ca", "extended_key_usage"]
             .into_iter()
             .filter_map(|key| options.get(key));
-        if deciding.any(|option| !option.unknowns().is_empty()) {
+        if relevant.any(|option| !option.unknowns().is_empty()) {
             return None;
         }
         let usages: Vec<&str> = options
@@ -129,7 +131,8 @@ impl Traits {
             .filter_map(Node::as_str)
             .collect();
         let names = options.given("alternative_names");
-        // With no usage to go by, an empty list of names counts as a choice.
+        // Without usages, a common name with a dot suggests a server. An empty list of alternative
+        // names shows that the author wants none.
         let common_name = options
             .get("common_name")
             .map(Node::key_text)
@@ -137,15 +140,16 @@ impl Traits {
         let is_for_a_host = names.is_none() && common_name.contains('.');
         Some(Self {
             is_ca: options.get("is_ca").and_then(Node::as_bool) == Some(true),
-            serves_clients: usages.contains(&"client_auth"),
-            serves_servers: usages.contains(&"server_auth") || (usages.is_empty() && is_for_a_host),
+            allows_client_auth: usages.contains(&"client_auth"),
+            allows_server_auth: usages.contains(&"server_auth")
+                || (usages.is_empty() && is_for_a_host),
             has_usages: !usages.is_empty(),
             has_alternative_names: names
                 .is_some_and(|names| names.is_unknown() || !names.items().is_empty())
                 || entry
                     .get("consumes")
                     .is_some_and(|links| links.get("alternative_name").is_some()),
-            subject: Party::Variable(entry.get("name")?.as_str()?.to_owned()),
+            subject: CertificateId::Variable(entry.get("name")?.as_str()?.to_owned()),
             issuers: signers(deployment, entry),
         })
     }
@@ -153,11 +157,12 @@ impl Traits {
     pub fn is_self_signed(&self) -> bool {
         self.issuers
             .first()
-            .and_then(|issuer| issuer.is(&self.subject))
+            .and_then(|issuer| issuer.is_same_as(&self.subject))
             == Some(true)
     }
 }
 
+/// The entry of `variables` with this name, if it declares a certificate.
 pub fn declaration<'a>(deployment: &'a Deployment, name: &str) -> Option<&'a Node> {
     let mut entries = deployment
         .files()
@@ -166,13 +171,13 @@ pub fn declaration<'a>(deployment: &'a Deployment, name: &str) -> Option<&'a Nod
     (entry.get("type")?.as_str() == Some("certificate")).then_some(entry)
 }
 
-/// The variable itself, for one that names no `ca`.
+/// The name of the variable that signs `entry`: its `ca`, or else its own name.
 pub fn signer(entry: &Node) -> Option<&str> {
     let ca = entry.get("options").and_then(|options| options.given("ca"));
     ca.or(entry.get("name"))?.as_str()
 }
 
-fn signers(deployment: &Deployment, entry: &Node) -> Vec<Party> {
+fn signers(deployment: &Deployment, entry: &Node) -> Vec<CertificateId> {
     let mut names: Vec<&str> = Vec::new();
     let mut next = signer(entry);
     while let Some(name) = next.filter(|name| !names.contains(name)) {
@@ -181,6 +186,6 @@ fn signers(deployment: &Deployment, entry: &Node) -> Vec<Party> {
     }
     names
         .into_iter()
-        .map(|name| Party::Variable(name.to_owned()))
+        .map(|name| CertificateId::Variable(name.to_owned()))
         .collect()
 }

@@ -1,7 +1,7 @@
 //! A leaf that is given as a CA, and a CA that did not sign the certificate beside it.
 
-use super::slots::{self, Slot};
-use super::traits::Traits;
+use super::pem_properties::{self, PemProperty};
+use super::traits::CertificateFacts;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::rules::words::Words;
@@ -11,13 +11,16 @@ pub struct WrongAuthority;
 
 impl InputRule for WrongAuthority {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let slots = slots::of(job);
-        for ca in &slots {
+        let all = pem_properties::of(job);
+        for ca in &all {
             let given = ca.certificates();
             if given.is_empty() || !ca.is_for_a_ca() {
                 continue;
             }
-            if given.iter().all(|one| !one.is_ca && !one.is_self_signed()) {
+            if given
+                .iter()
+                .all(|cert| !cert.is_ca && !cert.is_self_signed())
+            {
                 let message = format!(
                     "{} is for a CA, but gets a certificate that is none",
                     ca.phrase()
@@ -28,9 +31,9 @@ impl InputRule for WrongAuthority {
                 );
                 continue;
             }
-            for other in &slots {
-                if other.is_beside(ca)
-                    && other.leaf(&slots).is_some()
+            for other in &all {
+                if other.is_sibling_of(ca)
+                    && other.own_certificate(&all).is_some()
                     && is_meant_to_sign(ca, other)
                     && !may_have_signed(given, other.certificates())
                 {
@@ -47,12 +50,12 @@ impl InputRule for WrongAuthority {
 }
 
 /// The CA beside a certificate may also be there to verify the other end.
-fn is_meant_to_sign(ca: &Slot<'_>, certificate: &Slot<'_>) -> bool {
-    let is_of_one_value = ca.variable.is_some() && ca.variable == certificate.variable;
-    is_of_one_value || !Words::of(ca.description).has(PEER)
+fn is_meant_to_sign(ca: &PemProperty<'_>, certificate: &PemProperty<'_>) -> bool {
+    let is_same_variable = ca.variable.is_some() && ca.variable == certificate.variable;
+    is_same_variable || !Words::of(ca.description).has(PEER_WORDS)
 }
 
-const PEER: &[&str] = &[
+const PEER_WORDS: &[&str] = &[
     "verify",
     "verifies",
     "verifying",
@@ -65,12 +68,12 @@ const PEER: &[&str] = &[
     "peers",
 ];
 
-fn may_have_signed(authorities: &[Traits], chain: &[Traits]) -> bool {
+fn may_have_signed(authorities: &[CertificateFacts], chain: &[CertificateFacts]) -> bool {
     let mut issuers = chain.iter().flat_map(|link| &link.issuers);
     issuers.any(|issuer| {
         authorities
             .iter()
-            .any(|ca| ca.subject.is(issuer) != Some(false))
+            .any(|ca| ca.subject.is_same_as(issuer) != Some(false))
     })
 }
 
@@ -92,7 +95,7 @@ mod tests {
     }
 
     #[test]
-    fn a_leaf_or_another_ca_of_the_same_name_does_not() {
+    fn a_leaf_or_another_ca_of_the_same_name_is_reported() {
         assert_eq!(
             check("web.certificate"),
             ["`signed.ca` is for a CA, but gets a certificate that is none"; 2]

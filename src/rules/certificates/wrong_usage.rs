@@ -1,12 +1,12 @@
 //! A client's certificate without client_auth, and a server's without an alternative name.
 
-use super::slots::{self, Slot};
-use super::traits::Traits;
+use super::pem_properties::{self, PemProperty};
+use super::traits::CertificateFacts;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::rules::words::Words;
 
-/// A certificate with one of these in its name signs or encrypts, and no host is matched with it.
+/// These words in a name mark a certificate that signs or encrypts, and so needs no host name.
 const NOT_FOR_TLS: &[&str] = &[
     "signing",
     "sign",
@@ -23,58 +23,58 @@ pub struct WrongUsage;
 
 impl InputRule for WrongUsage {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let slots = slots::of(job);
-        for slot in &slots {
-            let Some(leaf) = slot.leaf(&slots) else {
+        let all = pem_properties::of(job);
+        for pem in &all {
+            let Some(leaf) = pem.own_certificate(&all) else {
                 continue;
             };
-            let words = Words::of(&slot.name);
+            let words = Words::of(&pem.name);
             if words.has(NOT_FOR_TLS) {
                 continue;
             }
-            if is_a_client_s(slot) {
-                findings.extend(lacks_client_auth(slot, leaf));
-            } else if leaf.serves_servers
+            if is_for_a_client(pem) {
+                findings.extend(lacks_client_auth(pem, leaf));
+            } else if leaf.allows_server_auth
                 && !leaf.has_alternative_names
-                && (!leaf.serves_clients || words.has(&["server"]))
+                && (!leaf.allows_client_auth || words.has(&["server"]))
             {
-                findings.push(lacks_names(slot));
+                findings.push(lacks_names(pem));
             }
         }
     }
 }
 
-fn is_a_client_s(slot: &Slot<'_>) -> bool {
-    let mut steps = slot.name.rsplit('.').take(2);
-    let description = slot.description.to_lowercase();
-    let is_named_so = steps.any(|step| Words::of(step).has(&["client"]))
+fn is_for_a_client(pem: &PemProperty<'_>) -> bool {
+    let mut steps = pem.name.rsplit('.').take(2);
+    let description = pem.description.to_lowercase();
+    let is_named_client = steps.any(|step| Words::of(step).has(&["client"]))
         || description.starts_with("client cert");
-    is_named_so && !Words::of(&slot.name).has(&["server"])
+    is_named_client && !Words::of(&pem.name).has(&["server"])
 }
 
-fn lacks_client_auth(slot: &Slot<'_>, leaf: &Traits) -> Option<Diagnostic> {
-    if leaf.serves_clients {
+fn lacks_client_auth(pem: &PemProperty<'_>, leaf: &CertificateFacts) -> Option<Diagnostic> {
+    if leaf.allows_client_auth {
         return None;
     }
     let mut message = format!(
         "{} is for a client, but its certificate lacks client_auth",
-        slot.phrase()
+        pem.phrase()
     );
     if !leaf.has_usages {
         message += " if a vars store generates it";
     }
     Some(
-        slot.finding(Rule::CertificateUnfit, message)
+        pem.finding(Rule::CertificateUnfit, message)
             .with_help("declare it with `extended_key_usage: [client_auth]`"),
     )
 }
 
-/// One finding for a variable, however many jobs serve with it.
-fn lacks_names(slot: &Slot<'_>) -> Diagnostic {
+/// A declared variable is reported once, at its declaration, however many jobs use it.
+fn lacks_names(pem: &PemProperty<'_>) -> Diagnostic {
     let consequence = "has no alternative name, and current TLS clients match no other";
     let help = "declare it with `alternative_names`";
-    if let Some(variable) = &slot.variable
-        && let Some(name) = slot.declaration.and_then(|entry| entry.get("name"))
+    if let Some(variable) = &pem.variable
+        && let Some(name) = pem.declaration.and_then(|entry| entry.get("name"))
     {
         let finding = name.finding(
             Rule::CertificateUnfit,
@@ -85,9 +85,9 @@ fn lacks_names(slot: &Slot<'_>) -> Diagnostic {
             .about(Topic::Variable(variable.clone()))
             .outside_jobs();
     }
-    slot.finding(
+    pem.finding(
         Rule::CertificateUnfit,
-        format!("the server certificate in {} {consequence}", slot.phrase()),
+        format!("the server certificate in {} {consequence}", pem.phrase()),
     )
     .with_help(help)
 }

@@ -3,7 +3,7 @@
 use crate::bosh::manifest::Group;
 use crate::bosh::plan::PlannedJob;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::manifest::missing_key::Owner;
+use crate::rules::manifest::missing_key::NamedMap;
 use crate::rules::walk::{GroupVisit, InputRule};
 use crate::yaml::Node;
 
@@ -37,12 +37,12 @@ fn missing_job(group: &Group) -> Option<Diagnostic> {
     if has_list || group.node.given("template").is_some() {
         return None;
     }
-    let owner = Owner {
+    let named = NamedMap {
         map: &group.node,
         what: "`cloud_provider`",
         path: &group.ops_path,
     };
-    Some(owner.lacks("template", &["templates"]))
+    Some(named.missing_key("template", &["templates"]))
 }
 
 fn cpi_count(group: &Group, jobs: &[PlannedJob]) -> Option<Diagnostic> {
@@ -87,7 +87,7 @@ fn unreadable_ca(provider: &Node) -> Option<Diagnostic> {
     Some(finding.with_help("give the certificate itself, with its line breaks"))
 }
 
-/// Other text is a path on the operator's machine.
+/// create-env takes text that does not start with `----` as the path of a key file.
 fn unreadable_key(provider: &Node) -> Option<Diagnostic> {
     let key = provider.get("ssh_tunnel")?.get("private_key")?;
     let text = key.as_str()?;
@@ -105,7 +105,7 @@ fn unreadable_key(provider: &Node) -> Option<Diagnostic> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::create_env::testing::with;
+    use crate::rules::create_env::testing::replacing;
     use crate::rules::testing::NONE;
 
     const TEMPLATE: &str = "template: {name: cpi, release: r}";
@@ -113,23 +113,23 @@ mod tests {
     #[test]
     fn exactly_one_job_is_the_cpi() {
         assert_eq!(
-            with(TEMPLATE, "template: {name: app, release: r}"),
+            replacing(TEMPLATE, "template: {name: app, release: r}"),
             ["invalid-value:5"]
         );
-        assert_eq!(with(TEMPLATE, "mbus: x"), ["missing-key:5"]);
+        assert_eq!(replacing(TEMPLATE, "mbus: x"), ["missing-key:5"]);
         assert_eq!(
-            with(
+            replacing(
                 TEMPLATE,
                 "templates: [{name: app, release: r}, {name: cpi, release: r}]"
             ),
             NONE
         );
-        assert_eq!(with(TEMPLATE, "template: ((cpi))"), NONE);
+        assert_eq!(replacing(TEMPLATE, "template: ((cpi))"), NONE);
     }
 
     #[test]
     fn keys_and_certificates_are_pem() {
-        let beside = |keys| with(TEMPLATE, &format!("{TEMPLATE}, {keys}"));
+        let beside = |keys| replacing(TEMPLATE, &format!("{TEMPLATE}, {keys}"));
         assert_eq!(beside("cert: {ca: ca.pem}"), ["invalid-value:5"]);
         assert_eq!(
             beside("ssh_tunnel: {private_key: '-----BEGIN PRIVATE KEY-----'}"),

@@ -1,10 +1,10 @@
-//! Anything but one group of one instance, whose pools exist and whose jobs have properties.
+//! create-env needs one group of one instance, whose pools exist and whose jobs have properties.
 
 use crate::bosh::manifest::{Name, create_env};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::manifest::missing_key::Owner;
-use crate::rules::manifest::unknown_reference::Listed;
+use crate::rules::manifest::missing_key::NamedMap;
+use crate::rules::manifest::unknown_reference::ListedNames;
 use crate::rules::walk::{GroupVisit, InputRule};
 use crate::yaml::Node;
 
@@ -17,7 +17,7 @@ impl InputRule for SoleGroup {
         findings.extend(both_lists(root, "instance_groups", "jobs"));
         let groups = root.given(create_env::key_in_use(root, "instance_groups", "jobs"));
         match groups.map_or(Some(&[][..]), Node::as_list) {
-            Some([]) => findings.push(Owner::manifest(root).lacks("instance_groups", &[])),
+            Some([]) => findings.push(NamedMap::manifest(root).missing_key("instance_groups", &[])),
             Some([first, second, ..]) => findings.push(
                 second
                     .finding(
@@ -54,7 +54,7 @@ impl InputRule for SoleGroup {
         ] {
             if let Some(name) = Name::at(&group.node, key)
                 && !name.as_str().is_empty()
-                && let Some(pools) = Listed::under(root, noun)
+                && let Some(pools) = ListedNames::under(root, noun)
             {
                 pools.check(&name, findings);
             }
@@ -99,32 +99,35 @@ fn no_properties(visit: &GroupVisit<'_>) -> Option<Diagnostic> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::create_env::testing::with;
+    use crate::rules::create_env::testing::replacing;
     use crate::rules::testing::NONE;
 
     #[test]
     fn there_is_one_instance_of_one_group() {
-        assert_eq!(with("instances: 1", "instances: 2"), ["invalid-value:7"]);
-        assert_eq!(with("instances: 1", "instances: ((n))"), NONE);
-        assert_eq!(with("instance_groups:", "jobs:"), NONE);
         assert_eq!(
-            with("instance_groups:", "instance_groups:\n- ((more))"),
+            replacing("instances: 1", "instances: 2"),
+            ["invalid-value:7"]
+        );
+        assert_eq!(replacing("instances: 1", "instances: ((n))"), NONE);
+        assert_eq!(replacing("instance_groups:", "jobs:"), NONE);
+        assert_eq!(
+            replacing("instance_groups:", "instance_groups:\n- ((more))"),
             ["invalid-value:8"]
         );
         assert_eq!(
-            with("jobs: [", "templates: [{name: app, release: r}], jobs: ["),
+            replacing("jobs: [", "templates: [{name: app, release: r}], jobs: ["),
             ["conflicting-keys:7"]
         );
     }
 
     #[test]
-    fn its_pools_exist() {
+    fn the_pools_of_the_group_must_exist() {
         assert_eq!(
-            with("resource_pool: vms", "resource_pool: vm"),
+            replacing("resource_pool: vms", "resource_pool: vm"),
             ["unknown-reference:7"]
         );
         assert_eq!(
-            with("instances: 1", "instances: 1, persistent_disk_pool: d"),
+            replacing("instances: 1", "instances: 1, persistent_disk_pool: d"),
             ["unknown-reference:7"]
         );
     }
@@ -132,9 +135,9 @@ mod tests {
     #[test]
     fn a_job_or_its_group_has_properties() {
         let own = "properties: {}, jobs: [{name: app, release: r";
-        assert_eq!(with("properties: {}, ", ""), ["missing-key:7"]);
+        assert_eq!(replacing("properties: {}, ", ""), ["missing-key:7"]);
         assert_eq!(
-            with(own, "jobs: [{name: app, release: r, properties: {}"),
+            replacing(own, "jobs: [{name: app, release: r, properties: {}"),
             NONE
         );
     }

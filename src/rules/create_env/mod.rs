@@ -10,7 +10,7 @@ pub mod sources;
 mod testing {
     use crate::test_support::{Folder, findings};
 
-    const SOUND: &str = "\
+    const VALID: &str = "\
 name: lab
 releases: [{name: r, url: 'file://r.tgz'}]
 networks: [{name: net, type: manual, subnets: [{range: 10.0.0.0/24, gateway: 10.0.0.1}]}]
@@ -21,13 +21,13 @@ instance_groups:
    networks: [{name: net, static_ips: [10.0.0.6]}]}
 ";
 
-    /// The findings of a sound manifest in which `old` is replaced.
-    pub fn with(old: &str, new: &str) -> Vec<String> {
-        assert!(SOUND.contains(old), "{old}");
+    /// The findings for a valid manifest after the first `old` in it is replaced by `new`.
+    pub fn replacing(old: &str, new: &str) -> Vec<String> {
+        assert!(VALID.contains(old), "{old}");
         let folder = Folder::new();
         folder
             .job("app", "properties: {a: {}}", &[])
             .job("cpi", "", &[("bin/cpi", "")]);
-        findings(&folder.inputs(&SOUND.replacen(old, new, 1)))
+        findings(&folder.inputs(&VALID.replacen(old, new, 1)))
     }
 }

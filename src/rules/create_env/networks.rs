@@ -5,8 +5,8 @@ use crate::bosh::manifest::{
 };
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::manifest::missing_key::Owner;
-use crate::rules::manifest::unknown_reference::Listed;
+use crate::rules::manifest::missing_key::NamedMap;
+use crate::rules::manifest::unknown_reference::ListedNames;
 use crate::rules::networks::subnet_addresses::gateway_fault;
 use crate::rules::walk::{GroupVisit, InputRule};
 use crate::yaml::Node;
@@ -22,7 +22,7 @@ impl InputRule for Networks {
                 check_subnet(network, findings);
             }
         }
-        let Some(listed) = Listed::under(root, "network") else {
+        let Some(listed) = ListedNames::under(root, "network") else {
             return;
         };
         let mut used = Name::of_entries(root, "resource_pools", "network");
@@ -62,14 +62,14 @@ fn check_subnet(network: &Network, findings: &mut Vec<Diagnostic>) {
                 .with_help("list one under `subnets`"),
         );
     };
-    let owner = Owner {
+    let named = NamedMap {
         map: &subnet.node,
         what: &format!("the subnet of network `{name}`"),
         path: &format!("{}/subnets/0", network.path()),
     };
     for key in ["range", "gateway"] {
         if subnet.node.as_map().is_some() && subnet.node.given(key).is_none() {
-            findings.push(owner.lacks(key, &[]));
+            findings.push(named.missing_key(key, &[]));
         }
     }
     findings.extend(gateway_fault(subnet));
@@ -136,31 +136,34 @@ fn missing_address(defined: &CloudConfig, entry: &NetworkEntry) -> Option<Diagno
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::create_env::testing::with;
+    use crate::rules::create_env::testing::replacing;
     use crate::rules::testing::NONE;
 
     #[test]
     fn a_manual_network_has_one_subnet_with_a_gateway() {
         assert_eq!(
-            with("subnets: [", "subnets: [{range: 10.0.0.0/24}, "),
+            replacing("subnets: [", "subnets: [{range: 10.0.0.0/24}, "),
             ["network-invalid:3"]
         );
-        assert_eq!(with(", gateway: 10.0.0.1", ""), ["missing-key:3"]);
-        assert_eq!(with("10.0.0.1", "10.0.1.1"), ["network-invalid:3"]);
-        assert_eq!(with("/24", "/255.255.255.0"), ["invalid-value:3"]);
-        assert_eq!(with("type: manual, ", ""), ["missing-key:3"]);
-        assert_eq!(with("10.0.0.0/24", "((cidr))"), NONE);
+        assert_eq!(replacing(", gateway: 10.0.0.1", ""), ["missing-key:3"]);
+        assert_eq!(replacing("10.0.0.1", "10.0.1.1"), ["network-invalid:3"]);
+        assert_eq!(replacing("/24", "/255.255.255.0"), ["invalid-value:3"]);
+        assert_eq!(replacing("type: manual, ", ""), ["missing-key:3"]);
+        assert_eq!(replacing("10.0.0.0/24", "((cidr))"), NONE);
     }
 
     #[test]
-    fn the_vm_has_one_address_inside_it() {
-        assert_eq!(with("10.0.0.6", "10.0.1.6"), ["static-ip:8"]);
-        assert_eq!(with("10.0.0.6", "10.0.0.6-10.0.0.7"), ["invalid-value:8"]);
-        assert_eq!(with(", static_ips: [10.0.0.6]", ""), ["static-ip:8"]);
+    fn the_vm_has_one_address_inside_the_subnet() {
+        assert_eq!(replacing("10.0.0.6", "10.0.1.6"), ["static-ip:8"]);
         assert_eq!(
-            with("network: net", "network: other"),
+            replacing("10.0.0.6", "10.0.0.6-10.0.0.7"),
+            ["invalid-value:8"]
+        );
+        assert_eq!(replacing(", static_ips: [10.0.0.6]", ""), ["static-ip:8"]);
+        assert_eq!(
+            replacing("network: net", "network: other"),
             ["unknown-reference:4"]
         );
-        assert_eq!(with("10.0.0.6", "((ip))"), NONE);
+        assert_eq!(replacing("10.0.0.6", "((ip))"), NONE);
     }
 }

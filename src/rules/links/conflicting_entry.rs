@@ -1,4 +1,4 @@
-//! An entry under `consumes` that is half given by hand.
+//! A manual link under `consumes` that also has `from`, or that lacks `instances`.
 
 use crate::bosh::plan::is_manual_link;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
@@ -28,12 +28,15 @@ impl InputRule for ConflictingEntry {
 }
 
 fn fault(link: &str, entry: &Node) -> Option<Diagnostic> {
-    let (by_hand, _) = entry.entry("instances").or(entry.entry("properties"))?;
+    let (manual_key, _) = entry.entry("instances").or(entry.entry("properties"))?;
     if let Some((from, _)) = entry.entry("from") {
-        let message = format!("link {link} has both `from` and `{}`", by_hand.key_text());
+        let message = format!(
+            "link {link} has both `from` and `{}`",
+            manual_key.key_text()
+        );
         return Some(
             from.finding(Rule::LinkInvalid, message)
-                .with_related(&by_hand.span, "the other")
+                .with_related(&manual_key.span, "the other")
                 .with_help("name a provider, or give the link by hand"),
         );
     }
@@ -42,7 +45,7 @@ fn fault(link: &str, entry: &Node) -> Option<Diagnostic> {
     }
     let message = format!("link {link} has `properties`, but no `instances`");
     Some(
-        by_hand
+        manual_key
             .finding(Rule::LinkInvalid, message)
             .with_help("add `instances`, even an empty list"),
     )
@@ -60,7 +63,7 @@ mod tests {
     }
 
     #[test]
-    fn a_link_by_hand_has_instances_and_no_provider() {
+    fn a_manual_link_has_instances_and_no_provider() {
         assert_eq!(entry("from: db, instances: []"), ["link-invalid:4"]);
         assert_eq!(entry("properties: {}"), ["link-invalid:4"]);
         assert_eq!(entry("instances: [], properties: {}"), NONE);

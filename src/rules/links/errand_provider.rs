@@ -1,4 +1,4 @@
-//! Links that an errand group provides. It has no IP during a deploy, which then fails.
+//! Links that an errand group provides. An errand has no IP during a deploy, so the deploy fails.
 
 use indexmap::IndexMap;
 

@@ -1,4 +1,4 @@
-//! Links that resolve, and that the Director still refuses.
+//! Links that resolve, but that the Director still refuses.
 
 pub mod conflicting_entry;
 pub mod errand_provider;

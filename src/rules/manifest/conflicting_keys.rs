@@ -1,6 +1,6 @@
 //! Keys that exclude each other, and sets of them of which one is required.
 
-use super::missing_key::{Owner, has_unknown_key};
+use super::missing_key::{NamedMap, has_unknown_key};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
 use crate::rules::walk::{GroupVisit, InputRule, item_path};
@@ -23,13 +23,13 @@ pub struct ConflictingKeys;
 impl InputRule for ConflictingKeys {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.world.deployment;
-        let manifest = Owner::manifest(&deployment.root);
+        let manifest = NamedMap::manifest(&deployment.root);
         if !deployment.is_sketch {
             findings.extend(none_of(&manifest, &RELEASE_KEYS));
         }
         findings.extend(several_of(&manifest, &RELEASE_KEYS));
         for (index, map) in deployment.root.items_of("stemcells").iter().enumerate() {
-            let stemcell = Owner {
+            let stemcell = NamedMap {
                 map,
                 what: "this stemcell",
                 path: &item_path("/stemcells", index, map),
@@ -54,7 +54,7 @@ impl InputRule for ConflictingKeys {
     }
 
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let group = Owner {
+        let group = NamedMap {
             map: &visit.group.node,
             what: &format!("instance group `{}`", visit.group.name),
             path: &visit.path(),
@@ -68,18 +68,18 @@ impl InputRule for ConflictingKeys {
 }
 
 /// Reports the first of `keys` as missing, if the map has none of them.
-fn none_of(owner: &Owner<'_>, keys: &[&str]) -> Option<Diagnostic> {
-    let has_one = keys.iter().any(|key| owner.map.get(key).is_some());
-    if has_one || owner.map.as_map().is_none() || has_unknown_key(owner.map) {
+fn none_of(named: &NamedMap<'_>, keys: &[&str]) -> Option<Diagnostic> {
+    let has_one = keys.iter().any(|key| named.map.get(key).is_some());
+    if has_one || named.map.as_map().is_none() || has_unknown_key(named.map) {
         return None;
     }
-    Some(owner.lacks(keys[0], &LOOKALIKES))
+    Some(named.missing_key(keys[0], &LOOKALIKES))
 }
 
-fn several_of(owner: &Owner<'_>, keys: &[&str]) -> Option<Diagnostic> {
-    let mut present = keys.iter().filter_map(|key| owner.map.entry(key));
+fn several_of(named: &NamedMap<'_>, keys: &[&str]) -> Option<Diagnostic> {
+    let mut present = keys.iter().filter_map(|key| named.map.entry(key));
     let ((first, _), (second, _)) = (present.next()?, present.next()?);
-    (!has_unknown_key(owner.map)).then(|| has_both(owner.what, first, second))
+    (!has_unknown_key(named.map)).then(|| has_both(named.what, first, second))
 }
 
 /// The finding for two keys that exclude each other. `what` names their map.

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::{GroupVisit, InputRule};
 
-/// The lists of a cloud config, each with what it calls an entry.
+/// The lists of a cloud config, each with the word for one of its entries in messages.
 const CLOUD_LISTS: [(&str, &str); 4] = [
     ("azs", "AZ"),
     ("vm_types", "VM type"),
@@ -30,14 +30,14 @@ impl InputRule for DuplicateName {
             for (list, noun) in CLOUD_LISTS {
                 check_list(&cloud.names(list), noun, &format!("/{list}/name"), findings);
             }
-            check_labels(&cloud.names("networks"), "network", findings);
+            check_dns_labels(&cloud.names("networks"), "network", findings);
         }
         let groups: Vec<Name> = deployment
             .groups
             .iter()
             .map(|group| group.name.clone())
             .collect();
-        check_labels(&groups, "instance group", findings);
+        check_dns_labels(&groups, "instance group", findings);
     }
 
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
@@ -65,21 +65,22 @@ fn check_list(names: &[Name], noun: &str, path: &str, findings: &mut Vec<Diagnos
     }
 }
 
-/// The Director joins the lists of all documents. The bosh CLI has dropped from each list the
-/// variables that it has a value for.
+/// The Director joins the `variables` of all documents. But the bosh CLI first drops those that it
+/// has or generates a value for, so they can only collide within one document.
 fn check_variables(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
     let mut joined = Vec::new();
     for file in subject.world.deployment.files() {
-        let (settled, sent): (Vec<Name>, Vec<Name>) = Name::of_entries(file, "variables", "name")
-            .into_iter()
-            .partition(|name| subject.variables.is_settled_by_the_cli(name.as_str()));
-        check_list(&settled, "variable", "/variables/name", findings);
-        joined.extend(sent);
+        let (by_cli, by_director): (Vec<Name>, Vec<Name>) =
+            Name::of_entries(file, "variables", "name")
+                .into_iter()
+                .partition(|name| subject.variables.is_settled_by_the_cli(name.as_str()));
+        check_list(&by_cli, "variable", "/variables/name", findings);
+        joined.extend(by_director);
     }
     check_list(&joined, "variable", "/variables/name", findings);
 }
 
-fn check_labels(names: &[Name], noun: &str, findings: &mut Vec<Diagnostic>) {
+fn check_dns_labels(names: &[Name], noun: &str, findings: &mut Vec<Diagnostic>) {
     let mut seen: HashMap<String, &Name> = HashMap::new();
     for name in names {
         if !name.is_known() {

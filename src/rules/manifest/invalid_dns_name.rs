@@ -11,7 +11,8 @@ pub struct InvalidDnsName;
 impl InputRule for InvalidDnsName {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         if let Some(name) = Name::at(&subject.world.deployment.root, "name") {
-            findings.extend(foreign_sign(&name).or_else(|| invalid_label("deployment", &name)));
+            findings
+                .extend(invalid_character(&name).or_else(|| invalid_label("deployment", &name)));
         }
     }
 
@@ -24,9 +25,9 @@ impl InputRule for InvalidDnsName {
     }
 }
 
-fn foreign_sign(name: &Name) -> Option<Diagnostic> {
-    let mut signs = name.as_str().chars();
-    if !name.is_known() || signs.all(|c| c.is_ascii_alphanumeric() || "-_+.".contains(c)) {
+fn invalid_character(name: &Name) -> Option<Diagnostic> {
+    let mut characters = name.as_str().chars();
+    if !name.is_known() || characters.all(|c| c.is_ascii_alphanumeric() || "-_+.".contains(c)) {
         return None;
     }
     let message = format!("`{name}` cannot be the name of a deployment");
@@ -64,7 +65,7 @@ mod tests {
     }
 
     #[test]
-    fn so_do_a_deployment_s_and_a_network_s() {
+    fn deployment_and_network_names_are_checked_too() {
         for wrong in ["demo-", "_demo", "my demo"] {
             assert_eq!(
                 in_manifest(&without_groups(&format!("name: {wrong}"))),

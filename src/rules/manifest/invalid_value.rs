@@ -12,7 +12,7 @@ pub struct InvalidValue;
 impl InputRule for InvalidValue {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if let Some(value) = Name::of(setting.node)
-            && let Some(expected) = unmet_demand(&value, setting.shape)
+            && let Some(expected) = unmet_requirement(&value, setting.shape)
             && has_type(setting.node, setting.shape)
         {
             let message = format!("{} must be {expected}, not `{value}`", setting.what);
@@ -21,7 +21,7 @@ impl InputRule for InvalidValue {
     }
 }
 
-fn unmet_demand(value: &Name, shape: Shape) -> Option<String> {
+fn unmet_requirement(value: &Name, shape: Shape) -> Option<String> {
     let text = value.as_str();
     match shape {
         Shape::Count if text.starts_with('-') => Some("0 or more".to_owned()),
@@ -82,7 +82,7 @@ mod tests {
     }
 
     #[test]
-    fn a_value_within_them_or_an_unresolved_one_passes() {
+    fn a_valid_or_unresolved_value_passes() {
         let keys = "lifecycle: ((kind)), update: {canaries: 10%, canary_watch_time: 1000-2000}";
         assert_eq!(in_manifest(&with_group(keys)), NONE);
     }

@@ -1,5 +1,5 @@
-//! Entries of `migrated_from` whose group is still there or is claimed by another, or whose AZ
-//! the new group lacks.
+//! Entries of `migrated_from` that name a group which still exists or which another group also
+//! migrates from, or an AZ that the new group lacks.
 
 use std::collections::HashMap;
 
@@ -11,11 +11,11 @@ use crate::rules::walk::{GroupVisit, InputRule};
 #[derive(Default)]
 pub struct Migrations {
     groups: HashMap<String, Name>,
-    /// The first claim on each old name.
-    claims: HashMap<String, Claim>,
+    /// The first migration from each old group, by that group's name.
+    first_by_source: HashMap<String, Migration>,
 }
 
-struct Claim {
+struct Migration {
     group: Name,
     entry: Name,
 }
@@ -35,7 +35,8 @@ impl InputRule for Migrations {
                 continue;
             }
             let topic = visit.topic(&format!("migrated_from/name={old}"));
-            let first = self.claims.entry(old.as_str().to_owned()).or_insert(Claim {
+            let earlier = self.first_by_source.entry(old.as_str().to_owned());
+            let first = earlier.or_insert(Migration {
                 group: name.clone(),
                 entry: old.clone(),
             });
@@ -89,7 +90,7 @@ fn check_azs(visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
 mod tests {
     use crate::rules::testing::{NONE, in_manifest, with_group};
 
-    /// The groups `a` and `b`, each with the name that it had.
+    /// Checks the groups `a` and `b`, which migrate from the two given names.
     fn migrating(a: &str, b: &str) -> Vec<String> {
         in_manifest(&format!(
             "instance_groups:\n\
@@ -99,7 +100,7 @@ mod tests {
     }
 
     #[test]
-    fn an_old_group_is_gone_and_has_one_heir() {
+    fn an_old_group_is_gone_and_has_one_successor() {
         assert_eq!(migrating("b", "old"), ["conflicting-keys:2"]);
         assert_eq!(migrating("old", "old"), ["conflicting-keys:3"]);
     }
@@ -111,7 +112,7 @@ mod tests {
     }
 
     #[test]
-    fn the_old_instances_az_is_one_of_the_group_s() {
+    fn the_new_group_has_the_az_of_the_old_instances() {
         let from = |az| {
             in_manifest(&with_group(&format!(
                 "azs: [z1], migrated_from: [{{name: old, az: {az}}}]"

@@ -17,7 +17,7 @@ impl InputRule for MissingKey {
         if has_unknown_key(setting.node) {
             return;
         }
-        let owner = Owner {
+        let named = NamedMap {
             map: setting.node,
             what: &setting.what,
             path: &setting.path,
@@ -33,7 +33,7 @@ impl InputRule for MissingKey {
                     .filter(|value| value.as_str() != Some("")),
             };
             if is_needed && value.is_none() {
-                findings.push(owner.lacks(field.name, &setting.accepted_keys()));
+                findings.push(named.missing_key(field.name, &setting.accepted_keys()));
             }
         }
     }
@@ -44,15 +44,15 @@ pub fn has_unknown_key(map: &Node) -> bool {
     map.entries().any(|(key, _)| key.is_unknown())
 }
 
-/// A map that must have certain keys.
-pub struct Owner<'a> {
+/// A map of the manifest or a config, with its names for messages and topics.
+pub struct NamedMap<'a> {
     pub map: &'a Node,
     /// For messages: "the manifest".
     pub what: &'a str,
     pub path: &'a str,
 }
 
-impl<'a> Owner<'a> {
+impl<'a> NamedMap<'a> {
     pub fn manifest(root: &'a Node) -> Self {
         Self {
             map: root,
@@ -61,8 +61,8 @@ impl<'a> Owner<'a> {
         }
     }
 
-    /// The finding stands at a misspelling of `key`, if there is one. `known` keys are none.
-    pub fn lacks(&self, key: &str, known: &[&str]) -> Diagnostic {
+    /// Points at a misspelling of `key`, if the map has one. A `known` key is never taken for one.
+    pub fn missing_key(&self, key: &str, known: &[&str]) -> Diagnostic {
         let mut place = self.map.entry("name").map_or(self.map, |(name, _)| name);
         let mut help = format!("add `{key}`");
         if let Some(misspelt) = misspelling(self.map, key, |name| known.contains(&name)) {
@@ -99,7 +99,7 @@ mod tests {
     use crate::test_support::parse;
 
     #[test]
-    fn the_finding_stands_at_the_misspelling() {
+    fn the_finding_points_at_the_misspelling() {
         let manifest = without_groups("variables:\n- type: password\n  nmae: a");
         assert_eq!(in_manifest(&manifest), ["missing-key:3", "unknown-key:3"]);
     }

@@ -1,6 +1,6 @@
 //! A manifest without `instance_groups`, which the Director takes for an empty deployment.
 
-use super::missing_key::Owner;
+use super::missing_key::NamedMap;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
 use crate::rules::walk::InputRule;
@@ -15,8 +15,8 @@ impl InputRule for NoInstanceGroups {
             return;
         }
         findings.push(
-            Owner::manifest(root)
-                .lacks("instance_groups", &[])
+            NamedMap::manifest(root)
+                .missing_key("instance_groups", &[])
                 .with_rule(Rule::NoInstanceGroups)
                 .with_suffix(", so deploying it would delete every VM"),
         );

@@ -15,9 +15,9 @@ impl InputRule for UnknownReference {
         for (position, file) in deployment.files().enumerate() {
             // The manifest comes first. Unlike a sketch, a runtime config must list its releases.
             let listed = if position > 0 && file.get("releases").is_none() {
-                Listed::of("release", &[], "name")
+                ListedNames::of("release", &[], "name")
             } else {
-                Listed::releases(file)
+                ListedNames::releases(file)
             };
             let Some(releases) = listed else {
                 continue;
@@ -28,12 +28,12 @@ impl InputRule for UnknownReference {
                 }
             }
         }
-        if let Some(releases) = Listed::releases(&deployment.root) {
+        if let Some(releases) = ListedNames::releases(&deployment.root) {
             for group in &deployment.groups {
                 releases.check_jobs(&group.jobs, findings);
             }
         }
-        if let Some(stemcells) = Listed::stemcells(&deployment.root) {
+        if let Some(stemcells) = ListedNames::stemcells(&deployment.root) {
             for group in &deployment.groups {
                 if let Some(alias) = Name::at(&group.node, "stemcell") {
                     stemcells.check(&alias, findings);
@@ -43,13 +43,14 @@ impl InputRule for UnknownReference {
     }
 }
 
-/// All the names of a list. There is none for a list that may hold names that cannot be read.
-pub struct Listed {
+/// The names in a list such as `releases`. The constructors give None if a name is missing or
+/// unresolved, since any reference might then be valid.
+pub struct ListedNames {
     noun: &'static str,
     names: Vec<Name>,
 }
 
-impl Listed {
+impl ListedNames {
     fn releases(file: &Node) -> Option<Self> {
         let entries = match file.get("releases") {
             Some(list) => list.as_list()?,
@@ -58,7 +59,7 @@ impl Listed {
         Self::of("release", entries, "name")
     }
 
-    /// The entries of the list `NOUNs`. One that is absent has none.
+    /// For the noun `network`, the names under `networks`. An absent list counts as empty.
     pub fn under(manifest: &Node, noun: &'static str) -> Option<Self> {
         let entries = match manifest.given(&format!("{noun}s")) {
             Some(list) => list.as_list()?,

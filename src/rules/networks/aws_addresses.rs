@@ -20,7 +20,8 @@ impl InputRule for AwsAddresses {
                 continue;
             };
             let first = *ip::span_of(range).start();
-            // The Director gives out neither end of the range.
+            // The Director never assigns the first or last address, and the second is normally the
+            // gateway.
             if is_in_aws(subnet)
                 && subnet.prefix.is_none()
                 && (first + 2..=first + 3).any(|address| !subnet.is_restricted(address))
@@ -64,7 +65,7 @@ mod tests {
     }
 
     #[test]
-    fn only_a_subnet_with_an_aws_id_must_reserve_them() {
+    fn only_a_subnet_with_an_aws_id_must_reserve_addresses() {
         assert_eq!(
             check("subnet-0a1b2c3d", "10.0.0.66"),
             ["unreserved-address:3"]

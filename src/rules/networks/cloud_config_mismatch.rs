@@ -14,27 +14,28 @@ impl InputRule for CloudConfigMismatch {
         };
         let group = visit.group;
         if let Some(name) = Name::at(&group.node, "vm_type") {
-            findings.extend(lacking(cloud, "vm_types", "VM type", &name));
+            findings.extend(undefined(cloud, "vm_types", "VM type", &name));
         }
         for name in Name::list(&group.node, "vm_extensions") {
-            findings.extend(lacking(cloud, "vm_extensions", "VM extension", &name));
+            findings.extend(undefined(cloud, "vm_extensions", "VM extension", &name));
         }
         if let Some(name) = Name::at(&group.node, "persistent_disk_type") {
-            findings.extend(lacking(cloud, "disk_types", "disk type", &name));
+            findings.extend(undefined(cloud, "disk_types", "disk type", &name));
         }
         for name in Name::of_entries(&group.node, "persistent_disks", "type") {
-            findings.extend(lacking(cloud, "disk_types", "disk type", &name));
+            findings.extend(undefined(cloud, "disk_types", "disk type", &name));
         }
         for name in &group.azs {
-            findings.extend(lacking(cloud, "azs", "AZ", name));
+            findings.extend(undefined(cloud, "azs", "AZ", name));
         }
         for name in Name::of_entries(&group.node, "networks", "name") {
-            findings.extend(lacking(cloud, "networks", "network", &name));
+            findings.extend(undefined(cloud, "networks", "network", &name));
         }
     }
 }
 
-pub fn lacking(cloud: &CloudConfig, list: &str, noun: &str, name: &Name) -> Option<Diagnostic> {
+/// Reports `name` if the cloud config's `list` lacks it.
+pub fn undefined(cloud: &CloudConfig, list: &str, noun: &str, name: &Name) -> Option<Diagnostic> {
     if !name.is_known() || cloud.entry(list, name).is_some() || cloud.is_open(list) {
         return None;
     }

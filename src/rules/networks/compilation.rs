@@ -4,7 +4,7 @@ use crate::bosh::manifest::{CloudConfig, Name, NetworkKind};
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::Subject;
 use crate::rules::manifest::conflicting_keys::has_both;
-use crate::rules::networks::cloud_config_mismatch::lacking;
+use crate::rules::networks::cloud_config_mismatch::undefined;
 use crate::rules::walk::InputRule;
 use crate::yaml::Node;
 
@@ -43,20 +43,20 @@ impl InputRule for Compilation {
 
 fn check_names(cloud: &CloudConfig, block: &Node, findings: &mut Vec<Diagnostic>) {
     if let Some(name) = Name::at(block, "network") {
-        findings.extend(lacking(cloud, "networks", "network", &name));
+        findings.extend(undefined(cloud, "networks", "network", &name));
     }
     if let Some(name) = Name::at(block, "vm_type") {
-        findings.extend(lacking(cloud, "vm_types", "VM type", &name));
+        findings.extend(undefined(cloud, "vm_types", "VM type", &name));
     }
     if let Some(az) = az_of(block) {
-        findings.extend(lacking(cloud, "azs", "AZ", &az));
+        findings.extend(undefined(cloud, "azs", "AZ", &az));
     }
     for name in Name::list(block, "vm_extensions") {
-        findings.extend(lacking(cloud, "vm_extensions", "VM extension", &name));
+        findings.extend(undefined(cloud, "vm_extensions", "VM extension", &name));
     }
 }
 
-/// The Director takes an empty name for none.
+/// The Director treats an empty `az` as absent.
 fn az_of(block: &Node) -> Option<Name> {
     Name::at(block, "az").filter(|az| !az.as_str().is_empty())
 }
@@ -128,7 +128,7 @@ mod tests {
     }
 
     #[test]
-    fn its_network_needs_a_subnet_in_its_az() {
+    fn the_network_needs_a_subnet_in_the_az() {
         for wrong in ["network: net, az: z2", "network: net"] {
             assert_eq!(block(wrong), ["cloud-config-mismatch:1"], "{wrong}");
         }
@@ -146,7 +146,7 @@ mod tests {
     }
 
     #[test]
-    fn at_most_one_cloud_config_has_it() {
+    fn only_one_cloud_config_has_compilation() {
         assert_eq!(in_cloud(REST), NONE);
         let folder = Folder::new();
         let block = "compilation: {workers: 1, network: net, az: z1}";

@@ -54,7 +54,7 @@ fn fault(group: &Group, role: &str) -> Option<Diagnostic> {
     }
 }
 
-/// Whether an unresolved variable leaves the entry's roles open.
+/// Whether an unresolved variable might make this network a default.
 fn may_be_default(entry: &Node) -> bool {
     match entry.get("default") {
         Some(roles) => !roles.unknowns().is_empty(),

@@ -23,7 +23,8 @@ struct Attachment<'a> {
     network: &'a Network,
 }
 
-/// Leaves out the network that a sketch is assumed to have, and those with unresolved variables.
+/// The group's networks that a cloud config defines without unresolved variables. The network that
+/// is assumed for a sketch is left out.
 fn attachments<'a>(visit: &GroupVisit<'a>) -> Vec<Attachment<'a>> {
     let mut all = Vec::new();
     for entry in &visit.group.networks {

@@ -38,7 +38,7 @@ fn known_azs(group: &Group) -> Option<&[Name]> {
     }
 }
 
-/// What stands between the address and the network's name in the message.
+/// What is wrong with the address, as the middle of "static IP `A` … `NETWORK`".
 fn fault(address: u128, network: &Network, azs: Option<&[Name]>) -> Option<&'static str> {
     match network.kind {
         NetworkKind::Dynamic => return Some("cannot be used on the dynamic network"),

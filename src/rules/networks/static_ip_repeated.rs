@@ -7,11 +7,11 @@ use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
 pub struct StaticIpRepeated {
-    given: Vec<Addresses>,
+    entries: Vec<StaticIpEntry>,
 }
 
 /// An entry of `static_ips`.
-struct Addresses {
+struct StaticIpEntry {
     group: Name,
     written: Name,
     range: ip::Range,
@@ -23,7 +23,7 @@ impl InputRule for StaticIpRepeated {
             for (node, range) in entry.static_ranges().unwrap_or_default() {
                 if let Some(written) = Name::of(node) {
                     let group = visit.group.name.clone();
-                    self.given.push(Addresses {
+                    self.entries.push(StaticIpEntry {
                         group,
                         written,
                         range,
@@ -34,12 +34,12 @@ impl InputRule for StaticIpRepeated {
     }
 
     fn finish(mut self, _: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        self.given.sort_by_key(|addresses| *addresses.range.start());
-        for (lower, higher) in self.given.iter().zip(self.given.iter().skip(1)) {
+        self.entries.sort_by_key(|entry| *entry.range.start());
+        for (lower, higher) in self.entries.iter().zip(self.entries.iter().skip(1)) {
             if higher.range.start() > lower.range.end() {
                 continue;
             }
-            let Addresses { group, written, .. } = higher;
+            let StaticIpEntry { group, written, .. } = higher;
             let message = if *group == lower.group {
                 format!("static IP `{written}` is given out twice in instance group `{group}`")
             } else {
@@ -62,7 +62,7 @@ impl InputRule for StaticIpRepeated {
 mod tests {
     use crate::rules::testing::{NONE, in_manifest};
 
-    /// Beside a group that has 10.0.0.1 on the network `a`.
+    /// Checks a group that follows one with 10.0.0.1 on the network `a`.
     fn second_group(network: &str, address: &str) -> Vec<String> {
         in_manifest(&format!(
             "instance_groups:\n\

@@ -11,20 +11,20 @@ use crate::rules::walk::{GroupVisit, InputRule};
 pub struct StaticIpSpread;
 
 /// How many addresses lie in each AZ.
-type Spread<'a> = BTreeMap<&'a str, usize>;
+type CountsByAz<'a> = BTreeMap<&'a str, usize>;
 
 impl InputRule for StaticIpSpread {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let mut spreads = Vec::new();
+        let mut by_network = Vec::new();
         for attachment in attachments(visit) {
-            if let Some(spread) = spread(visit.group, &attachment) {
-                spreads.push((&attachment.entry.name, spread));
+            if let Some(counts) = counts_by_az(visit.group, &attachment) {
+                by_network.push((&attachment.entry.name, counts));
             }
         }
-        let Some(((first, expected), others)) = spreads.split_first() else {
+        let Some(((first, expected), others)) = by_network.split_first() else {
             return;
         };
-        for (name, _) in others.iter().filter(|(_, spread)| spread != expected) {
+        for (name, _) in others.iter().filter(|(_, counts)| counts != expected) {
             let message =
                 format!("the static IPs on networks `{first}` and `{name}` lie in different AZs");
             findings.push(
@@ -37,12 +37,15 @@ impl InputRule for StaticIpSpread {
     }
 }
 
-/// None unless each instance has an address here, and each address one possible AZ.
-fn spread<'a>(group: &Group, Attachment { entry, network }: &Attachment<'a>) -> Option<Spread<'a>> {
+/// None unless the network has an address for each instance, and each address fits only one AZ.
+fn counts_by_az<'a>(
+    group: &Group,
+    Attachment { entry, network }: &Attachment<'a>,
+) -> Option<CountsByAz<'a>> {
     if network.kind != NetworkKind::Manual {
         return None;
     }
-    let mut spread = Spread::new();
+    let mut counts = CountsByAz::new();
     for address in entry
         .static_ranges()?
         .into_iter()
@@ -56,9 +59,9 @@ fn spread<'a>(group: &Group, Attachment { entry, network }: &Attachment<'a>) -> 
         let (Some(az), None) = (azs.next(), azs.next()) else {
             return None;
         };
-        *spread.entry(az.as_str()).or_default() += 1;
+        *counts.entry(az.as_str()).or_default() += 1;
     }
-    (spread.values().sum::<usize>() == group.instances).then_some(spread)
+    (counts.values().sum::<usize>() == group.instances).then_some(counts)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use crate::bosh::manifest::{Name, NetworkKind, Subnet, ip};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::manifest::missing_key::{Owner, has_unknown_key};
+use crate::rules::manifest::missing_key::{NamedMap, has_unknown_key};
 use crate::rules::walk::{InputRule, NetworkVisit};
 use crate::yaml::Node;
 
@@ -39,24 +39,24 @@ impl InputRule for SubnetAddresses {
     }
 }
 
-/// A Director that manages a network may choose its range.
+/// A subnet of a `managed` network needs no `range`, since the Director can choose one.
 fn missing_range(visit: &NetworkVisit<'_>, index: usize, subnet: &Subnet) -> Option<Diagnostic> {
     let network = visit.network;
     let may_be_managed = network
         .node
         .get("managed")
         .is_some_and(|managed| managed.as_bool() != Some(false));
-    let is_open =
+    let is_unresolved =
         has_unknown_key(&subnet.node) || network.node.get("type").is_some_and(Node::is_unknown);
-    if may_be_managed || is_open || subnet.node.as_map()?.contains_key("range") {
+    if may_be_managed || is_unresolved || subnet.node.as_map()?.contains_key("range") {
         return None;
     }
-    let owner = Owner {
+    let named = NamedMap {
         map: &subnet.node,
         what: &format!("a subnet of network `{}`", network.name),
         path: &format!("{}/subnets/{index}", network.path()),
     };
-    Some(owner.lacks("range", &[]))
+    Some(named.missing_key("range", &[]))
 }
 
 pub fn gateway_fault(subnet: &Subnet) -> Option<Diagnostic> {
@@ -72,7 +72,7 @@ pub fn gateway_fault(subnet: &Subnet) -> Option<Diagnostic> {
         return None;
     };
     let written = Name::at(&subnet.node, "gateway")?;
-    let finding = at_fault(subnet, &written, format!("the gateway `{written}` {fault}"));
+    let finding = subnet_finding(subnet, &written, format!("the gateway `{written}` {fault}"));
     Some(finding.with_help("give the router's address, between the first and the last of `range`"))
 }
 
@@ -89,7 +89,7 @@ fn prefix_fault(subnet: &Subnet) -> Option<Diagnostic> {
     }
     let message = format!("no block with the prefix `{written}` fits into its subnet");
     Some(
-        at_fault(subnet, &written, message)
+        subnet_finding(subnet, &written, message)
             .with_help("give a prefix length no shorter than that of `range`, or remove it"),
     )
 }
@@ -102,7 +102,7 @@ fn entry_fault(subnet: &Subnet, key: &str, entry: &Node) -> Option<Diagnostic> {
     let starts: Vec<u128> = ip::blocks(&addresses).map(|block| *block.start()).collect();
     if !starts.iter().all(|start| range.contains(start)) {
         let message = format!("the {key} range `{written}` reaches outside its subnet");
-        return Some(at_fault(subnet, &written, message).with_help("keep it within `range`"));
+        return Some(subnet_finding(subnet, &written, message).with_help("keep it within `range`"));
     }
     if key != "static" || !starts.iter().any(|&start| subnet.is_restricted(start)) {
         return None;
@@ -117,7 +117,7 @@ fn entry_fault(subnet: &Subnet, key: &str, entry: &Node) -> Option<Diagnostic> {
     )
 }
 
-fn at_fault(subnet: &Subnet, value: &Name, message: String) -> Diagnostic {
+fn subnet_finding(subnet: &Subnet, value: &Name, message: String) -> Diagnostic {
     let finding = value.finding(Rule::NetworkInvalid, message);
     match subnet.node.get("range") {
         Some(range) => finding.with_related(&range.span, "the range"),
@@ -167,7 +167,7 @@ mod tests {
     }
 
     #[test]
-    fn a_prefix_is_no_shorter_than_the_range_s() {
+    fn a_prefix_must_fit_the_range() {
         assert_eq!(with("prefix: 16"), FAULT);
         assert_eq!(with("prefix: 33"), FAULT);
         assert_eq!(with("prefix: '28'"), NONE);

@@ -1,10 +1,11 @@
-//! Subnets whose AZs are given twice, are empty or unknown, or that lack what their siblings have.
+//! Subnets with both `az` and `azs`, with an empty list or an undefined AZ, or with no AZ while
+//! another subnet has one.
 
 use crate::bosh::manifest::{NetworkKind, Subnet};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::manifest::conflicting_keys::has_both;
 use crate::rules::manifest::missing_key::has_unknown_key;
-use crate::rules::networks::cloud_config_mismatch::lacking;
+use crate::rules::networks::cloud_config_mismatch::undefined;
 use crate::rules::walk::{InputRule, NetworkVisit};
 
 #[derive(Default)]
@@ -16,13 +17,13 @@ impl InputRule for SubnetAzs {
         if network.node.get("subnets").is_none() {
             return;
         }
-        let zoned = network.subnets.iter().find(|subnet| !subnet.azs.is_empty());
+        let with_az = network.subnets.iter().find(|subnet| !subnet.azs.is_empty());
         for (index, subnet) in network.subnets.iter().enumerate() {
-            if let Some(finding) = fault(visit, subnet, zoned) {
+            if let Some(finding) = fault(visit, subnet, with_az) {
                 findings.push(finding.about(visit.topic(index, "azs")));
             }
             for az in &subnet.azs {
-                if let Some(finding) = lacking(visit.cloud, "azs", "AZ", az) {
+                if let Some(finding) = undefined(visit.cloud, "azs", "AZ", az) {
                     findings.push(finding.about(visit.topic(index, &format!("azs/{az}"))));
                 }
             }
@@ -30,8 +31,12 @@ impl InputRule for SubnetAzs {
     }
 }
 
-/// `zoned` is a subnet of the same network that has an AZ.
-fn fault(visit: &NetworkVisit<'_>, subnet: &Subnet, zoned: Option<&Subnet>) -> Option<Diagnostic> {
+/// `with_az` is a subnet of the same network that has an AZ.
+fn fault(
+    visit: &NetworkVisit<'_>,
+    subnet: &Subnet,
+    with_az: Option<&Subnet>,
+) -> Option<Diagnostic> {
     let what = format!("a subnet of network `{}`", visit.network.name);
     match (subnet.node.entry("az"), subnet.node.entry("azs")) {
         (Some((az, _)), Some((azs, _))) => Some(has_both(&what, az, azs)),
@@ -48,7 +53,7 @@ fn fault(visit: &NetworkVisit<'_>, subnet: &Subnet, zoned: Option<&Subnet>) -> O
                 subnet
                     .node
                     .finding(Rule::NetworkInvalid, message)
-                    .with_related(zoned?.azs[0].span(), "the other")
+                    .with_related(with_az?.azs[0].span(), "the other")
                     .with_help("give an AZ to all of them, or to none"),
             )
         }

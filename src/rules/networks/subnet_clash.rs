@@ -1,4 +1,5 @@
-//! Subnets that overlap or disagree, and keys that a dynamic network cannot have beside them.
+//! Subnets that overlap or differ in `prefix`, and keys that a dynamic network with subnets
+//! refuses.
 
 use crate::bosh::manifest::{Network, NetworkKind, Subnet, ip};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
@@ -42,7 +43,7 @@ fn check_overlaps(visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The Director holds all but the last subnet against the first.
+/// The Director compares each subnet with the first, but skips the last.
 fn check_prefixes(visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
     let [first, others @ .., _] = &visit.network.subnets[..] else {
         return;
@@ -67,6 +68,7 @@ fn check_prefixes(visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
     }
 }
 
+/// The prefix length of what one instance gets. Without `prefix`, that is a single address.
 fn block_prefix(subnet: &Subnet) -> Option<u8> {
     match subnet.node.given("prefix") {
         Some(_) => subnet.prefix,

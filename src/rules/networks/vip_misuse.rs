@@ -1,5 +1,5 @@
-//! A vip network that is a group's default, or that has its addresses from nowhere or from two
-//! places.
+//! A vip network that is a group's default, or whose addresses are given by neither or both of the
+//! group and the cloud config.
 
 use super::{Attachment, attachments};
 use crate::bosh::manifest::NetworkKind;
@@ -106,7 +106,7 @@ networks:
     }
 
     #[test]
-    fn its_addresses_come_from_one_place() {
+    fn vip_addresses_come_from_one_place() {
         assert_eq!(beside_net("z1", "{name: bare}"), ["static-ip:2"]);
         assert_eq!(
             beside_net("z1", "{name: pool, static_ips: [203.0.113.5]}"),

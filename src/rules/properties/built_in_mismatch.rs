@@ -1,5 +1,5 @@
-//! Properties of a supplied ERB job, such as kubo's `cloud-provider`, that the built-in job of its
-//! name would be faulted for, or that only the built-in job can take.
+//! Checks a supplied ERB job, such as kubo's `cloud-provider`, by the rules of the built-in job of
+//! the same name. Also finds values that only the built-in job accepts.
 
 use crate::bosh::plan::{PlannedJob, properties};
 use crate::bosh::release::{BUILT_IN, Engine, Job};
@@ -18,7 +18,7 @@ impl InputRule for BuiltInMismatch {
         if !job.has_instances() {
             return;
         }
-        let Some(built_in) = BuiltInJob::like(job.planned) else {
+        let Some(built_in) = BuiltInJob::counterpart_of(job.planned) else {
             return;
         };
         let mut faults = schema::violations(job.planned, built_in.spec, &built_in.properties);
@@ -26,17 +26,17 @@ impl InputRule for BuiltInMismatch {
         // An export of the built-in job has `consumers`, and kubo's job has not.
         if !job.spec.properties.contains_key("cloud-provider.consumers") {
             refuse_lists(&built_in.properties, &mut faults);
-            demand_tenant_id(job, &built_in.properties, &mut faults);
+            require_tenant_id(job, &built_in.properties, &mut faults);
         }
         for finding in faults {
-            if concerns(&finding, job.spec) {
+            if is_about_a_property_of(&finding, job.spec) {
                 findings.push(finding);
             }
         }
     }
 }
 
-/// Kubo's templates raise on a list, so what a reader would make of it does not matter.
+/// Kubo's templates raise on a list, so this finding replaces any other on the same key.
 fn refuse_lists(bound: &Node, faults: &mut Vec<Diagnostic>) {
     let cloud = properties::given_value(bound, "cloud-provider.type").unwrap_or_default();
     if cloud.is_unknown() || cloud.as_str() == Some("azure") {
@@ -62,7 +62,7 @@ fn refuse_lists(bound: &Node, faults: &mut Vec<Diagnostic>) {
 }
 
 /// Kubo's templates read `tenant-id` even where `tenant-name` or a trust makes it needless.
-fn demand_tenant_id(job: &JobVisit<'_>, bound: &Node, faults: &mut Vec<Diagnostic>) {
+fn require_tenant_id(job: &JobVisit<'_>, bound: &Node, faults: &mut Vec<Diagnostic>) {
     let cloud = properties::given_value(bound, "cloud-provider.type").unwrap_or_default();
     if cloud.as_str() != Some("openstack")
         || properties::given_value(&job.planned.properties, TENANT_ID).is_some()
@@ -78,8 +78,8 @@ fn demand_tenant_id(job: &JobVisit<'_>, bound: &Node, faults: &mut Vec<Diagnosti
     faults.push(finding.with_property(TENANT_ID));
 }
 
-/// Whether the supplied job has the property that is at fault.
-fn concerns(finding: &Diagnostic, supplied: &Job) -> bool {
+/// Whether the supplied job declares the property that is at fault.
+fn is_about_a_property_of(finding: &Diagnostic, supplied: &Job) -> bool {
     let name = finding.property().unwrap_or_default();
     if finding.kind() == Rule::PropertyMissing {
         return supplied.properties.contains_key(name);
@@ -88,7 +88,7 @@ fn concerns(finding: &Diagnostic, supplied: &Job) -> bool {
     declared.any(|parent| properties::is_within(name, parent))
 }
 
-/// The built-in job that has the name of a supplied ERB job, and some of its properties.
+/// The built-in job with the name of a supplied ERB job, if the two share a property.
 pub struct BuiltInJob {
     pub spec: &'static Job,
     /// What the manifest gives the supplied job, bound to the built-in one.
@@ -96,7 +96,7 @@ pub struct BuiltInJob {
 }
 
 impl BuiltInJob {
-    pub fn like(planned: &PlannedJob) -> Option<Self> {
+    pub fn counterpart_of(planned: &PlannedJob) -> Option<Self> {
         let supplied = planned.job().filter(|job| job.engine == Engine::Erb)?;
         let spec = BUILT_IN.job(&supplied.name)?.as_ref().ok()?;
         let mut names = spec.properties.keys();

@@ -1,36 +1,36 @@
 //! Properties that are written as `a.b: 1`, which sets nothing.
 
-use super::strays::Strays;
+use super::undeclared_keys::UndeclaredKeys;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
 use crate::rules::walk::{InputRule, KeyVisit, Standing};
 
 #[derive(Default)]
 pub struct DottedKey {
-    strays: Strays,
+    keys: UndeclaredKeys,
 }
 
 impl InputRule for DottedKey {
     fn visit_key(&mut self, visit: &KeyVisit<'_>, _: &mut Vec<Diagnostic>) {
         if visit.key.key_text().contains('.') {
-            self.strays.note(visit);
+            self.keys.record(visit);
         }
     }
 
     fn finish(self, _: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        for stray in self.strays.into_untaken() {
-            let Standing::Dotted { name } = &stray.standing else {
+        for unused in self.keys.into_unused() {
+            let Standing::Dotted { name } = &unused.status else {
                 continue;
             };
-            let key = stray.key.key_text();
+            let key = unused.key.key_text();
             let message =
                 format!("the key `{key}` sets nothing, since a dot in a manifest is not a path");
-            let finding = stray
+            let finding = unused
                 .key
                 .finding(Rule::DottedKey, message)
                 .with_help(format!("nest it: `{}`", nested(&key)))
                 .with_property(name);
-            findings.push(stray.attribute(finding));
+            findings.push(unused.attach_jobs(finding));
         }
     }
 }

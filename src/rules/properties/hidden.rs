@@ -1,4 +1,4 @@
-//! Outer properties that a job would take, but that its own `properties` hide.
+//! Properties of a group, an addon or the manifest that a job's own `properties` hide from it.
 
 use crate::bosh::plan::properties::{self, Lookup};
 use crate::diagnostic::{Diagnostic, Rule};

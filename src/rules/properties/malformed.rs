@@ -12,10 +12,10 @@ use crate::rules::walk::{InputRule, ValueVisit};
 use crate::rules::words::Words;
 use crate::yaml::{self, Node};
 
-/// Digits, dots and a slash: nothing but an address is written so.
+/// Text of digits, dots and at most one slash, which can only be meant as an address.
 static NUMERIC: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"^\d+(\.\d+){1,4}(/\d*)?$"));
 
-/// A scheme that has lost or gained a character, or stands twice.
+/// A scheme with a character missing or added, or written twice: `htps://`, `https://https://`.
 static BROKEN_SCHEME: LazyLock<Regex> = LazyLock::new(|| {
     yaml::pattern(
         r"(?i)^(?:https?(?://|;/|::|:/[^/]|:[a-z]|:///|:\\|://https?:)|(?:ht|htt|htp|htt?s|hps|htps|ttps?|htttps?|httpss|htpps?|htt?sp)://)",
@@ -31,7 +31,7 @@ pub struct Malformed;
 
 impl InputRule for Malformed {
     fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        // A schema says more, and for certain.
+        // A job's schema is exact, so nothing is guessed for a job that has one.
         if value.spec.is_none_or(|job| job.schema.is_some()) || value.node.as_bool().is_some() {
             return;
         }
@@ -49,7 +49,7 @@ impl InputRule for Malformed {
         }
     }
 
-    /// What is written around a variable can show a fault too.
+    /// The text around a variable can be malformed too, as in `https//((domain))`.
     fn visit_unknown_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if !value.node.key_text().starts_with("((") {
             self.visit_value(value, findings);
@@ -57,19 +57,18 @@ impl InputRule for Malformed {
     }
 }
 
-/// What is wrong, and the help.
-type Fault = (&'static str, &'static str);
+type MessageAndHelp = (&'static str, &'static str);
 
-fn port_fault(name: &str, text: &str) -> Option<Fault> {
+fn port_fault(name: &str, text: &str) -> Option<MessageAndHelp> {
     // Jobs take -1 for "off".
-    let is_out = text
+    let is_out_of_range = text
         .parse::<i128>()
         .is_ok_and(|number| !(-1..=65535).contains(&number));
-    (is_out && Words::of_key(name).ends_in(&["port", "ports"]))
+    (is_out_of_range && Words::of_key(name).ends_in(&["port", "ports"]))
         .then_some(("is no port", "ports go from 1 to 65535"))
 }
 
-fn address_fault(name: &str, hint: &str, text: &str) -> Option<Fault> {
+fn address_fault(name: &str, hint: &str, text: &str) -> Option<MessageAndHelp> {
     if !NUMERIC.is_match(text) || text.parse::<IpNet>().is_ok() || text.parse::<IpAddr>().is_ok() {
         return None;
     }
@@ -84,7 +83,7 @@ fn address_fault(name: &str, hint: &str, text: &str) -> Option<Fault> {
         .then_some(("is no IP address", "write four numbers up to 255"))
 }
 
-fn url_fault(name: &str, hint: &str, text: &str) -> Option<Fault> {
+fn url_fault(name: &str, hint: &str, text: &str) -> Option<MessageAndHelp> {
     let wants_http = hint.starts_with("http://") || hint.starts_with("https://");
     let may_be_faulty = wants_http || text.contains([':', '/']);
     if !may_be_faulty
@@ -130,7 +129,7 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_is_found() {
+    fn a_typo_is_found() {
         for properties in [
             "port: 65536",
             "port: '70000'",
@@ -148,7 +147,7 @@ mod tests {
     }
 
     #[test]
-    fn what_may_be_meant_is_left_alone() {
+    fn a_value_that_may_be_intended_passes() {
         for properties in [
             "port: -1",
             "report: 70000",

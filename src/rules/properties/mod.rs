@@ -8,7 +8,7 @@ pub mod malformed;
 pub mod renamed;
 pub mod retyped;
 pub mod schema;
-mod strays;
 pub mod text_for_boolean;
 pub mod undeclared;
+mod undeclared_keys;
 pub mod unread;

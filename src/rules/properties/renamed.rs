@@ -21,7 +21,7 @@ impl InputRule for Renamed {
                     findings.push(
                         key.finding(Rule::RenamedProperty, message)
                             .with_help_lines(ops_that_move(job, old, new, &value))
-                            .with_fix(renaming(given, old, new))
+                            .with_fix(rename_fix(given, old, new))
                             .with_related(&property.span, "the new name")
                             .with_property(new)
                             .about(Topic::Property(old.clone())),
@@ -32,8 +32,9 @@ impl InputRule for Renamed {
     }
 }
 
-/// Where the value can stay in its place: each key that differs is free, and leads to it alone.
-fn renaming(given: &Node, old: &str, new: &str) -> Option<Fix> {
+/// A fix that only renames keys. There is none if the value must move to another depth, if a new
+/// key exists already, or if a renamed key also holds other properties.
+fn rename_fix(given: &Node, old: &str, new: &str) -> Option<Fix> {
     if old.split('.').count() != new.split('.').count() {
         return None;
     }
@@ -56,7 +57,7 @@ fn renaming(given: &Node, old: &str, new: &str) -> Option<Fix> {
     })
 }
 
-/// A line that introduces the ops, and a line for each.
+/// The help: a line of introduction, and then a line for each op that moves the value.
 fn ops_that_move(job: &JobVisit<'_>, old: &str, new: &str, value: &Node) -> Vec<String> {
     let owner = owner_path(job, old);
     let old_path = quoted_path(&owner, &steps(old));
@@ -66,7 +67,7 @@ fn ops_that_move(job: &JobVisit<'_>, old: &str, new: &str, value: &Node) -> Vec<
         return vec![opening, remove];
     }
 
-    // A literal value may be a secret, so a variable stands for it.
+    // A literal value may be a secret, so the op shows a variable in its place.
     let mut variable = new.replace('.', "_");
     let mut opening = format!("these ops move it, with its value as `(({variable}))`:");
     if let Some(reference) = whole_reference(value.span.text().trim_matches(['"', '\''])) {

@@ -1,5 +1,5 @@
-//! Values that arrive as something else than they are written, through the YAML library of the
-//! bosh CLI or that of the Director.
+//! Values whose type or spelling is changed by the YAML library of the bosh CLI or of the Director,
+//! as `1.10` becomes 1.1.
 
 use std::fmt::{self, Display};
 
@@ -65,7 +65,7 @@ fn versioned_entries(deployment: &Deployment) -> Vec<&Node> {
 }
 
 fn retyped_version(version: &Name) -> Option<Diagnostic> {
-    if !is_respelt(&version.node) {
+    if !changes_spelling(&version.node) {
         return retyped_inside(&version.node, "this `version`");
     }
     let message = if version.node.origin.is_some() {
@@ -94,7 +94,7 @@ fn check_tags(owner: &Node, findings: &mut Vec<Diagnostic>) {
         let Some(mut finding) = retyped(value, what, None, Typing::Psych) else {
             continue;
         };
-        // The tags that one variable brings in have one place.
+        // All tags from one variable have the same span, so each needs a topic of its own.
         if let Some(Origin::Whole(filling)) = tags.origin.as_deref() {
             finding = finding.about(Topic::Variable(format!("{}.{name}", filling.name)));
         }
@@ -122,7 +122,7 @@ fn retyped(
              so choose a value that does not look like another type",
         ));
     }
-    if is_respelt(node) && !hint.is_some_and(is_number_or_boolean) {
+    if changes_spelling(node) && !hint.is_some_and(is_number_or_boolean) {
         let kind = match node.value {
             Value::Bool(_) => "a boolean",
             _ => "a number",
@@ -145,22 +145,22 @@ fn retyped_inside(node: &Node, what: impl Display) -> Option<Diagnostic> {
     let Some(Origin::Text { parts, .. }) = node.origin.as_deref() else {
         return None;
     };
-    let mut respelt = IndexMap::new();
+    let mut changed = IndexMap::new();
     for part in parts {
-        if is_respelt(&part.value) {
-            respelt.insert(&part.name, &part.value);
+        if changes_spelling(&part.value) {
+            changed.insert(&part.name, &part.value);
         }
     }
-    if respelt.is_empty() || node.is_unknown() {
+    if changed.is_empty() || node.is_unknown() {
         return None;
     }
     let message =
         format!("a variable in {what} is read as a number, so it does not arrive as it is written");
     let mut finding = node.finding(Rule::RetypedValue, message);
-    if let [only] = Vec::from_iter(respelt.values())[..] {
+    if let [only] = Vec::from_iter(changed.values())[..] {
         finding = finding.with_fix(edit::quote(only));
     }
-    for (name, value) in respelt {
+    for (name, value) in changed {
         finding = finding.with_related(&value.span, format!("the value of `{name}`"));
     }
     Some(finding.with_help(how_to_keep(node)))
@@ -171,7 +171,7 @@ fn is_number_or_boolean(node: &Node) -> bool {
 }
 
 /// Whether the value prints otherwise than it is written, as `010` and `1.10` do.
-fn is_respelt(node: &Node) -> bool {
+fn changes_spelling(node: &Node) -> bool {
     if !is_number_or_boolean(node) {
         return false;
     }

@@ -38,7 +38,7 @@ pub fn violations(planned: &PlannedJob, job: &Job, bound: &Node) -> Vec<Diagnost
 fn finding(planned: &PlannedJob, violation: Violation) -> Option<Diagnostic> {
     let name = violation.name;
     let is_missing = violation.rule == Rule::PropertyMissing;
-    // Binding has reported the scalar that stands in the way.
+    // `properties::bind` has already reported the scalar that is given in place of a parent map.
     if is_missing
         && let Lookup::Blocked(obstacle, _) =
             properties::lookup(&planned.given, &violation.path.join("."))
@@ -159,7 +159,7 @@ instance_groups:
     }
 
     #[test]
-    fn a_finding_stands_as_near_to_the_property_as_it_can() {
+    fn a_finding_points_as_near_to_the_property_as_it_can() {
         assert_eq!(in_manifest(&gce("")), ["property-missing:8"]);
         assert_eq!(
             in_manifest(&gce("network-nmae: net")),
@@ -178,7 +178,7 @@ instance_groups:
     }
 
     #[test]
-    fn a_group_without_instances_is_not_held_to_a_schema() {
+    fn no_schema_applies_to_a_group_without_instances() {
         assert_eq!(in_manifest(&(gce("") + "  instances: 0")), NONE);
     }
 }

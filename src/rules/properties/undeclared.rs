@@ -1,6 +1,6 @@
 //! Properties that are set, and that no job declares.
 
-use super::strays::{Stray, Strays};
+use super::undeclared_keys::{UndeclaredKey, UndeclaredKeys};
 use crate::diagnostic::{Diagnostic, Fix, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::{Holder, InputRule, KeyVisit, Standing};
@@ -8,56 +8,58 @@ use crate::yaml::{edit, fragment, key_name};
 
 #[derive(Default)]
 pub struct Undeclared {
-    strays: Strays,
+    keys: UndeclaredKeys,
 }
 
 impl InputRule for Undeclared {
     fn visit_key(&mut self, visit: &KeyVisit<'_>, _: &mut Vec<Diagnostic>) {
-        self.strays.note(visit);
+        self.keys.record(visit);
     }
 
     fn finish(self, _: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        for stray in self.strays.into_untaken() {
-            let finding = match &stray.standing {
-                Standing::Undeclared { name, meant, .. } => {
-                    let what = key_name::description(&stray.key);
-                    ignored(&stray, &what.unwrap_or_else(|| format!("`{name}`")))
-                        .with_help(help(&stray, meant.as_deref()))
-                        .with_fix(fix(&stray))
+        for unused in self.keys.into_unused() {
+            let finding = match &unused.status {
+                Standing::Undeclared {
+                    name, suggestion, ..
+                } => {
+                    let what = key_name::description(&unused.key);
+                    ignored(&unused, &what.unwrap_or_else(|| format!("`{name}`")))
+                        .with_help(help(&unused, suggestion.as_deref()))
+                        .with_fix(fix(&unused))
                         .with_property(name)
                 }
-                Standing::Fragment { prefix } => ignored(&stray, fragment::DESCRIPTION)
+                Standing::Fragment { prefix } => ignored(&unused, fragment::DESCRIPTION)
                     .with_help(
                         "quote a value that holds a comma, and put a blank after a key's colon",
                     )
                     .about(Topic::Property(format!("{prefix}{}", fragment::MASK))),
-                Standing::Taken | Standing::Dotted { .. } => continue,
+                Standing::Accepted | Standing::Dotted { .. } => continue,
             };
-            findings.push(stray.attribute(finding));
+            findings.push(unused.attach_jobs(finding));
         }
     }
 }
 
-fn ignored(stray: &Stray, what: &str) -> Diagnostic {
-    let whose = match stray.holder {
-        Holder::Job => format!("job `{}`", stray.job),
+fn ignored(unused: &UndeclaredKey, what: &str) -> Diagnostic {
+    let whose = match unused.scope {
+        Holder::Job => format!("job `{}`", unused.job),
         Holder::Shared => "any job that it is offered to".to_owned(),
     };
     let message = format!("{what} is not a property of {whose}, and is ignored");
-    stray.key.finding(Rule::UnknownProperty, message)
+    unused.key.finding(Rule::UnknownProperty, message)
 }
 
-fn fix(stray: &Stray) -> Option<Fix> {
-    let [meant] = Vec::from_iter(&stray.slip_for)[..] else {
+fn fix(unused: &UndeclaredKey) -> Option<Fix> {
+    let [new_name] = Vec::from_iter(&unused.rename_to)[..] else {
         return None;
     };
-    edit::rename(&stray.key, meant)
+    edit::rename(&unused.key, new_name)
 }
 
-fn help(stray: &Stray, meant: Option<&str>) -> String {
-    let job = &stray.job;
-    match meant {
-        Some(meant) => format!("did you mean `{meant}`?"),
+fn help(unused: &UndeclaredKey, suggestion: Option<&str>) -> String {
+    let job = &unused.job;
+    match suggestion {
+        Some(suggestion) => format!("did you mean `{suggestion}`?"),
         None => format!("remove it; `jobsmith explain {job}` lists the properties"),
     }
 }

@@ -11,14 +11,14 @@ const HELP: &str = "deploy the release that `jobsmith release export` writes; or
 
 type Version = [u64; 3];
 
-/// In kubo from this version on, the free `cloud-config` replaces the ini's properties.
-const FREE_MAP: Version = [0, 23, 3];
+/// From this version on, kubo has the free map `cloud-config` in place of most properties.
+const FREE_MAP_SINCE: Version = [0, 23, 3];
 const NEVER: Version = [u64::MAX; 3];
 
-/// Each property that kubo 0.13.0 lacks, with the version that brought it. The first entry that a
-/// name lies within counts.
-const LATER: [(&str, Version); 17] = [
-    ("cloud-config", FREE_MAP),
+/// Each property that kubo 0.13.0 lacks, with the version that added it. An entry also covers the
+/// names below it, and the first match counts.
+const ADDED_IN: [(&str, Version); 17] = [
+    ("cloud-config", FREE_MAP_SINCE),
     ("cloud-provider.consumers", NEVER),
     ("cloud-provider.aws.cluster-id", NEVER),
     ("cloud-provider.aws", [0, 15, 0]),
@@ -43,8 +43,7 @@ const LATER: [(&str, Version); 17] = [
     ("cloud-provider.vsphere.resourcepool-path", [0, 17, 0]),
 ];
 
-/// What kubo still reads beside the free map.
-const KEPT: [&str; 6] = [
+const READ_BESIDE_FREE_MAP: [&str; 6] = [
     "cloud-config",
     "cloud-provider.type",
     "cloud-provider.aws.access_key_id",
@@ -66,7 +65,7 @@ impl InputRule for BuiltInOnly {
             return;
         }
         if job.spec.name == "cloud-provider" {
-            findings.extend(lacking_properties(job, release));
+            findings.extend(ignored_properties(job, release));
         } else {
             let message = format!(
                 "release `{release}` has no job `{}`; only jobsmith has it",
@@ -78,24 +77,24 @@ impl InputRule for BuiltInOnly {
     }
 }
 
-fn lacking_properties(job: &JobVisit<'_>, release: &Name) -> Option<Diagnostic> {
+fn ignored_properties(job: &JobVisit<'_>, release: &Name) -> Option<Diagnostic> {
     let given = &job.planned.given;
     let version = job.planned.release.get("version").and_then(version_of);
-    let mut lacking = Vec::new();
+    let mut ignored = Vec::new();
     for name in job.spec.properties.keys() {
         if let Some(key) = properties::key_of(given, name)
             && properties::given_value(given, name).is_some()
             && kubo_lacks(name, version)
         {
-            lacking.push((name, key));
+            ignored.push((name, key));
         }
     }
-    let (_, first) = lacking.first()?;
+    let (_, first) = ignored.first()?;
     let which = match job.subject.world.deployment.release_version(release) {
         Some(listed) if version.is_some() => format!("`{release}` {listed}"),
         _ => format!("`{release}`"),
     };
-    let names = wording::names(lacking.iter().map(|(name, _)| name));
+    let names = wording::names(ignored.iter().map(|(name, _)| name));
     let message = format!("release {which} ignores what only jobsmith's job reads: {names}");
     Some(first.finding(Rule::BuiltInOnly, message).with_help(HELP))
 }
@@ -105,21 +104,21 @@ fn version_of(written: &Node) -> Option<Version> {
     let text = written.spelling()?;
     let numbers = text.trim_start_matches('v').split(['+', '-']).next()?;
     let mut version = [0; 3];
-    for (slot, number) in version.iter_mut().zip(numbers.split('.')) {
-        *slot = number.parse().ok()?;
+    for (part, number) in version.iter_mut().zip(numbers.split('.')) {
+        *part = number.parse().ok()?;
     }
     Some(version)
 }
 
-/// Without a version, only what no kubo has.
+/// If the version is unknown, true only for a property that no version of kubo has.
 fn kubo_lacks(name: &str, version: Option<Version>) -> bool {
-    let entry = LATER
+    let entry = ADDED_IN
         .iter()
         .find(|(parent, _)| properties::is_within(name, parent));
     let since = entry.map_or([0; 3], |(_, since)| *since);
     match version {
         None => since == NEVER,
-        Some(version) if version >= FREE_MAP => !KEPT.contains(&name),
+        Some(version) if version >= FREE_MAP_SINCE => !READ_BESIDE_FREE_MAP.contains(&name),
         Some(version) => version < since,
     }
 }
@@ -151,7 +150,7 @@ mod tests {
     }
 
     #[test]
-    fn the_note_follows_kubo_s_version() {
+    fn the_note_depends_on_the_kubo_version() {
         assert_eq!(named("kubo", "0.13.0"), ["multizone", "subnetwork-name"]);
         assert_eq!(named("kubo", "0.22.0+dev.1"), ["multizone"]);
         assert_eq!(named("kubo", "latest"), ["multizone"]);

@@ -1,4 +1,5 @@
-//! Jobs in a supplied folder that differ from what it records of the manifest's version.
+//! Jobs in a release folder whose fingerprints differ from those that the folder records, under
+//! `releases/`, for the manifest's version.
 
 use std::collections::BTreeMap;
 
@@ -57,7 +58,7 @@ fn mismatch(subject: &Subject<'_>, name: &Name) -> Option<Diagnostic> {
     )
 }
 
-/// The release's other jobs have no bearing on this deployment.
+/// Only the jobs that the deployment uses are compared, since the others cannot affect it.
 fn used_jobs<'a>(subject: &Subject<'a>, release: &Name) -> BTreeMap<&'a str, &'a Job> {
     let mut jobs = BTreeMap::new();
     for (_, planned) in subject.plan.jobs() {

@@ -43,7 +43,7 @@ struct PackageUse<'a> {
     content: &'a str,
 }
 
-/// Only a tarball knows its packages.
+/// Empty for a release folder, since only a tarball lists its packages' fingerprints.
 fn packages<'a>(world: &'a World, planned: &'a PlannedJob) -> Vec<PackageUse<'a>> {
     let mut uses = Vec::new();
     if let Some(job) = planned.job()

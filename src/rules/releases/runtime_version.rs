@@ -69,9 +69,9 @@ fn inexact(name: &Name, version: &Name) -> Diagnostic {
 }
 
 fn conflict(name: &Name, first: &Name, version: &Name) -> Option<Diagnostic> {
-    let is_open =
+    let may_be_any =
         !first.is_known() || !version.is_known() || is_latest(first) || first.as_str() == "create";
-    if is_open || first == version {
+    if may_be_any || first == version {
         return None;
     }
     let message =
@@ -131,14 +131,14 @@ mod tests {
     }
 
     #[test]
-    fn a_version_that_is_open_may_be_the_same() {
+    fn a_latest_or_unresolved_version_may_be_the_same() {
         assert_eq!(versions("latest", "2"), NONE);
         assert_eq!(versions("((version))", "2"), NONE);
         assert_eq!(versions("1", "((version))"), NONE);
     }
 
     #[test]
-    fn an_addon_for_others_brings_no_release() {
+    fn an_addon_that_does_not_apply_brings_no_release() {
         assert_eq!(
             check("{name: a, version: 1}", &[config("2", "j", "other")]),
             NONE

@@ -1,5 +1,5 @@
-//! Values that a supplied job, or one that consumes its link, writes into an ini file so that they
-//! read back otherwise than from the built-in job of its name.
+//! Values that a supplied job, or a consumer of its link, writes into an ini file so that
+//! Kubernetes reads them differently than in the file of the built-in job of the same name.
 
 use crate::bosh::plan::{Plan, Resolution};
 use crate::bosh::release::Job;
@@ -14,7 +14,7 @@ use crate::yaml::Node;
 pub struct IniMisread;
 
 /// An ini file as the built-in job would write it in place of a supplied one.
-struct Model<'a> {
+struct ExpectedIni<'a> {
     job: &'a JobRef,
     spec: &'static Job,
     given: &'a Node,
@@ -37,23 +37,23 @@ impl OutputRule for IniMisread {
             }
         }
         for job in sources {
-            if let Some(model) = Model::of(file.subject.plan, job, destination) {
-                compare(&model, file, findings);
+            if let Some(expected) = ExpectedIni::of(file.subject.plan, job, destination) {
+                compare(&expected, file, findings);
             }
         }
     }
 
-    /// Each entry is judged by itself, and only one that holds a known value is reported.
+    /// Stand-ins do no harm here: entries are compared one by one, and only known values count.
     fn visit_unfinished_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
         self.visit_file(file, findings);
     }
 }
 
-impl<'a> Model<'a> {
+impl<'a> ExpectedIni<'a> {
     fn of(plan: &'a Plan, id: JobId, destination: &String) -> Option<Self> {
         let group = &plan.groups[id.group];
         let supplied = &group.jobs[id.job];
-        let BuiltInJob { spec, properties } = BuiltInJob::like(supplied)?;
+        let BuiltInJob { spec, properties } = BuiltInJob::counterpart_of(supplied)?;
         let planned = supplied.with_properties(properties);
         let mut task = Task::new(plan, group, &planned, spec, vec![group.instances.first()?]);
         task.destinations = Some(std::slice::from_ref(destination));
@@ -70,25 +70,25 @@ impl<'a> Model<'a> {
     }
 }
 
-fn compare(model: &Model<'_>, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
-    for meant in &model.entries {
+fn compare(expected: &ExpectedIni<'_>, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    for entry in &expected.entries {
         let mut entries = file.ini_entries().iter();
-        if let Some(read) = entries.find(|it| it.section == meant.section && it.key == meant.key)
-            && let Some(value) = &meant.value
-            && read.value != meant.value
+        if let Some(read) = entries.find(|it| it.section == entry.section && it.key == entry.key)
+            && let Some(value) = &entry.value
+            && read.value != entry.value
             && !is_quoted_by_hand(value, read)
-            && let Some(source) = source_of(value, &meant.key, model)
+            && let Some(source) = source_of(value, &entry.key, expected)
         {
             findings.push(
                 misread(&source, read)
                     .with_related(&file.template.line_span(1), "this template writes it")
-                    .in_job(model.job),
+                    .in_job(expected.job),
             );
         }
     }
 }
 
-/// Quoting by hand is the remedy, and has its own warning.
+/// A user may put quotes into the value as a workaround, which `stray-characters` reports.
 fn is_quoted_by_hand(value: &str, read: &gcfg::Entry) -> bool {
     if !value.starts_with('"') || !value.ends_with('"') || read.value.is_none() {
         return false;
@@ -97,10 +97,10 @@ fn is_quoted_by_hand(value: &str, read: &gcfg::Entry) -> bool {
     unquoted.first().is_some_and(|it| it.value == read.value)
 }
 
-/// The property that holds `text`, and of several the one that is named like the ini `key`.
-/// Lists are left out: their items repeat a key, of which only the first entry is compared.
-fn source_of<'a>(text: &str, key: &str, model: &Model<'a>) -> Option<ValueVisit<'a>> {
-    let mut sources = all_values(model.given, Some(model.spec));
+/// The property whose value is `text`. If there are several, one that ends in the ini `key` wins.
+/// Lists are left out: their items repeat a key, and only its first entry is compared.
+fn source_of<'a>(text: &str, key: &str, expected: &ExpectedIni<'a>) -> Option<ValueVisit<'a>> {
+    let mut sources = all_values(expected.given, Some(expected.spec));
     sources.retain(|value| {
         value.position.is_none()
             && !value.node.is_unknown()

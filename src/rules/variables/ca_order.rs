@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{authority, declarations};
+use super::{ca_name, declarations};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::InputRule;
@@ -18,7 +18,7 @@ impl InputRule for CaOrder {
             positions.entry(&declaration.name).or_insert(position);
         }
         for (position, declaration) in declarations.iter().enumerate() {
-            if let Some(ca) = authority(declaration)
+            if let Some(ca) = ca_name(declaration)
                 && let Some(&ca_position) = positions.get(ca.as_str())
                 && ca_position > position
                 && subject.variables.get(ca.as_str()).is_none()

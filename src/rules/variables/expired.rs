@@ -1,6 +1,6 @@
 //! Certificates that have expired.
 
-use super::{Tree, holds_certificate};
+use super::{CredentialTree, holds_certificate};
 use crate::bosh::credentials::pem_text;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
@@ -12,19 +12,19 @@ pub struct Expired;
 
 impl InputRule for Expired {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        for tree in Tree::all(subject) {
+        for tree in CredentialTree::all(subject) {
             tree.root.walk(&mut |node| {
                 if let Some(date) = first_expiry(node) {
                     let message = format!("{} expired on {date}", tree.describe("a certificate"));
                     let finding = node.finding(Rule::CertificateExpired, message);
-                    findings.push(tree.attribute(finding.with_help("renew it")));
+                    findings.push(tree.with_topic(finding.with_help("renew it")));
                 }
             });
         }
     }
 }
 
-/// A variable's value is judged where it is set, not where it is filled in.
+/// A variable's value is checked where it is set, not at each reference.
 fn first_expiry(node: &Node) -> Option<String> {
     if node.origin.is_some() || !holds_certificate(node) {
         return None;

@@ -27,7 +27,7 @@ impl InputRule for InvalidDeclaration {
             if !name.is_known() || !kind.is_known() {
                 continue;
             }
-            let declared = Declared { entry, name, kind };
+            let declared = DeclaredVariable { entry, name, kind };
             if !subject
                 .variables
                 .is_settled_by_the_cli(declared.name.as_str())
@@ -40,19 +40,19 @@ impl InputRule for InvalidDeclaration {
     }
 }
 
-struct Declared<'a> {
+struct DeclaredVariable<'a> {
     entry: &'a Node,
     name: Name,
     kind: Name,
 }
 
-impl Declared<'_> {
+impl DeclaredVariable<'_> {
     fn refusal_of_the_store(&self) -> Option<Diagnostic> {
         let options = self.entry.get("options").cloned().unwrap_or_default();
         if !options.unknowns().is_empty() {
             return None;
         }
-        // The message would quote a type that a variable gave.
+        // The message quotes the type, and a value from a variable may be secret.
         if self.kind.node.origin.is_some() {
             return None;
         }
@@ -223,7 +223,7 @@ mod tests {
     }
 
     #[test]
-    fn a_link_s_address_may_be_too_long_for_a_common_name() {
+    fn a_link_address_may_be_too_long_for_a_common_name() {
         let in_group = |name: &str| {
             against_spec(
                 "provides: [{name: l, type: address}]",

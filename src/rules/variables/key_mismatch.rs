@@ -1,6 +1,6 @@
 //! Private keys that do not belong to the certificate beside them.
 
-use super::{Tree, holds_certificate};
+use super::{CredentialTree, holds_certificate};
 use crate::bosh::credentials::pem_text;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
@@ -12,27 +12,28 @@ pub struct KeyMismatch;
 
 impl InputRule for KeyMismatch {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        for tree in Tree::all(subject) {
+        for tree in CredentialTree::all(subject) {
             tree.root.walk(&mut |node| {
                 if let Some(finding) = mismatch(&tree, node) {
-                    findings.push(tree.attribute(finding));
+                    findings.push(tree.with_topic(finding));
                 }
             });
         }
     }
 }
 
-/// Reports the one private key of a map, if it fits none of the map's certificates, CAs apart.
-fn mismatch(tree: &Tree<'_>, map: &Node) -> Option<Diagnostic> {
+/// Reports the only private key of a map if it fits none of the map's certificates. CAs do not
+/// count.
+fn mismatch(tree: &CredentialTree<'_>, map: &Node) -> Option<Diagnostic> {
     let key = only_private_key(map)?;
     let mut certificates = Vec::new();
     for (name, value) in map.entries() {
-        if holds_certificate(value) && !names_authority(name) {
+        if holds_certificate(value) && !is_ca_name(name) {
             certificates.push(value);
         }
     }
     let first = certificates.first()?;
-    if !certificates.iter().all(|other| is_foreign(key, other)) {
+    if !certificates.iter().all(|other| is_mismatch(key, other)) {
         return None;
     }
     let message = format!(
@@ -61,14 +62,14 @@ fn only_private_key(map: &Node) -> Option<&Node> {
     }
 }
 
-fn names_authority(name: &Node) -> bool {
+fn is_ca_name(name: &Node) -> bool {
     name.key_text()
         .to_lowercase()
         .split(['_', '-'])
         .any(|word| matches!(word, "ca" | "cas" | "cacert" | "trusted" | "root"))
 }
 
-fn is_foreign(key: &Node, certificate: &Node) -> bool {
+fn is_mismatch(key: &Node, certificate: &Node) -> bool {
     // A pair from one variable is judged where that variable is set.
     if variable_of(key).is_some() && variable_of(key) == variable_of(certificate) {
         return false;

@@ -22,12 +22,13 @@ impl InputRule for MisreadBrackets {
         for file in subject.world.cloud.iter().flat_map(|cloud| &cloud.files) {
             outside_cloud_properties(file, &mut found);
         }
-        for Placeholder { node, is_read } in found {
+        for Placeholder { node, is_scanned } in found {
             if !holds_bad_name(node) {
                 continue;
             }
-            // A value from a config server is not scanned again.
-            if is_read && node.origin.is_none() {
+            // The Director does not scan a value from its config server for variables, so brackets
+            // that a variable brought in may be harmless.
+            if is_scanned && node.origin.is_none() {
                 findings.push(finding(node));
             } else {
                 findings.push(finding(node).with_severity(Severity::Warning));
@@ -36,10 +37,10 @@ impl InputRule for MisreadBrackets {
     }
 }
 
-/// The Director fills those in only for the VMs that use them.
+/// Skips `cloud_properties`, which the Director interpolates only for the VMs that use them.
 fn outside_cloud_properties<'a>(node: &'a Node, found: &mut Vec<Placeholder<'a>>) {
     if !node.is_collection() {
-        return found.extend(placeholders::read_ones(node));
+        return found.extend(placeholders::all_scanned(node));
     }
     for item in node.items() {
         outside_cloud_properties(item, found);

@@ -17,7 +17,7 @@ pub struct Misspelt;
 impl InputRule for Misspelt {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let declarations = declarations(subject);
-        // CredHub takes no notice of letter case.
+        // CredHub ignores letter case in names.
         let declared: HashSet<String> = declarations
             .iter()
             .map(|one| one.name.to_lowercase())
@@ -44,8 +44,7 @@ impl InputRule for Misspelt {
     }
 }
 
-/// One slip of the hand in one word. `db_key_2` and `db_key_b` are siblings of `db_key_1`, not
-/// slips.
+/// Whether the names are one typo apart. `db_key_2` and `db_key_b` are not typos of `db_key_1`.
 fn is_near_miss(name: &str, declared: &str) -> bool {
     if name.len() < SHORTEST_NAME || name.starts_with('/') != declared.starts_with('/') {
         return false;
@@ -70,9 +69,9 @@ mod tests {
     use crate::rules::testing::{NONE, with_vars, without_groups};
 
     #[test]
-    fn a_slip_is_told_from_a_sibling() {
-        for slip in ["web_tsl", "web-tls", "web_tlss", "webtls"] {
-            assert!(is_near_miss(slip, "web_tls"), "{slip}");
+    fn a_typo_differs_from_a_related_name() {
+        for typo in ["web_tsl", "web-tls", "web_tlss", "webtls"] {
+            assert!(is_near_miss(typo, "web_tls"), "{typo}");
         }
         for (sibling, declared) in [
             ("db_key_2", "db_key_1"),
@@ -85,7 +84,7 @@ mod tests {
     }
 
     #[test]
-    fn a_variable_that_has_a_value_is_meant() {
+    fn a_variable_that_has_a_value_is_no_typo() {
         let manifest =
             without_groups("variables: [{name: password, type: password}]\ntags: {a: ((pasword))}");
         assert_eq!(with_vars("pasword: x", &manifest), NONE);

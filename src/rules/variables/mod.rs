@@ -24,7 +24,7 @@ fn declarations<'a>(subject: &Subject<'a>) -> Vec<&'a Declaration> {
     documents.flat_map(|filled| &filled.declarations).collect()
 }
 
-/// The same entries as they stand in the documents, with the variables in them filled in.
+/// The entries of `variables` as YAML nodes, with the references in them filled in.
 fn entries<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a Node> {
     subject
         .world
@@ -34,7 +34,7 @@ fn entries<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a Node> {
 }
 
 /// The variable that signs a declared certificate, unless its name holds a variable.
-fn authority(declaration: &Declaration) -> Option<Name> {
+fn ca_name(declaration: &Declaration) -> Option<Name> {
     let ca = Name::at(&declaration.options, "ca")?;
     if ca.as_str().contains("((") {
         return None;
@@ -43,12 +43,12 @@ fn authority(declaration: &Declaration) -> Option<Name> {
 }
 
 /// A tree that may hold certificates and keys: a variable's value, or the manifest.
-struct Tree<'a> {
+struct CredentialTree<'a> {
     variable: Option<&'a str>,
     root: &'a Node,
 }
 
-impl<'a> Tree<'a> {
+impl<'a> CredentialTree<'a> {
     /// The variables that are used, and then the manifest.
     fn all(subject: &Subject<'a>) -> Vec<Self> {
         let mut trees = Vec::new();
@@ -75,7 +75,7 @@ impl<'a> Tree<'a> {
         }
     }
 
-    fn attribute(&self, finding: Diagnostic) -> Diagnostic {
+    fn with_topic(&self, finding: Diagnostic) -> Diagnostic {
         match self.variable {
             Some(name) => finding.about(Topic::Variable(name.to_owned())),
             None => finding,

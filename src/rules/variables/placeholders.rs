@@ -9,63 +9,66 @@ use crate::yaml::Node;
 /// Below these, a key named `properties` holds no job's properties.
 const OTHER_CONTENT: [&str; 5] = ["consumes", "env", "tags", "variables", "cloud_properties"];
 
+/// A key or a value with `((` in it.
 pub struct Placeholder<'a> {
     pub node: &'a Node,
-    /// False in a property that no job takes, or that only jobsmith renders.
-    pub is_read: bool,
+    /// Whether the Director scans it for variables. It does not in a property that no job takes, or
+    /// that only jobsmith renders.
+    pub is_scanned: bool,
 }
 
-/// Those of the manifest and the runtime configs.
+/// The placeholders in the manifest and the runtime configs.
 pub fn all<'a>(subject: &Subject<'a>) -> Vec<Placeholder<'a>> {
-    let mut taken = HashSet::new();
+    let mut used = HashSet::new();
     for (_, planned) in subject.plan.jobs() {
         let properties = match planned.job() {
             Some(job) if job.engine == Engine::Jinja => continue,
             Some(_) => &planned.properties,
             None => &planned.given,
         };
-        for node in bracketed(properties) {
-            taken.insert(node.span.key());
+        for node in with_brackets(properties) {
+            used.insert(node.span.key());
         }
     }
     let mut found = Vec::new();
     for file in subject.world.deployment.files() {
         let mut properties = Vec::new();
         split(file, &mut properties, &mut found);
-        for node in properties.into_iter().flat_map(bracketed) {
-            let is_read = taken.contains(&node.span.key());
-            found.push(Placeholder { node, is_read });
+        for node in properties.into_iter().flat_map(with_brackets) {
+            let is_scanned = used.contains(&node.span.key());
+            found.push(Placeholder { node, is_scanned });
         }
     }
     found
 }
 
-/// Sets the maps of properties aside, and gathers the placeholders of the rest.
+/// Collects the maps of job properties in `properties`, and all other placeholders in `found`.
 fn split<'a>(node: &'a Node, properties: &mut Vec<&'a Node>, found: &mut Vec<Placeholder<'a>>) {
     if !node.is_collection() {
-        return found.extend(read_ones(node));
+        return found.extend(all_scanned(node));
     }
     for item in node.items() {
         split(item, properties, found);
     }
     for (key, value) in node.entries() {
-        found.extend(read_ones(key));
+        found.extend(all_scanned(key));
         match key.as_str() {
             Some("properties") => properties.push(value),
-            Some(name) if OTHER_CONTENT.contains(&name) => found.extend(read_ones(value)),
+            Some(name) if OTHER_CONTENT.contains(&name) => found.extend(all_scanned(value)),
             _ => split(value, properties, found),
         }
     }
 }
 
-pub fn read_ones(root: &Node) -> impl Iterator<Item = Placeholder<'_>> {
-    bracketed(root).into_iter().map(|node| Placeholder {
+/// The placeholders below `root`, for a part of a document that the Director always fills in.
+pub fn all_scanned(root: &Node) -> impl Iterator<Item = Placeholder<'_>> {
+    with_brackets(root).into_iter().map(|node| Placeholder {
         node,
-        is_read: true,
+        is_scanned: true,
     })
 }
 
-fn bracketed(root: &Node) -> Vec<&Node> {
+fn with_brackets(root: &Node) -> Vec<&Node> {
     let mut found = Vec::new();
     root.walk(&mut |node| {
         if node.is_unknown() || node.as_str().is_some_and(|text| text.contains("((")) {

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{authority, declarations};
+use super::{ca_name, declarations};
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::Subject;
 use crate::rules::walk::InputRule;
@@ -16,7 +16,7 @@ impl InputRule for UndeclaredCa {
         let names: Vec<&str> = declarations.iter().map(|entry| &*entry.name).collect();
         let declared: HashSet<&str> = names.iter().copied().collect();
         for declaration in &declarations {
-            let Some(ca) = authority(declaration) else {
+            let Some(ca) = ca_name(declaration) else {
                 continue;
             };
             // An absolute name belongs to the config server, outside this deployment.

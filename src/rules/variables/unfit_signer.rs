@@ -54,12 +54,12 @@ fn fault(subject: &Subject<'_>, signer: &Node, signs_itself: bool) -> Option<&'s
     }
     // A store signs with any certificate.
     let flag = option(signer, "is_ca");
-    let is_open = signer
+    let is_unresolved = signer
         .get("options")
         .into_iter()
         .chain(flag)
         .any(Node::is_unknown);
-    if subject.variables.has_store || is_open || is_on(flag) {
+    if subject.variables.has_store || is_unresolved || is_on(flag) {
         return None;
     }
     Some("is no CA")

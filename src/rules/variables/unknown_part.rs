@@ -1,4 +1,5 @@
-//! Uses of a variable that is yet to be generated, which its declared type cannot serve.
+//! References that do not fit the declared type of a variable that is yet to be generated, such as
+//! `((tls.cert))`, or a whole certificate inside a string.
 
 use std::collections::HashMap;
 
@@ -23,8 +24,9 @@ impl InputRule for UnknownPart {
                     .or_insert(declaration);
             }
         }
-        for Placeholder { node, is_read } in placeholders::all(subject) {
-            // Brackets in a variable's value may be a secret's own.
+        for Placeholder { node, is_scanned } in placeholders::all(subject) {
+            // Scan the text as it was written: brackets in a filled-in value may be part of a
+            // secret.
             let written = node
                 .origin
                 .as_ref()
@@ -36,7 +38,7 @@ impl InputRule for UnknownPart {
                 let Some(mut finding) = misuse(node, &written, &reference, declaration) else {
                     continue;
                 };
-                if !is_read && !subject.variables.has_store {
+                if !is_scanned && !subject.variables.has_store {
                     finding = finding.with_severity(Severity::Warning);
                 }
                 findings.push(
@@ -117,7 +119,7 @@ mod tests {
     }
 
     #[test]
-    fn a_value_that_is_given_decides_for_itself() {
+    fn a_given_value_may_have_any_part() {
         assert_eq!(with_vars("v: {key: k}", &using("rsa", "((v.key))")), NONE);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{authority, declarations};
+use super::{ca_name, declarations};
 use crate::bosh::interpolate::{self, Filled};
 use crate::diagnostic::Diagnostic;
 use crate::rules::Subject;
@@ -13,19 +13,17 @@ pub struct Unused;
 
 impl InputRule for Unused {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let mut authorities = HashSet::new();
+        let mut ca_names = HashSet::new();
         for declaration in declarations(subject) {
-            if let Some(ca) = authority(declaration) {
-                authorities.insert(ca.as_str().to_owned());
+            if let Some(ca) = ca_name(declaration) {
+                ca_names.insert(ca.as_str().to_owned());
             }
         }
         let documents: Vec<&Filled> = subject.documents.iter().collect();
         findings.extend(interpolate::unused_variables(
             subject.variables,
             &documents,
-            |name, span| {
-                authorities.contains(name) || subject.project_uses.has_variable(name, span)
-            },
+            |name, span| ca_names.contains(name) || subject.project_uses.has_variable(name, span),
         ));
     }
 }

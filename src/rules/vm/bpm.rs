@@ -9,7 +9,7 @@ use crate::yaml::Node;
 pub struct Bpm;
 
 /// A service that monit starts with `bpm start JOB -p PROCESS`.
-struct Start<'a> {
+struct BpmStart<'a> {
     monit: &'a FileVisit<'a>,
     service: &'a Service,
     job: &'a str,
@@ -21,24 +21,24 @@ impl OutputRule for Bpm {
         let mut starts = Vec::new();
         for &file in &vm.files {
             for service in file.services() {
-                starts.extend(Start::of(file, service));
+                starts.extend(BpmStart::of(file, service));
             }
         }
         for file in vm.files_at(BPM_CONFIG) {
             let Some(config) = file.tree() else { continue };
             let job = &file.spec.name;
-            let own: Vec<&Start<'_>> = starts.iter().filter(|start| start.job == job).collect();
+            let own: Vec<&BpmStart<'_>> = starts.iter().filter(|start| start.job == job).collect();
             let faults = bpm_schema::faults(job, config);
             if !faults.iter().any(|fault| fault.is_fatal) {
-                findings.extend(own.iter().filter_map(|start| start.misfit(file, config)));
+                findings.extend(own.iter().filter_map(|start| start.mismatch(file, config)));
             }
             for fault in faults {
                 let message = format!("{} {}", file.title(), fault.text);
                 let help = format!("see the file with `render --job {job} --show {BPM_CONFIG}`");
                 let finding = file
-                    .finding_on(&fault.clue, Rule::BpmInvalid, message)
+                    .finding_on(&fault.source_text, Rule::BpmInvalid, message)
                     .with_help(help);
-                // Unless monit starts it so, bpm may never read the file.
+                // If monit does not start the job with bpm, bpm may never read the file.
                 findings.push(if fault.is_fatal && !own.is_empty() {
                     finding
                 } else {
@@ -46,11 +46,11 @@ impl OutputRule for Bpm {
                 });
             }
         }
-        findings.extend(starts.iter().filter_map(Start::without_config));
+        findings.extend(starts.iter().filter_map(BpmStart::without_config));
     }
 }
 
-impl<'a> Start<'a> {
+impl<'a> BpmStart<'a> {
     fn of(monit: &'a FileVisit<'a>, service: &'a Service) -> Option<Self> {
         let words: Vec<&str> = service.start.iter().map(String::as_str).collect();
         let (job, process) = match words[..] {
@@ -68,7 +68,7 @@ impl<'a> Start<'a> {
         })
     }
 
-    fn misfit(&self, file: &FileVisit<'_>, config: &Node) -> Option<Diagnostic> {
+    fn mismatch(&self, file: &FileVisit<'_>, config: &Node) -> Option<Diagnostic> {
         let process = self.monit.shown(self.process);
         let mut names = config
             .items_of("processes")
@@ -95,11 +95,11 @@ impl<'a> Start<'a> {
             file.spec.name
         );
         let finding = self.monit.finding_on("pidfile", Rule::BpmInvalid, message);
-        // The process may write a second one.
+        // Only a warning, since the process may write a pid file of its own.
         Some(as_warning(finding).with_help("bpm writes /var/vcap/sys/run/bpm/JOB/PROCESS.pid"))
     }
 
-    /// A pre-start script may still write one.
+    /// Only a warning, since a pre-start script may still write the bpm.yml.
     fn without_config(&self) -> Option<Diagnostic> {
         let mut jobs = self
             .monit

@@ -1,4 +1,4 @@
-//! What bpm makes of a bpm.yml: its types, and then its own validation.
+//! Checks a bpm.yml as bpm does: first the types of its keys, then bpm's own validation.
 
 use std::sync::LazyLock;
 
@@ -7,17 +7,18 @@ use regex::Regex;
 use crate::diagnostic::wording;
 use crate::yaml::{self, Node, Value};
 
-pub struct Fault {
-    /// Completes "bpm.yml …". It holds only bpm's own keys.
+pub struct BpmFault {
+    /// The message after "bpm.yml …". It names only bpm's own keys, never a value.
     pub text: String,
-    /// What stands in the file there, to find its source by. It must not be shown.
-    pub clue: String,
-    /// Otherwise bpm goes on, and not as it was meant to.
+    /// The faulty text, for finding the template line or property that wrote it. Never shown.
+    pub source_text: String,
+    /// Whether bpm refuses the file. If not, bpm runs the process with other settings than
+    /// intended.
     pub is_fatal: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Type {
+enum BpmType {
     Text,
     Flag,
     Integer,
@@ -27,55 +28,55 @@ enum Type {
     Object(&'static [(&'static str, Self)]),
 }
 
-const VOLUMES: Type = Type::List(&Type::Object(&[
-    ("path", Type::Text),
-    ("writable", Type::Flag),
-    ("allow_executions", Type::Flag),
-    ("mount_only", Type::Flag),
-    ("shared", Type::Flag),
+const VOLUMES: BpmType = BpmType::List(&BpmType::Object(&[
+    ("path", BpmType::Text),
+    ("writable", BpmType::Flag),
+    ("allow_executions", BpmType::Flag),
+    ("mount_only", BpmType::Flag),
+    ("shared", BpmType::Flag),
 ]));
 
-const LIMITS: Type = Type::Object(&[
-    ("memory", Type::Text),
-    ("open_files", Type::Unsigned),
-    ("core_file_size", Type::Unsigned),
-    ("processes", Type::Integer),
+const LIMITS: BpmType = BpmType::Object(&[
+    ("memory", BpmType::Text),
+    ("open_files", BpmType::Unsigned),
+    ("core_file_size", BpmType::Unsigned),
+    ("processes", BpmType::Integer),
 ]);
 
-const UNSAFE: Type = Type::Object(&[
-    ("privileged", Type::Flag),
-    ("host_pid_namespace", Type::Flag),
+const UNSAFE: BpmType = BpmType::Object(&[
+    ("privileged", BpmType::Flag),
+    ("host_pid_namespace", BpmType::Flag),
     ("unrestricted_volumes", VOLUMES),
 ]);
 
-const PROCESS: Type = Type::Object(&[
-    ("name", Type::Text),
-    ("executable", Type::Text),
-    ("workdir", Type::Text),
-    ("shutdown_signal", Type::Text),
-    ("args", Type::List(&Type::Text)),
-    ("capabilities", Type::List(&Type::Text)),
-    ("env", Type::TextMap),
-    ("ephemeral_disk", Type::Flag),
-    ("persistent_disk", Type::Flag),
-    ("hooks", Type::Object(&[("pre_start", Type::Text)])),
+const PROCESS: BpmType = BpmType::Object(&[
+    ("name", BpmType::Text),
+    ("executable", BpmType::Text),
+    ("workdir", BpmType::Text),
+    ("shutdown_signal", BpmType::Text),
+    ("args", BpmType::List(&BpmType::Text)),
+    ("capabilities", BpmType::List(&BpmType::Text)),
+    ("env", BpmType::TextMap),
+    ("ephemeral_disk", BpmType::Flag),
+    ("persistent_disk", BpmType::Flag),
+    ("hooks", BpmType::Object(&[("pre_start", BpmType::Text)])),
     ("limits", LIMITS),
     ("additional_volumes", VOLUMES),
     ("unsafe", UNSAFE),
 ]);
 
-const CONFIG: Type = Type::Object(&[("processes", Type::List(&PROCESS))]);
+const CONFIG: BpmType = BpmType::Object(&[("processes", BpmType::List(&PROCESS))]);
 
-/// Go's YAML takes these for a boolean even in quotes, though not "true" and "false".
+/// Go's YAML reads these words as booleans even in quotes, unlike "true" and "false".
 const FLAG_WORDS: [&str; 6] = ["y", "yes", "on", "n", "no", "off"];
 
-/// An unknown key that is this much like a known one is a slip.
-const ALIKE: f64 = 0.8;
+/// An unknown key that is at least this similar to a known key counts as a typo.
+const MIN_SIMILARITY: f64 = 0.8;
 
 static MEMORY: LazyLock<Regex> =
     LazyLock::new(|| yaml::pattern(r"(?i)^\s*\+?(\d+\.?\d*|\.\d+)(B|[KMGTPE](I?B)?)\s*$"));
 
-pub fn faults(job: &str, config: &Node) -> Vec<Fault> {
+pub fn faults(job: &str, config: &Node) -> Vec<BpmFault> {
     let mut faults = Vec::new();
     check_type(config, CONFIG, "", &mut faults);
     if !faults.iter().any(|fault| fault.is_fatal) {
@@ -86,16 +87,16 @@ pub fn faults(job: &str, config: &Node) -> Vec<Fault> {
     faults
 }
 
-impl Fault {
+impl BpmFault {
     fn fatal(node: &Node, text: String) -> Self {
         Self {
             text,
-            clue: node.text().unwrap_or_default().into_owned(),
+            source_text: node.text().unwrap_or_default().into_owned(),
             is_fatal: true,
         }
     }
 
-    fn harmful(node: &Node, text: String) -> Self {
+    fn non_fatal(node: &Node, text: String) -> Self {
         Self {
             is_fatal: false,
             ..Self::fatal(node, text)
@@ -103,8 +104,8 @@ impl Fault {
     }
 }
 
-impl Type {
-    fn admits(self, node: &Node) -> bool {
+impl BpmType {
+    fn accepts(self, node: &Node) -> bool {
         match (self, &node.value) {
             (_, Value::Null)
             | (Self::Flag, Value::Bool(_))
@@ -132,20 +133,20 @@ impl Type {
     }
 }
 
-fn check_type(node: &Node, wanted: Type, path: &str, faults: &mut Vec<Fault>) {
-    if !wanted.admits(node) {
+fn check_type(node: &Node, wanted: BpmType, path: &str, faults: &mut Vec<BpmFault>) {
+    if !wanted.accepts(node) {
         let place = if path.is_empty() { "/" } else { path };
         let text = format!(
             "has {} at {place}, where bpm needs {}",
             node.kind(),
             wanted.name()
         );
-        faults.push(Fault::fatal(node, text));
-    } else if let Type::List(inner) = wanted {
+        faults.push(BpmFault::fatal(node, text));
+    } else if let BpmType::List(inner) = wanted {
         for (index, item) in node.items().iter().enumerate() {
             check_type(item, *inner, &format!("{path}/{index}"), faults);
         }
-    } else if let Type::Object(fields) = wanted {
+    } else if let BpmType::Object(fields) = wanted {
         for (name, inner) in fields {
             match node.get(name) {
                 Some(value) => check_type(value, *inner, &format!("{path}/{name}"), faults),
@@ -155,30 +156,30 @@ fn check_type(node: &Node, wanted: Type, path: &str, faults: &mut Vec<Fault>) {
     }
 }
 
-fn misspelling(map: &Node, name: &str, path: &str) -> Option<Fault> {
+fn misspelling(map: &Node, name: &str, path: &str) -> Option<BpmFault> {
     let (key, _) = map
         .entries()
-        .find(|(key, _)| wording::are_alike(&key.key_text(), name, ALIKE))?;
-    Some(Fault::harmful(
+        .find(|(key, _)| wording::are_alike(&key.key_text(), name, MIN_SIMILARITY))?;
+    Some(BpmFault::non_fatal(
         key,
         format!("misspells {path}/{name}, and bpm ignores that key"),
     ))
 }
 
-fn check_process(job: &str, process: &Node, path: &str, faults: &mut Vec<Fault>) {
+fn check_process(job: &str, process: &Node, path: &str, faults: &mut Vec<BpmFault>) {
     for key in ["name", "executable"] {
         if process
             .given(key)
             .is_none_or(|value| value.key_text().is_empty())
         {
-            faults.push(Fault::fatal(process, format!("lacks {path}/{key}")));
+            faults.push(BpmFault::fatal(process, format!("lacks {path}/{key}")));
         }
     }
     if let Some(signal) = process.given("shutdown_signal")
         && !["", "TERM", "INT"].contains(&&*signal.key_text())
     {
         let text = format!("has neither TERM nor INT at {path}/shutdown_signal");
-        faults.push(Fault::fatal(signal, text));
+        faults.push(BpmFault::fatal(signal, text));
     }
     if let Some(memory) = process
         .get("limits")
@@ -186,20 +187,20 @@ fn check_process(job: &str, process: &Node, path: &str, faults: &mut Vec<Fault>)
         && !MEMORY.is_match(&memory.key_text())
     {
         let text = format!("has no size with a unit, such as 512M, at {path}/limits/memory");
-        faults.push(Fault::fatal(memory, text));
+        faults.push(BpmFault::fatal(memory, text));
     }
     for capability in process.items_of("capabilities") {
         if capability.key_text().starts_with("CAP_") {
             let text =
                 format!("has a name with `CAP_` in {path}/capabilities, and bpm adds that again");
-            faults.push(Fault::harmful(capability, text));
+            faults.push(BpmFault::non_fatal(capability, text));
         }
     }
     for (index, volume) in process.items_of("additional_volumes").iter().enumerate() {
         let place = volume.given("path").unwrap_or(volume);
         if let Some(why) = volume_fault(job, place.as_str().unwrap_or_default()) {
             let text = format!("has a path at {path}/additional_volumes/{index} that {why}");
-            faults.push(Fault::fatal(place, text));
+            faults.push(BpmFault::fatal(place, text));
         }
     }
 }

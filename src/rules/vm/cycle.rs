@@ -8,23 +8,23 @@ pub type Graph = BTreeMap<String, Vec<String>>;
 pub fn find(graph: &Graph) -> Option<&str> {
     let mut done = HashSet::new();
     for start in graph.keys() {
-        // Each name on the way, with how many of its edges have been followed.
-        let mut way = vec![(start.as_str(), 0)];
-        let mut on_the_way = HashSet::from([start.as_str()]);
-        while let Some((name, followed)) = way.pop() {
+        // A depth-first search. Each name on the path has the number of edges followed from it.
+        let mut path = vec![(start.as_str(), 0)];
+        let mut on_path = HashSet::from([start.as_str()]);
+        while let Some((name, followed)) = path.pop() {
             let Some(next) = graph.get(name).and_then(|edges| edges.get(followed)) else {
-                on_the_way.remove(name);
+                on_path.remove(name);
                 done.insert(name);
                 continue;
             };
-            way.push((name, followed + 1));
+            path.push((name, followed + 1));
             if done.contains(next.as_str()) {
                 continue;
             }
-            if !on_the_way.insert(next) {
+            if !on_path.insert(next) {
                 return Some(next);
             }
-            way.push((next, 0));
+            path.push((next, 0));
         }
     }
     None
@@ -46,7 +46,7 @@ mod tests {
     }
 
     #[test]
-    fn two_ways_to_one_name_are_no_loop() {
+    fn two_paths_to_one_name_are_no_loop() {
         assert_eq!(find(&graph(&["ab", "ac", "bd", "cd"])), None);
         assert_eq!(find(&graph(&["ab", "bc", "cb"])), Some("b"));
         assert_eq!(find(&graph(&["aa"])), Some("a"));

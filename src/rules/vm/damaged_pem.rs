@@ -13,10 +13,10 @@ use crate::yaml;
 const BEGIN: &str = "-----BEGIN ";
 const END: &str = "-----END ";
 
-/// Anything shorter is a placeholder, as tests and samples have them.
-const SHORTEST: usize = 200;
+/// A shorter block is taken for sample text, which tests and examples often have.
+const SHORTEST_BLOCK: usize = 200;
 
-static GLUED: LazyLock<Regex> =
+static SHARED_LINE: LazyLock<Regex> =
     LazyLock::new(|| yaml::pattern(r"(?m)^-----END [A-Z ]+-----[ \t]*-----BEGIN "));
 
 pub struct DamagedPem;
@@ -30,10 +30,10 @@ impl OutputRule for DamagedPem {
         let Some(damage) = damage(&file.text) else {
             return;
         };
-        let mut held = file.values.iter().filter(|value| {
+        let mut values = file.values.iter().filter(|value| {
             value.text().contains(BEGIN) && file.text.contains(value.text().trim())
         });
-        let damaged = held
+        let damaged = values
             .clone()
             .find_map(|value| Some((value, self::damage(value.text())?)));
         let finding = if let Some((value, damage)) = damaged {
@@ -44,7 +44,7 @@ impl OutputRule for DamagedPem {
             );
             file.finding_at(value, Rule::PemDamaged, message)
                 .with_help("paste it again, as a block that starts with `|`")
-        } else if let Some(value) = held.find(|value| is_glued_to_the_next(value, &file.text)) {
+        } else if let Some(value) = values.find(|value| runs_into_next(value, &file.text)) {
             let message = format!(
                 "{} has no final line break, so the next block starts on its last line in {}",
                 value.phrase(),
@@ -61,12 +61,12 @@ impl OutputRule for DamagedPem {
     }
 }
 
-fn is_glued_to_the_next(value: &ValueVisit<'_>, text: &str) -> bool {
+fn runs_into_next(value: &ValueVisit<'_>, text: &str) -> bool {
     !value.text().ends_with('\n') && text.contains(&format!("{}{BEGIN}", value.text()))
 }
 
 fn damage(text: &str) -> Option<&'static str> {
-    if GLUED.is_match(text) {
+    if SHARED_LINE.is_match(text) {
         return Some("has two PEM blocks that share a line");
     }
     text.split(BEGIN).skip(1).find_map(damage_of_block)
@@ -75,7 +75,7 @@ fn damage(text: &str) -> Option<&'static str> {
 /// `block` starts after BEGIN, and runs up to the next one.
 fn damage_of_block(block: &str) -> Option<&'static str> {
     let (label, rest) = block.split_once("-----")?;
-    if block.len() < SHORTEST || label.starts_with("PGP") {
+    if block.len() < SHORTEST_BLOCK || label.starts_with("PGP") {
         return None;
     }
     let Some((body, after)) = rest.split_once(END) else {
@@ -128,7 +128,7 @@ mod tests {
         assert_eq!(check(&block()), "");
         assert_eq!(check(&block().replace('\n', "\r\n")), "");
         assert_eq!(
-            check("-----BEGIN CERTIFICATE-----\nfake\n-----END CERTIFICATE-----\n"),
+            check("-----BEGIN CERTIFICATE-----\nsample\n-----END CERTIFICATE-----\n"),
             ""
         );
     }

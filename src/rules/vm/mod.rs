@@ -1,4 +1,4 @@
-//! What renders well, and then fails on the VM.
+//! Faults in files that render without error, but fail on the VM.
 
 pub mod absent_path;
 pub mod bpm;
@@ -14,12 +14,12 @@ pub mod unescaped_in_url;
 
 use crate::diagnostic::{Diagnostic, Severity};
 
-/// For a fault that an addon of a runtime config, or the job itself, may yet avert.
+/// For a fault that an addon of a runtime config, or the job itself, may still prevent.
 fn as_warning(finding: Diagnostic) -> Diagnostic {
     finding.with_severity(Severity::Warning)
 }
 
-/// Nearly every Director adds bosh-dns by a runtime config, which few checkouts hold.
+/// Nearly every Director adds bosh-dns by a runtime config, which users seldom pass to jobsmith.
 fn is_usually_an_addon(name: &str) -> bool {
     name.starts_with("bosh-dns")
 }

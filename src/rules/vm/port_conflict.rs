@@ -11,7 +11,8 @@ use crate::rules::walk::{OutputRule, VmVisit};
 use crate::rules::words::Words;
 use crate::yaml::{self, Node};
 
-/// "is listening" and "listens" are said of another server as often as of the job itself.
+/// Descriptions of a port that the job itself listens on. "is listening" and "listens" are left
+/// out, since they describe another server just as often.
 static LISTENS: LazyLock<Regex> = LazyLock::new(|| {
     yaml::pattern(
         r"(?i)\b(?:to|will|should) (?:listen|bind)\b|^(?:the )?(?:listen|listening|bind) port",
@@ -79,12 +80,12 @@ fn listeners<'a>(planned: &'a PlannedJob, job: &'a Job) -> Vec<Listener<'a>> {
 
 impl Listener<'_> {
     fn clashes_with(&self, other: &Self, vm: &VmVisit<'_>) -> bool {
-        let is_apart =
+        let has_other_address =
             matches!([self, other].map(Self::address), [Some(own), Some(theirs)] if own != theirs);
         self.port == other.port
             && self.is_udp == other.is_udp
             && self.planned.identity != other.planned.identity
-            && !is_apart
+            && !has_other_address
             && !self.is_copy_of(other)
             && !other.is_copy_of(self)
             && [self, other].iter().all(|listener| listener.is_written(vm))
@@ -101,7 +102,8 @@ impl Listener<'_> {
             || (name.starts_with(&server) && !name.starts_with(&own))
     }
 
-    /// The one address beside `listen_port`, as in `listen_address`. None for all addresses.
+    /// The address that goes with the port: `listen_address` for `listen_port`. None if it is unset
+    /// or means all addresses.
     fn address(&self) -> Option<Node> {
         let stem = self.name.strip_suffix("port")?;
         let mut names = ["address", "addr", "ip", "host"]
@@ -112,7 +114,8 @@ impl Listener<'_> {
         (!matches!(address.as_str(), Some("" | "0.0.0.0" | "::"))).then_some(address)
     }
 
-    /// The port of a feature that is switched off reaches no file.
+    /// Whether a file of the job has the port. The port of a feature that is switched off is in
+    /// none.
     fn is_written(&self, vm: &VmVisit<'_>) -> bool {
         let port = self.port.to_string();
         let mut own = vm
@@ -128,7 +131,7 @@ impl Listener<'_> {
         })
     }
 
-    /// The manifest's value, or else the job.
+    /// Where to point: the port in the manifest, or the job's name if the port is a default.
     fn place(&self) -> &Node {
         match properties::given_value(&self.planned.given, self.name) {
             Some(_) => &self.value,

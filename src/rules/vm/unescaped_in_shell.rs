@@ -1,4 +1,4 @@
-//! Values that a template pastes into a script, so that the shell reads them otherwise.
+//! Values that a template writes into a script unescaped, so that the shell changes them.
 
 use std::sync::LazyLock;
 
@@ -12,7 +12,7 @@ use crate::yaml;
 
 const SPECIAL: [char; 11] = ['\'', '"', '$', '`', '&', ';', '|', '<', '>', '(', ')'];
 
-const SECRETS: &[&str] = &[
+const SECRET_WORDS: &[&str] = &[
     "password",
     "passwd",
     "pass",
@@ -23,7 +23,7 @@ const SECRETS: &[&str] = &[
 ];
 
 /// Properties with these words are meant to be read by the shell.
-const CODE: &[&str] = &[
+const CODE_WORDS: &[&str] = &[
     "script",
     "scripts",
     "command",
@@ -43,13 +43,13 @@ const CODE: &[&str] = &[
 static EXPANSION: LazyLock<Regex> =
     LazyLock::new(|| yaml::pattern(r"\$[A-Z_][A-Z0-9_]+\b|\$\{\w[^}]*\}|\$\([^)]*\)"));
 
-/// A `$` before anything else stays as it is.
-static LIVE_DOLLAR: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"\$[\w{(\[@*#?$!-]"));
+/// A `$` that starts an expansion. Before any other character, the shell keeps the `$`.
+static EXPANDED_DOLLAR: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"\$[\w{(\[@*#?$!-]"));
 
 static ESCAPED: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"\\."));
 
-/// A value that stands in one file more often is judged by its first places.
-const MOST_PLACES: usize = 8;
+/// Only this many occurrences of a value in one file are checked.
+const MAX_OCCURRENCES: usize = 8;
 
 pub struct UnescapedInShell;
 
@@ -60,8 +60,8 @@ impl OutputRule for UnescapedInShell {
         }
         for value in file.values.iter().filter(|value| is_risky(value)) {
             let text = value.text();
-            let mut places = file.text.match_indices(text).take(MOST_PLACES);
-            if let Some(effect) = places
+            let mut occurrences = file.text.match_indices(text).take(MAX_OCCURRENCES);
+            if let Some(effect) = occurrences
                 .find_map(|(at, _)| effect(value, &file.text[..at], &file.text[at + text.len()..]))
                 && !file.template.mentions(text)
             {
@@ -74,7 +74,7 @@ impl OutputRule for UnescapedInShell {
                             template call `Shellwords.escape`";
                 let finding = file.finding_at(value, Rule::UnescapedValue, message);
                 findings.push(finding.with_help(help));
-                // The quoting of all that follows is in doubt.
+                // After a broken quote, the quoting of the rest of the file is unknown.
                 return;
             }
         }
@@ -87,7 +87,7 @@ impl OutputRule for UnescapedInShell {
 }
 
 fn is_secret(value: &ValueVisit<'_>) -> bool {
-    Words::of_key(&value.name).has(SECRETS)
+    Words::of_key(&value.name).has(SECRET_WORDS)
 }
 
 fn is_risky(value: &ValueVisit<'_>) -> bool {
@@ -95,29 +95,30 @@ fn is_risky(value: &ValueVisit<'_>) -> bool {
     text.len() > 1
         && text.contains(SPECIAL)
         && !text.trim_end().contains('\n')
-        && (is_secret(value) || !Words::of(&value.name).has(CODE))
+        && (is_secret(value) || !Words::of(&value.name).has(CODE_WORDS))
 }
 
+/// What the shell does to the value, given the script's text `before` and `after` it.
 fn effect(value: &ValueVisit<'_>, before: &str, after: &str) -> Option<&'static str> {
     let text = value.text();
-    let mut live = ESCAPED.replace_all(text, "").into_owned();
+    let mut unescaped = ESCAPED.replace_all(text, "").into_owned();
     if !is_secret(value) {
-        live = EXPANSION.replace_all(&live, "").into_owned();
+        unescaped = EXPANSION.replace_all(&unescaped, "").into_owned();
     }
-    let is_expanded = LIVE_DOLLAR.is_match(&live) || live.contains('`');
+    let is_expanded = EXPANDED_DOLLAR.is_match(&unescaped) || unescaped.contains('`');
     match shell::quoting_after(before) {
         Quoting::Single if ends_single_quotes(text, before, after) => {
             Some("a quote in it ends the string")
         }
-        Quoting::Double if live.contains('"') => Some("a quote in it ends the string"),
+        Quoting::Double if unescaped.contains('"') => Some("a quote in it ends the string"),
         Quoting::Double | Quoting::Document if is_expanded => {
             Some("the shell replaces a part of it")
         }
-        // A line of its own is code, and a value in quotes has been made safe by hand.
-        Quoting::None if is_alone_on_its_line(before) || is_quoted(text) => None,
+        // A value that starts a line is meant as code, and one in quotes was made safe by hand.
+        Quoting::None if starts_its_line(before) || is_quoted(text) => None,
         Quoting::None if is_expanded => Some("the shell replaces a part of it"),
         Quoting::None
-            if live.replace('$', "").contains(SPECIAL)
+            if unescaped.replace('$', "").contains(SPECIAL)
                 && (is_secret(value) || !text.contains(' ')) =>
         {
             Some("the shell takes a character of it for syntax")
@@ -142,7 +143,7 @@ fn ends_single_quotes(text: &str, before: &str, after: &str) -> bool {
         .contains('\'')
 }
 
-fn is_alone_on_its_line(before: &str) -> bool {
+fn starts_its_line(before: &str) -> bool {
     before
         .rsplit('\n')
         .next()

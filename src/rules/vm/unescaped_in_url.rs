@@ -11,7 +11,7 @@ use crate::yaml::{self, Origin};
 const HELP: &str =
     "percent-encode it, or choose a value without `@`, `/`, `?`, `#`, `%` and blanks";
 
-/// What ends the user's part early, or is a broken escape.
+/// A character that ends `user:password` early, or a `%` without two hex digits.
 static SPECIAL: LazyLock<Regex> = LazyLock::new(|| {
     yaml::pattern(r"[@/?# ]|%(?:$|[^[:xdigit:]]|[[:xdigit:]](?:$|[^[:xdigit:]]))")
 });
@@ -65,12 +65,13 @@ impl OutputRule for UnescapedInUrl {
 }
 
 fn breaks_a_url(text: &str, line: &str) -> bool {
-    let mut places = line.match_indices(text);
-    places.any(|(at, _)| AFTER.is_match(&line[at + text.len()..]) && BEFORE.is_match(&line[..at]))
+    let mut occurrences = line.match_indices(text);
+    occurrences
+        .any(|(at, _)| AFTER.is_match(&line[at + text.len()..]) && BEFORE.is_match(&line[..at]))
         && SPECIAL.is_match(text)
 }
 
-/// As in `postgres://app:((password))@db`.
+/// The variable that breaks a URL within the value itself, as in `db://app:((password))@host`.
 fn variable_that_breaks<'a>(value: &ValueVisit<'a>) -> Option<&'a str> {
     let Origin::Text { parts, .. } = value.node.origin.as_deref()? else {
         return None;

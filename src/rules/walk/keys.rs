@@ -1,4 +1,4 @@
-//! Holds each key of the `properties` that a job is offered against the names that it declares.
+//! Compares each key of the `properties` that a job is offered with the names that it declares.
 
 use std::collections::BTreeSet;
 use std::ops::Bound;
@@ -11,14 +11,14 @@ use crate::rules::Subject;
 use crate::yaml::key_name::{self, CREDENTIAL_PARTS};
 use crate::yaml::{Node, fragment};
 
-/// In one job's searches for like names. Real jobs declare too few properties to get there.
-const MOST_COMPARISONS: usize = 50_000;
+/// Bounds one job's search for suggestions. Real jobs declare too few properties to reach it.
+const MAX_COMPARISONS: usize = 50_000;
 
 pub struct KeyVisit<'a> {
     pub planned: &'a PlannedJob,
     pub key: &'a Node,
-    pub holder: Holder,
-    pub standing: Standing,
+    pub scope: Holder,
+    pub status: Standing,
 }
 
 /// Whose `properties` a key is in.
@@ -29,19 +29,19 @@ pub enum Holder {
     Shared,
 }
 
-/// What one job makes of a key. The keys below one that it does not take are not visited.
+/// Whether one job accepts a key. The keys below a rejected key are not visited.
 #[derive(Clone)]
 pub enum Standing {
-    /// The job takes it, or might, since its spec is not at hand.
-    Taken,
-    /// The job would take it if it were nested, not written as `a.b`.
+    /// The job declares the key, or might, since its spec was not supplied.
+    Accepted,
+    /// The job would accept the key if it were nested, not written as `a.b`.
     Dotted { name: String },
     Undeclared {
-        /// As it may be shown.
+        /// The dotted name, masked where it may be secret.
         name: String,
-        meant: Option<String>,
-        /// The key that it is a slip for, if there is one alone and its map lacks that.
-        slip_for: Option<String>,
+        suggestion: Option<String>,
+        /// The key that a fix may rename it to: its only near miss, if the map lacks that key.
+        rename_to: Option<String>,
     },
     /// Undeclared, and maybe a part of a secret. `prefix` is its name without that part.
     Fragment { prefix: String },
@@ -69,40 +69,40 @@ pub fn offered<'a>(
     group: &'a Group,
     planned: &'a PlannedJob,
 ) -> Vec<KeyVisit<'a>> {
-    let declared = planned.job().map(|job| Declared::of(planned, job));
+    let declared = planned.job().map(|job| DeclaredNames::of(planned, job));
     let mut walker = KeyWalker {
         planned,
-        holder: Holder::Job,
+        scope: Holder::Job,
         searches: 0,
         visits: Vec::new(),
     };
     if let Some(own) = planned.entry.node.get("properties") {
-        walker.offer(own, declared.as_ref());
+        walker.walk(own, declared.as_ref());
     }
-    walker.holder = Holder::Shared;
+    walker.scope = Holder::Shared;
     for outer in outer_properties(subject, group, planned) {
-        walker.offer(outer, declared.as_ref());
+        walker.walk(outer, declared.as_ref());
     }
     walker.visits
 }
 
 struct KeyWalker<'a> {
     planned: &'a PlannedJob,
-    holder: Holder,
-    /// For a like name, each of which goes through all that the job declares.
+    scope: Holder,
+    /// How many suggestions were searched for. Each search goes through all declared names.
     searches: usize,
     visits: Vec<KeyVisit<'a>>,
 }
 
 impl<'a> KeyWalker<'a> {
-    fn offer(&mut self, map: &'a Node, declared: Option<&Declared>) {
+    fn walk(&mut self, map: &'a Node, declared: Option<&DeclaredNames>) {
         match declared {
             Some(declared) => self.compare(map, "", declared),
-            None => self.take_all(map),
+            None => self.accept_all(map),
         }
     }
 
-    fn compare(&mut self, map: &'a Node, prefix: &str, declared: &Declared) {
+    fn compare(&mut self, map: &'a Node, prefix: &str, declared: &DeclaredNames) {
         for (key, value) in map.entries() {
             if key.is_unknown() {
                 continue;
@@ -115,71 +115,78 @@ impl<'a> KeyWalker<'a> {
             } else if step.contains('.') {
                 self.add(key, Standing::Dotted { name });
             } else if is_leaf {
-                self.add(key, Standing::Taken);
-                self.take_all(value);
+                self.add(key, Standing::Accepted);
+                self.accept_all(value);
             } else {
-                self.add(key, Standing::Taken);
+                self.add(key, Standing::Accepted);
                 self.compare(value, &format!("{name}."), declared);
             }
         }
     }
 
-    fn take_all(&mut self, map: &'a Node) {
+    fn accept_all(&mut self, map: &'a Node) {
         for (key, value) in map.entries() {
             if !key.is_unknown() {
-                self.add(key, Standing::Taken);
+                self.add(key, Standing::Accepted);
             }
-            self.take_all(value);
+            self.accept_all(value);
         }
     }
 
-    fn add_undeclared(&mut self, map: &Node, key: &'a Node, prefix: &str, declared: &Declared) {
+    fn add_undeclared(
+        &mut self,
+        map: &Node,
+        key: &'a Node,
+        prefix: &str,
+        declared: &DeclaredNames,
+    ) {
         let step = key.key_text();
-        // These come along whether or not a job wants them all.
+        // A variable such as `((tls))` brings in all its parts, even those that the job does not
+        // use.
         if key.origin.is_some() && CREDENTIAL_PARTS.contains(&&*step) {
             return;
         }
-        let standing = if fragment::is_fragment(key) {
+        let status = if fragment::is_fragment(key) {
             Standing::Fragment {
                 prefix: prefix.to_owned(),
             }
         } else {
-            let mut meant = None;
-            let mut slip_for = None;
+            let mut suggestion = None;
+            let mut rename_to = None;
             let comparisons = self.searches * declared.names.len();
-            if self.searches < wording::MOST_SUGGESTIONS && comparisons < MOST_COMPARISONS {
+            if self.searches < wording::MOST_SUGGESTIONS && comparisons < MAX_COMPARISONS {
                 self.searches += 1;
-                meant = declared.meant(prefix, &step);
-                slip_for = wording::sole_near_miss(&step, declared.siblings(prefix))
+                suggestion = declared.suggestion(prefix, &step);
+                rename_to = wording::sole_near_miss(&step, declared.siblings(prefix))
                     .filter(|sibling| map.get(sibling).is_none());
             }
             Standing::Undeclared {
                 name: format!("{prefix}{}", key_name::step(key)),
-                meant,
-                slip_for: slip_for.map(str::to_owned),
+                suggestion,
+                rename_to: rename_to.map(str::to_owned),
             }
         };
-        self.add(key, standing);
+        self.add(key, status);
     }
 
-    fn add(&mut self, key: &'a Node, standing: Standing) {
+    fn add(&mut self, key: &'a Node, status: Standing) {
         self.visits.push(KeyVisit {
             planned: self.planned,
             key,
-            holder: self.holder,
-            standing,
+            scope: self.scope,
+            status,
         });
     }
 }
 
-struct Declared {
+struct DeclaredNames {
     /// The names that the spec declares or a link lists.
     names: BTreeSet<String>,
-    /// Those that the spec lists under `renamed_from`, which have their own rule.
+    /// The old names under `renamed_from`, which have their own rule.
     former: BTreeSet<String>,
 }
 
-impl Declared {
+impl DeclaredNames {
     fn of(planned: &PlannedJob, job: &Job) -> Self {
         let mut names: BTreeSet<String> = job.properties.keys().cloned().collect();
         for link in plan::provided_links(planned, job) {
@@ -209,8 +216,8 @@ impl Declared {
             .filter_map(move |name| name.strip_prefix(prefix)?.split('.').next())
     }
 
-    /// A sibling with a like name, or else the same name at another level.
-    fn meant(&self, prefix: &str, key: &str) -> Option<String> {
+    /// A similar name at the same level, or else the same key at another level.
+    fn suggestion(&self, prefix: &str, key: &str) -> Option<String> {
         if let Some(sibling) = wording::nearest(key, self.siblings(prefix)) {
             return Some(format!("{prefix}{sibling}"));
         }

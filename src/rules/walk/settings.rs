@@ -9,7 +9,7 @@ use crate::diagnostic::Topic;
 use crate::yaml::{Node, Value, key_name};
 
 pub struct SettingVisit<'a> {
-    /// The place for a block value, whose own span starts on the next line.
+    /// Where to point for a block value, whose own span starts on the next line.
     pub key: &'a Node,
     pub node: &'a Node,
     /// Never `Any`, `Nullable` or `ByType`.
@@ -18,7 +18,7 @@ pub struct SettingVisit<'a> {
     pub what: String,
     /// With names as they are written: `/instance_groups/name=web/azs`.
     pub path: String,
-    /// It is in a manifest that may leave out the keys that only a deploy needs.
+    /// Whether the setting is in a sketch, which may leave out the keys that only a deploy needs.
     pub is_sketch: bool,
     pub target: Target,
 }

@@ -20,7 +20,7 @@ pub struct ValueVisit<'a> {
     /// What the spec's default, or else its example, has in this place.
     pub hint: Option<&'a Node>,
     pub typing: Typing,
-    /// The job that gets it, if its spec is at hand.
+    /// The job that gets the value, if its spec was supplied.
     pub spec: Option<&'a Job>,
 }
 
@@ -52,7 +52,7 @@ pub fn texts_of<'a>(planned: &'a PlannedJob, job: &Job) -> Vec<ValueVisit<'a>> {
             values.extend(all_values(carried, None));
         }
     }
-    // A link also carries its provider's defaults, which stand in a spec.
+    // Leave out the provider's defaults that a link carries: they come from a spec, not the user.
     values.retain(|value| {
         let source = value.node.span.source();
         !value.text().is_empty() && source.is_some_and(|source| source.exposure != Exposure::Open)
@@ -60,7 +60,8 @@ pub fn texts_of<'a>(planned: &'a PlannedJob, job: &Job) -> Vec<ValueVisit<'a>> {
     values
 }
 
-/// The values of the properties that the job declares, in its spec's order. Without a spec, all.
+/// The values of the properties that the job declares, in its spec's order. All given values, if
+/// the spec was not supplied.
 pub fn received(planned: &PlannedJob, target: Target) -> Vec<ValueVisit<'_>> {
     let Some(job) = planned.job() else {
         let mut values = all_values(&planned.given, None);
@@ -119,7 +120,8 @@ fn value_at<'a>(properties: &'a Node, name: &str) -> Option<&'a Node> {
     Some(node)
 }
 
-/// How the key of a map shows in a name. `outer` is that map, unless it is the outermost.
+/// A key as part of a name: masked if it may be secret, unless the spec has it too. `outer` is the
+/// key's map, or None at the top level.
 fn shown_step<'a>(
     key: &'a Node,
     outer: Option<&ValueVisit<'_>>,

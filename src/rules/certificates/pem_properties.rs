@@ -1,8 +1,8 @@
-//! The places in a job's properties that hold a certificate or a key, and what their names say.
+//! The properties of a job that hold a certificate or a key, and what their names tell.
 
 use std::sync::Arc;
 
-use super::traits::{self, Known, Traits};
+use super::traits::{self, CertificateFacts, Known};
 use crate::bosh::interpolate::whole_reference;
 use crate::bosh::manifest::Deployment;
 use crate::bosh::plan::properties;
@@ -11,11 +11,11 @@ use crate::rules::walk::JobVisit;
 use crate::rules::words::Words;
 use crate::yaml::{Node, Origin, Value, key_name};
 
-const AUTHORITY: &[&str] = &["ca", "cas", "cacert", "cacerts", "cafile"];
-const TRUST: &[&str] = &["trusted", "root", "roots", "issuer"];
+const CA_WORDS: &[&str] = &["ca", "cas", "cacert", "cacerts", "cafile"];
+const TRUST_WORDS: &[&str] = &["trusted", "root", "roots", "issuer"];
 
-/// What tells the members of a set apart, as in `client_cert` and `client_key`.
-const ROLES: &[&str] = &[
+/// The words in which the names of one set differ, as in `client_cert` and `client_key`.
+const ROLE_WORDS: &[&str] = &[
     "ca",
     "cacert",
     "cert",
@@ -29,52 +29,52 @@ const ROLES: &[&str] = &[
     "pem",
 ];
 
-pub struct Slot<'a> {
-    /// Dotted, with the positions in lists.
+pub struct PemProperty<'a> {
+    /// The dotted name, with list positions: `tls.certs.0`.
     pub name: String,
     pub node: Node,
     pub description: &'a str,
-    /// The variable that it comes from.
+    /// The variable that gives the value.
     pub variable: Option<String>,
-    /// That variable's entry, if its value is yet to be generated.
+    /// The variable's entry in `variables`, if its value is yet to be generated.
     pub declaration: Option<&'a Node>,
-    pub content: Content,
+    pub content: PemContent,
 }
 
-pub enum Content {
+pub enum PemContent {
     Key,
-    /// One or more.
-    Certificates(Arc<[Traits]>),
+    /// Never empty.
+    Certificates(Arc<[CertificateFacts]>),
 }
 
-pub fn of<'a>(job: &JobVisit<'a>) -> Vec<Slot<'a>> {
-    let mut gatherer = Gatherer {
+pub fn of<'a>(job: &JobVisit<'a>) -> Vec<PemProperty<'a>> {
+    let mut collector = Collector {
         deployment: &job.subject.world.deployment,
-        known: &job.subject.certificates,
+        cache: &job.subject.certificates,
         description: "",
-        slots: Vec::new(),
+        found: Vec::new(),
     };
     if !job.has_instances() {
-        return gatherer.slots;
+        return collector.found;
     }
     let mut given = properties::Finder::new(&job.planned.given);
     for (name, property) in &job.spec.properties {
         if let Some(value) = given.given_value(name) {
-            gatherer.description = &property.description;
-            gatherer.descend(name, &value);
+            collector.description = &property.description;
+            collector.descend(name, &value);
         }
     }
-    gatherer.slots
+    collector.found
 }
 
-struct Gatherer<'a> {
-    known: &'a Known,
+struct Collector<'a> {
+    cache: &'a Known,
     deployment: &'a Deployment,
     description: &'a str,
-    slots: Vec<Slot<'a>>,
+    found: Vec<PemProperty<'a>>,
 }
 
-impl<'a> Gatherer<'a> {
+impl<'a> Collector<'a> {
     fn descend(&mut self, name: &str, node: &Node) {
         for (key, value) in node.entries() {
             self.descend(&format!("{name}.{}", key_name::step(key)), value);
@@ -82,19 +82,19 @@ impl<'a> Gatherer<'a> {
         for (index, item) in node.items().iter().enumerate() {
             self.descend(&format!("{name}.{index}"), item);
         }
-        let slot = match &node.value {
+        let pem = match &node.value {
             Value::Str(text) => self.of_text(name, node, text),
             Value::Unknown(text) => self.of_reference(name, node, text),
             _ => None,
         };
-        self.slots.extend(slot);
+        self.found.extend(pem);
     }
 
-    fn of_text(&self, name: &str, node: &Node, text: &Arc<str>) -> Option<Slot<'a>> {
+    fn of_text(&self, name: &str, node: &Node, text: &Arc<str>) -> Option<PemProperty<'a>> {
         let content = if text.contains("BEGIN CERTIFICATE") {
-            Content::Certificates(self.known.traits_of(text)?)
+            PemContent::Certificates(self.cache.facts_of(text)?)
         } else if text.contains("PRIVATE KEY-----") {
-            Content::Key
+            PemContent::Key
         } else {
             return None;
         };
@@ -102,7 +102,7 @@ impl<'a> Gatherer<'a> {
             Some(Origin::Whole(filling)) => Some(filling.variable().to_owned()),
             _ => None,
         };
-        Some(Slot {
+        Some(PemProperty {
             name: name.to_owned(),
             node: node.clone(),
             description: self.description,
@@ -112,7 +112,7 @@ impl<'a> Gatherer<'a> {
         })
     }
 
-    fn of_reference(&self, name: &str, node: &Node, text: &str) -> Option<Slot<'a>> {
+    fn of_reference(&self, name: &str, node: &Node, text: &str) -> Option<PemProperty<'a>> {
         let reference = whole_reference(text.trim_end())?.name;
         let (variable, part) = reference.split_once('.').unwrap_or((reference, ""));
         let entry = traits::declaration(self.deployment, variable)?;
@@ -127,12 +127,13 @@ impl<'a> Gatherer<'a> {
         };
         let content = match described {
             Some(entry) => {
-                Content::Certificates(Arc::new([Traits::of_declaration(self.deployment, entry)?]))
+                let facts = CertificateFacts::of_declaration(self.deployment, entry)?;
+                PemContent::Certificates(Arc::new([facts]))
             }
-            None => Content::Key,
+            None => PemContent::Key,
         };
-        Some(Slot {
-            // The job gets all the parts.
+        Some(PemProperty {
+            // With `((tls))` the job gets all parts, and the certificate is below the property.
             name: if part.is_empty() {
                 format!("{name}.certificate")
             } else {
@@ -147,16 +148,16 @@ impl<'a> Gatherer<'a> {
     }
 }
 
-impl Slot<'_> {
-    pub fn certificates(&self) -> &[Traits] {
+impl PemProperty<'_> {
+    pub fn certificates(&self) -> &[CertificateFacts] {
         match &self.content {
-            Content::Certificates(all) => all,
-            Content::Key => &[],
+            PemContent::Certificates(all) => all,
+            PemContent::Key => &[],
         }
     }
 
     /// The first certificate, if the job presents it as its own: it is no CA, and has its key.
-    pub fn leaf(&self, all: &[Slot<'_>]) -> Option<&Traits> {
+    pub fn own_certificate(&self, all: &[PemProperty<'_>]) -> Option<&CertificateFacts> {
         let first = self.certificates().first().filter(|first| !first.is_ca)?;
         let is_whole = whole_reference(&self.node.key_text())
             .is_some_and(|found| found.name == found.variable());
@@ -164,11 +165,11 @@ impl Slot<'_> {
             || self.node.key_text().contains("PRIVATE KEY-----")
             || all
                 .iter()
-                .any(|other| matches!(other.content, Content::Key) && other.is_beside(self));
+                .any(|other| matches!(other.content, PemContent::Key) && other.is_sibling_of(self));
         (has_key && !self.is_for_trust()).then_some(first)
     }
 
-    /// The key that the value stands under, or its list's.
+    /// The words of the last key in the name: `tls.ca_certs.0` gives ca and certs.
     fn key_words(&self) -> Words {
         Words::of_key(
             self.name
@@ -177,21 +178,22 @@ impl Slot<'_> {
     }
 
     pub fn is_for_a_ca(&self) -> bool {
-        self.key_words().has(AUTHORITY)
+        self.key_words().has(CA_WORDS)
     }
 
     pub fn is_for_trust(&self) -> bool {
-        self.is_for_a_ca() || self.key_words().has(TRUST)
+        self.is_for_a_ca() || self.key_words().has(TRUST_WORDS)
     }
 
     /// Whether the names differ only in the role, as `tls.cert` and `tls.private_key` do.
-    pub fn is_beside(&self, other: &Self) -> bool {
+    pub fn is_sibling_of(&self, other: &Self) -> bool {
         let [own, theirs] =
-            [self, other].map(|slot| slot.name.rsplit_once('.').unwrap_or(("", &slot.name)));
-        own.0 == theirs.0 && Words::of(own.1).without(ROLES) == Words::of(theirs.1).without(ROLES)
+            [self, other].map(|pem| pem.name.rsplit_once('.').unwrap_or(("", &pem.name)));
+        own.0 == theirs.0
+            && Words::of(own.1).without(ROLE_WORDS) == Words::of(theirs.1).without(ROLE_WORDS)
     }
 
-    /// "`tls.cert`".
+    /// The name in backticks, for a message.
     pub fn phrase(&self) -> String {
         key_name::path_phrase(&self.name, &self.node)
     }
