@@ -26,7 +26,7 @@ use x509_cert::spki::{SubjectPublicKeyInfo, SubjectPublicKeyInfoRef};
 use x509_cert::time::{Time, Validity};
 use x509_cert::{TbsCertificate, builder};
 
-use super::keys::{self, Encoding};
+use super::keys::{self, EncodeResult};
 use super::pem_text::{self, Certificate};
 use crate::yaml::Node;
 
@@ -82,7 +82,7 @@ pub fn issue(
     signer: Option<&Authority>,
     serial: u128,
     start: SystemTime,
-) -> Encoding<Node> {
+) -> EncodeResult<Node> {
     let end = start
         .checked_add(Duration::from_secs(
             request.days.saturating_mul(24 * 60 * 60),
@@ -155,7 +155,7 @@ pub fn issue(
     ]))
 }
 
-fn subject(request: &CertificateRequest) -> Encoding<Name> {
+fn subject(request: &CertificateRequest) -> EncodeResult<Name> {
     let parts: [(ObjectIdentifier, Option<&str>); 3] = [
         (rfc4519::C, Some("US")),
         (rfc4519::O, Some(&request.organization)),
@@ -193,7 +193,7 @@ fn extended_usage(usages: &[String]) -> ExtendedKeyUsage {
     ExtendedKeyUsage(oids.collect())
 }
 
-fn alternative_names(texts: &[String]) -> Encoding<SubjectAltName> {
+fn alternative_names(texts: &[String]) -> EncodeResult<SubjectAltName> {
     let mut names = Vec::new();
     for text in texts {
         if let Ok(address) = text.parse::<IpAddr>() {

@@ -6,8 +6,8 @@ use crate::diagnostic::wording;
 use crate::yaml::{Node, Value, key_name};
 
 const KEY_LENGTHS: [i128; 3] = [2048, 3072, 4096];
-const MOST_DAYS: i128 = 3650;
-const LONGEST_DOMAIN: usize = 253;
+const MAX_DAYS: i128 = 3650;
+const MAX_DOMAIN_LENGTH: usize = 253;
 pub const LONGEST_COMMON_NAME: usize = 64;
 
 const EXCLUSIONS: [&str; 3] = ["exclude_lower", "exclude_upper", "exclude_number"];
@@ -32,11 +32,11 @@ const USAGES: &[&str] = &[
 
 /// What an option's value must be.
 #[derive(Clone, Copy)]
-enum Demand {
+enum Constraint {
     Flag,
     Integer,
     Text,
-    /// A part of a certificate's subject, with its greatest length.
+    /// A part of a certificate's subject, with its maximum length.
     Subject(usize),
     KeyLength,
     Days,
@@ -44,37 +44,37 @@ enum Demand {
     SomeOf(&'static [&'static str]),
 }
 
-const PASSWORD: &[(&str, Demand)] = &[
-    ("length", Demand::Integer),
-    ("username", Demand::Text),
-    ("exclude_lower", Demand::Flag),
-    ("exclude_upper", Demand::Flag),
-    ("exclude_number", Demand::Flag),
-    ("include_special", Demand::Flag),
+const PASSWORD: &[(&str, Constraint)] = &[
+    ("length", Constraint::Integer),
+    ("username", Constraint::Text),
+    ("exclude_lower", Constraint::Flag),
+    ("exclude_upper", Constraint::Flag),
+    ("exclude_number", Constraint::Flag),
+    ("include_special", Constraint::Flag),
 ];
-const RSA: &[(&str, Demand)] = &[("key_length", Demand::KeyLength)];
-const SSH: &[(&str, Demand)] = &[
-    ("key_length", Demand::KeyLength),
-    ("ssh_comment", Demand::Text),
+const RSA: &[(&str, Constraint)] = &[("key_length", Constraint::KeyLength)];
+const SSH: &[(&str, Constraint)] = &[
+    ("key_length", Constraint::KeyLength),
+    ("ssh_comment", Constraint::Text),
 ];
-const CERTIFICATE: &[(&str, Demand)] = &[
-    ("common_name", Demand::Subject(LONGEST_COMMON_NAME)),
-    ("organization", Demand::Subject(64)),
-    ("organization_unit", Demand::Subject(64)),
-    ("locality", Demand::Subject(128)),
-    ("state", Demand::Subject(128)),
-    ("country", Demand::Subject(2)),
-    ("ca", Demand::Text),
-    ("is_ca", Demand::Flag),
-    ("self_sign", Demand::Flag),
-    ("key_length", Demand::KeyLength),
-    ("duration", Demand::Days),
-    ("alternative_names", Demand::Hosts),
-    ("extended_key_usage", Demand::SomeOf(EXTENDED_USAGES)),
-    ("key_usage", Demand::SomeOf(USAGES)),
+const CERTIFICATE: &[(&str, Constraint)] = &[
+    ("common_name", Constraint::Subject(LONGEST_COMMON_NAME)),
+    ("organization", Constraint::Subject(64)),
+    ("organization_unit", Constraint::Subject(64)),
+    ("locality", Constraint::Subject(128)),
+    ("state", Constraint::Subject(128)),
+    ("country", Constraint::Subject(2)),
+    ("ca", Constraint::Text),
+    ("is_ca", Constraint::Flag),
+    ("self_sign", Constraint::Flag),
+    ("key_length", Constraint::KeyLength),
+    ("duration", Constraint::Days),
+    ("alternative_names", Constraint::Hosts),
+    ("extended_key_usage", Constraint::SomeOf(EXTENDED_USAGES)),
+    ("key_usage", Constraint::SomeOf(USAGES)),
 ];
 
-/// One reason for which CredHub refuses. It holds no option's value.
+/// One reason why CredHub would refuse. Its texts quote no option's value.
 pub struct Refusal<'a> {
     pub at: &'a Node,
     pub why: String,
@@ -92,7 +92,7 @@ pub fn refusals<'a>(declaration: &'a Node, kind: &str) -> Vec<Refusal<'a>> {
     let mut found = Vec::new();
     for (key, value) in declaration.entries_of("options") {
         match known.iter().find(|(name, _)| key.as_str() == Some(name)) {
-            Some((name, demand)) => found.extend(unmet(name, *demand, value)),
+            Some((name, constraint)) => found.extend(invalid_option(name, *constraint, value)),
             None if key.is_unknown() => return found,
             None => found.push(unknown_option(key, kind, known)),
         }
@@ -104,7 +104,7 @@ pub fn refusals<'a>(declaration: &'a Node, kind: &str) -> Vec<Refusal<'a>> {
     match kind {
         "password" | "user" => found.extend(options.and_then(no_characters)),
         "certificate" => {
-            found.extend(no_subject(declaration).or_else(|| signer_fault(declaration)))
+            found.extend(no_subject(declaration).or_else(|| invalid_signer(declaration)))
         }
         _ => {}
     }
@@ -119,7 +119,7 @@ fn refusal<'a>(at: &'a Node, why: impl Into<String>, help: impl Into<String>) ->
     }
 }
 
-fn unknown_option<'a>(key: &'a Node, kind: &str, known: &[(&str, Demand)]) -> Refusal<'a> {
+fn unknown_option<'a>(key: &'a Node, kind: &str, known: &[(&str, Constraint)]) -> Refusal<'a> {
     let names: Vec<&str> = known.iter().map(|(name, _)| *name).collect();
     let help = match wording::nearest(&key.key_text(), names.iter().copied()) {
         Some(meant) => format!("did you mean `{meant}`?"),
@@ -132,11 +132,11 @@ fn unknown_option<'a>(key: &'a Node, kind: &str, known: &[(&str, Demand)]) -> Re
     )
 }
 
-fn unmet<'a>(name: &str, demand: Demand, value: &'a Node) -> Option<Refusal<'a>> {
+fn invalid_option<'a>(name: &str, constraint: Constraint, value: &'a Node) -> Option<Refusal<'a>> {
     if value.is_null() || value.is_unknown() {
         return None;
     }
-    let is_list = matches!(demand, Demand::Hosts | Demand::SomeOf(_));
+    let is_list = matches!(constraint, Constraint::Hosts | Constraint::SomeOf(_));
     if is_list && value.as_list().is_none() {
         return Some(refusal(
             value,
@@ -149,22 +149,22 @@ fn unmet<'a>(name: &str, demand: Demand, value: &'a Node) -> Option<Refusal<'a>>
     } else {
         std::slice::from_ref(value)
     };
-    let wrong = values
+    let invalid = values
         .iter()
-        .find(|one| !one.is_unknown() && !demand.is_met_by(one))?;
+        .find(|one| !one.is_unknown() && !constraint.is_met_by(one))?;
     let what = if is_list {
         format!("an entry of `{name}`")
     } else {
         format!("`{name}`")
     };
     Some(refusal(
-        wrong,
+        invalid,
         format!("{what} is not valid"),
-        format!("it must be {}", demand.description()),
+        format!("it must be {}", constraint.description()),
     ))
 }
 
-impl Demand {
+impl Constraint {
     /// CredHub's JSON reader takes a number or a flag in quotes too.
     fn is_met_by(self, value: &Node) -> bool {
         let Some(text) = value.text() else {
@@ -182,7 +182,7 @@ impl Demand {
             Self::Text => true,
             Self::Subject(longest) => text.chars().count() <= longest,
             Self::KeyLength => number.is_some_and(|bits| KEY_LENGTHS.contains(&bits)),
-            Self::Days => number.is_some_and(|days| (1..=MOST_DAYS).contains(&days)),
+            Self::Days => number.is_some_and(|days| (1..=MAX_DAYS).contains(&days)),
             Self::Hosts => is_host(&text),
             Self::SomeOf(choices) => choices.contains(&&*text),
         }
@@ -195,7 +195,7 @@ impl Demand {
             Self::Text => "a string".to_owned(),
             Self::Subject(longest) => format!("a string of at most {longest} characters"),
             Self::KeyLength => format!("one of {}", wording::list(KEY_LENGTHS)),
-            Self::Days => format!("from 1 to {MOST_DAYS} days"),
+            Self::Days => format!("from 1 to {MAX_DAYS} days"),
             Self::Hosts => "an IP address or a domain name, which may start with `*.`".to_owned(),
             Self::SomeOf(choices) => format!("one of {}", choices.join(", ")),
         }
@@ -212,7 +212,7 @@ pub fn is_on(flag: Option<&Node>) -> bool {
 }
 
 fn is_host(text: &str) -> bool {
-    text.chars().count() <= LONGEST_DOMAIN
+    text.chars().count() <= MAX_DOMAIN_LENGTH
         && (text.parse::<IpAddr>().is_ok() || is_domain(text) || is_wildcard(text))
 }
 
@@ -259,8 +259,9 @@ fn no_subject(declaration: &Node) -> Option<Refusal<'_>> {
     if links.is_some_and(|links| links.is_unknown() || links.get("common_name").is_some()) {
         return None;
     }
-    for (name, demand) in CERTIFICATE {
-        if matches!(demand, Demand::Subject(_)) && text_option(declaration, name).is_some() {
+    for (name, constraint) in CERTIFICATE {
+        if matches!(constraint, Constraint::Subject(_)) && text_option(declaration, name).is_some()
+        {
             return None;
         }
     }
@@ -272,7 +273,7 @@ fn no_subject(declaration: &Node) -> Option<Refusal<'_>> {
     ))
 }
 
-fn signer_fault(declaration: &Node) -> Option<Refusal<'_>> {
+fn invalid_signer(declaration: &Node) -> Option<Refusal<'_>> {
     let self_sign = option(declaration, "self_sign");
     if text_option(declaration, "ca").is_some() {
         return match self_sign {
@@ -336,7 +337,7 @@ mod tests {
 
     #[test]
     fn each_option_has_its_bounds() {
-        for wrong in [
+        for invalid in [
             "key_length: 1024",
             "duration: 0",
             "duration: 3651",
@@ -346,7 +347,7 @@ mod tests {
             "is_ca: maybe",
             "name: x",
         ] {
-            assert!(is_leaf_refused(wrong), "{wrong}");
+            assert!(is_leaf_refused(invalid), "{invalid}");
         }
         assert!(!is_leaf_refused(
             "key_length: '4096', duration: 3650, key_usage: [crl_sign, ((more))]"

@@ -8,22 +8,22 @@ use rsa::pkcs8::EncodePublicKey;
 use super::pem_text;
 use crate::yaml::Node;
 
-/// The encoders' errors name a format's rule, never a key's content.
-pub type Encoding<T> = Result<T, Box<dyn std::error::Error>>;
+/// These errors are safe to show: they name a rule of the format, never a key's content.
+pub type EncodeResult<T> = Result<T, Box<dyn std::error::Error>>;
 
 pub fn generate(rng: &mut impl rand::CryptoRng, bits: usize) -> PrivateKey {
     PrivateKey::new_unchecked(rng, bits)
         .expect("the key sizes in use are large enough to have primes")
 }
 
-pub fn private_pem(key: &PrivateKey) -> Encoding<String> {
+pub fn private_pem(key: &PrivateKey) -> EncodeResult<String> {
     Ok(pem_text::encode(
         "RSA PRIVATE KEY",
         key.to_pkcs1_der()?.as_bytes(),
     ))
 }
 
-pub fn rsa_value(key: &PrivateKey) -> Encoding<Node> {
+pub fn rsa_value(key: &PrivateKey) -> EncodeResult<Node> {
     let public = pem_text::encode(
         "PUBLIC KEY",
         key.as_public_key().to_public_key_der()?.as_bytes(),
@@ -34,7 +34,7 @@ pub fn rsa_value(key: &PrivateKey) -> Encoding<Node> {
     ]))
 }
 
-pub fn ssh_value(key: &PrivateKey) -> Encoding<Node> {
+pub fn ssh_value(key: &PrivateKey) -> EncodeResult<Node> {
     let public = ssh_key::PublicKey::from(ssh_key::public::RsaPublicKey::try_from(
         key.as_public_key(),
     )?);

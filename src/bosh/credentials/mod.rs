@@ -2,12 +2,12 @@
 
 mod certificate;
 pub mod credhub_options;
+mod generation_spec;
 mod keys;
 pub mod pem_text;
-mod recipe;
 mod stand_ins;
 mod store;
 
-pub use recipe::Recipe;
+pub use generation_spec::Recipe;
 pub use stand_ins::StandIns;
 pub use store::fill_from_store;

@@ -19,7 +19,7 @@ pub fn encode(label: &str, der: &[u8]) -> String {
     )
 }
 
-/// The DER bytes of each block whose label ends so.
+/// The DER bytes of each block whose label ends with `label`.
 pub fn blocks(text: &str, label: &str) -> Vec<Vec<u8>> {
     let all = pem::parse_many(text).unwrap_or_default();
     all.into_iter()
@@ -35,8 +35,7 @@ pub fn certificates(text: &str) -> Vec<Certificate> {
         .collect()
 }
 
-/// Whether OpenSSL finds certificates here, and no damaged one. It wants each marker on its own
-/// line.
+/// Whether OpenSSL finds certificates here, none damaged. Each marker must be on its own line.
 pub fn openssl_loads(text: &str) -> bool {
     let mut count = 0;
     let mut lines = text.lines().map(str::trim_end);

@@ -1,4 +1,4 @@
-//! Fakes for unresolved variables, the same in every run.
+//! Stand-ins: made-up values for unresolved variables, the same in every run.
 
 use std::sync::LazyLock;
 use std::time::UNIX_EPOCH;
@@ -14,7 +14,7 @@ use crate::bosh::interpolate::rotation::{self, Rotation};
 use crate::bosh::interpolate::{Declaration, references, whole_reference};
 use crate::yaml::{Map, Node, Value};
 
-/// One short, public key serves every fake: it is quick to make, and plainly unfit for use.
+/// Every stand-in uses this short key from a fixed seed. It is quick to make, and plainly insecure.
 static KEY: LazyLock<PrivateKey> =
     LazyLock::new(|| keys::generate(&mut rand::rngs::ChaCha8Rng::seed_from_u64(0), 1024));
 
@@ -29,8 +29,8 @@ static ROOT: LazyLock<Option<Authority>> = LazyLock::new(|| {
     Authority::from_value(&issue(&request, None)?).ok()
 });
 
-/// Words in a key that call for a number, and for a list.
-const NUMBERS: &[&str] = &[
+/// A key with one of these words gets a number, and a key with one of `LIST_WORDS` a list.
+const NUMBER_WORDS: &[&str] = &[
     "instances",
     "count",
     "size",
@@ -40,7 +40,7 @@ const NUMBERS: &[&str] = &[
     "time",
     "timeout",
 ];
-const LISTS: &[&str] = &[
+const LIST_WORDS: &[&str] = &[
     "azs",
     "ips",
     "servers",
@@ -65,27 +65,27 @@ impl StandIns {
         }
     }
 
-    /// `fake` in the place of an unknown value, or another fake if a variable in that is rotated.
-    pub fn in_place_of(&self, unknown: &Node, fake: Value) -> Node {
-        let fake = unknown.with_value(fake);
+    /// `stand_in` with the span of `unknown`. It is altered if `unknown` uses a rotated variable.
+    pub fn in_place_of(&self, unknown: &Node, stand_in: Value) -> Node {
+        let stand_in = unknown.with_value(stand_in);
         if self.rotation.touches(unknown) {
-            rotation::altered(&fake)
+            rotation::altered(&stand_in)
         } else {
-            fake
+            stand_in
         }
     }
 
-    /// A fake of the declared type.
+    /// A stand-in of the declared type.
     pub fn declared(&self, declaration: &Declaration) -> Option<Node> {
         let name = &declaration.name;
         match declaration.kind.as_str() {
-            "password" => Some(word(name).into()),
+            "password" => Some(label(name).into()),
             "certificate" => Some(self.certificate(name)),
             "rsa" => RSA.clone(),
             "ssh" => SSH.clone(),
             "user" => Some(Node::map(
                 ["username", "password", "password_hash"]
-                    .map(|key| (key, word(&format!("{name}.{key}")).into())),
+                    .map(|key| (key, label(&format!("{name}.{key}")).into())),
             )),
             _ => None,
         }
@@ -121,25 +121,25 @@ impl StandIns {
 
     fn guess(&self, key: &str, name: &str) -> Node {
         let (variable, part) = name.rsplit_once('.').unwrap_or((name, ""));
-        let clues = Clues { key, name };
+        let hints = Hints { key, name };
         if matches!(part, "ca" | "certificate" | "private_key") {
             self.pem(variable, part)
-        } else if clues.mention(&["private", "pem"]) && clues.mention(&["key"]) {
+        } else if hints.mention(&["private", "pem"]) && hints.mention(&["key"]) {
             self.pem(variable, "private_key")
-        } else if clues.mention(&["public"]) && clues.mention(&["key"]) {
+        } else if hints.mention(&["public"]) && hints.mention(&["key"]) {
             let pair = RSA.clone().unwrap_or_default();
             pair.get("public_key").cloned().unwrap_or_default()
-        } else if clues.mention(&["ca", "cacert", "cert", "certificate"])
-            && !clues.mention(&["key", "skip", "password"])
+        } else if hints.mention(&["ca", "cacert", "cert", "certificate"])
+            && !hints.mention(&["key", "skip", "password"])
         {
             self.pem(variable, "certificate")
         } else if has_word(key, &["tls", "ssl"]) && key.len() == 3 {
             self.certificate(variable)
         } else if has_word(key, &["port"]) {
             8443_usize.into()
-        } else if has_word(key, NUMBERS) && !key.ends_with("type") {
+        } else if has_word(key, NUMBER_WORDS) && !key.ends_with("type") {
             1_usize.into()
-        } else if has_word(key, LISTS) {
+        } else if has_word(key, LIST_WORDS) {
             Node::list([text_for(key.trim_end_matches('s'), name)])
         } else {
             text_for(key, name).into()
@@ -153,7 +153,7 @@ impl StandIns {
 
     fn certificate(&self, name: &str) -> Node {
         self.certificates.get(name.to_owned(), || {
-            issue(&request_for(&word(name)), ROOT.as_ref()).unwrap_or_default()
+            issue(&request_for(&label(name)), ROOT.as_ref()).unwrap_or_default()
         })
     }
 }
@@ -182,27 +182,27 @@ fn filled_text(written: &str) -> String {
 }
 
 fn text_for(key: &str, name: &str) -> String {
-    let clues = Clues { key, name };
-    if clues.mention(&["url", "uri", "endpoint"]) {
-        format!("https://{}.example", word(name))
-    } else if clues.mention(&["cidr", "range"]) {
+    let hints = Hints { key, name };
+    if hints.mention(&["url", "uri", "endpoint"]) {
+        format!("https://{}.example", label(name))
+    } else if hints.mention(&["cidr", "range"]) {
         "198.51.100.0/24".to_owned()
-    } else if clues.mention(&["ip", "ips"]) {
+    } else if hints.mention(&["ip", "ips"]) {
         format!("198.51.100.{}", Sha256::digest(name)[0] % 254 + 1)
-    } else if clues.mention(&["domain", "host", "hostname"]) {
-        format!("{}.example", word(name))
+    } else if hints.mention(&["domain", "host", "hostname"]) {
+        format!("{}.example", label(name))
     } else {
-        word(name)
+        label(name)
     }
 }
 
 /// The two names in `key: ((name))`.
-struct Clues<'a> {
+struct Hints<'a> {
     key: &'a str,
     name: &'a str,
 }
 
-impl Clues<'_> {
+impl Hints<'_> {
     fn mention(&self, words: &[&str]) -> bool {
         has_word(self.key, words) || has_word(self.name, words)
     }
@@ -213,8 +213,8 @@ fn has_word(name: &str, words: &[&str]) -> bool {
         .any(|part| words.iter().any(|word| part.eq_ignore_ascii_case(word)))
 }
 
-/// Fits a password, a DNS label or a user name, and says what it stands for.
-fn word(name: &str) -> String {
+/// `stand-in-NAME`, which is valid as a password, a DNS label or a user name.
+fn label(name: &str) -> String {
     format!(
         "stand-in-{}",
         name.trim_start_matches('/')

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use rsa::PrivateKey;
 
 use super::certificate::{self, Authority, CertificateRequest};
+use super::generation_spec::{Recipe, cannot_generate};
 use super::keys;
-use super::recipe::{Recipe, cannot_generate};
 use crate::base::limits;
 use crate::base::progress::{Meter, Progress};
 use crate::base::replace::LockedFile;
@@ -26,25 +26,28 @@ pub fn fill_from_store(
     path: &Path,
     progress: Progress<'_>,
 ) -> Result<Filled, Error> {
-    // A rehearsal finds out which keys are needed, so that they can be made in parallel and without
-    // the lock.
-    let mut recipes = Vec::new();
-    let mut rehearsed = variables.clone();
-    let rehearsal = interpolate::fill(document, &mut rehearsed, &mut |declaration, variables| {
-        let recipe = Recipe::of(declaration)?;
-        if let Recipe::Certificate(request) = &recipe {
-            signer_value(declaration, request, variables)?;
-        }
-        let placeholder = placeholder(&recipe);
-        recipes.push(recipe);
-        Ok(Some(placeholder))
-    });
-    if recipes.is_empty() {
-        *variables = rehearsed;
-        return rehearsal;
+    // A dry run finds out which keys are needed, so they can be made in parallel before locking.
+    let mut specs = Vec::new();
+    let mut dry_run_variables = variables.clone();
+    let dry_run = interpolate::fill(
+        document,
+        &mut dry_run_variables,
+        &mut |declaration, variables| {
+            let spec = Recipe::of(declaration)?;
+            if let Recipe::Certificate(request) = &spec {
+                signer_value(declaration, request, variables)?;
+            }
+            let placeholder = placeholder(&spec);
+            specs.push(spec);
+            Ok(Some(placeholder))
+        },
+    );
+    if specs.is_empty() {
+        *variables = dry_run_variables;
+        return dry_run;
     }
-    check_size(recipes.iter().map(password_length).sum(), path)?;
-    let mut pool = KeyPool::for_recipes(&recipes, progress);
+    check_size(specs.iter().map(password_length).sum(), path)?;
+    let mut pool = KeyPool::for_specs(&specs, progress);
     let store = LockedFile::open(path).map_err(|cause| Error::writing(path, &cause))?;
 
     // Another run may have added values while the keys were made.
@@ -63,14 +66,14 @@ pub fn fill_from_store(
     filled
 }
 
-fn password_length(recipe: &Recipe) -> usize {
-    match recipe {
+fn password_length(spec: &Recipe) -> usize {
+    match spec {
         Recipe::Password(length) => *length,
         _ => 0,
     }
 }
 
-/// A store that is too large to be read again would lock its owner out.
+/// Refuses to write a store that jobsmith could not read again.
 fn check_size(bytes: usize, path: &Path) -> Result<(), Diagnostic> {
     if bytes as u64 <= limits::FILE_BYTES {
         return Ok(());
@@ -97,9 +100,9 @@ fn read_without_loss(path: &Path) -> Result<Map, Error> {
     Err(Error::invalid(refusals.collect()))
 }
 
-/// A value with the right sub-keys.
-fn placeholder(recipe: &Recipe) -> Node {
-    let keys: &[&str] = match recipe {
+/// An empty value with the right sub-keys, for the dry run.
+fn placeholder(spec: &Recipe) -> Node {
+    let keys: &[&str] = match spec {
         Recipe::Password(_) => return "".into(),
         Recipe::Rsa => &["private_key", "public_key"],
         Recipe::Ssh => &["private_key", "public_key", "public_key_fingerprint"],
@@ -117,8 +120,8 @@ struct SizedKey {
 }
 
 impl KeyPool {
-    fn for_recipes(recipes: &[Recipe], progress: Progress<'_>) -> Self {
-        let sizes: Vec<usize> = recipes.iter().filter_map(Recipe::key_bits).collect();
+    fn for_specs(specs: &[Recipe], progress: Progress<'_>) -> Self {
+        let sizes: Vec<usize> = specs.iter().filter_map(Recipe::key_bits).collect();
         let meter = Meter::new(progress, "generating keys", sizes.len());
         let keys = sizes.into_par_iter().with_max_len(1).map(|bits| {
             let key = keys::generate(&mut rand::rng(), bits);
@@ -128,8 +131,8 @@ impl KeyPool {
         Self(keys.collect())
     }
 
-    fn take(&mut self, recipe: &Recipe) -> PrivateKey {
-        let bits = recipe.key_bits().unwrap_or_default();
+    fn take(&mut self, spec: &Recipe) -> PrivateKey {
+        let bits = spec.key_bits().unwrap_or_default();
         match self.0.iter().position(|ready| ready.bits == bits) {
             Some(index) => self.0.swap_remove(index).key,
             None => keys::generate(&mut rand::rng(), bits),
@@ -150,19 +153,19 @@ fn generate(
     variables: &Variables,
     pool: &mut KeyPool,
 ) -> Result<Node, Diagnostic> {
-    let recipe = Recipe::of(declaration)?;
-    let value = match &recipe {
+    let spec = Recipe::of(declaration)?;
+    let value = match &spec {
         Recipe::Password(length) => Ok(password(*length).into()),
-        Recipe::Rsa => keys::rsa_value(&pool.take(&recipe)),
-        Recipe::Ssh => keys::ssh_value(&pool.take(&recipe)),
+        Recipe::Rsa => keys::rsa_value(&pool.take(&spec)),
+        Recipe::Ssh => keys::ssh_value(&pool.take(&spec)),
         Recipe::Certificate(request) => {
             let signer = signer_value(declaration, request, variables)?
                 .map(Authority::from_value)
                 .transpose();
-            let signer = signer.map_err(|fault| bad_signer(declaration, request, fault))?;
+            let signer = signer.map_err(|problem| bad_signer(declaration, request, problem))?;
             certificate::issue(
                 request,
-                &pool.take(&recipe),
+                &pool.take(&spec),
                 signer.as_ref(),
                 rand::random(),
                 SystemTime::now(),
@@ -187,7 +190,11 @@ fn signer_value<'a>(
     }
 }
 
-fn bad_signer(declaration: &Declaration, request: &CertificateRequest, fault: &str) -> Diagnostic {
+fn bad_signer(
+    declaration: &Declaration,
+    request: &CertificateRequest,
+    problem: &str,
+) -> Diagnostic {
     let at = declaration
         .options
         .get("ca")
@@ -196,7 +203,7 @@ fn bad_signer(declaration: &Declaration, request: &CertificateRequest, fault: &s
         declaration,
         at,
         &format!(
-            "its CA `{}` {fault}",
+            "its CA `{}` {problem}",
             request.ca.as_deref().unwrap_or_default()
         ),
     )

@@ -78,7 +78,7 @@ impl Filled {
 
     /// The document as the bosh CLI prints it: declarations that have a value are dropped.
     pub fn without_settled_declarations(&self) -> Result<Node, Diagnostic> {
-        self.check_settled_names()?;
+        self.check_dropped_names()?;
         let mut document = self.document.clone();
         if let Some(root) = document.as_map_mut()
             && let Some(list) = root.get_mut("variables").and_then(Node::as_list_mut)
@@ -89,7 +89,7 @@ impl Filled {
     }
 
     /// The bosh CLI drops an entry by its name, which must match exactly one.
-    fn check_settled_names(&self) -> Result<(), Diagnostic> {
+    fn check_dropped_names(&self) -> Result<(), Diagnostic> {
         let mut counts: HashMap<&str, usize> = HashMap::new();
         for name in self
             .document

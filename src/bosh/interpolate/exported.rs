@@ -1,4 +1,4 @@
-//! Brings a deployment's CredHub exports to its variables.
+//! Adds a deployment's CredHub exports to its variables.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::inputs::Layers;
 use crate::yaml::{Documents, Node};
 
 impl Variables {
-    /// Comes after [`load`](Self::load), since the name of the deployment may be a variable's.
+    /// Call this after [`load`](Self::load), since the deployment's name may come from a variable.
     pub fn add_exports(
         &mut self,
         layers: &Layers,
@@ -34,16 +34,17 @@ impl Variables {
         Ok(())
     }
 
-    /// Says that the exports have nothing for the deployment, unless absolute names were enough.
+    /// A note that the exports have nothing for the deployment. None if absolute names were found
+    /// in them and no relative name is missing.
     pub fn note_on_exports(&self, documents: &[Filled]) -> Option<Diagnostic> {
         let mut missing = documents.iter().flat_map(|filled| filled.missing.keys());
         if !self.fetched.is_empty() && missing.all(|name| name.starts_with('/')) {
             return None;
         }
-        self.credhub.as_ref()?.emptiness.clone()
+        self.credhub.as_ref()?.no_credentials_note.clone()
     }
 
-    /// A fault in the name is reported when the whole manifest is filled in.
+    /// An error in the name is dropped here, and reported when the whole manifest is filled in.
     fn deployment_name(&mut self, manifest: &Node) -> Option<String> {
         let filled = fill(manifest.get("name")?, self, &mut |_, _| Ok(None)).ok()?;
         if filled.document.is_unknown() {

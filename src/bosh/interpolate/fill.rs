@@ -47,7 +47,7 @@ pub fn fill(
         resolving: HashSet::new(),
         asked: HashMap::new(),
         missing: BTreeMap::new(),
-        is_director: false,
+        is_inside_value: false,
         weight: 0,
         generated: Vec::new(),
         errors: Vec::new(),
@@ -76,16 +76,19 @@ pub fn fill(
     }
 }
 
-/// A method's `Err` stops the run. Faults that leave the rest meaningful go to `errors`.
+/// A method's `Err` stops the run. An error after which filling can go on is added to `errors`.
 struct Filler<'a, 'g> {
     variables: &'a mut Variables,
     generate: Generate<'g>,
     declared: HashMap<&'a str, &'a Declaration>,
+    /// The variables whose options are being filled in, to detect a cycle.
     resolving: HashSet<&'a str>,
     asked: HashMap<String, Option<Node>>,
     missing: BTreeMap<String, Span>,
-    /// A variable's value is being filled in, which only the Director does, from CredHub.
-    is_director: bool,
+    /// True while references inside a variable's value are filled in. Only the Director does that,
+    /// and only from CredHub.
+    is_inside_value: bool,
+    /// The size of the output so far, which [`limits::NODES`] bounds.
     weight: usize,
     generated: Vec<String>,
     errors: Vec<Diagnostic>,
@@ -93,9 +96,9 @@ struct Filler<'a, 'g> {
 
 impl Filler<'_, '_> {
     fn node(&mut self, node: &Node, depth: usize) -> Result<Node, Diagnostic> {
-        self.spend(node, depth)?;
+        self.charge_limits(node, depth)?;
         Ok(match &node.value {
-            Value::Str(text) if self.is_to_fill(text) => self.text(node, text, depth)?,
+            Value::Str(text) if self.needs_filling(text) => self.text(node, text, depth)?,
             Value::List(items) => node.with_value(
                 items
                     .iter()
@@ -120,15 +123,16 @@ impl Filler<'_, '_> {
         })
     }
 
-    /// Brackets in a variable's value may be a secret's own, unless an export has the name.
-    fn is_to_fill(&self, text: &str) -> bool {
-        if !self.is_director {
+    /// In a variable's value, `((x))` may be part of a password. It counts only if an export has
+    /// `x`.
+    fn needs_filling(&self, text: &str) -> bool {
+        if !self.is_inside_value {
             return text.contains("((");
         }
         references(text).any(|found| self.variables.exported(found.variable()).is_some())
     }
 
-    fn spend(&mut self, node: &Node, depth: usize) -> Result<(), Diagnostic> {
+    fn charge_limits(&mut self, node: &Node, depth: usize) -> Result<(), Diagnostic> {
         self.weight += node.weight();
         if self.weight > limits::NODES {
             return Err(yaml::too_many_nodes(&node.span));
@@ -149,14 +153,14 @@ impl Filler<'_, '_> {
                 complete = false;
                 continue;
             };
-            self.count_unknown_parts(&value, &node.span);
+            self.record_missing_parts(&value, &node.span);
             if reference.written == written {
-                return self.placed(&value, &reference.name.into(), &node.span, depth);
+                return self.relocated(&value, &reference.name.into(), &node.span, depth);
             }
             if value.is_unknown() {
                 complete = false;
             } else if !matches!(value.value, Value::Str(_) | Value::Int(_)) {
-                self.errors.push(unfit_for_text(node, &reference, &value));
+                self.errors.push(not_text_error(node, &reference, &value));
                 continue;
             }
             let part = value.key_text();
@@ -167,7 +171,7 @@ impl Filler<'_, '_> {
             ] {
                 self.weight +=
                     text.matches(&form).count().saturating_mul(part.len()) / limits::BYTES_PER_NODE;
-                self.spend(node, depth)?;
+                self.charge_limits(node, depth)?;
                 text = text.replace(&form, &part);
             }
             parts.push(Filling {
@@ -195,14 +199,14 @@ impl Filler<'_, '_> {
         })
     }
 
-    /// `name` may have sub-keys.
+    /// Whether the value of `name`, which may have sub-keys, came from a CredHub export.
     fn is_fetched(&self, name: &str) -> bool {
         let variable = name.split('.').next().unwrap_or_default();
         self.variables.fetched.contains_key(variable)
-            && (self.is_director || self.variables.own(variable).is_none())
+            && (self.is_inside_value || self.variables.cli_value(variable).is_none())
     }
 
-    fn count_unknown_parts(&mut self, value: &Node, span: &Span) {
+    fn record_missing_parts(&mut self, value: &Node, span: &Span) {
         if self.variables.credhub.is_none() {
             return;
         }
@@ -217,9 +221,8 @@ impl Filler<'_, '_> {
         }
     }
 
-    /// A copy of a variable's value in which every node stands at `span` and remembers where it
-    /// came from.
-    fn placed(
+    /// A copy of a variable's value in which every node has `span`, and the variable as its origin.
+    fn relocated(
         &mut self,
         value: &Node,
         variable: &Arc<str>,
@@ -236,22 +239,22 @@ impl Filler<'_, '_> {
             span: span.clone(),
             origin,
         };
-        self.spend(&node, depth)?;
+        self.charge_limits(&node, depth)?;
         match &value.value {
             Value::List(items) => {
-                let mut placed = Vec::with_capacity(items.len());
+                let mut relocated = Vec::with_capacity(items.len());
                 for item in items.iter() {
-                    placed.push(self.placed(item, variable, span, depth + 1)?);
+                    relocated.push(self.relocated(item, variable, span, depth + 1)?);
                 }
-                Ok(node.with_value(placed))
+                Ok(node.with_value(relocated))
             }
             Value::Map(map) => {
-                let mut placed = Map::with_capacity(map.len());
+                let mut relocated = Map::with_capacity(map.len());
                 for (key, value) in map.iter() {
-                    let key = self.placed(key, variable, span, depth + 1)?;
-                    placed.insert(key, self.placed(value, variable, span, depth + 1)?);
+                    let key = self.relocated(key, variable, span, depth + 1)?;
+                    relocated.insert(key, self.relocated(value, variable, span, depth + 1)?);
                 }
-                Ok(node.with_value(placed))
+                Ok(node.with_value(relocated))
             }
             _ => Ok(node),
         }
@@ -283,8 +286,8 @@ impl Filler<'_, '_> {
         }
         match patch::find(&value, &path) {
             Ok(found) => Ok(Some(found)),
-            Err(misfit) => {
-                let finding = misfit.explain(Rule::VariableInvalid, span, &subject, &path);
+            Err(error) => {
+                let finding = error.explain(Rule::VariableInvalid, span, &subject, &path);
                 self.errors.push(finding);
                 Ok(None)
             }
@@ -297,13 +300,13 @@ impl Filler<'_, '_> {
         span: &Span,
         depth: usize,
     ) -> Result<Option<Node>, Diagnostic> {
-        if self.is_director {
-            return Ok(self.fetch_for_a_value(name));
+        if self.is_inside_value {
+            return Ok(self.fetch_nested(name));
         }
         if let Some(known) = self.asked.get(name) {
             return Ok(known.clone());
         }
-        let mut blocked = false;
+        let mut has_unknown_options = false;
         if let Some(&declaration) = self.declared.get(name) {
             if !self.resolving.insert(&declaration.name) {
                 return Err(Diagnostic::new(
@@ -314,10 +317,10 @@ impl Filler<'_, '_> {
             }
             let options = self.node(&declaration.options, depth + 1)?;
             self.resolving.remove(name);
-            // While its options are unknown, the bosh CLI leaves a variable alone, even a given
+            // While its options are unknown, the bosh CLI does not fill in a variable, even a given
             // one.
-            blocked = !options.unknowns().is_empty();
-            if !blocked
+            has_unknown_options = !options.unknowns().is_empty();
+            if !has_unknown_options
                 && !declaration.kind.is_empty()
                 && self.variables.get(name).is_none()
                 && let Some(value) = (self.generate)(
@@ -333,12 +336,12 @@ impl Filler<'_, '_> {
             }
         }
         let mut value = None;
-        if blocked || self.variables.own(name).is_none() {
+        if has_unknown_options || self.variables.cli_value(name).is_none() {
             value = self.variables.fetch(name);
         }
-        if value.is_none() && !blocked {
+        if value.is_none() && !has_unknown_options {
             match self.variables.get(name).cloned() {
-                Some(given) => value = Some(self.as_the_director_fills(given, depth)?),
+                Some(given) => value = Some(self.fill_from_credhub(given, depth)?),
                 None => _ = self.missing.insert(name.to_owned(), span.clone()),
             }
         }
@@ -346,28 +349,28 @@ impl Filler<'_, '_> {
         Ok(self.asked.entry(name.to_owned()).or_insert(value).clone())
     }
 
-    /// A vars file may say `password: ((/shared/password))`, which the bosh CLI passes on.
-    fn as_the_director_fills(&mut self, value: Node, depth: usize) -> Result<Node, Diagnostic> {
+    /// Fills in a value such as `((/shared/password))`, which the bosh CLI leaves to the Director.
+    fn fill_from_credhub(&mut self, value: Node, depth: usize) -> Result<Node, Diagnostic> {
         if self.variables.credhub.is_none() {
             return Ok(value);
         }
-        self.is_director = true;
+        self.is_inside_value = true;
         let filled = self.node(&value, depth);
-        self.is_director = false;
+        self.is_inside_value = false;
         filled
     }
 
-    fn fetch_for_a_value(&mut self, name: &str) -> Option<Node> {
+    fn fetch_nested(&mut self, name: &str) -> Option<Node> {
         let value = self.variables.fetch(name)?;
         let value = self.variables.rotation.applied(name, value);
-        if self.variables.own(name).is_none() && !self.declared.contains_key(name) {
+        if self.variables.cli_value(name).is_none() && !self.declared.contains_key(name) {
             self.asked.insert(name.to_owned(), Some(value.clone()));
         }
         Some(value)
     }
 }
 
-fn unfit_for_text(text: &Node, reference: &Reference<'_>, value: &Node) -> Diagnostic {
+fn not_text_error(text: &Node, reference: &Reference<'_>, value: &Node) -> Diagnostic {
     let message = format!(
         "`{}` is {}, but only a string or an integer can go inside a string",
         reference.name,

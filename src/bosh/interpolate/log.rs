@@ -25,19 +25,19 @@ pub struct Effect {
     pub after: Option<Span>,
 }
 
-/// What one op did at the end of its path. It holds none of the collections on the way, which the
-/// next op would then have to copy.
+/// What one op did at the end of its path. It keeps no reference to the collections on the way,
+/// since the next op would then have to copy them before changing them.
 #[derive(Clone)]
 pub struct LoggedOp {
     pub op: Span,
-    pub route: Vec<Hop>,
+    pub route: Vec<RouteStep>,
     pub old: Option<Node>,
     pub new: Option<Node>,
 }
 
-/// Where one segment of a path led, however it was spelt.
+/// Where one segment of a path led. `/0` and `/name=web` give the same step if `web` comes first.
 #[derive(Clone)]
-pub enum Hop {
+pub enum RouteStep {
     Key(Node),
     Item { index: usize, name: Option<Node> },
 }
@@ -65,14 +65,15 @@ impl LoggedOp {
         let (reached, inside) = path.split_at_checked(self.route.len())?;
         let mut before = span_at(self.old.as_ref(), inside);
         let mut after = span_at(self.new.as_ref(), inside);
-        // An op may replace a list's item with one of another name, so each answers for itself.
-        if let [parents @ .., Hop::Item { .. }] = &self.route[..]
+        // An op may replace an item with one of another name, so old and new are matched
+        // separately.
+        if let [parents @ .., RouteStep::Item { .. }] = &self.route[..]
             && let Some(Step::Match(key, value)) = reached.last()
-            && leads_along(parents, reached)
+            && is_prefix_of(parents, reached)
         {
             before.take_if(|_| !has_pair(self.old.as_ref(), key, value));
             after.take_if(|_| !has_pair(self.new.as_ref(), key, value));
-        } else if !leads_along(&self.route, reached) {
+        } else if !is_prefix_of(&self.route, reached) {
             return None;
         }
         if before.is_none() && after.is_none() {
@@ -88,9 +89,13 @@ impl LoggedOp {
 
     /// If this op renamed `web` to `api`, turns `name=api` in `path` back into `name=web`.
     fn undo_rename(&self, path: &mut [Step]) {
-        if let [parents @ .., Hop::Item { name, .. }, Hop::Key(key)] = &self.route[..]
+        if let [
+            parents @ ..,
+            RouteStep::Item { name, .. },
+            RouteStep::Key(key),
+        ] = &self.route[..]
             && key.as_str() == Some("name")
-            && leads_along(parents, path)
+            && is_prefix_of(parents, path)
             && let Some(Step::Match(key, wanted)) = path.get_mut(parents.len())
             && key == "name"
             && is_text(self.new.as_ref(), wanted)
@@ -101,7 +106,7 @@ impl LoggedOp {
     }
 }
 
-impl Hop {
+impl RouteStep {
     /// The way from `parent` to its child at `index`.
     pub fn to_child(parent: &Node, index: usize) -> Self {
         if let Some((key, _)) = parent.as_map().and_then(|map| map.get_index(index)) {
@@ -125,8 +130,8 @@ impl Hop {
     }
 }
 
-fn leads_along(route: &[Hop], path: &[Step]) -> bool {
-    route.len() <= path.len() && route.iter().zip(path).all(|(hop, step)| hop.is(step))
+fn is_prefix_of(route: &[RouteStep], path: &[Step]) -> bool {
+    route.len() <= path.len() && route.iter().zip(path).all(|(actual, step)| actual.is(step))
 }
 
 fn is_text(node: Option<&Node>, text: &str) -> bool {

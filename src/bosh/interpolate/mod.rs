@@ -1,4 +1,4 @@
-//! Ops files and variables, with the bosh CLI's rules and every value's place kept.
+//! Applies ops files and fills in variables by the bosh CLI's rules. Every value keeps its span.
 
 pub mod credhub;
 pub mod cut_name;
@@ -6,10 +6,10 @@ mod declarations;
 mod exported;
 mod fill;
 mod log;
-mod misfit;
 pub mod names;
 pub mod ops;
 mod patch;
+mod path_error;
 pub mod pointer;
 mod reference;
 pub mod rotation;
@@ -55,7 +55,7 @@ pub fn apply_ops(
     Ok(log)
 }
 
-/// The value at an ops-file path. An unresolved variable counts as the text that it is.
+/// The value at an ops-file path. An unresolved variable counts as its text, `((name))`.
 pub fn value_at(document: &Node, path: &str) -> Result<Node, Diagnostic> {
     let pointer = pointer::Pointer::parse(path).map_err(|why| {
         Diagnostic::unplaced(Rule::OpsInvalid, format!("invalid path `{path}`: {why}"))
@@ -65,7 +65,7 @@ pub fn value_at(document: &Node, path: &str) -> Result<Node, Diagnostic> {
         _ => scalar.clone(),
     });
     patch::find(&document, &pointer)
-        .map_err(|misfit| misfit.explain(Rule::OpsFailed, &Span::default(), "the path", &pointer))
+        .map_err(|error| error.explain(Rule::OpsFailed, &Span::default(), "the path", &pointer))
 }
 
 /// The finding for a variable that is needed and has no value, or for a part such as `tls.ca`.
@@ -96,7 +96,7 @@ pub fn missing_variables_in(node: &Node) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for unknown in node.unknowns() {
         for reference in references(&unknown.key_text()) {
-            let name = if credhub::is_lacking(unknown, reference.name) {
+            let name = if credhub::has_missing_part(unknown, reference.name) {
                 reference.name
             } else {
                 reference.variable()

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::yaml::Node;
 
-/// A shorter list is read through.
-const LONG: usize = 32;
+/// A shorter list is searched item by item.
+const MIN_INDEXED_LENGTH: usize = 32;
 
-/// For one document, while ops change it. A list is known by its route: the position of each child
-/// on the way to it.
+/// The indexes of one document's lists, kept up to date while ops change it. A list is keyed by its
+/// route: the position of each child on the way to it.
 #[derive(Default)]
 pub struct NameIndexes(HashMap<Vec<usize>, NameIndex>);
 
@@ -18,19 +18,19 @@ pub struct NameIndex {
     positions: HashMap<String, BTreeSet<usize>>,
     /// How many items have been read.
     length: usize,
-    /// Those that an op may have renamed since.
-    touched: Vec<usize>,
+    /// The positions of the items that an op may have renamed since they were read.
+    stale: Vec<usize>,
 }
 
 impl NameIndexes {
     /// None unless the node is a long list.
     pub fn of(&mut self, route: &[usize], list: &Node) -> Option<&NameIndex> {
         let items = list.items();
-        if items.len() < LONG {
+        if items.len() < MIN_INDEXED_LENGTH {
             return None;
         }
         let index = self.0.entry(route.to_vec()).or_default();
-        for position in index.touched.drain(..).chain(index.length..items.len()) {
+        for position in index.stale.drain(..).chain(index.length..items.len()) {
             if let Some(name) = items[position].get("name").and_then(Node::as_str) {
                 index
                     .positions
@@ -43,21 +43,21 @@ impl NameIndexes {
         Some(index)
     }
 
-    /// An op goes on to the child at `position`.
-    pub fn touch(&mut self, route: &[usize], position: usize) {
+    /// Notes that an op descends into the item at `position`, and so may rename it.
+    pub fn mark_stale(&mut self, route: &[usize], position: usize) {
         if let Some(index) = self.0.get_mut(route) {
-            index.touched.push(position);
+            index.stale.push(position);
         }
     }
 
-    /// The value at `route` was replaced, or its children have moved.
+    /// Drops the indexes at and below `route`, whose value was replaced or whose children moved.
     pub fn forget(&mut self, route: &[usize]) {
         self.0.retain(|known, _| !known.starts_with(route));
     }
 }
 
 impl NameIndex {
-    /// All the items of this name are among these.
+    /// Positions that include every item of this name, and perhaps items that were renamed.
     pub fn candidates(&self, name: &str) -> impl Iterator<Item = usize> {
         self.positions.get(name).into_iter().flatten().copied()
     }

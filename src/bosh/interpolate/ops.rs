@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::log::OpsLog;
-use super::misfit::{Misfit, Problem};
 use super::names::NameIndexes;
 use super::patch;
+use super::path_error::{PathError, PathProblem};
 use super::pointer::Pointer;
 use crate::base::limits;
 use crate::base::source::Span;
@@ -15,7 +15,7 @@ use crate::yaml::{self, Node, Value, go};
 pub struct Op {
     action: Action,
     path: Pointer,
-    /// The place of the path, which also stands for the keys that the op creates.
+    /// The span of the path. The keys that the op creates get this span too.
     span: Span,
     /// The op's own `error:` text.
     error: Option<String>,
@@ -188,7 +188,7 @@ impl Op {
         indexes: &mut NameIndexes,
     ) -> Result<(), Diagnostic> {
         let change = patch::replace(document, &self.path, value, &self.span, indexes)
-            .map_err(|misfit| self.failed("`replace`", &misfit))?;
+            .map_err(|error| self.failed("`replace`", &error))?;
         log.record(change);
         Ok(())
     }
@@ -200,7 +200,7 @@ impl Op {
         indexes: &mut NameIndexes,
     ) -> Result<(), Diagnostic> {
         let change = patch::remove(document, &self.path, &self.span, indexes)
-            .map_err(|misfit| self.failed("`remove`", &misfit))?;
+            .map_err(|error| self.failed("`remove`", &error))?;
         if let Some(change) = change {
             log.record(change);
         }
@@ -209,7 +209,7 @@ impl Op {
 
     fn test(&self, document: &Node, expected: &Node) -> Result<(), Diagnostic> {
         let found =
-            patch::find(document, &self.path).map_err(|misfit| self.failed("`test`", &misfit))?;
+            patch::find(document, &self.path).map_err(|error| self.failed("`test`", &error))?;
         if found != *expected {
             let how = format!("holds {} that is not the expected value", found.kind());
             return Err(self.test_failed(&how));
@@ -218,18 +218,21 @@ impl Op {
     }
 
     fn test_absent(&self, document: &Node) -> Result<(), Diagnostic> {
-        let Err(misfit) = patch::find(document, &self.path) else {
+        let Err(error) = patch::find(document, &self.path) else {
             return Err(self.test_failed("exists, and should be absent"));
         };
-        let is_missing = matches!(misfit.problem, Problem::NoSuchKey | Problem::NoSuchIndex);
-        if is_missing && misfit.segment + 1 == self.path.segments.len() {
+        let is_missing = matches!(
+            error.problem,
+            PathProblem::NoSuchKey | PathProblem::NoSuchIndex
+        );
+        if is_missing && error.segment + 1 == self.path.segments.len() {
             return Ok(());
         }
-        Err(self.failed("`test`", &misfit))
+        Err(self.failed("`test`", &error))
     }
 
-    fn failed(&self, subject: &str, misfit: &Misfit) -> Diagnostic {
-        misfit.explain(Rule::OpsFailed, &self.span, subject, &self.path)
+    fn failed(&self, subject: &str, error: &PathError) -> Diagnostic {
+        error.explain(Rule::OpsFailed, &self.span, subject, &self.path)
     }
 
     fn test_failed(&self, how: &str) -> Diagnostic {

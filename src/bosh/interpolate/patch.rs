@@ -3,31 +3,31 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::log::{Hop, LoggedOp};
-use super::misfit::{Misfit, Problem};
+use super::log::{LoggedOp, RouteStep};
 use super::names::{NameIndex, NameIndexes};
+use super::path_error::{PathError, PathProblem};
 use super::pointer::{Modifier, Pointer, Segment, Step};
 use crate::base::source::Span;
 use crate::yaml::{Map, Node, Value};
 
 /// Where a segment leads in a map or a list.
-enum Slot {
-    At(usize),
+enum Child {
+    Existing(usize),
     /// Only for an optional segment, or `-`.
-    Vacant,
+    Missing,
 }
 
-pub fn find(root: &Node, path: &Pointer) -> Result<Node, Misfit> {
+pub fn find(root: &Node, path: &Pointer) -> Result<Node, PathError> {
     let mut node = root.clone();
     for (at, segment) in path.segments.iter().enumerate() {
         let next = path.segments.get(at + 1).map(|next| &next.step);
-        node = find_child(&node, segment, next).map_err(misfit(at, &node))?;
+        node = find_child(&node, segment, next).map_err(error_at(at, &node))?;
     }
     Ok(node)
 }
 
-fn find_child(node: &Node, segment: &Segment, next: Option<&Step>) -> Result<Node, Problem> {
-    if let Slot::At(index) = locate(node, segment, &segment.modifiers, None)? {
+fn find_child(node: &Node, segment: &Segment, next: Option<&Step>) -> Result<Node, PathProblem> {
+    if let Child::Existing(index) = locate(node, segment, &segment.modifiers, None)? {
         return Ok(match node.as_map() {
             Some(map) => map[index].clone(),
             None => node.items()[index].clone(),
@@ -36,18 +36,18 @@ fn find_child(node: &Node, segment: &Segment, next: Option<&Step>) -> Result<Nod
     match (&segment.step, next) {
         (Step::Append, _) => Err(NOTHING_AT_DASH),
         (Step::Key(_), None) => Ok(Node::default()),
-        (step, next) => seed(step, next, &node.span),
+        (step, next) => new_parent(step, next, &node.span),
     }
 }
 
-/// `op` is the place of the op, which the keys and parents that the path creates get too.
+/// `op` is the op's span. The keys and parents that the path creates get that span too.
 pub fn replace(
     root: &mut Node,
     path: &Pointer,
     value: &Node,
     op: &Span,
     indexes: &mut NameIndexes,
-) -> Result<LoggedOp, Misfit> {
+) -> Result<LoggedOp, PathError> {
     let mut node = root;
     let mut route = Vec::with_capacity(path.segments.len());
     let mut is_added = false;
@@ -60,16 +60,16 @@ pub fn replace(
         } else {
             None
         };
-        let index = find_or_add(node, segment, next, op, names).map_err(misfit(at, node))?;
+        let index = find_or_add(node, segment, next, op, names).map_err(error_at(at, node))?;
         let has_grown = child_count(node) > length;
         // An insertion moves the items after it.
         if has_grown && index < length {
             indexes.forget(&positions);
         }
-        indexes.touch(&positions, index);
+        indexes.mark_stale(&positions, index);
         positions.push(index);
         is_added |= has_grown;
-        route.push(Hop::to_child(node, index));
+        route.push(RouteStep::to_child(node, index));
         node = child_mut(node, index);
     }
     indexes.forget(&positions);
@@ -82,19 +82,20 @@ pub fn replace(
     })
 }
 
-/// With a modifier, the op would most likely move the items and so waste the index.
+/// Whether to use the name index. An op with a modifier usually moves items, which voids the index.
 fn is_by_name(segment: &Segment) -> bool {
     matches!(&segment.step, Step::Match(key, _) if key == "name") && segment.modifiers.is_empty()
 }
 
-/// The index of the child that a segment of a `replace` leads to. A new last child is null.
+/// The index of the child that a segment of a `replace` leads to. A missing child is added: a
+/// parent for the next segment, or null at the end of the path.
 fn find_or_add(
     node: &mut Node,
     segment: &Segment,
     next: Option<&Step>,
     span: &Span,
     names: Option<&NameIndex>,
-) -> Result<usize, Problem> {
+) -> Result<usize, PathProblem> {
     let step = &segment.step;
     let mut moves = segment.modifiers.as_slice();
     let insertion = match (moves.last(), next) {
@@ -106,12 +107,12 @@ fn find_or_add(
         moves.split_off_last();
     }
     let position = match (locate(node, segment, moves, names)?, insertion) {
-        (Slot::At(index), None) => return Ok(index),
-        (Slot::At(index), Some(offset)) => Some(index + offset),
-        (Slot::Vacant, _) => None,
+        (Child::Existing(index), None) => return Ok(index),
+        (Child::Existing(index), Some(offset)) => Some(index + offset),
+        (Child::Missing, _) => None,
     };
     let child = match next {
-        Some(_) => seed(step, next, span)?,
+        Some(_) => new_parent(step, next, span)?,
         None => Node::default(),
     };
     Ok(add(node, step, position, child, span))
@@ -123,7 +124,7 @@ pub fn remove(
     path: &Pointer,
     op: &Span,
     indexes: &mut NameIndexes,
-) -> Result<Option<LoggedOp>, Misfit> {
+) -> Result<Option<LoggedOp>, PathError> {
     let mut node = root;
     let mut route = Vec::with_capacity(path.segments.len());
     let mut old = None;
@@ -135,15 +136,15 @@ pub fn remove(
         } else {
             None
         };
-        let slot = locate(node, segment, &segment.modifiers, names).map_err(misfit(at, node))?;
-        let index = match (slot, &segment.step) {
-            (Slot::At(index), _) => index,
-            (Slot::Vacant, Step::Append) => return Err(misfit(at, node)(NOTHING_AT_DASH)),
-            (Slot::Vacant, _) => return Ok(None),
+        let child = locate(node, segment, &segment.modifiers, names).map_err(error_at(at, node))?;
+        let index = match (child, &segment.step) {
+            (Child::Existing(index), _) => index,
+            (Child::Missing, Step::Append) => return Err(error_at(at, node)(NOTHING_AT_DASH)),
+            (Child::Missing, _) => return Ok(None),
         };
-        route.push(Hop::to_child(node, index));
+        route.push(RouteStep::to_child(node, index));
         if !is_last {
-            indexes.touch(&positions, index);
+            indexes.mark_stale(&positions, index);
             positions.push(index);
             node = child_mut(node, index);
         } else if let Some(map) = node.as_map_mut() {
@@ -161,14 +162,14 @@ pub fn remove(
     }))
 }
 
-const NOTHING_AT_DASH: Problem =
-    Problem::Unusable("`-` is the place after the last item, which only `replace` can use");
+const NOTHING_AT_DASH: PathProblem =
+    PathProblem::Unusable("`-` is the place after the last item, which only `replace` can use");
 
-const INSERTION_TOO_EARLY: Problem =
-    Problem::Unusable("`:before` and `:after` work only at the very end of a `replace` path");
+const INSERTION_TOO_EARLY: PathProblem =
+    PathProblem::Unusable("`:before` and `:after` work only at the very end of a `replace` path");
 
-fn misfit(segment: usize, parent: &Node) -> impl FnOnce(Problem) -> Misfit {
-    move |problem| Misfit {
+fn error_at(segment: usize, parent: &Node) -> impl FnOnce(PathProblem) -> PathError {
+    move |problem| PathError {
         segment,
         problem,
         parent: parent.clone(),
@@ -180,24 +181,24 @@ fn locate(
     segment: &Segment,
     moves: &[Modifier],
     names: Option<&NameIndex>,
-) -> Result<Slot, Problem> {
+) -> Result<Child, PathProblem> {
     if let Step::Key(key) = &segment.step {
-        let map = node.as_map().ok_or(Problem::NotAMap)?;
+        let map = node.as_map().ok_or(PathProblem::NotAMap)?;
         return match map.get_index_of(key.as_str()) {
-            Some(index) => Ok(Slot::At(index)),
-            None if segment.optional => Ok(Slot::Vacant),
-            None => Err(Problem::NoSuchKey),
+            Some(index) => Ok(Child::Existing(index)),
+            None if segment.optional => Ok(Child::Missing),
+            None => Err(PathProblem::NoSuchKey),
         };
     }
-    let items = node.as_list().ok_or(Problem::NotAList)?;
+    let items = node.as_list().ok_or(PathProblem::NotAList)?;
     let mut index = match &segment.step {
         Step::Index(index) => i128::from(*index),
         Step::Match(key, value) => match matching(items, key, value, names)[..] {
-            [] if segment.optional => return Ok(Slot::Vacant),
+            [] if segment.optional => return Ok(Child::Missing),
             [index] => index as i128,
-            ref others => return Err(Problem::Matches(others.len())),
+            ref others => return Err(PathProblem::Matches(others.len())),
         },
-        Step::Append | Step::Key(_) => return Ok(Slot::Vacant),
+        Step::Append | Step::Key(_) => return Ok(Child::Missing),
     };
     for modifier in moves {
         match modifier {
@@ -208,9 +209,9 @@ fn locate(
     }
     let length = items.len() as i128;
     if (-length..length).contains(&index) {
-        Ok(Slot::At(index.rem_euclid(length) as usize))
+        Ok(Child::Existing(index.rem_euclid(length) as usize))
     } else {
-        Err(Problem::NoSuchIndex)
+        Err(PathProblem::NoSuchIndex)
     }
 }
 
@@ -224,8 +225,8 @@ fn matching(items: &[Node], key: &str, value: &str, names: Option<&NameIndex>) -
     indices
 }
 
-/// What stands in for a missing optional parent.
-fn seed(step: &Step, next: Option<&Step>, span: &Span) -> Result<Node, Problem> {
+/// The value to create for a missing optional parent. Its type depends on the next step.
+fn new_parent(step: &Step, next: Option<&Step>, span: &Span) -> Result<Node, PathProblem> {
     match (step, next) {
         (Step::Match(key, value), _) => {
             let pair = (
@@ -234,7 +235,7 @@ fn seed(step: &Step, next: Option<&Step>, span: &Span) -> Result<Node, Problem> 
             );
             Ok(Node::new(Map::from([pair]), span))
         }
-        (_, Some(Step::Index(_))) => Err(Problem::Unusable(
+        (_, Some(Step::Index(_))) => Err(PathProblem::Unusable(
             "it is missing, so no index can follow it",
         )),
         (_, Some(Step::Key(_))) => Ok(Node::new(Map::new(), span)),

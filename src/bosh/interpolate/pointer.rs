@@ -24,7 +24,7 @@ pub enum Step {
 pub struct Segment {
     pub written: String,
     pub step: Step,
-    /// A `?` on this segment or an earlier one.
+    /// Whether this segment or an earlier one ends in `?`.
     pub optional: bool,
     pub modifiers: Vec<Modifier>,
 }

@@ -1,4 +1,4 @@
-//! Spots `((variable))` references in text.
+//! Finds `((variable))` references in text.
 
 pub struct Reference<'a> {
     /// With any sub-keys, and without a leading `!`.

@@ -14,14 +14,14 @@ pub struct Rotation {
 
 #[derive(Clone)]
 struct Rotated {
-    /// The CA because of which it is rotated too.
-    because_of: Option<String>,
-    /// A certificate's `ca` is its signer's, which may stay.
+    /// The rotated CA that signs this certificate, if there is one.
+    rotated_ca: Option<String>,
+    /// Whether its `ca` field stays the same, because its signer is not rotated.
     keeps_its_ca: bool,
 }
 
 impl Rotation {
-    /// These variables, and every certificate below them.
+    /// Rotates the named variables, and every certificate that they sign, directly or not.
     pub fn new(names: &[String], declarations: &[Declaration]) -> Self {
         let mut signed: HashMap<&str, Vec<&str>> = HashMap::new();
         for declaration in declarations {
@@ -33,11 +33,11 @@ impl Rotation {
         for name in names {
             let keeps_its_ca = declarations
                 .iter()
-                .any(|one| one.name == *name && one.signer().is_some());
+                .any(|other| other.name == *name && other.signer().is_some());
             rotated.insert(
                 name.clone(),
                 Rotated {
-                    because_of: None,
+                    rotated_ca: None,
                     keeps_its_ca,
                 },
             );
@@ -49,7 +49,7 @@ impl Rotation {
                 rotated.insert(
                     name.to_owned(),
                     Rotated {
-                        because_of: Some(ca.clone()),
+                        rotated_ca: Some(ca.clone()),
                         keeps_its_ca: false,
                     },
                 );
@@ -63,11 +63,11 @@ impl Rotation {
         self.rotated.contains_key(name)
     }
 
-    /// Each name, with the CA because of which it is among them.
+    /// Each rotated variable, with the rotated CA that signs it.
     pub fn iter(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
         self.rotated
             .iter()
-            .map(|(name, one)| (name.as_str(), one.because_of.as_deref()))
+            .map(|(name, entry)| (name.as_str(), entry.rotated_ca.as_deref()))
     }
 
     /// Whether a text with unresolved variables uses a rotated one.
@@ -79,18 +79,18 @@ impl Rotation {
         let Some(rotated) = self.rotated.get(name) else {
             return value;
         };
-        let mut other = altered(&value);
+        let mut changed = altered(&value);
         if rotated.keeps_its_ca
             && let Some((key, ca)) = value.entry("ca")
-            && let Some(map) = other.as_map_mut()
+            && let Some(map) = changed.as_map_mut()
         {
             map.insert(key.clone(), ca.clone());
         }
-        other
+        changed
     }
 }
 
-/// Another value of the same form, which a template that took the first takes too.
+/// A different value of the same form, so that a template that accepts one accepts the other.
 pub fn altered(node: &Node) -> Node {
     match &node.value {
         Value::Bool(flag) => node.with_value(!flag),
@@ -109,7 +109,8 @@ pub fn altered(node: &Node) -> Node {
     }
 }
 
-/// The last byte of a certificate or a key is in a number, so it still parses.
+/// Changes the last byte of each PEM block. That byte is part of a number, so the block still
+/// parses.
 fn altered_pem(text: &str) -> Option<String> {
     let mut blocks = Vec::new();
     for block in pem::parse_many(text).ok()? {
@@ -123,7 +124,7 @@ fn altered_pem(text: &str) -> Option<String> {
     (!blocks.is_empty()).then(|| blocks.concat())
 }
 
-/// Changes the last letter or digit to another of its kind, and keeps hexadecimal text so.
+/// Changes the last letter or digit to another of its kind. Hexadecimal text stays hexadecimal.
 fn altered_text(text: &str) -> String {
     let Some((at, last)) = text
         .char_indices()

@@ -19,19 +19,19 @@ use crate::yaml::{self, Dialect, Documents, Map, Node, Value};
 
 #[derive(Clone, Default)]
 pub struct Variables {
-    given: IndexMap<String, Given>,
-    /// The vars store, which yields to every source but those below.
+    given: IndexMap<String, GivenValue>,
+    /// The vars store. It has lower priority than `given`, and higher than `credhub`.
     pub stored: Map,
-    /// The bosh CLI then generates what is declared, and CredHub sees none of it.
+    /// With a store, the bosh CLI generates the declared variables, and CredHub generates none.
     pub has_store: bool,
-    /// Has what the bosh CLI leaves to the Director.
+    /// The exports, for the variables that the bosh CLI leaves to the Director.
     pub credhub: Option<Arc<CredHub>>,
     pub reach: Reach,
     pub rotation: Rotation,
     /// What documents took from `credhub`, under the names that they used.
-    pub(super) fetched: IndexMap<String, Given>,
-    /// What was given for another deployment, and yields to everything else.
-    lent: IndexMap<String, Given>,
+    pub(super) fetched: IndexMap<String, GivenValue>,
+    /// Values that were given for another deployment. They have the lowest priority.
+    fallback: IndexMap<String, GivenValue>,
 }
 
 /// The names that are looked up in CredHub.
@@ -43,7 +43,7 @@ pub enum Reach {
 }
 
 #[derive(Clone)]
-pub(super) struct Given {
+pub(super) struct GivenValue {
     /// The place of the name.
     span: Span,
     value: Node,
@@ -59,22 +59,22 @@ impl Variables {
     ) -> Result<Self, Error> {
         let mut variables = Self::default();
         for source in layers.sources() {
-            variables.take_from(source, documents, warnings)?;
+            variables.read_source(source, documents, warnings)?;
         }
         if let Some(path) = &layers.store {
             variables.stored = store_in(documents, path, warnings)?;
             variables.has_store = true;
         }
         if let Some(fallback) = &layers.fallback {
-            let lender = Self::load(fallback, documents, warnings)?;
-            for (name, span, value) in lender.iter() {
-                let given = Given {
+            let others = Self::load(fallback, documents, warnings)?;
+            for (name, span, value) in others.iter() {
+                let given = GivenValue {
                     span: span.clone(),
                     value: value.clone(),
-                    has_cut_name: lender.has_cut_name(name),
+                    has_cut_name: others.has_cut_name(name),
                 };
-                if variables.own(name).is_none() {
-                    variables.lent.insert(name.to_owned(), given);
+                if variables.cli_value(name).is_none() {
+                    variables.fallback.insert(name.to_owned(), given);
                 }
             }
         }
@@ -82,22 +82,22 @@ impl Variables {
     }
 
     pub fn get(&self, name: &str) -> Option<&Node> {
-        if let Some(value) = self.own(name) {
+        if let Some(value) = self.cli_value(name) {
             return Some(value);
         }
         match self.exported(name) {
             Some(credential) => Some(&credential.value),
-            None => Some(&self.lent.get(name)?.value),
+            None => Some(&self.fallback.get(name)?.value),
         }
     }
 
     /// Whether the bosh CLI has or makes a declared variable's value, and so drops its declaration.
     pub fn is_settled_by_the_cli(&self, name: &str) -> bool {
-        self.has_store || self.own(name).is_some()
+        self.has_store || self.cli_value(name).is_some()
     }
 
     /// The value that the bosh CLI has for this deployment.
-    pub(super) fn own(&self, name: &str) -> Option<&Node> {
+    pub(super) fn cli_value(&self, name: &str) -> Option<&Node> {
         match self.given.get(name) {
             Some(given) => Some(&given.value),
             None => self.stored.get(name),
@@ -111,11 +111,11 @@ impl Variables {
         self.credhub.as_ref()?.get(name)
     }
 
-    /// The value that the Director would get from CredHub, which from now on counts as used.
+    /// The value that the Director would get from CredHub. Also marks the credential as used.
     pub(super) fn fetch(&mut self, name: &str) -> Option<Node> {
         let credential = self.exported(name)?;
         let value = credhub::with_unknown_parts(name, credential);
-        let given = Given {
+        let given = GivenValue {
             span: credential.span.clone(),
             value: value.clone(),
             has_cut_name: false,
@@ -135,7 +135,7 @@ impl Variables {
     /// Like [`iter`](Self::iter), without the exports.
     pub(super) fn supplied(&self) -> impl Iterator<Item = (&str, &Span, &Node)> {
         let mut all = Vec::new();
-        for (name, given) in self.given.iter().chain(&self.lent) {
+        for (name, given) in self.given.iter().chain(&self.fallback) {
             all.push((name.as_str(), &given.span, &given.value));
         }
         for (key, value) in &self.stored {
@@ -150,44 +150,44 @@ impl Variables {
 
     /// Whether the name may be the rest of the value before it, and so must not be shown.
     pub(super) fn has_cut_name(&self, name: &str) -> bool {
-        if let Some(given) = self.given.get(name).or(self.lent.get(name)) {
+        if let Some(given) = self.given.get(name).or(self.fallback.get(name)) {
             return given.has_cut_name;
         }
         let stored = self.stored.get_key_value(name);
         stored.is_some_and(|(key, _)| cut_name::is_cut(&key.span))
     }
 
-    fn take_from(
+    fn read_source(
         &mut self,
         source: &VariableSource,
         documents: &Documents,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<(), Error> {
         match source {
-            VariableSource::Environment(prefix) => self.take_environment(prefix, warnings)?,
+            VariableSource::Environment(prefix) => self.read_environment(prefix, warnings)?,
             VariableSource::File(path) => {
                 for (name, value) in vars_file(documents, path, warnings)? {
-                    self.give_entry(&name, value)?;
+                    self.set_entry(&name, value)?;
                 }
             }
             VariableSource::Content { name, path } => {
                 let bytes = file_content(name, path, documents)?;
                 let span = Source::new(path.to_string_lossy(), "", Exposure::Hidden).span(0..0);
                 warnings.extend(byte_order_mark(name, &bytes, &span));
-                self.give(name, &span, Node::new(bytes.to_vec(), &span))?;
+                self.set(name, &span, Node::new(bytes.to_vec(), &span))?;
             }
             VariableSource::Text { name, text } => {
                 let value = flag_value(name, text, warnings)?;
-                self.give(name, &value.span.clone(), value)?;
+                self.set(name, &value.span.clone(), value)?;
             }
             VariableSource::Written { name, value } => {
-                self.give_entry(name, value.clone())?;
+                self.set_entry(name, value.clone())?;
             }
         }
         Ok(())
     }
 
-    fn take_environment(
+    fn read_environment(
         &mut self,
         prefix: &str,
         warnings: &mut Vec<Diagnostic>,
@@ -202,18 +202,18 @@ impl Variables {
             let bytes = text.as_encoded_bytes();
             let source = yaml::decode(&format!("${key}"), bytes, Exposure::Hidden)?;
             let value = yaml::parse(&source, Dialect::Go, warnings)?;
-            self.give(name, &source.span(0..0), value)?;
+            self.set(name, &source.span(0..0), value)?;
         }
         Ok(())
     }
 
-    /// Gives a variable whose name is a key of a YAML map.
-    fn give_entry(&mut self, key: &Node, value: Node) -> Result<(), Diagnostic> {
+    /// Sets a variable whose name is a key of a YAML map.
+    fn set_entry(&mut self, key: &Node, value: Node) -> Result<(), Diagnostic> {
         let name = key.key_text();
         if !cut_name::is_cut(&key.span) {
-            return self.give(&name, &key.span, value);
+            return self.set(&name, &key.span, value);
         }
-        if let Err(fault) = self.give(&name, &key.span, value) {
+        if let Err(fault) = self.set(&name, &key.span, value) {
             return Err(cut_name::finding(fault.kind(), &key.span, "cannot be set"));
         }
         let root = name.split('.').next().unwrap_or_default();
@@ -226,7 +226,7 @@ impl Variables {
     }
 
     /// A dotted name sets a key inside a map.
-    fn give(&mut self, name: &str, span: &Span, value: Node) -> Result<(), Diagnostic> {
+    fn set(&mut self, name: &str, span: &Span, value: Node) -> Result<(), Diagnostic> {
         if name.split('.').count() + value.height() > limits::DEPTH + 1 {
             return Err(yaml::too_deep(span));
         }
@@ -234,7 +234,7 @@ impl Variables {
         let root = self
             .given
             .entry(parts.next().unwrap_or_default().to_owned());
-        let root = root.or_insert_with(|| Given {
+        let root = root.or_insert_with(|| GivenValue {
             span: span.clone(),
             value: Node::new(Map::new(), span),
             has_cut_name: false,
@@ -297,7 +297,7 @@ fn vars_file(
     }
 }
 
-/// A path that leads nowhere may be the value itself, given to the wrong flag.
+/// An error does not quote a doubtful path, which may be a secret that was given to the wrong flag.
 fn file_content(name: &str, path: &Path, documents: &Documents) -> Result<Arc<[u8]>, Error> {
     match path.metadata() {
         Err(cause) if !Error::is_surely_a_path(path) => Err(Error::system(format!(
@@ -308,7 +308,7 @@ fn file_content(name: &str, path: &Path, documents: &Documents) -> Result<Arc<[u
     }
 }
 
-/// The bosh CLI passes a --var-file on byte for byte, so decoding it would hide what a deploy gets.
+/// A warning about a byte order mark. The mark stays, since the bosh CLI passes it on too.
 fn byte_order_mark(name: &str, bytes: &[u8], span: &Span) -> Option<Diagnostic> {
     let encoding = encoding_rs::Encoding::for_bom(bytes)?.0.name();
     let message = format!(

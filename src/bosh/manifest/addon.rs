@@ -35,7 +35,7 @@ impl Addon {
         entry_path("/addons", &self.name)
     }
 
-    /// The unresolved variables that leave open where the addon goes, or what it brings.
+    /// The unresolved variables that decide where the addon goes, or which jobs it adds.
     pub fn unknowns(&self) -> Vec<&Node> {
         let mut found = unknowns_under(&self.node, &["include", "exclude"]);
         found.extend(JobEntry::unknowns(&self.node));
@@ -51,34 +51,34 @@ impl Addon {
 
     /// `jobs` are those that the group has so far, earlier addons' included.
     pub fn applies(&self, deployment: &Deployment, group: &Group, jobs: &[&JobEntry]) -> bool {
-        let candidate = Candidate {
+        let facts = GroupFacts {
             deployment,
             group,
             jobs,
         };
-        candidate.matches(self.node.get("include")) != Some(false)
-            && candidate.matches(self.node.get("exclude")) != Some(true)
+        facts.matches(self.node.get("include")) != Some(false)
+            && facts.matches(self.node.get("exclude")) != Some(true)
     }
 }
 
 /// A group on which an addon might be placed.
-struct Candidate<'a> {
+struct GroupFacts<'a> {
     deployment: &'a Deployment,
     group: &'a Group,
     jobs: &'a [&'a JobEntry],
 }
 
-impl Candidate<'_> {
-    /// Kinds of rule are ANDed and their entries ORed. `None` if there is no rule at all.
+impl GroupFacts<'_> {
+    /// Whether every rule of the filter has an entry that matches. None if there is no rule at all.
     fn matches(&self, filter: Option<&Node>) -> Option<bool> {
         let filter = filter?;
         let is_in_manifest = filter.span.file() == self.deployment.root.span.file();
-        let mut verdicts = Vec::new();
+        let mut results = Vec::new();
         for rule in LIST_RULES {
             let entries = filter.items_of(rule);
             let is_ignored = rule == "teams" && is_in_manifest;
             if !entries.is_empty() && !is_ignored {
-                verdicts.push(entries.iter().any(|entry| self.fits(rule, entry)));
+                results.push(entries.iter().any(|entry| self.matches_entry(rule, entry)));
             }
         }
         if let Some(wanted) = filter.get("lifecycle").and_then(Node::as_str)
@@ -89,23 +89,23 @@ impl Candidate<'_> {
             } else {
                 "service"
             };
-            verdicts.push(wanted == actual);
+            results.push(wanted == actual);
         }
-        if verdicts.is_empty() {
+        if results.is_empty() {
             return None;
         }
-        Some(!verdicts.contains(&false))
+        Some(!results.contains(&false))
     }
 
-    fn fits(&self, rule: &str, entry: &Node) -> bool {
+    fn matches_entry(&self, rule: &str, entry: &Node) -> bool {
         let Self {
             deployment,
             group,
             jobs,
         } = self;
         match rule {
-            "deployments" => names(entry, &deployment.name),
-            "instance_groups" => names(entry, &group.name),
+            "deployments" => is_named(entry, &deployment.name),
+            "instance_groups" => is_named(entry, &group.name),
             "jobs" => jobs.iter().any(|job| names_job(entry, job)),
             "stemcell" => match (deployment.stemcell(group), Name::at(entry, "os")) {
                 (Some(stemcell), Some(os)) => stemcell.has_os(&os),
@@ -114,15 +114,15 @@ impl Candidate<'_> {
             "networks" => group
                 .networks
                 .iter()
-                .any(|network| names(entry, &network.name)),
-            "azs" => group.azs.iter().any(|az| names(entry, az)),
-            // Teams are the deployer's, which no file states.
+                .any(|network| is_named(entry, &network.name)),
+            "azs" => group.azs.iter().any(|az| is_named(entry, az)),
+            // `teams` are those of the user who deploys, which no file states.
             _ => false,
         }
     }
 }
 
-fn names(entry: &Node, name: &Name) -> bool {
+fn is_named(entry: &Node, name: &Name) -> bool {
     Name::of(entry).as_ref() == Some(name)
 }
 

@@ -60,7 +60,7 @@ impl CloudConfig {
         self.files
             .iter()
             .filter_map(|file| file.get(list))
-            .any(hides_a_name)
+            .any(may_hide_a_name)
     }
 
     pub fn entry(&self, list: &str, name: &Name) -> Option<&Node> {
@@ -75,7 +75,7 @@ impl CloudConfig {
     }
 }
 
-fn hides_a_name(list: &Node) -> bool {
+fn may_hide_a_name(list: &Node) -> bool {
     let mut names = list
         .items()
         .iter()
@@ -104,7 +104,7 @@ impl Network {
         })
     }
 
-    /// The unresolved variables that leave its addresses open.
+    /// The unresolved variables on which the network's addresses depend.
     pub fn unknowns(&self) -> Vec<&Node> {
         let mut found = Vec::from_iter(self.node.get("type"));
         found.extend(self.node.get("subnets"));
@@ -119,7 +119,7 @@ impl Network {
         found
     }
 
-    /// Where an ops file finds it.
+    /// The network's path in an ops file.
     pub fn path(&self) -> String {
         format!("/networks/name={}", self.name)
     }
@@ -134,12 +134,12 @@ impl Network {
     }
 
     pub fn has_unknown_azs(&self) -> bool {
-        let mut wholes = self
+        let mut outer_keys = self
             .node
             .get("type")
             .into_iter()
             .chain(self.node.get("subnets"));
-        wholes.any(Node::is_unknown) || self.subnets.iter().any(Subnet::has_unknown_azs)
+        outer_keys.any(Node::is_unknown) || self.subnets.iter().any(Subnet::has_unknown_azs)
     }
 
     pub fn subnet_of(&self, address: u128) -> Option<&Subnet> {

@@ -45,7 +45,7 @@ pub fn key_in_use(parent: &Node, newer: &'static str, older: &'static str) -> &'
     }
 }
 
-/// The manifest holds its own networks.
+/// A create-env manifest defines its own networks, in the form of a cloud config.
 pub fn networks(root: &Node) -> CloudConfig {
     CloudConfig::new(vec![root.clone()])
 }
@@ -68,7 +68,7 @@ fn cloud_provider(root: &Node) -> Option<Group> {
     })
 }
 
-/// Its properties are those of `cloud_provider`, whatever else the entry has.
+/// A CPI job gets the properties of `cloud_provider`, so any in its own entry are dropped.
 fn cpi_job(entry: &Node) -> Option<JobEntry> {
     let mut node = entry.clone();
     node.as_map_mut()?.shift_remove("properties");

@@ -11,7 +11,7 @@ pub struct Deployment {
     pub root: Node,
     pub target: Target,
     pub name: Name,
-    /// With neither `stemcells` nor `update`, the keys that only a deploy needs may be left out.
+    /// A sketch has neither `stemcells` nor `update`, and may omit keys that only a deploy needs.
     pub is_sketch: bool,
     pub groups: Vec<Group>,
     /// The manifest's, then the runtime configs'.
@@ -31,14 +31,14 @@ pub struct Features {
 pub struct Group {
     pub node: Node,
     pub name: Name,
-    /// One, where the number is absent or unknown.
+    /// 1 if the number is absent or unknown.
     pub instances: usize,
     pub azs: Vec<Name>,
     pub networks: Vec<NetworkEntry>,
     pub jobs: Vec<JobEntry>,
     /// The path of this group in an ops file.
     pub ops_path: String,
-    /// It stands for `cloud_provider`, whose jobs run on the operator's machine.
+    /// Whether this is create-env's `cloud_provider`, whose jobs run on the operator's machine.
     pub is_cloud_provider: bool,
 }
 
@@ -46,7 +46,7 @@ pub struct Group {
 pub struct NetworkEntry {
     pub node: Node,
     pub name: Name,
-    /// Sorted. A lone network is the default for `dns` and `gateway`.
+    /// The roles under `default`, sorted. A lone network is the default for `dns` and `gateway`.
     pub defaults: Vec<String>,
 }
 
@@ -85,7 +85,7 @@ impl Deployment {
         }
     }
 
-    /// The maps whose `properties` a job of the group falls back on, the stronger first.
+    /// The maps whose `properties` a job of the group falls back on, highest priority first.
     pub fn property_owners<'a>(&'a self, group: &'a Group) -> Vec<&'a Node> {
         if group.is_cloud_provider {
             vec![&group.node]
@@ -143,7 +143,7 @@ fn has_feature(manifest: &Node, name: &str) -> bool {
 }
 
 impl Group {
-    /// `list_path` is that of the groups, and `jobs_key` what this one calls its jobs.
+    /// `list_path` is the ops path of the list of groups. `jobs_key` is `jobs` or `templates`.
     pub(super) fn of(node: &Node, list_path: &str, jobs_key: &str) -> Option<Self> {
         let name = Name::at(node, "name")?;
         let ops_path = entry_path(list_path, &name);
@@ -204,8 +204,7 @@ impl Group {
             .position(|network| network.defaults.iter().any(|given| given == role))
     }
 
-    /// The unresolved variables that leave open which instances the group has, where, and with
-    /// which jobs.
+    /// The unresolved variables on which the group's instances, their places or their jobs depend.
     pub fn unknowns(&self) -> Vec<&Node> {
         let mut found = unknowns_under(&self.node, &["name", "instances", "azs", "networks"]);
         found.extend(self.unknown_jobs());
@@ -254,7 +253,7 @@ impl JobEntry {
         self.ops_path == create_env::CLOUD_PROVIDER_PATH
     }
 
-    /// A job that has these, even none, gets no others.
+    /// The entry's `properties`. If it has the key, even as `{}`, it inherits no properties.
     pub fn own_properties(&self) -> Option<&Node> {
         self.node.given("properties")
     }

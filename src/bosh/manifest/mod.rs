@@ -7,15 +7,15 @@ mod addon;
 mod cloud_config;
 pub mod create_env;
 mod deployment;
+mod instances_file;
 pub mod ip;
 mod name;
-mod pinned;
 pub mod shape;
 mod stemcell;
 
 pub use addon::Addon;
 pub use cloud_config::{CloudConfig, Network, NetworkKind, Subnet};
 pub use deployment::{Deployment, Features, Group, JobEntry, NetworkEntry};
+pub use instances_file::{Pinned, read_pinned};
 pub use name::Name;
-pub use pinned::{Pinned, read_pinned};
 pub use stemcell::Stemcell;

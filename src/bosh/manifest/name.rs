@@ -42,7 +42,7 @@ impl Name {
             .collect()
     }
 
-    /// For a name that a sketch leaves out.
+    /// A name that the manifest does not have, such as one that a sketch leaves out.
     pub fn assumed(text: &str, span: &Span) -> Self {
         Self {
             text: text.to_owned(),

@@ -7,7 +7,7 @@ use crate::yaml::Node;
 pub struct Stemcell<'a>(pub &'a Node);
 
 impl Stemcell<'_> {
-    /// Without `os`, only the Director knows it, and the name is a hint.
+    /// Without `os`, only the Director knows the OS, and jobsmith guesses it from `name`.
     pub fn states_its_os(self) -> bool {
         self.0.get("os").is_some()
     }

@@ -1,4 +1,4 @@
-//! A job's fingerprint, by which a release's record tells its files from any others.
+//! A job's fingerprint: the digest of its files that a release's record holds.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -9,13 +9,14 @@ use sha2::{Digest, Sha256};
 
 use super::Job;
 use super::loader::SCHEMA_FILE;
-use crate::base::{files, hex};
+use crate::base::files::read_file;
+use crate::base::hex;
 use crate::yaml::Node;
 
 const SHA256_DIGITS: usize = 64;
 
 /// One of the files that a job is made of.
-pub struct Part {
+pub struct JobFile {
     /// Its path in the job's folder.
     pub path: String,
     pub content: Vec<u8>,
@@ -23,7 +24,7 @@ pub struct Part {
     pub is_executable: bool,
 }
 
-impl Part {
+impl JobFile {
     /// Its name in the job's archive.
     pub fn archive_name(&self) -> &str {
         match self.path.as_str() {
@@ -33,7 +34,7 @@ impl Part {
     }
 }
 
-/// The files that count, if they exist: the templates in the spec's order, and then the rest.
+/// The paths that a fingerprint covers: the templates in the spec's order, and then the rest.
 pub fn paths(spec: &Node) -> Vec<String> {
     let mut paths = Vec::new();
     for (source, _) in spec.entries_of("templates") {
@@ -43,63 +44,64 @@ pub fn paths(spec: &Node) -> Vec<String> {
     paths
 }
 
-pub fn parts_in(folder: &Path, job: &Job) -> io::Result<Vec<Part>> {
-    let mut parts = Vec::new();
+pub fn parts_in(folder: &Path, job: &Job) -> io::Result<Vec<JobFile>> {
+    let mut files = Vec::new();
     for path in paths(&job.spec) {
         if path == SCHEMA_FILE && job.schema.is_none() {
             continue;
         }
-        let file = folder.join(&path);
-        let found = fs::symlink_metadata(&file)?;
-        parts.push(Part {
+        let full_path = folder.join(&path);
+        let found = fs::symlink_metadata(&full_path)?;
+        files.push(JobFile {
             path,
-            content: files::read_file(&file)?,
+            content: read_file(&full_path)?,
             is_executable: found.is_symlink() || found.permissions().mode() & 0o111 != 0,
         });
     }
-    Ok(parts)
+    Ok(files)
 }
 
-/// Those of `parts` to which some version of the bosh CLI would give this fingerprint.
-pub fn covered<'a>(parts: &'a [Part], fingerprint: &str) -> Option<Vec<&'a Part>> {
-    let all = Vec::from_iter(parts);
+/// The files that the fingerprint covers, or None if no version of the bosh CLI would compute it
+/// from `files`.
+pub fn covered<'a>(files: &'a [JobFile], fingerprint: &str) -> Option<Vec<&'a JobFile>> {
+    let all = Vec::from_iter(files);
     // CLIs from before February 2025 leave the schema out.
     let mut without_schema = all.clone();
-    without_schema.retain(|part| part.path != SCHEMA_FILE);
+    without_schema.retain(|file| file.path != SCHEMA_FILE);
     [all, without_schema]
         .into_iter()
-        .find(|parts| matches(parts, fingerprint))
+        .find(|files| matches(files, fingerprint))
 }
 
-fn matches(parts: &[&Part], fingerprint: &str) -> bool {
+fn matches(files: &[&JobFile], fingerprint: &str) -> bool {
     if fingerprint.len() == SHA256_DIGITS {
-        return digest::<Sha256>(&by_archive_name(parts), "sha256:") == fingerprint;
+        return digest::<Sha256>(&by_archive_name(files), "sha256:") == fingerprint;
     }
-    digest::<Sha1>(&by_archive_name(parts), "") == fingerprint
-        || digest::<Sha1>(&by_base_name(parts), "") == fingerprint
+    digest::<Sha1>(&by_archive_name(files), "") == fingerprint
+        || digest::<Sha1>(&by_base_name(files), "") == fingerprint
 }
 
 struct Named<'a> {
     name: &'a str,
-    part: &'a Part,
+    file: &'a JobFile,
 }
 
-fn by_archive_name<'a>(parts: &[&'a Part]) -> Vec<Named<'a>> {
+fn by_archive_name<'a>(files: &[&'a JobFile]) -> Vec<Named<'a>> {
     let mut named = Vec::new();
-    for part in parts {
-        let name = part.archive_name();
-        named.push(Named { name, part });
+    for file in files {
+        let name = file.archive_name();
+        named.push(Named { name, file });
     }
     named.sort_by_key(|entry| entry.name);
     named
 }
 
-/// The Ruby CLI's scheme, which keeps the order.
-fn by_base_name<'a>(parts: &[&'a Part]) -> Vec<Named<'a>> {
+/// The old Ruby CLI named each file by its base name, and did not sort them.
+fn by_base_name<'a>(files: &[&'a JobFile]) -> Vec<Named<'a>> {
     let mut named = Vec::new();
-    for part in parts {
-        let name = part.path.rsplit('/').next().unwrap_or_default();
-        named.push(Named { name, part });
+    for file in files {
+        let name = file.path.rsplit('/').next().unwrap_or_default();
+        named.push(Named { name, file });
     }
     named
 }
@@ -107,9 +109,9 @@ fn by_base_name<'a>(parts: &[&'a Part]) -> Vec<Named<'a>> {
 /// `prefix` stands before each file's own digest.
 fn digest<H: Digest>(named: &[Named<'_>], prefix: &str) -> String {
     let mut text = "v2".to_owned();
-    for Named { name, part } in named {
-        let own = hex::encode(&H::digest(&part.content));
-        let mode = if part.is_executable { 755 } else { 644 };
+    for Named { name, file } in named {
+        let own = hex::encode(&H::digest(&file.content));
+        let mode = if file.is_executable { 755 } else { 644 };
         text.push_str(&format!("{name}{prefix}{own}100{mode}"));
     }
     hex::encode(&H::digest(text))

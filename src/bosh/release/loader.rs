@@ -38,14 +38,14 @@ pub fn load(
         name,
         folder,
         read,
-        faults: Vec::new(),
+        errors: Vec::new(),
     };
     match loader.job(spec_file) {
-        Ok(job) if loader.faults.is_empty() => return Ok(Arc::new(job)),
+        Ok(job) if loader.errors.is_empty() => return Ok(Arc::new(job)),
         Ok(_) => {}
-        Err(fault) => loader.faults.push(fault),
+        Err(error) => loader.errors.push(error),
     }
-    Err(loader.faults)
+    Err(loader.errors)
 }
 
 struct Loader<'a> {
@@ -53,7 +53,7 @@ struct Loader<'a> {
     name: &'a str,
     folder: &'a Path,
     read: ReadFile<'a>,
-    faults: Vec<Diagnostic>,
+    errors: Vec<Diagnostic>,
 }
 
 /// A template that the spec lists, before it is read.
@@ -63,7 +63,7 @@ struct ListedTemplate<'a> {
     key: &'a Node,
 }
 
-/// A sound entry of `provides` or `consumes`.
+/// A valid entry of `provides` or `consumes`.
 struct ListedLink {
     link: Provided,
     optional: bool,
@@ -81,7 +81,7 @@ impl Loader<'_> {
                 self.as_create_env_reads(yaml::parse(&source, Dialect::Go, &mut Vec::new())?)
             }
         };
-        self.check_outline(&spec);
+        self.check_top_level(&spec);
         let engine = match spec.get("engine").and_then(Node::as_str) {
             Some("jinja") => Engine::Jinja,
             _ => Engine::Erb,
@@ -111,7 +111,7 @@ impl Loader<'_> {
         })
     }
 
-    /// It knows no links, takes a null for an empty definition, and sorts the properties by name.
+    /// create-env ignores links, takes null for an empty definition, and sorts properties by name.
     fn as_create_env_reads(&mut self, mut spec: Node) -> Node {
         let Some(map) = spec.as_map_mut() else {
             return spec;
@@ -135,7 +135,7 @@ impl Loader<'_> {
             .and_then(|map| map.get_mut("default"))
         {
             for key in go::non_string_keys(default) {
-                self.fault(
+                self.error(
                     key,
                     "create-env refuses a default with a key that is no string",
                 );
@@ -144,10 +144,10 @@ impl Loader<'_> {
         }
     }
 
-    fn check_outline(&mut self, spec: &Node) {
+    fn check_top_level(&mut self, spec: &Node) {
         if spec.get("name").and_then(Node::text).as_deref() != Some(self.name) {
             let name = spec.get("name").unwrap_or(spec);
-            self.fault(name, "its spec's `name` must be the name of its folder");
+            self.error(name, "its spec's `name` must be the name of its folder");
         }
         for (key, kind) in COLLECTIONS {
             let Some(value) = spec.get(key) else {
@@ -155,7 +155,7 @@ impl Loader<'_> {
             };
             let is_empty = value.is_null() || (key != "properties" && value.as_list() == Some(&[]));
             if !is_empty && value.kind() != kind {
-                self.fault(
+                self.error(
                     value,
                     &format!("`{key}` must be {kind}, not {}", value.kind()),
                 );
@@ -177,10 +177,10 @@ impl Loader<'_> {
         let name = key.key_text();
         if definition.as_map().is_none() {
             let why = format!("property `{name}` must be defined by a map, even an empty one");
-            self.fault(key, &why);
+            self.error(key, &why);
         }
         if name.split('.').count() > limits::DEPTH {
-            self.faults.push(yaml::too_deep(&key.span));
+            self.errors.push(yaml::too_deep(&key.span));
         }
         let description = definition.get("description").and_then(Node::text);
         Property {
@@ -209,7 +209,7 @@ impl Loader<'_> {
                 .match_indices('/')
                 .map(|(at, _)| &destination[..at]);
             if let Some(clash) = folders.find_map(|folder| keys.get(folder)) {
-                self.fault(
+                self.error(
                     clash,
                     &format!("this destination is a file, and also a folder of `{destination}`"),
                 );
@@ -220,7 +220,7 @@ impl Loader<'_> {
                     destination: destination.clone(),
                     content,
                 }),
-                Err(fault) => self.faults.push(fault),
+                Err(error) => self.errors.push(error),
             }
         }
         templates
@@ -243,7 +243,7 @@ impl Loader<'_> {
                     key,
                 });
             } else {
-                self.fault(
+                self.error(
                     target,
                     &format!("the destination of `{file}` must be a path inside the job's folder"),
                 );
@@ -257,7 +257,7 @@ impl Loader<'_> {
         let mut names = HashSet::new();
         for entry in spec.items_of(list) {
             let Some(link) = Provided::of(entry) else {
-                self.fault(
+                self.error(
                     entry,
                     &format!("each entry of `{list}` needs `name` and `type`"),
                 );
@@ -265,12 +265,12 @@ impl Loader<'_> {
             };
             let optional = entry.get("optional");
             if !names.insert(link.name.clone()) {
-                self.fault(
+                self.error(
                     entry,
                     &format!("`{list}` has two links named `{}`", link.name),
                 );
             } else if list == "provides" && optional.is_some() {
-                self.fault(entry, "a provided link cannot be `optional`");
+                self.error(entry, "a provided link cannot be `optional`");
             } else {
                 let optional = optional.and_then(Node::as_bool) == Some(true);
                 links.push(ListedLink { link, optional });
@@ -304,9 +304,9 @@ impl Loader<'_> {
         self.folder.join(file).to_string_lossy().into_owned()
     }
 
-    fn fault(&mut self, at: &Node, why: &str) {
+    fn error(&mut self, at: &Node, why: &str) {
         let message = format!("job `{}` is invalid: {why}", self.name);
-        self.faults.push(at.finding(Rule::ReleaseInvalid, message));
+        self.errors.push(at.finding(Rule::ReleaseInvalid, message));
     }
 }
 

@@ -4,9 +4,9 @@ pub mod fetch;
 pub mod fingerprint;
 mod job;
 mod loader;
+mod open_releases;
 pub mod record;
 pub mod schema;
-mod shelf;
 mod supplied;
 pub mod tarball;
 
@@ -18,7 +18,7 @@ use std::{fs, io};
 use include_dir::{Dir, include_dir};
 
 pub use job::{Consumed, Engine, Job, Property, Provided, Template, Typing, is_inside, overlap};
-pub use shelf::Shelf;
+pub use open_releases::Shelf;
 pub use supplied::Releases;
 
 use crate::base::files;
@@ -57,16 +57,16 @@ enum JobFiles {
 pub struct Release {
     pub name: String,
     pub path: PathBuf,
-    /// Only a tarball knows its version and its packages.
+    /// None for a folder, which records neither its version nor its packages' fingerprints.
     pub version: Option<String>,
-    /// What makes each package differ from another of its name.
+    /// For each package, its fingerprint and dependencies as one text to compare.
     pub packages: HashMap<String, String>,
     jobs: Arc<BTreeMap<String, LazyJob>>,
 }
 
 struct LazyJob {
     files: JobFiles,
-    /// By target.
+    /// One for each [`Target`], since the Director and create-env read a spec differently.
     loaded: [OnceLock<LoadedJob>; 2],
 }
 
@@ -110,7 +110,7 @@ impl Release {
     }
 
     fn open_folder(path: &Path) -> Result<Self, Error> {
-        let jobs = list(&path.join("jobs"))?
+        let jobs = sorted_entries(&path.join("jobs"))?
             .into_iter()
             .filter(|job| job.is_dir())
             .map(|job| (file_name(&job), JobFiles::Folder));
@@ -122,9 +122,7 @@ impl Release {
         self.jobs.keys().map(String::as_str)
     }
 
-    /// A package and all that it depends on, each with what makes it differ from another of its
-    /// name.
-    /// None if the release does not tell.
+    /// The entries of `packages` for a package and all that it depends on. None if it has no entry.
     pub fn package_closure(&self, name: &str) -> Option<BTreeMap<&str, &str>> {
         let mut closure = BTreeMap::new();
         let mut pending = vec![self.packages.get_key_value(name)?];
@@ -216,7 +214,7 @@ fn spelling_of(map: &Node, key: &str) -> Option<String> {
     map.get(key)?.spelling().map(String::from)
 }
 
-/// Whether a name or a version can stand in a path and a git ref, and mean only itself.
+/// Whether a name or a version is safe in a path and in a git ref, with no special characters.
 pub fn is_plain(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphanumeric())
         && text
@@ -246,7 +244,7 @@ fn name_after_folder(folder: &Path) -> String {
         .to_owned()
 }
 
-fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+fn sorted_entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let entries =
         fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|cause| Error::reading(folder, &cause))?;

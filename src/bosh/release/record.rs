@@ -10,13 +10,14 @@ use crate::diagnostic::Error;
 use crate::yaml::{self, Node};
 
 pub struct Record {
-    /// By job.
+    /// Each job's fingerprint, by the job's name.
     pub fingerprints: HashMap<String, String>,
 }
 
 impl Record {
-    /// Where a release's folder may have it. Older releases keep all in `releases/` itself.
-    pub fn places(name: &str, version: &str) -> [String; 2] {
+    /// Where the record may be in a release's folder. Older releases have no subfolder for the
+    /// name.
+    pub fn paths(name: &str, version: &str) -> [String; 2] {
         let file = format!("{name}-{version}.yml");
         [
             format!("releases/{name}/{file}"),
@@ -26,9 +27,9 @@ impl Record {
 
     /// The record's file, if `folder` has one of this version.
     pub fn find(folder: &Path, name: &str, version: &str) -> Option<PathBuf> {
-        for place in Self::places(name, version) {
-            let path = folder.join(&place);
-            if is_inside(&place) && path.is_file() {
+        for relative in Self::paths(name, version) {
+            let path = folder.join(&relative);
+            if is_inside(&relative) && path.is_file() {
                 return Some(path);
             }
         }

@@ -15,12 +15,12 @@ pub struct Releases {
     pub named: Vec<Release>,
     /// From `--releases-dir`.
     pub(super) found: Vec<Release>,
-    /// From `--fetch`. Neither of the others has such a name.
+    /// From `--fetch`, which gets only releases that are in neither of the lists above.
     pub fetched: Vec<Release>,
 }
 
 impl Releases {
-    /// `--release` wins. Among the others it is the wanted version, else a folder, else the highest
+    /// `--release` wins. Otherwise the wanted version wins, then a folder, then the highest
     /// version.
     pub fn get(&self, name: &str, version: Option<&str>) -> Option<&Release> {
         if let Some(named) = self.named.iter().rfind(|release| release.name == name) {
@@ -58,7 +58,7 @@ impl Releases {
         });
     }
 
-    /// The supplied releases, strongest first, and then the built-in jobs.
+    /// The supplied releases, highest priority first, and then the built-in jobs.
     pub fn all(&self) -> impl Iterator<Item = &Release> {
         self.named
             .iter()

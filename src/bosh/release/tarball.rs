@@ -28,18 +28,18 @@ pub struct Contents {
 /// Stops as soon as it has `release.MF` and every job, which is usually before the first package.
 pub fn read_release(reader: impl Read, name: &str) -> Result<Contents, Diagnostic> {
     let allowance = Cell::new(HEADER_BYTES);
-    let mut archive = tar::Archive::new(Metered {
-        inner: unzipped(BufReader::new(reader)).map_err(broken(name))?,
+    let mut archive = tar::Archive::new(LimitedReader {
+        inner: decompressed(BufReader::new(reader)).map_err(unreadable_tarball(name))?,
         allowance: &allowance,
         limit: HEADER_BYTES,
     });
     let mut manifest = None;
     let mut jobs = HashMap::new();
     let mut job_bytes = 0;
-    for entry in archive.entries().map_err(broken(name))? {
-        let entry = entry.map_err(broken(name))?;
+    for entry in archive.entries().map_err(unreadable_tarball(name))? {
+        let entry = entry.map_err(unreadable_tarball(name))?;
         allowance.set(entry.size().saturating_add(HEADER_BYTES));
-        let member = member_name(&entry.path().map_err(broken(name))?);
+        let member = member_name(&entry.path().map_err(unreadable_tarball(name))?);
         let path = format!("{name}/{member}");
         if member == "release.MF" {
             let source = yaml::decode(&path, &read_member(entry, &path)?, Exposure::Masked)?;
@@ -68,9 +68,9 @@ pub fn read_release(reader: impl Read, name: &str) -> Result<Contents, Diagnosti
     Ok(Contents { manifest, jobs })
 }
 
-/// As far as [`read_job`] would get, which also reports a broken archive.
+/// The unpacked size, up to the limit or the first error. [`read_job`] reports either of those.
 fn unpacked_size(packed: &[u8]) -> u64 {
-    let Ok(reader) = unzipped(packed) else {
+    let Ok(reader) = decompressed(packed) else {
         return 0;
     };
     let mut reader = reader.take(limits::FILE_BYTES);
@@ -99,7 +99,7 @@ fn has_every_job(manifest: &Node, read: &HashMap<String, Vec<u8>>) -> bool {
         })
 }
 
-/// Shared, since a spec may list one file many times.
+/// Each file's content by its path. The content is shared, since a spec may list a file many times.
 type Members = HashMap<String, Arc<[u8]>>;
 
 /// The files of one job archive.
@@ -109,8 +109,8 @@ pub fn read_job(packed: &[u8], name: &str) -> Result<Members, Diagnostic> {
 
 fn unpack(packed: &[u8]) -> io::Result<Members> {
     let allowance = Cell::new(limits::FILE_BYTES);
-    let mut archive = tar::Archive::new(Metered {
-        inner: unzipped(packed)?,
+    let mut archive = tar::Archive::new(LimitedReader {
+        inner: decompressed(packed)?,
         allowance: &allowance,
         limit: limits::FILE_BYTES,
     });
@@ -149,7 +149,7 @@ pub fn member_name(path: &Path) -> String {
 }
 
 /// A release with `no_compression` is a plain tar under the same name.
-fn unzipped<'a>(mut reader: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
+fn decompressed<'a>(mut reader: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>> {
     Ok(if reader.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
         Box::new(MultiGzDecoder::new(reader))
     } else {
@@ -157,7 +157,7 @@ fn unzipped<'a>(mut reader: impl BufRead + 'a) -> io::Result<Box<dyn Read + 'a>>
     })
 }
 
-fn broken(name: &str) -> impl FnOnce(io::Error) -> Diagnostic {
+fn unreadable_tarball(name: &str) -> impl FnOnce(io::Error) -> Diagnostic {
     move |cause| unreadable(name, "release tarball", &cause)
 }
 
@@ -177,14 +177,14 @@ fn unreadable(name: &str, what: &str, cause: &io::Error) -> Diagnostic {
     Diagnostic::unplaced(rule, format!("cannot read the {what} {name}: {cause}"))
 }
 
-/// Fails once more is read than was allowed, which defuses an archive bomb.
-struct Metered<'a, R> {
+/// Fails as soon as more than `allowance` is read, which stops an archive bomb.
+struct LimitedReader<'a, R> {
     inner: R,
     allowance: &'a Cell<u64>,
     limit: u64,
 }
 
-impl<R: Read> Read for Metered<'_, R> {
+impl<R: Read> Read for LimitedReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.inner.read(buffer)?;
         let Some(left) = self.allowance.get().checked_sub(count as u64) else {

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::read::Export;
 use crate::diagnostic::{Error, wording};
 
-/// The Directors that have credentials for the deployment: each in lower case, and as it is spelt.
-pub fn having<'a>(
+/// The Directors that have credentials for the deployment, keyed by their names in lower case.
+pub fn with_deployment<'a>(
     exports: impl IntoIterator<Item = &'a Export>,
     deployment: &str,
 ) -> BTreeMap<String, &'a str> {
@@ -27,7 +27,7 @@ pub fn having<'a>(
 
 /// The one Director that has the deployment, if any has.
 pub fn only<'a>(exports: &'a [Export], deployment: &str) -> Result<Option<&'a str>, Error> {
-    let directors = having(exports, deployment);
+    let directors = with_deployment(exports, deployment);
     if directors.len() > 1 {
         return Err(Error::usage(format!(
             "several Directors have credentials for this deployment: {}; name one with \
@@ -38,9 +38,9 @@ pub fn only<'a>(exports: &'a [Export], deployment: &str) -> Result<Option<&'a st
     Ok(directors.into_values().next())
 }
 
-/// Staging and production may both have a `/shared/ca`, and neither may get the other's. So the
-/// exports that have this Director move to the end, where they win.
-pub fn keep_apart(exports: &mut [Export], director: &str, deployment: Option<&str>) {
+/// Staging and production may both have a `/shared/ca`, and neither may get the other's. Moves this
+/// Director's exports to the end, where they win, and drops ambiguous names from other Directors'.
+pub fn isolate(exports: &mut [Export], director: &str, deployment: Option<&str>) {
     let own = format!("/{}/", director.to_lowercase());
     exports.sort_by_cached_key(|export| has_folder(export, &own));
     for export in exports {
@@ -57,10 +57,12 @@ fn has_folder(export: &Export, folder: &str) -> bool {
     credentials.any(|credential| credential.name.to_lowercase().starts_with(folder))
 }
 
-/// An export that has the deployment on other Directors is theirs. Only a name that starts with
-/// one of them cannot be mistaken.
+/// If the export has this deployment under other Directors, it was made there. Keeps only the names
+/// that start with one of those Directors, since any other name could be mistaken for ours.
 fn keep_only_directors_folders(export: &mut Export, deployment: &str) {
-    let others: BTreeSet<String> = having([&*export], deployment).into_keys().collect();
+    let others: BTreeSet<String> = with_deployment([&*export], deployment)
+        .into_keys()
+        .collect();
     if others.is_empty() {
         return;
     }

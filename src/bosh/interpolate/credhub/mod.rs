@@ -10,15 +10,15 @@ use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Rule, wording};
 use read::{Credential, Export};
 
-pub use parts::{PARTS, is_lacking, with_unknown_parts};
+pub use parts::{PARTS, has_missing_part, with_unknown_parts};
 
 pub struct CredHub {
     /// By name in lower case.
     credentials: HashMap<String, Credential>,
     /// `/DIRECTOR/DEPLOYMENT/`, if both are known.
     folder: Option<String>,
-    /// Says why no relative name has a value, if none has.
-    pub emptiness: Option<Diagnostic>,
+    /// Set if the exports have nothing under `folder`, and says why.
+    pub no_credentials_note: Option<Diagnostic>,
 }
 
 /// Whose credentials are wanted, as far as that is known.
@@ -29,7 +29,7 @@ pub struct Owner<'a> {
 }
 
 impl CredHub {
-    /// Of two exports that have one name, the Director's own wins, and else the later.
+    /// If two exports have the same name, this Director's export wins, or else the later one.
     pub fn new(mut exports: Vec<Export>, owner: Owner<'_>) -> Result<Self, Error> {
         let director = match (owner.director, owner.deployment) {
             (Some(name), _) => Some(name.trim_matches('/').to_owned()),
@@ -38,17 +38,17 @@ impl CredHub {
         };
         let mut folder = None;
         if let Some(director) = director {
-            directors::keep_apart(&mut exports, &director, owner.deployment);
+            directors::isolate(&mut exports, &director, owner.deployment);
             folder = owner
                 .deployment
                 .map(|name| format!("/{director}/{name}/").to_lowercase());
         }
-        let mut emptiness = Some(nothing_for(owner, &exports));
+        let mut no_credentials_note = Some(no_credentials_for(owner, &exports));
         let mut credentials = HashMap::new();
         for credential in exports.into_iter().flat_map(|export| export.credentials) {
             let name = credential.name.to_lowercase();
             if folder.as_ref().is_some_and(|own| name.starts_with(own)) {
-                emptiness = None;
+                no_credentials_note = None;
             }
             credentials.insert(name, credential);
         }
@@ -56,7 +56,7 @@ impl CredHub {
         Ok(Self {
             credentials,
             folder,
-            emptiness,
+            no_credentials_note,
         })
     }
 
@@ -70,14 +70,14 @@ impl CredHub {
 }
 
 /// The deployment is not named, since its name may be a variable's value.
-fn nothing_for(owner: Owner<'_>, exports: &[Export]) -> Diagnostic {
+fn no_credentials_for(owner: Owner<'_>, exports: &[Export]) -> Diagnostic {
     let start = exports.last().map(|export| export.span.clone());
     let start = start.unwrap_or_default();
     let Some(deployment) = owner.deployment else {
         let help = "relative names are looked up under the manifest's `name`: give it a value";
         return note(&start, "this deployment, whose name is unknown").with_help(help);
     };
-    let others = directors::having(exports, deployment);
+    let others = directors::with_deployment(exports, deployment);
     match owner.director {
         Some(director) if !others.is_empty() => {
             let help = format!(
@@ -92,7 +92,7 @@ fn nothing_for(owner: Owner<'_>, exports: &[Export]) -> Diagnostic {
     }
 }
 
-/// It counts nothing, since the variables that stay without a value are counted.
+/// The note adds nothing to the count of unchecked things, since each missing variable is counted.
 fn note(span: &Span, whom: &str) -> Diagnostic {
     let message = format!("the CredHub exports have nothing for {whom}");
     Diagnostic::new(Rule::NotChecked, span, message).counting(0)
@@ -137,7 +137,7 @@ mod tests {
         for name in ["pw", "a", "top"] {
             assert_eq!(label(&credhub, name), None, "{name}");
         }
-        assert!(credhub.emptiness.is_none());
+        assert!(credhub.no_credentials_note.is_none());
     }
 
     #[test]

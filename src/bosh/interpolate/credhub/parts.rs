@@ -12,15 +12,15 @@ use crate::yaml::{Node, Value};
 const CA: &str = "ca";
 const CA_NAME: &str = "ca_name";
 const FINGERPRINT: &str = "public_key_fingerprint";
-/// It has a random salt, and so cannot be worked out.
+/// A password hash has a random salt, and so cannot be recomputed.
 const PASSWORD_HASH: &str = "password_hash";
 pub const PARTS: [&str; 3] = [CA, FINGERPRINT, PASSWORD_HASH];
 
-/// Adds the parts that follow from what the exports hold.
+/// Adds the missing parts that can be computed from the exports: a `ca` and an SSH fingerprint.
 pub fn rebuild(credentials: &mut HashMap<String, Credential>) {
     let mut found = Vec::new();
     for (name, credential) in credentials.iter() {
-        let part = match lacking(credential) {
+        let part = match missing_part(credential) {
             Some(CA) => signer(&credential.value, credentials),
             Some(FINGERPRINT) => fingerprint(&credential.value),
             _ => None,
@@ -31,22 +31,22 @@ pub fn rebuild(credentials: &mut HashMap<String, Credential>) {
     }
     for (name, part) in found {
         if let Some(credential) = credentials.get_mut(&name) {
-            credential.value = completed(credential, part);
+            credential.value = with_part(credential, part);
         }
     }
 }
 
 /// The value of the variable `name`. A part that it still lacks is the unknown `((name.part))`.
 pub fn with_unknown_parts(name: &str, credential: &Credential) -> Node {
-    let Some(key) = lacking(credential) else {
+    let Some(key) = missing_part(credential) else {
         return credential.value.clone();
     };
     let unknown = Value::Unknown(format!("(({name}.{key}))").into());
-    completed(credential, Node::new(unknown, &credential.value.span))
+    with_part(credential, Node::new(unknown, &credential.value.span))
 }
 
 /// Whether `node` has an unknown part in it that is written `((name))`.
-pub fn is_lacking(node: &Node, name: &str) -> bool {
+pub fn has_missing_part(node: &Node, name: &str) -> bool {
     let Some(origin) = &node.origin else {
         return false;
     };
@@ -56,7 +56,7 @@ pub fn is_lacking(node: &Node, name: &str) -> bool {
     })
 }
 
-fn lacking(Credential { kind, value, .. }: &Credential) -> Option<&'static str> {
+fn missing_part(Credential { kind, value, .. }: &Credential) -> Option<&'static str> {
     let key = match kind {
         Kind::Certificate if value.given(CA_NAME).is_some() => CA,
         Kind::Ssh if value.given("public_key").is_some() => FINGERPRINT,
@@ -67,9 +67,9 @@ fn lacking(Credential { kind, value, .. }: &Credential) -> Option<&'static str> 
 }
 
 /// The value with `part` for what it lacks, and without `ca_name`, which only an export has.
-fn completed(credential: &Credential, part: Node) -> Node {
+fn with_part(credential: &Credential, part: Node) -> Node {
     let mut value = credential.value.clone();
-    if let Some(key) = lacking(credential)
+    if let Some(key) = missing_part(credential)
         && let Some(parts) = value.as_map_mut()
     {
         parts.shift_remove(CA_NAME);
@@ -84,7 +84,7 @@ fn signer(certificate: &Node, credentials: &HashMap<String, Credential>) -> Opti
     signer.value.given("certificate").cloned()
 }
 
-/// CredHub's is OpenSSH's without the `SHA256:`, where the bosh CLI's store has an MD5.
+/// CredHub's fingerprint is OpenSSH's SHA-256, without `SHA256:`. A vars store has an MD5 instead.
 fn fingerprint(ssh: &Node) -> Option<Node> {
     let public_key = ssh.get("public_key")?;
     let encoded = public_key.as_str()?.split_whitespace().nth(1)?;

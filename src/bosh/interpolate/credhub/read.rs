@@ -12,8 +12,9 @@ use crate::yaml::{self, Dialect, Documents, Map, Node, Value};
 
 const FORM: &str = "`credhub export` writes `credentials`, a list of `name`, `type` and `value`";
 
-/// What a JSON string may hold and a YAML one may not: a surrogate pair, or a bare character that
-/// YAML refuses or takes for a line break. `\\` matches so that its end starts no escape.
+/// Matches what a JSON string may hold and a YAML string may not: a surrogate pair, or a character
+/// that YAML refuses or takes for a line break. `\\` is matched so that its second half starts no
+/// escape.
 static JSON_ONLY: LazyLock<Regex> = LazyLock::new(|| {
     yaml::pattern(concat!(
         r"\\\\|\\u([dD][89abAB][[:xdigit:]]{2})\\u([dD][c-fC-F][[:xdigit:]]{2})",
@@ -57,7 +58,7 @@ impl Export {
         let mut found = Vec::new();
         let root = tree(path, documents, &mut found).map_err(as_invalid_file)?;
         let export = Self::of(&root)?;
-        // Such a warning names the key, which inside a value may be a secret.
+        // A duplicate-key warning names the key, which may be secret if it is inside a value.
         found.retain(|warning| warning.kind() != Rule::DuplicateKey || is_about_the_list(warning));
         warnings.extend(found);
         Ok(export)
@@ -91,7 +92,7 @@ impl Credential {
         let name = text_field(entry, "name")?;
         let kind = Kind::named(&text_field(entry, "type")?.key_text());
         let value = required(entry, "value")?;
-        // CredHub gives a name its first slash.
+        // CredHub adds the leading slash if a name lacks it.
         let written = name.key_text();
         Ok(Self {
             name: format!("/{}", written.strip_prefix('/').unwrap_or(&written)),
@@ -118,9 +119,9 @@ impl Kind {
     fn typed(self, value: &Node) -> Result<Node, Diagnostic> {
         match (self, value.as_map()) {
             (Self::Json, _) => Ok(value.map_scalars(&as_number)),
-            (Self::Text, _) if value.is_collection() => Err(misshapen(value, "text")),
+            (Self::Text, _) if value.is_collection() => Err(wrong_value_type(value, "text")),
             (Self::Text, _) => Ok(as_text(value)),
-            (_, None) => Err(misshapen(value, "a map")),
+            (_, None) => Err(wrong_value_type(value, "a map")),
             (_, Some(parts)) => {
                 let mut typed = Map::with_capacity(parts.len());
                 for (key, part) in parts {
@@ -142,13 +143,13 @@ fn tree(path: &Path, documents: &Documents, warnings: &mut Vec<Diagnostic>) -> R
         let source = Source::new(source.name.as_str(), text, Exposure::Hidden);
         yaml::parse(&source, Dialect::GoVars, &mut found)?
     };
-    // The bosh CLI never reads an export, so what it would refuse is no fault here.
+    // The bosh CLI never reads an export, so YAML that it would refuse is accepted here.
     found.retain(|finding| finding.kind() != Rule::YamlSyntax);
     warnings.extend(found);
     Ok(tree)
 }
 
-/// Respells JSON for the YAML parser, on the same lines. Other text stays as it is.
+/// Escapes what the YAML parser cannot read in JSON. Line numbers and other text stay the same.
 pub fn json_as_yaml(text: &str) -> Cow<'_, str> {
     match text.trim_start().strip_prefix('{') {
         Some(rest) if rest.trim_start().starts_with('"') => JSON_ONLY.replace_all(text, escaped),
@@ -215,8 +216,8 @@ fn as_text(node: &Node) -> Node {
     }
 }
 
-/// The credhub CLI holds every number as a float, and so writes a million as `1e+06`. That spelling
-/// is nobody's mistake, so the place that is kept has no text for a rule to compare.
+/// The credhub CLI writes a million as `1e+06`, which becomes an integer again here. The span is
+/// made empty, so that no rule reports the spelling as a retyped value.
 fn as_number(node: &Node) -> Node {
     let (Value::Float(number), Some(source)) = (&node.value, node.span.source()) else {
         return node.clone();
@@ -229,7 +230,7 @@ fn as_number(node: &Node) -> Node {
     Node::new(Value::Float(*number), &place)
 }
 
-fn misshapen(value: &Node, expected: &str) -> Diagnostic {
+fn wrong_value_type(value: &Node, expected: &str) -> Diagnostic {
     let found = value.kind();
     let message = format!("the `value` of this type of credential must be {expected}, not {found}");
     invalid(value, &message)

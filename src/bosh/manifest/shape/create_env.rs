@@ -10,8 +10,8 @@ const NAME: Field = required("name", Text);
 const PROPERTIES: Field = optional("properties", FreeMap);
 const CLOUD_PROPERTIES: Field = optional("cloud_properties", FreeMap);
 
-/// A key of a Director's manifest that public manifests carry along, and that harms nothing.
-const fn inert(name: &'static str) -> Field {
+/// A key of a Director's manifest that create-env ignores, and that public manifests often have.
+const fn ignored(name: &'static str) -> Field {
     optional(name, Any)
 }
 
@@ -45,7 +45,7 @@ const RELEASE: Shape = Object(&[
     required("url", Any),
     optional("sha1", Any),
     optional("version", Text),
-    inert("stemcell"),
+    ignored("stemcell"),
 ]);
 
 const SUBNET: Shape = Object(&[
@@ -53,8 +53,8 @@ const SUBNET: Shape = Object(&[
     optional("gateway", Address),
     optional("dns", NAMES),
     CLOUD_PROPERTIES,
-    inert("static"),
-    inert("reserved"),
+    ignored("static"),
+    ignored("reserved"),
 ]);
 
 const NETWORK: Shape = Object(&[

@@ -21,7 +21,7 @@ pub enum Shape {
     Text,
     /// A string that is not blank. BOSH compares it as it is, so a number will not do.
     Word,
-    /// Text whose digits must not change.
+    /// Text that YAML must not retype, as it would `1.10` to `1.1`.
     Version,
     /// An integer from 0 up.
     Count,
@@ -62,7 +62,7 @@ pub enum Need {
     Always,
     /// Required unless the manifest is a sketch.
     ToDeploy,
-    /// With what to do instead.
+    /// BOSH refuses the key. The text says what to do instead.
     Refused(&'static str),
 }
 

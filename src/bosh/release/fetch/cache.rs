@@ -1,4 +1,4 @@
-//! Fetched jobs, in a file for each release: a line with the SHA-256 of the rest, and then JSON.
+//! The cache of fetched releases. Each is one file: a line with the SHA-256 of the rest, then JSON.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -10,19 +10,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Wanted;
-use super::bundle::Bundle;
-use super::source::split_credentials;
+use super::location::split_credentials;
+use super::release_data::ReleaseData;
 use crate::base::hex;
 use crate::base::replace::LockedFile;
 
-const VARIABLE: &str = "JOBSMITH_CACHE_DIR";
+const CACHE_DIR_VARIABLE: &str = "JOBSMITH_CACHE_DIR";
 /// Another format gets another folder, so that two versions of jobsmith can share a cache.
 const LAYOUT: &str = "v1/releases";
-/// A release may be private.
+/// Only the owner may read an entry, since a release may be private.
 const MODE: u32 = 0o600;
 
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct CacheEntry {
     version: Option<String>,
     verified: bool,
     packages: HashMap<String, String>,
@@ -30,19 +30,19 @@ struct Entry {
     jobs: HashMap<String, String>,
 }
 
-/// None for a damaged entry too.
-pub fn read(wanted: &Wanted) -> Option<Bundle> {
+/// None if the entry is absent or damaged.
+pub fn read(wanted: &Wanted) -> Option<ReleaseData> {
     let text = fs::read_to_string(path_of(wanted)?).ok()?;
     let (recorded, json) = text.split_once('\n')?;
     if recorded != hex::sha256(json) {
         return None;
     }
-    let entry: Entry = serde_json::from_str(json).ok()?;
+    let entry: CacheEntry = serde_json::from_str(json).ok()?;
     let mut jobs = HashMap::new();
     for (name, archive) in entry.jobs {
         jobs.insert(name, BASE64_STANDARD.decode(archive).ok()?);
     }
-    Some(Bundle {
+    Some(ReleaseData {
         version: entry.version,
         packages: entry.packages,
         jobs,
@@ -50,19 +50,21 @@ pub fn read(wanted: &Wanted) -> Option<Bundle> {
     })
 }
 
-/// The error is the cause, as a message gives it.
-pub fn write(wanted: &Wanted, bundle: &Bundle) -> Result<(), String> {
+/// The error is text for a message.
+pub fn write(wanted: &Wanted, data: &ReleaseData) -> Result<(), String> {
     let Some(path) = path_of(wanted) else {
-        return Err(format!("there is no home folder, and no {VARIABLE}"));
+        return Err(format!(
+            "there is no home folder, and no {CACHE_DIR_VARIABLE}"
+        ));
     };
     let mut jobs = HashMap::new();
-    for (name, archive) in &bundle.jobs {
+    for (name, archive) in &data.jobs {
         jobs.insert(name.clone(), BASE64_STANDARD.encode(archive));
     }
-    let entry = Entry {
-        version: bundle.version.clone(),
-        verified: bundle.is_verified,
-        packages: bundle.packages.clone(),
+    let entry = CacheEntry {
+        version: data.version.clone(),
+        verified: data.is_verified,
+        packages: data.packages.clone(),
         jobs,
     };
     let json = json!(entry).to_string();
@@ -72,7 +74,7 @@ pub fn write(wanted: &Wanted, bundle: &Bundle) -> Result<(), String> {
         .map_err(|cause| format!("cannot write {}: {cause}", path.display()))
 }
 
-/// The URL is in the key even beside a digest, since jobs from git are not checked against that.
+/// The key has the URL even if there is a digest, since jobs from git are not checked against it.
 fn path_of(wanted: &Wanted) -> Option<PathBuf> {
     let (url, _) = split_credentials(&wanted.url);
     let key = json!([wanted.name, wanted.version, url, wanted.digest]);
@@ -80,7 +82,7 @@ fn path_of(wanted: &Wanted) -> Option<PathBuf> {
 }
 
 fn folder() -> Option<PathBuf> {
-    match env::var_os(VARIABLE) {
+    match env::var_os(CACHE_DIR_VARIABLE) {
         Some(folder) if !folder.is_empty() => Some(folder.into()),
         _ => {
             let platform = etcetera::base_strategy::choose_native_strategy().ok()?;

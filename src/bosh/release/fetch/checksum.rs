@@ -21,7 +21,8 @@ pub struct Checksum {
 }
 
 impl Checksum {
-    /// Of several, joined by `;`, BOSH checks the strongest. Bare digits are SHA-1.
+    /// Of several digests joined by `;`, BOSH checks the strongest. A digest with no prefix is
+    /// SHA-1.
     pub fn parse(written: &str) -> Result<Self, Trouble> {
         let mut known = Vec::new();
         for one in written.split(';') {
@@ -36,7 +37,8 @@ impl Checksum {
             known.push(Self { algorithm, digits });
         }
         let strongest = known.into_iter().max();
-        strongest.ok_or_else(|| Trouble::lasting("its `sha1` is no sha1, sha256 or sha512 digest"))
+        strongest
+            .ok_or_else(|| Trouble::permanent("its `sha1` is no sha1, sha256 or sha512 digest"))
     }
 
     pub fn hasher(&self) -> Box<dyn DynDigest> {
@@ -47,7 +49,7 @@ impl Checksum {
         }
     }
 
-    pub fn is_of(&self, mut hasher: Box<dyn DynDigest>) -> bool {
+    pub fn matches(&self, mut hasher: Box<dyn DynDigest>) -> bool {
         let mut digest = vec![0; hasher.output_size()];
         hasher.finalize_into_reset(&mut digest).is_ok() && hex::encode(&digest) == self.digits
     }

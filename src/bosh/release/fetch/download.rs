@@ -5,10 +5,10 @@ use std::io::{self, Read};
 
 use sha2::digest::DynDigest;
 
-use super::bundle::Bundle;
 use super::checksum::Checksum;
+use super::location::Tarball;
+use super::release_data::ReleaseData;
 use super::retry::retrying;
-use super::source::Tarball;
 use super::{Trouble, Wanted};
 use crate::base::{files, limits};
 use crate::bosh::release::{spelling_of, tarball};
@@ -17,7 +17,7 @@ pub fn read(
     tarball: &Tarball,
     wanted: &Wanted,
     checksum: Option<&Checksum>,
-) -> Result<Bundle, Trouble> {
+) -> Result<ReleaseData, Trouble> {
     retrying(|| read_stream(open(tarball)?, wanted, checksum))
 }
 
@@ -25,14 +25,14 @@ fn open(tarball: &Tarball) -> Result<Box<dyn Read>, Trouble> {
     match tarball {
         Tarball::File(path) => match File::open(path) {
             Ok(file) => Ok(Box::new(file)),
-            Err(cause) => Err(Trouble::Lasting(format!(
+            Err(cause) => Err(Trouble::Permanent(format!(
                 "its file cannot be read: {cause}"
             ))),
         },
         #[cfg(feature = "http")]
         Tarball::Web(url) => super::http::get(url),
         #[cfg(not(feature = "http"))]
-        Tarball::Web(_) => Err(Trouble::lasting("jobsmith was built without `http`")),
+        Tarball::Web(_) => Err(Trouble::permanent("jobsmith was built without `http`")),
     }
 }
 
@@ -40,57 +40,57 @@ fn read_stream(
     inner: Box<dyn Read>,
     wanted: &Wanted,
     checksum: Option<&Checksum>,
-) -> Result<Bundle, Trouble> {
-    let mut stream = Stream {
+) -> Result<ReleaseData, Trouble> {
+    let mut stream = HashingReader {
         inner,
         hasher: checksum.map(Checksum::hasher),
         length: 0,
-        trouble: None,
+        error: None,
     };
     let contents = tarball::read_release(&mut stream, &wanted.label);
-    // The digest covers the packages too. Without one, they are never downloaded.
-    if checksum.is_some() && stream.trouble.is_none() {
-        // A failure is kept in the stream.
+    // The digest covers the packages too. Without a digest, the packages need not be downloaded.
+    if checksum.is_some() && stream.error.is_none() {
+        // A failure is recorded in `stream.error`.
         _ = io::copy(&mut stream, &mut io::sink());
     }
-    if let Some(trouble) = stream.trouble {
-        return Err(trouble);
+    if let Some(error) = stream.error {
+        return Err(error);
     }
-    let contents = contents.map_err(|finding| Trouble::lasting(finding.message()))?;
+    let contents = contents.map_err(|finding| Trouble::permanent(finding.message()))?;
     if let (Some(checksum), Some(hasher)) = (checksum, stream.hasher)
-        && !checksum.is_of(hasher)
+        && !checksum.matches(hasher)
     {
         return Err(Trouble::WrongDigest);
     }
     if spelling_of(&contents.manifest, "name").as_ref() != Some(&wanted.name) {
-        return Err(Trouble::lasting("its tarball holds another release"));
+        return Err(Trouble::permanent("its tarball holds another release"));
     }
     Ok(match checksum {
-        Some(_) => Bundle::verified(contents),
-        None => Bundle::unverified(contents),
+        Some(_) => ReleaseData::verified(contents),
+        None => ReleaseData::unverified(contents),
     })
 }
 
-struct Stream {
+struct HashingReader {
     inner: Box<dyn Read>,
     hasher: Option<Box<dyn DynDigest>>,
     length: u64,
-    /// Tells a broken connection from a broken archive.
-    trouble: Option<Trouble>,
+    /// Set if reading failed, so that a broken connection is not reported as a broken archive.
+    error: Option<Trouble>,
 }
 
-impl Read for Stream {
+impl Read for HashingReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.inner.read(buffer).inspect_err(|cause| {
             if cause.kind() != io::ErrorKind::Interrupted {
                 let message = format!("the download broke off: {cause}");
-                self.trouble = Some(Trouble::Passing(message));
+                self.error = Some(Trouble::Transient(message));
             }
         })?;
         self.length += count as u64;
         if self.length > limits::DOWNLOAD_BYTES {
             let cause = files::too_large(limits::DOWNLOAD_BYTES);
-            self.trouble = Some(Trouble::lasting(&cause));
+            self.error = Some(Trouble::permanent(&cause));
             return Err(cause);
         }
         if let Some(hasher) = &mut self.hasher {

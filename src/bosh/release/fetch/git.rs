@@ -17,7 +17,7 @@ use crate::yaml;
 
 const POLL: Duration = Duration::from_millis(4);
 
-/// A hook sets these to the user's own repository.
+/// Inside a git hook these point at the user's own repository, so they are unset.
 const REPOSITORY_VARIABLES: [&str; 6] = [
     "GIT_DIR",
     "GIT_COMMON_DIR",
@@ -28,7 +28,7 @@ const REPOSITORY_VARIABLES: [&str; 6] = [
 ];
 
 pub struct Git {
-    /// Goes away also after a kill. Its parent is ours alone, since it locks that.
+    /// Removed even if jobsmith is killed. `Scratch` locks its parent, so that folder is private.
     scratch: Scratch,
     _parent: TempDir,
 }
@@ -46,15 +46,15 @@ impl Git {
         Ok(git)
     }
 
-    /// Gets commits and trees, or the blobs that `wanted` names. It has one refspec or id a line.
+    /// Fetches what `wanted` lists, one refspec or blob id a line. A refspec brings no blobs.
     pub fn fetch(&self, options: &[&str], wanted: &str) -> Result<(), Trouble> {
         let mut arguments = vec!["fetch", "--quiet", "--no-tags", "--filter=blob:none"];
         arguments.extend(options);
         arguments.extend(["--stdin", "origin"]);
-        self.ask_remote(&arguments, wanted).map(drop)
+        self.run_with_retries(&arguments, wanted).map(drop)
     }
 
-    pub fn ask_remote(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, Trouble> {
+    pub fn run_with_retries(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, Trouble> {
         retrying(|| self.run(arguments, input))
     }
 
@@ -64,7 +64,7 @@ impl Git {
         output.lines().next().map(str::to_owned)
     }
 
-    /// Gives standard output.
+    /// Runs git, and returns its standard output.
     pub fn run(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, Trouble> {
         let folder = self.scratch.path();
         let child = self.spawn(arguments, input).map_err(cannot_run)?;
@@ -74,14 +74,14 @@ impl Git {
             }
             Some(_) => {
                 let stderr = files::read_file(&folder.join("stderr")).map_err(cannot_run)?;
-                let cause = complaint(&String::from_utf8_lossy(&stderr));
-                Err(Trouble::Passing(format!("git failed: {cause}")))
+                let cause = error_line(&String::from_utf8_lossy(&stderr));
+                Err(Trouble::Transient(format!("git failed: {cause}")))
             }
-            None => Err(Trouble::lasting("git does not finish in time")),
+            None => Err(Trouble::permanent("git does not finish in time")),
         }
     }
 
-    /// Files in place of pipes, so that neither side can block the other.
+    /// Uses files instead of pipes, so that neither process can block the other.
     fn spawn(&self, arguments: &[&str], input: &str) -> io::Result<Child> {
         let folder = self.scratch.path();
         fs::write(folder.join("stdin"), input)?;
@@ -102,7 +102,7 @@ impl Git {
             .arg("--git-dir")
             .arg(folder.join("git"))
             .args(arguments)
-            // Several run at once, so none can ask for a password.
+            // Several git commands run at once, so none may prompt for a password.
             .env("GIT_TERMINAL_PROMPT", "0")
             .stdin(File::open(folder.join("stdin"))?)
             .stdout(File::create(folder.join("stdout"))?)
@@ -111,7 +111,7 @@ impl Git {
     }
 }
 
-/// None if it ran out of time.
+/// Waits for git. Kills it and returns None if it exceeds the time limit.
 fn wait(mut child: Child) -> io::Result<Option<ExitStatus>> {
     let start = Instant::now();
     while start.elapsed() < limits::GIT_TIME {
@@ -125,8 +125,8 @@ fn wait(mut child: Child) -> io::Result<Option<ExitStatus>> {
     Ok(None)
 }
 
-/// The first fatal line, less its URLs: an `insteadOf` may have put a token in them.
-fn complaint(stderr: &str) -> String {
+/// The first `fatal:` line, without URLs, since an `insteadOf` setting may have put a token there.
+fn error_line(stderr: &str) -> String {
     let fatal = stderr.lines().find_map(|line| line.strip_prefix("fatal: "));
     let line = fatal.or(stderr.lines().next_back()).unwrap_or_default();
     let url = yaml::pattern(r"\S*(://|@)\S*");
@@ -134,7 +134,7 @@ fn complaint(stderr: &str) -> String {
 }
 
 fn cannot_run(cause: io::Error) -> Trouble {
-    Trouble::Lasting(format!("git cannot run: {cause}"))
+    Trouble::Permanent(format!("git cannot run: {cause}"))
 }
 
 #[cfg(test)]
@@ -142,9 +142,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_complaint_holds_no_url() {
+    fn a_git_error_holds_no_url() {
         assert_eq!(
-            complaint("warning: a\nfatal: unable to access 'https://t:SECRET@host/a': 403\nhint"),
+            error_line("warning: a\nfatal: unable to access 'https://t:SECRET@host/a': 403\nhint"),
             "unable to access the repository 403"
         );
     }

@@ -10,7 +10,7 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Error};
 
 use super::Trouble;
-use super::source::split_credentials;
+use super::location::split_credentials;
 use crate::base::limits;
 
 static AGENT: LazyLock<Agent> = LazyLock::new(|| {
@@ -44,7 +44,7 @@ pub fn get(url: &str) -> Result<Box<dyn Read>, Trouble> {
     if let Some(credentials) = credentials {
         request = request.header("Authorization", basic_login(credentials));
     }
-    let response = request.call().map_err(trouble)?;
+    let response = request.call().map_err(fetch_error)?;
     Ok(Box::new(response.into_body().into_reader()))
 }
 
@@ -54,25 +54,25 @@ fn basic_login(credentials: &str) -> String {
     format!("Basic {}", BASE64_STANDARD.encode(login))
 }
 
-/// In our own words, since several of ureq's quote the URL.
-fn trouble(error: Error) -> Trouble {
+/// Describes the error anew, since several of ureq's messages quote the URL and its credentials.
+fn fetch_error(error: Error) -> Trouble {
     match error {
         Error::StatusCode(status @ (408 | 429 | 500..)) => {
-            Trouble::Passing(format!("the server answers {status}"))
+            Trouble::Transient(format!("the server answers {status}"))
         }
-        Error::StatusCode(status) => Trouble::Lasting(format!("the server answers {status}")),
-        Error::Io(cause) => Trouble::Passing(format!("the connection failed: {cause}")),
-        Error::Timeout(_) => Trouble::Passing("the server does not answer in time".to_owned()),
-        Error::ConnectionFailed => Trouble::Passing("the connection failed".to_owned()),
-        Error::HostNotFound => Trouble::lasting("its host is not found"),
-        Error::Rustls(cause) => Trouble::Lasting(format!("TLS failed: {cause}")),
+        Error::StatusCode(status) => Trouble::Permanent(format!("the server answers {status}")),
+        Error::Io(cause) => Trouble::Transient(format!("the connection failed: {cause}")),
+        Error::Timeout(_) => Trouble::Transient("the server does not answer in time".to_owned()),
+        Error::ConnectionFailed => Trouble::Transient("the connection failed".to_owned()),
+        Error::HostNotFound => Trouble::permanent("its host is not found"),
+        Error::Rustls(cause) => Trouble::Permanent(format!("TLS failed: {cause}")),
         Error::TooManyRedirects | Error::RedirectFailed => {
-            Trouble::lasting("the server's redirects lead nowhere")
+            Trouble::permanent("the server's redirects lead nowhere")
         }
         Error::ConnectProxyFailed(_) | Error::InvalidProxyUrl => {
-            Trouble::lasting("the proxy does not connect")
+            Trouble::permanent("the proxy does not connect")
         }
-        Error::BadUri(_) | Error::Http(_) => Trouble::lasting("its URL is malformed"),
-        _ => Trouble::lasting("the server's answer is not HTTP"),
+        Error::BadUri(_) | Error::Http(_) => Trouble::permanent("its URL is malformed"),
+        _ => Trouble::permanent("the server's answer is not HTTP"),
     }
 }

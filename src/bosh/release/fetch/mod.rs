@@ -1,23 +1,24 @@
-//! Gets the jobs of a release from where its manifest entry says, by the cheapest way.
+//! Fetches a release's jobs from the URL in its manifest entry. It tries the cheapest way first:
+//! the cache, the bosh CLI's downloads, git, and then the tarball.
 
-mod bundle;
 mod cache;
 mod checksum;
 mod download;
 mod git;
 #[cfg(feature = "http")]
 mod http;
+mod location;
+mod release_data;
 mod repository;
 mod retry;
-mod source;
 mod tree;
 
 use std::path::{Path, PathBuf};
 
-use bundle::Bundle;
 use checksum::Checksum;
+use location::{Location, Tarball};
+use release_data::ReleaseData;
 use sha1::{Digest, Sha1};
-use source::{Source, Tarball};
 
 use super::Release;
 use crate::base::hex;
@@ -30,7 +31,7 @@ pub struct Wanted {
     pub version: String,
     pub url: String,
     pub digest: Option<String>,
-    /// Stands for the release's folder in the paths that findings show.
+    /// Replaces the release's folder in the paths that findings show.
     pub label: String,
     pub fetching: Fetching,
 }
@@ -38,54 +39,54 @@ pub struct Wanted {
 #[derive(Clone)]
 pub struct Fetched {
     pub release: Release,
-    /// By the manifest's digest, or by the fingerprints of the release's own record.
+    /// Whether it matched the manifest's digest, or the fingerprints in the release's own record.
     pub is_verified: bool,
-    /// Why it could not be kept for the next run.
+    /// Why the release could not be written to the cache.
     pub cache_fault: Option<String>,
 }
 
 #[derive(Clone)]
 pub enum Trouble {
-    /// The whole tarball came, and is not the one that the manifest means.
+    /// The whole tarball arrived, and its digest is not the one in the manifest.
     WrongDigest,
-    /// Another attempt may go better.
-    Passing(String),
-    Lasting(String),
+    /// A retry may succeed.
+    Transient(String),
+    Permanent(String),
 }
 
 impl Wanted {
-    /// Makes a relative `file://` start in the manifest's folder, as create-env does.
+    /// Resolves a relative `file://` URL against the manifest's folder, as create-env does.
     pub fn start_beside(&mut self, manifest: &Path) {
-        if let Some(path) = self.url.strip_prefix(source::FILE_SCHEME)
+        if let Some(path) = self.url.strip_prefix(location::FILE_SCHEME)
             && !path.starts_with('~')
         {
             let joined = manifest.with_file_name(path);
-            self.url = format!("{}{}", source::FILE_SCHEME, joined.display());
+            self.url = format!("{}{}", location::FILE_SCHEME, joined.display());
         }
     }
 
     /// Whether the URL names a file or a folder on this machine.
     pub fn is_local(&self) -> bool {
-        self.url.starts_with(source::FILE_SCHEME)
+        self.url.starts_with(location::FILE_SCHEME)
     }
 }
 
 impl Trouble {
-    fn lasting(cause: impl ToString) -> Self {
-        Self::Lasting(cause.to_string())
+    fn permanent(cause: impl ToString) -> Self {
+        Self::Permanent(cause.to_string())
     }
 
     pub fn cause(&self) -> &str {
         match self {
             Self::WrongDigest => "its tarball does not have the digest under `sha1`",
-            Self::Passing(cause) | Self::Lasting(cause) => cause,
+            Self::Transient(cause) | Self::Permanent(cause) => cause,
         }
     }
 }
 
 pub fn fetch(wanted: &Wanted) -> Result<Fetched, Trouble> {
-    let source = Source::of(&wanted.url)?;
-    if let Source::Tarball(Tarball::File(path)) = &source
+    let location = Location::of(&wanted.url)?;
+    if let Location::Tarball(Tarball::File(path)) = &location
         && path.is_dir()
     {
         return open_folder(wanted, path);
@@ -94,23 +95,23 @@ pub fn fetch(wanted: &Wanted) -> Result<Fetched, Trouble> {
     // Without a digest, nothing would show that a local file was built again.
     let may_be_stale = wanted.is_local() && wanted.digest.is_none();
     if (is_offline || !may_be_stale)
-        && let Some(bundle) = cache::read(wanted)
+        && let Some(data) = cache::read(wanted)
     {
-        return Ok(bundle.into_fetched(wanted));
+        return Ok(data.into_fetched(wanted));
     }
     if is_offline {
-        return Err(Trouble::lasting("it is not in the cache"));
+        return Err(Trouble::permanent("it is not in the cache"));
     }
-    let bundle = from_source(wanted, &source)?;
-    let cache_fault = cache::write(wanted, &bundle).err();
+    let data = download(wanted, &location)?;
+    let cache_fault = cache::write(wanted, &data).err();
     Ok(Fetched {
         cache_fault,
-        ..bundle.into_fetched(wanted)
+        ..data.into_fetched(wanted)
     })
 }
 
 fn open_folder(wanted: &Wanted, path: &Path) -> Result<Fetched, Trouble> {
-    let mut release = Release::open(path).map_err(Trouble::lasting)?;
+    let mut release = Release::open(path).map_err(Trouble::permanent)?;
     release.name.clone_from(&wanted.name);
     Ok(Fetched {
         release,
@@ -119,36 +120,41 @@ fn open_folder(wanted: &Wanted, path: &Path) -> Result<Fetched, Trouble> {
     })
 }
 
-fn from_source(wanted: &Wanted, source: &Source) -> Result<Bundle, Trouble> {
+fn download(wanted: &Wanted, location: &Location) -> Result<ReleaseData, Trouble> {
     let checksum = wanted.digest.as_deref().map(Checksum::parse).transpose()?;
     let checksum = checksum.as_ref();
-    if let Some(path) = download_of_bosh_cli(wanted)
-        && let Ok(bundle) = download::read(&Tarball::File(path), wanted, checksum)
+    if let Some(path) = bosh_cli_download(wanted)
+        && let Ok(data) = download::read(&Tarball::File(path), wanted, checksum)
     {
-        return Ok(bundle);
+        return Ok(data);
     }
-    match source {
-        Source::Tarball(tarball) => download::read(tarball, wanted, checksum),
-        Source::Repository(url) => repository::read(url, wanted),
-        Source::Both(url, tarball) => {
-            let of_git = match repository::read(url, wanted) {
-                Ok(bundle) => return Ok(bundle),
-                Err(trouble) => trouble,
+    match location {
+        Location::Tarball(tarball) => download::read(tarball, wanted, checksum),
+        Location::Repository(url) => repository::read(url, wanted),
+        Location::Both(url, tarball) => {
+            let git_error = match repository::read(url, wanted) {
+                Ok(data) => return Ok(data),
+                Err(error) => error,
             };
-            download::read(tarball, wanted, checksum).map_err(|trouble| both(&of_git, trouble))
+            download::read(tarball, wanted, checksum)
+                .map_err(|error| combined_error(&git_error, error))
         }
     }
 }
 
-fn both(of_git: &Trouble, of_download: Trouble) -> Trouble {
-    if matches!(of_download, Trouble::WrongDigest) {
-        return of_download;
+fn combined_error(git_error: &Trouble, download_error: Trouble) -> Trouble {
+    if matches!(download_error, Trouble::WrongDigest) {
+        return download_error;
     }
-    Trouble::Lasting(format!("{}; and {}", of_git.cause(), of_download.cause()))
+    Trouble::Permanent(format!(
+        "{}; and {}",
+        git_error.cause(),
+        download_error.cause()
+    ))
 }
 
 /// Where `bosh create-env` keeps the tarball.
-fn download_of_bosh_cli(wanted: &Wanted) -> Option<PathBuf> {
+fn bosh_cli_download(wanted: &Wanted) -> Option<PathBuf> {
     let url = hex::encode(&Sha1::digest(&wanted.url));
     let file = format!("{url}-{}", wanted.digest.as_ref()?);
     Some(std::env::home_dir()?.join(".bosh/downloads").join(file))

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::io;
 
-use super::bundle::Bundle;
 use super::git::Git;
+use super::release_data::ReleaseData;
 use super::tree::Tree;
 use super::{Trouble, Wanted};
 use crate::base::source::Exposure;
-use crate::bosh::release::fingerprint::{self, Part};
+use crate::bosh::release::fingerprint::{self, JobFile};
 use crate::bosh::release::record::Record;
 use crate::bosh::release::tarball::Contents;
 use crate::bosh::release::{is_plain, spelling_of};
@@ -16,34 +16,34 @@ use crate::yaml::{self, Dialect, Node};
 
 const DEFAULT_BRANCH: &str = "refs/default";
 const HISTORY: &str = "+HEAD:refs/default\n+refs/heads/*:refs/heads/*\n+refs/tags/*:refs/tags/*\n";
-/// Unlike `--unshallow`, this also serves a clone that is still empty.
+/// Unlike `--unshallow`, this also works in a clone that is still empty.
 const FULL_DEPTH: &str = "--depth=2147483647";
 
-pub fn read(url: &str, wanted: &Wanted) -> Result<Bundle, Trouble> {
+pub fn read(url: &str, wanted: &Wanted) -> Result<ReleaseData, Trouble> {
     if !is_plain(&wanted.name) || !is_plain(&wanted.version) {
         return Err(no_record());
     }
     let git = Git::new(url)?;
-    let places = Record::places(&wanted.name, &wanted.version);
+    let record_paths = Record::paths(&wanted.name, &wanted.version);
 
     // Most releases need no history: the tag has the record and its jobs.
     let mut commits = fetch_tags(&git, &wanted.version)?;
-    if let Some(record) = find_record(&git, &commits, &places)
-        && let Ok(bundle) = first_verified(&git, &commits, &record)
+    if let Some(record) = find_record(&git, &commits, &record_paths)
+        && let Ok(data) = first_verified(&git, &commits, &record)
     {
-        return Ok(bundle);
+        return Ok(data);
     }
 
     git.fetch(&[FULL_DEPTH], HISTORY)?;
-    commits.extend(commit_that_added(&git, &places));
+    commits.extend(commit_that_added(&git, &record_paths));
     let with_default = [&commits[..], &[DEFAULT_BRANCH.to_owned()]].concat();
-    let record = find_record(&git, &with_default, &places).ok_or_else(no_record)?;
+    let record = find_record(&git, &with_default, &record_paths).ok_or_else(no_record)?;
     commits.splice(..0, recorded_commit(&git, &record));
     first_verified(&git, &commits, &record)
 }
 
 fn no_record() -> Trouble {
-    Trouble::lasting("its repository has no record of that version")
+    Trouble::permanent("its repository has no record of that version")
 }
 
 /// The version's tags that exist, each fetched without its history.
@@ -52,7 +52,8 @@ fn fetch_tags(git: &Git, version: &str) -> Result<Vec<String>, Trouble> {
         format!("refs/tags/v{version}"),
         format!("refs/tags/{version}"),
     ];
-    let listing = git.ask_remote(&["ls-remote", "--tags", "origin", &tags[0], &tags[1]], "")?;
+    let listing =
+        git.run_with_retries(&["ls-remote", "--tags", "origin", &tags[0], &tags[1]], "")?;
     let listing = String::from_utf8_lossy(&listing);
     tags.retain(|tag| listing.split_whitespace().any(|word| word == tag));
     if !tags.is_empty() {
@@ -84,10 +85,10 @@ fn recorded_commit(git: &Git, record: &Node) -> Option<String> {
     ])
 }
 
-fn find_record(git: &Git, commits: &[String], places: &[String]) -> Option<Node> {
+fn find_record(git: &Git, commits: &[String], record_paths: &[String]) -> Option<Node> {
     for commit in commits {
-        for place in places {
-            if let Ok(bytes) = git.run(&["cat-file", "blob", &format!("{commit}:{place}")], "") {
+        for path in record_paths {
+            if let Ok(bytes) = git.run(&["cat-file", "blob", &format!("{commit}:{path}")], "") {
                 return parse(&bytes, Dialect::Go);
             }
         }
@@ -100,25 +101,26 @@ fn parse(bytes: &[u8], dialect: Dialect) -> Option<Node> {
     yaml::parse(&source, dialect, &mut Vec::new()).ok()
 }
 
-fn first_verified(git: &Git, commits: &[String], record: &Node) -> Result<Bundle, Trouble> {
+/// The jobs of the first commit in which they all match the record.
+fn first_verified(git: &Git, commits: &[String], record: &Node) -> Result<ReleaseData, Trouble> {
     let fingerprints = Record::of(record).fingerprints;
-    let mut trouble = no_record();
+    let mut error = no_record();
     if fingerprints.is_empty() {
-        return Err(trouble);
+        return Err(error);
     }
     for commit in commits {
         match verified_jobs(Tree::of(git, commit)?, &fingerprints) {
             Ok(jobs) => {
                 let manifest = record.clone();
-                return Ok(Bundle::verified(Contents { manifest, jobs }));
+                return Ok(ReleaseData::verified(Contents { manifest, jobs }));
             }
-            Err(latest) => trouble = latest,
+            Err(latest) => error = latest,
         }
     }
-    Err(trouble)
+    Err(error)
 }
 
-/// Each job's archive.
+/// Packs an archive for each job, if every job in the tree has its recorded fingerprint.
 fn verified_jobs(
     mut tree: Tree<'_>,
     fingerprints: &HashMap<String, String>,
@@ -127,40 +129,40 @@ fn verified_jobs(
     names.sort();
     let specs = Vec::from_iter(names.iter().map(|name| format!("jobs/{name}/spec")));
     tree.load(&specs)?;
-    let own_paths = Vec::from_iter(names.iter().map(|name| paths_of(&tree, name)));
+    let paths_by_job = Vec::from_iter(names.iter().map(|name| paths_of(&tree, name)));
     let mut paths = Vec::new();
-    for (name, own) in names.iter().zip(&own_paths) {
-        paths.extend(own.iter().map(|path| format!("jobs/{name}/{path}")));
+    for (name, job_paths) in names.iter().zip(&paths_by_job) {
+        paths.extend(job_paths.iter().map(|path| format!("jobs/{name}/{path}")));
     }
     tree.load(&paths)?;
 
     let mut jobs = HashMap::new();
-    for (name, own) in names.into_iter().zip(own_paths) {
-        let mut parts = Vec::new();
-        for path in own {
-            parts.extend(tree.part(&format!("jobs/{name}"), &path));
+    for (name, job_paths) in names.into_iter().zip(paths_by_job) {
+        let mut files = Vec::new();
+        for path in job_paths {
+            files.extend(tree.file(&format!("jobs/{name}"), &path));
         }
-        let Some(covered) = fingerprint::covered(&parts, &fingerprints[name]) else {
+        let Some(covered) = fingerprint::covered(&files, &fingerprints[name]) else {
             let cause = format!("job `{name}` in its repository lacks the recorded fingerprint");
-            return Err(Trouble::Lasting(cause));
+            return Err(Trouble::Permanent(cause));
         };
-        jobs.insert(name.clone(), archive(&covered).map_err(Trouble::lasting)?);
+        jobs.insert(name.clone(), archive(&covered).map_err(Trouble::permanent)?);
     }
     Ok(jobs)
 }
 
 fn paths_of(tree: &Tree<'_>, job: &str) -> Vec<String> {
-    let spec = tree.part(&format!("jobs/{job}"), "spec");
-    let spec = spec.and_then(|part| parse(&part.content, Dialect::Psych));
+    let spec = tree.file(&format!("jobs/{job}"), "spec");
+    let spec = spec.and_then(|file| parse(&file.content, Dialect::Psych));
     fingerprint::paths(&spec.unwrap_or_default())
 }
 
-fn archive(parts: &[&Part]) -> io::Result<Vec<u8>> {
+fn archive(files: &[&JobFile]) -> io::Result<Vec<u8>> {
     let mut builder = tar::Builder::new(Vec::new());
-    for part in parts {
+    for file in files {
         let mut header = tar::Header::new_gnu();
-        header.set_size(part.content.len() as u64);
-        builder.append_data(&mut header, part.archive_name(), &part.content[..])?;
+        header.set_size(file.content.len() as u64);
+        builder.append_data(&mut header, file.archive_name(), &file.content[..])?;
     }
     builder.into_inner()
 }

@@ -1,4 +1,4 @@
-//! Tries again after a fault that may pass.
+//! Retries after a transient error.
 
 use std::thread;
 use std::time::Duration;
@@ -10,7 +10,7 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2
 pub fn retrying<T>(attempt: impl Fn() -> Result<T, Trouble>) -> Result<T, Trouble> {
     for pause in PAUSES {
         match attempt() {
-            Err(Trouble::Passing(_)) => thread::sleep(pause),
+            Err(Trouble::Transient(_)) => thread::sleep(pause),
             outcome => return outcome,
         }
     }

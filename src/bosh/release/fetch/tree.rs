@@ -1,16 +1,17 @@
-//! The files of one commit of a partial clone. Blobs come in batches, as git would get each alone.
+//! The files of one commit of a partial clone. Blobs are fetched in batches, since git on its own
+//! would make a request for each.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::Trouble;
 use super::git::Git;
 use crate::base::limits;
-use crate::bosh::release::fingerprint::Part;
+use crate::bosh::release::fingerprint::JobFile;
 
 const SYMLINK: &str = "120000";
-const PLAIN: &str = "100644";
+const REGULAR_FILE: &str = "100644";
 
-struct Entry {
+struct TreeEntry {
     mode: String,
     id: String,
 }
@@ -18,13 +19,13 @@ struct Entry {
 pub struct Tree<'a> {
     git: &'a Git,
     /// By path.
-    entries: HashMap<String, Entry>,
+    entries: HashMap<String, TreeEntry>,
     /// By id.
     blobs: HashMap<String, Vec<u8>>,
 }
 
 impl<'a> Tree<'a> {
-    /// It has every symlink loaded, and all under `jobs/`.
+    /// Lists the commit's files, and loads every symlink and everything under `jobs/`.
     pub fn of(git: &'a Git, commit: &str) -> Result<Self, Trouble> {
         let listing = git.run(&["ls-tree", "-r", "-z", commit], "")?;
         let mut entries = HashMap::new();
@@ -47,7 +48,7 @@ impl<'a> Tree<'a> {
         Ok(tree)
     }
 
-    /// Gets what these paths lead to, where a symlink leaves `jobs/`.
+    /// Loads the files at `paths`, which is needed where a symlink leads out of `jobs/`.
     pub fn load(&mut self, paths: &[String]) -> Result<(), Trouble> {
         let mut needed = BTreeSet::new();
         for path in paths {
@@ -61,23 +62,23 @@ impl<'a> Tree<'a> {
     }
 
     /// A loaded file of the job in `folder`.
-    pub fn part(&self, folder: &str, path: &str) -> Option<Part> {
-        let whole = format!("{folder}/{path}");
-        let target = self.follow(&whole)?;
-        let own = self.entries.get(&whole).unwrap_or(target);
-        Some(Part {
+    pub fn file(&self, folder: &str, path: &str) -> Option<JobFile> {
+        let full_path = format!("{folder}/{path}");
+        let target = self.follow(&full_path)?;
+        let own = self.entries.get(&full_path).unwrap_or(target);
+        Some(JobFile {
             path: path.to_owned(),
             content: self.blobs.get(&target.id)?.clone(),
-            is_executable: own.mode != PLAIN,
+            is_executable: own.mode != REGULAR_FILE,
         })
     }
 
-    /// None if the path leads nowhere, or out of the repository.
-    fn follow(&self, path: &str) -> Option<&Entry> {
-        let mut ahead: Vec<&str> = path.rsplit('/').collect();
+    /// Resolves symlinks. None if the path leads nowhere, or out of the repository.
+    fn follow(&self, path: &str) -> Option<&TreeEntry> {
+        let mut remaining: Vec<&str> = path.rsplit('/').collect();
         let mut walked = Vec::new();
         let mut symlinks = 0;
-        while let Some(step) = ahead.pop() {
+        while let Some(step) = remaining.pop() {
             match step {
                 "" | "." => continue,
                 ".." => _ = walked.pop()?,
@@ -92,7 +93,7 @@ impl<'a> Tree<'a> {
                     return None;
                 }
                 walked.pop();
-                ahead.extend(target.rsplit('/'));
+                remaining.extend(target.rsplit('/'));
             }
         }
         self.entries.get(&walked.join("/"))
@@ -110,7 +111,7 @@ impl<'a> Tree<'a> {
         let mut rest = &output[..];
         for id in ids {
             let blob = take_blob(&mut rest);
-            let blob = blob.ok_or_else(|| Trouble::lasting("git does not give a job's file"))?;
+            let blob = blob.ok_or_else(|| Trouble::permanent("git does not give a job's file"))?;
             self.blobs.insert(id.clone(), blob.to_vec());
         }
         Ok(())
@@ -118,10 +119,10 @@ impl<'a> Tree<'a> {
 }
 
 /// Reads `100644 blob ID<tab>PATH`.
-fn blob_entry(line: &str) -> Option<(&str, Entry)> {
+fn blob_entry(line: &str) -> Option<(&str, TreeEntry)> {
     let (head, path) = line.split_once('\t')?;
     let (mode, id) = head.split_once(" blob ")?;
-    let entry = Entry {
+    let entry = TreeEntry {
         mode: mode.to_owned(),
         id: id.to_owned(),
     };

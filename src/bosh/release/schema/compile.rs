@@ -38,6 +38,7 @@ fn is_unwrapped(text: &str) -> bool {
     text.trim_matches([' ', '\t']) == text && !text.ends_with('\n') && !is_quoted
 }
 
+/// Rewrites the Director's extensions to JSON Schema into what the validator understands.
 fn rewrite(schema: &mut Json) {
     match schema {
         Json::Array(items) => {
@@ -80,7 +81,7 @@ fn rewrite_patterns(schema: &mut Map<String, Json>) {
     }
 }
 
-/// The Director's extra type becomes a string with a format.
+/// The Director's `certificate` type becomes a string with a format.
 fn rewrite_own_type(schema: &mut Map<String, Json>) {
     let mut types = match schema.get("type") {
         Some(Json::Array(types)) => types.clone(),

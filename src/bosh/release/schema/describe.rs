@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde_json::Value as Json;
 
-use super::{MOST_REF_HOPS, Schema};
+use super::{MAX_REF_HOPS, Schema};
 
 const ALWAYS: &str = "always";
 
@@ -24,6 +24,7 @@ impl Schema {
         description
     }
 
+    /// Adds what `schema` says about `path`, following `$ref`, `allOf`, `then` and `else`.
     fn gather(
         &self,
         schema: &Json,
@@ -37,12 +38,12 @@ impl Schema {
                 self.gather(inner, rest, condition, hops, found);
             }
         } else {
-            found.note(schema, condition);
+            found.add(schema, condition);
         }
-        if hops < MOST_REF_HOPS
-            && let Some(target) = self.target(schema)
+        if hops < MAX_REF_HOPS
+            && let Some(ref_target) = self.ref_target(schema)
         {
-            self.gather(target, path, condition, hops + 1, found);
+            self.gather(ref_target, path, condition, hops + 1, found);
         }
         for part in items(&schema["allOf"]) {
             self.gather(part, path, condition, hops, found);
@@ -61,7 +62,7 @@ impl Schema {
 }
 
 impl Description {
-    fn note(&mut self, schema: &Json, condition: &str) {
+    fn add(&mut self, schema: &Json, condition: &str) {
         let mut types = texts(&schema["type"]);
         types.extend(schema["type"].as_str());
         let is_required = !types.is_empty() && !types.contains(&"null");

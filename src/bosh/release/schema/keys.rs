@@ -1,4 +1,5 @@
-//! Which keys a violation may name: those that the manifest spells out, or that the schema has.
+//! Which keys a violation may name: those written in the manifest or in the schema. A key inside a
+//! variable's value may be secret.
 
 use jsonschema::error::ValidationErrorKind as Kind;
 use serde_json::Value as Json;
@@ -14,7 +15,9 @@ impl Schema {
         for step in path {
             let entry = node.and_then(|map| entry_named(map, step));
             match entry {
-                Some((key, _)) if !names(&self.document, step) => steps.push(key_name::step(key)),
+                Some((key, _)) if !declares(&self.document, step) => {
+                    steps.push(key_name::step(key))
+                }
                 _ => steps.push(step.into()),
             }
             node = match entry {
@@ -26,8 +29,8 @@ impl Schema {
     }
 }
 
-/// The first key of `map` that the validator's own words would quote, and that may not be shown.
-pub fn quoted_secret<'a>(kind: &Kind, map: &'a Node) -> Option<&'a Node> {
+/// The first key of `map` that may be secret and that the validator's message would quote.
+pub fn secret_key_in_message<'a>(kind: &Kind, map: &'a Node) -> Option<&'a Node> {
     let quoted = match kind {
         Kind::AdditionalProperties { unexpected } | Kind::UnevaluatedProperties { unexpected } => {
             unexpected.iter().map(String::as_str).collect()
@@ -46,11 +49,12 @@ fn entry_named<'a>(map: &'a Node, name: &str) -> Option<(&'a Node, &'a Node)> {
 }
 
 /// Whether any `properties` in the schema has this key.
-fn names(schema: &Json, key: &str) -> bool {
+fn declares(schema: &Json, key: &str) -> bool {
     match schema {
-        Json::Array(items) => items.iter().any(|item| names(item, key)),
+        Json::Array(items) => items.iter().any(|item| declares(item, key)),
         Json::Object(map) => {
-            schema["properties"].get(key).is_some() || map.values().any(|inner| names(inner, key))
+            schema["properties"].get(key).is_some()
+                || map.values().any(|inner| declares(inner, key))
         }
         _ => false,
     }

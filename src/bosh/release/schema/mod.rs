@@ -18,8 +18,8 @@ use crate::diagnostic::{Diagnostic, Rule};
 
 const DRAFT: &str = "https://json-schema.org/draft/2020-12/schema";
 
-/// References may form a cycle.
-const MOST_REF_HOPS: usize = 4;
+/// How many `$ref`s in a row are followed, since they may form a cycle.
+const MAX_REF_HOPS: usize = 4;
 
 pub struct Schema {
     document: Json,
@@ -57,7 +57,7 @@ impl Schema {
     }
 
     /// What a subschema's `$ref` points at, within this document.
-    fn target(&self, schema: &Json) -> Option<&Json> {
+    fn ref_target(&self, schema: &Json) -> Option<&Json> {
         self.document
             .pointer(schema.get("$ref")?.as_str()?.strip_prefix('#')?)
     }

@@ -1,4 +1,4 @@
-//! Respells a Ruby regular expression for the schema validator, whose dialect is ECMA's.
+//! Translates a Ruby regular expression into the ECMAScript dialect of the schema validator.
 
 const HEX_DIGITS: &str = "0-9a-fA-F";
 

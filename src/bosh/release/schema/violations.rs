@@ -1,4 +1,4 @@
-//! What a schema refuses in a job's properties, in words that hold no value.
+//! Validates a job's properties against its schema. No message quotes a value.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,14 +7,14 @@ use jsonschema::error::ValidationErrorKind as Kind;
 use serde_json::Value as Json;
 
 use super::compile::CERTIFICATE_FORMAT;
-use super::keys::quoted_secret;
-use super::{MOST_REF_HOPS, Schema};
+use super::keys::secret_key_in_message;
+use super::{MAX_REF_HOPS, Schema};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::yaml::{Node, key_name};
 
 /// One property that the schema refuses.
 pub struct Violation {
-    /// For finding the place. A step may be a part of a variable's value.
+    /// The path to the value. A step may be a key in a variable's value, so it must not be shown.
     pub path: Vec<String>,
     /// The path with dots, as it may be shown.
     pub name: String,
@@ -26,21 +26,20 @@ pub struct Violation {
     pub help: Option<String>,
 }
 
-/// What the schema says on the way to a failed keyword. The nearest to the keyword wins.
+/// The annotations on the way from the schema's root to a failed keyword. The innermost wins.
 #[derive(Default)]
 struct Annotations<'a> {
     /// By key, such as `x-help`.
     notes: HashMap<&'a str, &'a Json>,
     /// The title of a `then` or an `else`, such as "when `type` is gce".
     condition: Option<&'a str>,
-    /// As it is written, not as it is translated.
+    /// The `pattern` as the schema has it, before its translation from Ruby's dialect.
     pattern: Option<&'a str>,
 }
 
 impl Schema {
-    /// The first fault of each property. Whatever an unresolved variable could decide is left out.
-    /// A schema that lists `$release` among its properties gets the release's name and version
-    /// there.
+    /// The first violation of each property, except any that depends on an unresolved variable. A
+    /// schema that lists `$release` among its properties gets the release's name and version there.
     pub fn violations(
         &self,
         properties: &Node,
@@ -133,7 +132,7 @@ impl Schema {
 
     fn subschema<'a>(&'a self, schema: &'a Json, step: &str) -> Option<&'a Json> {
         if step == "$ref" {
-            return self.target(schema);
+            return self.ref_target(schema);
         }
         match schema {
             Json::Array(items) => items.get(step.parse::<usize>().ok()?),
@@ -154,9 +153,9 @@ impl Schema {
         {
             return true;
         }
-        if hops < MOST_REF_HOPS
-            && let Some(target) = self.target(test)
-            && self.tests_any(target, keys, hops + 1)
+        if hops < MAX_REF_HOPS
+            && let Some(ref_target) = self.ref_target(test)
+            && self.tests_any(ref_target, keys, hops + 1)
         {
             return true;
         }
@@ -187,14 +186,14 @@ impl Annotations<'_> {
     fn invalid(&self, path: Vec<String>, error: &ValidationError<'_>, value: &Node) -> Violation {
         let named = self.note("x-rule").and_then(Rule::named);
         let rule = named.unwrap_or(Rule::PropertyInvalid);
-        let key = quoted_secret(error.kind(), value);
+        let key = secret_key_in_message(error.kind(), value);
         let fault = match (self.note("x-fault"), key) {
             (Some(fault), _) => fault.to_owned(),
             (None, Some(key)) => format!(
                 "does not fit the job's schema: {} is not allowed",
                 key_name::phrase(key)
             ),
-            (None, None) => plain_fault(error, value, self.pattern),
+            (None, None) => default_message(error, value, self.pattern),
         };
         let help = match rule {
             Rule::PropertyMissing => None,
@@ -211,7 +210,7 @@ impl Annotations<'_> {
     }
 }
 
-fn plain_fault(error: &ValidationError<'_>, value: &Node, pattern: Option<&str>) -> String {
+fn default_message(error: &ValidationError<'_>, value: &Node, pattern: Option<&str>) -> String {
     if let Some(pattern) = pattern {
         return format!(
             "does not fit the job's schema: {} does not match \"{pattern}\"",

@@ -6,14 +6,14 @@ use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::yaml::{Node, key_name};
 
 /// A segment that does not fit the node that it was applied to.
-pub struct Misfit {
+pub struct PathError {
     pub segment: usize,
-    pub problem: Problem,
+    pub problem: PathProblem,
     pub parent: Node,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Problem {
+pub enum PathProblem {
     NotAMap,
     NotAList,
     NoSuchKey,
@@ -22,7 +22,7 @@ pub enum Problem {
     Unusable(&'static str),
 }
 
-impl Misfit {
+impl PathError {
     /// Names the segment that failed and what is there instead.
     pub fn explain(&self, rule: Rule, span: &Span, subject: &str, path: &Pointer) -> Diagnostic {
         let segment = &path.segments[self.segment];
@@ -30,34 +30,34 @@ impl Misfit {
         let message = format!("{subject} fails at `{}`: {problem}", segment.written);
         let finding = Diagnostic::new(rule, span, message);
         if let Step::Key(key) = &segment.step
-            && self.problem == Problem::NoSuchKey
+            && self.problem == PathProblem::NoSuchKey
         {
             return self.with_nearest_keys(finding, key);
         }
-        match self.advice(segment, &path.segments[..self.segment]) {
-            Some(advice) => finding.with_help(advice),
+        match self.help(segment, &path.segments[..self.segment]) {
+            Some(help) => finding.with_help(help),
             None => finding,
         }
     }
 
     fn describe(&self, place: &str) -> String {
         match self.problem {
-            Problem::NotAMap => format!("`{place}` is {}, not a map", self.parent.kind()),
-            Problem::NotAList => format!("`{place}` is {}, not a list", self.parent.kind()),
-            Problem::NoSuchKey => format!("`{place}` has no such key"),
-            Problem::NoSuchIndex => {
+            PathProblem::NotAMap => format!("`{place}` is {}, not a map", self.parent.kind()),
+            PathProblem::NotAList => format!("`{place}` is {}, not a list", self.parent.kind()),
+            PathProblem::NoSuchKey => format!("`{place}` has no such key"),
+            PathProblem::NoSuchIndex => {
                 let items = wording::count(self.parent.items().len(), "item");
                 format!("`{place}` has {items}")
             }
-            Problem::Matches(0) => format!("no item of `{place}` matches"),
-            Problem::Matches(count) => {
+            PathProblem::Matches(0) => format!("no item of `{place}` matches"),
+            PathProblem::Matches(count) => {
                 format!("{count} items of `{place}` match, and only one may")
             }
-            Problem::Unusable(why) => why.to_owned(),
+            PathProblem::Unusable(why) => why.to_owned(),
         }
     }
 
-    /// The keys of a variable are a part of its value, so the likeliest is only pointed at.
+    /// Suggests similar keys. A key that may be secret, as in a variable's value, is only located.
     fn with_nearest_keys(&self, mut finding: Diagnostic, wanted: &str) -> Diagnostic {
         let is_variable = finding.kind() == Rule::VariableInvalid;
         let mut public = Vec::new();
@@ -70,8 +70,8 @@ impl Misfit {
                 secret.push(name);
             }
         }
-        let likeliest = wording::nearest(wanted, secret.iter().copied());
-        if let Some((key, _)) = likeliest.and_then(|name| self.parent.entry(name)) {
+        let nearest_secret = wording::nearest(wanted, secret.iter().copied());
+        if let Some((key, _)) = nearest_secret.and_then(|name| self.parent.entry(name)) {
             finding = finding.with_related(&key.span, "did you mean this key?");
         } else if is_variable && !secret.is_empty() {
             finding = finding.with_related(&self.parent.span, "its keys are here");
@@ -85,11 +85,11 @@ impl Misfit {
         ))
     }
 
-    fn advice(&self, segment: &Segment, parents: &[Segment]) -> Option<String> {
+    fn help(&self, segment: &Segment, parents: &[Segment]) -> Option<String> {
         let is_map = self.parent.as_map().is_some();
         let is_variable = self.parent.as_str().unwrap_or_default().starts_with("((");
         match (&segment.step, self.problem) {
-            (Step::Match(key, value), Problem::Matches(0)) => {
+            (Step::Match(key, value), PathProblem::Matches(0)) => {
                 let is_name = matches!(key.as_str(), "name" | "alias" | "release");
                 if !is_name || parents.iter().any(holds_values) {
                     return None;
@@ -97,10 +97,10 @@ impl Misfit {
                 let names = nearest(value, self.written_names(key));
                 Some(format!("the nearest are: {names}"))
             }
-            (Step::Index(index), Problem::NotAList) if is_map => Some(format!(
+            (Step::Index(index), PathProblem::NotAList) if is_map => Some(format!(
                 "a number is always an index; write `{index}?` for a map key"
             )),
-            (_, Problem::NotAMap | Problem::NotAList) if is_variable => Some(
+            (_, PathProblem::NotAMap | PathProblem::NotAList) if is_variable => Some(
                 "ops run before variables are filled in, so a path cannot reach into one"
                     .to_owned(),
             ),

@@ -1,4 +1,4 @@
-//! What a declaration asks for, checked before any key is made.
+//! What a variable's declaration asks to be generated, validated before any key is made.
 
 use super::certificate::CertificateRequest;
 use crate::base::limits;
@@ -42,7 +42,7 @@ impl Recipe {
                 options.allow(&["length"])?;
                 match usize::try_from(options.integer("length")?.unwrap_or(20)) {
                     Ok(length) if length <= limits::PASSWORD_LENGTH => Ok(Self::Password(length)),
-                    _ => Err(options.wrong(
+                    _ => Err(options.invalid(
                         "length",
                         &format!("from 1 to the limit of {}", limits::PASSWORD_LENGTH),
                     )),
@@ -58,7 +58,7 @@ impl Recipe {
         }
     }
 
-    /// The size of the RSA key that the recipe needs.
+    /// The size of the RSA key that is needed, if any.
     pub fn key_bits(&self) -> Option<usize> {
         match self {
             Self::Password(_) => None,
@@ -77,7 +77,7 @@ impl DeclaredOptions<'_> {
         let is_ca = self
             .get("is_ca")
             .map_or(Some(false), Node::as_bool)
-            .ok_or_else(|| self.wrong("is_ca", "a boolean"))?;
+            .ok_or_else(|| self.invalid("is_ca", "a boolean"))?;
         let request = CertificateRequest {
             common_name: self.text("common_name")?,
             organization: self
@@ -93,7 +93,7 @@ impl DeclaredOptions<'_> {
                 .unwrap_or(365),
             key_bits: match self.integer("key_length")?.unwrap_or(3072) {
                 bits @ (2048 | 3072 | 4096) => bits as usize,
-                _ => return Err(self.wrong("key_length", "2048, 3072 or 4096")),
+                _ => return Err(self.invalid("key_length", "2048, 3072 or 4096")),
             },
         };
         if !is_ca && request.ca.is_none() {
@@ -109,7 +109,7 @@ impl DeclaredOptions<'_> {
                 .iter()
                 .any(|usage| usage != "client_auth" && usage != "server_auth")
         {
-            return Err(self.wrong(
+            return Err(self.invalid(
                 "extended_key_usage",
                 "a list of client_auth and server_auth",
             ));
@@ -136,7 +136,7 @@ impl DeclaredOptions<'_> {
         self.0.options.given(name)
     }
 
-    fn wrong(&self, name: &str, expected: &str) -> Diagnostic {
+    fn invalid(&self, name: &str, expected: &str) -> Diagnostic {
         cannot_generate(
             self.0,
             self.get(name).unwrap_or(&self.0.options),
@@ -150,7 +150,7 @@ impl DeclaredOptions<'_> {
         };
         let number = crate::yaml::go::rewritten(value)
             .as_int()
-            .ok_or_else(|| self.wrong(name, "an integer"))?;
+            .ok_or_else(|| self.invalid(name, "an integer"))?;
         Ok((number != 0).then_some(number))
     }
 
@@ -158,7 +158,7 @@ impl DeclaredOptions<'_> {
         let Some(value) = self.get(name) else {
             return Ok(None);
         };
-        let text = value.text().ok_or_else(|| self.wrong(name, "a string"))?;
+        let text = value.text().ok_or_else(|| self.invalid(name, "a string"))?;
         Ok((!text.is_empty()).then(|| text.into_owned()))
     }
 
@@ -172,6 +172,6 @@ impl DeclaredOptions<'_> {
                 .map(|item| item.text().map(String::from))
                 .collect()
         });
-        texts.ok_or_else(|| self.wrong(name, "a list of strings"))
+        texts.ok_or_else(|| self.invalid(name, "a list of strings"))
     }
 }

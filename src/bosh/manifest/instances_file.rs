@@ -11,6 +11,7 @@ use crate::base::source::{Exposure, Source};
 use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::yaml::{Documents, Node};
 
+/// An instance that exists before the deploy.
 #[derive(Clone)]
 pub struct Pinned {
     pub deployment: String,
@@ -23,9 +24,10 @@ pub struct Pinned {
     pub ips: Vec<u128>,
     /// False for an errand that has no VM, whose addresses are only a guess.
     pub holds_its_ips: bool,
+    /// The VM's id in the cloud.
     pub cid: Option<String>,
     pub has_disk: bool,
-    /// By `bosh ignore`, so that no deploy touches it.
+    /// Whether `bosh ignore` was run on it, so that no deploy changes it.
     pub is_ignored: bool,
 }
 
@@ -66,21 +68,21 @@ pub fn read_pinned(path: &Path, documents: &Documents) -> Result<Vec<Pinned>, Er
         };
         invalid(&source, error.line(), why)
     })?;
-    let mut pinned = Vec::new();
+    let mut instances = Vec::new();
     let mut seen = HashSet::new();
     for row in output.tables.iter().flat_map(Table::rows) {
         // With `--ps`, each process has a row below its instance.
         if row.process.is_empty() {
-            let instance = row.pin(&mut seen);
-            pinned.push(instance.map_err(|why| row.invalid(&source, why))?);
+            let instance = row.to_instance(&mut seen);
+            instances.push(instance.map_err(|why| row.invalid(&source, why))?);
         }
     }
-    Ok(pinned)
+    Ok(instances)
 }
 
 /// What no two rows may share.
 #[derive(PartialEq, Eq, Hash)]
-struct Seat<'a> {
+struct RowKey<'a> {
     deployment: &'a str,
     group: &'a str,
     index: u32,
@@ -94,14 +96,14 @@ impl Table {
 
 impl Row {
     /// An error is the end of a sentence about the row.
-    fn pin<'a>(&'a self, seen: &mut HashSet<Seat<'a>>) -> Result<Pinned, &'static str> {
+    fn to_instance<'a>(&'a self, seen: &mut HashSet<RowKey<'a>>) -> Result<Pinned, &'static str> {
         let (group, id) = self
             .instance
             .rsplit_once('/')
             .ok_or("is not named GROUP/ID")?;
         let index = self.index.parse().map_err(|_| "has no `index`")?;
         let deployment = &self.deployment;
-        if !seen.insert(Seat {
+        if !seen.insert(RowKey {
             deployment,
             group,
             index,
@@ -109,7 +111,7 @@ impl Row {
             return Err("repeats an index");
         }
         let mut ips = Vec::new();
-        for text in given(&self.ips).unwrap_or_default().split_whitespace() {
+        for text in cell_value(&self.ips).unwrap_or_default().split_whitespace() {
             let address = text.split('/').next().unwrap_or(text);
             ips.push(ip::parse(address).ok_or("has an invalid address")?);
         }
@@ -118,12 +120,12 @@ impl Row {
             group: group.to_owned(),
             id: id.into(),
             index: index as usize,
-            az: given(&self.az),
+            az: cell_value(&self.az),
             bootstrap: self.bootstrap == "true",
             ips,
             holds_its_ips: true,
-            cid: given(&self.vm_cid),
-            has_disk: given(&self.disk_cids).is_some(),
+            cid: cell_value(&self.vm_cid),
+            has_disk: cell_value(&self.disk_cids).is_some(),
             is_ignored: self.ignore == "true",
         })
     }
@@ -136,7 +138,7 @@ impl Row {
 }
 
 /// The bosh CLI prints `-` in an empty cell.
-fn given(cell: &str) -> Option<String> {
+fn cell_value(cell: &str) -> Option<String> {
     match cell {
         "" | "-" => None,
         _ => Some(cell.to_owned()),

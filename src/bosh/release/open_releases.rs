@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Release, Releases, file_name, jobs_folder, list};
+use super::{Release, Releases, file_name, jobs_folder, sorted_entries};
 use crate::base::memo::Memo;
 use crate::diagnostic::Error;
 
@@ -14,21 +14,22 @@ const TARBALL_SUFFIXES: [&str; 3] = [".tgz", ".tar.gz", ".tar"];
 
 #[derive(Default)]
 pub struct Shelf {
-    /// By the path that findings show, with no link or `..` resolved. A job holds its files' names,
-    /// which would otherwise be spelt as by whichever thread came first.
+    /// Keyed by the path that findings show, with no symlink or `..` resolved. A job stores the
+    /// paths of its files, so sharing it between two spellings would make the output depend on
+    /// which thread came first.
     opened: Memo<OsString, Opened>,
 }
 
 #[derive(Clone)]
 struct Opened {
-    spelling: OsString,
+    path_as_given: OsString,
     release: Result<Release, Error>,
 }
 
 impl Shelf {
     /// `named` are from `--release`, and `folders` from `--releases-dir`.
     ///
-    /// It uses rayon, so it must not be called to make a [`Memo`]'s value.
+    /// This uses rayon, so it must not be called while a [`Memo`] computes a value.
     pub fn open(
         &self,
         named: &[(Option<String>, PathBuf)],
@@ -36,7 +37,11 @@ impl Shelf {
     ) -> Result<Arc<Releases>, Error> {
         let mut paths = Vec::new();
         for folder in folders {
-            paths.extend(list(folder)?.into_iter().filter(|path| is_release(path)));
+            paths.extend(
+                sorted_entries(folder)?
+                    .into_iter()
+                    .filter(|path| is_release(path)),
+            );
         }
         let mut releases = Releases::default();
         for (name, path) in named {
@@ -47,7 +52,7 @@ impl Shelf {
             releases.named.push(release);
         }
         if !paths.is_empty() {
-            // Collected in order, so that the first fault reported is always the same.
+            // Collected in order, so that the same error is always reported first.
             let found: Vec<_> = paths.par_iter().map(|path| self.release(path)).collect();
             releases.found = found.into_iter().collect::<Result<_, _>>()?;
         }
@@ -56,11 +61,12 @@ impl Shelf {
 
     fn release(&self, path: &Path) -> Result<Release, Error> {
         let opened = self.opened.get(jobs_folder(path).into(), || Opened {
-            spelling: path.into(),
+            path_as_given: path.into(),
             release: Release::open(path),
         });
-        // An error quotes the path, and `r.tgz/` fails where `r.tgz` does not.
-        if opened.release.is_err() && opened.spelling != path.as_os_str() {
+        // An error is not shared between spellings: it quotes the path, and `r.tgz/` fails where
+        // `r.tgz` does not.
+        if opened.release.is_err() && opened.path_as_given != path.as_os_str() {
             return Release::open(path);
         }
         Ok(Release {
@@ -101,10 +107,12 @@ mod tests {
     fn a_release_is_shared_under_any_name_and_in_any_list() {
         let folder = folder_of_releases();
         let path = folder.path().join("r");
-        let shelf = Shelf::default();
-        let renamed = shelf.open(&[(Some("x".to_owned()), path.clone())], &[]);
-        let plain = shelf.open(&[(None, path.join(""))], &[]).unwrap();
-        let found = shelf.open(&[], &[folder.path().to_owned()]).unwrap();
+        let open_releases = Shelf::default();
+        let renamed = open_releases.open(&[(Some("x".to_owned()), path.clone())], &[]);
+        let plain = open_releases.open(&[(None, path.join(""))], &[]).unwrap();
+        let found = open_releases
+            .open(&[], &[folder.path().to_owned()])
+            .unwrap();
 
         let job = job_of(&renamed.unwrap(), "x");
         assert!(Arc::ptr_eq(&job, &job_of(&plain, "r")));
@@ -115,25 +123,28 @@ mod tests {
     #[test]
     fn threads_share_a_release_and_other_paths_do_not() {
         let folder = folder_of_releases();
-        let shelf = Shelf::default();
+        let open_releases = Shelf::default();
         let folders = [folder.path().to_owned()];
         let jobs = thread::scope(|scope| {
             [(); 4]
-                .map(|()| scope.spawn(|| job_of(&shelf.open(&[], &folders).unwrap(), "r")))
+                .map(|()| scope.spawn(|| job_of(&open_releases.open(&[], &folders).unwrap(), "r")))
                 .map(|thread| thread.join().unwrap())
         });
         assert!(jobs.iter().all(|job| Arc::ptr_eq(job, &jobs[0])));
 
         let other = folder_of_releases();
-        let other = shelf.open(&[], &[other.path().to_owned()]).unwrap();
+        let other = open_releases.open(&[], &[other.path().to_owned()]).unwrap();
         assert!(!Arc::ptr_eq(&job_of(&other, "r"), &jobs[0]));
     }
 
     #[test]
     fn an_error_spells_the_path_as_its_caller_did() {
-        let shelf = Shelf::default();
+        let open_releases = Shelf::default();
         for path in ["./absent.tgz", "absent.tgz"] {
-            let error = shelf.open(&[(None, path.into())], &[]).err().unwrap();
+            let error = open_releases
+                .open(&[(None, path.into())], &[])
+                .err()
+                .unwrap();
             assert!(
                 error
                     .to_string()

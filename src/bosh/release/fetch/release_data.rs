@@ -1,4 +1,4 @@
-//! All that is kept of a release.
+//! The parts of a fetched release that jobsmith uses, and caches.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -7,7 +7,7 @@ use super::{Fetched, Wanted};
 use crate::bosh::release::tarball::Contents;
 use crate::bosh::release::{JobFiles, Release, packages_of, spelling_of};
 
-pub struct Bundle {
+pub struct ReleaseData {
     pub version: Option<String>,
     pub packages: HashMap<String, String>,
     /// Each job's archive.
@@ -15,7 +15,7 @@ pub struct Bundle {
     pub is_verified: bool,
 }
 
-impl Bundle {
+impl ReleaseData {
     pub fn unverified(Contents { manifest, jobs }: Contents) -> Self {
         Self {
             version: spelling_of(&manifest, "version"),

@@ -1,4 +1,4 @@
-//! What a release's URL leads to.
+//! Where a release's URL leads: to a tarball, a git repository or both.
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -11,9 +11,9 @@ use crate::yaml;
 pub const FILE_SCHEME: &str = "file://";
 
 #[derive(Debug, PartialEq)]
-pub enum Source {
+pub enum Location {
     Tarball(Tarball),
-    /// A git URL that we built, so git cannot take it for an option or a command.
+    /// A URL that jobsmith built itself, so git cannot mistake it for an option or a command.
     Repository(String),
     Both(String, Tarball),
 }
@@ -24,24 +24,24 @@ pub enum Tarball {
     Web(String),
 }
 
-impl Source {
+impl Location {
     pub fn of(url: &str) -> Result<Self, Trouble> {
         if let Some(path) = url.strip_prefix(FILE_SCHEME) {
-            return Ok(Self::Tarball(Tarball::File(expanded(path))));
+            return Ok(Self::Tarball(Tarball::File(with_home_expanded(path))));
         }
         let is_web = url.starts_with("https://") || url.starts_with("http://");
         match github_repository(url) {
             Some(repository) if is_web => Ok(Self::Both(repository, Tarball::Web(url.to_owned()))),
             Some(repository) => Ok(Self::Repository(repository)),
             None if is_web => Ok(Self::Tarball(Tarball::Web(url.to_owned()))),
-            None => Err(Trouble::lasting(
+            None => Err(Trouble::permanent(
                 "its URL is not https://, http://, file:// or git+https://github.com",
             )),
         }
     }
 }
 
-fn expanded(path: &str) -> PathBuf {
+fn with_home_expanded(path: &str) -> PathBuf {
     match (path.strip_prefix("~/"), std::env::home_dir()) {
         (Some(rest), Some(home)) => home.join(rest),
         _ => path.into(),
@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn any_other_form_is_refused() {
         for url in ["--upload-pack=x", "ext::x", "git+ssh://host/a", "a.tgz"] {
-            assert!(Source::of(url).is_err(), "{url}");
+            assert!(Location::of(url).is_err(), "{url}");
         }
     }
 
