@@ -53,10 +53,8 @@ impl Authority {
     /// Reads a variable that has `certificate` and `private_key`.
     pub fn from_value(value: &Node) -> Result<Self, &'static str> {
         let key_text = text_of(value, "private_key");
-        let der = pem_text::blocks(text_of(value, "certificate"), "CERTIFICATE")
-            .into_iter()
-            .next()
-            .unwrap_or_default();
+        let blocks = pem_text::blocks(text_of(value, "certificate"), "CERTIFICATE");
+        let der = blocks.into_iter().next().unwrap_or_default();
         let certificate =
             Certificate::from_der(&der).or(Err("has no `certificate` in PEM form"))?;
         let key = pem_text::private_key(key_text).ok_or("has no RSA `private_key` in PEM form")?;
@@ -83,10 +81,9 @@ pub fn issue(
     serial: u128,
     start: SystemTime,
 ) -> EncodeResult<Node> {
+    let duration = Duration::from_secs(request.days.saturating_mul(24 * 60 * 60));
     let end = start
-        .checked_add(Duration::from_secs(
-            request.days.saturating_mul(24 * 60 * 60),
-        ))
+        .checked_add(duration)
         .ok_or("`duration` is too long")?;
     let validity = Validity::new(
         Time::try_from(start)?,
@@ -119,22 +116,18 @@ pub fn issue(
     if !request.is_ca {
         builder.add_extension((false, &extended_usage(&request.usages)))?;
     }
-    builder.add_extension((
-        true,
-        &BasicConstraints {
-            ca: request.is_ca,
-            path_len_constraint: None,
-        },
-    ))?;
+    let constraints = BasicConstraints {
+        ca: request.is_ca,
+        path_len_constraint: None,
+    };
+    builder.add_extension((true, &constraints))?;
     builder.add_extension((false, &SubjectKeyIdentifier(key_id)))?;
     if issuer_key_id.is_some() {
-        builder.add_extension((
-            false,
-            &AuthorityKeyIdentifier {
-                key_identifier: issuer_key_id,
-                ..Default::default()
-            },
-        ))?;
+        let authority = AuthorityKeyIdentifier {
+            key_identifier: issuer_key_id,
+            ..Default::default()
+        };
+        builder.add_extension((false, &authority))?;
     }
     if !request.is_ca && !request.alternative_names.is_empty() {
         builder.add_extension((false, &alternative_names(&request.alternative_names)?))?;
@@ -145,11 +138,9 @@ pub fn issue(
     let der = builder
         .build::<_, rsa::pkcs1v15::Signature>(&signing_key)?
         .to_der()?;
+    let ca_der = signer.map_or(&der, |signer| &signer.der);
     Ok(Node::map([
-        (
-            "ca",
-            pem_text::encode("CERTIFICATE", signer.map_or(&der, |signer| &signer.der)).into(),
-        ),
+        ("ca", pem_text::encode("CERTIFICATE", ca_der).into()),
         ("certificate", pem_text::encode("CERTIFICATE", &der).into()),
         ("private_key", keys::private_pem(key)?.into()),
     ]))
@@ -171,13 +162,8 @@ fn subject(request: &CertificateRequest) -> EncodeResult<Name> {
         } else {
             Tag::Utf8String
         };
-        sequence.push(
-            vec![AttributeTypeAndValue {
-                oid,
-                value: Any::new(tag, text.as_bytes())?,
-            }]
-            .try_into()?,
-        );
+        let value = Any::new(tag, text.as_bytes())?;
+        sequence.push(vec![AttributeTypeAndValue { oid, value }].try_into()?);
     }
     Ok(Name::hazmat_from_rdn_sequence(sequence))
 }

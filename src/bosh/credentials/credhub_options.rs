@@ -125,43 +125,28 @@ fn unknown_option<'a>(key: &'a Node, kind: &str, known: &[(&str, Constraint)]) -
         Some(meant) => format!("did you mean `{meant}`?"),
         None => format!("the options are {}", names.join(", ")),
     };
-    refusal(
-        key,
-        format!("{} is no option of the type {kind}", key_name::phrase(key)),
-        help,
-    )
+    let why = format!("{} is no option of the type {kind}", key_name::phrase(key));
+    refusal(key, why, help)
 }
 
 fn invalid_option<'a>(name: &str, constraint: Constraint, value: &'a Node) -> Option<Refusal<'a>> {
     if value.is_null() || value.is_unknown() {
         return None;
     }
-    let is_list = matches!(constraint, Constraint::Hosts | Constraint::SomeOf(_));
-    if is_list && value.as_list().is_none() {
-        return Some(refusal(
-            value,
-            format!("`{name}` is {}", value.kind()),
-            "make it a list",
-        ));
-    }
-    let values = if is_list {
-        value.items()
-    } else {
-        std::slice::from_ref(value)
+    let (values, what) = match (constraint, value.as_list()) {
+        (Constraint::Hosts | Constraint::SomeOf(_), Some(items)) => {
+            (items, format!("an entry of `{name}`"))
+        }
+        (Constraint::Hosts | Constraint::SomeOf(_), None) => {
+            let why = format!("`{name}` is {}", value.kind());
+            return Some(refusal(value, why, "make it a list"));
+        }
+        _ => (std::slice::from_ref(value), format!("`{name}`")),
     };
-    let invalid = values
-        .iter()
-        .find(|one| !one.is_unknown() && !constraint.is_met_by(one))?;
-    let what = if is_list {
-        format!("an entry of `{name}`")
-    } else {
-        format!("`{name}`")
-    };
-    Some(refusal(
-        invalid,
-        format!("{what} is not valid"),
-        format!("it must be {}", constraint.description()),
-    ))
+    let mut known = values.iter().filter(|value| !value.is_unknown());
+    let invalid = known.find(|value| !constraint.is_met_by(value))?;
+    let help = format!("it must be {}", constraint.description());
+    Some(refusal(invalid, format!("{what} is not valid"), help))
 }
 
 impl Constraint {
@@ -247,11 +232,8 @@ fn no_characters(options: &Node) -> Option<Refusal<'_>> {
     {
         return None;
     }
-    Some(refusal(
-        options,
-        "its options exclude every character",
-        "allow one class of them",
-    ))
+    let why = "its options exclude every character";
+    Some(refusal(options, why, "allow one class of them"))
 }
 
 fn no_subject(declaration: &Node) -> Option<Refusal<'_>> {
@@ -266,24 +248,16 @@ fn no_subject(declaration: &Node) -> Option<Refusal<'_>> {
         }
     }
     let name = declaration.get("name")?;
-    Some(refusal(
-        name,
-        "the certificate has no subject",
-        "add `common_name` to its `options`",
-    ))
+    let help = "add `common_name` to its `options`";
+    Some(refusal(name, "the certificate has no subject", help))
 }
 
 fn invalid_signer(declaration: &Node) -> Option<Refusal<'_>> {
     let self_sign = option(declaration, "self_sign");
     if text_option(declaration, "ca").is_some() {
-        return match self_sign {
-            Some(flag) if is_on(self_sign) => Some(refusal(
-                flag,
-                "it has both `ca` and `self_sign`",
-                "keep one",
-            )),
-            _ => None,
-        };
+        let flag = self_sign.filter(|_| is_on(self_sign))?;
+        let why = "it has both `ca` and `self_sign`";
+        return Some(refusal(flag, why, "keep one"));
     }
     for flag in [self_sign, option(declaration, "is_ca")] {
         if is_on(flag) || flag.is_some_and(Node::is_unknown) {
@@ -291,11 +265,8 @@ fn invalid_signer(declaration: &Node) -> Option<Refusal<'_>> {
         }
     }
     let help = "add `ca`, `is_ca: true` or `self_sign: true` to its `options`";
-    Some(refusal(
-        declaration.get("name")?,
-        "nothing signs the certificate",
-        help,
-    ))
+    let name = declaration.get("name")?;
+    Some(refusal(name, "nothing signs the certificate", help))
 }
 
 pub fn option<'a>(declaration: &'a Node, name: &str) -> Option<&'a Node> {

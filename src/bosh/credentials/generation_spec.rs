@@ -25,11 +25,9 @@ const CERTIFICATE_OPTIONS: &[&str] = &[
 ];
 
 pub fn cannot_generate(declaration: &Declaration, at: &Node, why: &str) -> Diagnostic {
-    Diagnostic::new(
-        Rule::VariableInvalid,
-        at.span.or(&declaration.span),
-        format!("cannot generate `{}`: {why}", declaration.name),
-    )
+    let span = at.span.or(&declaration.span);
+    let message = format!("cannot generate `{}`: {why}", declaration.name);
+    Diagnostic::new(Rule::VariableInvalid, span, message)
 }
 
 impl Recipe {
@@ -38,23 +36,13 @@ impl Recipe {
         match declaration.kind.as_str() {
             "rsa" => Ok(Self::Rsa),
             "ssh" => Ok(Self::Ssh),
-            "password" => {
-                options.allow(&["length"])?;
-                match usize::try_from(options.integer("length")?.unwrap_or(20)) {
-                    Ok(length) if length <= limits::PASSWORD_LENGTH => Ok(Self::Password(length)),
-                    _ => Err(options.invalid(
-                        "length",
-                        &format!("from 1 to the limit of {}", limits::PASSWORD_LENGTH),
-                    )),
-                }
-            }
+            "password" => options.password_length().map(Self::Password),
             "certificate" => options.certificate().map(Self::Certificate),
-            other => Err(cannot_generate(
-                declaration,
-                &Node::default(),
-                &format!("a vars store has no type `{other}`"),
-            )
-            .with_help("use password, certificate, rsa or ssh, or give the value yourself")),
+            other => {
+                let why = format!("a vars store has no type `{other}`");
+                let help = "use password, certificate, rsa or ssh, or give the value yourself";
+                Err(cannot_generate(declaration, &Node::default(), &why).with_help(help))
+            }
         }
     }
 
@@ -72,6 +60,15 @@ impl Recipe {
 struct DeclaredOptions<'a>(&'a Declaration);
 
 impl DeclaredOptions<'_> {
+    fn password_length(&self) -> Result<usize, Diagnostic> {
+        self.allow(&["length"])?;
+        let limit = limits::PASSWORD_LENGTH;
+        match usize::try_from(self.integer("length")?.unwrap_or(20)) {
+            Ok(length) if length <= limit => Ok(length),
+            _ => Err(self.invalid("length", &format!("from 1 to the limit of {limit}"))),
+        }
+    }
+
     fn certificate(&self) -> Result<CertificateRequest, Diagnostic> {
         self.allow(CERTIFICATE_OPTIONS)?;
         let is_ca = self
@@ -97,22 +94,13 @@ impl DeclaredOptions<'_> {
             },
         };
         if !is_ca && request.ca.is_none() {
-            return Err(cannot_generate(
-                self.0,
-                &self.0.options,
-                "a certificate needs `ca`, or `is_ca: true`",
-            ));
+            let why = "a certificate needs `ca`, or `is_ca: true`";
+            return Err(cannot_generate(self.0, &self.0.options, why));
         }
-        if !is_ca
-            && request
-                .usages
-                .iter()
-                .any(|usage| usage != "client_auth" && usage != "server_auth")
-        {
-            return Err(self.invalid(
-                "extended_key_usage",
-                "a list of client_auth and server_auth",
-            ));
+        let is_known = |usage: &String| usage == "client_auth" || usage == "server_auth";
+        if !is_ca && !request.usages.iter().all(is_known) {
+            let expected = "a list of client_auth and server_auth";
+            return Err(self.invalid("extended_key_usage", expected));
         }
         Ok(request)
     }
@@ -137,11 +125,8 @@ impl DeclaredOptions<'_> {
     }
 
     fn invalid(&self, name: &str, expected: &str) -> Diagnostic {
-        cannot_generate(
-            self.0,
-            self.get(name).unwrap_or(&self.0.options),
-            &format!("`{name}` must be {expected}"),
-        )
+        let at = self.get(name).unwrap_or(&self.0.options);
+        cannot_generate(self.0, at, &format!("`{name}` must be {expected}"))
     }
 
     fn integer(&self, name: &str) -> Result<Option<i128>, Diagnostic> {
@@ -166,12 +151,10 @@ impl DeclaredOptions<'_> {
         let Some(value) = self.get(name) else {
             return Ok(Vec::new());
         };
-        let texts = value.as_list().and_then(|items| {
-            items
-                .iter()
-                .map(|item| item.text().map(String::from))
-                .collect()
-        });
+        let text_of = |item: &Node| item.text().map(String::from);
+        let texts = value
+            .as_list()
+            .and_then(|items| items.iter().map(text_of).collect());
         texts.ok_or_else(|| self.invalid(name, "a list of strings"))
     }
 }

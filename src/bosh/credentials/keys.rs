@@ -17,17 +17,13 @@ pub fn generate(rng: &mut impl rand::CryptoRng, bits: usize) -> PrivateKey {
 }
 
 pub fn private_pem(key: &PrivateKey) -> EncodeResult<String> {
-    Ok(pem_text::encode(
-        "RSA PRIVATE KEY",
-        key.to_pkcs1_der()?.as_bytes(),
-    ))
+    let der = key.to_pkcs1_der()?;
+    Ok(pem_text::encode("RSA PRIVATE KEY", der.as_bytes()))
 }
 
 pub fn rsa_value(key: &PrivateKey) -> EncodeResult<Node> {
-    let public = pem_text::encode(
-        "PUBLIC KEY",
-        key.as_public_key().to_public_key_der()?.as_bytes(),
-    );
+    let der = key.as_public_key().to_public_key_der()?;
+    let public = pem_text::encode("PUBLIC KEY", der.as_bytes());
     Ok(Node::map([
         ("private_key", private_pem(key)?.into()),
         ("public_key", public.into()),
@@ -35,9 +31,8 @@ pub fn rsa_value(key: &PrivateKey) -> EncodeResult<Node> {
 }
 
 pub fn ssh_value(key: &PrivateKey) -> EncodeResult<Node> {
-    let public = ssh_key::PublicKey::from(ssh_key::public::RsaPublicKey::try_from(
-        key.as_public_key(),
-    )?);
+    let rsa = ssh_key::public::RsaPublicKey::try_from(key.as_public_key())?;
+    let public = ssh_key::PublicKey::from(rsa);
     let fingerprint: Vec<String> = Md5::digest(public.to_bytes()?)
         .iter()
         .map(|byte| format!("{byte:02x}"))

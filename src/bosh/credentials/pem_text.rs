@@ -13,10 +13,8 @@ use x509_cert::der::Decode;
 pub type Certificate = CertificateInner<Raw>;
 
 pub fn encode(label: &str, der: &[u8]) -> String {
-    pem::encode_config(
-        &Pem::new(label, der),
-        EncodeConfig::new().set_line_ending(LineEnding::LF),
-    )
+    let config = EncodeConfig::new().set_line_ending(LineEnding::LF);
+    pem::encode_config(&Pem::new(label, der), config)
 }
 
 /// The DER bytes of each block whose label ends with `label`.
@@ -75,14 +73,8 @@ pub fn expiry_date(certificate: &Certificate) -> Option<String> {
 
 /// Whether the key is the certificate's. `None` unless both are RSA.
 pub fn key_matches(certificate: &Certificate, key_text: &str) -> Option<bool> {
-    let public = RsaPublicKeyRef::from_der(
-        certificate
-            .tbs_certificate()
-            .subject_public_key_info()
-            .subject_public_key
-            .raw_bytes(),
-    )
-    .ok()?;
+    let info = certificate.tbs_certificate().subject_public_key_info();
+    let public = RsaPublicKeyRef::from_der(info.subject_public_key.raw_bytes()).ok()?;
     let der = blocks(key_text, "PRIVATE KEY").into_iter().next()?;
     let pkcs1 = PrivateKeyInfoRef::from_der(&der)
         .map_or(der.as_slice(), |info| info.private_key.as_bytes());

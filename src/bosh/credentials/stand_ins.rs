@@ -95,26 +95,22 @@ impl StandIns {
     /// variable's name.
     pub fn replace(&self, key: &str, node: &Node) -> Node {
         match &node.value {
-            Value::Unknown(text) => self.in_place_of(
-                node,
-                match whole_reference(text) {
-                    Some(reference) => self.guess(key, reference.name).value,
-                    None => filled_text(text).into(),
-                },
-            ),
-            Value::List(items) => node.with_value(
-                items
-                    .iter()
-                    .map(|item| self.replace(key.trim_end_matches('s'), item))
-                    .collect::<Vec<_>>(),
-            ),
-            Value::Map(map) => node.with_value(
-                map.iter()
-                    .map(|(key, value)| {
-                        (self.replace("", key), self.replace(&key.key_text(), value))
-                    })
-                    .collect::<Map>(),
-            ),
+            Value::Unknown(text) => match whole_reference(text) {
+                Some(reference) => self.in_place_of(node, self.guess(key, reference.name).value),
+                None => self.in_place_of(node, filled_text(text).into()),
+            },
+            Value::List(items) => {
+                let singular = key.trim_end_matches('s');
+                let items = items.iter().map(|item| self.replace(singular, item));
+                node.with_value(items.collect::<Vec<_>>())
+            }
+            Value::Map(map) => {
+                let mut replaced = Map::with_capacity(map.len());
+                for (key, value) in map.iter() {
+                    replaced.insert(self.replace("", key), self.replace(&key.key_text(), value));
+                }
+                node.with_value(replaced)
+            }
             _ => node.clone(),
         }
     }
@@ -215,9 +211,7 @@ fn has_word(name: &str, words: &[&str]) -> bool {
 
 /// `stand-in-NAME`, which is valid as a password, a DNS label or a user name.
 fn label(name: &str) -> String {
-    format!(
-        "stand-in-{}",
-        name.trim_start_matches('/')
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "-")
-    )
+    let name = name.trim_start_matches('/');
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    format!("stand-in-{name}")
 }

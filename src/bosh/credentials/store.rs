@@ -111,13 +111,8 @@ fn placeholder(spec: &Recipe) -> Node {
     Node::map(keys.iter().map(|&key| (key, "".into())))
 }
 
-/// Keys made ahead of their use.
-struct KeyPool(Vec<SizedKey>);
-
-struct SizedKey {
-    bits: usize,
-    key: PrivateKey,
-}
+/// Keys made ahead of their use, each with its size in bits.
+struct KeyPool(Vec<(usize, PrivateKey)>);
 
 impl KeyPool {
     fn for_specs(specs: &[Recipe], progress: Progress<'_>) -> Self {
@@ -126,15 +121,15 @@ impl KeyPool {
         let keys = sizes.into_par_iter().with_max_len(1).map(|bits| {
             let key = keys::generate(&mut rand::rng(), bits);
             meter.advance(1);
-            SizedKey { bits, key }
+            (bits, key)
         });
         Self(keys.collect())
     }
 
     fn take(&mut self, spec: &Recipe) -> PrivateKey {
         let bits = spec.key_bits().unwrap_or_default();
-        match self.0.iter().position(|ready| ready.bits == bits) {
-            Some(index) => self.0.swap_remove(index).key,
+        match self.0.iter().position(|(size, _)| *size == bits) {
+            Some(index) => self.0.swap_remove(index).1,
             None => keys::generate(&mut rand::rng(), bits),
         }
     }
@@ -163,13 +158,8 @@ fn generate(
                 .map(Authority::from_value)
                 .transpose();
             let signer = signer.map_err(|problem| bad_signer(declaration, request, problem))?;
-            certificate::issue(
-                request,
-                &pool.take(&spec),
-                signer.as_ref(),
-                rand::random(),
-                SystemTime::now(),
-            )
+            let (key, serial) = (pool.take(&spec), rand::random());
+            certificate::issue(request, &key, signer.as_ref(), serial, SystemTime::now())
         }
     };
     value.map_err(|cause| cannot_generate(declaration, &declaration.options, &cause.to_string()))
@@ -195,16 +185,8 @@ fn bad_signer(
     request: &CertificateRequest,
     problem: &str,
 ) -> Diagnostic {
-    let at = declaration
-        .options
-        .get("ca")
-        .unwrap_or(&declaration.options);
-    cannot_generate(
-        declaration,
-        at,
-        &format!(
-            "its CA `{}` {problem}",
-            request.ca.as_deref().unwrap_or_default()
-        ),
-    )
+    let options = &declaration.options;
+    let at = options.get("ca").unwrap_or(options);
+    let ca = request.ca.as_deref().unwrap_or_default();
+    cannot_generate(declaration, at, &format!("its CA `{ca}` {problem}"))
 }

@@ -19,10 +19,8 @@ pub struct Declaration {
 impl Declaration {
     /// The variable that its `ca` option names.
     pub fn signer(&self) -> Option<&str> {
-        self.options
-            .get("ca")?
-            .as_str()
-            .filter(|name| !name.is_empty())
+        let name = self.options.get("ca")?.as_str()?;
+        (!name.is_empty()).then_some(name)
     }
 }
 
@@ -56,14 +54,9 @@ fn text_or_empty(entry: &Node, key: &str) -> Result<String, Diagnostic> {
     let Some(value) = entry.given(key) else {
         return Ok(String::new());
     };
-    match value.text() {
-        Some(text) => Ok(text.into_owned()),
-        None => Err(wrong_type(
-            value,
-            &format!("a variable's `{key}`"),
-            "a string",
-        )),
-    }
+    let what = format!("a variable's `{key}`");
+    let text = value.text().map(String::from);
+    text.ok_or_else(|| wrong_type(value, &what, "a string"))
 }
 
 fn wrong_type(node: &Node, what: &str, expected: &str) -> Diagnostic {
@@ -91,12 +84,8 @@ impl Filled {
     /// The bosh CLI drops an entry by its name, which must match exactly one.
     fn check_dropped_names(&self) -> Result<(), Diagnostic> {
         let mut counts: HashMap<&str, usize> = HashMap::new();
-        for name in self
-            .document
-            .items_of("variables")
-            .iter()
-            .filter_map(name_of)
-        {
+        let entries = self.document.items_of("variables");
+        for name in entries.iter().filter_map(name_of) {
             *counts.entry(name).or_default() += 1;
         }
         for Declaration { name, span, .. } in self.declarations.iter().rev() {

@@ -16,6 +16,7 @@ use crate::yaml::{self, Filling, Map, Node, Origin, Value};
 pub type Generate<'a> =
     &'a mut dyn FnMut(&Declaration, &Variables) -> Result<Option<Node>, Diagnostic>;
 
+#[derive(Default)]
 pub struct Filled {
     /// Text with a variable left in it is `Value::Unknown`.
     pub document: Node,
@@ -45,35 +46,24 @@ pub fn fill(
             .map(|declaration| (declaration.name.as_str(), declaration))
             .collect(),
         resolving: HashSet::new(),
-        asked: HashMap::new(),
-        missing: BTreeMap::new(),
+        result: Filled::default(),
         is_inside_value: false,
         weight: 0,
-        generated: Vec::new(),
         errors: Vec::new(),
     };
     for declaration in &declarations {
         filler.variable(&declaration.name, &declaration.span, 0)?;
     }
     let document = filler.node(document, 0)?;
-    let Filler {
-        missing,
-        asked,
-        generated,
-        errors,
-        ..
-    } = filler;
-    if errors.is_empty() {
-        Ok(Filled {
-            document,
-            declarations,
-            missing,
-            asked,
-            generated,
-        })
-    } else {
-        Err(Error::invalid(errors))
+    if !filler.errors.is_empty() {
+        return Err(Error::invalid(filler.errors));
     }
+    let result = filler.result;
+    Ok(Filled {
+        document,
+        declarations,
+        ..result
+    })
 }
 
 /// A method's `Err` stops the run. An error after which filling can go on is added to `errors`.
@@ -83,14 +73,13 @@ struct Filler<'a, 'g> {
     declared: HashMap<&'a str, &'a Declaration>,
     /// The variables whose options are being filled in, to detect a cycle.
     resolving: HashSet<&'a str>,
-    asked: HashMap<String, Option<Node>>,
-    missing: BTreeMap<String, Span>,
+    /// Collects `missing`, `asked` and `generated`.
+    result: Filled,
     /// True while references inside a variable's value are filled in. Only the Director does that,
     /// and only from CredHub.
     is_inside_value: bool,
     /// The size of the output so far, which [`limits::NODES`] bounds.
     weight: usize,
-    generated: Vec<String>,
     errors: Vec<Diagnostic>,
 }
 
@@ -99,21 +88,18 @@ impl Filler<'_, '_> {
         self.charge_limits(node, depth)?;
         Ok(match &node.value {
             Value::Str(text) if self.needs_filling(text) => self.text(node, text, depth)?,
-            Value::List(items) => node.with_value(
-                items
-                    .iter()
-                    .map(|item| self.node(item, depth + 1))
-                    .collect::<Result<Vec<_>, _>>()?,
-            ),
+            Value::List(items) => {
+                let filled = items.iter().map(|item| self.node(item, depth + 1));
+                node.with_value(filled.collect::<Result<Vec<_>, _>>()?)
+            }
             Value::Map(map) => {
                 let mut filled = Map::with_capacity(map.len());
                 for (key, value) in map.iter() {
                     let key = self.node(key, depth + 1)?;
                     if key.is_collection() {
-                        return Err(key.finding(
-                            Rule::VariableInvalid,
-                            format!("this variable is {}, which cannot be a map key", key.kind()),
-                        ));
+                        let kind = key.kind();
+                        let message = format!("this variable is {kind}, which cannot be a map key");
+                        return Err(key.finding(Rule::VariableInvalid, message));
                     }
                     filled.insert(key, self.node(value, depth + 1)?);
                 }
@@ -138,10 +124,9 @@ impl Filler<'_, '_> {
             return Err(yaml::too_many_nodes(&node.span));
         }
         if depth > limits::DEPTH {
-            Err(yaml::too_deep(&node.span))
-        } else {
-            Ok(())
+            return Err(yaml::too_deep(&node.span));
         }
+        Ok(())
     }
 
     fn text(&mut self, node: &Node, written: &str, depth: usize) -> Result<Node, Diagnostic> {
@@ -165,10 +150,8 @@ impl Filler<'_, '_> {
             }
             let part = value.key_text();
             // Names are replaced in turn: if `a` is `((b))`, then `((a))-((b))` gets `b` twice.
-            for form in [
-                format!("(({}))", reference.name),
-                format!("((!{}))", reference.name),
-            ] {
+            let name = reference.name;
+            for form in [format!("(({name}))"), format!("((!{name}))")] {
                 self.weight +=
                     text.matches(&form).count().saturating_mul(part.len()) / limits::BYTES_PER_NODE;
                 self.charge_limits(node, depth)?;
@@ -216,7 +199,10 @@ impl Filler<'_, '_> {
                 if self.variables.exported(name).is_some() {
                     name = part.name;
                 }
-                self.missing.entry(name.to_owned()).or_insert(span.clone());
+                self.result
+                    .missing
+                    .entry(name.to_owned())
+                    .or_insert(span.clone());
             }
         }
     }
@@ -303,17 +289,14 @@ impl Filler<'_, '_> {
         if self.is_inside_value {
             return Ok(self.fetch_nested(name));
         }
-        if let Some(known) = self.asked.get(name) {
+        if let Some(known) = self.result.asked.get(name) {
             return Ok(known.clone());
         }
         let mut has_unknown_options = false;
         if let Some(&declaration) = self.declared.get(name) {
             if !self.resolving.insert(&declaration.name) {
-                return Err(Diagnostic::new(
-                    Rule::VariableInvalid,
-                    span,
-                    format!("the options of `{name}` lead back to `{name}` itself"),
-                ));
+                let message = format!("the options of `{name}` lead back to `{name}` itself");
+                return Err(Diagnostic::new(Rule::VariableInvalid, span, message));
             }
             let options = self.node(&declaration.options, depth + 1)?;
             self.resolving.remove(name);
@@ -332,7 +315,7 @@ impl Filler<'_, '_> {
                 )?
             {
                 self.variables.stored.insert(name.into(), value);
-                self.generated.push(name.to_owned());
+                self.result.generated.push(name.to_owned());
             }
         }
         let mut value = None;
@@ -342,11 +325,12 @@ impl Filler<'_, '_> {
         if value.is_none() && !has_unknown_options {
             match self.variables.get(name).cloned() {
                 Some(given) => value = Some(self.fill_from_credhub(given, depth)?),
-                None => _ = self.missing.insert(name.to_owned(), span.clone()),
+                None => _ = self.result.missing.insert(name.to_owned(), span.clone()),
             }
         }
         let value = value.map(|value| self.variables.rotation.applied(name, value));
-        Ok(self.asked.entry(name.to_owned()).or_insert(value).clone())
+        let entry = self.result.asked.entry(name.to_owned());
+        Ok(entry.or_insert(value).clone())
     }
 
     /// Fills in a value such as `((/shared/password))`, which the bosh CLI leaves to the Director.
@@ -364,7 +348,9 @@ impl Filler<'_, '_> {
         let value = self.variables.fetch(name)?;
         let value = self.variables.rotation.applied(name, value);
         if self.variables.cli_value(name).is_none() && !self.declared.contains_key(name) {
-            self.asked.insert(name.to_owned(), Some(value.clone()));
+            self.result
+                .asked
+                .insert(name.to_owned(), Some(value.clone()));
         }
         Some(value)
     }

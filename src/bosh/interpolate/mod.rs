@@ -39,10 +39,8 @@ pub fn apply_ops(
     let mut all = Vec::new();
     let mut malformed = Vec::new();
     for path in files {
-        all.extend(ops::parse(
-            &documents.config(path, findings)?,
-            &mut malformed,
-        ));
+        let file = documents.config(path, findings)?;
+        all.extend(ops::parse(&file, &mut malformed));
     }
     if !malformed.is_empty() {
         return Err(Error::invalid(malformed));
@@ -82,13 +80,10 @@ pub fn missing_variable(name: &str, span: &Span) -> Diagnostic {
             .about(Topic::Variable(variable.to_owned()))
             .with_help(help);
     }
-    Diagnostic::new(
-        Rule::VariableMissing,
-        span,
-        format!("variable `{name}` has no value"),
-    )
-    .about(Topic::Variable(name.to_owned()))
-    .with_help("give it with -v, --var-file, -l, --vars-env or --vars-store")
+    let message = format!("variable `{name}` has no value");
+    Diagnostic::new(Rule::VariableMissing, span, message)
+        .about(Topic::Variable(name.to_owned()))
+        .with_help("give it with -v, --var-file, -l, --vars-env or --vars-store")
 }
 
 /// One finding for each variable left in `node`.
@@ -119,11 +114,8 @@ pub fn unused_variables(
         .collect();
     let mut findings = Vec::new();
     for (name, span, _) in variables.supplied() {
-        if is_needed(name, span)
-            || documents
-                .iter()
-                .any(|filled| filled.asked.contains_key(name))
-        {
+        let asks = |filled: &&Filled| filled.asked.contains_key(name);
+        if is_needed(name, span) || documents.iter().any(asks) {
             continue;
         }
         if variables.has_cut_name(name) {

@@ -32,11 +32,8 @@ impl NameIndexes {
         let index = self.0.entry(route.to_vec()).or_default();
         for position in index.stale.drain(..).chain(index.length..items.len()) {
             if let Some(name) = items[position].get("name").and_then(Node::as_str) {
-                index
-                    .positions
-                    .entry(name.to_owned())
-                    .or_default()
-                    .insert(position);
+                let positions = index.positions.entry(name.to_owned()).or_default();
+                positions.insert(position);
             }
         }
         index.length = items.len();

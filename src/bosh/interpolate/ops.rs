@@ -32,10 +32,7 @@ enum Action {
 pub fn parse(file: &Node, findings: &mut Vec<Diagnostic>) -> Vec<Op> {
     if !file.is_null() && file.as_list().is_none() {
         let message = format!("an ops file is a list, but this is {}", file.kind());
-        findings.push(
-            file.finding(Rule::OpsInvalid, message)
-                .with_help("start each operation with `- type:`"),
-        );
+        findings.push(invalid(file, message).with_help("start each operation with `- type:`"));
     }
     let mut ops = Vec::new();
     for entry in file.items() {
@@ -55,10 +52,8 @@ fn parse_entry(entry: &Node) -> Result<Op, Diagnostic> {
     }
     let written = required_text(entry, "path")?;
     let path = Pointer::parse(&written.text).map_err(|why| {
-        invalid(
-            written.node,
-            format!("invalid path `{}`: {why}", written.text),
-        )
+        let message = format!("invalid path `{}`: {why}", written.text);
+        invalid(written.node, message)
     })?;
     let absent = absent_flag(entry)?;
     let action = match (&*kind.text, value_of(entry)?, absent) {
@@ -67,15 +62,11 @@ fn parse_entry(entry: &Node) -> Result<Op, Diagnostic> {
             let message = format!("`remove` of `{}` takes no `value`", written.text);
             return Err(invalid(entry, message));
         }
-        ("remove", None, _) => {
-            if path.segments.is_empty() {
-                return Err(invalid(
-                    written.node,
-                    "the whole document cannot be removed",
-                ));
-            }
-            Action::Remove
+        ("remove", None, _) if path.segments.is_empty() => {
+            let message = "the whole document cannot be removed";
+            return Err(invalid(written.node, message));
         }
+        ("remove", None, _) => Action::Remove,
         ("test", _, Some(true)) => Action::TestAbsent,
         ("test", Some(value), _) => Action::Test(value.clone()),
         ("test", None, Some(false)) => Action::Test(Node::default()),
@@ -166,41 +157,32 @@ impl Op {
         log: &mut OpsLog,
         indexes: &mut NameIndexes,
     ) -> Result<(), Diagnostic> {
-        let outcome = match &self.action {
-            Action::Replace(value) => self.replace(document, value, log, indexes),
-            Action::Remove => self.remove(document, log, indexes),
-            Action::Test(expected) => self.test(document, expected),
-            Action::TestAbsent => self.test_absent(document),
+        let Err(finding) = self.run(document, log, indexes) else {
+            return Ok(());
         };
-        match (outcome, &self.error) {
-            (Err(finding), Some(error)) => {
-                Err(finding.with_suffix(&format!(" (the op says: {error})")))
-            }
-            (outcome, _) => outcome,
+        match &self.error {
+            Some(error) => Err(finding.with_suffix(&format!(" (the op says: {error})"))),
+            None => Err(finding),
         }
     }
 
-    fn replace(
-        &self,
-        document: &mut Node,
-        value: &Node,
-        log: &mut OpsLog,
-        indexes: &mut NameIndexes,
-    ) -> Result<(), Diagnostic> {
-        let change = patch::replace(document, &self.path, value, &self.span, indexes)
-            .map_err(|error| self.failed("`replace`", &error))?;
-        log.record(change);
-        Ok(())
-    }
-
-    fn remove(
+    fn run(
         &self,
         document: &mut Node,
         log: &mut OpsLog,
         indexes: &mut NameIndexes,
     ) -> Result<(), Diagnostic> {
-        let change = patch::remove(document, &self.path, &self.span, indexes)
-            .map_err(|error| self.failed("`remove`", &error))?;
+        let change = match &self.action {
+            Action::Replace(value) => {
+                patch::replace(document, &self.path, value, &self.span, indexes)
+                    .map(Some)
+                    .map_err(|error| self.failed("`replace`", &error))?
+            }
+            Action::Remove => patch::remove(document, &self.path, &self.span, indexes)
+                .map_err(|error| self.failed("`remove`", &error))?,
+            Action::Test(expected) => return self.test(document, expected),
+            Action::TestAbsent => return self.test_absent(document),
+        };
         if let Some(change) = change {
             log.record(change);
         }

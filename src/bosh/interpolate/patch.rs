@@ -229,11 +229,9 @@ fn matching(items: &[Node], key: &str, value: &str, names: Option<&NameIndex>) -
 fn new_parent(step: &Step, next: Option<&Step>, span: &Span) -> Result<Node, PathProblem> {
     match (step, next) {
         (Step::Match(key, value), _) => {
-            let pair = (
-                Node::new(key.as_str(), span),
-                Node::new(value.as_str(), span),
-            );
-            Ok(Node::new(Map::from([pair]), span))
+            let key = Node::new(key.as_str(), span);
+            let value = Node::new(value.as_str(), span);
+            Ok(Node::new(Map::from([(key, value)]), span))
         }
         (_, Some(Step::Index(_))) => Err(PathProblem::Unusable(
             "it is missing, so no index can follow it",

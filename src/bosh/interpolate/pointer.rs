@@ -45,11 +45,8 @@ impl Pointer {
             if segments.len() == limits::DEPTH {
                 return Err(format!("it is past the limit of {} levels", limits::DEPTH));
             }
-            let position = match parts.peek() {
-                Some(_) => Position::Inner,
-                None => Position::Last,
-            };
-            let mut segment = segment(written, position)?;
+            let is_last = parts.peek().is_none();
+            let mut segment = segment(written, is_last)?;
             segment.optional |= segments.last().is_some_and(|previous| previous.optional);
             segments.push(segment);
         }
@@ -58,14 +55,9 @@ impl Pointer {
 
     /// The path of the first `count` segments.
     pub fn prefix(&self, count: usize) -> String {
-        format!(
-            "/{}",
-            self.segments[..count]
-                .iter()
-                .map(|segment| segment.written.as_str())
-                .collect::<Vec<_>>()
-                .join("/")
-        )
+        let segments = self.segments[..count].iter();
+        let written: Vec<&str> = segments.map(|segment| segment.written.as_str()).collect();
+        format!("/{}", written.join("/"))
     }
 }
 
@@ -76,13 +68,7 @@ pub fn escape(name: &str) -> String {
         .replace(':', "~7")
 }
 
-#[derive(PartialEq)]
-enum Position {
-    Inner,
-    Last,
-}
-
-fn segment(written: &str, position: Position) -> Result<Segment, String> {
+fn segment(written: &str, is_last: bool) -> Result<Segment, String> {
     let mut pieces = written.split(':');
     // `~0` goes last, so that the `~` it yields starts no new escape.
     let token = pieces
@@ -104,7 +90,7 @@ fn segment(written: &str, position: Position) -> Result<Segment, String> {
         })
         .collect::<Result<_, _>>()?;
     let name = token.strip_suffix('?').unwrap_or(&token);
-    let step = if position == Position::Last && token == "-" {
+    let step = if is_last && token == "-" {
         Step::Append
     } else if let Ok(index) = token.parse() {
         Step::Index(index)

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::{Declaration, references};
-use crate::yaml::{Node, Value};
+use crate::bosh::credentials::pem_text;
+use crate::yaml::{Map, Node, Value};
 
 #[derive(Clone, Default)]
 pub struct Rotation {
@@ -34,25 +35,21 @@ impl Rotation {
             let keeps_its_ca = declarations
                 .iter()
                 .any(|other| other.name == *name && other.signer().is_some());
-            rotated.insert(
-                name.clone(),
-                Rotated {
-                    rotated_ca: None,
-                    keeps_its_ca,
-                },
-            );
+            let entry = Rotated {
+                rotated_ca: None,
+                keeps_its_ca,
+            };
+            rotated.insert(name.clone(), entry);
         }
         let mut next = 0;
         while let Some((ca, _)) = rotated.get_index(next) {
             let ca = ca.clone();
             for &name in signed.get(ca.as_str()).into_iter().flatten() {
-                rotated.insert(
-                    name.to_owned(),
-                    Rotated {
-                        rotated_ca: Some(ca.clone()),
-                        keeps_its_ca: false,
-                    },
-                );
+                let entry = Rotated {
+                    rotated_ca: Some(ca.clone()),
+                    keeps_its_ca: false,
+                };
+                rotated.insert(name.to_owned(), entry);
             }
             next += 1;
         }
@@ -103,7 +100,7 @@ pub fn altered(node: &Node) -> Node {
         Value::List(items) => node.with_value(items.iter().map(altered).collect::<Vec<Node>>()),
         Value::Map(map) => {
             let entries = map.iter().map(|(key, value)| (key.clone(), altered(value)));
-            node.with_value(entries.collect::<crate::yaml::Map>())
+            node.with_value(entries.collect::<Map>())
         }
         Value::Null | Value::Symbol(_) | Value::Unknown(_) => node.clone(),
     }
@@ -116,23 +113,17 @@ fn altered_pem(text: &str) -> Option<String> {
     for block in pem::parse_many(text).ok()? {
         let mut bytes = block.contents().to_vec();
         *bytes.last_mut()? ^= 2;
-        blocks.push(crate::bosh::credentials::pem_text::encode(
-            block.tag(),
-            &bytes,
-        ));
+        blocks.push(pem_text::encode(block.tag(), &bytes));
     }
     (!blocks.is_empty()).then(|| blocks.concat())
 }
 
 /// Changes the last letter or digit to another of its kind. Hexadecimal text stays hexadecimal.
 fn altered_text(text: &str) -> String {
-    let Some((at, last)) = text
-        .char_indices()
-        .rfind(|(_, c)| c.is_ascii_alphanumeric())
-    else {
+    let Some(at) = text.rfind(|c: char| c.is_ascii_alphanumeric()) else {
         return format!("{text}x");
     };
-    let other = match last {
+    let other = match char::from(text.as_bytes()[at]) {
         '1' => '2',
         '0'..='9' => '1',
         'a' => 'b',

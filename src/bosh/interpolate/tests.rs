@@ -29,10 +29,8 @@ fn entries() -> impl Strategy<Value = Node> {
 fn apply(document: &mut Node, file: &Node) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for op in ops::parse(file, &mut findings) {
-        findings.extend(
-            op.apply(document, &mut OpsLog::default(), &mut Default::default())
-                .err(),
-        );
+        let outcome = op.apply(document, &mut OpsLog::default(), &mut Default::default());
+        findings.extend(outcome.err());
     }
     findings
 }
@@ -72,27 +70,17 @@ fn a_failed_op_names_its_line_segment_neighbours_and_own_text() {
         finding.message(),
         "`remove` fails at `nane`: `/a` has no such key (the op says: apply base.yml first)"
     );
-    assert!(
-        finding
-            .help()
-            .unwrap()
-            .starts_with("the nearest keys are: `name`")
-    );
+    let help = finding.help().unwrap();
+    assert!(help.starts_with("the nearest keys are: `name`"));
 }
 
 #[test]
 fn variables_keep_their_type_or_stay_unknown() {
     let mut variables = Variables::default();
-    variables.stored = parse("{num: 1, map: {key: text}}")
-        .as_map()
-        .unwrap()
-        .clone();
-    let filled = fill(
-        &parse("['((num))', x((num)), ((map.key)), a((gone))]"),
-        &mut variables,
-        &mut |_, _| Ok(None),
-    )
-    .unwrap();
+    variables.stored.insert("num".into(), parse("1"));
+    variables.stored.insert("map".into(), parse("key: text"));
+    let document = parse("['((num))', x((num)), ((map.key)), a((gone))]");
+    let filled = fill(&document, &mut variables, &mut |_, _| Ok(None)).unwrap();
     assert_eq!(
         filled.document.to_json(),
         json!([1, "x1", "text", "a((gone))"])
@@ -107,11 +95,8 @@ fn an_alias_keeps_its_place_when_variables_are_filled_in() {
     variables.stored.insert("v".into(), "text".into());
     let document = parse("- [&a ((v)), &b x((v)), &c [1]]\n- [*a, *b, *c]");
     let filled = fill(&document, &mut variables, &mut |_, _| Ok(None)).unwrap();
-    for (node, name) in filled.document.items()[1]
-        .items()
-        .iter()
-        .zip(["*a", "*b", "*c"])
-    {
+    let aliases = filled.document.items()[1].items();
+    for (node, name) in aliases.iter().zip(["*a", "*b", "*c"]) {
         assert_eq!(node.span.alias().unwrap().text(), name);
     }
 }

@@ -180,9 +180,7 @@ impl Variables {
                 let value = flag_value(name, text, warnings)?;
                 self.set(name, &value.span.clone(), value)?;
             }
-            VariableSource::Written { name, value } => {
-                self.set_entry(name, value.clone())?;
-            }
+            VariableSource::Written { name, value } => self.set_entry(name, value.clone())?,
         }
         Ok(())
     }
@@ -231,10 +229,8 @@ impl Variables {
             return Err(yaml::too_deep(span));
         }
         let mut parts = name.split('.');
-        let root = self
-            .given
-            .entry(parts.next().unwrap_or_default().to_owned());
-        let root = root.or_insert_with(|| GivenValue {
+        let root_name = parts.next().unwrap_or_default().to_owned();
+        let root = self.given.entry(root_name).or_insert_with(|| GivenValue {
             span: span.clone(),
             value: Node::new(Map::new(), span),
             has_cut_name: false,
@@ -315,11 +311,8 @@ fn byte_order_mark(name: &str, bytes: &[u8], span: &Span) -> Option<Diagnostic> 
         "the file for `{name}` starts with a {encoding} byte order mark, which stays in the value"
     );
     let finding = Diagnostic::new(Rule::StrayCharacters, span, message);
-    Some(
-        finding
-            .about(Topic::Variable(name.to_owned()))
-            .with_help("save it as UTF-8 without a byte order mark"),
-    )
+    let finding = finding.about(Topic::Variable(name.to_owned()));
+    Some(finding.with_help("save it as UTF-8 without a byte order mark"))
 }
 
 /// A `-v` value is YAML, except that a string is kept as typed, less one pair of quotes.
@@ -340,9 +333,8 @@ fn flag_value(name: &str, text: &str, warnings: &mut Vec<Diagnostic>) -> Result<
         return Ok(parsed);
     }
     for quote in ['"', '\''] {
-        if let Some(inner) = text
-            .strip_prefix(quote)
-            .and_then(|rest| rest.strip_suffix(quote))
+        if let Some(rest) = text.strip_prefix(quote)
+            && let Some(inner) = rest.strip_suffix(quote)
         {
             return Ok(parsed.with_value(inner));
         }

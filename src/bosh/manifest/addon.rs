@@ -98,23 +98,16 @@ impl GroupFacts<'_> {
     }
 
     fn matches_entry(&self, rule: &str, entry: &Node) -> bool {
-        let Self {
-            deployment,
-            group,
-            jobs,
-        } = self;
+        let (deployment, group) = (self.deployment, self.group);
         match rule {
             "deployments" => is_named(entry, &deployment.name),
             "instance_groups" => is_named(entry, &group.name),
-            "jobs" => jobs.iter().any(|job| names_job(entry, job)),
+            "jobs" => self.jobs.iter().any(|job| names_job(entry, job)),
             "stemcell" => match (deployment.stemcell(group), Name::at(entry, "os")) {
                 (Some(stemcell), Some(os)) => stemcell.has_os(&os),
                 _ => false,
             },
-            "networks" => group
-                .networks
-                .iter()
-                .any(|network| is_named(entry, &network.name)),
+            "networks" => group.networks.iter().any(|net| is_named(entry, &net.name)),
             "azs" => group.azs.iter().any(|az| is_named(entry, az)),
             // `teams` are those of the user who deploys, which no file states.
             _ => false,

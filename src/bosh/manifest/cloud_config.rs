@@ -134,12 +134,10 @@ impl Network {
     }
 
     pub fn has_unknown_azs(&self) -> bool {
-        let mut outer_keys = self
-            .node
-            .get("type")
-            .into_iter()
-            .chain(self.node.get("subnets"));
-        outer_keys.any(Node::is_unknown) || self.subnets.iter().any(Subnet::has_unknown_azs)
+        let is_unknown = |key| self.node.get(key).is_some_and(Node::is_unknown);
+        is_unknown("type")
+            || is_unknown("subnets")
+            || self.subnets.iter().any(Subnet::has_unknown_azs)
     }
 
     pub fn subnet_of(&self, address: u128) -> Option<&Subnet> {
@@ -151,18 +149,14 @@ impl Network {
 
 impl Subnet {
     fn of(node: &Node) -> Self {
+        let text = |key| node.get(key).and_then(Node::as_str);
+        let mut azs = Vec::from_iter(Name::at(node, "az"));
+        azs.extend(Name::list(node, "azs"));
         Self {
             node: node.clone(),
-            azs: Name::at(node, "az")
-                .into_iter()
-                .chain(Name::list(node, "azs"))
-                .collect(),
-            range: node
-                .get("range")
-                .and_then(|range| ip::parse_network(range.as_str()?)),
-            gateway: node
-                .get("gateway")
-                .and_then(|gateway| ip::parse_single(gateway.as_str()?)),
+            azs,
+            range: text("range").and_then(ip::parse_network),
+            gateway: text("gateway").and_then(ip::parse_single),
             prefix: Name::at(node, "prefix").and_then(|prefix| prefix.as_str().parse().ok()),
             reserved: ranges(node, "reserved"),
             statics: ranges(node, "static"),

@@ -11,11 +11,8 @@ pub(super) fn deployment(root: Node) -> Deployment {
     let groups_key = key_in_use(&root, "instance_groups", "jobs");
     let mut groups = Vec::new();
     for node in root.items_of(groups_key) {
-        if let Some(group) = Group::of(
-            node,
-            &format!("/{groups_key}"),
-            key_in_use(node, "jobs", "templates"),
-        ) {
+        let jobs_key = key_in_use(node, "jobs", "templates");
+        if let Some(group) = Group::of(node, &format!("/{groups_key}"), jobs_key) {
             groups.push(Group {
                 instances: 1,
                 azs: Vec::new(),

@@ -70,7 +70,8 @@ pub fn read_pinned(path: &Path, documents: &Documents) -> Result<Vec<Pinned>, Er
     })?;
     let mut instances = Vec::new();
     let mut seen = HashSet::new();
-    for row in output.tables.iter().flat_map(Table::rows) {
+    let tables = output.tables.iter().filter_map(|table| table.rows.as_ref());
+    for row in tables.flatten() {
         // With `--ps`, each process has a row below its instance.
         if row.process.is_empty() {
             let instance = row.to_instance(&mut seen);
@@ -80,19 +81,8 @@ pub fn read_pinned(path: &Path, documents: &Documents) -> Result<Vec<Pinned>, Er
     Ok(instances)
 }
 
-/// What no two rows may share.
-#[derive(PartialEq, Eq, Hash)]
-struct RowKey<'a> {
-    deployment: &'a str,
-    group: &'a str,
-    index: u32,
-}
-
-impl Table {
-    fn rows(&self) -> &[Row] {
-        self.rows.as_deref().unwrap_or_default()
-    }
-}
+/// The deployment, group and index, which no two rows may share.
+type RowKey<'a> = (&'a str, &'a str, u32);
 
 impl Row {
     /// An error is the end of a sentence about the row.
@@ -103,11 +93,7 @@ impl Row {
             .ok_or("is not named GROUP/ID")?;
         let index = self.index.parse().map_err(|_| "has no `index`")?;
         let deployment = &self.deployment;
-        if !seen.insert(RowKey {
-            deployment,
-            group,
-            index,
-        }) {
+        if !seen.insert((deployment, group, index)) {
             return Err("repeats an index");
         }
         let mut ips = Vec::new();

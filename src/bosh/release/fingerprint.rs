@@ -74,45 +74,27 @@ pub fn covered<'a>(files: &'a [JobFile], fingerprint: &str) -> Option<Vec<&'a Jo
 }
 
 fn matches(files: &[&JobFile], fingerprint: &str) -> bool {
+    let mut sorted = files.to_vec();
+    sorted.sort_by_key(|file| file.archive_name());
     if fingerprint.len() == SHA256_DIGITS {
-        return digest::<Sha256>(&by_archive_name(files), "sha256:") == fingerprint;
+        return digest::<Sha256>(&sorted, JobFile::archive_name, "sha256:") == fingerprint;
     }
-    digest::<Sha1>(&by_archive_name(files), "") == fingerprint
-        || digest::<Sha1>(&by_base_name(files), "") == fingerprint
+    // The old Ruby CLI named each file by its base name, and did not sort them.
+    digest::<Sha1>(&sorted, JobFile::archive_name, "") == fingerprint
+        || digest::<Sha1>(files, base_name, "") == fingerprint
 }
 
-struct Named<'a> {
-    name: &'a str,
-    file: &'a JobFile,
-}
-
-fn by_archive_name<'a>(files: &[&'a JobFile]) -> Vec<Named<'a>> {
-    let mut named = Vec::new();
-    for file in files {
-        let name = file.archive_name();
-        named.push(Named { name, file });
-    }
-    named.sort_by_key(|entry| entry.name);
-    named
-}
-
-/// The old Ruby CLI named each file by its base name, and did not sort them.
-fn by_base_name<'a>(files: &[&'a JobFile]) -> Vec<Named<'a>> {
-    let mut named = Vec::new();
-    for file in files {
-        let name = file.path.rsplit('/').next().unwrap_or_default();
-        named.push(Named { name, file });
-    }
-    named
+fn base_name(file: &JobFile) -> &str {
+    file.path.rsplit('/').next().unwrap_or_default()
 }
 
 /// `prefix` stands before each file's own digest.
-fn digest<H: Digest>(named: &[Named<'_>], prefix: &str) -> String {
+fn digest<H: Digest>(files: &[&JobFile], name_of: fn(&JobFile) -> &str, prefix: &str) -> String {
     let mut text = "v2".to_owned();
-    for Named { name, file } in named {
+    for file in files {
         let own = hex::encode(&H::digest(&file.content));
         let mode = if file.is_executable { 755 } else { 644 };
-        text.push_str(&format!("{name}{prefix}{own}100{mode}"));
+        text.push_str(&format!("{}{prefix}{own}100{mode}", name_of(file)));
     }
     hex::encode(&H::digest(text))
 }

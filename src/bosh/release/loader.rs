@@ -130,15 +130,12 @@ impl Loader<'_> {
         if definition.is_null() {
             definition.value = Map::new().into();
         }
-        if let Some(default) = definition
-            .as_map_mut()
-            .and_then(|map| map.get_mut("default"))
+        if let Some(map) = definition.as_map_mut()
+            && let Some(default) = map.get_mut("default")
         {
             for key in go::non_string_keys(default) {
-                self.error(
-                    key,
-                    "create-env refuses a default with a key that is no string",
-                );
+                let why = "create-env refuses a default with a key that is no string";
+                self.error(key, why);
             }
             *default = go::through_json(default);
         }
@@ -155,10 +152,8 @@ impl Loader<'_> {
             };
             let is_empty = value.is_null() || (key != "properties" && value.as_list() == Some(&[]));
             if !is_empty && value.kind() != kind {
-                self.error(
-                    value,
-                    &format!("`{key}` must be {kind}, not {}", value.kind()),
-                );
+                let why = format!("`{key}` must be {kind}, not {}", value.kind());
+                self.error(value, &why);
             }
         }
     }
@@ -199,22 +194,15 @@ impl Loader<'_> {
             .map(|template| (template.destination.as_str(), template.key))
             .collect();
         let mut templates = Vec::new();
-        for ListedTemplate {
-            file,
-            destination,
-            key,
-        } in &listed
-        {
-            let mut folders = destination
-                .match_indices('/')
-                .map(|(at, _)| &destination[..at]);
-            if let Some(clash) = folders.find_map(|folder| keys.get(folder)) {
-                self.error(
-                    clash,
-                    &format!("this destination is a file, and also a folder of `{destination}`"),
-                );
+        for template in &listed {
+            let (file, destination) = (&template.file, &template.destination);
+            let mut slashes = destination.match_indices('/');
+            if let Some(clash) = slashes.find_map(|(at, _)| keys.get(&destination[..at])) {
+                let why =
+                    format!("this destination is a file, and also a folder of `{destination}`");
+                self.error(clash, &why);
             }
-            match self.file(file, &key.span) {
+            match self.file(file, &template.key.span) {
                 Ok(content) => templates.push(Template {
                     path: self.path(file),
                     destination: destination.clone(),
@@ -243,10 +231,9 @@ impl Loader<'_> {
                     key,
                 });
             } else {
-                self.error(
-                    target,
-                    &format!("the destination of `{file}` must be a path inside the job's folder"),
-                );
+                let why =
+                    format!("the destination of `{file}` must be a path inside the job's folder");
+                self.error(target, &why);
             }
         }
         listed
@@ -257,18 +244,14 @@ impl Loader<'_> {
         let mut names = HashSet::new();
         for entry in spec.items_of(list) {
             let Some(link) = Provided::of(entry) else {
-                self.error(
-                    entry,
-                    &format!("each entry of `{list}` needs `name` and `type`"),
-                );
+                let why = format!("each entry of `{list}` needs `name` and `type`");
+                self.error(entry, &why);
                 continue;
             };
             let optional = entry.get("optional");
             if !names.insert(link.name.clone()) {
-                self.error(
-                    entry,
-                    &format!("`{list}` has two links named `{}`", link.name),
-                );
+                let why = format!("`{list}` has two links named `{}`", link.name);
+                self.error(entry, &why);
             } else if list == "provides" && optional.is_some() {
                 self.error(entry, "a provided link cannot be `optional`");
             } else {
@@ -289,11 +272,9 @@ impl Loader<'_> {
             io::ErrorKind::FileTooLarge => Rule::LimitExceeded,
             _ => Rule::ReleaseInvalid,
         };
+        let name = self.name;
         let message = if cause.kind() == io::ErrorKind::NotFound {
-            format!(
-                "job `{}` needs the file {path}, which does not exist",
-                self.name
-            )
+            format!("job `{name}` needs the file {path}, which does not exist")
         } else {
             format!("cannot read {path}: {cause}")
         };

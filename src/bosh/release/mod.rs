@@ -29,12 +29,8 @@ use crate::yaml::{self, Node};
 static BUILT_IN_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/jobs");
 
 pub static BUILT_IN: LazyLock<Release> = LazyLock::new(|| {
-    let jobs = BUILT_IN_FILES.dirs().map(|folder| {
-        (
-            folder.path().to_string_lossy().into_owned(),
-            JobFiles::BuiltIn,
-        )
-    });
+    let names = BUILT_IN_FILES.dirs().map(|folder| file_name(folder.path()));
+    let jobs = names.map(|name| (name, JobFiles::BuiltIn));
     Release::new("jobsmith".to_owned(), Path::new("<built-in>"), jobs)
 });
 

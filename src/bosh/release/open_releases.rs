@@ -145,11 +145,8 @@ mod tests {
                 .open(&[(None, path.into())], &[])
                 .err()
                 .unwrap();
-            assert!(
-                error
-                    .to_string()
-                    .starts_with(&format!("cannot read {path}:"))
-            );
+            let start = format!("cannot read {path}:");
+            assert!(error.to_string().starts_with(&start));
         }
     }
 }

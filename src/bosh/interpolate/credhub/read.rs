@@ -66,10 +66,8 @@ impl Export {
 
     pub fn of(root: &Node) -> Result<Self, Diagnostic> {
         let Some(list) = field(root, "credentials") else {
-            return Err(invalid(
-                root,
-                "this is no CredHub export: it has no `credentials`",
-            ));
+            let message = "this is no CredHub export: it has no `credentials`";
+            return Err(invalid(root, message));
         };
         if list.as_list().is_none() && !list.is_null() {
             let message = format!("`credentials` must be a list, not {}", list.kind());
@@ -247,11 +245,8 @@ mod tests {
 
     fn value_of(kind: &str, value: &str) -> Node {
         let text = format!("credentials: [{{name: /a, type: {kind}, value: {value}}}]");
-        Export::of(&parse(&text))
-            .unwrap()
-            .credentials
-            .remove(0)
-            .value
+        let mut export = Export::of(&parse(&text)).unwrap();
+        export.credentials.remove(0).value
     }
 
     #[test]

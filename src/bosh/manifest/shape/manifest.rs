@@ -5,7 +5,7 @@ use super::Shape::{
     Quota, Text, Version, WatchTime, Word,
 };
 use super::{
-    Field, NAMES, Need, Shape, VM_RESOURCES, WORDS, optional, refused, required, to_deploy,
+    Field, NAMES, Need, Shape, VM_RESOURCES, WORDS, field, optional, refused, required, to_deploy,
 };
 
 const TO_CLOUD_CONFIG: &str = "move it to the cloud config";
@@ -74,26 +74,10 @@ const STEMCELL: Shape = Object(&[
 
 const fn update(need: Need) -> [Field; 7] {
     [
-        Field {
-            name: "canaries",
-            shape: Quota,
-            need,
-        },
-        Field {
-            name: "max_in_flight",
-            shape: Quota,
-            need,
-        },
-        Field {
-            name: "canary_watch_time",
-            shape: WatchTime,
-            need,
-        },
-        Field {
-            name: "update_watch_time",
-            shape: WatchTime,
-            need,
-        },
+        field("canaries", Quota, need),
+        field("max_in_flight", Quota, need),
+        field("canary_watch_time", WatchTime, need),
+        field("update_watch_time", WatchTime, need),
         optional("serial", Flag),
         optional(
             "vm_strategy",

@@ -73,36 +73,24 @@ pub struct Field {
     pub need: Need,
 }
 
+const fn field(name: &'static str, shape: Shape, need: Need) -> Field {
+    Field { name, shape, need }
+}
+
 const fn optional(name: &'static str, shape: Shape) -> Field {
-    Field {
-        name,
-        shape,
-        need: Need::Optional,
-    }
+    field(name, shape, Need::Optional)
 }
 
 const fn required(name: &'static str, shape: Shape) -> Field {
-    Field {
-        name,
-        shape,
-        need: Need::Always,
-    }
+    field(name, shape, Need::Always)
 }
 
 const fn to_deploy(name: &'static str, shape: Shape) -> Field {
-    Field {
-        name,
-        shape,
-        need: Need::ToDeploy,
-    }
+    field(name, shape, Need::ToDeploy)
 }
 
 const fn refused(name: &'static str, instead: &'static str) -> Field {
-    Field {
-        name,
-        shape: Any,
-        need: Need::Refused(instead),
-    }
+    field(name, Any, Need::Refused(instead))
 }
 
 const NAMES: Shape = List(&Text);

@@ -65,10 +65,7 @@ fn read_stream(
     if spelling_of(&contents.manifest, "name").as_ref() != Some(&wanted.name) {
         return Err(Trouble::permanent("its tarball holds another release"));
     }
-    Ok(match checksum {
-        Some(_) => ReleaseData::verified(contents),
-        None => ReleaseData::unverified(contents),
-    })
+    Ok(ReleaseData::new(contents, checksum.is_some()))
 }
 
 struct HashingReader {

@@ -16,19 +16,12 @@ pub struct ReleaseData {
 }
 
 impl ReleaseData {
-    pub fn unverified(Contents { manifest, jobs }: Contents) -> Self {
+    pub fn new(Contents { manifest, jobs }: Contents, is_verified: bool) -> Self {
         Self {
             version: spelling_of(&manifest, "version"),
             packages: packages_of(&manifest),
             jobs,
-            is_verified: false,
-        }
-    }
-
-    pub fn verified(contents: Contents) -> Self {
-        Self {
-            is_verified: true,
-            ..Self::unverified(contents)
+            is_verified,
         }
     }
 

@@ -77,12 +77,8 @@ fn commit_that_added(git: &Git, [one, other]: &[String; 2]) -> Option<String> {
 /// `commit_hash` is abbreviated, so only the history can tell what it means.
 fn recorded_commit(git: &Git, record: &Node) -> Option<String> {
     let hash = spelling_of(record, "commit_hash").filter(|hash| is_plain(hash))?;
-    git.line(&[
-        "rev-parse",
-        "--verify",
-        "--quiet",
-        &format!("{hash}^{{commit}}"),
-    ])
+    let commit = format!("{hash}^{{commit}}");
+    git.line(&["rev-parse", "--verify", "--quiet", &commit])
 }
 
 fn find_record(git: &Git, commits: &[String], record_paths: &[String]) -> Option<Node> {
@@ -112,7 +108,7 @@ fn first_verified(git: &Git, commits: &[String], record: &Node) -> Result<Releas
         match verified_jobs(Tree::of(git, commit)?, &fingerprints) {
             Ok(jobs) => {
                 let manifest = record.clone();
-                return Ok(ReleaseData::verified(Contents { manifest, jobs }));
+                return Ok(ReleaseData::new(Contents { manifest, jobs }, true));
             }
             Err(latest) => error = latest,
         }

@@ -31,11 +31,8 @@ impl Schema {
     pub(super) fn parse(source: &Arc<Source>) -> Result<Self, Diagnostic> {
         let document: Json = serde_json::from_str(&source.text).map_err(|error| {
             let message = format!("the schema is not JSON: {error}");
-            Diagnostic::new(
-                Rule::ReleaseInvalid,
-                &source.line_span(error.line()),
-                message,
-            )
+            let line = source.line_span(error.line());
+            Diagnostic::new(Rule::ReleaseInvalid, &line, message)
         })?;
         let span = source.span(0..0);
         let draft = document["$schema"].as_str().unwrap_or_default();
