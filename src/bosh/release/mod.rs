@@ -6,6 +6,7 @@ mod job;
 mod loader;
 mod open_releases;
 pub mod record;
+mod release_manifest;
 pub mod schema;
 mod supplied;
 pub mod tarball;
@@ -24,7 +25,7 @@ pub use supplied::Releases;
 use crate::base::files;
 use crate::bosh::Target;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::yaml::{self, Node};
+use crate::yaml;
 
 static BUILT_IN_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/jobs");
 
@@ -94,14 +95,13 @@ impl Release {
         let file = fs::File::open(path).map_err(|cause| Error::reading(path, &cause))?;
         let tarball::Contents { manifest, jobs } =
             tarball::read_release(file, &path.to_string_lossy())?;
-        let name = spelling_of(&manifest, "name").unwrap_or_default();
         let jobs = jobs
             .into_iter()
             .map(|(name, archive)| (name, JobFiles::Archive(archive)));
         Ok(Self {
-            version: spelling_of(&manifest, "version"),
-            packages: packages_of(&manifest),
-            ..Self::new(name, path, jobs)
+            packages: manifest.packages(),
+            version: manifest.version,
+            ..Self::new(manifest.name.unwrap_or_default(), path, jobs)
         })
     }
 
@@ -124,7 +124,7 @@ impl Release {
         let mut pending = vec![self.packages.get_key_value(name)?];
         while let Some((name, content)) = pending.pop() {
             if closure.insert(name.as_str(), content.as_str()).is_none() {
-                // `packages_of` has quoted each dependency.
+                // `ReleaseManifest::packages` has quoted each dependency.
                 let quoted = content.split('"').skip(1).step_by(2);
                 pending.extend(quoted.filter_map(|other| self.packages.get_key_value(other)));
             }
@@ -186,28 +186,6 @@ impl JobFiles {
 fn jobs_folder(release: &Path) -> PathBuf {
     let folder = release.join("jobs");
     folder.strip_prefix(".").unwrap_or(&folder).to_owned()
-}
-
-fn packages_of(manifest: &Node) -> HashMap<String, String> {
-    let mut packages = HashMap::new();
-    let compiled = manifest.items_of("compiled_packages");
-    for package in manifest.items_of("packages").iter().chain(compiled) {
-        let Some(name) = spelling_of(package, "name") else {
-            continue;
-        };
-        let fingerprint = spelling_of(package, "fingerprint");
-        let dependencies: Vec<&str> = package
-            .items_of("dependencies")
-            .iter()
-            .filter_map(Node::as_str)
-            .collect();
-        packages.insert(name, format!("{fingerprint:?} {dependencies:?}"));
-    }
-    packages
-}
-
-fn spelling_of(map: &Node, key: &str) -> Option<String> {
-    map.get(key)?.spelling().map(String::from)
 }
 
 /// Whether a name or a version is safe in a path and in a git ref, with no special characters.

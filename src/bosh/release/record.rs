@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-
-use super::{is_inside, spelling_of};
-use crate::diagnostic::Error;
-use crate::yaml::{self, Node};
+use super::is_inside;
+use super::release_manifest::ReleaseManifest;
+use crate::base::files;
+use crate::diagnostic::{Diagnostic, Error};
 
 pub struct Record {
     /// Each job's fingerprint, by the job's name.
@@ -37,27 +36,12 @@ impl Record {
     }
 
     pub fn read(path: &Path) -> Result<Self, Error> {
-        Ok(Self::of(&yaml::load(path, &mut Vec::new())?))
+        let bytes = files::read_file(path).map_err(|cause| Error::reading(path, &cause))?;
+        Ok(Self::parse(&path.to_string_lossy(), &bytes)?)
     }
 
-    pub fn of(root: &Node) -> Self {
-        let mut fingerprints = HashMap::new();
-        for job in root.items_of("jobs") {
-            if let Some(name) = spelling_of(job, "name")
-                && let Some(fingerprint) = fingerprint_of(job)
-            {
-                fingerprints.insert(name, fingerprint);
-            }
-        }
-        Self { fingerprints }
+    pub fn parse(file: &str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let fingerprints = ReleaseManifest::parse(file, bytes)?.job_fingerprints();
+        Ok(Self { fingerprints })
     }
-}
-
-/// The Ruby CLI wrote some as `!binary`, in base64.
-fn fingerprint_of(job: &Node) -> Option<String> {
-    let written = spelling_of(job, "fingerprint")?;
-    if written.chars().all(|c| c.is_ascii_hexdigit()) {
-        return Some(written);
-    }
-    String::from_utf8(BASE64_STANDARD.decode(written).ok()?).ok()
 }

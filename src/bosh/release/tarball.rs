@@ -9,18 +9,16 @@ use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
 
+use super::release_manifest::ReleaseManifest;
 use crate::base::files;
 use crate::base::limits;
-use crate::base::source::Exposure;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::yaml::{self, Dialect, Node};
 
 /// What tar may read between two members: headers, long names and padding.
 const HEADER_BYTES: u64 = 1 << 20;
 
 pub struct Contents {
-    /// `release.MF`.
-    pub manifest: Node,
+    pub manifest: ReleaseManifest,
     /// Each job's archive, still packed.
     pub jobs: HashMap<String, Vec<u8>>,
 }
@@ -42,8 +40,7 @@ pub fn read_release(reader: impl Read, name: &str) -> Result<Contents, Diagnosti
         let member = member_name(&entry.path().map_err(unreadable_tarball(name))?);
         let path = format!("{name}/{member}");
         if member == "release.MF" {
-            let source = yaml::decode(&path, &read_member(entry, &path)?, Exposure::Masked)?;
-            manifest = Some(yaml::parse(&source, Dialect::Go, &mut Vec::new())?);
+            manifest = Some(ReleaseManifest::parse(&path, &read_member(entry, &path)?)?);
         } else if let Some(job) = job_name(&member) {
             let packed = read_member(entry, &path)?;
             job_bytes += unpacked_size(&packed).max(packed.len() as u64);
@@ -88,15 +85,12 @@ fn read_member(entry: impl Read, path: &str) -> Result<Vec<u8>, Diagnostic> {
     files::read_limited(entry).map_err(|cause| unreadable(path, "archive member", &cause))
 }
 
-fn has_every_job(manifest: &Node, read: &HashMap<String, Vec<u8>>) -> bool {
-    let Some(listed) = manifest.get("jobs").map(Node::items) else {
+fn has_every_job(manifest: &ReleaseManifest, read: &HashMap<String, Vec<u8>>) -> bool {
+    let Some(listed) = &manifest.jobs else {
         return false;
     };
-    listed.len() <= read.len()
-        && listed.iter().all(|job| {
-            let name = job.get("name").and_then(Node::spelling);
-            name.is_some_and(|name| read.contains_key(&*name))
-        })
+    let mut names = listed.iter().map(|job| job.name.as_ref());
+    listed.len() <= read.len() && names.all(|name| name.is_some_and(|name| read.contains_key(name)))
 }
 
 /// Each file's content by its path. The content is shared, since a spec may list a file many times.

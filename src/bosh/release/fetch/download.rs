@@ -11,7 +11,7 @@ use super::release_data::ReleaseData;
 use super::retry::retrying;
 use super::{Trouble, Wanted};
 use crate::base::{files, limits};
-use crate::bosh::release::{spelling_of, tarball};
+use crate::bosh::release::tarball;
 
 pub fn read(
     tarball: &Tarball,
@@ -62,7 +62,7 @@ fn read_stream(
     {
         return Err(Trouble::WrongDigest);
     }
-    if spelling_of(&contents.manifest, "name").as_ref() != Some(&wanted.name) {
+    if contents.manifest.name.as_ref() != Some(&wanted.name) {
         return Err(Trouble::permanent("its tarball holds another release"));
     }
     Ok(ReleaseData::new(contents, checksum.is_some()))

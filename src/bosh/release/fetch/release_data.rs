@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Fetched, Wanted};
 use crate::bosh::release::tarball::Contents;
-use crate::bosh::release::{JobFiles, Release, packages_of, spelling_of};
+use crate::bosh::release::{JobFiles, Release};
 
 pub struct ReleaseData {
     pub version: Option<String>,
@@ -18,8 +18,8 @@ pub struct ReleaseData {
 impl ReleaseData {
     pub fn new(Contents { manifest, jobs }: Contents, is_verified: bool) -> Self {
         Self {
-            version: spelling_of(&manifest, "version"),
-            packages: packages_of(&manifest),
+            packages: manifest.packages(),
+            version: manifest.version,
             jobs,
             is_verified,
         }

@@ -9,9 +9,10 @@ use super::tree::Tree;
 use super::{Trouble, Wanted};
 use crate::base::source::Exposure;
 use crate::bosh::release::fingerprint::{self, JobFile};
+use crate::bosh::release::is_plain;
 use crate::bosh::release::record::Record;
+use crate::bosh::release::release_manifest::ReleaseManifest;
 use crate::bosh::release::tarball::Contents;
-use crate::bosh::release::{is_plain, spelling_of};
 use crate::yaml::{self, Dialect, Node};
 
 const DEFAULT_BRANCH: &str = "refs/default";
@@ -75,31 +76,35 @@ fn commit_that_added(git: &Git, [one, other]: &[String; 2]) -> Option<String> {
 }
 
 /// `commit_hash` is abbreviated, so only the history can tell what it means.
-fn recorded_commit(git: &Git, record: &Node) -> Option<String> {
-    let hash = spelling_of(record, "commit_hash").filter(|hash| is_plain(hash))?;
+fn recorded_commit(git: &Git, record: &ReleaseManifest) -> Option<String> {
+    let hash = record.commit_hash.as_ref().filter(|hash| is_plain(hash))?;
     let commit = format!("{hash}^{{commit}}");
     git.line(&["rev-parse", "--verify", "--quiet", &commit])
 }
 
-fn find_record(git: &Git, commits: &[String], record_paths: &[String]) -> Option<Node> {
+fn find_record(git: &Git, commits: &[String], paths: &[String]) -> Option<ReleaseManifest> {
     for commit in commits {
-        for path in record_paths {
+        for path in paths {
             if let Ok(bytes) = git.run(&["cat-file", "blob", &format!("{commit}:{path}")], "") {
-                return parse(&bytes, Dialect::Go);
+                return ReleaseManifest::parse(path, &bytes).ok();
             }
         }
     }
     None
 }
 
-fn parse(bytes: &[u8], dialect: Dialect) -> Option<Node> {
+fn parse_spec(bytes: &[u8]) -> Option<Node> {
     let source = yaml::decode("", bytes, Exposure::Hidden).ok()?;
-    yaml::parse(&source, dialect, &mut Vec::new()).ok()
+    yaml::parse(&source, Dialect::Psych, &mut Vec::new()).ok()
 }
 
 /// The jobs of the first commit in which they all match the record.
-fn first_verified(git: &Git, commits: &[String], record: &Node) -> Result<ReleaseData, Trouble> {
-    let fingerprints = Record::of(record).fingerprints;
+fn first_verified(
+    git: &Git,
+    commits: &[String],
+    record: &ReleaseManifest,
+) -> Result<ReleaseData, Trouble> {
+    let fingerprints = record.job_fingerprints();
     let mut error = no_record();
     if fingerprints.is_empty() {
         return Err(error);
@@ -149,7 +154,7 @@ fn verified_jobs(
 
 fn paths_of(tree: &Tree<'_>, job: &str) -> Vec<String> {
     let spec = tree.file(&format!("jobs/{job}"), "spec");
-    let spec = spec.and_then(|file| parse(&file.content, Dialect::Psych));
+    let spec = spec.and_then(|file| parse_spec(&file.content));
     fingerprint::paths(&spec.unwrap_or_default())
 }
 
