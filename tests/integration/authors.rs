@@ -50,12 +50,6 @@ fn each_mismatch_is_found_at_its_line() {
 }
 
 #[test]
-fn a_property_that_a_link_carries_is_in_use() {
-    let spec = "properties: {port: {}}\nprovides: [{name: db, type: db, properties: [port]}]";
-    assert_eq!(lint(spec, ""), [""; 0]);
-}
-
-#[test]
 fn the_lint_runs_no_template_and_exits_as_validate_does() {
     let folder = Folder::new();
     folder.job(

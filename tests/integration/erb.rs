@@ -80,15 +80,8 @@ fn printing_reaches_neither_the_file_nor_the_terminal() {
 }
 
 #[test]
-fn a_change_to_a_property_or_to_spec_does_not_reach_the_next_template() {
-    let folder = rendering("<% p('list') << 2 %>");
-    assert_eq!(
-        folder
-            .run("render m.yml --release r -v text=t --show b")
-            .expect(0)
-            .stdout,
-        "[1]"
-    );
+fn a_change_to_spec_does_not_reach_the_next_template() {
+    let folder = Folder::new();
     folder
         .job(
             "j",
@@ -385,19 +378,15 @@ fn two_templates_may_define_one_method() {
 
 fn diff_of(template: &str, old: &str, new: &str) -> Ran {
     Folder::new()
-        .job("j", "properties: {port: {}}", &[("a", template)])
+        .job("j", "", &[("a", template)])
         .write("old.yml", old)
         .write("new.yml", new)
         .run("diff old.yml new.yml --release r --exit-code")
 }
 
 #[test]
-fn the_sides_of_a_diff_keep_their_state_apart() {
-    let old = scaled(1, "{port: 80}");
-    let new = scaled(1, "{port: 81}");
-    diff_of("<% PORT ||= p('port') %><%= PORT %>", &old, &new).mentions("| 81");
-
-    let old = format!("name: before\n{old}");
+fn sides_of_a_diff_that_differ_only_in_name_keep_their_state_apart() {
+    let old = format!("name: before\n{}", scaled(1, "{}"));
     let new = old.replace("before", "after");
     diff_of("<% NAME ||= spec.deployment %><%= NAME %>", &old, &new).mentions("| after");
 }

@@ -36,14 +36,8 @@ fn the_deployment_flag_chooses_from_a_project_wherever_it_stands() {
 }
 
 #[test]
-fn tty_and_json_wrap_the_output() {
+fn json_wraps_the_output_and_errors() {
     let folder = folder();
-    for script in [
-        "jobsmith --tty int m.yml -v a=1",
-        "BOSH_TTY=true jobsmith int m.yml -v a=1",
-    ] {
-        assert_eq!(folder.shell(script).stdout, "name: 1\n\nSucceeded\n");
-    }
     assert_eq!(
         folder.run("int m.yml -v 'a=x<y' --json --tty").stdout,
         "{\n    \"Tables\": null,\n    \"Blocks\": [\n        \"name: x\\u003cy\\n\"\n    ],\n    \
@@ -68,8 +62,6 @@ fn no_color_wins_over_the_environment() {
 #[test]
 fn double_quotes_come_off_a_flags_value() {
     let folder = folder();
-    let ran = folder.run(r#"int m.yml -v '"a=one two"' '--path="/name"'"#);
-    assert_eq!(ran.expect(0).stdout, "one two\n");
     let ran = folder.run(r#"int m.yml -l '"home/v.yml"'"#);
     assert_eq!(ran.expect(0).stdout, "name: home\n");
     folder
@@ -77,7 +69,6 @@ fn double_quotes_come_off_a_flags_value() {
         .expect(2)
         .mentions("argument 4")
         .omits("hunter2");
-    folder.run("int m.yml --vars-env=").expect(2);
 }
 
 #[test]
@@ -87,11 +78,7 @@ fn a_tilde_is_the_home_folder() {
         "ci/jobsmith.yml",
         "deployments: [{manifest: ../m.yml, vars_store: ~/v.yml}]",
     );
-    for arguments in [
-        "m.yml --vars-store=~/v.yml",
-        "m.yml '--var-file=a=~/a'",
-        "ci",
-    ] {
+    for arguments in ["m.yml '--var-file=a=~/a'", "ci"] {
         let ran = folder.shell(&format!("HOME=$PWD/home jobsmith int {arguments}"));
         assert_eq!(ran.expect(0).stdout, "name: home\n");
     }

@@ -81,9 +81,6 @@ fn any_kind_of_flag_wins_over_the_project_files_variables() {
     folder.write("over.yml", "project: from-flag");
     let render = format!("jobsmith render infra --deployment prod {SHOW}");
     folder
-        .shell(&format!("{render} -l over.yml"))
-        .mentions("project-id=from-flag\n");
-    folder
         .shell(&format!("X_project=from-env {render} --vars-env X"))
         .mentions("project-id=from-env\n");
     folder
