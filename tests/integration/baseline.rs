@@ -3,7 +3,7 @@ use crate::support::{Folder, sketch};
 const STRICT: &str = "validate m.yml --release r --strict --baseline b.yml";
 const UPDATE: &str = "validate m.yml --release r --strict --baseline b.yml --update-baseline";
 
-fn with_strays(properties: &str) -> Folder {
+fn app_with(properties: &str) -> Folder {
     let folder = Folder::new();
     folder.job(
         "app",
@@ -23,14 +23,14 @@ fn entries(folder: &Folder) -> Vec<String> {
 }
 
 fn project() -> Folder {
-    let folder = with_strays("{old: 1}");
+    let folder = app_with("{old: 1}");
     folder.write("jobsmith.yml", "baseline: b.yml\ndefaults: {manifest: m.yml, releases: [r]}\ndeployments: [{name: a}, {name: b}]");
     folder
 }
 
 #[test]
 fn listed_warnings_pass_wherever_their_lines_move_and_a_new_one_fails() {
-    let folder = with_strays("{old: 1}");
+    let folder = app_with("{old: 1}");
     folder
         .run(STRICT)
         .expect(2)
@@ -55,7 +55,7 @@ fn listed_warnings_pass_wherever_their_lines_move_and_a_new_one_fails() {
 
 #[test]
 fn the_file_is_sorted_and_holds_no_value_and_no_line() {
-    let folder = with_strays("{zone: ((used)), pass: hunter2,s3cret}");
+    let folder = app_with("{zone: ((used)), pass: hunter2,s3cret}");
     folder.write(
         "m.yml",
         folder.read("m.yml") + "properties: {shared: hunter2}\nnmae: hunter2\n",
@@ -79,7 +79,7 @@ fn the_file_is_sorted_and_holds_no_value_and_no_line() {
 
 #[test]
 fn an_error_is_never_accepted() {
-    let folder = with_strays("{}");
+    let folder = app_with("{}");
     folder.write("m.yml", "instance_groups: wrong");
     folder.write(
         "b.yml",
@@ -92,7 +92,7 @@ fn an_error_is_never_accepted() {
 
 #[test]
 fn an_entry_that_no_longer_applies_is_a_note_until_the_update() {
-    let folder = with_strays("{old: 1}");
+    let folder = app_with("{old: 1}");
     folder.run(UPDATE).expect(0);
     folder.write("m.yml", sketch("app", "{}"));
     folder
@@ -106,7 +106,7 @@ fn an_entry_that_no_longer_applies_is_a_note_until_the_update() {
 
 #[test]
 fn an_entry_of_a_job_that_was_not_checked_is_left_alone() {
-    let folder = with_strays("{old: 1}");
+    let folder = app_with("{old: 1}");
     folder.run(UPDATE).expect(0);
     folder
         .run("validate m.yml --baseline b.yml")
@@ -157,7 +157,7 @@ fn an_entry_without_a_deployment_serves_all() {
 
 #[test]
 fn a_baseline_that_cannot_be_used_is_placed_kept_and_hides_nothing() {
-    let folder = with_strays("{old: 1}");
+    let folder = app_with("{old: 1}");
     for (text, line) in [
         ("version: 2\nwarnings: []", 1),
         ("version: 1\nwarnings:\n- {rule: x}", 3),

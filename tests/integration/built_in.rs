@@ -180,7 +180,7 @@ fn a_supplied_job_of_the_same_name_is_held_to_our_schema_and_to_gcfg() {
 }
 
 /// The findings on the built-in job as `RULE PROPERTY`, with only the last part of the name.
-fn faults(properties: &str) -> Vec<String> {
+fn property_findings(properties: &str) -> Vec<String> {
     let folder = Folder::new();
     folder.write("m.yml", sketch("cloud-provider", properties));
     let report = folder.run("validate m.yml --format json").json();
@@ -196,8 +196,9 @@ fn faults(properties: &str) -> Vec<String> {
     found
 }
 
-const TODAY: &str = "[controller-manager]";
-const IN_2017: &str = "[]";
+// Values of `cloud-provider.consumers`. With none, the reader is Kubernetes of 2017.
+const CURRENT_READERS: &str = "[controller-manager]";
+const READERS_OF_2017: &str = "[]";
 const V2: &str = "https://keystone/v2.0";
 const V3: &str = "https://keystone/v3/";
 const NO_VERSION: &str = "https://keystone";
@@ -207,7 +208,7 @@ const NO_PROJECT: [&str; 1] = ["property-missing tenant-id"];
 
 fn login(consumers: &str, url: &str, keys: &str) -> Vec<String> {
     let block = format!("openstack: {{auth-url: '{url}', {keys}}}");
-    faults(&format!(
+    property_findings(&format!(
         "{{cloud-provider: {{type: openstack, consumers: {consumers}, {block}}}}}"
     ))
 }
@@ -219,7 +220,7 @@ fn by_password(consumers: &str, url: &str, keys: &str) -> Vec<String> {
 
 #[test]
 fn a_keystone_v3_login_by_password_needs_exactly_one_domain() {
-    for readers in [TODAY, IN_2017] {
+    for readers in [CURRENT_READERS, READERS_OF_2017] {
         assert_eq!(by_password(readers, V3, "tenant-id: t"), NO_DOMAIN);
         assert_eq!(
             by_password(readers, V3, "tenant-id: t, domain-id: d, domain-name: D"),
@@ -232,13 +233,19 @@ fn a_keystone_v3_login_by_password_needs_exactly_one_domain() {
         assert_eq!(by_password(readers, V2, "tenant-id: t"), NONE);
         assert_eq!(by_password(readers, "((url))", "tenant-id: t"), NONE);
     }
-    assert_eq!(by_password(TODAY, NO_VERSION, "tenant-id: t"), NO_DOMAIN);
-    assert_eq!(by_password(IN_2017, NO_VERSION, "tenant-id: t"), NONE);
+    assert_eq!(
+        by_password(CURRENT_READERS, NO_VERSION, "tenant-id: t"),
+        NO_DOMAIN
+    );
+    assert_eq!(
+        by_password(READERS_OF_2017, NO_VERSION, "tenant-id: t"),
+        NONE
+    );
 }
 
 #[test]
 fn a_login_by_password_needs_a_project_by_id_or_name() {
-    for readers in [TODAY, IN_2017] {
+    for readers in [CURRENT_READERS, READERS_OF_2017] {
         assert_eq!(by_password(readers, V3, "domain-id: d"), NO_PROJECT);
         for name in ["t", "((project))"] {
             let keys = format!("domain-id: d, tenant-name: {name}");
@@ -246,9 +253,9 @@ fn a_login_by_password_needs_a_project_by_id_or_name() {
         }
     }
     let empty = "domain-id: d, tenant-id: ''";
-    assert_eq!(by_password(TODAY, V3, empty), NO_PROJECT);
+    assert_eq!(by_password(CURRENT_READERS, V3, empty), NO_PROJECT);
     assert_eq!(
-        by_password(IN_2017, V3, empty),
+        by_password(READERS_OF_2017, V3, empty),
         ["misleading-property tenant-id"]
     );
 }
@@ -256,13 +263,13 @@ fn a_login_by_password_needs_a_project_by_id_or_name() {
 #[test]
 fn a_trust_forces_keystone_v3_and_replaces_the_project_only_in_2017() {
     let alone = "domain-id: d, tenant-id: '', trust-id: r";
-    assert_eq!(by_password(IN_2017, V3, alone), NONE);
-    assert_eq!(by_password(TODAY, V3, alone), NO_PROJECT);
-    assert_eq!(by_password(IN_2017, V2, "trust-id: r"), NO_DOMAIN);
+    assert_eq!(by_password(READERS_OF_2017, V3, alone), NONE);
+    assert_eq!(by_password(CURRENT_READERS, V3, alone), NO_PROJECT);
+    assert_eq!(by_password(READERS_OF_2017, V2, "trust-id: r"), NO_DOMAIN);
     let with_project = "domain-id: d, tenant-id: t, trust-id: r";
-    assert_eq!(by_password(TODAY, V3, with_project), NONE);
+    assert_eq!(by_password(CURRENT_READERS, V3, with_project), NONE);
     assert_eq!(
-        by_password(TODAY, V2, with_project),
+        by_password(CURRENT_READERS, V2, with_project),
         ["property-invalid auth-url"]
     );
 }
@@ -271,10 +278,17 @@ fn a_trust_forces_keystone_v3_and_replaces_the_project_only_in_2017() {
 fn a_named_credential_needs_a_domain_and_no_project() {
     let named =
         "username: u, application-credential-name: k8s, application-credential-secret: ((s))";
-    assert_eq!(login(TODAY, V3, named), NO_DOMAIN);
-    assert_eq!(login(TODAY, V3, &format!("{named}, domain-id: d")), NONE);
+    assert_eq!(login(CURRENT_READERS, V3, named), NO_DOMAIN);
     assert_eq!(
-        login(TODAY, V3, &format!("{named}, domain-id: d, domain-name: D")),
+        login(CURRENT_READERS, V3, &format!("{named}, domain-id: d")),
+        NONE
+    );
+    assert_eq!(
+        login(
+            CURRENT_READERS,
+            V3,
+            &format!("{named}, domain-id: d, domain-name: D")
+        ),
         ["misleading-property domain-name"]
     );
 }
@@ -283,15 +297,22 @@ fn a_named_credential_needs_a_domain_and_no_project() {
 fn a_credential_needs_keystone_v3_and_gives_way_to_a_password() {
     let by_id = "application-credential-id: i, application-credential-secret: s";
     let also_named = format!("{by_id}, application-credential-name: k8s");
-    assert_eq!(login(TODAY, V3, &also_named), NONE);
-    assert_eq!(login(TODAY, V2, by_id), ["property-invalid auth-url"]);
+    assert_eq!(login(CURRENT_READERS, V3, &also_named), NONE);
+    assert_eq!(
+        login(CURRENT_READERS, V2, by_id),
+        ["property-invalid auth-url"]
+    );
     let with_password = format!("{by_id}, password: p, domain-id: d");
     assert_eq!(
-        login(TODAY, V3, &format!("{with_password}, username: u")),
+        login(
+            CURRENT_READERS,
+            V3,
+            &format!("{with_password}, username: u")
+        ),
         ["misleading-property password"]
     );
     assert_eq!(
-        login(TODAY, V3, &with_password),
+        login(CURRENT_READERS, V3, &with_password),
         ["misleading-property password", "property-missing username"]
     );
 }
@@ -300,15 +321,18 @@ fn a_credential_needs_keystone_v3_and_gives_way_to_a_password() {
 fn an_empty_node_tag_is_not_the_same_as_none() {
     let gce = "{cloud-provider: {type: gce, gce: {project-id: p, network-name: net, TAG}}}";
     assert_eq!(
-        faults(&gce.replace("TAG", "worker-node-tag: ''")),
+        property_findings(&gce.replace("TAG", "worker-node-tag: ''")),
         ["misleading-property worker-node-tag"]
     );
-    assert_eq!(faults(&gce.replace("TAG", "worker-node-tag: null")), NONE);
+    assert_eq!(
+        property_findings(&gce.replace("TAG", "worker-node-tag: null")),
+        NONE
+    );
 }
 
 fn azure(consumers: &str, keys: &str) -> Vec<String> {
     let place = "tenant-id: t, subscription-id: s, resource-group-name: g, location: l";
-    faults(&format!(
+    property_findings(&format!(
         "{{cloud-provider: {{type: azure, consumers: {consumers}, azure: {{{place}, {keys}}}}}}}"
     ))
 }
@@ -322,25 +346,28 @@ fn in_cloud(consumers: &str, name: &str) -> Vec<String> {
 fn an_azure_cloud_is_known_in_any_letter_case() {
     let unknown = ["misleading-property cloud"];
     for name in ["azurechinacloud", "AzureCloud", "AzureUSGovernment", ""] {
-        assert_eq!(in_cloud(TODAY, name), NONE, "{name}");
+        assert_eq!(in_cloud(CURRENT_READERS, name), NONE, "{name}");
     }
-    assert_eq!(in_cloud(TODAY, "AzureChina"), unknown);
-    assert_eq!(in_cloud(IN_2017, "AzureChina"), unknown);
-    assert_eq!(in_cloud(TODAY, "AzureGermanCloud"), unknown);
-    assert_eq!(in_cloud(IN_2017, "AzureGermanCloud"), NONE);
+    assert_eq!(in_cloud(CURRENT_READERS, "AzureChina"), unknown);
+    assert_eq!(in_cloud(READERS_OF_2017, "AzureChina"), unknown);
+    assert_eq!(in_cloud(CURRENT_READERS, "AzureGermanCloud"), unknown);
+    assert_eq!(in_cloud(READERS_OF_2017, "AzureGermanCloud"), NONE);
 }
 
 #[test]
 fn an_azure_id_of_the_other_way_to_log_in_is_ignored() {
     let managed = "use-managed-identity: true, service-principal-id";
     assert_eq!(
-        azure(TODAY, &format!("{managed}: abc")),
+        azure(CURRENT_READERS, &format!("{managed}: abc")),
         ["misleading-property service-principal-id"]
     );
-    assert_eq!(azure(TODAY, &format!("{managed}: msi")), NONE);
+    assert_eq!(azure(CURRENT_READERS, &format!("{managed}: msi")), NONE);
     let principal = "service-principal-id: abc, service-principal-secret: s";
     assert_eq!(
-        azure(TODAY, &format!("{principal}, user-assigned-identity-id: i")),
+        azure(
+            CURRENT_READERS,
+            &format!("{principal}, user-assigned-identity-id: i")
+        ),
         ["misleading-property user-assigned-identity-id"]
     );
 }

@@ -18,7 +18,8 @@ instance_groups:
   properties: {a: {z: 1, b: '1,000'}}
 ";
 
-fn site(templates: &[(&str, &str)]) -> Folder {
+/// The manifest `lab` in `env/`, and its release, whose job `app` has these templates.
+fn lab(templates: &[(&str, &str)]) -> Folder {
     need_ruby();
     let folder = Folder::new();
     folder
@@ -40,7 +41,7 @@ fn site(templates: &[(&str, &str)]) -> Folder {
 fn each_job_sees_what_create_env_gives_it() {
     let values = "<%= [name, spec.address, spec.name, p('a'), p('d'), if_link('db')].to_json %>";
     let members = "<%= spec.cluster_properties.a.z %> <%= spec.default_properties.d %> <%= spec.to_h.inspect %>";
-    let folder = site(&[("values", values), ("members", members)]);
+    let folder = lab(&[("values", values), ("members", members)]);
     folder
         .run("render env/m.yml --release r --out out")
         .expect(0);
@@ -56,7 +57,7 @@ fn each_job_sees_what_create_env_gives_it() {
 fn nothing_carries_over_and_nothing_of_the_director_is_loaded() {
     for lacking in ["helper", "''.blank?", "SecureRandom.hex", "link('db')"] {
         let second = format!("<%= {lacking} %>");
-        let folder = site(&[
+        let folder = lab(&[
             ("first", "<% def helper = 1 %><%= helper %>"),
             ("second", &second),
         ]);
@@ -70,7 +71,7 @@ fn nothing_carries_over_and_nothing_of_the_director_is_loaded() {
 
 #[test]
 fn a_director_s_deployment_in_the_same_run_keeps_its_own_ruby() {
-    let folder = site(&[]);
+    let folder = lab(&[]);
     folder
         .job("web", "", &[("out", "<%= ''.blank? && Shellwords.escape(spec.name) %>")])
         .write("web.yml", "instance_groups: [{name: g, jobs: [{name: web}]}]")
@@ -84,7 +85,7 @@ fn a_director_s_deployment_in_the_same_run_keeps_its_own_ruby() {
 
 #[test]
 fn a_relative_url_starts_beside_the_manifest() {
-    site(&[])
+    lab(&[])
         .run("validate env/m.yml --fetch --require-checked")
         .expect(0)
         .mentions("checked 2 of 2 jobs");
@@ -92,7 +93,7 @@ fn a_relative_url_starts_beside_the_manifest() {
 
 #[test]
 fn explain_and_schema_know_it_and_no_finding_shows_its_secrets() {
-    let folder = site(&[]);
+    let folder = lab(&[]);
     folder
         .run("explain cpi a --manifest env/m.yml --release r")
         .expect(0)
@@ -111,7 +112,7 @@ fn explain_and_schema_know_it_and_no_finding_shows_its_secrets() {
 
 #[test]
 fn any_change_makes_a_new_vm() {
-    let folder = site(&[]);
+    let folder = lab(&[]);
     folder
         .write("env/next.yml", format!("{MANIFEST}tags: {{a: b}}\n"))
         .run("diff env/m.yml env/next.yml --release r --exit-code")

@@ -1,6 +1,6 @@
 use crate::support::{Folder, sketch};
 
-fn saved(text: &str, form: &str) -> Vec<u8> {
+fn encoded(text: &str, form: &str) -> Vec<u8> {
     let units = || {
         format!("\u{feff}{}", text.replace('\n', "\r\n"))
             .encode_utf16()
@@ -33,7 +33,7 @@ fn files_as_people_save_them_give_the_same_result_in_any_locale() {
         );
         files
             .iter()
-            .for_each(|(name, text)| _ = folder.write(name, saved(text, form)));
+            .for_each(|(name, text)| _ = folder.write(name, encoded(text, form)));
         for locale in ["C", "C.UTF-8", "tr_TR.ISO-8859-9"] {
             assert_eq!(
                 folder
@@ -69,7 +69,7 @@ fn a_var_file_keeps_its_byte_order_mark_and_says_so() {
         );
         folder
             .write("m.yml", sketch("j", "{text: ((word))}"))
-            .write("word.txt", saved("abc", form));
+            .write("word.txt", encoded("abc", form));
         for command in [
             "int m.yml",
             "validate m.yml --release r",
@@ -83,7 +83,7 @@ fn a_var_file_keeps_its_byte_order_mark_and_says_so() {
     let folder = Folder::new();
     folder
         .write("m.yml", "((word))")
-        .write("word.txt", saved("abc", "bom"));
+        .write("word.txt", encoded("abc", "bom"));
     assert_eq!(
         folder
             .run("int m.yml --var-file word=word.txt")

@@ -1,9 +1,8 @@
 use std::process::Stdio;
 
-use crate::output::eventually;
-use crate::support::{Folder, Ran, sketch};
+use crate::support::{Folder, Ran, eventually, sketch};
 
-fn rendering(template: &str) -> Folder {
+fn with_template(template: &str) -> Folder {
     let folder = Folder::new();
     folder
         .job(
@@ -36,7 +35,7 @@ fn the_demo_renders_with_links_and_addresses() {
 
 #[test]
 fn without_ruby_one_line_says_how_to_get_it() {
-    let ran = rendering("<%= 1 %>")
+    let ran = with_template("<%= 1 %>")
         .run("render m.yml --release r -v text=t --out out --ruby /absent/ruby")
         .expect(2)
         .mentions("apt-get install ruby");
@@ -54,7 +53,7 @@ fn a_template_that_exits_or_crashes_fails_alone() {
         "if",
         "Process.kill(:SEGV, Process.pid); sleep",
     ] {
-        let folder = rendering(&format!("<% {code} %>"));
+        let folder = with_template(&format!("<% {code} %>"));
         assert_eq!(
             folder.findings("m.yml --release r -v text=t"),
             ["template-failed m.yml:5"],
@@ -72,7 +71,7 @@ fn a_template_that_exits_or_crashes_fails_alone() {
 
 #[test]
 fn printing_reaches_neither_the_file_nor_the_terminal() {
-    let ran = rendering("<% puts 'noise'; warn 'noise'; STDOUT.write 'noise' %>ok")
+    let ran = with_template("<% puts 'noise'; warn 'noise'; STDOUT.write 'noise' %>ok")
         .run("render m.yml --release r -v text=t --show a")
         .expect(0)
         .omits("noise");
@@ -105,7 +104,7 @@ fn a_change_to_spec_does_not_reach_the_next_template() {
 fn spec_is_an_open_struct_however_it_is_reached() {
     let template = "<% s = spec %><%= [s.job.name, s.properties.text, s.respond_to?(:az), \
         s.absent, s.is_a?(OpenStruct), s.networks.methods(false), s.to_h.size] %>";
-    let ran = rendering(template)
+    let ran = with_template(template)
         .run("render m.yml --release r -v text=t --show a")
         .expect(0);
     assert_eq!(ran.stdout, r#"["g", "t", true, nil, true, [:default], 16]"#);
@@ -131,7 +130,7 @@ fn one_jobs_definitions_do_not_reach_another() {
 
 #[test]
 fn a_failure_names_the_property_and_the_templates_line() {
-    let folder = rendering("first\n<% p('text').each {} %>");
+    let folder = with_template("first\n<% p('text').each {} %>");
     folder
         .run("render m.yml --release r -v text=t --out out")
         .expect(1)
@@ -143,7 +142,7 @@ fn a_failure_names_the_property_and_the_templates_line() {
 
 #[test]
 fn a_failure_after_an_unknown_value_is_not_checked() {
-    let folder = rendering("<%= Integer(p('text')) %>");
+    let folder = with_template("<%= Integer(p('text')) %>");
     folder
         .run("validate m.yml --release r")
         .expect(0)
@@ -184,7 +183,7 @@ fn a_link_from_another_deployment_is_refused_only_where_it_is_read() {
 #[test]
 fn no_process_outlives_an_interrupt_or_a_kill() {
     for signal in ["INT", "KILL"] {
-        let folder = rendering(
+        let folder = with_template(
             "<% child = spawn('sleep 600'); \
              File.write('pids.tmp', [Process.pid, Process.ppid, child].join(',')); \
              File.rename('pids.tmp', 'pids'); loop {} %>",
@@ -217,7 +216,7 @@ fn no_process_outlives_an_interrupt_or_a_kill() {
 
 #[test]
 fn a_template_that_loops_is_stopped_at_the_limit() {
-    let folder = rendering("<% sleep %>");
+    let folder = with_template("<% sleep %>");
     folder
         .run("validate m.yml --release r -v text=t")
         .expect(1)
@@ -227,8 +226,9 @@ fn a_template_that_loops_is_stopped_at_the_limit() {
 
 #[test]
 fn a_failure_is_traced_into_a_list_of_maps() {
-    let folder =
-        rendering("<% p('text').each do |item| %>\n<%= item.fetch('network').upcase %><% end %>");
+    let folder = with_template(
+        "<% p('text').each do |item| %>\n<%= item.fetch('network').upcase %><% end %>",
+    );
     for second in ["netwrok: b", "network: [b]"] {
         folder.write(
             "m.yml",
@@ -245,7 +245,7 @@ fn a_failure_is_traced_into_a_list_of_maps() {
     }
 }
 
-/// Enough for the worker to look for templates that need not run on each.
+/// Enough instances for the Ruby worker to look for templates that need not run on every one.
 const MANY: usize = 24;
 
 /// A manifest whose job `j` has these properties on this many instances.
@@ -269,7 +269,7 @@ fn copies(folder: &Folder, file: &str) -> Vec<String> {
 }
 
 /// How often Ruby runs a template with this code. A preloaded method of String keeps the count.
-fn runs_of(code: &str) -> usize {
+fn times_run(code: &str) -> usize {
     let folder = on_many_instances(&[
         ("a", &format!("<% {code} %><% ''.tick %>")),
         ("b", "<% spec.index %><%= ''.ticks %>"),
@@ -294,12 +294,12 @@ fn a_pure_template_is_not_run_on_each_instance() {
         "IPAddr.new('10.0.0.0/8').to_range; URI.parse('https://a/b').host; File.dirname('a/b')",
         "begin; p('absent'); rescue UnknownProperty; end",
     ] {
-        assert_eq!(runs_of(code), 2, "{code}");
+        assert_eq!(times_run(code), 2, "{code}");
     }
 }
 
 #[test]
-fn a_template_that_uses_a_clock_chance_or_outside_state_runs_on_each_instance() {
+fn a_template_that_uses_a_clock_randomness_or_outside_state_runs_on_each_instance() {
     for code in [
         "rand(1)",
         "send('dnar'.reverse)",
@@ -333,7 +333,7 @@ fn a_template_that_uses_a_clock_chance_or_outside_state_runs_on_each_instance() 
         "self.class.instance_variable_set(:@n, 1)",
         "begin; rand; raise 'no'; rescue; end",
     ] {
-        assert_eq!(runs_of(code), MANY, "{code}");
+        assert_eq!(times_run(code), MANY, "{code}");
     }
 }
 
@@ -392,7 +392,7 @@ fn sides_of_a_diff_that_differ_only_in_name_keep_their_state_apart() {
 }
 
 #[test]
-fn chance_is_no_difference_between_the_sides_of_a_diff() {
+fn random_output_is_no_difference_between_the_sides_of_a_diff() {
     let template = "<%= SecureRandom.hex %>";
     let two = scaled(2, "{}");
     diff_of(template, &two, &two).expect(0);

@@ -34,8 +34,8 @@ instance_groups:
         account: \"0123\"\t
 ";
 
-/// Each is what is right, and a slip for it.
-const SLIPS: [(&str, &str); 8] = [
+/// Each pair is a text of `MANIFEST` and a mistake for it that `--fix` can undo.
+const MISTAKES: [(&str, &str); 8] = [
     ("\"1.10\"", "1.10"),
     ("'instances'", "'instnaces'"),
     ("  properties:", "  propertis:"),
@@ -46,13 +46,13 @@ const SLIPS: [(&str, &str); 8] = [
     ("\"0123\"", "0123"),
 ];
 
-fn site() -> Folder {
+fn release() -> Folder {
     let folder = Folder::new();
     folder.job("j", SPEC, &[("a", "{{ p('server.greeting') }}")]);
     folder
 }
 
-fn saved(text: &str, form: usize) -> Vec<u8> {
+fn encoded(text: &str, form: usize) -> Vec<u8> {
     match form {
         0 => text.into(),
         1 => text.replace('\n', "\r\n").into(),
@@ -71,22 +71,22 @@ fn saved(text: &str, form: usize) -> Vec<u8> {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
-    /// The file without the slips has no finding, so to get its bytes back is to have it all.
+    /// `MANIFEST` has no finding, so getting its bytes back shows that every mistake was fixed.
     #[test]
     fn fixing_gives_back_the_bytes_that_were_meant(chosen in any::<[bool; 8]>(), form in 0..5_usize) {
         let mut text = MANIFEST.to_owned();
-        for ((right, slip), is_chosen) in SLIPS.into_iter().zip(chosen) {
+        for ((right, mistake), is_chosen) in MISTAKES.into_iter().zip(chosen) {
             if is_chosen {
-                text = text.replacen(right, slip, 1);
+                text = text.replacen(right, mistake, 1);
             }
         }
-        let folder = site();
-        folder.write("m.yml", saved(&text, form));
+        let folder = release();
+        folder.write("m.yml", encoded(&text, form));
         prop_assert_eq!(folder.findings("m.yml --release r").is_empty(), text == MANIFEST);
         folder.run("validate m.yml --release r --fix --diff");
-        prop_assert_eq!(fs::read(folder.path("m.yml")).unwrap(), saved(&text, form));
+        prop_assert_eq!(fs::read(folder.path("m.yml")).unwrap(), encoded(&text, form));
         folder.run("validate m.yml --release r --fix --strict").expect(0);
-        prop_assert_eq!(fs::read(folder.path("m.yml")).unwrap(), saved(MANIFEST, form));
+        prop_assert_eq!(fs::read(folder.path("m.yml")).unwrap(), encoded(MANIFEST, form));
     }
 }
 
@@ -96,7 +96,7 @@ fn with_properties(properties: &str) -> String {
 
 #[test]
 fn the_file_that_brought_the_value_in_is_edited() {
-    let folder = site();
+    let folder = release();
     let op =
         "- {type: replace, path: /instance_groups/0/jobs/0/properties/server/greting?, value: hi}";
     let manifest = with_properties("{server: {account: ((id))}}");
@@ -121,8 +121,8 @@ fn the_file_that_brought_the_value_in_is_edited() {
 }
 
 #[test]
-fn what_is_in_doubt_is_not_offered() {
-    let folder = site();
+fn an_uncertain_fix_is_not_offered() {
+    let folder = release();
     folder.write("vars.yml", "id: 0777");
     for (properties, flags) in [
         ("{key_c: 1}", ""),
@@ -144,7 +144,7 @@ fn what_is_in_doubt_is_not_offered() {
 
 #[test]
 fn a_fix_that_brings_an_error_or_hides_a_value_is_dropped_alone() {
-    let folder = site();
+    let folder = release();
     let manifest = with_properties("{server: {greting: a, greetin: b}}")
         .replace("name: web,", "name: web, instnces: many,");
     folder
@@ -164,7 +164,7 @@ fn a_fix_that_brings_an_error_or_hides_a_value_is_dropped_alone() {
 
 #[test]
 fn a_vars_file_that_another_deployment_reads_otherwise_stays() {
-    let folder = site();
+    let folder = release();
     folder
         .write("a.yml", with_properties("{server: {account: ((id))}}"))
         .write("b.yml", "instance_groups: [{name: web, instances: ((id)), jobs: []}]")

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use crate::support::{Folder, sketch};
 
-fn faulty() -> Folder {
+fn with_two_findings() -> Folder {
     let folder = Folder::new();
     folder.write(
         "a, b.yml",
@@ -16,7 +16,7 @@ fn faulty() -> Folder {
 
 #[test]
 fn json_has_a_version_a_summary_and_every_field() {
-    let report = faulty()
+    let report = with_two_findings()
         .run("validate 'a, b.yml' --format json")
         .expect(1)
         .json();
@@ -48,7 +48,7 @@ fn json_has_a_version_a_summary_and_every_field() {
 
 #[test]
 fn sarif_points_at_its_rules_and_encodes_paths() {
-    let log = faulty()
+    let log = with_two_findings()
         .run("validate 'a, b.yml' --format sarif")
         .expect(1)
         .json();
@@ -67,13 +67,13 @@ fn sarif_points_at_its_rules_and_encodes_paths() {
 
 #[test]
 fn a_key_cannot_add_an_annotation_or_move_the_cursor() {
-    let ran = faulty()
+    let ran = with_two_findings()
         .run("validate 'a, b.yml' --format github")
         .expect(1)
         .mentions("::error file=a%2C b.yml,line=6,col=41,title=property-invalid::")
         .mentions("100%25");
     assert_eq!(ran.stdout.lines().count(), 4);
-    let ran = faulty()
+    let ran = with_two_findings()
         .run("validate 'a, b.yml'")
         .expect(1)
         .omits("\u{1b}");
@@ -103,10 +103,10 @@ fn a_masked_snippet_keeps_the_files_column() {
 
 #[test]
 fn colour_follows_the_environment() {
-    faulty()
+    with_two_findings()
         .shell("CLICOLOR_FORCE=1 jobsmith validate 'a, b.yml'")
         .mentions("\u{1b}[");
-    faulty()
+    with_two_findings()
         .shell("CLICOLOR_FORCE=1 NO_COLOR=1 jobsmith validate 'a, b.yml'")
         .omits("\u{1b}[");
 }
@@ -157,7 +157,7 @@ fn every_sarif_result_is_in_a_file_as_the_repository_names_it() {
 
 #[test]
 fn a_fingerprint_lasts_when_lines_move() {
-    let folder = faulty();
+    let folder = with_two_findings();
     let fingerprints = || {
         let results = sarif_results(&folder, "jobsmith validate 'a, b.yml'");
         Vec::from_iter(

@@ -4,7 +4,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::process::Stdio;
 
-use crate::owners::{access, another_owner, is_root, run_as_outsider};
+use crate::owners::{another_owner, is_root, owner_and_mode, run_as_other_user};
 use crate::support::{Folder, sketch};
 
 const RENDER: &str = "render m.yml --release r --jobs-dir jobs -v text=";
@@ -174,7 +174,7 @@ fn a_stale_job_whose_target_is_gone_is_forgotten() {
 fn owners_groups_and_setgid_bits_stay_and_reach_new_files() {
     let folder = vm();
     let owner = another_owner();
-    let own = access(&folder, "m.yml");
+    let own = owner_and_mode(&folder, "m.yml");
     let (own, _) = own.split_once(' ').unwrap();
     let script = format!(
         "chown -Rh {owner} {REAL} && cd {REAL} && chown {own} config/a && chmod 2755 . &&
@@ -193,7 +193,7 @@ fn owners_groups_and_setgid_bits_stay_and_reach_new_files() {
             ("bin/sub", &owner, "2750"),
             ("bin/sub/run", &owner, "750"),
         ] {
-            let found = access(&folder, &format!("{REAL}/{path}"));
+            let found = owner_and_mode(&folder, &format!("{REAL}/{path}"));
             assert_eq!(found, format!("{owner} {mode}"), "{path}");
         }
     }
@@ -214,7 +214,10 @@ fn a_second_render_takes_nothing_from_its_owner_in_either_layout() {
             owner.replace(':', " -o ! -group ")
         );
         assert_eq!(folder.shell(&script).expect(0).stdout, "");
-        assert_eq!(access(&folder, "to/.jobsmith"), format!("{owner} 600"));
+        assert_eq!(
+            owner_and_mode(&folder, "to/.jobsmith"),
+            format!("{owner} 600")
+        );
         let record = folder.read("to/.jobsmith");
         assert!(record.starts_with("{\"version\":1,") && record.contains("config/b"));
     }
@@ -232,7 +235,7 @@ fn a_new_job_takes_the_group_and_setgid_bit_of_the_jobs_dir() {
         );
         folder.shell(&script).expect(0);
         for (path, mode) in [("j", mode), ("j/bin/sub", mode), ("j/config/a", "640")] {
-            let found = access(&folder, &format!("jobs/{path}"));
+            let found = owner_and_mode(&folder, &format!("jobs/{path}"));
             assert!(found.ends_with(&format!(":{group} {mode}")), "{found}");
         }
     }
@@ -261,7 +264,7 @@ fn an_ordinary_user_locks_no_reader_out_and_leaves_no_scratch_folder() {
     ] {
         let script = format!("chown -Rh 4000:4000 jobs data && cd {REAL} && {change}");
         folder.shell(&script).expect(0);
-        let ran = run_as_outsider(&folder, &format!("{RENDER}one"));
+        let ran = run_as_other_user(&folder, &format!("{RENDER}one"));
         ran.expect(status).mentions(message);
         let text = if status == 0 { "one" } else { "agent\n" };
         assert_eq!(folder.read("jobs/j/config/a"), text);

@@ -1,4 +1,5 @@
-//! Each limit is tried with 2 GB of address space and 20 seconds of processor time, so one that does not hold fails.
+//! Each input runs with 2 GB of address space and 20 seconds of processor time, so that a limit
+//! which does not hold fails its test instead of the machine.
 
 use crate::support::{Folder, sketch};
 
@@ -279,7 +280,7 @@ fn a_write_past_the_systems_limit_is_an_error() {
 }
 
 #[test]
-fn files_for_which_there_is_no_room_are_still_checked() {
+fn files_beyond_the_memory_budget_are_still_checked() {
     let folder = Folder::new();
     folder.write(
         "m.yml",

@@ -1,7 +1,7 @@
 use crate::support::{Folder, sketch};
 
 /// The findings for the demo deployment after one op.
-fn after(path: &str, value: &str) -> Vec<String> {
+fn findings_after_op(path: &str, value: &str) -> Vec<String> {
     let folder = Folder::with_fixtures();
     folder
         .write(
@@ -87,7 +87,7 @@ fn a_fault_is_placed_in_the_ops_file_that_brought_it_in() {
         ),
     ];
     for (path, value, finding) in faults {
-        assert_eq!(after(path, value), [finding], "{path}");
+        assert_eq!(findings_after_op(path, value), [finding], "{path}");
     }
 }
 
@@ -103,12 +103,12 @@ fn what_is_unknown_or_harmless_is_no_finding() {
         ("/shared?", "&anchor {a: 1}"),
     ];
     for (path, value) in harmless {
-        assert_eq!(after(path, value), [""; 0], "{path}");
+        assert_eq!(findings_after_op(path, value), [""; 0], "{path}");
     }
 }
 
 #[test]
-fn a_shared_property_is_stray_only_if_no_job_takes_it() {
+fn a_shared_property_is_unknown_only_if_no_job_takes_it() {
     let folder = Folder::new();
     folder
         .job("j", "properties: {a: {}}", &[])

@@ -1,8 +1,8 @@
 //! Tests that drive the binary and the library. One program, because each would be linked on its own.
 
 mod addresses;
-mod authors;
 mod baseline;
+mod bosh_flags;
 mod built_in;
 mod cases;
 mod compatibility;
@@ -18,8 +18,6 @@ mod fetch;
 mod fingerprints;
 mod fix;
 mod formats;
-mod golden;
-mod habits;
 mod jobs_dir;
 mod layers;
 mod library;
@@ -31,9 +29,11 @@ mod output;
 mod owners;
 mod plan;
 mod project;
+mod release_tools;
 mod releases;
 mod secrets;
 mod stand_ins;
 mod store;
 mod support;
+mod test_command;
 mod usage;

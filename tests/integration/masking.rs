@@ -48,7 +48,7 @@ const ALPHABETS: [&str; 6] = [
     "qzxjkvw0123456789äßж漢",
     "qzxjkvw0123456789QZXJKVW\n",
 ];
-const RUN: usize = 6;
+const SUBSTRING_LENGTH: usize = 6;
 
 /// One secret of each alphabet, and one that is the key of a map.
 fn random_variables(random: &mut ChaCha8Rng) -> Map<String, Value> {
@@ -97,9 +97,12 @@ fn deployment() -> Folder {
     folder
 }
 
-fn runs(text: &str) -> HashSet<String> {
+fn substrings(text: &str) -> HashSet<String> {
     let characters: Vec<char> = text.chars().collect();
-    characters.windows(RUN).map(String::from_iter).collect()
+    characters
+        .windows(SUBSTRING_LENGTH)
+        .map(String::from_iter)
+        .collect()
 }
 
 /// Expects all that the old side rendered, as golden files, as text and as values.
@@ -123,7 +126,7 @@ fn case_file(folder: &Folder) -> String {
 }
 
 #[test]
-fn no_run_of_a_secret_is_printed_however_it_is_transformed() {
+fn no_substring_of_a_secret_is_printed_however_it_is_transformed() {
     let folder = deployment();
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut secret = HashSet::new();
@@ -140,7 +143,7 @@ fn no_run_of_a_secret_is_printed_however_it_is_transformed() {
             .expect(0);
         for (path, text) in folder.files(side) {
             if path.ends_with(".raw") {
-                secret.extend(runs(&text));
+                secret.extend(substrings(&text));
             }
         }
     }
@@ -165,15 +168,15 @@ fn no_run_of_a_secret_is_printed_however_it_is_transformed() {
         folder.read("junit.xml"),
         validated.expect(1).mentions("template-failed").text(),
     ] {
-        let leaked = Vec::from_iter(runs(&output).intersection(&secret).cloned());
+        let leaked = Vec::from_iter(substrings(&output).intersection(&secret).cloned());
         assert!(leaked.is_empty(), "{leaked:?} in:\n{output}");
     }
     let open = folder.run(&format!("{diff} --no-redact")).text();
-    assert!(runs(&open).intersection(&secret).count() > secret.len() / 2);
+    assert!(substrings(&open).intersection(&secret).count() > secret.len() / 2);
 }
 
-/// `m.yml` with two sets of variables, as the sides of the command that is returned.
-fn sides(folder: &Folder, old: &Value, new: &Value) -> &'static str {
+/// Writes two projects that give `m.yml` different variables, and returns the command that diffs them.
+fn write_diff_sides(folder: &Folder, old: &Value, new: &Value) -> &'static str {
     for (side, vars) in [("old", old), ("new", new)] {
         let entry = json!({"manifest": "m.yml", "releases": ["r"], "vars": vars});
         let project = json!({"deployments": [entry]}).to_string();
@@ -203,7 +206,7 @@ fn a_rotated_service_key_names_the_file_and_the_variable_and_nothing_else() {
         .job("unused", "", &[])
         .write("m.yml", sketch("cloud-provider", &properties));
     let [old, new] = keys.map(|key| json!({"net": "k8s", "gce_key": format!("{key:#}\n")}));
-    let diff = sides(&folder, &old, &new);
+    let diff = write_diff_sides(&folder, &old, &new);
     assert_eq!(
         folder.run(diff).expect(0).text(),
         "plan\n  ~ restart g/0\n      files of cloud-provider\n\nvariables\n  ~ gce_key: a new value\n\ncloud-provider/config/service_key.json on g/0\n  \
@@ -233,7 +236,7 @@ fn a_literal_stays_readable_beside_a_secret() {
 }
 
 #[test]
-fn a_template_that_refuses_fakes_gets_the_default_or_shows_only_its_own_lines() {
+fn a_template_that_refuses_stand_ins_gets_the_default_or_shows_only_its_own_lines() {
     let template = "<% raise 'no' unless %w[fast slow].include?(p('mode')) -%>\n\
                     mode=<%= p('mode') %>\n<% if p('mode') == 'slow' -%>\nwait\n<% end -%>\n";
     for (declared, line) in [("{default: fast}", "mode=((m))"), ("{}", "***")] {
@@ -245,7 +248,11 @@ fn a_template_that_refuses_fakes_gets_the_default_or_shows_only_its_own_lines() 
                 &[("a", template)],
             )
             .write("m.yml", sketch("j", "{mode: ((m))}"))
-            .run(sides(&folder, &json!({"m": "fast"}), &json!({"m": "slow"})))
+            .run(write_diff_sides(
+                &folder,
+                &json!({"m": "fast"}),
+                &json!({"m": "slow"}),
+            ))
             .mentions(&format!(
                 "variables: m\n  -   1 | {line}\n  +   1 | {line}\n"
             ))
@@ -274,7 +281,7 @@ fn what_the_plan_derives_from_a_variable_is_masked() {
                "ips": [format!("10.9.{n}.7 - 10.9.{n}.7")]})
     });
     folder
-        .run(sides(&folder, &old, &new))
+        .run(write_diff_sides(&folder, &old, &new))
         .expect(0)
         .mentions("j/a on ((env))-web/0\n  variables: d, ips, net\n")
         .mentions("| address ***.((env))-web.((net)).((d)).bosh\n")

@@ -1,27 +1,14 @@
 use std::collections::BTreeSet;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rand::{RngExt, SeedableRng};
 
-use crate::support::{Folder, sketch};
-
-/// Waits for another process. The limit is there only to end a test that fails.
-#[track_caller]
-pub fn eventually(holds: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(
-            start.elapsed() < Duration::from_secs(30),
-            "it never came true"
-        );
-        std::thread::sleep(Duration::from_millis(5));
-    }
-}
+use crate::support::{Folder, eventually, sketch};
 
 /// A job of ten files that all hold the variable `text`, on this many instances.
-fn stamped(instances: usize) -> Folder {
+fn ten_file_job(instances: usize) -> Folder {
     let folder = Folder::new();
     let files: Vec<String> = (0..10).map(|number| format!("config/{number}")).collect();
     folder.job(
@@ -83,7 +70,7 @@ fn modes_are_the_agents_whatever_the_umask() {
 
 #[test]
 fn stale_output_goes_and_other_files_stay() {
-    let folder = stamped(3);
+    let folder = ten_file_job(3);
     folder.run(&format!("{RENDER}a")).expect(0);
     folder
         .write("out/notes", "mine")
@@ -109,7 +96,7 @@ fn stale_output_goes_and_other_files_stay() {
 
 #[test]
 fn a_selection_leaves_the_rest_alone() {
-    let folder = stamped(2);
+    let folder = ten_file_job(2);
     folder.run(&format!("{RENDER}a")).expect(0);
     folder.run(&format!("{RENDER}b --instance g/1")).expect(0);
     assert_eq!(
@@ -135,7 +122,7 @@ fn a_selection_leaves_the_rest_alone() {
 
 #[test]
 fn nothing_leads_outside_the_folder() {
-    let folder = stamped(1);
+    let folder = ten_file_job(1);
     folder
         .shell("mkdir out elsewhere && ln -s ../elsewhere out/g")
         .expect(0);
@@ -164,7 +151,7 @@ fn nothing_leads_outside_the_folder() {
 
 #[test]
 fn a_write_that_fails_midway_changes_nothing() {
-    let folder = stamped(3);
+    let folder = ten_file_job(3);
     folder.run(&format!("{RENDER}old")).expect(0);
     let before = folder.files("out");
     folder
@@ -179,7 +166,7 @@ fn a_write_that_fails_midway_changes_nothing() {
 
 #[test]
 fn runs_at_once_take_turns() {
-    let folder = stamped(20);
+    let folder = ten_file_job(20);
     let runs: Vec<_> = (0..6)
         .map(|number| {
             folder
@@ -205,7 +192,7 @@ fn runs_at_once_take_turns() {
 
 #[test]
 fn a_kill_at_any_moment_mixes_no_job_and_leaves_no_copy() {
-    let (folder, mut rng) = (stamped(10), rand::rngs::ChaCha8Rng::seed_from_u64(1));
+    let (folder, mut rng) = (ten_file_job(10), rand::rngs::ChaCha8Rng::seed_from_u64(1));
     let start = Instant::now();
     folder.run(&format!("{RENDER}first")).expect(0);
     let whole_run = start.elapsed();

@@ -12,7 +12,7 @@ pub fn is_root() -> bool {
     geteuid().is_root()
 }
 
-/// `USER:GROUP`, as far from this user's own as this user may give a file.
+/// A `USER:GROUP` to which this user may give a file: other ids for root, or else another group.
 pub fn another_owner() -> String {
     if is_root() {
         return "4000:4001".to_owned();
@@ -22,8 +22,8 @@ pub fn another_owner() -> String {
     format!("{}:{}", geteuid().as_raw(), group.as_raw())
 }
 
-/// As in `0:0 2750`.
-pub fn access(folder: &Folder, path: &str) -> String {
+/// A file's user, group and mode, as in `0:0 2750`.
+pub fn owner_and_mode(folder: &Folder, path: &str) -> String {
     let found = folder.path(path).symlink_metadata().unwrap();
     format!(
         "{}:{} {:o}",
@@ -34,7 +34,7 @@ pub fn access(folder: &Folder, path: &str) -> String {
 }
 
 /// For root: runs jobsmith as user 4000, whose only group is 4000.
-pub fn run_as_outsider(folder: &Folder, arguments: &str) -> Ran {
+pub fn run_as_other_user(folder: &Folder, arguments: &str) -> Ran {
     // The build folder may be closed to other users.
     let script = format!("chmod 755 . && {{ [ -e jobsmith ] || cp '{BINARY}' jobsmith; }}");
     folder.shell(&script).expect(0);

@@ -55,8 +55,9 @@ fn deployed() -> Folder {
     folder
 }
 
-/// `path` starts at the list of groups, unless it starts with a slash. A null removes.
-fn after(folder: &Folder, changes: &[(&str, Value)], flags: &str) -> Ran {
+/// Runs `diff` with an op on the new side for each change. A path starts at the list of groups,
+/// unless it starts with a slash, and a null value removes.
+fn diff_after(folder: &Folder, changes: &[(&str, Value)], flags: &str) -> Ran {
     let mut ops = Vec::new();
     for (path, value) in changes {
         let start = if path.starts_with('/') {
@@ -74,17 +75,17 @@ fn after(folder: &Folder, changes: &[(&str, Value)], flags: &str) -> Ran {
 }
 
 /// Each instance as `NAME ACTION FIRST-CAUSE`.
-fn fates(ran: &Ran) -> String {
-    let mut fates = Vec::new();
+fn actions(ran: &Ran) -> String {
+    let mut actions = Vec::new();
     for one in ran.json()["instances"].as_array().unwrap() {
         let parts = [
             &one["instance"],
             &one["action"],
             &one["reasons"][0]["cause"],
         ];
-        fates.push(parts.map(|part| part.as_str().unwrap()).join(" "));
+        actions.push(parts.map(|part| part.as_str().unwrap()).join(" "));
     }
-    fates.join(", ")
+    actions.join(", ")
 }
 
 #[test]
@@ -125,15 +126,15 @@ fn each_cause_has_its_action_and_counts_as_a_difference() {
             "",
         ),
     ] {
-        let ran = after(&folder, &[(path, value)], "--format json --exit-code").expect(3);
-        assert_eq!(fates(&ran), expected, "{path}");
+        let ran = diff_after(&folder, &[(path, value)], "--format json --exit-code").expect(3);
+        assert_eq!(actions(&ran), expected, "{path}");
     }
-    after(&folder, &[], "--exit-code").expect(0);
+    diff_after(&folder, &[], "--exit-code").expect(0);
 }
 
 #[test]
 fn a_new_stemcell_recreates_every_instance_and_errands_stand_apart() {
-    after(&deployed(), &[("/stemcells/0/version", json!("1.2"))], "")
+    diff_after(&deployed(), &[("/stemcells/0/version", json!("1.2"))], "")
         .mentions(
             "plan\n  ~ recreate db/0, idle/0, web/0-1\n      stemcell jammy 1.1 -> jammy 1.2\n",
         )
@@ -150,19 +151,19 @@ fn the_loss_of_a_disk_comes_first() {
         ("db/name", json!("store")),
     ] {
         let changes = [change];
-        let text = after(&folder, &changes, "").expect(0).stdout;
+        let text = diff_after(&folder, &changes, "").expect(0).stdout;
         assert!(
             text.starts_with("DATA LOSS: persistent disks are orphaned\n  ! db/0: "),
             "{text}"
         );
-        let diff = after(&folder, &changes, "--format json").json();
+        let diff = diff_after(&folder, &changes, "--format json").json();
         assert_eq!(diff["instances"][0]["loses_disk"], true);
     }
     let migration = [
         ("db/migrated_from?", json!([{"name": "db"}])),
         ("db/name", json!("store")),
     ];
-    after(&folder, &migration, "")
+    diff_after(&folder, &migration, "")
         .expect(0)
         .mentions("it was db/0")
         .omits("DATA LOSS");
@@ -200,7 +201,7 @@ fn a_rotation_reaches_what_a_ca_signs_and_goes_through_links() {
             .run(&format!("{diff} ca {values} --format json"))
             .expect(0);
         assert_eq!(
-            fates(&ran),
+            actions(&ran),
             "db/0 restart files, web/0 restart files, web/1 restart files"
         );
         ran.mentions("a new value, since ca signs it")
@@ -217,11 +218,11 @@ fn a_rotation_reaches_what_a_ca_signs_and_goes_through_links() {
 fn changed_options_give_a_new_value_only_where_variables_converge() {
     let folder = deployed();
     let renamed = ("/variables/name=ca/options/common_name", json!("other"));
-    after(&folder, std::slice::from_ref(&renamed), "")
+    diff_after(&folder, std::slice::from_ref(&renamed), "")
         .mentions("ca: common_name changed, but a value that exists is kept")
         .omits("restart");
     let converging = ("/features?/converge_variables", json!(true));
-    after(&folder, &[renamed, converging], "")
+    diff_after(&folder, &[renamed, converging], "")
         .mentions("ca: common_name changed, so it gets a new value")
         .mentions("restart db/0");
 }
@@ -240,7 +241,7 @@ fn the_plan_shows_a_variable_as_written() {
     let folder = deployed();
     for format in ["human", "json", "markdown"] {
         let flags = format!("-v v=HUSH -v 'tags={{HUSH: HUSH}}' --format {format}");
-        after(&folder, &changes, &flags)
+        diff_after(&folder, &changes, &flags)
             .mentions("jammy 1.1 -> jammy ((v))")
             .omits("HUSH");
     }
@@ -249,7 +250,7 @@ fn the_plan_shows_a_variable_as_written() {
 #[test]
 fn users_text_cannot_leave_its_fence_in_markdown() {
     let text = json!("a\n```\n</details> @everyone ````");
-    let markdown = after(
+    let markdown = diff_after(
         &deployed(),
         &[("idle/jobs/0/properties/word", text)],
         "--format markdown",
@@ -298,9 +299,9 @@ fn a_property_is_traced_through_each_op_in_order() {
 fn a_second_deploy_keeps_what_the_director_keeps() {
     let folder = deployed();
     let two_azs = ("web/azs", json!(["z1", "z2"]));
-    let ran = after(&folder, std::slice::from_ref(&two_azs), "--format json");
+    let ran = diff_after(&folder, std::slice::from_ref(&two_azs), "--format json");
     assert_eq!(
-        fates(&ran),
+        actions(&ran),
         "web/1 delete placement, web/2 create placement"
     );
     // An instance with a disk stays, however uneven the AZs become.
@@ -309,7 +310,10 @@ fn a_second_deploy_keeps_what_the_director_keeps() {
         "name: web, instances: 2, persistent_disk: 1,",
     );
     folder.write("m.yml", with_disks);
-    assert_eq!(fates(&after(&folder, &[two_azs], "--format json")), "");
+    assert_eq!(
+        actions(&diff_after(&folder, &[two_azs], "--format json")),
+        ""
+    );
 }
 
 #[test]
@@ -317,14 +321,14 @@ fn an_ignored_instance_is_left_alone_and_named() {
     let folder = deployed();
     let row = json!({"instance": "db/one", "index": "0", "az": "z1", "ips": "10.0.0.2", "ignore": "true"});
     folder.write("i.json", json!({"Tables": [{"Rows": [row]}]}).to_string());
-    after(
+    diff_after(
         &folder,
         &[("db/vm_type", json!("large"))],
         "--instances i.json",
     )
     .mentions("until `bosh unignore`: db/0")
     .omits("recreate");
-    after(
+    diff_after(
         &folder,
         &[("db/networks/0/name", json!("m"))],
         "--instances i.json",

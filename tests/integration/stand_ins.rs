@@ -12,7 +12,7 @@ const PROPERTIES: &str = "{open: ((open)), url: 'https://((domain))/x', pw: ((pw
                           users: [{name: a, password: ((pw))}], mode: quick}";
 
 /// Each fails for any value of the variables.
-const FAULTS: &[&str] = &[
+const ALWAYS_FAILING: &[&str] = &[
     "<%= p('open') %>\n<% raise 'no' if p('mode') == 'quick' %>",
     "<%= p('open') %> <%= p('unset') %>",
     "<%= p('tls.ca').lines.join %>\n<% raise \"no #{p('url')}\" if p('mode') == 'quick' %>",
@@ -32,7 +32,7 @@ const FAULTS: &[&str] = &[
 ];
 
 /// For each, some value of a variable, or a link, would let it render.
-const CURABLE: &[&str] = &[
+const FAILING_ON_STAND_INS: &[&str] = &[
     "<% raise 'no' unless %w[a b].include?(p('open')) %>",
     "<% raise 'no' unless p('open').to_s =~ /\\A\\d{4}-[A-F]+\\z/ %>",
     "<% if p('open')\np('unset')\nend %>",
@@ -117,9 +117,9 @@ fn with_an_error<'a>(templates: &[&'a str], report: &Value) -> Vec<&'a str> {
 }
 
 #[test]
-fn a_failure_that_no_real_value_could_cure_is_an_error() {
-    let reported = with_an_error(FAULTS, &report(FAULTS));
-    let missed: Vec<&&str> = FAULTS
+fn a_failure_that_no_real_value_could_prevent_is_an_error() {
+    let reported = with_an_error(ALWAYS_FAILING, &report(ALWAYS_FAILING));
+    let missed: Vec<&&str> = ALWAYS_FAILING
         .iter()
         .filter(|fault| !reported.contains(fault))
         .collect();
@@ -127,13 +127,13 @@ fn a_failure_that_no_real_value_could_cure_is_an_error() {
 }
 
 #[test]
-fn a_failure_that_a_real_value_might_cure_is_not_checked() {
-    let report = report(CURABLE);
-    assert_eq!(with_an_error(CURABLE, &report), [""; 0]);
+fn a_failure_that_a_real_value_might_prevent_is_not_checked() {
+    let report = report(FAILING_ON_STAND_INS);
+    assert_eq!(with_an_error(FAILING_ON_STAND_INS, &report), [""; 0]);
     // Each of them did fail, so only the empty `monit` of each job is checked.
     let templates = &report["summary"]["templates"];
-    assert_eq!(templates["checked"], CURABLE.len());
-    assert_eq!(templates["total"], 2 * CURABLE.len());
+    assert_eq!(templates["checked"], FAILING_ON_STAND_INS.len());
+    assert_eq!(templates["total"], 2 * FAILING_ON_STAND_INS.len());
 }
 
 #[test]

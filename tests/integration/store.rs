@@ -5,8 +5,8 @@ use std::time::Instant;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Map, Value};
 
-use crate::owners::{access, another_owner, is_root, run_as_outsider};
-use crate::support::Folder;
+use crate::owners::{another_owner, is_root, owner_and_mode, run_as_other_user};
+use crate::support::{Folder, eventually};
 
 fn passwords(prefix: &str, count: usize) -> String {
     format!(
@@ -167,7 +167,7 @@ fn a_kill_at_any_moment_loses_no_value_and_leaves_no_copy() {
                     .iter()
                     .all(|(name, value)| after.get(name) == Some(value))
         );
-        crate::output::eventually(|| folder.files("secrets").len() == 1);
+        eventually(|| folder.files("secrets").len() == 1);
     }
 }
 
@@ -184,13 +184,16 @@ fn a_store_keeps_its_owner_group_and_mode() {
         ))
         .expect(0);
     assert_eq!(store(&folder).len(), 2);
-    assert_eq!(access(&folder, "secrets/store.yml"), format!("{owner} 640"));
+    assert_eq!(
+        owner_and_mode(&folder, "secrets/store.yml"),
+        format!("{owner} 640")
+    );
 
     if is_root() {
         let script = "chown 4000:4001 secrets/store.yml; chown 4000 secrets";
         folder.write("m.yml", passwords("q", 1));
         folder.shell(script).expect(0);
-        run_as_outsider(&folder, "int m.yml --vars-store secrets/store.yml")
+        run_as_other_user(&folder, "int m.yml --vars-store secrets/store.yml")
             .expect(2)
             .mentions("secrets/store.yml: it belongs to group 4001");
         assert_eq!(store(&folder).len(), 2);
@@ -210,7 +213,7 @@ fn a_symlink_to_a_store_stays_whether_or_not_the_store_exists() {
             .expect(0);
         assert_eq!(store(&folder).len(), count);
         assert!(folder.path("env/creds.yml").is_symlink() && folder.path("env/hop").is_symlink());
-        assert!(access(&folder, "secrets/store.yml").ends_with(" 600"));
+        assert!(owner_and_mode(&folder, "secrets/store.yml").ends_with(" 600"));
     }
 }
 
@@ -228,5 +231,5 @@ fn a_baseline_keeps_its_symlink_and_owner_like_a_store() {
         .expect(0);
     assert!(folder.path("link.yml").is_symlink());
     assert!(!folder.read("real.yml").contains("# old"));
-    assert_eq!(access(&folder, "real.yml"), format!("{owner} 660"));
+    assert_eq!(owner_and_mode(&folder, "real.yml"), format!("{owner} 660"));
 }

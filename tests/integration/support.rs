@@ -1,7 +1,10 @@
+//! What the tests share: a temporary folder to run commands in, and assertions on their output.
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -11,6 +14,7 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// A temporary folder in which commands run.
 pub struct Folder(tempfile::TempDir);
 
+/// The exit status and the output of a command that has ended.
 pub struct Ran {
     pub status: Option<i32>,
     pub stdout: String,
@@ -23,6 +27,19 @@ pub fn need_ruby() {
         found,
         "the ERB tests need Ruby 3.1 or later: `apt-get install ruby`, or `brew install ruby`"
     );
+}
+
+/// Waits for another process. The limit is there only to end a test that fails.
+#[track_caller]
+pub fn eventually(holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(
+            start.elapsed() < Duration::from_secs(30),
+            "it never came true"
+        );
+        std::thread::sleep(Duration::from_millis(5));
+    }
 }
 
 /// A manifest with one group `g`, which runs `job` with these properties.

@@ -1,8 +1,8 @@
 //! `release export`: its folder, and its ERB beside the built-in jobs' Jinja.
 
-mod awkward;
 mod folder;
-mod twins;
+mod random_values;
+mod same_output;
 
 use crate::support::{Folder, need_ruby};
 

@@ -17,12 +17,12 @@ use server::{Answer, Server};
 const SHOW: &str = "render m.yml --show a";
 
 /// The release `r` 1 in `r/` and as `r.tgz`, and a server that has not been told its answers.
-struct Site {
+struct Setup {
     folder: Folder,
     server: Server,
 }
 
-impl Site {
+impl Setup {
     fn new() -> Self {
         let folder = Folder::new();
         folder.job("j", "", &[("a", "<%= 6 * 7 %>")]);
@@ -48,10 +48,10 @@ impl Site {
 
     /// With a manifest that names the server's tarball and its digest.
     fn serving(answers: &[Answer]) -> Self {
-        let site = Self::new();
-        site.server.answer(answers, site.tarball());
-        site.manifest(&site.server.url(), &site.digest());
-        site
+        let setup = Self::new();
+        setup.server.answer(answers, setup.tarball());
+        setup.manifest(&setup.server.url(), &setup.digest());
+        setup
     }
 
     fn tarball(&self) -> Vec<u8> {

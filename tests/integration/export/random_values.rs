@@ -1,3 +1,5 @@
+//! The exported ERB and the built-in Jinja escape seeded random values alike.
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
@@ -84,7 +86,7 @@ fn as_yaml(json: &Value) -> String {
 }
 
 #[test]
-fn seeded_awkward_values_give_the_same_bytes() {
+fn random_values_that_need_escaping_give_the_same_bytes() {
     let mut runner = TestRunner::deterministic();
     let strategy = (prop::array::uniform3(scalar()), tree());
     let mut groups = Vec::new();

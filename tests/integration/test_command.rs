@@ -1,3 +1,5 @@
+//! `jobsmith test`: expectations, golden files and coverage.
+
 use crate::support::Folder;
 
 const GOLDEN: &str = "r/spec/golden/j/one/a";

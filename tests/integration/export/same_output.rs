@@ -1,3 +1,5 @@
+//! The exported ERB renders and refuses what the built-in Jinja does.
+
 use serde_json::{Value, json};
 
 use super::{assert_same_files, exported};
