@@ -31,25 +31,18 @@ fn project() -> Folder {
 #[test]
 fn listed_warnings_pass_wherever_their_lines_move_and_a_new_one_fails() {
     let folder = app_with("{old: 1}");
-    folder
-        .run(STRICT)
-        .expect(2)
-        .mentions("--update-baseline")
-        .mentions("unknown-property");
+    folder.run(STRICT).expect(2).snapshot("no-baseline-yet");
     folder.run(UPDATE).expect(0);
     folder.write(
         "m.yml",
         format!("# one\n# two\n{}", sketch("app", "{port: 1, old: 2}")),
     );
-    folder
-        .run(STRICT)
-        .expect(0)
-        .mentions("0 warnings, 0 not checked, 1 accepted by the baseline");
+    folder.run(STRICT).expect(0).snapshot("all-accepted");
     folder.write("m.yml", sketch("app", "{old: 1, prot: 1}"));
     folder
         .run(STRICT)
         .expect(1)
-        .mentions("`prot`")
+        .snapshot("one-new-warning")
         .omits("`old`");
 }
 
@@ -85,7 +78,7 @@ fn an_error_is_never_accepted() {
         "b.yml",
         "{version: 1, warnings: [{rule: wrong-type, path: /instance_groups}]}",
     );
-    folder.run(STRICT).expect(1).mentions("error[wrong-type]");
+    folder.run(STRICT).expect(1).snapshot("error-not-accepted");
     folder.run(UPDATE).expect(1);
     assert!(entries(&folder).is_empty());
 }
@@ -95,11 +88,7 @@ fn an_entry_that_no_longer_applies_is_a_note_until_the_update() {
     let folder = app_with("{old: 1}");
     folder.run(UPDATE).expect(0);
     folder.write("m.yml", sketch("app", "{}"));
-    folder
-        .run(STRICT)
-        .expect(0)
-        .mentions("note[stale-baseline]")
-        .mentions("b.yml:4");
+    folder.run(STRICT).expect(0).snapshot("stale-entry");
     folder.run(UPDATE).expect(0).omits("stale-baseline");
     folder.run(STRICT).expect(0).omits("stale-baseline");
 }
@@ -127,7 +116,7 @@ fn each_deployment_has_its_own_entries_and_an_update_keeps_the_others() {
     folder
         .run("validate --strict")
         .expect(1)
-        .mentions("in deployment `b`");
+        .snapshot("warning-of-another-deployment");
     folder
         .run("validate --deployment b --update-baseline")
         .expect(0);
@@ -141,7 +130,7 @@ fn each_deployment_has_its_own_entries_and_an_update_keeps_the_others() {
     folder
         .run("validate --strict")
         .expect(0)
-        .mentions("stale-baseline");
+        .snapshot("entry-of-a-removed-deployment");
 }
 
 #[test]
@@ -158,16 +147,12 @@ fn an_entry_without_a_deployment_serves_all() {
 #[test]
 fn a_baseline_that_cannot_be_used_is_placed_kept_and_hides_nothing() {
     let folder = app_with("{old: 1}");
-    for (text, line) in [
-        ("version: 2\nwarnings: []", 1),
-        ("version: 1\nwarnings:\n- {rule: x}", 3),
+    for (text, snapshot) in [
+        ("version: 2\nwarnings: []", "newer-version"),
+        ("version: 1\nwarnings:\n- {rule: x}", "unknown-rule"),
     ] {
         folder.write("b.yml", text);
-        folder
-            .run(UPDATE)
-            .expect(1)
-            .mentions(&format!("b.yml:{line}"))
-            .mentions("unknown-property");
+        folder.run(UPDATE).expect(1).snapshot(snapshot);
         assert_eq!(folder.read("b.yml"), text);
     }
     folder

@@ -128,15 +128,15 @@ fn provider_ids_come_from_the_instances_file_and_must_differ() {
     folder
         .run(&format!("render {inputs} --out out"))
         .expect(1)
-        .mentions("`g/0` and `g/1`");
+        .snapshot("same-provider-id");
     folder
         .run("validate m.yml")
         .expect(0)
-        .mentions("1 not checked");
+        .snapshot("validate-without-instances");
     folder
         .run("render m.yml --out out")
         .expect(1)
-        .mentions("set `provider-id.zone`");
+        .snapshot("render-without-instances");
 }
 
 #[test]
@@ -381,16 +381,16 @@ fn with_free_map(cloud: &str, map: &str) -> Folder {
 
 #[test]
 fn an_unknown_ini_name_comes_with_the_nearest_or_with_its_section() {
-    for (map, help) in [
-        ("{Globl: {region: r}}", "did you mean `Global`?"),
-        ("{Global: {tenantid: t}}", "did you mean `tenant-id`?"),
-        ("{Global: {bs-version: v3}}", "it belongs in `BlockStorage`"),
-        (r#"{'Route "a"': {router-id: r}}"#, "write `Route` alone"),
+    for (map, snapshot) in [
+        ("{Globl: {region: r}}", "misspelt-section"),
+        ("{Global: {tenantid: t}}", "misspelt-key"),
+        ("{Global: {bs-version: v3}}", "key-in-another-section"),
+        (r#"{'Route "a"': {router-id: r}}"#, "needless-subsection"),
     ] {
         with_free_map("openstack", map)
             .run("validate m.yml")
             .expect(0)
-            .mentions(help);
+            .snapshot(snapshot);
     }
 }
 
@@ -399,6 +399,6 @@ fn an_ini_key_from_a_variable_is_neither_named_nor_guessed() {
     with_free_map("gce", "{Global: ((global))}")
         .write("vars.yml", "global: {multizones: true}")
         .run("validate m.yml -l vars.yml")
-        .mentions("unknown-ini-key")
+        .snapshot("key-from-a-variable")
         .omits("multizone");
 }

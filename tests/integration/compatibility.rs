@@ -230,11 +230,7 @@ fn a_cache_keeps_each_release_s_version_and_whether_it_was_verified() {
     released("cache-v1")
         .run("validate manifest.yml --offline")
         .expect(0)
-        .mentions("is version `2.1`")
-        .mentions("`unverified` is used unverified")
-        .mentions("`versionless` is used unverified")
-        .omits("`verified` is used")
-        .omits("`git` is used");
+        .snapshot("cached-releases");
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn a_director_s_deployment_in_the_same_run_keeps_its_own_ruby() {
     folder
         .run("validate --strict")
         .expect(0)
-        .mentions("checked 3 of 3 jobs");
+        .snapshot("two-targets");
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn explain_and_schema_know_it_and_no_finding_shows_its_secrets() {
     folder
         .run("explain cpi a --manifest env/m.yml --release r")
         .expect(0)
-        .mentions("set at env/m.yml:8:19");
+        .snapshot("explain-cpi");
     let schema = folder.run("schema").expect(0).json();
     let is_valid = |text: &str| jsonschema::is_valid(&schema, &serde_yaml::from_str(text).unwrap());
     assert!(is_valid(MANIFEST));
@@ -106,7 +106,7 @@ fn explain_and_schema_know_it_and_no_finding_shows_its_secrets() {
     folder.write("env/m.yml", MANIFEST.replace("mbus: https", "mbuss: https"));
     folder
         .run("validate env/m.yml")
-        .mentions("create-env ignores `mbuss`")
+        .snapshot("misspelt-mbus")
         .omits("MBUS-SECRET");
 }
 
@@ -117,6 +117,6 @@ fn any_change_makes_a_new_vm() {
         .write("env/next.yml", format!("{MANIFEST}tags: {{a: b}}\n"))
         .run("diff env/m.yml env/next.yml --release r --exit-code")
         .expect(3)
-        .mentions("recreate box/0\n      create-env makes a new VM for any change: tags\n")
+        .snapshot("new-vm")
         .omits("MBUS-SECRET");
 }

@@ -75,10 +75,10 @@ fn a_part_that_the_export_lacks_is_unknown_and_no_error() {
     let flags = "m.yml --release r --credhub-export e.yml";
     assert_eq!(folder.findings(flags), Vec::<String>::new());
     let checked = folder.run(&format!("validate {flags}")).expect(0);
-    checked.mentions("`admin.password_hash`, `far.ca`");
+    checked.snapshot("validate-with-a-missing-part");
     let rendered = folder.run(&format!("render {flags} --show f")).expect(1);
     rendered
-        .mentions("lack the `ca` of `far`")
+        .snapshot("render-with-a-missing-part")
         .omits("has no value");
     assert_eq!(
         interpolated("((far.certificate))", "--var-errs"),
@@ -181,7 +181,7 @@ fn rules_and_masking_see_the_values_that_are_used() {
     let found = folder.findings(&format!("m.yml {flags}"));
     assert_eq!(found, ["certificate-expired e.yml:11"]);
     let diff = folder.run(&format!("diff m.yml n.yml {flags}")).expect(0);
-    diff.mentions("1 updated").omits("PlumOld");
+    diff.snapshot("diff-of-exported-values").omits("PlumOld");
 }
 
 #[test]

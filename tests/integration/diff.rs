@@ -98,7 +98,7 @@ fn a_changed_secret_shows_as_changed_in_any_encoding() {
     }
     folder
         .run("diff old-jobsmith.yml new-jobsmith.yml")
-        .mentions("~ /password: \"((password))\" (changed)");
+        .snapshot("changed-secret");
     folder
         .run("diff old-jobsmith.yml new-jobsmith.yml --no-redact")
         .mentions("newSECRET");
@@ -122,13 +122,10 @@ fn spec_changes_are_listed_even_if_the_new_side_does_not_render() {
             &[("a", "<%= p('backup_dir_list') %>")],
         )
         .write("m.yml", sketch("j", "{backup_dirs: []}"));
-    let ran = folder
+    folder
         .run("diff m.yml m.yml --release old --new-release r")
         .expect(1)
-        .mentions("[property-missing]: in NEW, ");
-    let expected = "properties of job j\n  ~ backup_dirs is probably now backup_dir_list (still set at m.yml:6:18)\n  - log.dir\n  - gone\n  + log.level, no default\n  ~ size: default 1 -> 2\n\n";
-    ran.mentions(expected)
-        .mentions("; incomplete, since there are errors\n");
+        .snapshot("spec-changes");
 }
 
 #[test]
@@ -183,6 +180,6 @@ fn a_warning_is_new_by_its_job_and_not_by_its_words_or_its_line() {
     folder
         .run("diff old.yml new.yml")
         .expect(0)
-        .mentions("new.yml:4")
+        .snapshot("new-warning")
         .omits("new.yml:3");
 }

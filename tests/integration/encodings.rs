@@ -99,8 +99,7 @@ fn another_encoding_is_refused_with_its_place() {
         .write("m.yml", b"name: a\ntext: caf\xe9\n")
         .run("int m.yml")
         .expect(1)
-        .mentions("not UTF-8")
-        .mentions("m.yml:2:10");
+        .snapshot("latin-1");
 }
 
 #[test]
@@ -109,12 +108,12 @@ fn text_pasted_from_a_web_page_is_refused_by_its_cause() {
         .write("m.yml", "a: 1\nb:\u{a0}2\nc: 3\n")
         .run("int m.yml")
         .expect(1)
-        .mentions("no-break space");
+        .snapshot("no-break-space");
     Folder::new()
         .write("m.yml", "```yaml\na: 1\n```\n")
         .run("int m.yml")
         .expect(1)
-        .mentions("Markdown fence");
+        .snapshot("markdown-fence");
 }
 
 #[test]
@@ -126,6 +125,6 @@ fn lines_that_end_in_a_lone_cr_are_counted_and_masked() {
     assert_eq!(folder.findings("m.yml"), ["unknown-key m.yml:3"]);
     folder
         .run("validate m.yml")
-        .mentions("3 | nmae: ***")
+        .snapshot("lone-cr")
         .omits("hunter2");
 }

@@ -146,7 +146,7 @@ fn a_failure_after_an_unknown_value_is_not_checked() {
     folder
         .run("validate m.yml --release r")
         .expect(0)
-        .mentions("2 not checked");
+        .snapshot("failure-after-an-unknown-value");
     folder
         .run("validate m.yml --release r --require-checked")
         .expect(1);
@@ -154,7 +154,7 @@ fn a_failure_after_an_unknown_value_is_not_checked() {
     folder
         .run("validate m.yml --release r -v text=t --no-templates --ruby /absent")
         .expect(0)
-        .mentions("2 not checked");
+        .snapshot("no-templates");
 }
 
 #[test]
@@ -172,11 +172,11 @@ fn a_link_from_another_deployment_is_refused_only_where_it_is_read() {
     folder
         .run("validate m.yml --release r")
         .expect(0)
-        .mentions("2 not checked");
+        .snapshot("validate-with-an-outside-link");
     folder
         .run("render m.yml --release r --show a")
         .expect(1)
-        .mentions("give the link by hand");
+        .snapshot("render-with-an-outside-link");
     folder.run("render m.yml --release r --show b").expect(0);
 }
 
@@ -220,8 +220,7 @@ fn a_template_that_loops_is_stopped_at_the_limit() {
     folder
         .run("validate m.yml --release r -v text=t")
         .expect(1)
-        .mentions("a of job `j`: it ran past the limit of 30 seconds")
-        .mentions("1 error");
+        .snapshot("time-limit");
 }
 
 #[test]
@@ -388,7 +387,7 @@ fn diff_of(template: &str, old: &str, new: &str) -> Ran {
 fn sides_of_a_diff_that_differ_only_in_name_keep_their_state_apart() {
     let old = format!("name: before\n{}", scaled(1, "{}"));
     let new = old.replace("before", "after");
-    diff_of("<% NAME ||= spec.deployment %><%= NAME %>", &old, &new).mentions("| after");
+    diff_of("<% NAME ||= spec.deployment %><%= NAME %>", &old, &new).snapshot("renamed-deployment");
 }
 
 #[test]

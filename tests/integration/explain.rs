@@ -10,21 +10,15 @@ fn a_value_is_traced_to_its_default_manifest_ops_file_or_variable() {
         "ops.yml",
         "- {type: replace, path: '/instance_groups/1/jobs/0/properties/web/port?', value: 81}",
     );
-    let ran = folder
+    folder
         .run("explain web --manifest fixtures/demo -l vars.yml")
         .expect(0)
-        .omits("hidden");
-    let ran = ran
-        .mentions("the default, at fixtures/demo/release/jobs/web/spec:8:3")
-        .mentions("`db` of db/db at fixtures/demo/manifest.yml:15:12, matched by type");
-    ran.mentions(
-        "set at fixtures/demo/manifest.yml:27:25, from variable `session_secret` at vars.yml:2:17",
-    );
+        .omits("hidden")
+        .snapshot("whole-job");
     folder
         .run("explain web port --manifest fixtures/demo -o ops.yml")
         .expect(0)
-        .mentions("set at ops.yml:1:")
-        .omits("session_secret");
+        .snapshot("one-property");
 }
 
 #[test]
@@ -92,6 +86,5 @@ fn the_ops_that_replaced_or_removed_a_value_are_named() {
     );
     folder
         .run("explain app --manifest m.yml --release r -o ops.yml")
-        .mentions("the op at ops.yml:1:24 removed the value at m.yml:6:24")
-        .mentions("the op at ops.yml:2:25 replaced the value at m.yml:6:33");
+        .snapshot("replaced-and-removed");
 }

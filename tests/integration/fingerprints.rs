@@ -66,7 +66,7 @@ fn any_change_to_a_used_job_is_named() {
         folder
             .run(&format!("validate {INPUTS} --strict"))
             .expect(1)
-            .mentions("r differs from version `1.10` of `r` in 1 job: `j`");
+            .snapshot("changed-job");
     }
 }
 
@@ -87,5 +87,5 @@ fn a_damaged_record_gives_a_note() {
         .write(RECORD, "jobs: [")
         .run(&format!("validate {INPUTS} --strict"))
         .expect(0)
-        .mentions("gives no fingerprints");
+        .snapshot("damaged-record");
 }

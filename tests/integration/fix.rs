@@ -97,8 +97,7 @@ fn with_properties(properties: &str) -> String {
 #[test]
 fn the_file_that_brought_the_value_in_is_edited() {
     let folder = release();
-    let op =
-        "- {type: replace, path: /instance_groups/0/jobs/0/properties/server/greting?, value: hi}";
+    let op = "- {type: replace, path: '/instance_groups/0/jobs/0/properties/server/greting?', value: hi}";
     let manifest = with_properties("{server: {account: ((id))}}");
     folder
         .write("m.yml", &manifest)
@@ -107,13 +106,13 @@ fn the_file_that_brought_the_value_in_is_edited() {
     let validate = "validate m.yml --release r -o ops.yml -l vars.yml --fix";
     folder
         .run(&format!("{validate} --diff"))
-        .mentions("server/greeting?")
-        .mentions("vars.yml:1: put")
+        .snapshot("diff-of-fixes")
         .omits("0777")
         .omits("HUSH");
     folder
         .run(validate)
-        .mentions("2 findings fixed")
+        .expect(0)
+        .snapshot("fixed")
         .omits("0777");
     assert_eq!(folder.read("ops.yml"), op.replace("greting", "greeting"));
     assert_eq!(folder.read("vars.yml"), "id: \"0777\" # HUSH");
@@ -150,11 +149,11 @@ fn a_fix_that_brings_an_error_or_hides_a_value_is_dropped_alone() {
     folder
         .write("m.yml", &manifest)
         .run("validate m.yml --release r")
-        .mentions("`validate --fix` can rename it to `instances`");
+        .snapshot("fixes-offered");
     folder
         .run("validate m.yml --release r --fix")
         .expect(0)
-        .mentions("1 finding fixed")
+        .snapshot("fixes-dropped")
         .omits("can rename");
     assert_eq!(
         folder.read("m.yml"),
@@ -170,7 +169,5 @@ fn a_vars_file_that_another_deployment_reads_otherwise_stays() {
         .write("b.yml", "instance_groups: [{name: web, instances: ((id)), jobs: []}]")
         .write("vars.yml", "id: 010")
         .write("jobsmith.yml", "defaults: {releases: [r], vars_files: [vars.yml]}\ndeployments: [{manifest: a.yml}, {manifest: b.yml}]")
-        .run("validate --fix")
-        .mentions("retyped-value")
-        .mentions("0 findings fixed");
+        .run("validate --fix").snapshot("shared-vars-file");
 }

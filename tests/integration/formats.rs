@@ -67,12 +67,10 @@ fn sarif_points_at_its_rules_and_encodes_paths() {
 
 #[test]
 fn a_key_cannot_add_an_annotation_or_move_the_cursor() {
-    let ran = with_two_findings()
+    with_two_findings()
         .run("validate 'a, b.yml' --format github")
         .expect(1)
-        .mentions("::error file=a%2C b.yml,line=6,col=41,title=property-invalid::")
-        .mentions("100%25");
-    assert_eq!(ran.stdout.lines().count(), 4);
+        .snapshot("github");
     let ran = with_two_findings()
         .run("validate 'a, b.yml'")
         .expect(1)
@@ -97,8 +95,7 @@ fn a_masked_snippet_keeps_the_files_column() {
     folder
         .run("validate m.yml")
         .expect(1)
-        .mentions("m.yml:6:61\n")
-        .mentions("{cloud-provider: {type: ***, typo: ***}}");
+        .snapshot("masked-snippet");
 }
 
 #[test]

@@ -55,8 +55,7 @@ fn flags_give_the_provider_only_what_it_lacks() {
     folder
         .run(SHOW)
         .expect(1)
-        .mentions("variable `password` has no value")
-        .mentions("data.yml:3");
+        .snapshot("provider-lacks-a-variable");
     folder
         .run(&format!("{SHOW} -v password=lent"))
         .expect(0)
@@ -79,31 +78,29 @@ fn flags_give_the_provider_only_what_it_lacks() {
 
 #[test]
 fn a_provider_on_another_director_or_unreadable_is_not_checked() {
-    for (provider, advice) in [
+    for (provider, validated, rendered) in [
         (
             "- {manifest: data.yml, director: staging}",
-            "with the same `director`",
+            "validate-another-director",
+            "render-another-director",
         ),
         (
             "- {manifest: absent.yml}",
-            "`absent.yml`, which could not be read",
+            "validate-absent-manifest",
+            "render-absent-manifest",
         ),
         (
             "- {manifest: data.yml, releases: [absent]}",
-            "`data.yml`, which could not be read",
+            "validate-absent-release",
+            "render-absent-release",
         ),
     ] {
         let folder = project(provider);
         folder
             .run("validate --deployment shop")
             .expect(0)
-            .mentions("note[not-checked]")
-            .mentions(advice);
-        folder
-            .run(SHOW)
-            .expect(1)
-            .mentions("error[link-missing]")
-            .mentions(advice);
+            .snapshot(validated);
+        folder.run(SHOW).expect(1).snapshot(rendered);
     }
 }
 

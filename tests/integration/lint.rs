@@ -131,8 +131,7 @@ fn a_number_retyped_inside_a_string_points_at_its_variable_and_is_not_shown() {
         .write("vars.yml", "env: 12\nid: 07654321")
         .run("validate m.yml -l vars.yml --strict")
         .expect(1)
-        .mentions("a variable in tag `a` is read as a number")
-        .mentions("vars.yml:2:5: the value of `id`")
+        .snapshot("retyped-inside-a-string")
         .omits("`env`")
         .omits("7654321")
         .omits("2054353");

@@ -32,6 +32,7 @@ mod project;
 mod release_tools;
 mod releases;
 mod secrets;
+mod snapshots;
 mod stand_ins;
 mod store;
 mod support;

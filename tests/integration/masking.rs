@@ -230,16 +230,17 @@ fn a_literal_stays_readable_beside_a_secret() {
         .write("old.yml", sketch("j", "{pw: ((pw))}"))
         .write("new.yml", sketch("j", "{pw: ((pw)), port: 6543}"))
         .run("diff old.yml new.yml --release r -v pw=a@host:1")
-        .mentions("-   1 | url=db://u:((pw))@host:5432\n")
-        .mentions("+   1 | url=db://u:((pw))@host:6543\n")
-        .omits("variables:");
+        .snapshot("literal-beside-a-secret");
 }
 
 #[test]
 fn a_template_that_refuses_stand_ins_gets_the_default_or_shows_only_its_own_lines() {
     let template = "<% raise 'no' unless %w[fast slow].include?(p('mode')) -%>\n\
                     mode=<%= p('mode') %>\n<% if p('mode') == 'slow' -%>\nwait\n<% end -%>\n";
-    for (declared, line) in [("{default: fast}", "mode=((m))"), ("{}", "***")] {
+    for (declared, snapshot) in [
+        ("{default: fast}", "refused-with-a-default"),
+        ("{}", "refused-without-a-default"),
+    ] {
         let folder = Folder::new();
         folder
             .job(
@@ -253,10 +254,7 @@ fn a_template_that_refuses_stand_ins_gets_the_default_or_shows_only_its_own_line
                 &json!({"m": "fast"}),
                 &json!({"m": "slow"}),
             ))
-            .mentions(&format!(
-                "variables: m\n  -   1 | {line}\n  +   1 | {line}\n"
-            ))
-            .mentions("+   2 | wait")
+            .snapshot(snapshot)
             .omits("fast")
             .omits("slow");
     }
@@ -283,9 +281,7 @@ fn what_the_plan_derives_from_a_variable_is_masked() {
     folder
         .run(write_diff_sides(&folder, &old, &new))
         .expect(0)
-        .mentions("j/a on ((env))-web/0\n  variables: d, ips, net\n")
-        .mentions("| address ***.((env))-web.((net)).((d)).bosh\n")
-        .mentions("| all q-a1s0.((env))-web.((net)).((d)).bosh\n")
+        .snapshot("derived-values")
         .omits("ush")
         .omits("10.9");
 }
@@ -309,7 +305,6 @@ fn a_golden_file_shows_an_old_line_only_where_no_variable_goes() {
         )
         .run("test m_spec.yml")
         .expect(1)
-        .mentions("-   1 | port=80\n  -   2 | pw=((pw))\n  -   3 | ***\n")
-        .mentions("does not contain the text at m_spec.yml:1:")
+        .snapshot("golden-file")
         .omits("secret");
 }

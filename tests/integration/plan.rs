@@ -134,24 +134,22 @@ fn each_cause_has_its_action_and_counts_as_a_difference() {
 
 #[test]
 fn a_new_stemcell_recreates_every_instance_and_errands_stand_apart() {
-    diff_after(&deployed(), &[("/stemcells/0/version", json!("1.2"))], "")
-        .mentions(
-            "plan\n  ~ recreate db/0, idle/0, web/0-1\n      stemcell jammy 1.1 -> jammy 1.2\n",
-        )
-        .mentions("errands, when they next run\n  ~ recreate smoke/0\n")
-        .mentions("stemcells\n  ~ default: jammy 1.1 -> jammy 1.2\n");
+    diff_after(&deployed(), &[("/stemcells/0/version", json!("1.2"))], "").snapshot("new-stemcell");
 }
 
 #[test]
 fn the_loss_of_a_disk_comes_first() {
     let folder = deployed();
-    for change in [
-        ("db/persistent_disk_type", Value::Null),
-        ("db/azs", json!(["z2"])),
-        ("db/name", json!("store")),
+    for (path, value, snapshot) in [
+        ("db/persistent_disk_type", Value::Null, "disk-removed"),
+        ("db/azs", json!(["z2"]), "disk-in-another-az"),
+        ("db/name", json!("store"), "disk-of-a-renamed-group"),
     ] {
-        let changes = [change];
-        let text = diff_after(&folder, &changes, "").expect(0).stdout;
+        let changes = [(path, value)];
+        let text = diff_after(&folder, &changes, "")
+            .expect(0)
+            .snapshot(snapshot)
+            .stdout;
         assert!(
             text.starts_with("DATA LOSS: persistent disks are orphaned\n  ! db/0: "),
             "{text}"
@@ -165,7 +163,7 @@ fn the_loss_of_a_disk_comes_first() {
     ];
     diff_after(&folder, &migration, "")
         .expect(0)
-        .mentions("it was db/0")
+        .snapshot("migration")
         .omits("DATA LOSS");
 }
 
@@ -175,7 +173,7 @@ fn a_cloud_config_may_differ_between_the_sides() {
     folder.write("next.yml", CLOUD.replace("disk_size: 10", "disk_size: 5"));
     folder
         .run(&format!("{DIFF} --new-cloud-config next.yml"))
-        .mentions("change the disk of db/0\n      the persistent disk ten (10 MB) -> ten (5 MB), if the data fits");
+        .snapshot("smaller-disk");
 }
 
 #[test]
@@ -185,9 +183,7 @@ fn a_side_without_its_releases_still_gives_the_plan() {
         .write("new.yml", MANIFEST.replace("version: '1'", "version: '2'"))
         .run("diff m.yml new.yml")
         .expect(1)
-        .mentions("restart db/0, idle/0, web/0-1\n      release r 1 -> 2\n")
-        .mentions("releases\n  ~ r: 1 -> 2\n")
-        .mentions("the files of 3 jobs were not compared");
+        .snapshot("without-releases");
 }
 
 #[test]
@@ -204,6 +200,7 @@ fn a_rotation_reaches_what_a_ca_signs_and_goes_through_links() {
             actions(&ran),
             "db/0 restart files, web/0 restart files, web/1 restart files"
         );
+        // No snapshot: the first line that differs depends on the random keys.
         ran.mentions("a new value, since ca signs it")
             .omits("BEGIN");
     }
@@ -217,14 +214,19 @@ fn a_rotation_reaches_what_a_ca_signs_and_goes_through_links() {
 #[test]
 fn changed_options_give_a_new_value_only_where_variables_converge() {
     let folder = deployed();
+    // With the certificate on one line, the diff does not depend on the stand-in's bytes.
+    folder
+        .write("r/jobs/db/templates/ca.erb", "{{ p('ca') | tojson }}")
+        .write(
+            "r/jobs/web/templates/ca.erb",
+            "{{ link('db').p('ca') | tojson }}",
+        );
     let renamed = ("/variables/name=ca/options/common_name", json!("other"));
     diff_after(&folder, std::slice::from_ref(&renamed), "")
-        .mentions("ca: common_name changed, but a value that exists is kept")
+        .snapshot("options-changed")
         .omits("restart");
     let converging = ("/features?/converge_variables", json!(true));
-    diff_after(&folder, &[renamed, converging], "")
-        .mentions("ca: common_name changed, so it gets a new value")
-        .mentions("restart db/0");
+    diff_after(&folder, &[renamed, converging], "").snapshot("options-changed-and-converging");
 }
 
 #[test]
@@ -239,10 +241,14 @@ fn the_plan_shows_a_variable_as_written() {
         ("/releases/0/version", json!("((v))")),
     ];
     let folder = deployed();
-    for format in ["human", "json", "markdown"] {
+    for (format, snapshot) in [
+        ("human", "variables"),
+        ("json", "variables-as-json"),
+        ("markdown", "variables-as-markdown"),
+    ] {
         let flags = format!("-v v=HUSH -v 'tags={{HUSH: HUSH}}' --format {format}");
         diff_after(&folder, &changes, &flags)
-            .mentions("jammy 1.1 -> jammy ((v))")
+            .snapshot(snapshot)
             .omits("HUSH");
     }
 }
@@ -270,14 +276,13 @@ fn a_variable_is_explained_without_its_value() {
     folder
         .run(&format!("{explain} --variable ca"))
         .expect(0)
-        .mentions("signs `tls`\n")
-        .mentions("`tls` is used by\n  ca of job db in db\n  ca of link db of job web in web\n");
+        .snapshot("explain-ca");
     folder
         .run(&format!("{explain} --variable tls"))
-        .mentions("signed by `ca`");
+        .snapshot("explain-certificate");
     folder
         .run(&format!("{explain} --variable other -v other=HUSH"))
-        .mentions("its value is set at --var other")
+        .snapshot("explain-password")
         .omits("HUSH");
 }
 
@@ -291,8 +296,7 @@ fn a_property_is_traced_through_each_op_in_order() {
     folder
         .write("ops.yml", ops)
         .run("explain idle word --manifest m.yml --release r=r -o ops.yml")
-        .mentions("with variable `a`, which has no value here\n    with variable `b`")
-        .mentions("removed the value at m.yml:15:78\n    the op at ops.yml:2:25 set it\n");
+        .snapshot("explain-ops");
 }
 
 #[test]
@@ -326,7 +330,7 @@ fn an_ignored_instance_is_left_alone_and_named() {
         &[("db/vm_type", json!("large"))],
         "--instances i.json",
     )
-    .mentions("until `bosh unignore`: db/0")
+    .snapshot("ignored-instance")
     .omits("recreate");
     diff_after(
         &folder,
@@ -334,5 +338,5 @@ fn an_ignored_instance_is_left_alone_and_named() {
         "--instances i.json",
     )
     .expect(1)
-    .mentions("change the networks of the ignored instance");
+    .snapshot("ignored-instance-on-another-network");
 }

@@ -38,7 +38,7 @@ fn validate_takes_every_deployment_and_render_only_one() {
     folder
         .shell("cd infra && jobsmith validate")
         .expect(1)
-        .mentions("jobsmith.yml:4");
+        .snapshot("two-deployments");
     folder
         .shell("cd infra && jobsmith validate --deployment prod")
         .expect(0);
@@ -167,8 +167,7 @@ fn explain_traces_each_deployment_of_the_project_file() {
     folder
         .run("explain cloud-provider project-id")
         .expect(0)
-        .mentions("in g/cloud-provider of staging: set at infra/m.yml:6")
-        .mentions("variable `project` at infra/vars.yml:1");
+        .snapshot("explain-two-deployments");
     folder
         .run("explain cloud-provider project-id --deployment staging")
         .omits("vars.yml");
@@ -239,17 +238,18 @@ fn a_job_that_cannot_render_never_counts_as_checked() {
         "properties: {app.port: {}}",
         &[("conf", "<%= p('app.port') %>")],
     );
-    for (job, properties, rule) in [
-        ("app", "{app: text}", "property-invalid"),
-        ("app", "{}", "property-missing"),
+    for (job, properties, rule, snapshot) in [
+        (
+            "app",
+            "{app: text}",
+            "property-invalid",
+            "ignored-invalid-property",
+        ),
+        ("app", "{}", "property-missing", "ignored-missing-property"),
     ] {
         folder.write("m.yml", sketch(job, properties));
         let validate = format!("validate m.yml --release r --ignore {rule} --strict");
-        folder
-            .run(&validate)
-            .expect(0)
-            .mentions("checked 0 of 1 job")
-            .mentions("0 errors, 0 warnings, 1 not checked");
+        folder.run(&validate).expect(0).snapshot(snapshot);
         folder
             .run(&format!("{validate} --require-checked"))
             .expect(1);

@@ -61,7 +61,7 @@ fn the_lint_runs_no_template_and_exits_as_validate_does() {
     folder
         .run("release lint r")
         .expect(1)
-        .mentions("needs the package `app`");
+        .snapshot("missing-package");
     folder.write("r/packages/app/spec", "name: app");
     folder.run("release lint r").expect(0);
     folder.run("release lint r --strict").expect(1);
@@ -112,5 +112,5 @@ fn a_description_stays_text_in_the_reference() {
         )
         .run("release docs r")
         .expect(0)
-        .mentions(r#"| `a` | `"p\|q"` | x \| \<b> \*y\* `<z>` |"#);
+        .snapshot("description-as-text");
 }

@@ -150,7 +150,7 @@ fn the_words_of_a_raise_survive() {
         .write("m.yml", crate::support::sketch("j", "{mode: turbo}"))
         .run("validate m.yml --release r")
         .expect(1)
-        .mentions(": mode '***' is not one of: fast, safe.");
+        .snapshot("words-of-a-raise");
 }
 
 const MAP_VARIABLES: &str = "\
@@ -264,8 +264,7 @@ fn a_missing_sub_key_lists_only_the_parts_of_a_credential() {
         .write("m.yml", "a: ((v.token-XYZ))")
         .run("int m.yml -l vars.yml")
         .expect(1)
-        .mentions("the nearest keys are: `certificate`;")
-        .mentions("vars.yml:1:5: did you mean this key?")
+        .snapshot("missing-sub-key")
         .omits("SEC");
 }
 
@@ -278,9 +277,7 @@ fn a_snippet_shows_the_reference_that_a_finding_is_about() {
         .write("m.yml", manifest)
         .run("int m.yml -v known=1 --var-errs")
         .expect(1)
-        .mentions("1 | url: ***((domain))***\n  |         ^^^^^^^^^^\n")
-        .mentions("m.yml:4:10")
-        .mentions("4 |   ***((token))***")
+        .snapshot("references-in-a-snippet")
         .omits("SECRET");
 }
 
@@ -301,9 +298,7 @@ fn jinjas_own_sentences_quote_no_argument() {
         .write("m.yml", crate::support::sketch("j", "{a: SECRET}"))
         .run("validate m.yml --release r")
         .expect(1)
-        .mentions("tried to include non-existing template '***'")
-        .mentions("tried to use - operator on unsupported types string and number")
-        .mentions("filter absent is unknown")
+        .snapshot("jinja-errors")
         .omits("TERCES")
         .omits("secret");
 }
@@ -319,14 +314,14 @@ fn a_variables_key_is_not_named_as_an_option_or_a_link() {
         )
         .run("int m.yml -l vars.yml --vars-store store.yml")
         .expect(1)
-        .mentions("a key of `((v))`")
+        .snapshot("key-as-an-option")
         .omits("SECRET");
     let variables = "variables: [{name: c, type: certificate, consumes: ((v))}]";
     folder
         .write("m.yml", format!("instance_groups: []\n{variables}"))
         .run("validate m.yml -l vars.yml")
         .expect(1)
-        .mentions("a key of `((v))`")
+        .snapshot("key-as-a-link")
         .omits("SECRET");
 }
 

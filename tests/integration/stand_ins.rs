@@ -151,7 +151,7 @@ fn a_value_that_an_earlier_template_kept_is_not_blamed_on_the_manifest() {
     folder
         .run("validate m.yml --release r")
         .expect(0)
-        .mentions("`app/b`");
+        .snapshot("value-kept-by-a-template");
 }
 
 #[test]
@@ -224,5 +224,5 @@ fn a_variable_that_the_director_generates_leaves_nothing_unchecked() {
     folder
         .run("validate m.yml --release r --require-checked")
         .expect(0)
-        .mentions("checked 1 of 1 job and 2 of 2 templates");
+        .snapshot("generated-variable");
 }

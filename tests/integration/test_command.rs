@@ -25,11 +25,11 @@ fn a_golden_file_is_written_compared_updated_and_found_stale() {
     folder
         .shell("CI=true jobsmith test r/spec")
         .expect(1)
-        .mentions("has no golden file");
+        .snapshot("missing-golden-file");
     folder
         .run("test r/spec")
         .expect(0)
-        .mentions(&format!("wrote {GOLDEN}"));
+        .snapshot("golden-file-written");
     folder
         .write(GOLDEN, "text=other\n")
         .shell("CLICOLOR_FORCE=1 jobsmith test r/spec")
@@ -40,43 +40,37 @@ fn a_golden_file_is_written_compared_updated_and_found_stale() {
         .write("r/spec/golden/j/gone/a", "")
         .run("test r/spec --update")
         .expect(0)
-        .mentions("stale, and can be deleted: r/spec/golden/j/gone/a");
+        .snapshot("stale-golden-file");
     assert_eq!(folder.read(GOLDEN), "text=first\n");
 }
 
 #[test]
 fn each_kind_of_expectation_can_fail() {
     let unmet = [
-        (
-            "expect: {contains: {a: [second]}}",
-            "the nearest line is \"text=first\"",
-        ),
+        ("expect: {contains: {a: [second]}}", "unmet-contains"),
         (
             "links: {db: {address: here}}, expect: {values: {b.yml: {/at: there}}}",
-            "has \"here\" at /at, not \"there\"",
+            "another-value",
         ),
         (
             "links: {db: {address: here}}, expect: {values: {b.yml: {/to: here}}}",
-            "has nothing at /to",
+            "no-value",
         ),
-        (
-            "expect: {values: {b.yml: {/at: here}}}",
-            "the case does not give",
-        ),
-        ("expect: {absent: [a]}", "should be absent"),
-        ("expect: {golden: [c]}", "c is not rendered"),
+        ("expect: {values: {b.yml: {/at: here}}}", "link-not-given"),
+        ("expect: {absent: [a]}", "unmet-absent"),
+        ("expect: {golden: [c]}", "file-not-rendered"),
         (
             "links: {db: {}}, expect: {errors: [{rule: template-failed}]}",
-            "there is no error of rule `template-failed`",
+            "unmet-error",
         ),
-        ("expect: {}", "expects nothing"),
-        ("expect: {contain: {}}", "unknown field `contain`"),
+        ("expect: {}", "no-expectation"),
+        ("expect: {contain: {}}", "misspelt-expectation"),
     ];
-    for (case, message) in unmet {
+    for (case, snapshot) in unmet {
         release(&format!("- {{name: one, {case}}}"))
             .run("test r/spec")
             .expect(1)
-            .mentions(message);
+            .snapshot(snapshot);
     }
 }
 
@@ -90,14 +84,11 @@ fn coverage_lists_templates_properties_and_whole_jobs() {
     folder
         .run("test r/spec --coverage")
         .expect(1)
-        .mentions("anything of b.yml")
-        .mentions("j: no case sets spare")
-        .mentions("k: no case sets new")
-        .mentions("3 not covered");
+        .snapshot("coverage");
     folder
         .run("test r/spec --coverage --job j")
         .expect(1)
-        .mentions("2 not covered");
+        .snapshot("coverage-of-one-job");
 }
 
 #[test]
@@ -108,7 +99,7 @@ fn cases_are_filtered_and_reported_as_junit() {
     folder
         .run("test r/spec --filter good")
         .expect(0)
-        .mentions("1 passed, 0 failed");
+        .snapshot("filtered");
     folder.run("test r/spec --filter none").expect(2);
     folder.run("test r/spec --junit junit.xml").expect(1);
     let xml = folder.read("junit.xml");
@@ -217,5 +208,5 @@ fn a_broken_job_fails_coverage() {
     folder
         .run("test r/spec --coverage")
         .expect(1)
-        .mentions("not covered: k: ");
+        .snapshot("coverage-of-a-broken-job");
 }

@@ -114,7 +114,7 @@ fn a_provider_id_is_refused_for_a_second_instance() {
         .write("m.yml", manifest.replace("instances: 1", "instances: 2"))
         .run("validate m.yml --release release")
         .expect(1)
-        .mentions("only in a group of one instance");
+        .snapshot("provider-id-on-two-instances");
 }
 
 #[test]

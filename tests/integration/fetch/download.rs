@@ -43,8 +43,7 @@ fn a_wrong_digest_is_an_error_and_its_jobs_never_run() {
         .manifest(&setup.server.url(), &"a".repeat(40))
         .run("validate m.yml --fetch")
         .expect(1)
-        .mentions("does not have the digest")
-        .mentions("checked 0 of 1 job");
+        .snapshot("wrong-digest");
     assert_eq!(setup.folder.files("cache").len(), 0);
 }
 
@@ -109,8 +108,7 @@ fn a_404_is_named_and_the_other_releases_are_checked() {
     setup
         .run("validate m.yml --fetch")
         .expect(1)
-        .mentions("the server answers 404")
-        .mentions("error[template-failed]");
+        .snapshot("not-found");
 }
 
 #[test]
