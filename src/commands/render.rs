@@ -6,16 +6,15 @@ use crate::base::progress::Progress;
 use crate::diagnostic::{Error, wording};
 use crate::inputs::project::Project;
 use crate::output::Rendered;
-use crate::pipeline::{self, Policy, Purpose, Workspace};
-use crate::rules::Depth;
+use crate::pipeline::{self, Neighbours, Policy, Workspace};
 
 pub fn run(project: &Project, progress: Progress<'_>) -> Result<Rendered, Error> {
     Policy::of(project.only()?)?;
     let workspace = Workspace::new(project, progress);
-    let stages = pipeline::plan(&workspace, project, Depth::Render);
+    let stages = pipeline::plan(&workspace, project, Neighbours::IfLinked);
     let planned = stages.only()?;
     pipeline::verify_selection(planned)?;
-    pipeline::render(&workspace, &[planned], Purpose::Render)?.remove(0)
+    pipeline::render(&workspace, planned)
 }
 
 /// The file of `--show`, if every selected instance has the same.

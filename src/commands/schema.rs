@@ -9,8 +9,7 @@ use crate::bosh::release::{Job, Releases};
 use crate::diagnostic::{Diagnostic, Error, Topic};
 use crate::inputs::project::Project;
 use crate::inputs::{Fetching, Inputs};
-use crate::pipeline::{self, Workspace};
-use crate::rules::Depth;
+use crate::pipeline::{self, Neighbours, Workspace};
 
 /// The draft that yaml-language-server implements in full.
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
@@ -35,7 +34,7 @@ pub fn releases(
     let Some(project) = project.filter(|project| fetches(project)) else {
         return Ok(supply);
     };
-    let stages = pipeline::plan(&workspace, project, Depth::Render);
+    let stages = pipeline::plan(&workspace, project, Neighbours::IfLinked);
     if let Some(stopped) = stages.stopped.first() {
         return Err(stopped.error.clone());
     }

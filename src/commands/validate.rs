@@ -1,15 +1,10 @@
 //! `jobsmith validate`: every finding of every chosen deployment, in one report.
 
-use rayon::prelude::*;
-
 use crate::base::progress::Progress;
 use crate::diagnostic::{self, Diagnostic, Error, ErrorKind, Rule};
 use crate::inputs::project::Project;
 use crate::output::report::{Checks, Home, Report};
-use crate::pipeline::{
-    self, BaselineUse, Checked, Lint, Planned, Policy, Purpose, Stopped, Workspace,
-};
-use crate::rules::Depth;
+use crate::pipeline::{self, BaselineUse, Files, Neighbours, Policy, Stopped, Work, Workspace};
 
 #[derive(Clone)]
 pub struct Validation {
@@ -43,7 +38,7 @@ pub fn run_in(
             "--update-baseline needs --baseline FILE, or `baseline` in jobsmith.yml",
         ));
     }
-    let stages = pipeline::plan(workspace, project, Depth::Lint);
+    let stages = pipeline::plan(workspace, project, Neighbours::All);
 
     let mut findings = Vec::new();
     let mut troubles = Vec::new();
@@ -59,18 +54,11 @@ pub fn run_in(
         }
     }
 
-    let deployments: Vec<&Planned<'_>> = stages.planned.iter().collect();
-    let evaluations = pipeline::evaluate(workspace, &deployments, Purpose::Validate)?;
-    let lints = evaluations
-        .par_iter()
-        .map(|evaluation| evaluation.lint(workspace));
-    let lints: Vec<Lint> = lints.collect::<Result<_, Error>>()?;
-    let mut checked = Vec::new();
+    let work = stages.planned.iter().map(Work::of).collect();
+    let mut checked = pipeline::check(workspace, work, Files::Dropped)?;
     let mut checks = Checks::default();
-    for (planned, lint) in deployments.into_iter().zip(lints) {
-        checks += lint.checks;
-        let findings = lint.findings;
-        checked.push(Checked { planned, findings });
+    for one in &checked {
+        checks += one.checks;
     }
     pipeline::fixes::withdraw_uncertain(&stages, &mut checked);
     let acceptance = pipeline::accept(project, &mut checked, baseline);

@@ -21,11 +21,14 @@ struct Finding {
     help: Option<String>,
     fix: Option<Fix>,
     property: Option<String>,
+    /// The other properties that may have caused the fault. An empty name stands for all.
+    suspects: Vec<String>,
     topic: Option<Topic>,
     /// Where the span lies in its document. The topic of a finding that has no better one.
     path: Option<String>,
     jobs: IndexSet<JobRef>,
     is_outside_jobs: bool,
+    is_lint: bool,
     deployments: Vec<String>,
     unchecked: usize,
 }
@@ -99,6 +102,11 @@ impl Diagnostic {
         self.0.severity == Severity::Error
     }
 
+    /// Whether it is an error for which `render` refuses the deployment.
+    pub(crate) fn stops_render(&self) -> bool {
+        self.is_error() && !self.0.is_lint
+    }
+
     pub(crate) fn span(&self) -> &Span {
         &self.0.span
     }
@@ -113,6 +121,10 @@ impl Diagnostic {
 
     pub(crate) fn topic(&self) -> Option<&Topic> {
         self.0.topic.as_ref()
+    }
+
+    pub(crate) fn suspects(&self) -> &[String] {
+        &self.0.suspects
     }
 
     /// The jobs in which the fault shows.
@@ -134,16 +146,22 @@ impl Diagnostic {
     }
 
     pub(crate) fn key(&self, job: Option<&JobRef>) -> Key {
-        let topic = match (&self.0.topic, &self.0.property, job) {
-            (Some(topic), ..) => Some(topic.clone()),
-            (None, Some(name), Some(_)) => Some(Topic::Property(name.clone())),
-            _ => self.0.path.clone().map(Topic::Path),
-        };
+        // A property's name tells findings apart only within a job.
+        let own = self
+            .own_topic()
+            .filter(|_| job.is_some() || self.0.topic.is_some());
+        let topic = own.or_else(|| self.0.path.clone().map(Topic::Path));
         Key {
             rule: self.0.rule,
             job: job.map(JobRef::to_string),
             topic,
         }
+    }
+
+    /// The topic that its rule gave it, or else its property.
+    pub(crate) fn own_topic(&self) -> Option<Topic> {
+        let property = || self.0.property.clone().map(Topic::Property);
+        self.0.topic.clone().or_else(property)
     }
 
     /// The finding for only those of its jobs whose keys are not known. None if all keys are.
@@ -175,10 +193,12 @@ impl Diagnostic {
             help: None,
             fix: None,
             property: None,
+            suspects: Vec::new(),
             topic: None,
             path: None,
             jobs: IndexSet::new(),
             is_outside_jobs: false,
+            is_lint: false,
             deployments: Vec::new(),
             unchecked: usize::from(rule == Rule::NotChecked),
         }))
@@ -264,6 +284,11 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn with_suspects(mut self, properties: Vec<String>) -> Self {
+        self.0.suspects = properties;
+        self
+    }
+
     /// Tells the finding from others of its rule, where its property or its place would not.
     pub(crate) fn about(mut self, topic: Topic) -> Self {
         self.0.topic = Some(topic);
@@ -279,6 +304,11 @@ impl Diagnostic {
     pub(crate) fn outside_jobs(mut self) -> Self {
         self.0.is_outside_jobs = true;
         self
+    }
+
+    /// A lint is a finding that `render` does not look for.
+    pub(crate) fn set_lint(&mut self, is_lint: bool) {
+        self.0.is_lint = is_lint;
     }
 
     pub(crate) fn set_path(&mut self, path: String) {
@@ -309,6 +339,7 @@ impl Diagnostic {
         for name in &repeat.0.deployments {
             self.add_deployment(name);
         }
+        self.0.is_lint &= repeat.0.is_lint;
         self.0.jobs.extend(repeat.0.jobs);
     }
 

@@ -10,7 +10,7 @@ use crate::render::{Evaluated, Task};
 
 const DIRECTOR_RUBY: u32 = 4;
 
-pub fn of_validate(world: &World) -> Vec<Diagnostic> {
+pub fn of_plan(world: &World) -> Vec<Diagnostic> {
     if world.deployment.target == Target::CreateEnv {
         return dynamic_address(&world.deployment);
     }
@@ -85,7 +85,7 @@ fn lacks_gateway(subnet: &Subnet) -> bool {
     subnet.node.get("range").is_some() && subnet.node.get("gateway").is_none()
 }
 
-pub fn of_render(
+pub fn of_files(
     world: &World,
     jobs: &[Evaluated<'_>],
     ruby_version: Option<&str>,

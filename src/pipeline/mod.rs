@@ -4,13 +4,13 @@
 
 mod assumptions;
 mod baseline;
-mod evaluation;
+mod check;
+mod consequences;
 mod failures;
 mod fetching;
 pub mod fixes;
 mod load;
-mod needs;
-mod outputs;
+mod missing_inputs;
 mod paths;
 mod planning;
 mod policy;
@@ -24,11 +24,11 @@ mod workspace;
 
 #[cfg(fuzzing)]
 pub use baseline::file as baseline_file;
-pub use baseline::{BaselineUse, Checked, accept};
-pub use evaluation::{Lint, Purpose, evaluate};
+pub use baseline::{BaselineUse, accept};
+pub use check::{Checked, Files, Work, check};
 pub use load::{Loaded, patched_manifest};
-pub use planning::{Planned, PlannedProject, Stopped, plan, plan_after};
+pub use planning::{Neighbours, Planned, PlannedProject, Stopped, plan, plan_after};
 pub use policy::{Findings, Policy};
-pub use rendering::{render, render_in_part, verify_selection};
+pub use rendering::{render, verify_selection};
 pub use shadows::{FileOf, veils};
 pub use workspace::Workspace;

@@ -16,22 +16,19 @@ use crate::yaml::{self, Dialect, Node, fragment};
 
 type SpanId = (SourceId, Range<usize>);
 
-/// `world` is None for a deployment that could not be loaded.
-pub fn assign(world: Option<&World>, findings: &mut [Diagnostic]) {
+pub fn assign(world: &World, findings: &mut [Diagnostic]) {
     let mut search = Search::default();
     for finding in findings.iter().filter(|found| found.topic().is_none()) {
         search.wanted.extend(span_id(finding.span()));
     }
     // A path in the final document stays the same when a value moves into an ops file.
-    if let Some(world) = world {
-        let manifest = shape::of_manifest(world.deployment.target);
-        search.visit(&world.deployment.root, manifest);
-        for config in &world.deployment.runtime_configs {
-            search.visit(config, shape::RUNTIME_CONFIG);
-        }
-        for config in world.cloud.iter().flat_map(|cloud| &cloud.files) {
-            search.visit(config, shape::CLOUD_CONFIG);
-        }
+    let manifest = shape::of_manifest(world.deployment.target);
+    search.visit(&world.deployment.root, manifest);
+    for config in &world.deployment.runtime_configs {
+        search.visit(config, shape::RUNTIME_CONFIG);
+    }
+    for config in world.cloud.iter().flat_map(|cloud| &cloud.files) {
+        search.visit(config, shape::CLOUD_CONFIG);
     }
     let mut searched = HashSet::new();
     for finding in findings.iter_mut().filter(|found| found.topic().is_none()) {

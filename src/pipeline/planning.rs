@@ -11,7 +11,16 @@ use crate::bosh::plan::{self, Plan, State, World};
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, wording};
 use crate::inputs::InputUses;
 use crate::inputs::project::{Member, Project};
-use crate::rules::{Depth, Subject};
+use crate::rules::Subject;
+
+/// Which of the project's deployments are loaded besides the chosen ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Neighbours {
+    /// None, unless a chosen one may have a link to another.
+    IfLinked,
+    /// For a check. Another deployment may use a shared variable, so it is not unused.
+    All,
+}
 
 #[derive(Default)]
 pub struct PlannedProject<'p> {
@@ -47,24 +56,25 @@ struct LoadedProject<'p> {
 pub fn plan<'p>(
     workspace: &Workspace<'_>,
     project: &'p Project,
-    depth: Depth,
+    neighbours: Neighbours,
 ) -> PlannedProject<'p> {
-    plan_after(workspace, project, depth, &PlannedProject::default())
+    plan_after(workspace, project, neighbours, &PlannedProject::default())
 }
 
 /// Plans a second deploy, which starts from what the `earlier` one has placed.
 pub fn plan_after<'p>(
     workspace: &Workspace<'_>,
     project: &'p Project,
-    depth: Depth,
+    neighbours: Neighbours,
     earlier: &PlannedProject<'_>,
 ) -> PlannedProject<'p> {
     let mut loaded = LoadedProject::default();
     loaded.load(workspace, project, |member| member.is_chosen);
-    // To lint, the others are always needed: they may use what the chosen ones are given in vain.
     let mut chosen = loaded.deployments.iter();
     let has_others = project.members.iter().any(|member| !member.is_chosen);
-    if has_others && (depth == Depth::Lint || chosen.any(|one| plan::may_be_joined(&one.world))) {
+    if has_others
+        && (neighbours == Neighbours::All || chosen.any(|one| plan::may_be_joined(&one.world)))
+    {
         loaded.load(workspace, project, |member| !member.is_chosen);
     }
     let uses = Arc::new(uses::of(workspace, &loaded.deployments, &loaded.stopped));
@@ -221,6 +231,8 @@ impl Planned<'_> {
             documents: &self.loaded.documents,
             ops: &self.loaded.ops,
             project_uses: &self.uses,
+            is_one_job: self.loaded.member.inputs.is_literal,
+            selection: &self.loaded.member.inputs.selection,
             certificates: Default::default(),
         }
     }

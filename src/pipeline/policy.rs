@@ -4,12 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use super::paths;
-use crate::diagnostic::{
-    Diagnostic, Error, ErrorKind, JobId, JobRef, Key, Rule, Severity, wording,
-};
+use super::{Files, consequences};
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, JobRef, Key, Rule, wording};
 use crate::inputs::project::Member;
-use crate::rules::Depth;
 
 const MARKER: &str = "jobsmith: ignore ";
 /// A whole manifest may be one line, which is not to be searched for each finding.
@@ -20,12 +17,10 @@ const LONGEST_COMMENT: usize = 2000;
 pub struct Findings {
     /// From loading and planning. An error here keeps files from being made.
     pub planning: Vec<Diagnostic>,
-    /// From the rules on the inputs.
-    pub of_inputs: Vec<Diagnostic>,
+    /// From the rules on inputs and on rendered files.
+    pub of_rules: Vec<Diagnostic>,
     /// Why templates gave no file.
     pub failures: Vec<Diagnostic>,
-    /// From the rules on rendered files.
-    pub of_outputs: Vec<Diagnostic>,
     pub notes: Vec<Diagnostic>,
 }
 
@@ -53,40 +48,32 @@ impl<'p> Policy<'p> {
         })
     }
 
-    /// An error that keeps a file from being made cannot be ignored to render. To lint it can, and
-    /// then its job counts as not checked.
-    pub fn apply(&self, findings: Findings, depth: Depth) -> Vec<Diagnostic> {
+    /// An error that keeps a file from being made can be ignored only if the file is not needed.
+    /// Its job then counts as not checked.
+    pub fn apply(&self, findings: Findings, files: Files) -> Vec<Diagnostic> {
         let Findings {
             mut planning,
-            mut of_inputs,
+            mut of_rules,
             mut failures,
-            mut of_outputs,
             mut notes,
         } = findings;
-        if depth == Depth::Lint {
-            // Only the bosh CLI stops at these, so ignoring one leaves nothing unchecked.
-            let refused = planning.extract_if(.., |finding| {
-                finding.kind() == Rule::YamlSyntax && !finding.is_error()
-            });
-            of_inputs.extend(refused.map(|finding| finding.with_severity(Severity::Error)));
+        of_rules.retain(|finding| !self.ignores(finding));
+        let uncertain = consequences::fold(&mut of_rules, &mut failures);
+        if files == Files::Dropped {
+            notes.extend(uncertain);
         }
-        of_inputs.retain(|finding| !self.ignores(finding));
-        of_outputs.retain(|finding| !self.ignores(finding));
-        fold_consequences(&of_inputs, &mut of_outputs, &mut failures);
 
         let mut hidden = Vec::new();
         for stage in [&mut planning, &mut failures] {
             stage.retain(|finding| finding.is_error() || !self.ignores(finding));
-            if depth == Depth::Lint {
+            if files == Files::Dropped {
                 hidden.extend(stage.extract_if(.., |finding| self.ignores(finding)));
             }
         }
         notes.extend(count_hidden(hidden, &notes));
         notes.retain(|note| !self.ignores(note));
 
-        let all = [planning, of_inputs, of_outputs, failures, notes]
-            .into_iter()
-            .flatten();
+        let all = [planning, of_rules, failures, notes].into_iter().flatten();
         let folded = ask_once(all).into_iter();
         folded.map(|finding| self.named(finding)).collect()
     }
@@ -105,9 +92,7 @@ impl<'p> Policy<'p> {
             planning: error.diagnostics().to_vec(),
             ..Findings::default()
         };
-        let mut findings = self.apply(findings, Depth::Render);
-        paths::assign(None, &mut findings);
-        Error::invalid(findings)
+        Error::invalid(self.apply(findings, Files::Kept))
     }
 
     /// By name, or by a comment on the finding's line: `# jobsmith: ignore RULE, RULE`.
@@ -130,40 +115,6 @@ impl<'p> Policy<'p> {
             None => finding,
         }
     }
-}
-
-/// Drops what only follows from an error that is shown.
-fn fold_consequences(
-    of_inputs: &[Diagnostic],
-    of_outputs: &mut Vec<Diagnostic>,
-    failures: &mut Vec<Diagnostic>,
-) {
-    // The Director renders no job that its schema refuses.
-    let mut refused = HashSet::new();
-    for finding in of_inputs {
-        let is_refusal = matches!(
-            finding.kind(),
-            Rule::PropertyMissing | Rule::PropertyInvalid | Rule::ReleaseInvalid
-        );
-        if is_refusal && finding.is_error() {
-            refused.extend(finding.jobs().iter().map(|job| job.id));
-        }
-    }
-    of_outputs.retain(|finding| !is_only_in(finding, &refused));
-    failures.retain(|finding| !is_only_in(finding, &refused));
-    // A built-in schema says more about a property than the template that stumbled over it.
-    failures.retain(|failure| !of_outputs.iter().any(|finding| explains(finding, failure)));
-}
-
-fn is_only_in(finding: &Diagnostic, jobs: &HashSet<JobId>) -> bool {
-    !finding.jobs().is_empty() && finding.jobs().iter().all(|job| jobs.contains(&job.id))
-}
-
-fn explains(finding: &Diagnostic, failure: &Diagnostic) -> bool {
-    finding.is_error()
-        && finding.property().is_some()
-        && finding.property() == failure.property()
-        && !finding.jobs().is_disjoint(failure.jobs())
 }
 
 /// Notes for what the ignored errors leave unchecked, and `notes` do not count yet.
@@ -220,7 +171,7 @@ fn ask_once(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
 mod tests {
     use super::*;
     use crate::base::source::{Exposure, Source};
-    use crate::diagnostic::{self, DeploymentId, Topic};
+    use crate::diagnostic::{self, DeploymentId, JobId, Severity, Topic};
 
     fn job(group: usize) -> JobRef {
         let deployment = DeploymentId(0);
@@ -262,10 +213,10 @@ mod tests {
     fn an_ignored_failure_stays_to_render_and_is_counted_to_lint() {
         let policy = ignoring(&[Rule::TemplateFailed]);
         assert_eq!(
-            rules(&policy.apply(failed(), Depth::Render)),
+            rules(&policy.apply(failed(), Files::Kept)),
             ["template-failed"]
         );
-        let linted = policy.apply(failed(), Depth::Lint);
+        let linted = policy.apply(failed(), Files::Dropped);
         assert_eq!(rules(&linted), ["not-checked"]);
         assert_eq!(linted[0].unchecked(), 1);
     }
@@ -274,25 +225,30 @@ mod tests {
     fn a_job_that_is_counted_already_is_not_counted_again() {
         let notes = vec![finding(Rule::NotChecked, 0)];
         let linted =
-            ignoring(&[Rule::TemplateFailed]).apply(Findings { notes, ..failed() }, Depth::Lint);
+            ignoring(&[Rule::TemplateFailed]).apply(Findings { notes, ..failed() }, Files::Dropped);
         assert_eq!(linted.iter().map(Diagnostic::unchecked).sum::<usize>(), 1);
     }
 
     #[test]
-    fn a_refusal_covers_the_failures_of_its_own_job_unless_it_is_ignored() {
-        for (refused_group, ignored, expected) in [
-            (0, vec![], vec!["property-invalid"]),
-            (1, vec![], vec!["property-invalid", "template-failed"]),
-            (0, vec![Rule::PropertyInvalid], vec!["template-failed"]),
+    fn a_refused_property_covers_only_a_failure_on_that_property_in_that_job() {
+        let both = vec!["property-invalid", "template-failed"];
+        for (group, property, ignored, expected) in [
+            (0, "db.port", vec![], vec!["property-invalid"]),
+            (0, "title", vec![], both.clone()),
+            (1, "db.port", vec![], both),
+            (
+                0,
+                "db.port",
+                vec![Rule::PropertyInvalid],
+                vec!["template-failed"],
+            ),
         ] {
-            let of_inputs = vec![finding(Rule::PropertyInvalid, refused_group)];
-            let shown = ignoring(&ignored).apply(
-                Findings {
-                    of_inputs,
-                    ..failed()
-                },
-                Depth::Lint,
-            );
+            let findings = Findings {
+                of_rules: vec![finding(Rule::PropertyInvalid, group).with_property(property)],
+                failures: vec![finding(Rule::TemplateFailed, 0).with_property("db")],
+                ..Findings::default()
+            };
+            let shown = ignoring(&ignored).apply(findings, Files::Dropped);
             assert_eq!(rules(&shown), expected);
         }
     }
@@ -301,15 +257,15 @@ mod tests {
     fn a_comment_ignores_only_the_rules_that_it_names() {
         let text = "key: 1 # jobsmith: ignore unknown-key, dotted-key";
         let span = Source::new("m.yml", text, Exposure::Masked).span(0..3);
-        let of_inputs = [Rule::UnknownKey, Rule::DottedKey, Rule::UnknownLink]
+        let of_rules = [Rule::UnknownKey, Rule::DottedKey, Rule::UnknownLink]
             .map(|rule| Diagnostic::new(rule, &span, ""))
             .to_vec();
         let shown = ignoring(&[]).apply(
             Findings {
-                of_inputs,
+                of_rules,
                 ..Findings::default()
             },
-            Depth::Lint,
+            Files::Dropped,
         );
         assert_eq!(rules(&shown), ["unknown-link"]);
     }
@@ -326,7 +282,7 @@ mod tests {
                 planning,
                 ..Findings::default()
             },
-            Depth::Render,
+            Files::Kept,
         );
         let jobs: Vec<usize> = shown.iter().map(|found| found.jobs().len()).collect();
         assert_eq!(jobs, [2, 1]);
@@ -340,13 +296,13 @@ mod tests {
                 ignored: Vec::new(),
                 deployment: Some(name),
             };
-            let of_inputs = vec![finding(Rule::VariableInvalid, 0).with_severity(severity)];
+            let of_rules = vec![finding(Rule::VariableInvalid, 0).with_severity(severity)];
             all.extend(policy.apply(
                 Findings {
-                    of_inputs,
+                    of_rules,
                     ..Findings::default()
                 },
-                Depth::Lint,
+                Files::Dropped,
             ));
         }
         let [folded] = &diagnostic::tidy(all)[..] else {

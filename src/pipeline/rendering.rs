@@ -1,39 +1,24 @@
-//! Turns planned deployments into files, for `render`, `diff` and `test`.
+//! What it takes to have the files, and not only the findings.
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
-
-use super::evaluation::{Evaluation, Purpose, evaluate};
-use super::{Findings, Planned, Policy, Workspace, assumptions, failures, needs};
+use super::{Files, Findings, Planned, Policy, Work, Workspace};
+use super::{assumptions, failures, missing_inputs};
 use crate::diagnostic::{self, Diagnostic, Error, JobId};
 use crate::output::Rendered;
-use crate::render::Evaluated;
-use crate::rules::{self, Depth};
+use crate::render::{self, Evaluated, KEEP_ALL};
+use crate::rules;
 
-/// The files of each deployment, or why it has none.
-pub fn render<'a>(
-    workspace: &Workspace<'_>,
-    deployments: &[&'a Planned<'a>],
-    purpose: Purpose,
-) -> Result<Vec<Result<Rendered, Error>>, Error> {
-    let all = render_in_part(workspace, deployments, purpose)?;
-    Ok(all.into_iter().map(Rendered::unless_faulty).collect())
-}
-
-/// The files of each job that gave all of its own. The findings, errors too, say why others did
-/// not.
-pub fn render_in_part<'a>(
-    workspace: &Workspace<'_>,
-    deployments: &[&'a Planned<'a>],
-    purpose: Purpose,
-) -> Result<Vec<Rendered>, Error> {
-    let evaluations = evaluate(workspace, deployments, purpose)?;
-    let ruby_version = workspace.rubies.version();
-    evaluations
-        .par_iter()
-        .map(|evaluation| files(evaluation, ruby_version))
-        .collect()
+/// For `render`, the one command that runs only the rules that bear on its files.
+pub fn render(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Result<Rendered, Error> {
+    let member = planned.loaded.member;
+    let tasks = vec![Work::of(planned).tasks];
+    let jobs = render::evaluate(tasks, &workspace.rubies, KEEP_ALL, workspace.progress)?.remove(0);
+    let mut findings = before_templates(planned);
+    findings.failures = failures::of_templates(&jobs, &member.inputs.selection);
+    require_files(workspace, planned, &jobs, &mut findings);
+    let findings = Policy::of(member)?.apply(findings, Files::Kept);
+    files(planned, &jobs, findings).unless_faulty()
 }
 
 /// A name that cannot be found may only be hidden by a fault, which is then the thing to report.
@@ -42,8 +27,10 @@ pub fn verify_selection(planned: &Planned<'_>) -> Result<(), Error> {
         return Ok(());
     };
     let mut findings = before_templates(planned);
-    findings.planning.extend(needs::open_structure(planned));
-    let mut faults = Policy::of(planned.loaded.member)?.apply(findings, Depth::Render);
+    findings
+        .planning
+        .extend(missing_inputs::open_structure(planned));
+    let mut faults = Policy::of(planned.loaded.member)?.apply(findings, Files::Kept);
     faults.retain(|finding| finding.is_error() && finding.jobs().is_empty());
     if faults.is_empty() {
         Err(error)
@@ -52,56 +39,64 @@ pub fn verify_selection(planned: &Planned<'_>) -> Result<(), Error> {
     }
 }
 
-fn files(evaluation: &Evaluation<'_>, ruby_version: Option<&str>) -> Result<Rendered, Error> {
-    let planned = evaluation.planned;
-    let selection = &planned.loaded.member.inputs.selection;
-    let mut findings = before_templates(planned);
-    findings.planning.extend(needs::of_jobs(planned));
-    findings.failures = needs::of_templates(evaluation);
-    findings
-        .failures
-        .extend(failures::of_templates(&evaluation.jobs, selection));
-    findings.notes = assumptions::of_render(&planned.loaded.world, &evaluation.jobs, ruby_version);
-
-    let mut findings = Policy::of(planned.loaded.member)?.apply(findings, Depth::Render);
-    super::paths::assign(Some(&planned.loaded.world), &mut findings);
-    let mut broken = HashSet::new();
-    if findings.iter().any(Diagnostic::is_error) {
-        let jobs = evaluation.jobs.iter().filter(|job| !is_whole(job));
-        broken.extend(jobs.map(|job| job.task.planned.identity.id));
-    }
-    let mut rendered = Rendered::new(&evaluation.jobs, selection, diagnostic::tidy(findings));
-    rendered.jobs.retain(|job| !broken.contains(&job.id));
-    Ok(rendered)
-}
-
-fn is_whole(job: &Evaluated<'_>) -> bool {
-    let mut runs = job.distinct_runs();
-    job.task.group.unknowns.is_empty()
-        && runs.all(|run| run.outcome.failure.is_none() && run.outcome.unresolved.is_none())
-}
-
-/// What the plan and the rules say of the selected jobs, and of the deployment as a whole.
 fn before_templates(planned: &Planned<'_>) -> Findings {
-    let mut findings = Findings {
+    Findings {
         planning: planned.findings(),
-        of_inputs: rules::inputs(&planned.subject(), Depth::Render),
+        of_rules: rules::for_render(&planned.subject()),
         ..Findings::default()
-    };
+    }
+}
+
+/// Adds what the selected files lack or assume, and drops what is only about other jobs.
+pub(super) fn require_files(
+    workspace: &Workspace<'_>,
+    planned: &Planned<'_>,
+    jobs: &[Evaluated<'_>],
+    findings: &mut Findings,
+) {
     if !planned.loaded.member.inputs.selection.is_everything() {
         let jobs = planned.selected_jobs();
         let selected: HashSet<JobId> = jobs.iter().map(|job| job.planned.identity.id).collect();
-        findings
-            .planning
-            .retain(|finding| concerns(finding, &selected));
-        findings
-            .of_inputs
-            .retain(|finding| concerns(finding, &selected));
+        for stage in [
+            &mut findings.planning,
+            &mut findings.of_rules,
+            &mut findings.notes,
+        ] {
+            stage.retain(|finding| concerns(finding, &selected));
+        }
     }
-    findings
+    findings.planning.extend(missing_inputs::of_jobs(planned));
+    let missing = missing_inputs::of_templates(planned, jobs);
+    findings.failures.splice(0..0, missing);
+    let ruby_version = workspace.rubies.version();
+    let assumed = assumptions::of_files(&planned.loaded.world, jobs, ruby_version);
+    findings.notes.extend(assumed);
 }
 
 fn concerns(finding: &Diagnostic, selected: &HashSet<JobId>) -> bool {
     let jobs = finding.jobs();
     jobs.is_empty() || jobs.iter().any(|job| selected.contains(&job.id))
+}
+
+/// The files of each job that gave all of its own. The findings say why the others did not.
+pub(super) fn files(
+    planned: &Planned<'_>,
+    jobs: &[Evaluated<'_>],
+    findings: Vec<Diagnostic>,
+) -> Rendered {
+    let mut broken = HashSet::new();
+    if findings.iter().any(Diagnostic::stops_render) {
+        let jobs = jobs.iter().filter(|job| !is_whole(job));
+        broken.extend(jobs.map(|job| job.task.planned.identity.id));
+    }
+    let selection = &planned.loaded.member.inputs.selection;
+    let mut rendered = Rendered::new(jobs, selection, diagnostic::tidy(findings));
+    rendered.jobs.retain(|job| !broken.contains(&job.id));
+    rendered
+}
+
+fn is_whole(job: &Evaluated<'_>) -> bool {
+    let mut runs = job.distinct_runs();
+    job.task.group.unknowns.is_empty()
+        && runs.all(|run| run.outcome.failure.is_none() && run.outcome.unknown_read.is_none())
 }

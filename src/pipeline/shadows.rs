@@ -8,7 +8,7 @@ use super::{Planned, Workspace};
 use crate::bosh::plan::{Instance, Plan, PlannedGroup, PlannedJob, properties};
 use crate::bosh::release::Job;
 use crate::diagnostic::{Error, JobId};
-use crate::render::{self, Failure, Options, Outcome, Outcomes, Room, Task};
+use crate::render::{self, Failure, KEEP_ALL, Outcome, Outcomes, Task};
 use crate::secrets::shadow::{Legend, Replacer, Twin, Veil};
 
 /// A file that a deployment has rendered.
@@ -87,17 +87,11 @@ fn attempt(workspace: &Workspace<'_>, jobs: Vec<&mut Shadowed<'_>>) -> Result<()
     }
     let mut tasks = Vec::new();
     for (job, stages) in &staged {
-        tasks.extend(stages.iter().map(|stage| job.task(stage)));
+        tasks.extend(stages.iter().map(|stage| vec![job.task(stage)]));
     }
-    let options = Options {
-        doubt_absent_links: false,
-        isolate_tasks: false,
-        follow_branches: false,
-        room: Room::unlimited(),
-        progress: workspace.progress,
-    };
-    let evaluated = render::evaluate(tasks, &workspace.rubies, &options)?;
-    let outcomes: Vec<Outcomes> = evaluated.into_iter().map(|job| job.outcomes).collect();
+    let evaluated = render::evaluate(tasks, &workspace.rubies, KEEP_ALL, workspace.progress)?;
+    let results = evaluated.into_iter().flatten();
+    let outcomes: Vec<Outcomes> = results.map(|job| job.outcomes).collect();
     let mut outcomes = outcomes.into_iter();
     for (job, _) in staged {
         job.attempts.push(Attempt {

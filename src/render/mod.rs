@@ -1,10 +1,10 @@
 //! Evaluates templates: Jinja in this process, ERB in the user's Ruby.
 
+mod collector;
 mod erb;
 mod evaluated;
 pub mod formats;
 mod jinja;
-mod room;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -15,7 +15,6 @@ use rayon::prelude::*;
 pub use erb::reply::read_frame;
 pub use erb::{Rubies, Survey, needs_ruby};
 pub use evaluated::{Evaluated, Run};
-pub use room::Room;
 
 use crate::base::progress::{self, Meter, Progress};
 use crate::bosh::plan::{self, Instance, Plan, PlannedGroup, PlannedJob, Resolution};
@@ -23,6 +22,7 @@ use crate::bosh::release::Template;
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Error, Rule};
 use crate::yaml::Node;
+use collector::Collector;
 
 /// One job of one group, on some of that group's instances.
 #[derive(Clone)]
@@ -38,6 +38,12 @@ pub struct Task<'a> {
     pub destinations: Option<&'a [String]>,
     /// No value is a secret, so messages need no mask.
     pub is_public: bool,
+    /// An optional link that an unsupplied release might provide is unknown, not absent.
+    pub doubts_absent_links: bool,
+    /// It shares neither a Ruby process nor a result with an equal task.
+    pub is_isolated: bool,
+    /// ERB outcomes say which branches were not reached.
+    pub follows_branches: bool,
 }
 
 /// A job's properties and links, with a stand-in for each unknown value.
@@ -59,40 +65,16 @@ pub enum Likeness {
     SameForm,
 }
 
-pub struct Options<'a> {
-    /// An optional link that an unsupplied release might provide is unknown, not absent.
-    pub doubt_absent_links: bool,
-    /// Even equal tasks share neither a Ruby process nor a result.
-    pub isolate_tasks: bool,
-    /// ERB outcomes say which branches were not reached.
-    pub follow_branches: bool,
-    pub room: Room,
-    pub progress: Progress<'a>,
-}
-
-impl Options<'_> {
-    /// For a further run that only the rules of `validate` look at. It keeps every file.
-    pub fn for_rules() -> Self {
-        Self {
-            doubt_absent_links: true,
-            isolate_tasks: false,
-            follow_branches: false,
-            room: Room::unlimited(),
-            progress: progress::SILENT,
-        }
-    }
-}
-
 /// What one template gave on one instance. Equal outcomes are shared.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Outcome {
-    /// None if the template failed or asked for no file, or if there was no [`Room`].
+    /// None if the template failed or asked for no file, or if the file was not kept.
     pub content: Option<Arc<[u8]>>,
-    /// The size of the file for which there was no room.
-    pub dropped_bytes: usize,
     pub failure: Option<Failure>,
-    /// The first unknown value that the template read. With stand-ins, only one that may have
-    /// caused its failure, or that leaves the form of its file open.
+    /// The first unknown value that the template read. With one, the file is not the real file.
+    pub unknown_read: Option<String>,
+    /// The unknown value that may have caused the failure, or that leaves the form of the file
+    /// open. Without stand-ins, any unknown value that was read may have.
     pub unresolved: Option<String>,
     pub used_az_numbers: bool,
     /// What must differ between instances: a description, and the value.
@@ -122,7 +104,7 @@ pub struct Failure {
     pub property: Option<String>,
     /// The link that lacks a property.
     pub link: Option<String>,
-    /// The properties that the template read last, the latest first.
+    /// The properties that the template read last, the latest first. An empty name stands for all.
     pub reads: Vec<String>,
 }
 
@@ -153,47 +135,46 @@ impl Failure {
 /// For each instance of a task, the outcome of each of its job's templates.
 pub type Outcomes = Vec<Vec<Arc<Outcome>>>;
 
-/// The results are in the order of the tasks, which may come from several plans. Where two plans
-/// give an ERB job equal properties, links and instances, they get the same outcomes.
-pub fn evaluate<'a>(
-    tasks: Vec<Task<'a>>,
-    rubies: &Rubies,
-    options: &Options<'_>,
-) -> Result<Vec<Evaluated<'a>>, Error> {
-    let instances = tasks.iter().map(|task| task.instances.len()).sum();
-    let meter = Meter::new(options.progress, "rendering", instances);
-    let (erb_tasks, jinja_tasks): (Vec<&Task<'_>>, Vec<&Task<'_>>) = tasks
-        .iter()
-        .partition(|task| task.job.engine == Engine::Erb);
-    let mut erb_outcomes = erb::evaluate(&erb_tasks, rubies, options, &meter)?.into_iter();
-    let jinja_outcomes: Vec<Outcomes> = jinja_tasks
-        .par_iter()
-        .map(|task| jinja::evaluate(task, options, &meter))
-        .collect();
-    let mut jinja_outcomes = jinja_outcomes.into_iter();
+/// Is shown each distinct outcome as it arrives, with the number of its plan. It answers whether
+/// the file is to be kept, so a large deployment's files need never be in memory together.
+pub type Inspector<'a> = &'a (dyn Fn(usize, &Task<'_>, Run<'_>) -> bool + Sync);
 
-    let mut evaluated = Vec::new();
-    for task in tasks {
-        let outcomes = match task.job.engine {
-            Engine::Erb => erb_outcomes.next(),
-            Engine::Jinja => jinja_outcomes.next(),
-        };
-        evaluated.push(Evaluated {
-            task,
-            outcomes: outcomes.unwrap_or_default(),
-        });
+pub const KEEP_ALL: Inspector<'static> = &|_, _, _| true;
+
+/// Takes the tasks of each plan, and gives their results in the same order. Where two plans give
+/// an ERB job equal properties, links and instances, they get the same outcomes.
+pub fn evaluate<'a>(
+    plans: Vec<Vec<Task<'a>>>,
+    rubies: &Rubies,
+    inspector: Inspector<'_>,
+    progress: Progress<'_>,
+) -> Result<Vec<Vec<Evaluated<'a>>>, Error> {
+    let mut results: Vec<Vec<Evaluated<'a>>> = plans.iter().map(|_| Vec::new()).collect();
+    let instances = plans.iter().flatten().map(|task| task.instances.len());
+    let meter = Meter::new(progress, "rendering", instances.sum());
+    let mut collectors = Vec::new();
+    for (plan, tasks) in plans.into_iter().enumerate() {
+        for task in tasks {
+            collectors.push(Collector::new(plan, task, inspector, &meter));
+        }
     }
-    Ok(evaluated)
+    let (erb, jinja): (Vec<&Collector<'_, '_>>, Vec<&Collector<'_, '_>>) = collectors
+        .iter()
+        .partition(|collector| collector.task.job.engine == Engine::Erb);
+    erb::evaluate(&erb, rubies)?;
+    jinja.into_par_iter().for_each(jinja::evaluate);
+    for collector in collectors {
+        results[collector.plan].push(collector.finish());
+    }
+    Ok(results)
 }
 
 /// For a rule that compares with a built-in job, which needs no Ruby and shows no progress.
 pub fn evaluate_built_in(task: Task<'_>) -> Evaluated<'_> {
-    let options = Options::for_rules();
-    let meter = Meter::new(options.progress, "rendering", task.instances.len());
-    Evaluated {
-        outcomes: jinja::evaluate(&task, &options, &meter),
-        task,
-    }
+    let meter = Meter::new(progress::SILENT, "rendering", task.instances.len());
+    let collector = Collector::new(0, task, KEEP_ALL, &meter);
+    jinja::evaluate(&collector);
+    collector.finish()
 }
 
 impl<'a> Task<'a> {
@@ -213,6 +194,9 @@ impl<'a> Task<'a> {
             stand_ins: None,
             destinations: None,
             is_public: false,
+            doubts_absent_links: false,
+            is_isolated: false,
+            follows_branches: false,
         }
     }
 
@@ -222,10 +206,10 @@ impl<'a> Task<'a> {
     }
 
     /// The links that templates can ask for.
-    fn links(&self, options: &Options<'_>) -> Vec<(&str, Node)> {
+    fn links(&self) -> Vec<(&str, Node)> {
         let mut links = Vec::new();
         for (name, link) in &self.planned.links {
-            if options.doubt_absent_links && matches!(link.resolution, Resolution::PresumedAbsent) {
+            if self.doubts_absent_links && matches!(link.resolution, Resolution::PresumedAbsent) {
                 links.push((name.as_str(), plan::unknown_link(name)));
             } else if !link.content.is_null() {
                 links.push((name.as_str(), link.content.clone()));

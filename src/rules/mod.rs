@@ -26,8 +26,7 @@ use crate::bosh::interpolate::OpsLog;
 use crate::bosh::interpolate::{Filled, Variables};
 use crate::bosh::plan::{Plan, World};
 use crate::diagnostic::Diagnostic;
-use crate::inputs::InputUses;
-use crate::render::Evaluated;
+use crate::inputs::{InputUses, Selection};
 pub use walk::OutputCheck;
 use walk::{OutputRule, Visits, run};
 
@@ -41,14 +40,11 @@ pub struct Subject<'a> {
     pub ops: &'a OpsLog,
     /// What any deployment of the project uses, of the inputs that they may share.
     pub project_uses: &'a InputUses,
+    /// A test case of one job, which says nothing of the other jobs, disks or groups around it.
+    pub is_one_job: bool,
+    /// The output rules skip a file that this leaves out.
+    pub selection: &'a Selection,
     pub certificates: certificates::traits::Known,
-}
-
-/// `render` runs the rules that bear on its files. `validate` runs all.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Depth {
-    Render,
-    Lint,
 }
 
 type Runner = fn(&Visits<'_>) -> Vec<Diagnostic>;
@@ -149,25 +145,18 @@ const OUTPUT_RULES: &[(&[Target], &dyn OutputRule)] = &[
     (ANY,      &vm::port_conflict::PortConflict),
 ];
 
-/// The rules that need no template to run.
-pub fn inputs(subject: &Subject<'_>, depth: Depth) -> Vec<Diagnostic> {
-    let visits = Visits::of(subject);
-    let mut findings = run_all(RENDER_RULES, &visits);
-    if depth == Depth::Lint {
-        findings.extend(run_all(LINT_RULES, &visits));
-    }
-    findings
+/// The findings of the rules that `render` runs.
+pub fn for_render(subject: &Subject<'_>) -> Vec<Diagnostic> {
+    run_all(RENDER_RULES, &Visits::of(subject))
 }
 
-/// The rules on what the templates wrote, which only `validate` runs.
-pub fn outputs(subject: &Subject<'_>, jobs: &[Evaluated<'_>]) -> Vec<Diagnostic> {
-    let check = OutputCheck::new(subject);
-    jobs.par_iter().for_each(|job| {
-        for run in job.distinct_runs() {
-            check.add_file(&job.task, run);
-        }
-    });
-    check.finish(jobs)
+/// The findings of all input rules: first those of [`for_render`], and then the lints.
+pub fn inputs(subject: &Subject<'_>) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
+    let visits = Visits::of(subject);
+    rayon::join(
+        || run_all(RENDER_RULES, &visits),
+        || run_all(LINT_RULES, &visits),
+    )
 }
 
 fn run_all(rules: &[(&[Target], Runner)], visits: &Visits<'_>) -> Vec<Diagnostic> {

@@ -1,54 +1,70 @@
 //! Which findings of the two sides are worth showing.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use crate::diagnostic::{Diagnostic, Key};
-use crate::output::Rendered;
+use crate::diagnostic::{self, Diagnostic, Key, Severity};
 
-pub struct Side<'a> {
-    findings: &'a [Diagnostic],
-    /// The keys of the errors, and of the rest. One rule may give either.
-    errors: HashSet<Key>,
-    others: HashSet<Key>,
-}
-
-impl<'a> Side<'a> {
-    pub fn of(rendered: &'a Rendered) -> Self {
-        let findings = rendered.diagnostics();
-        let mut errors = HashSet::new();
-        let mut others = HashSet::new();
-        for finding in findings {
-            let set = if finding.is_error() {
-                &mut errors
-            } else {
-                &mut others
-            };
-            set.extend(finding.keys());
-        }
-        Self {
-            findings,
-            errors,
-            others,
-        }
-    }
-}
-
-/// Errors, marked with their side unless both have them, and the rest if only NEW has them.
-pub fn worth_showing(old: &Side<'_>, new: &Side<'_>) -> Vec<Diagnostic> {
+/// What NEW alone has. Also each error that keeps a side from rendering, since the comparison then
+/// lacks files. An error is marked with its side, unless both have it.
+pub fn worth_showing(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> {
+    let before = Tally::of(old);
+    let after = Tally::of(new);
     let mut shown = Vec::new();
-    for error in old.findings.iter().filter(|finding| finding.is_error()) {
-        if let Some(own) = error.unless_known(|key| new.errors.contains(key)) {
+    for error in old.iter().filter(|finding| finding.stops_render()) {
+        if let Some(own) = error.unless_known(|key| after.count(error, key) > 0) {
             shown.push(own.with_prefix("in OLD, "));
         }
     }
-    for finding in new.findings {
-        if !finding.is_error() {
-            shown.extend(finding.unless_known(|key| old.others.contains(key)));
-        } else if finding.keys().iter().any(|key| old.errors.contains(key)) {
+    for finding in new {
+        let is_in_old = |key: &Key| before.count(finding, key) > 0;
+        if finding.stops_render() && finding.keys().iter().any(is_in_old) {
             shown.push(finding.clone());
-        } else {
-            shown.push(finding.clone().with_prefix("in NEW, "));
+        } else if let Some(own) = finding.unless_known(|key| before.covers(finding, key, &after)) {
+            let side = if own.is_error() { "in NEW, " } else { "" };
+            shown.push(own.with_prefix(side));
         }
     }
-    shown
+    diagnostic::tidy(shown)
+}
+
+/// One side's findings by severity and key. One rule may give errors and warnings.
+struct Tally<'a>(HashMap<(Severity, Key), SameKey<'a>>);
+
+/// Findings that share a key, such as two faults of one bpm.yml.
+#[derive(Default)]
+struct SameKey<'a> {
+    messages: HashSet<&'a str>,
+    /// A `not-checked` note counts for each thing that it names.
+    count: usize,
+}
+
+impl<'a> Tally<'a> {
+    fn of(findings: &'a [Diagnostic]) -> Self {
+        let mut all: HashMap<(Severity, Key), SameKey<'_>> = HashMap::new();
+        for finding in findings {
+            for key in finding.keys() {
+                let same = all.entry((finding.severity(), key)).or_default();
+                if same.messages.insert(finding.message()) {
+                    same.count += finding.unchecked().max(1);
+                }
+            }
+        }
+        Self(all)
+    }
+
+    fn get(&self, finding: &Diagnostic, key: &Key) -> Option<&SameKey<'a>> {
+        self.0.get(&(finding.severity(), key.clone()))
+    }
+
+    fn count(&self, finding: &Diagnostic, key: &Key) -> usize {
+        self.get(finding, key).map_or(0, |same| same.count)
+    }
+
+    /// Whether OLD has this finding of NEW. Its wording may have changed, as a line number in it
+    /// does. So the wording matters only where NEW has more findings of that key.
+    fn covers(&self, finding: &Diagnostic, key: &Key, new: &Self) -> bool {
+        self.get(finding, key).is_some_and(|same| {
+            same.count >= new.count(finding, key) || same.messages.contains(finding.message())
+        })
+    }
 }

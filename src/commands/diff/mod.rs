@@ -22,8 +22,7 @@ use specs::SpecChange;
 use crate::base::progress::Progress;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::inputs::project::Project;
-use crate::pipeline::{self, Policy, Purpose, Workspace};
-use crate::rules::Depth;
+use crate::pipeline::{self, Files, Neighbours, Policy, Work, Workspace};
 
 #[derive(Serialize)]
 pub struct Diff {
@@ -35,7 +34,7 @@ pub struct Diff {
     pub variables: Vec<ItemChange>,
     /// What cannot be known offline, as sentences.
     pub unknown: Vec<String>,
-    /// False if a side has errors, so that some files may not have been compared.
+    /// False if errors keep a side from rendering, so that some files may not have been compared.
     pub complete: bool,
 }
 
@@ -62,7 +61,7 @@ pub struct FileChange {
 
 pub struct Comparison {
     pub diff: Diff,
-    /// The warnings and notes that the change brings, or why a side does not render in full.
+    /// What NEW alone has, and why a side does not render in full. An error, if one of them is.
     pub findings: Result<Vec<Diagnostic>, Error>,
 }
 
@@ -92,15 +91,16 @@ pub fn run(
     Policy::of(old.only()?)?;
     Policy::of(new.only()?)?;
     let workspace = Workspace::new(old, progress);
-    let first_deploy = pipeline::plan(&workspace, old, Depth::Render);
+    let first_deploy = pipeline::plan(&workspace, old, Neighbours::All);
     let old = first_deploy.only()?;
     let mut converging = new.clone();
-    let mut second_deploy = pipeline::plan_after(&workspace, new, Depth::Render, &first_deploy);
+    let mut second_deploy = pipeline::plan_after(&workspace, new, Neighbours::All, &first_deploy);
     rotation::verify(&second_deploy)?;
     let converged = rotation::converged(old, second_deploy.only()?);
     if !converged.is_empty() {
         converging.rotate(&converged);
-        second_deploy = pipeline::plan_after(&workspace, &converging, Depth::Render, &first_deploy);
+        second_deploy =
+            pipeline::plan_after(&workspace, &converging, Neighbours::All, &first_deploy);
     }
     let new = second_deploy.only()?;
     // It is enough that one side has what is selected.
@@ -110,15 +110,13 @@ pub fn run(
         return Err(error);
     }
 
-    let rendered = pipeline::render_in_part(&workspace, &[old, new], Purpose::Render)?;
-    let findings = findings::worth_showing(
-        &findings::Side::of(&rendered[0]),
-        &findings::Side::of(&rendered[1]),
-    );
+    let checked = pipeline::check(&workspace, vec![Work::of(old), Work::of(new)], Files::Kept)?;
+    let findings = findings::worth_showing(&checked[0].findings, &checked[1].findings);
+    let rendered = [checked[0].rendered(), checked[1].rendered()];
     let sides = Sides::new(old, new, values);
     let files = files::compare(&workspace, &sides, &rendered[0], &rendered[1])?;
     let instances = plan::changes(&sides, &files);
-    let complete = !findings.iter().any(Diagnostic::is_error);
+    let complete = !findings.iter().any(Diagnostic::stops_render);
     let diff = Diff {
         unknown: caveats::of(&sides, &instances, &files),
         instances,
@@ -129,10 +127,10 @@ pub fn run(
         variables: inventory::variables(&sides),
         complete,
     };
-    let findings = if complete {
-        Ok(findings)
-    } else {
+    let findings = if findings.iter().any(Diagnostic::is_error) {
         Err(Error::invalid(findings))
+    } else {
+        Ok(findings)
     };
     Ok(Comparison { diff, findings })
 }

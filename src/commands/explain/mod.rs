@@ -12,8 +12,7 @@ use crate::bosh::release::{Job, Releases};
 use crate::diagnostic::{Error, Rule, wording};
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
-use crate::pipeline::{self, PlannedProject, Policy, Workspace};
-use crate::rules::Depth;
+use crate::pipeline::{self, Neighbours, PlannedProject, Policy, Workspace};
 
 pub struct Question<'a> {
     pub job: &'a str,
@@ -45,7 +44,7 @@ pub fn rule(name: &str) -> Option<String> {
 /// Describes the variable in each deployment that knows it.
 pub fn variable(project: &Project, name: &str) -> Result<String, Error> {
     let workspace = Workspace::new(project, SILENT);
-    let stages = pipeline::plan(&workspace, project, Depth::Render);
+    let stages = pipeline::plan(&workspace, project, Neighbours::IfLinked);
     if let Some(stopped) = stages.stopped.first() {
         return Err(Policy::of(stopped.member)?.apply_to_stop(&stopped.error));
     }
@@ -91,7 +90,7 @@ pub fn job(request: &Question<'_>) -> Result<Explanation, Error> {
     let stages = match request.deployments {
         Deployments::None => PlannedProject::default(),
         Deployments::Named(project) | Deployments::Found(project) => {
-            pipeline::plan(&workspace, project, Depth::Render)
+            pipeline::plan(&workspace, project, Neighbours::IfLinked)
         }
     };
     let is_named = matches!(request.deployments, Deployments::Named(_));

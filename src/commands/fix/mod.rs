@@ -23,8 +23,8 @@ pub struct Fixing {
     pub validation: Validation,
 }
 
-/// A finding's key with its line, which no fix moves. Items of one list may share a key.
-type KeyAtLine = (Key, Option<usize>);
+/// A finding's key, with its file and line, which no fix moves.
+type KeyAtLine = (Key, Option<String>, Option<usize>);
 
 struct Fixer<'a> {
     project: &'a Project,
@@ -116,10 +116,14 @@ fn harms(findings: &[Diagnostic]) -> HashSet<KeyAtLine> {
     harmful.map(key_at_line).collect()
 }
 
-/// Without a job, since a fix may rename that.
+/// A fix may rename a job or a step of a path, so the line takes the place of both.
 fn key_at_line(finding: &Diagnostic) -> KeyAtLine {
-    let key = finding.key(finding.jobs().first());
-    (Key { job: None, ..key }, finding.line())
+    let key = Key {
+        rule: finding.kind(),
+        job: None,
+        topic: finding.own_topic(),
+    };
+    (key, finding.file().map(str::to_owned), finding.line())
 }
 
 impl Fixing {

@@ -7,9 +7,8 @@ use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
 use crate::output::report::{Checks, Home, Report};
-use crate::pipeline::{Findings, Policy};
+use crate::pipeline::{Files, Findings, Policy};
 use crate::render::{self, Rubies};
-use crate::rules::Depth;
 use crate::rules::authoring::{self, Surveyed};
 
 /// `options` has the Ruby and the rules to ignore.
@@ -26,7 +25,7 @@ pub fn run(path: &Path, options: Inputs) -> Result<Report, Error> {
         match release.job(name) {
             Some(Ok(job)) => jobs.push(job),
             Some(Err(faults)) => {
-                findings.of_inputs.extend_from_slice(faults);
+                findings.of_rules.extend_from_slice(faults);
                 let message =
                     format!("job `{name}` is not checked further, since it cannot be read");
                 findings
@@ -40,7 +39,7 @@ pub fn run(path: &Path, options: Inputs) -> Result<Report, Error> {
     let mut surveys = rubies.survey(&all)?.into_iter();
     for job in jobs {
         let templates = with_ruby(job).zip(surveys.by_ref()).collect();
-        findings.of_inputs.extend(authoring::check(&Surveyed {
+        findings.of_rules.extend(authoring::check(&Surveyed {
             release: &release,
             job,
             templates,
@@ -55,7 +54,7 @@ pub fn run(path: &Path, options: Inputs) -> Result<Report, Error> {
         Some(job) if path.is_dir() => Home::at(&path.join("jobs").join(job).join("spec")),
         _ => Home::at(path),
     };
-    let report = Report::new(policy.apply(findings, Depth::Lint));
+    let report = Report::new(policy.apply(findings, Files::Dropped));
     Ok(report.with_checks(checks).with_homes(vec![home]))
 }
 

@@ -26,9 +26,7 @@ use crate::bosh::release::Engine;
 use crate::diagnostic::Error;
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
-use crate::output::Rendered;
-use crate::pipeline::{self, Planned, PlannedProject, Purpose, Workspace};
-use crate::rules::Depth;
+use crate::pipeline::{self, Files, Neighbours, Planned, PlannedProject, Work, Workspace};
 
 pub struct TestRequest<'a> {
     pub paths: &'a [PathBuf],
@@ -95,10 +93,11 @@ pub fn run(request: &TestRequest<'_>, progress: Progress<'_>) -> Result<TestRun,
         .collect();
     let mut missed = MissedBranches::default();
     let all: Vec<Trial<'_>> = cases.iter().zip(&stages).collect();
-    let purpose = Purpose::Test {
-        follow_branches: request.coverage,
-    };
-    let mut verdicts = judge(&workspace, &all, purpose, request.goldens, &mut missed)?;
+    let mut work = work_of(&all);
+    for one in &mut work {
+        narrow(one, request.coverage);
+    }
+    let mut verdicts = judge(&workspace, &all, work, request.goldens, &mut missed)?;
     retry_as_a_whole(&workspace, &all, &mut verdicts, request.goldens)?;
     let mut gaps = Vec::new();
     if request.coverage {
@@ -125,7 +124,7 @@ fn is_wanted(case: &Case, request: &TestRequest<'_>) -> bool {
 }
 
 fn plan<'p>(workspace: &Workspace<'_>, case: &Case, project: &'p Project) -> PlannedProject<'p> {
-    let mut stages = pipeline::plan(workspace, project, Depth::Render);
+    let mut stages = pipeline::plan(workspace, project, Neighbours::All);
     for planned in &mut stages.planned {
         setup::adjust(case, &mut planned.plan);
     }
@@ -134,6 +133,28 @@ fn plan<'p>(workspace: &Workspace<'_>, case: &Case, project: &'p Project) -> Pla
 
 /// A case with its plan.
 type Trial<'a> = (&'a Case, &'a PlannedProject<'a>);
+
+fn work_of<'a>(trials: &[Trial<'a>]) -> Vec<Work<'a>> {
+    let mut all = Vec::new();
+    for planned in trials.iter().flat_map(|(_, stages)| &stages.planned) {
+        let mut work = Work::of(planned);
+        for task in &mut work.tasks {
+            task.is_isolated = true;
+        }
+        all.push(work);
+    }
+    all
+}
+
+/// For the first try: only the templates that the case names run, and a job's case has no secrets.
+fn narrow(work: &mut Work<'_>, follows_branches: bool) {
+    let inputs = &work.planned.loaded.member.inputs;
+    for task in &mut work.tasks {
+        task.destinations = inputs.selection.destinations.as_deref();
+        task.is_public = inputs.is_literal;
+        task.follows_branches = follows_branches;
+    }
+}
 
 /// In a Director, a template may use what an earlier one of its job defines. So a case that fails
 /// gets a second run with all of them, and with messages masked as in `validate`.
@@ -152,7 +173,7 @@ fn retry_as_a_whole(
     let retried = judge(
         workspace,
         &failed,
-        Purpose::TestWhole,
+        work_of(&failed),
         goldens,
         &mut MissedBranches::default(),
     )?;
@@ -168,16 +189,17 @@ fn retry_as_a_whole(
 fn judge(
     workspace: &Workspace<'_>,
     trials: &[Trial<'_>],
-    purpose: Purpose,
+    work: Vec<Work<'_>>,
     goldens: Goldens,
     missed: &mut MissedBranches,
 ) -> Result<Vec<Verdict>, Error> {
-    let planned: Vec<&Planned<'_>> = trials.iter().flat_map(|(_, one)| &one.planned).collect();
-    let rendered = pipeline::render_in_part(workspace, &planned, purpose)?;
-    for one in &rendered {
-        missed.record(one);
+    let mut rendered = Vec::new();
+    for checked in pipeline::check(workspace, work, Files::Kept)? {
+        let files = checked.rendered();
+        missed.record(&files);
+        rendered.push(files.unless_faulty());
     }
-    let mut rendered = rendered.into_iter().map(Rendered::unless_faulty);
+    let mut rendered = rendered.into_iter();
     let mut verdicts = Vec::new();
     for &(case, stages) in trials {
         let planned = stages.planned.first();

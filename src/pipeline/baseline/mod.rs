@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 
 use file::{Accepted, Listing};
 
-use super::{Planned, Policy};
+use super::{Checked, Planned, Policy};
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Key, Rule, Severity, Topic};
 use crate::inputs::project::{Member, Project};
@@ -19,12 +19,6 @@ pub enum BaselineUse {
     Read,
     /// First rewrite it, to hold the warnings of this run.
     Update,
-}
-
-/// A deployment with the findings that the policy left.
-pub struct Checked<'a> {
-    pub planned: &'a Planned<'a>,
-    pub findings: Vec<Diagnostic>,
 }
 
 #[derive(Default)]

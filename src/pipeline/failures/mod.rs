@@ -133,7 +133,11 @@ fn other_failure(
     } else {
         planned.entry.name.finding(failure.rule, message)
     };
-    finding.about(Topic::Template(destination.clone()))
+    let finding = finding.about(Topic::Template(destination.clone()));
+    match failure.rule {
+        Rule::TemplateFailed => finding.with_suspects(failure.reads.clone()),
+        _ => finding,
+    }
 }
 
 /// Where the manifest names the job behind the link that lacks a property.

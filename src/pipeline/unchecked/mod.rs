@@ -10,15 +10,16 @@ use indexmap::IndexSet;
 use templates::UncheckedTemplates;
 use variables::Valueless;
 
-use super::evaluation::Evaluation;
+use super::Planned;
 use crate::bosh::manifest::JobEntry;
 use crate::bosh::plan::{Definition, Plan, PlannedJob, Resolution};
-use crate::diagnostic::{Diagnostic, JobId, Rule, wording};
+use crate::diagnostic::{Diagnostic, JobId, Rule, Topic, wording};
 use crate::inputs::Fetching;
 use crate::output::report::{Checks, Tally};
+use crate::render::{Evaluated, Task};
 
 pub struct Unchecked<'a> {
-    evaluation: &'a Evaluation<'a>,
+    planned: &'a Planned<'a>,
     /// The jobs whose templates ran, or would have but for `--no-templates`.
     evaluated: HashSet<JobId>,
     variables: Valueless<'a>,
@@ -26,17 +27,14 @@ pub struct Unchecked<'a> {
 }
 
 impl<'a> Unchecked<'a> {
-    pub fn of(evaluation: &'a Evaluation<'a>) -> Self {
-        let tasks = evaluation
-            .jobs
-            .iter()
-            .map(|job| &job.task)
-            .chain(&evaluation.skipped);
+    /// `skipped` are the jobs that could have run, but for `--no-templates`.
+    pub fn of(planned: &'a Planned<'a>, jobs: &'a [Evaluated<'a>], skipped: Vec<Task<'a>>) -> Self {
+        let tasks = jobs.iter().map(|job| &job.task).chain(&skipped);
         Self {
-            evaluation,
+            planned,
             evaluated: tasks.map(|task| task.planned.identity.id).collect(),
-            variables: Valueless::of(evaluation.planned),
-            templates: UncheckedTemplates::of(evaluation),
+            variables: Valueless::of(planned),
+            templates: UncheckedTemplates::of(jobs, &skipped),
         }
     }
 
@@ -46,9 +44,9 @@ impl<'a> Unchecked<'a> {
     }
 
     pub fn notes(&self) -> Vec<Diagnostic> {
-        let plan = &self.evaluation.planned.plan;
+        let plan = &self.planned.plan;
         let mut notes = self.variables.notes();
-        let fetching = self.evaluation.planned.loaded.member.inputs.fetching;
+        let fetching = self.planned.loaded.member.inputs.fetching;
         notes.extend(unsupplied_jobs(plan, fetching));
         notes.extend(jobs_that_did_not_run(plan, &self.evaluated));
         notes.extend(links(plan));
@@ -59,15 +57,19 @@ impl<'a> Unchecked<'a> {
     /// `shown` are the findings that the policy left, which may count more jobs as not checked.
     pub fn checks(&self, shown: &[Diagnostic]) -> Checks {
         let mut named = HashSet::new();
+        let mut named_templates = HashSet::new();
         for note in shown.iter().filter(|finding| finding.unchecked() > 0) {
             named.extend(note.jobs());
+            if let Some(Topic::Template(destination)) = note.topic() {
+                named_templates.extend(note.jobs().iter().map(|job| (job.id, destination)));
+            }
         }
 
         let mut checks = Checks {
             generated: self.variables.generated(),
             ..Checks::default()
         };
-        for (group, planned) in self.evaluation.planned.plan.jobs() {
+        for (group, planned) in self.planned.plan.jobs() {
             if group.instances.is_empty() {
                 continue;
             }
@@ -78,7 +80,10 @@ impl<'a> Unchecked<'a> {
                 total: all.len(),
             };
             if self.evaluated.contains(&id) {
-                let checked = all.iter().filter(|one| !self.templates.has(id, one));
+                let checked = all.iter().filter(|one| {
+                    !self.templates.has(id, one)
+                        && !named_templates.contains(&(id, &one.destination))
+                });
                 templates.checked = checked.count();
                 if templates.checked == templates.total && !named.contains(&planned.identity) {
                     checks.jobs.checked += 1;

@@ -8,8 +8,7 @@ use crate::bosh::interpolate::references;
 use crate::bosh::plan::{self, PlannedJob};
 use crate::bosh::release::Template;
 use crate::diagnostic::{Diagnostic, JobId, Rule, wording};
-use crate::pipeline::evaluation::Evaluation;
-use crate::render::{self, Outcome, Task};
+use crate::render::{self, Evaluated, Outcome, Task};
 use crate::secrets::message;
 
 #[derive(Default)]
@@ -35,16 +34,16 @@ struct Group<'a> {
 }
 
 impl<'a> UncheckedTemplates<'a> {
-    pub fn of(evaluation: &'a Evaluation<'_>) -> Self {
+    pub fn of(jobs: &'a [Evaluated<'a>], skipped: &[Task<'a>]) -> Self {
         let mut unchecked = Self::default();
-        for task in &evaluation.skipped {
+        for task in skipped {
             for template in &task.job.templates {
                 if render::needs_ruby(task.job, template) {
                     unchecked.add(Reason::NoRuby, task, template);
                 }
             }
         }
-        for job in &evaluation.jobs {
+        for job in jobs {
             for run in job.distinct_runs() {
                 if let Some(reason) = reason(&job.task, run.outcome) {
                     unchecked.add(reason, &job.task, run.template);

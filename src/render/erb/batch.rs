@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::catalog::Binding;
 use super::marshal::Dump;
-use super::reply;
 use super::worker::Worker;
+use super::{Recipient, reply};
 use crate::base::limits;
 use crate::bosh::Target;
 use crate::diagnostic::{Error, Rule};
-use crate::render::{Failure, Outcome, Room};
+use crate::render::{Failure, Outcome};
 
 /// The outcome of each of a batch's sources on one instance.
 pub type OutcomeRow = Vec<Arc<Outcome>>;
@@ -20,16 +20,13 @@ pub struct Batch<'a> {
     pub target: Target,
     pub sources: &'a [&'a [u8]],
     pub forks: Vec<Fork<'a>>,
-    pub room: &'a Room,
-    /// How many instances of tasks it stands for.
-    pub steps: usize,
 }
 
 /// The work of one forked Ruby.
 pub struct Fork<'a> {
     pub binding: &'a Binding<'a>,
-    /// One for each instance, in Marshal form.
-    pub specs: Vec<&'a [u8]>,
+    /// Each instance's `spec` in Marshal form, with the tasks that wait for its outcomes.
+    pub(super) instances: Vec<(&'a [u8], Vec<Recipient<'a>>)>,
 }
 
 /// Where Ruby stopped answering.
@@ -48,18 +45,24 @@ impl Batch<'_> {
     /// A guess at how long it takes, in no unit.
     pub fn cost(&self) -> usize {
         let bytes: usize = self.sources.iter().map(|source| source.len()).sum();
-        let instances: usize = self.forks.iter().map(|fork| fork.specs.len()).sum();
+        let instances: usize = self.forks.iter().map(|fork| fork.instances.len()).sum();
         bytes * instances
     }
 
-    /// Gives a row for each instance of each fork.
-    ///
+    /// For a job that has no template with a tag.
+    pub fn finish_without_ruby(&self) {
+        let instances = self.forks.iter().flat_map(|fork| &fork.instances);
+        for recipient in instances.flat_map(|(_, recipients)| recipients) {
+            recipient.deliver(&OutcomeRow::new());
+        }
+    }
+
     /// A template that takes Ruby down fails alone: the batch is run again without it.
-    pub fn run(&self, worker: &mut Worker) -> Result<Vec<OutcomeRow>, Error> {
+    pub fn run(&self, worker: &mut Worker) -> Result<(), Error> {
         let mut broken = Breakdowns::new();
         loop {
             match self.attempt(worker, &broken) {
-                Ok(rows) => return Ok(rows),
+                Ok(()) => return Ok(()),
                 Err(breakdown) => {
                     broken.insert(breakdown.source, breakdown);
                     worker.restart()?;
@@ -68,11 +71,7 @@ impl Batch<'_> {
         }
     }
 
-    fn attempt(
-        &self,
-        worker: &mut Worker,
-        broken: &Breakdowns,
-    ) -> Result<Vec<OutcomeRow>, Breakdown> {
+    fn attempt(&self, worker: &mut Worker, broken: &Breakdowns) -> Result<(), Breakdown> {
         let wanted: Vec<usize> = (0..self.sources.len())
             .filter(|source| !broken.contains_key(source))
             .collect();
@@ -82,28 +81,30 @@ impl Batch<'_> {
                 .map_err(|cause| Breakdown::new(0, first, &cause))?;
         }
 
-        let mut rows: Vec<OutcomeRow> = Vec::new();
+        let mut row = OutcomeRow::new();
         for (number, fork) in self.forks.iter().enumerate() {
-            for _ in &fork.specs {
-                let row = self.receive_row(worker, number, rows.last(), broken)?;
-                rows.push(row);
+            for (_, recipients) in &fork.instances {
+                row = self.receive_row(worker, number, &row, broken)?;
+                for recipient in recipients {
+                    recipient.deliver(&row);
+                }
             }
         }
-        Ok(rows)
+        Ok(())
     }
 
     fn receive_row(
         &self,
         worker: &mut Worker,
         fork: usize,
-        previous: Option<&OutcomeRow>,
+        previous: &OutcomeRow,
         broken: &Breakdowns,
     ) -> Result<OutcomeRow, Breakdown> {
         let mut row = OutcomeRow::new();
         for source in 0..self.sources.len() {
             let outcome = match broken.get(&source) {
                 Some(breakdown) => breakdown.outcome_in(fork),
-                None => receive(worker, self.room, previous.map(|row| &row[source]))
+                None => receive(worker, previous.get(source))
                     .map_err(|cause| Breakdown::new(fork, source, &cause))?,
             };
             row.push(outcome);
@@ -120,14 +121,14 @@ impl Batch<'_> {
             dump.text(self.sources[source]);
         }
         dump.array(self.forks.len());
-        for Fork { binding, specs } in &self.forks {
+        for Fork { binding, instances } in &self.forks {
             dump.array(4).binary(&binding.properties);
             dump.hash(binding.links.len());
             for (name, link) in &binding.links {
                 dump.text(name.as_bytes()).binary(link);
             }
-            dump.binary(&binding.facts).array(specs.len());
-            for spec in specs {
+            dump.binary(&binding.facts).array(instances.len());
+            for (spec, _) in instances {
                 dump.binary(spec);
             }
         }
@@ -135,13 +136,9 @@ impl Batch<'_> {
     }
 }
 
-fn receive(
-    worker: &mut Worker,
-    room: &Room,
-    previous: Option<&Arc<Outcome>>,
-) -> io::Result<Arc<Outcome>> {
+fn receive(worker: &mut Worker, previous: Option<&Arc<Outcome>>) -> io::Result<Arc<Outcome>> {
     match reply::read_frame(&mut worker.replies)? {
-        Some(outcome) => Ok(Arc::new(room.admit(outcome))),
+        Some(outcome) => Ok(Arc::new(outcome)),
         None => previous.cloned().ok_or(io::ErrorKind::InvalidData.into()),
     }
 }

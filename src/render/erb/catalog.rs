@@ -6,9 +6,7 @@ use indexmap::IndexSet;
 
 use super::{marshal, needs_ruby};
 use crate::bosh::Target;
-use crate::bosh::plan::Instance;
-use crate::bosh::release::Job;
-use crate::render::{Likeness, Options, StoodIn, Task};
+use crate::render::{Likeness, StoodIn, Task};
 use crate::yaml::{Map, Node, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,9 +24,8 @@ pub struct Catalog<'a> {
     bindings: IndexSet<Binding<'a>>,
     /// In Marshal form.
     specs: IndexSet<Vec<u8>>,
-    // Many tasks point to one job or instance, which is read only the first time.
-    job_ids: HashMap<(*const Job, Option<&'a [String]>), CodeId>,
-    spec_ids: HashMap<*const Instance, SpecId>,
+    /// By plan, group and index. The jobs of a group share each instance, which is read once.
+    spec_ids: HashMap<(usize, usize, usize), SpecId>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -51,20 +48,19 @@ pub struct Binding<'a> {
 
 impl<'a> Catalog<'a> {
     pub fn add_job(&mut self, task: &Task<'a>) -> CodeId {
-        let id = self.job_ids.entry((task.job, task.destinations));
-        *id.or_insert_with(|| CodeId(self.jobs.insert_full(JobCode::of(task)).0))
+        CodeId(self.jobs.insert_full(JobCode::of(task)).0)
     }
 
-    pub fn add_binding(&mut self, task: &'a Task<'_>, options: &Options<'_>) -> BindingId {
-        BindingId(self.bindings.insert_full(Binding::of(task, options)).0)
+    pub fn add_binding(&mut self, task: &'a Task<'_>) -> BindingId {
+        BindingId(self.bindings.insert_full(Binding::of(task)).0)
     }
 
-    pub fn add_specs(&mut self, instances: &[&'a Instance]) -> Vec<SpecId> {
+    pub fn add_specs(&mut self, plan: usize, task: &Task<'_>) -> Vec<SpecId> {
         let mut ids = Vec::new();
-        for &instance in instances {
+        for instance in &task.instances {
             let id = self
                 .spec_ids
-                .entry(instance)
+                .entry((plan, task.planned.identity.id.group, instance.index))
                 .or_insert_with(|| SpecId(self.specs.insert_full(marshal::dump(&instance.spec)).0));
             ids.push(*id);
         }
@@ -106,10 +102,10 @@ impl<'a> JobCode<'a> {
 }
 
 impl<'a> Binding<'a> {
-    fn of(task: &'a Task<'_>, options: &Options<'_>) -> Self {
+    fn of(task: &'a Task<'_>) -> Self {
         let planned = task.planned;
         let stand_ins = task.stand_ins.as_ref();
-        let all_links = task.links(options);
+        let all_links = task.links();
         let mut links = Vec::new();
         for (name, link) in &all_links {
             let stood_in = stand_ins.and_then(|stand_ins| stand_ins.links.get(*name));
@@ -131,7 +127,7 @@ impl<'a> Binding<'a> {
             any_unknown.into(),
             unknowns.unwrap_or_else(|| Map::new().into()),
             stand_ins.map(likeness).unwrap_or_default(),
-            options.follow_branches.into(),
+            task.follows_branches.into(),
         ]);
         let properties = stand_ins.map_or(&planned.properties, |stand_ins| &stand_ins.properties);
         Self {

@@ -169,6 +169,7 @@ module Jobsmith
     def unknown_properties = @inputs.unknowns["properties"]
 
     def properties
+      Trace.reads << ""
       Trace.saw(unknown_properties, as_struct: true)
       @properties_read = @properties ||= Scope.structs(raw_properties, OpenStruct)
     end
@@ -180,6 +181,7 @@ module Jobsmith
 
     def spec
       Trace.instance_read = true
+      Trace.reads << "" if @wanted.include?("properties")
       @inputs.expose_links if @wanted.include?("links")
       Trace.saw(unknown_members, as_struct: true) if @inputs.any_unknown?
       @spec_read = @spec ||= Scope.structs(members, Spec)
@@ -253,6 +255,7 @@ class JobsmithContext
   def link(name) = @jobsmith.link(name) || Kernel.raise(UnknownLink, name)
 
   def raw_properties
+    Jobsmith::Trace.reads << ""
     Jobsmith::Trace.saw(@jobsmith.unknown_properties)
     @jobsmith.raw_properties
   end

@@ -18,6 +18,7 @@ module Jobsmith
 
   class Scope
     def properties
+      Trace.reads << ""
       Trace.saw(unknown_properties, as_struct: true)
       @properties ||= Scope.structs(raw_properties, Members)
     end

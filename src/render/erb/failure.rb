@@ -20,7 +20,7 @@ module Jobsmith
 
     def to_h
       rule, message, property = classify
-      reads = Trace.reads.reverse.uniq.first(20).map { |name| text(name) }
+      reads = fault_of_code? ? [] : Trace.reads.reverse.uniq.first(20).map { |name| text(name) }
       { rule: rule, message: text(message), raised: !!@raised, line: @line,
         property: property && text(property), link: @link && text(@link), reads: reads }
     end
@@ -28,6 +28,15 @@ module Jobsmith
     private
 
     def text(value) = value.to_s.dup.force_encoding(Encoding::UTF_8).scrub[0, LONGEST_MESSAGE]
+
+    # No value can cause these, such as a call of a method that the template never defines.
+    def fault_of_code?
+      return true if @error.is_a?(ScriptError) || @error.instance_of?(NameError)
+
+      @error.is_a?(NoMethodError) && @error.receiver.is_a?(JobsmithContext)
+    rescue ArgumentError
+      false
+    end
 
     def line
       place = /^#{@template.file}:(\d+)/

@@ -8,14 +8,12 @@ mod rubies;
 mod survey;
 mod worker;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Options, Outcome, Outcomes, Room, Task};
-use crate::base::progress::Meter;
-use crate::bosh::plan::Plan;
+use super::{Collector, Outcome, Task};
 use crate::bosh::release::{Engine, Job, Template};
 use crate::diagnostic::Error;
 use batch::{Batch, Fork, OutcomeRow};
@@ -36,156 +34,95 @@ struct Setup {
     isolated: Option<usize>,
 }
 
-/// A task, reduced to what decides its outcomes.
-struct Order {
-    plan: *const Plan,
-    setup: Setup,
-    specs: Vec<SpecId>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct RowKey {
-    setup: Setup,
-    spec: SpecId,
-}
-
 /// Plans are kept apart, so that neither state nor a crash in one shows in another.
 #[derive(PartialEq, Eq, Hash)]
 struct BatchKey {
-    plan: *const Plan,
+    plan: usize,
     job: CodeId,
     isolated: Option<usize>,
 }
 
-/// What one plan asks of one job.
-#[derive(Default)]
-struct Demand {
-    instances: IndexMap<Setup, IndexSet<SpecId>>,
-    /// How many instances of tasks it stands for.
-    steps: usize,
+/// An instance of a task, which waits for its row of outcomes.
+struct Recipient<'a> {
+    collector: &'a Collector<'a, 'a>,
+    position: usize,
+    /// For each of the job's templates, its outcome if Ruby has no part in that.
+    without_ruby: Arc<[Option<Arc<Outcome>>]>,
 }
 
-pub fn evaluate(
-    tasks: &[&Task<'_>],
-    rubies: &Rubies,
-    options: &Options<'_>,
-    meter: &Meter<'_>,
-) -> Result<Vec<Outcomes>, Error> {
+pub fn evaluate(collectors: &[&Collector<'_, '_>], rubies: &Rubies) -> Result<(), Error> {
     let mut catalog = Catalog::default();
-    let mut orders = Vec::new();
-    for (number, task) in tasks.iter().enumerate() {
-        orders.push(Order {
-            plan: task.plan,
-            setup: Setup {
-                job: catalog.add_job(task),
-                binding: catalog.add_binding(task, options),
-                isolated: options.isolate_tasks.then_some(number),
-            },
-            specs: catalog.add_specs(&task.instances),
-        });
-    }
-
-    let mut demands = demands(&orders);
-    drop_repeats(&mut demands);
-    let rows = fulfil(&demands, &catalog, rubies, &options.room, meter)?;
-    let outcomes = tasks
-        .iter()
-        .zip(&orders)
-        .map(|(task, order)| outcomes(task, order, &rows));
-    Ok(outcomes.collect())
-}
-
-fn demands(orders: &[Order]) -> IndexMap<BatchKey, Demand> {
-    let mut demands: IndexMap<BatchKey, Demand> = IndexMap::new();
-    for order in orders {
+    let mut wanted: IndexMap<BatchKey, IndexMap<Setup, IndexSet<SpecId>>> = IndexMap::new();
+    let mut recipients: HashMap<(Setup, SpecId), Vec<Recipient<'_>>> = HashMap::new();
+    for (number, &collector) in collectors.iter().enumerate() {
+        let task = &collector.task;
+        let setup = Setup {
+            job: catalog.add_job(task),
+            binding: catalog.add_binding(task),
+            isolated: task.is_isolated.then_some(number),
+        };
+        let templates = task.job.templates.iter();
+        let without_ruby: Arc<[_]> = templates.map(|one| verbatim(task, one)).collect();
+        let specs = catalog.add_specs(collector.plan, task);
+        for (position, &spec) in specs.iter().enumerate() {
+            recipients
+                .entry((setup, spec))
+                .or_default()
+                .push(Recipient {
+                    collector,
+                    position,
+                    without_ruby: Arc::clone(&without_ruby),
+                });
+        }
         let key = BatchKey {
-            plan: order.plan,
-            job: order.setup.job,
-            isolated: order.setup.isolated,
+            plan: collector.plan,
+            job: setup.job,
+            isolated: setup.isolated,
         };
-        let demand = demands.entry(key).or_default();
-        demand.steps += order.specs.len();
-        let specs = demand.instances.entry(order.setup).or_default();
-        specs.extend(&order.specs);
+        let setups = wanted.entry(key).or_default();
+        setups.entry(setup).or_default().extend(specs);
     }
-    demands
-}
 
-/// Drops each setup whose instances an earlier plan has too. With one new instance it stays whole,
-/// since a template may carry state from the others to that one.
-fn drop_repeats(demands: &mut IndexMap<BatchKey, Demand>) {
-    let mut seen = HashSet::new();
-    for demand in demands.values_mut() {
-        demand.instances.retain(|&setup, specs| {
-            let before = seen.len();
-            seen.extend(specs.iter().map(|&spec| RowKey { setup, spec }));
-            seen.len() > before
-        });
-    }
-}
-
-fn fulfil(
-    demands: &IndexMap<BatchKey, Demand>,
-    catalog: &Catalog<'_>,
-    rubies: &Rubies,
-    room: &Room,
-    meter: &Meter<'_>,
-) -> Result<HashMap<RowKey, OutcomeRow>, Error> {
     let mut batches = Vec::new();
-    let mut keys = Vec::new();
-    for (key, demand) in demands {
-        let sources = catalog.sources(key.job);
-        if sources.is_empty() || demand.instances.is_empty() {
-            meter.advance(demand.steps);
-            continue;
-        }
-        let mut forks = Vec::new();
-        for (&setup, specs) in &demand.instances {
-            keys.extend(specs.iter().map(|&spec| RowKey { setup, spec }));
-            forks.push(Fork {
-                binding: catalog.binding(setup.binding),
-                specs: specs.iter().map(|&spec| catalog.spec(spec)).collect(),
-            });
-        }
-        batches.push(Batch {
+    for (key, setups) in wanted {
+        let mut batch = Batch {
             target: catalog.target(key.job),
-            sources,
-            forks,
-            steps: demand.steps,
-            room,
-        });
+            sources: catalog.sources(key.job),
+            forks: Vec::new(),
+        };
+        for (setup, specs) in setups {
+            // The first plan that has an instance serves all, so that a random key is no
+            // difference between two plans.
+            let mut instances = Vec::new();
+            for spec in specs {
+                let waiting = recipients.remove(&(setup, spec)).unwrap_or_default();
+                instances.push((catalog.spec(spec), waiting));
+            }
+            // With one new instance all run, since a template may carry state to that one.
+            if instances.iter().any(|(_, waiting)| !waiting.is_empty()) {
+                let binding = catalog.binding(setup.binding);
+                batch.forks.push(Fork { binding, instances });
+            }
+        }
+        if batch.sources.is_empty() {
+            batch.finish_without_ruby();
+        } else if !batch.forks.is_empty() {
+            batches.push(batch);
+        }
     }
-
-    // The first result stands, so that a random key is no difference between two plans.
-    let mut rows = HashMap::new();
-    for (key, row) in keys.into_iter().zip(rubies.run(&batches, meter)?) {
-        rows.entry(key).or_insert(row);
-    }
-    Ok(rows)
+    rubies.run(batches)
 }
 
-/// Puts what Ruby gave among the job's templates that have no tag.
-fn outcomes(task: &Task<'_>, order: &Order, rows: &HashMap<RowKey, OutcomeRow>) -> Outcomes {
-    let plain: Vec<Option<Arc<Outcome>>> = task
-        .job
-        .templates
-        .iter()
-        .map(|template| verbatim(task, template))
-        .collect();
-    let mut outcomes = Vec::new();
-    for &spec in &order.specs {
-        let key = RowKey {
-            setup: order.setup,
-            spec,
-        };
-        let mut evaluated = rows.get(&key).into_iter().flatten();
-        let mut row = Vec::new();
-        for outcome in &plain {
-            row.extend(outcome.as_ref().or_else(|| evaluated.next()).cloned());
+impl Recipient<'_> {
+    /// Puts what Ruby gave among the outcomes of the job's other templates.
+    fn deliver(&self, from_ruby: &OutcomeRow) {
+        let mut from_ruby = from_ruby.iter();
+        let mut row = Vec::with_capacity(self.without_ruby.len());
+        for outcome in self.without_ruby.iter() {
+            row.extend(outcome.as_ref().or_else(|| from_ruby.next()).cloned());
         }
-        outcomes.push(row);
+        self.collector.add(self.position, row);
     }
-    outcomes
 }
 
 fn verbatim(task: &Task<'_>, template: &Template) -> Option<Arc<Outcome>> {

@@ -17,6 +17,7 @@ use crate::render::{Failure, Outcome};
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct Notes {
+    unknown_read: Option<String>,
     unresolved: Option<String>,
     used_az_numbers: bool,
     failure: Option<FailureNotes>,
@@ -77,10 +78,10 @@ pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Outcome>> {
     Ok(Some(Outcome {
         content: failure.is_none().then(|| content.into()),
         failure,
+        unknown_read: notes.unknown_read.or(notes.unresolved.clone()),
         unresolved: notes.unresolved,
         used_az_numbers: notes.used_az_numbers,
         identities: Vec::new(),
-        dropped_bytes: 0,
         missed_branches: notes.missed_branches,
     }))
 }

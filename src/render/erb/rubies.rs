@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
-use super::batch::{Batch, OutcomeRow};
+use super::batch::Batch;
 use super::survey::{self, Survey};
 use super::worker::Worker;
-use crate::base::progress::Meter;
 use crate::bosh::Target;
 use crate::bosh::release::Template;
 use crate::diagnostic::Error;
@@ -17,12 +16,6 @@ pub struct Rubies {
     program: PathBuf,
     version: OnceLock<String>,
     idle: Mutex<Vec<Worker>>,
-}
-
-/// A batch, and the place for its result.
-struct Assignment<'a> {
-    batch: &'a Batch<'a>,
-    rows: &'a mut Vec<OutcomeRow>,
 }
 
 impl Rubies {
@@ -48,42 +41,30 @@ impl Rubies {
         survey::run(&mut self.worker_for(Target::Director)?, templates)
     }
 
-    /// The rows of all the batches, in order.
-    pub(super) fn run(
-        &self,
-        batches: &[Batch<'_>],
-        meter: &Meter<'_>,
-    ) -> Result<Vec<OutcomeRow>, Error> {
-        let mut results = vec![Vec::new(); batches.len()];
-        let mut pending = Vec::new();
-        for (batch, rows) in batches.iter().zip(&mut results) {
-            pending.push(Assignment { batch, rows });
-        }
+    pub(super) fn run(&self, mut batches: Vec<Batch<'_>>) -> Result<(), Error> {
         // The longest are popped first, so that the cores finish together.
-        pending.sort_by_cached_key(|assignment| assignment.batch.cost());
-        let pending = Mutex::new(pending);
-
+        batches.sort_by_cached_key(Batch::cost);
         let cores = thread::available_parallelism().map_or(1, usize::from);
+        let count = cores.min(batches.len());
+        let pending = Mutex::new(batches);
         thread::scope(|scope| {
             let mut threads = Vec::new();
-            for _ in 0..cores.min(batches.len()) {
-                threads.push(scope.spawn(|| self.work(&pending, meter)));
+            for _ in 0..count {
+                threads.push(scope.spawn(|| self.work(&pending)));
             }
             for thread in threads {
                 thread
                     .join()
                     .unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
             }
-            Ok::<(), Error>(())
-        })?;
-        Ok(results.into_iter().flatten().collect())
+            Ok(())
+        })
     }
 
-    fn work(&self, pending: &Mutex<Vec<Assignment<'_>>>, meter: &Meter<'_>) -> Result<(), Error> {
-        while let Some(Assignment { batch, rows }) = pop(pending) {
+    fn work(&self, pending: &Mutex<Vec<Batch<'_>>>) -> Result<(), Error> {
+        while let Some(batch) = pop(pending) {
             let mut worker = self.worker_for(batch.target)?;
-            *rows = batch.run(&mut worker)?;
-            meter.advance(batch.steps);
+            batch.run(&mut worker)?;
             self.idle().push(worker);
         }
         Ok(())

@@ -60,9 +60,9 @@ module Jobsmith
       rescue Exception => e # The Director counts `exit` and syntax errors as ordinary failures too.
         failure = Failure.new(e, self).to_h
       end
-      unresolved = Trace.unresolved
+      unresolved = unknown_read = Trace.unresolved
       unresolved = e ? Verdict.new(self, e, typed).unknown : Trace.unresolved(typed) if typed
-      notes = { failure: failure, unresolved: unresolved&.to_s,
+      notes = { failure: failure, unknown_read: unknown_read&.to_s, unresolved: unresolved&.to_s,
                 used_az_numbers: Trace.used_az_numbers, missed_branches: @branches&.missed }.compact
       [notes.empty? ? "" : JSON.generate(notes), failure ? "" : output.text]
     end

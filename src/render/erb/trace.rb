@@ -8,6 +8,9 @@ module Jobsmith
     # `unknown` is the part of the value that holds unknowns. `frames` are innermost first.
     Read = Struct.new(:unknown, :property, :frames, :as_struct)
 
+    # A job that uses `@spec` or `@properties` reads them before its first template starts.
+    @reads = []
+
     class << self
       attr_accessor :instance_read, :used_az_numbers, :reads, :failed_link
       attr_reader :unknown_reads, :unknown_read_earlier

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use indexmap::IndexSet;
 use minijinja::value::{Enumerator, Object, ObjectRepr, Rest, ValueKind};
 use minijinja::{ErrorKind, Value};
 
@@ -74,6 +75,8 @@ pub struct Notes {
     pub outcome: Outcome,
     pub omitted: bool,
     pub read_instance: bool,
+    /// The names given to `p`, the latest last.
+    pub reads: IndexSet<String>,
 }
 
 /// Records what one run of a template does besides printing.
@@ -131,6 +134,12 @@ impl Trace {
         let values = values.clone();
         let link = link.map(str::to_owned);
         Value::from_function(move |name: &str, fallback: Rest<Value>| {
+            if link.is_none() {
+                trace.with(|notes| {
+                    notes.reads.shift_remove(name);
+                    notes.reads.insert(name.to_owned());
+                });
+            }
             if let Some(value) = properties::given_value(&values, name) {
                 return Ok(trace.view(&value));
             }

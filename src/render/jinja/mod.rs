@@ -14,9 +14,8 @@ use bounds::Excess;
 use context::{Notes, Trace, context, to_node};
 
 use super::formats::escape::{self, Syntax};
-use super::{Failure, Options, Outcome, Outcomes, Room, Task};
+use super::{Collector, Failure, Outcome, Task};
 use crate::base::limits;
-use crate::base::progress::Meter;
 use crate::bosh::plan::Instance;
 use crate::diagnostic::Rule;
 use crate::yaml::{self, Node};
@@ -26,25 +25,25 @@ type Answer = Result<Value, minijinja::Error>;
 /// One of a job's templates, compiled.
 struct Compiled<'a> {
     template: Result<minijinja::Template<'a, 'a>, minijinja::Error>,
-    room: &'a Room,
     /// A template that read nothing of its instance gives the same on the next.
     constant: Option<Arc<Outcome>>,
 }
 
 /// Runs on a stack of its own, since minijinja recurses.
-pub fn evaluate(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Outcomes {
+pub fn evaluate(collector: &Collector<'_, '_>) {
     thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(bounds::STACK_BYTES);
-        match builder.spawn_scoped(scope, || evaluate_here(task, options, meter)) {
+        match builder.spawn_scoped(scope, || evaluate_here(collector)) {
             Ok(thread) => thread
                 .join()
                 .unwrap_or_else(|cause| panic::resume_unwind(cause)),
-            Err(_) => evaluate_here(task, options, meter),
+            Err(_) => evaluate_here(collector),
         }
     })
 }
 
-fn evaluate_here(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> Outcomes {
+fn evaluate_here(collector: &Collector<'_, '_>) {
+    let task = &collector.task;
     let mut sources = Vec::new();
     for template in &task.job.templates {
         let source = bounds::guarded(&String::from_utf8_lossy(&template.content), syntax());
@@ -61,14 +60,12 @@ fn evaluate_here(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> O
                 Ok(source) => environment.template_from_named_str(name, source),
                 Err(excess) => Err((*excess).into()),
             },
-            room: &options.room,
             constant: None,
         });
     }
 
-    let links = Node::map(task.links(options));
-    let mut outcomes = Vec::new();
-    for instance in &task.instances {
+    let links = Node::map(task.links());
+    for (position, instance) in task.instances.iter().enumerate() {
         let mut row = Vec::new();
         for (template, compiled) in task.job.templates.iter().zip(&mut templates) {
             row.push(if task.runs(template) {
@@ -77,10 +74,8 @@ fn evaluate_here(task: &Task<'_>, options: &Options<'_>, meter: &Meter<'_>) -> O
                 Arc::default()
             });
         }
-        outcomes.push(row);
-        meter.advance(1);
+        collector.add(position, row);
     }
-    outcomes
 }
 
 impl Compiled<'_> {
@@ -94,6 +89,7 @@ impl Compiled<'_> {
             mut outcome,
             omitted,
             read_instance,
+            reads,
         } = trace.with(std::mem::take);
         match result {
             Ok(_) if omitted => {}
@@ -101,11 +97,13 @@ impl Compiled<'_> {
             Err(plain) => {
                 outcome.failure = Some(Failure {
                     line: plain.line,
+                    reads: reads.into_iter().rev().collect(),
                     ..outcome.failure.unwrap_or(*plain)
                 });
             }
         }
-        let outcome = Arc::new(self.room.admit(outcome));
+        outcome.unknown_read.clone_from(&outcome.unresolved);
+        let outcome = Arc::new(outcome);
         if !read_instance {
             self.constant = Some(Arc::clone(&outcome));
         }

@@ -22,11 +22,16 @@ impl OutputRule for InvalidSyntax {
             "a value probably needs escaping; \
              see the file with `render --job {job} --show {destination}`"
         );
+        let written = file
+            .values
+            .iter()
+            .filter(|value| file.text.contains(value.text()));
         let place = &file.planned.entry.name;
         let mut finding = place
             .finding(Rule::OutputInvalid, message)
             .with_related(&template.line_span(1), "rendered from this template")
             .with_help(help)
+            .with_suspects(written.map(|value| value.name.clone()).collect())
             .about(Topic::Template(destination.clone()));
         if only_raises(&template.content) {
             finding = finding.with_severity(Severity::Warning);

@@ -8,6 +8,7 @@ use regex::Regex;
 use crate::bosh::plan::PlannedGroup;
 use crate::bosh::release::Job;
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
 use crate::rules::walk::{BPM_CONFIG, FileVisit, OutputRule, VmVisit};
 use crate::yaml;
 
@@ -38,13 +39,13 @@ impl OutputRule for AbsentPath {
     fn needs_on_vm(&self, file: &FileVisit<'_>) -> bool {
         let mut folders = FOLDER.find_iter(&file.text).peekable();
         folders.peek().is_some()
-            && Installed::on(file.group).is_some_and(|installed| {
+            && Installed::on(file.subject, file.group).is_some_and(|installed| {
                 folders.any(|folder| installed.lack_of(folder.as_str()).is_some())
             })
     }
 
     fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let Some(installed) = Installed::on(vm.group) else {
+        let Some(installed) = Installed::on(vm.subject, vm.group) else {
             return;
         };
         let mut programs = Vec::new();
@@ -147,8 +148,8 @@ struct Installed<'a> {
 
 impl<'a> Installed<'a> {
     /// None unless the spec of every job is at hand.
-    fn on(group: &'a PlannedGroup) -> Option<Self> {
-        if !group.unknowns.is_empty() || group.group.is_cloud_provider {
+    fn on(subject: &Subject<'_>, group: &'a PlannedGroup) -> Option<Self> {
+        if subject.is_one_job || !group.unknowns.is_empty() || group.group.is_cloud_provider {
             return None;
         }
         let mut installed = Self {

@@ -89,6 +89,9 @@ fn dead_alias(
     alias: &str,
     targets: &[String],
 ) -> Option<Diagnostic> {
+    if subject.is_one_job {
+        return None;
+    }
     let mut lacks = Vec::new();
     for target in targets {
         lacks.push(lack_of(&subject.world.deployment, target)?);

@@ -24,7 +24,7 @@ impl OutputRule for StoreWithoutDisk {
 
     fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let group = &vm.group.group;
-        if !lacks_a_disk(group) {
+        if vm.subject.is_one_job || !lacks_a_disk(group) {
             return;
         }
         for files in vm

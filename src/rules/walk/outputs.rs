@@ -119,7 +119,9 @@ impl<'a> OutputCheck<'a> {
     /// `jobs` are those of one group.
     fn check_vms(&self, jobs: &[Evaluated<'_>]) {
         let first = &jobs[0].task;
-        let has_all_jobs = jobs.len() == first.group.jobs.len() && first.group.unknowns.is_empty();
+        let has_all_jobs = !self.subject.is_one_job
+            && jobs.len() == first.group.jobs.len()
+            && first.group.unknowns.is_empty();
         let templates = jobs.iter().flat_map(|job| &job.task.job.templates);
         // A file that equals that of the instance before stays here, and so is parsed once.
         let mut files: Vec<(&Template, Option<FileVisit<'_>>)> =
@@ -156,6 +158,13 @@ impl<'a> OutputCheck<'a> {
     }
 
     fn file<'f>(&'f self, task: &Task<'f>, run: Run<'f>) -> Option<FileVisit<'f>> {
+        if !self
+            .subject
+            .selection
+            .has_destination(&run.template.destination)
+        {
+            return None;
+        }
         let id = task.planned.identity.id;
         let planned = &self.subject.plan.groups[id.group].jobs[id.job];
         let values = &self.values[id.group][id.job];

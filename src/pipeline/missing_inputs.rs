@@ -2,14 +2,13 @@
 //! links.
 
 use super::Planned;
-use super::evaluation::Evaluation;
 use crate::base::source::Span;
 use crate::bosh::interpolate::{missing_variable, missing_variables_in, references};
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::{Definition, PlannedJob, Resolution};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::output;
-use crate::render::{Failure, Run, Task};
+use crate::render::{Evaluated, Failure, Run, Task};
 use crate::secrets::message;
 
 /// What the selected jobs lack, whatever their templates read.
@@ -60,10 +59,10 @@ pub fn open_structure(planned: &Planned<'_>) -> Vec<Diagnostic> {
 }
 
 /// What the selected templates asked for in vain.
-pub fn of_templates(evaluation: &Evaluation<'_>) -> Vec<Diagnostic> {
-    let selection = &evaluation.planned.loaded.member.inputs.selection;
+pub fn of_templates(planned: &Planned<'_>, jobs: &[Evaluated<'_>]) -> Vec<Diagnostic> {
+    let selection = &planned.loaded.member.inputs.selection;
     let mut faults = Vec::new();
-    for job in &evaluation.jobs {
+    for job in jobs {
         let task = &job.task;
         for Run {
             template, outcome, ..
@@ -72,8 +71,8 @@ pub fn of_templates(evaluation: &Evaluation<'_>) -> Vec<Diagnostic> {
             if !selection.has_destination(&template.destination) {
                 continue;
             }
-            let own = match (&outcome.unresolved, &outcome.failure) {
-                (Some(unknown), _) => unresolved(evaluation.planned, task, unknown),
+            let own = match (&outcome.unknown_read, &outcome.failure) {
+                (Some(unknown), _) => unresolved(planned, task, unknown),
                 (None, Some(failure)) if failure.rule == Rule::NotChecked => {
                     vec![unavailable(task, failure)]
                 }
