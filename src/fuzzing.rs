@@ -146,9 +146,11 @@ pub fn baselines(bytes: &[u8]) {
 /// A final version's record under `releases/`, or a `release.MF`, and the spec that it leads to.
 pub fn release_indexes(bytes: &[u8]) {
     let mut findings = Vec::new();
-    if let Some([index, spec]) = two_trees(bytes, Dialect::Psych, &mut findings) {
+    if let Some(spec) = tree(bytes, Dialect::Psych, &mut findings) {
         fingerprint::paths(&spec);
-        for recorded in Record::of(&index).fingerprints.values() {
+    }
+    if let Ok(record) = Record::parse("fuzz.yml", bytes).map_err(|error| findings.push(error)) {
+        for recorded in record.fingerprints.values() {
             fingerprint::covered(&[], recorded);
         }
     }
