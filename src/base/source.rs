@@ -1,7 +1,6 @@
 //! Input files and places in them.
 
 use std::fmt;
-use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -69,7 +68,7 @@ impl Source {
             start: self.offset(range.start),
             marked_end: end,
             end,
-            alias: None,
+            alias_and_key_form: 0,
         }
     }
 
@@ -138,6 +137,21 @@ fn characters(bytes: &[u8]) -> usize {
     bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
+/// How a key is written. Findings, variable names and snippets all hide keys by this.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyForm {
+    Ordinary = 1,
+    /// Only a comma separates the key from a value, and neither is quoted: `{pw: a,b: c}`. Such a
+    /// key is hidden only as a variable's name, where the value before it is likely a secret.
+    AfterComma,
+    /// No colon follows the key: `{pw: a,b}`.
+    NoColon,
+}
+
+/// Enough for 1 GiB, which is far past the size limit of a file.
+const ALIAS_BITS: u32 = 30;
+const ALIAS_MASK: u32 = (1 << ALIAS_BITS) - 1;
+
 /// A stretch of a source. The default span is nowhere: it marks values that jobsmith made.
 #[derive(Clone, Default)]
 pub struct Span {
@@ -146,8 +160,10 @@ pub struct Span {
     /// The end of what a snippet marks, which of a list or a map is only its opening.
     marked_end: u32,
     end: u32,
-    /// The offset of the `*` of the alias through which the value was reached.
-    alias: Option<NonZeroU32>,
+    /// The low [`ALIAS_BITS`] are the offset of the `*` of the alias through which the value was
+    /// reached, and the rest are a key's [`KeyForm`]. Either is 0 if there is none. They share a
+    /// word because a field more would take a YAML node from 64 bytes to 80.
+    alias_and_key_form: u32,
 }
 
 impl Span {
@@ -196,13 +212,36 @@ impl Span {
 
     /// The same span, reached through the alias at `alias`, which is in the same source.
     pub fn through_alias(mut self, alias: &Self) -> Self {
-        self.alias = NonZeroU32::new(alias.start);
+        self.alias_and_key_form &= !ALIAS_MASK;
+        self.alias_and_key_form |= alias.start & ALIAS_MASK;
         self
+    }
+
+    fn alias_start(&self) -> Option<usize> {
+        let start = self.alias_and_key_form & ALIAS_MASK;
+        (start > 0).then_some(start as usize)
+    }
+
+    /// Marks the span as that of a map key.
+    pub fn of_key(mut self, form: KeyForm) -> Self {
+        self.alias_and_key_form =
+            self.alias_and_key_form & ALIAS_MASK | (form as u32) << ALIAS_BITS;
+        self
+    }
+
+    /// None unless the parser read a key here.
+    pub fn key_form(&self) -> Option<KeyForm> {
+        match self.alias_and_key_form >> ALIAS_BITS {
+            0 => None,
+            1 => Some(KeyForm::Ordinary),
+            2 => Some(KeyForm::AfterComma),
+            _ => Some(KeyForm::NoColon),
+        }
     }
 
     /// The `*name` through which the value was reached. The span itself is at the anchor.
     pub fn alias(&self) -> Option<Self> {
-        let name_start = self.alias?.get() as usize + 1;
+        let name_start = self.alias_start()? + 1;
         let source = self.source.as_ref()?;
         let rest = source.text.get(name_start..)?;
         let after =
@@ -212,7 +251,9 @@ impl Span {
 
     /// Whether both are one stretch of one file, and were reached through the same alias or none.
     pub fn is_same_place(&self, other: &Self) -> bool {
-        self.extent() == other.extent() && self.alias == other.alias && self.file() == other.file()
+        self.extent() == other.extent()
+            && self.alias_start() == other.alias_start()
+            && self.file() == other.file()
     }
 
     /// The whole line on which the span starts.

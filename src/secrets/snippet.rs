@@ -8,11 +8,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::base::limits;
-use crate::base::source::Source;
+use crate::base::source::{KeyForm, Source};
 use crate::bosh::interpolate::{references, whole_reference};
 use crate::bosh::manifest::shape::{self, Shape};
 use crate::secrets::MASK;
-use crate::yaml::fragment::KeyForm;
+use crate::yaml::fragment;
 use crate::yaml::libyaml::{Event, Parser};
 
 /// The scalars of one file, in order.
@@ -105,7 +105,7 @@ impl Scalars {
                     let is_shown = match advance(&mut stack, scalar) {
                         Some(shape) => is_public(shape, scalar),
                         None if vars.is_inside_value(scalar, stack.len()) => false,
-                        None => match KeyForm::at(text, &range) {
+                        None => match fragment::key_form(text, &range) {
                             KeyForm::Ordinary => true,
                             KeyForm::AfterComma => !vars.is_variable_name(stack.len()),
                             KeyForm::NoColon => false,

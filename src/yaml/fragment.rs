@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Node;
-use crate::base::source::Span;
+use crate::base::source::KeyForm;
 
 /// Is shown in place of hidden text, such as a fragment in a finding's topic.
 pub const MASK: &str = "***";
@@ -11,49 +11,23 @@ pub const MASK: &str = "***";
 /// Is shown in place of a fragment in a message.
 pub const DESCRIPTION: &str = "this key, which has no value,";
 
-const QUOTES: [char; 2] = ['"', '\''];
-
-/// How a key is written. Findings, variable names and snippets all hide keys by this.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum KeyForm {
-    Ordinary,
-    /// Only a comma separates the key from a value, and neither is quoted: `{pw: a,b: c}`. Such a
-    /// key is hidden only as a variable's name, where the value before it is likely a secret.
-    AfterComma,
-    /// No colon follows the key: `{pw: a,b}`.
-    NoColon,
-}
-
-impl KeyForm {
-    /// The form of the key whose bytes in `text` are `key`.
-    pub fn at(text: &str, key: &Range<usize>) -> Self {
-        if !text[key.end..].trim_start().starts_with(':') {
-            return Self::NoColon;
-        }
-        if let Some(before) = text[..key.start].strip_suffix(',')
-            && !before.ends_with(['"', '\'', '}', ']'])
-            && !text[key.start..].starts_with(QUOTES)
-        {
-            return Self::AfterComma;
-        }
-        Self::Ordinary
+/// The form of the key whose bytes in `text` are `key`.
+pub fn key_form(text: &str, key: &Range<usize>) -> KeyForm {
+    if !text[key.end..].trim_start().starts_with(':') {
+        return KeyForm::NoColon;
     }
-
-    /// None for a key that jobsmith made, which is in no file.
-    pub fn of(key: &Span) -> Option<Self> {
-        Some(Self::at(&key.source()?.text, &key.range()))
+    if let Some(before) = text[..key.start].strip_suffix(',')
+        && !before.ends_with(['"', '\'', '}', ']'])
+        && !text[key.start..].starts_with(['"', '\''])
+    {
+        return KeyForm::AfterComma;
     }
+    KeyForm::Ordinary
 }
 
 /// Whether the key is written without a colon after it.
 pub fn is_fragment(key: &Node) -> bool {
-    if key.origin.is_some() || KeyForm::of(&key.span) != Some(KeyForm::NoColon) {
-        return false;
-    }
-    // A key that an op created has the span of the op's path, which no colon follows either.
-    let written = key.span.text().trim_matches(QUOTES);
-    key.spelling()
-        .is_some_and(|text| text.trim_matches(QUOTES) == written)
+    key.origin.is_none() && key.span.key_form() == Some(KeyForm::NoColon)
 }
 
 #[cfg(test)]
@@ -69,8 +43,8 @@ mod tests {
     }
 
     #[test]
-    fn a_fragment_may_have_a_colon_or_a_quote_in_it() {
-        let map = parse(r#"{password: a,b:c,d',e:"f"}"#);
+    fn a_fragment_may_have_a_colon_a_quote_an_anchor_or_a_tag() {
+        let map = parse(r#"{password: a,b:c,d',e:"f",&g h,!t i,"j\n",~}"#);
         assert!(map.entries().skip(1).all(|(key, _)| is_fragment(key)));
     }
 }

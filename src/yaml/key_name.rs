@@ -3,8 +3,8 @@
 
 use std::borrow::Cow;
 
-use super::fragment::{self, KeyForm};
-use super::{Node, Origin};
+use super::{Node, Origin, fragment};
+use crate::base::source::KeyForm;
 
 /// The parts of a generated credential, other than those that a user chose.
 pub const CREDENTIAL_PARTS: [&str; 6] = [
@@ -76,7 +76,7 @@ pub fn place(node: &Node) -> String {
 /// A key inside the value of `a: ((v))` has the span of `((v))`, which no colon follows.
 fn is_inside_variable(key: &Node) -> bool {
     matches!(key.origin.as_deref(), Some(Origin::Whole(_)))
-        && matches!(KeyForm::of(&key.span), None | Some(KeyForm::NoColon))
+        && matches!(key.span.key_form(), None | Some(KeyForm::NoColon))
 }
 
 #[cfg(test)]

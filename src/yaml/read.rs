@@ -6,14 +6,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::fragment::KeyForm;
 use super::go_refusals::GoRefusals;
 use super::libyaml::{Event, Parser, Style};
 use super::merge::MapBuilder;
 use super::verbatim::{Pair, Verbatim, WrittenEntry};
-use super::{Map, Node, Value, go, key_name, psych, syntax};
+use super::{Map, Node, Value, fragment, go, key_name, psych, syntax};
 use crate::base::limits;
-use crate::base::source::{Exposure, Source, Span};
+use crate::base::source::{Exposure, KeyForm, Source, Span};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 
 /// Whose reading of YAML to follow.
@@ -108,7 +107,7 @@ impl<'a> Reader<'a> {
             return Ok(Node::new(Value::Null, &self.source.span(0..0)));
         }
         let (event, range) = self.next()?;
-        let root = self.node(event, range, 0)?;
+        let root = self.node(event, self.source.span(range), 0)?;
         let (_, end) = self.next()?;
         self.warn_of_ignored_text(end.end);
         Ok(root)
@@ -135,13 +134,7 @@ impl<'a> Reader<'a> {
         Ok((event, range))
     }
 
-    fn node(
-        &mut self,
-        mut event: Event,
-        range: Range<usize>,
-        depth: usize,
-    ) -> Result<Node, Diagnostic> {
-        let span = self.source.span(range);
+    fn node(&mut self, mut event: Event, span: Span, depth: usize) -> Result<Node, Diagnostic> {
         let anchor = match &mut event {
             Event::Scalar { anchor, .. }
             | Event::ListStart { anchor }
@@ -259,7 +252,7 @@ impl<'a> Reader<'a> {
         loop {
             match self.next()? {
                 (Event::CollectionEnd, _) => return Ok(items),
-                (event, range) => items.push(self.node(event, range, depth)?),
+                (event, range) => items.push(self.node(event, self.source.span(range), depth)?),
             }
         }
     }
@@ -300,7 +293,8 @@ impl<'a> Reader<'a> {
     }
 
     fn key(&mut self, event: Event, range: Range<usize>, depth: usize) -> Result<Node, Diagnostic> {
-        let key = self.node(event, range, depth)?;
+        let form = fragment::key_form(&self.source.text, &range);
+        let key = self.node(event, self.source.span(range).of_key(form), depth)?;
         if key.is_collection() {
             let message = format!("{} cannot be a map key", key.kind());
             return Err(key
@@ -319,10 +313,10 @@ impl<'a> Reader<'a> {
     fn value_of(&mut self, key: &Node, depth: usize) -> Result<Node, Diagnostic> {
         let (event, range) = self.next()?;
         if depth == 1 && self.dialect == Dialect::GoVars {
-            let is_shown = KeyForm::of(&key.span) == Some(KeyForm::Ordinary);
+            let is_shown = key.span.key_form() == Some(KeyForm::Ordinary);
             self.variable = is_shown.then(|| key.clone());
         }
-        self.node(event, range, depth)
+        self.node(event, self.source.span(range), depth)
     }
 
     fn warn_of_duplicate(&mut self, key: &Node, dropped: &Node, depth: usize) {

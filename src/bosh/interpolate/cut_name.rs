@@ -1,14 +1,14 @@
 //! Names of variables that may be the rest of a secret, as `def` is in `{password: abc,def}`.
 
-use crate::base::source::{Exposure, Source, Span};
+use crate::base::source::{Exposure, KeyForm, Source, Span};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
-use crate::yaml::fragment::{self, KeyForm};
+use crate::yaml::fragment;
 
 const HELP: &str = "a value with a comma needs quotes; between two variables, write `, `";
 
 /// Whether the variable's name at `span` may be the rest of the value before it.
 pub fn is_cut(span: &Span) -> bool {
-    KeyForm::of(span).is_some_and(|form| form != KeyForm::Ordinary)
+    span.source().is_some() && span.key_form() != Some(KeyForm::Ordinary)
 }
 
 /// A finding at such a name, which hides it. `predicate` is the fault, such as "is given twice".
