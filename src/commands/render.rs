@@ -13,7 +13,7 @@ pub fn run(project: &Project, progress: Progress<'_>) -> Result<Rendered, Error>
     let workspace = Workspace::new(project, progress);
     let stages = pipeline::plan(&workspace, project, Neighbours::IfLinked);
     let planned = stages.only()?;
-    pipeline::verify_selection(planned)?;
+    pipeline::verify_selection(&workspace, planned)?;
     pipeline::render(&workspace, planned)
 }
 

@@ -4,7 +4,7 @@ use crate::bosh::Target;
 use crate::bosh::manifest::{Addon, CloudConfig, Deployment, Name, NetworkKind, Stemcell, Subnet};
 use crate::bosh::plan;
 use crate::bosh::plan::{Resolution, World};
-use crate::bosh::release::{Engine, Job};
+use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::render::{Evaluated, Task};
 
@@ -94,7 +94,7 @@ pub fn of_files(
         return dynamic_address(&world.deployment);
     }
     let mut notes = guessed_systems(&world.deployment);
-    if world.cloud.is_none() && jobs.iter().any(|job| sees_addresses(job.task.job)) {
+    if world.cloud.is_none() && jobs.iter().any(sees_addresses) {
         let message = "without a cloud config, addresses come from the documentation ranges, \
                        and a disk type has 1024 MB";
         let help = "pass --cloud-config, and --instances for a deployment that exists";
@@ -127,16 +127,13 @@ fn assumed(what: &'static str, message: &str) -> Diagnostic {
     Diagnostic::unplaced(Rule::AssumedValue, message).about(Topic::Assumption(what))
 }
 
-fn sees_addresses(job: &Job) -> bool {
-    let mut templates = job.templates.iter();
-    job.mentions_spec()
-        || templates
-            .any(|template| template.mentions(".address") || template.mentions(".instances"))
+fn sees_addresses(job: &Evaluated<'_>) -> bool {
+    job.distinct_runs().any(|run| run.outcome.used_addresses)
 }
 
 /// A link has short names if its provider's deployment has, which may be another.
 fn sees_dns_numbers(world: &World, job: &Evaluated<'_>) -> bool {
-    if job.runs().any(|run| run.outcome.used_az_numbers) {
+    if job.distinct_runs().any(|run| run.outcome.used_az_numbers) {
         return true;
     }
     let mut has_short_names = world.deployment.features.short_dns;
@@ -144,7 +141,7 @@ fn sees_dns_numbers(world: &World, job: &Evaluated<'_>) -> bool {
         let feature = link.content.get("use_short_dns_addresses");
         has_short_names |= feature.is_some_and(|feature| feature.as_bool() == Some(true));
     }
-    has_short_names && sees_addresses(job.task.job)
+    has_short_names && sees_addresses(job)
 }
 
 fn absent_links(task: &Task<'_>) -> Vec<Diagnostic> {

@@ -223,7 +223,7 @@ impl Planned<'_> {
         [&self.loaded.warnings[..], &self.plan.findings].concat()
     }
 
-    pub(super) fn subject(&self) -> Subject<'_> {
+    pub(super) fn subject<'a>(&'a self, workspace: &'a Workspace<'_>) -> Subject<'a> {
         Subject {
             world: &self.loaded.world,
             plan: &self.plan,
@@ -233,6 +233,7 @@ impl Planned<'_> {
             project_uses: &self.uses,
             is_one_job: self.loaded.member.inputs.is_literal,
             selection: &self.loaded.member.inputs.selection,
+            surveys: &workspace.rubies.surveys,
             certificates: Default::default(),
         }
     }

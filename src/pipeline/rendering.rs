@@ -14,7 +14,7 @@ pub fn render(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Result<Render
     let member = planned.loaded.member;
     let tasks = vec![Work::of(planned).tasks];
     let jobs = render::evaluate(tasks, &workspace.rubies, KEEP_ALL, workspace.progress)?.remove(0);
-    let mut findings = before_templates(planned);
+    let mut findings = before_templates(workspace, planned);
     findings.failures = failures::of_templates(&jobs, &member.inputs.selection);
     require_files(workspace, planned, &jobs, &mut findings);
     let findings = Policy::of(member)?.apply(findings, Files::Kept);
@@ -22,11 +22,11 @@ pub fn render(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Result<Render
 }
 
 /// A name that cannot be found may only be hidden by a fault, which is then the thing to report.
-pub fn verify_selection(planned: &Planned<'_>) -> Result<(), Error> {
+pub fn verify_selection(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Result<(), Error> {
     let Err(error) = planned.check_selection() else {
         return Ok(());
     };
-    let mut findings = before_templates(planned);
+    let mut findings = before_templates(workspace, planned);
     findings
         .planning
         .extend(missing_inputs::open_structure(planned));
@@ -39,10 +39,10 @@ pub fn verify_selection(planned: &Planned<'_>) -> Result<(), Error> {
     }
 }
 
-fn before_templates(planned: &Planned<'_>) -> Findings {
+fn before_templates(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Findings {
     Findings {
         planning: planned.findings(),
-        of_rules: rules::for_render(&planned.subject()),
+        of_rules: rules::for_render(&planned.subject(workspace)),
         ..Findings::default()
     }
 }

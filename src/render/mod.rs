@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 #[cfg(fuzzing)]
 pub use erb::reply::read_frame;
-pub use erb::{Rubies, Survey, needs_ruby};
+pub use erb::{Rubies, Survey, Surveys, needs_ruby};
 pub use evaluated::{Evaluated, Run};
 
 use crate::base::progress::{self, Meter, Progress};
@@ -42,6 +42,8 @@ pub struct Task<'a> {
     pub doubts_absent_links: bool,
     /// It shares neither a Ruby process nor a result with an equal task.
     pub is_isolated: bool,
+    /// Its ERB templates are surveyed before they run.
+    pub is_surveyed: bool,
     /// ERB outcomes say which branches were not reached.
     pub follows_branches: bool,
 }
@@ -76,6 +78,8 @@ pub struct Outcome {
     /// The unknown value that may have caused the failure, or that leaves the form of the file
     /// open. Without stand-ins, any unknown value that was read may have.
     pub unresolved: Option<String>,
+    /// It read `spec`, or a link's address or instances.
+    pub used_addresses: bool,
     pub used_az_numbers: bool,
     /// What must differ between instances: a description, and the value.
     pub identities: Vec<(String, String)>,
@@ -106,6 +110,17 @@ pub struct Failure {
     pub link: Option<String>,
     /// The properties that the template read last, the latest first. An empty name stands for all.
     pub reads: Vec<String>,
+    /// Those of all the job's templates.
+    pub literals: Vec<Literal>,
+}
+
+/// A string in a template's code.
+#[derive(Clone, Debug, serde::Deserialize)]
+pub struct Literal {
+    /// With a NUL wherever a value is put in.
+    pub text: String,
+    /// It is in the statement that failed.
+    pub is_at_failure: bool,
 }
 
 impl Failure {
@@ -128,6 +143,7 @@ impl Failure {
             property: None,
             link: None,
             reads: Vec::new(),
+            literals: Vec::new(),
         }
     }
 }
@@ -196,6 +212,7 @@ impl<'a> Task<'a> {
             is_public: false,
             doubts_absent_links: false,
             is_isolated: false,
+            is_surveyed: false,
             follows_branches: false,
         }
     }

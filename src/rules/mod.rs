@@ -27,6 +27,7 @@ use crate::bosh::interpolate::{Filled, Variables};
 use crate::bosh::plan::{Plan, World};
 use crate::diagnostic::Diagnostic;
 use crate::inputs::{InputUses, Selection};
+use crate::render::Surveys;
 pub use walk::OutputCheck;
 use walk::{OutputRule, Visits, run};
 
@@ -44,6 +45,8 @@ pub struct Subject<'a> {
     pub is_one_job: bool,
     /// The output rules skip a file that this leaves out.
     pub selection: &'a Selection,
+    /// What Ruby's parser says of the templates of the jobs that run.
+    pub surveys: &'a Surveys,
     pub certificates: certificates::traits::Known,
 }
 

@@ -27,7 +27,7 @@ proptest! {
     #[test]
     fn the_files_listed_are_those_in_which_two_renders_differ(old in manifests(), new in manifests()) {
         let folder = Folder::new();
-        folder.job("probe", "engine: jinja", &[("at.json", "{{ spec.name }} {{ spec.index }}")]).write("old.yml", old).write("new.yml", new);
+        folder.job("probe", "engine: jinja", &[("at.json", "[{{ spec.name }}, {{ spec.index }}]")]).write("old.yml", old).write("new.yml", new);
         let [before, after] = ["old", "new"].map(|side| {
             folder.run(&format!("render {side}.yml --release r --out {side}")).expect(0);
             folder.files(side)
@@ -182,4 +182,38 @@ fn a_warning_is_new_by_its_job_and_not_by_its_words_or_its_line() {
         .expect(0)
         .snapshot("new-warning")
         .omits("new.yml:3");
+}
+
+#[test]
+fn a_lint_shows_only_if_new_alone_has_it() {
+    let folder = Folder::new();
+    let templates = [("a.json", "[<%= p('a') %>]"), ("b.json", "[<%= p('b') %>]")];
+    folder
+        .job("j", "properties: {a: {}, b: {}}", &templates)
+        .write("old.yml", sketch("j", "{a: x, b: 1}"))
+        .write("moved.yml", sketch("j", "{a: '1, x', b: 2}"))
+        .write("worse.yml", sketch("j", "{a: x, b: y1}"));
+    folder
+        .run("diff old.yml moved.yml --release r")
+        .snapshot("lint-on-both-sides");
+    folder
+        .run("diff old.yml worse.yml --release r")
+        .snapshot("lint-in-new");
+    folder
+        .run("diff worse.yml old.yml --release r")
+        .expect(0)
+        .omits("output-invalid");
+}
+
+#[test]
+fn a_second_fault_in_one_file_is_new() {
+    let folder = Folder::new();
+    let bpm = "processes: [{name: j, executable: /bin/j, <%= p('more') %>}]";
+    folder
+        .job("j", "properties: {more: {}}", &[("config/bpm.yml", bpm)])
+        .write("old.yml", sketch("j", "{more: 'args: 1'}"))
+        .write("new.yml", sketch("j", "{more: 'args: 1, env: 1'}"));
+    folder
+        .run("diff old.yml new.yml --release r")
+        .snapshot("second-fault-in-a-file");
 }

@@ -221,3 +221,45 @@ fn the_ops_of_a_rename_finish_it() {
         );
     }
 }
+
+#[test]
+fn a_fault_that_only_a_late_instance_has_is_found() {
+    let folder = Folder::new();
+    let late = |text: &str| format!("<% if spec.index == 37 %>{text}<% end %>");
+    let program = late("/var/vcap/jobs/other/bin/run");
+    let script = format!("#!/bin/sh\n# <%= spec.id %>\n{program}\n");
+    let json = format!("[<%= spec.index %>{}]", late(","));
+    let manifest = sketch("j", "{}").replace("instances: 1", "instances: 40");
+    folder
+        .job(
+            "j",
+            "packages: []",
+            &[("bin/pre-start", &script), ("a.json", &json)],
+        )
+        .write("m.yml", manifest);
+    assert_eq!(
+        folder.findings("m.yml --release r"),
+        ["output-invalid m.yml:5", "absent-path m.yml:5"]
+    );
+}
+
+#[test]
+fn a_schema_error_hides_only_what_may_follow_from_it() {
+    let folder = Folder::new();
+    let templates = [
+        ("same-line", "<%= p('port') + 1 %>"),
+        ("later", "<% port = p('port') %>\n<%= port + 1 %>"),
+        ("typo", "<%= p('port') %><%= prot %>"),
+        ("unset", "<%= p('port') %><%= p('name') %>"),
+        ("value.json", "[<%= p('port') %>]"),
+        ("comma.json", "[<%= 1 %>,]"),
+    ];
+    let schema = r#"{"$schema": "https://json-schema.org/draft/2020-12/schema",
+        "properties": {"port": {"type": "integer"}}}"#;
+    folder
+        .job("j", "properties: {port: {}, name: {}}", &templates)
+        .write("r/jobs/j/properties_schema.json", schema)
+        .write("m.yml", sketch("j", "{port: http}"))
+        .run("validate m.yml --release r")
+        .snapshot("schema-error-and-failures");
+}

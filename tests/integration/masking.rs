@@ -120,8 +120,7 @@ fn case_file(folder: &Folder) -> String {
             expect["values"][path] = json!({"/a/b": text, "/a": {"b": text}, "": 1});
         }
     }
-    let deployment =
-        json!({"manifest": "writes.yml", "releases": ["r"], "vars_files": ["new.yml"]});
+    let deployment = json!({"manifest": "writes.yml", "releases": ["r"], "vars_files": ["new.yml"], "ignore": ["output-invalid"]});
     json!({"cases": [{"name": "all", "deployment": deployment, "expect": expect}]}).to_string()
 }
 
@@ -152,7 +151,7 @@ fn no_substring_of_a_secret_is_printed_however_it_is_transformed() {
         .shell("mkdir -p golden/m && cp -R old golden/m/all")
         .expect(0);
 
-    let diff = "diff old.jobsmith.yml new.jobsmith.yml";
+    let diff = "diff old.jobsmith.yml new.jobsmith.yml --ignore output-invalid";
     let tested = folder.run("test m_spec.yml --junit junit.xml").expect(1);
     let validated = folder.run("validate raises.yml --release r -l new.yml");
     for output in [
@@ -182,7 +181,7 @@ fn write_diff_sides(folder: &Folder, old: &Value, new: &Value) -> &'static str {
         let project = json!({"deployments": [entry]}).to_string();
         folder.write(&format!("{side}.jobsmith.yml"), project);
     }
-    "diff old.jobsmith.yml new.jobsmith.yml"
+    "diff old.jobsmith.yml new.jobsmith.yml --ignore output-invalid"
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `jobsmith test`: expectations, golden files and coverage.
 
-use crate::support::Folder;
+use crate::support::{Folder, sketch};
 
 const GOLDEN: &str = "r/spec/golden/j/one/a";
 
@@ -209,4 +209,42 @@ fn a_broken_job_fails_coverage() {
         .run("test r/spec --coverage")
         .expect(1)
         .snapshot("coverage-of-a-broken-job");
+}
+
+#[test]
+fn a_broken_file_fails_its_case_and_is_not_written_as_golden() {
+    let folder = Folder::new();
+    let templates = [("a.json", "[<%= p('a') %>]"), ("b.json", "[<%= 1 %>]")];
+    folder.job("j", "properties: {a: {default: x}}", &templates);
+    let cases = "job: j
+cases:
+- {name: broken, expect: {golden: [a.json]}}
+- {name: other file, expect: {golden: [b.json]}}
+- {name: expected, expect: {errors: [{rule: output-invalid, template: a.json}]}}";
+    folder
+        .write("r/spec/j_spec.yml", cases)
+        .run("test r/spec")
+        .snapshot("broken-file");
+    let goldens = folder.files("r/spec/golden");
+    assert_eq!(Vec::from_iter(goldens.keys()), ["j/other-file/b.json"]);
+}
+
+#[test]
+fn a_jobs_case_says_nothing_of_the_jobs_and_disks_around_it() {
+    let folder = Folder::new();
+    let script = "#!/bin/sh\nmkdir -p /var/vcap/store/j\n/var/vcap/jobs/other/bin/run <%= 1 %>\n";
+    let aliases = r#"{"a": ["*.db.default.test.bosh"]}"#;
+    let templates = [("bin/pre-start", script), ("dns/aliases.json", aliases)];
+    folder
+        .job("j", "packages: []", &templates)
+        .write("r/jobs/j/monit", "check file j path /j depends on other")
+        .write("m.yml", format!("name: test\n{}", sketch("j", "{}")));
+    assert_eq!(folder.findings("m.yml --release r").len(), 4);
+    let files = "[monit, bin/pre-start, dns/aliases.json]";
+    let cases = format!("job: j\ncases: [{{name: all, expect: {{golden: {files}}}}}]");
+    folder
+        .write("r/spec/j_spec.yml", cases)
+        .run("test r/spec")
+        .expect(0)
+        .omits("warning");
 }

@@ -94,7 +94,7 @@ impl Job {
 
     /// Whether the spec has this dotted name, one above it or one below it.
     pub fn declares(&self, name: &str) -> bool {
-        self.properties.keys().any(|own| overlap(own, name))
+        self.properties.contains_key(name) || self.properties.keys().any(|own| overlap(own, name))
     }
 
     /// Whether a link of the spec carries the property, or a part of it.
@@ -107,13 +107,6 @@ impl Job {
     pub fn type_of(&self, name: &str) -> Option<String> {
         let definition = self.spec.get("properties")?.get(name)?;
         Some(definition.get("type")?.text()?.into_owned())
-    }
-
-    /// Whether any template may read facts about its instance.
-    pub fn mentions_spec(&self) -> bool {
-        self.templates
-            .iter()
-            .any(|template| template.mentions("spec.") || template.mentions("spec["))
     }
 }
 

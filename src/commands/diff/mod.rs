@@ -104,8 +104,8 @@ pub fn run(
     }
     let new = second_deploy.only()?;
     // It is enough that one side has what is selected.
-    if let Err(error) = pipeline::verify_selection(new)
-        && pipeline::verify_selection(old).is_err()
+    if let Err(error) = pipeline::verify_selection(&workspace, new)
+        && pipeline::verify_selection(&workspace, old).is_err()
     {
         return Err(error);
     }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use crate::bosh::release::{Engine, Job, Template};
+use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
 use crate::output::report::{Checks, Home, Report};
 use crate::pipeline::{Files, Findings, Policy};
-use crate::render::{self, Rubies};
+use crate::render::Rubies;
 use crate::rules::authoring::{self, Surveyed};
 
 /// `options` has the Ruby and the rules to ignore.
@@ -35,10 +35,12 @@ pub fn run(path: &Path, options: Inputs) -> Result<Report, Error> {
             None => {}
         }
     }
-    let all: Vec<&Template> = jobs.iter().flat_map(|job| with_ruby(job)).collect();
-    let mut surveys = rubies.survey(&all)?.into_iter();
+    rubies.survey(jobs.iter().copied())?;
     for job in jobs {
-        let templates = with_ruby(job).zip(surveys.by_ref()).collect();
+        let Some(templates) = rubies.surveys.of_job(job) else {
+            let message = format!("Ruby stopped while it parsed a template of `{}`", job.name);
+            return Err(Error::system(message));
+        };
         findings.of_rules.extend(authoring::check(&Surveyed {
             release: &release,
             job,
@@ -56,10 +58,4 @@ pub fn run(path: &Path, options: Inputs) -> Result<Report, Error> {
     };
     let report = Report::new(policy.apply(findings, Files::Dropped));
     Ok(report.with_checks(checks).with_homes(vec![home]))
-}
-
-fn with_ruby(job: &Job) -> impl Iterator<Item = &Template> {
-    job.templates
-        .iter()
-        .filter(|template| render::needs_ruby(job, template))
 }

@@ -47,7 +47,7 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
         (Rule::PropertyMissing, Some(name)) if task.job.declares(name) => {
             unset_property(task, name, failure)
         }
-        (Rule::PropertyMissing, Some(name)) => undeclared_property(task, name),
+        (Rule::PropertyMissing, Some(name)) => undeclared_property(task, name, failure),
         _ => other_failure(task, template, failure, &line),
     };
     if let Some(provider) = provider(task, failure) {
@@ -70,10 +70,10 @@ fn place_of<'a>(planned: &'a PlannedJob, name: &str) -> &'a Node {
 }
 
 fn unset_property(task: &Task<'_>, name: &str, failure: &Failure) -> Diagnostic {
-    let name = scrubbed_name(task, name);
+    let name = scrubbed_name(task, failure, name);
     let mut subject = format!("`{name}`");
     if !failure.message.is_empty() {
-        subject += &format!(" (or {})", scrubbed(task, &failure.message));
+        subject += &format!(" (or {})", scrubbed(task, failure, &failure.message));
     }
     let message = format!("{subject} is required by job `{}`", task.job.name);
     let finding = place_of(task.planned, &name).finding(Rule::PropertyMissing, message);
@@ -82,8 +82,8 @@ fn unset_property(task: &Task<'_>, name: &str, failure: &Failure) -> Diagnostic 
         .with_property(name)
 }
 
-fn undeclared_property(task: &Task<'_>, name: &str) -> Diagnostic {
-    let name = scrubbed_name(task, name);
+fn undeclared_property(task: &Task<'_>, name: &str, failure: &Failure) -> Diagnostic {
+    let name = scrubbed_name(task, failure, name);
     let job = task.job;
     let message = format!(
         "job `{}` reads `{name}`, which its spec does not declare",
@@ -111,7 +111,7 @@ fn other_failure(
     );
     let blame = Blame::new(task, failure, line.text());
     let finding = if let Some(name) = &failure.property {
-        let name = scrubbed_name(task, name);
+        let name = scrubbed_name(task, failure, name);
         place_of(planned, &name)
             .finding(failure.rule, message)
             .with_property(name)

@@ -100,12 +100,14 @@ module Jobsmith
     end
 
     def instances
+      Trace.used_addresses = true
       Trace.saw(@unknowns[@query ? "query" : "instances"], opaque: true)
       @instances ||= @content["instances"].map { |facts| LinkInstance.new(@jobsmith_link, facts) }
     end
 
     # A manual link has no query, only the address that it was given.
     def address(criteria = {})
+      Trace.used_addresses = true
       Trace.saw(@unknowns[@query ? "query" : "address"], opaque: true)
       return @content["address"] unless @query
 
@@ -180,7 +182,7 @@ module Jobsmith
     end
 
     def spec
-      Trace.instance_read = true
+      Trace.instance_read = Trace.used_addresses = true
       Trace.reads << "" if @wanted.include?("properties")
       @inputs.expose_links if @wanted.include?("links")
       Trace.saw(unknown_members, as_struct: true) if @inputs.any_unknown?

@@ -63,26 +63,19 @@ module Jobsmith
   # What is known of a job from its sources alone. It is worked out once, before any fork.
   class Job
     LARGE_MEMBERS = %w[job properties links].freeze
-    MEMBERS = %w[deployment job index bootstrap name id az networks dns_domain_name address
-                 persistent_disk ip release properties links].join("|").freeze
-    KEYWORDS = %w[if unless do then else end and or in rescue while until].join("|").freeze
-    # A use of `spec` that may reach any member. Prose, as in "spec: x" or "the spec says", is none.
-    WHOLE_SPEC = /\bspec\b(?!\.(?:#{MEMBERS})\b|:\s| (?!(?:#{KEYWORDS})\b)[a-z])/
-    # The Director's context holds these as instance variables, which a template can read directly.
-    DIRECTOR_VARIABLES = /@(spec|name|index|properties|raw_properties)\b/
 
     attr_reader :templates, :wanted_members, :variables
 
     def initialize(sources)
-      code = sources.map { |source| Template.code(source) }.join("\n")
-      Libraries.load_for(code)
+      codes = sources.map { |source| Template.code(source) }
+      Libraries.load_for(codes.join("\n"))
       @templates = []
       sources.each { |source| @templates << Template.new(source, @templates.size, @templates) }
-      @wanted_members = LARGE_MEMBERS
-      unless WHOLE_SPEC.match?(code)
-        @wanted_members = LARGE_MEMBERS.select { |name| code.include?("spec.#{name}") }
-      end
-      @variables = code.scan(DIRECTOR_VARIABLES).flatten.uniq
+      # Parsing is slow, and code without these words can name neither `spec` nor a variable.
+      relevant = @templates.select.with_index { |_, at| codes[at].match?(/spec|@/) }
+      surveys = relevant.map(&:survey)
+      @wanted_members = LARGE_MEMBERS & surveys.flat_map(&:spec_members).map(&:to_s)
+      @variables = surveys.flat_map(&:variables).uniq
     end
   end
 
@@ -146,9 +139,7 @@ module Jobsmith
     def new_context(instance)
       @scope = Scope.new(@inputs, instance, @job.wanted_members)
       context = JobsmithContext.new(@scope)
-      @job.variables.each do |name|
-        context.instance_variable_set("@#{name}", context.__send__(name))
-      end
+      @job.variables.each { |name| context.instance_variable_set(name, context.__send__(name[1..])) }
       context
     end
 

@@ -11,14 +11,14 @@ use serde::Deserialize;
 use crate::base::files;
 use crate::base::limits;
 use crate::diagnostic::Rule;
-use crate::render::Branch;
-use crate::render::{Failure, Outcome};
+use crate::render::{Branch, Failure, Literal, Outcome};
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct Notes {
     unknown_read: Option<String>,
     unresolved: Option<String>,
+    used_addresses: bool,
     used_az_numbers: bool,
     failure: Option<FailureNotes>,
     missed_branches: Option<Vec<Branch>>,
@@ -33,6 +33,8 @@ struct FailureNotes {
     property: Option<String>,
     link: Option<String>,
     reads: Vec<String>,
+    #[serde(default)]
+    literals: Vec<Literal>,
 }
 
 impl From<FailureNotes> for Failure {
@@ -45,6 +47,7 @@ impl From<FailureNotes> for Failure {
             property: notes.property,
             link: notes.link,
             reads: notes.reads,
+            literals: notes.literals,
         }
     }
 }
@@ -80,6 +83,7 @@ pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Outcome>> {
         failure,
         unknown_read: notes.unknown_read.or(notes.unresolved.clone()),
         unresolved: notes.unresolved,
+        used_addresses: notes.used_addresses,
         used_az_numbers: notes.used_az_numbers,
         identities: Vec::new(),
         missed_branches: notes.missed_branches,

@@ -4,15 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 
+use indexmap::IndexSet;
+
 use super::batch::Batch;
-use super::survey::{self, Survey};
+use super::needs_ruby;
+use super::survey::Surveys;
 use super::worker::Worker;
 use crate::bosh::Target;
-use crate::bosh::release::Template;
+use crate::bosh::release::Job;
 use crate::diagnostic::Error;
 
 /// Dropping it ends the processes.
 pub struct Rubies {
+    pub surveys: Surveys,
     program: PathBuf,
     version: OnceLock<String>,
     idle: Mutex<Vec<Worker>>,
@@ -22,6 +26,7 @@ impl Rubies {
     /// Starts nothing yet.
     pub fn new(program: &Path) -> Self {
         Self {
+            surveys: Surveys::default(),
             program: program.to_owned(),
             version: OnceLock::new(),
             idle: Mutex::default(),
@@ -33,12 +38,21 @@ impl Rubies {
         self.version.get().map(String::as_str)
     }
 
-    /// One for each ERB template.
-    pub fn survey(&self, templates: &[&Template]) -> Result<Vec<Survey>, Error> {
-        if templates.is_empty() {
-            return Ok(Vec::new());
+    /// Adds to `surveys` what it lacks of these jobs.
+    pub fn survey<'a>(&self, jobs: impl IntoIterator<Item = &'a Job>) -> Result<(), Error> {
+        let mut sources = IndexSet::new();
+        for job in jobs {
+            let templates = job.templates.iter().filter(|one| needs_ruby(job, one));
+            sources.extend(templates.map(|template| &*template.content));
         }
-        survey::run(&mut self.worker_for(Target::Director)?, templates)
+        let lacking = self.surveys.lacking(&Vec::from_iter(sources));
+        if lacking.is_empty() {
+            return Ok(());
+        }
+        let mut worker = self.worker_for(Target::Director)?;
+        self.surveys.complete(&mut worker, &lacking)?;
+        self.idle().push(worker);
+        Ok(())
     }
 
     pub(super) fn run(&self, mut batches: Vec<Batch<'_>>) -> Result<(), Error> {
@@ -64,6 +78,10 @@ impl Rubies {
     fn work(&self, pending: &Mutex<Vec<Batch<'_>>>) -> Result<(), Error> {
         while let Some(batch) = pop(pending) {
             let mut worker = self.worker_for(batch.target)?;
+            if batch.is_surveyed {
+                // By the same worker, which then need not translate the ERB again.
+                self.surveys.complete(&mut worker, batch.sources)?;
+            }
             batch.run(&mut worker)?;
             self.idle().push(worker);
         }

@@ -1,93 +1,150 @@
-# What a template asks for, read from its syntax tree. None of it runs.
+# The facts about a template that its syntax tree gives. None of the template runs.
 
 module Jobsmith
   class Survey
     PROPERTY_CALLS = %i[p if_p else_if_p].freeze
     LINK_CALLS = %i[link if_link else_if_link].freeze
-    ALL_PROPERTIES = %i[properties raw_properties].freeze
-    # With these, a template can call `p` without saying so.
+    RAISERS = %i[fail raise].freeze
+    # With these, a template can reach `p` or `spec` without naming it in code.
     INDIRECT_CALLS = %i[send __send__ public_send method eval instance_eval binding get_binding
-                        lookup_property].freeze
+                        instance_variable_get lookup_property].freeze
+    SPEC_MEMBERS = %i[deployment job index bootstrap name id az networks dns_domain_name address
+                      persistent_disk ip release properties links].freeze
+    # The Director's context has these instance variables, which a template can read directly.
+    VARIABLES = %i[@spec @name @index @properties @raw_properties].freeze
+
+    # Those that it may read, of `SPEC_MEMBERS` and of `VARIABLES`.
+    attr_reader :spec_members, :variables
+
+    def initialize(template)
+      @properties, @links, @maybe_read, @prefixes = [], [], [], []
+      @spec_members, @variables, @raise_lines, @defined, @printed = [], [], [], [], []
+      @source = template.source
+      visit(template.syntax_tree, nil)
+    rescue SyntaxError, StandardError, SystemStackError
+      @syntax_error = template.line_of_syntax_error
+    end
 
     # As `Survey` in survey.rs reads it.
-    def self.of(template)
-      new(template.syntax_tree).to_h
-    rescue SyntaxError, StandardError
-      { syntax_error: template.line_of_syntax_error }
+    def to_h
+      return { syntax_error: @syntax_error } if @syntax_error
+
+      { properties: @properties, links: @links, maybe_read: @maybe_read, prefixes: @prefixes,
+        only_checks: !@has_text && @raise_lines.any? && @printed.none? { data?(_1) } }
     end
 
-    def initialize(tree)
-      @properties, @links, @maybe_read, @prefixes = [], [], [], []
-      visit(tree)
-    end
-
-    def to_h = { properties: @properties, links: @links, maybe_read: @maybe_read, prefixes: @prefixes }
+    def raises_on?(line) = @raise_lines.any? { |lines| lines.cover?(line) }
+    def defines?(name) = @defined.include?(name.to_sym)
 
     private
 
-    def visit(node)
-      if (path = path_in_properties(node))
-        return path.empty? ? @prefixes << "" : @maybe_read << path.join(".")
-      end
-
-      note(Syntax::Call.new(node)) if Syntax::Call::TYPES.include?(node.type)
-      node.children.grep(Syntax::Node).each { |child| visit(child) }
-    end
-
-    # [a], for `properties.a.b`. Any later step may as well be a method of the value.
-    def path_in_properties(node)
-      steps = []
-      while %i[CALL QCALL].include?(node.type) && node.children.last.nil? && !all_properties?(node)
-        steps.unshift(node.children[1])
-        node = node.children.first
-      end
-      return unless all_properties?(node)
-
-      steps.take_while { |step| !OpenStruct.method_defined?(step) && step != :marshal_dump }.take(1)
-    end
-
-    def all_properties?(node)
+    # `use` is the method that is called on the node's value, if it is called without arguments.
+    def visit(node, use)
+      parts = node.children
       case node.type
-      when :VCALL, :FCALL then ALL_PROPERTIES.include?(node.children.first)
-      when :IVAR then %i[@properties @raw_properties].include?(node.children.first)
-      when :CALL then node.children[1] == :properties && node.children.first.children.first == :spec
+      when :STR, :LIT, :LVAR, :DVAR then return
+      when :CALL, :QCALL, :OPCALL, :ATTRASGN then return visit_call(node, parts, use)
+      when :FCALL, :VCALL then note_call(node, parts.first, nil, use)
+      when :IVAR then note_variable(parts.first, use)
+      when :DEFN, :DEFS then @defined << parts[-2]
+      when :EVSTR then return parts.first && visit(parts.first, :to_s)
+      when :BEGIN, :BLOCK then last = parts.pop
       end
+      parts.each { |part| visit(part, nil) if part.is_a?(Syntax::Node) }
+      visit(last, use) if last
     end
 
-    def note(call)
-      @prefixes << "" if INDIRECT_CALLS.include?(call.name) && own?(call.receiver)
-      if LINK_CALLS.include?(call.name) && own?(call.receiver) && call.key
-        @links << { name: call.key, line: call.arguments.first.first_lineno }
-      elsif PROPERTY_CALLS.include?(call.name) && !link?(call.receiver)
-        names(call).each { |name| note_property(name, own?(call.receiver)) }
-      end
+    def visit_call(node, (receiver, name, arguments), use)
+      return visit_output(arguments.children.first) if Syntax.output?(receiver, name, arguments)
+
+      note_call(node, name, receiver, use)
+      visit(receiver, arguments ? nil : name)
+      visit(arguments, nil) if arguments
     end
 
-    def names(call)
-      names = call.name == :p && call.plain_arguments? ? call.arguments.take(1) : call.arguments
-      names.flat_map { |name| name.type == :LIST ? name.children.compact : [name] }
-    end
-
-    def note_property(node, is_own)
-      name = Syntax.text(node)
-      if name && is_own
-        @properties << { name: name, line: node.first_lineno }
-      elsif name
-        @maybe_read << name
+    # ERB writes text as `"text".freeze`, and a tag as `(code).to_s`.
+    def visit_output(node)
+      value, method = node.children
+      if node.type == :CALL && method == :freeze && value.type == :STR
+        @has_text ||= !value.children.first.b.strip.empty?
       else
-        @prefixes << (node.type == :DSTR ? node.children.first : "")
+        @printed << (node.type == :CALL && method == :to_s ? value : node)
+        visit(node, nil)
+      end
+    end
+
+    def note_call(node, name, receiver, use)
+      case name
+      when *PROPERTY_CALLS then note_properties(Syntax::Call.new(node), use) unless link?(receiver)
+      when *LINK_CALLS then note_link(Syntax::Call.new(node)) if own?(receiver)
+      when :properties, :raw_properties then note_all_properties(use) if job_or_spec?(receiver)
+      when :spec then note_spec(use)
+      when *RAISERS then @raise_lines << (node.first_lineno..node.last_lineno)
+      when *INDIRECT_CALLS then note_indirect_call if own?(receiver)
+      end
+    end
+
+    def note_variable(name, use)
+      @variables << name if VARIABLES.include?(name)
+      note_spec(use) if name == :@spec
+      note_all_properties(use) if %i[@properties @raw_properties].include?(name)
+    end
+
+    def note_spec(use) = @spec_members.concat(SPEC_MEMBERS.include?(use) ? [use] : SPEC_MEMBERS)
+
+    # `properties.a.b` reads `a`. Any later step may as well be a method of the value.
+    def note_all_properties(use)
+      is_member = use && use != :marshal_dump && !OpenStruct.method_defined?(use)
+      is_member ? @maybe_read << use.to_s : @prefixes << ""
+    end
+
+    # The name may be in a string or a symbol.
+    def note_indirect_call
+      @prefixes << ""
+      note_spec(nil) if @source.b.include?("spec")
+      @variables.concat(VARIABLES.select { |name| @source.b.include?(name.to_s) })
+    end
+
+    def note_link(call)
+      @links << { name: call.key, line: call.arguments.first.first_lineno } if call.key
+    end
+
+    def note_properties(call, use)
+      names = call.name == :p && call.plain_arguments? ? call.arguments.take(1) : call.arguments
+      names.flat_map { |name| name.type == :LIST ? name.children.compact : [name] }.each do |node|
+        name = Syntax.text(node)
+        if name && own?(call.receiver)
+          @properties << { name: name, line: node.first_lineno, is_printed: use == :to_s }
+        elsif name
+          @maybe_read << name
+        else
+          @prefixes << (node.type == :DSTR ? node.children.first : "")
+        end
+      end
+    end
+
+    # Whether a tag means to print its value. One that ends in `each` or `if` leaves a value too.
+    def data?(node)
+      case node&.type
+      when :BEGIN, :BLOCK, :AND, :OR then data?(node.children.last)
+      when :IF, :UNLESS, :CASE, :CASE2, :WHEN then node.children.drop(1).any? { data?(_1) }
+      when :FCALL then node.children.first == :p
+      else %i[STR DSTR LVAR DVAR].include?(node&.type)
       end
     end
 
     # The job itself, or what its own `if_p` or `if_link` returns.
     def own?(receiver)
       return true if receiver.nil? || receiver.type == :SELF
-      return false unless receiver.type == :ITER && Syntax::Call::TYPES.include?(receiver.children.first.type)
 
-      call = Syntax::Call.new(receiver.children.first)
+      first = receiver.children.first
+      return false unless receiver.type == :ITER && Syntax::Call::TYPES.include?(first.type)
+
+      call = Syntax::Call.new(first)
       (PROPERTY_CALLS + LINK_CALLS).include?(call.name) && own?(call.receiver)
     end
 
     def link?(receiver) = receiver&.type == :FCALL && receiver.children.first == :link
+    def job_or_spec?(receiver) = own?(receiver) || %i[spec @spec].include?(receiver.children.first)
   end
 end

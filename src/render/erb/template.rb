@@ -4,7 +4,11 @@ module Jobsmith
   class Template
     FILE_PREFIX = "jobsmith-template-".freeze
 
-    attr_reader :file, :siblings
+    # By source, since jobs share many templates.
+    TRANSLATIONS = {}
+    SURVEYS = {}
+
+    attr_reader :source, :file, :siblings
 
     # The Ruby inside a source's tags, without comment tags.
     def self.code(source) = source.b.scan(/<%(?![%#])(.*?)%>/mn).join("\n")
@@ -34,6 +38,8 @@ module Jobsmith
     # The body of the block that `ruby` defines the method with.
     def syntax_tree = RubyVM::AbstractSyntaxTree.parse(ruby).children.last.children.last
 
+    def survey = SURVEYS[@source] ||= Survey.new(self)
+
     def parses?
       syntax_tree
     rescue SyntaxError
@@ -44,7 +50,7 @@ module Jobsmith
     def line_of_syntax_error
       RubyVM::InstructionSequence.compile(ruby, @file)
       1
-    rescue SyntaxError, StandardError => e
+    rescue SyntaxError, StandardError, SystemStackError => e
       e.message.b[/#{@file}:(\d+)/n, 1].to_i.clamp(1, [@source.b.lines.size, 1].max)
     end
 
@@ -62,19 +68,37 @@ module Jobsmith
       end
       unresolved = unknown_read = Trace.unresolved
       unresolved = e ? Verdict.new(self, e, typed).unknown : Trace.unresolved(typed) if typed
+      # A failure that an unknown value may have caused is never shown.
+      failure[:literals] = literals(e) if failure && !unresolved
       notes = { failure: failure, unknown_read: unknown_read&.to_s, unresolved: unresolved&.to_s,
-                used_az_numbers: Trace.used_az_numbers, missed_branches: @branches&.missed }.compact
+                used_az_numbers: Trace.used_az_numbers, used_addresses: Trace.used_addresses,
+                missed_branches: @branches&.missed }.compact
       [notes.empty? ? "" : JSON.generate(notes), failure ? "" : output.text]
     end
 
     # Whether an exception began at a `raise` of this template, not in a method that the line calls.
     def raises_at?(origin)
-      origin.path == @file && @source.b.lines[origin.lineno - 1]&.match?(/\b(raise|fail)\b/) &&
-        (origin.label.start_with?("block", "rescue") ||
-          @source.b.include?("def #{origin.base_label}"))
+      origin.path == @file && survey.raises_on?(origin.lineno) &&
+        (origin.label.start_with?("block", "rescue") || survey.defines?(origin.base_label))
+    end
+
+    protected
+
+    # `origin` is the frame at which the exception began.
+    def own_literals(origin)
+      line = origin.lineno if origin&.path == @file
+      (@literals ||= {})[line] ||= Literals.of(syntax_tree, line)
+    rescue SyntaxError, StandardError, SystemStackError
+      []
     end
 
     private
+
+    # Those of the whole job, since one template may call another's methods.
+    def literals(error)
+      origin = Template.frames(error.backtrace_locations || []).first
+      @siblings.flat_map { |template| template.own_literals(origin) }
+    end
 
     # Tells a template that ran to its end from one that left early with `return` or `next`.
     Finished = Struct.new(:text)
@@ -84,7 +108,7 @@ module Jobsmith
     # A block, unlike a method body, may define classes and constants. Line 1 stays line 1.
     def ruby
       @ruby ||= begin
-        body = ERB.new(@source, trim_mode: "-").src.sub(/\A(#.*\n)*/, "")
+        body = TRANSLATIONS[@source] ||= ERB.new(@source, trim_mode: "-").src.sub(/\A(#.*\n)*/, "")
         "define_method(:#{@method}) do #{body}\n::Jobsmith::Template::Finished.new(_erbout) end"
       end
     end

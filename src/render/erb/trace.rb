@@ -12,12 +12,12 @@ module Jobsmith
     @reads = []
 
     class << self
-      attr_accessor :instance_read, :used_az_numbers, :reads, :failed_link
+      attr_accessor :instance_read, :used_addresses, :used_az_numbers, :reads, :failed_link
       attr_reader :unknown_reads, :unknown_read_earlier
 
       def reset
         @unknown_read_earlier ||= unresolved
-        @instance_read = @used_az_numbers = @failed_link = nil
+        @instance_read = @used_addresses = @used_az_numbers = @failed_link = nil
         @reads = []
         @unknown_reads = []
       end

@@ -41,7 +41,7 @@ module Jobsmith
 
     def self.survey(sources, channel)
       sources.each do |source|
-        json = JSON.generate(Survey.of(Template.new(source, 0, [])))
+        json = JSON.generate(Template.new(source, 0, []).survey.to_h)
         channel.write(["+", 0, json.bytesize].pack("aVV"), json)
         channel.flush
       end

@@ -27,6 +27,7 @@ const SCRIPT: &str = concat!(
     include_str!("influence/verdict.rb"),
     include_str!("branches.rb"),
     include_str!("survey.rb"),
+    include_str!("literals.rb"),
     include_str!("purity.rb"),
     include_str!("reuse.rb"),
     include_str!("job.rb"),

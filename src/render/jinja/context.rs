@@ -12,6 +12,9 @@ use crate::diagnostic::Rule;
 use crate::render::{Failure, Outcome, Task};
 use crate::yaml::{self, Node};
 
+/// The members that depend on the cloud config.
+const ADDRESS_MEMBERS: [&str; 5] = ["address", "instances", "ip", "networks", "persistent_disk"];
+
 pub fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace) -> Value {
     let mut spec = instance.spec.clone();
     if let Some(members) = spec.as_map_mut() {
@@ -86,6 +89,16 @@ pub struct Trace(Arc<Mutex<Notes>>);
 impl Trace {
     pub fn with<T>(&self, action: impl FnOnce(&mut Notes) -> T) -> T {
         action(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// `member` is one of `spec` or of a link.
+    fn note_address_read(&self, member: &Value) {
+        if member
+            .as_str()
+            .is_some_and(|name| ADDRESS_MEMBERS.contains(&name))
+        {
+            self.with(|notes| notes.outcome.used_addresses = true);
+        }
     }
 
     fn fail(&self, failure: Failure) -> Answer {
@@ -211,8 +224,10 @@ struct NodeView {
 
 impl NodeView {
     fn child(&self, key: &Value) -> Option<Value> {
-        self.trace
-            .with(|notes| notes.read_instance |= self.of_instance);
+        if self.of_instance {
+            self.trace.with(|notes| notes.read_instance = true);
+            self.trace.note_address_read(key);
+        }
         let child = match self.node.as_map() {
             Some(map) => map.get(&to_node(key).ok()?),
             None => self.node.items().get(key.as_usize()?),
@@ -251,10 +266,10 @@ struct LinkView {
 impl Object for LinkView {
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
         if key.as_str() == Some("p") {
-            Some(self.p.clone())
-        } else {
-            self.members.child(key)
+            return Some(self.p.clone());
         }
+        self.members.trace.note_address_read(key);
+        self.members.child(key)
     }
 
     fn is_true(self: &Arc<Self>) -> bool {

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod context;
+mod literals;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -97,6 +98,7 @@ impl Compiled<'_> {
             Err(plain) => {
                 outcome.failure = Some(Failure {
                     line: plain.line,
+                    literals: literals::of(task.job, plain.line),
                     reads: reads.into_iter().rev().collect(),
                     ..outcome.failure.unwrap_or(*plain)
                 });

@@ -5,6 +5,8 @@ mod spec_keys;
 mod undeclared_read;
 mod unread_property;
 
+use std::sync::Arc;
+
 use crate::bosh::release::{Job, Release, Template};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::render::Survey;
@@ -13,7 +15,7 @@ pub struct Surveyed<'a> {
     pub release: &'a Release,
     pub job: &'a Job,
     /// Those that have Ruby in them.
-    pub templates: Vec<(&'a Template, Survey)>,
+    pub templates: Vec<(&'a Template, Arc<Survey>)>,
 }
 
 const RULES: [fn(&Surveyed<'_>) -> Vec<Diagnostic>; 5] = [

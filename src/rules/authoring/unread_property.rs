@@ -1,9 +1,8 @@
 //! Properties that no template reads and no link carries.
 
 use super::Surveyed;
-use crate::bosh::release::{Engine, overlap};
+use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::render::Survey;
 
 pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
     if job.engine == Engine::Jinja {
@@ -19,7 +18,7 @@ pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> 
     }
     let mut findings = Vec::new();
     for (name, property) in &job.properties {
-        if !job.passes_on(name) && !templates.iter().any(|(_, survey)| may_read(survey, name)) {
+        if !job.passes_on(name) && !templates.iter().any(|(_, survey)| survey.may_read(name)) {
             let message = format!(
                 "no template of job `{}` reads `{name}`, and no link carries it",
                 job.name
@@ -32,18 +31,4 @@ pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> 
         }
     }
     findings
-}
-
-fn may_read(survey: &Survey, name: &str) -> bool {
-    let mut written_out = survey
-        .properties
-        .iter()
-        .map(|read| &read.name)
-        .chain(&survey.maybe_read);
-    survey.syntax_error.is_some()
-        || written_out.any(|read| overlap(read, name))
-        || survey
-            .prefixes
-            .iter()
-            .any(|prefix| name.starts_with(prefix) || overlap(prefix, name))
 }

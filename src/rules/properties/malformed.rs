@@ -8,6 +8,7 @@ use regex::Regex;
 
 use crate::bosh::interpolate::references;
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::rules::Subject;
 use crate::rules::walk::{InputRule, ValueVisit};
 use crate::rules::words::Words;
 use crate::yaml::{self, Node};
@@ -30,7 +31,12 @@ static HOST_AND_PORT: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Malformed;
 
 impl InputRule for Malformed {
-    fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    fn visit_value(
+        &mut self,
+        _: &Subject<'_>,
+        value: &ValueVisit<'_>,
+        findings: &mut Vec<Diagnostic>,
+    ) {
         // A job's schema is exact, so nothing is guessed for a job that has one.
         if value.spec.is_none_or(|job| job.schema.is_some()) || value.node.as_bool().is_some() {
             return;
@@ -50,9 +56,14 @@ impl InputRule for Malformed {
     }
 
     /// The text around a variable can be malformed too, as in `https//((domain))`.
-    fn visit_unknown_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    fn visit_unknown_value(
+        &mut self,
+        subject: &Subject<'_>,
+        value: &ValueVisit<'_>,
+        findings: &mut Vec<Diagnostic>,
+    ) {
         if !value.node.key_text().starts_with("((") {
-            self.visit_value(value, findings);
+            self.visit_value(subject, value, findings);
         }
     }
 }

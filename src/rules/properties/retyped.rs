@@ -39,7 +39,12 @@ impl InputRule for Retyped {
         check_tags(&visit.group.node, findings);
     }
 
-    fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    fn visit_value(
+        &mut self,
+        _: &Subject<'_>,
+        value: &ValueVisit<'_>,
+        findings: &mut Vec<Diagnostic>,
+    ) {
         let what = fmt::from_fn(|f| f.write_str(&key_name::path_phrase(&value.name, value.node)));
         let Some(mut finding) = retyped(value.node, what, value.hint, value.typing) else {
             return;

@@ -1,9 +1,11 @@
 //! `"false"` in quotes for a property whose default is a boolean. To Ruby, any text is true.
 
-use regex::Regex;
+use std::sync::Arc;
 
-use crate::bosh::release::{Engine, Job};
+use crate::bosh::release::{Engine, Template};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::render::Survey;
+use crate::rules::Subject;
 use crate::rules::walk::{InputRule, ValueVisit};
 use crate::yaml::Node;
 
@@ -11,7 +13,12 @@ use crate::yaml::Node;
 pub struct TextForBoolean;
 
 impl InputRule for TextForBoolean {
-    fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {
+    fn visit_value(
+        &mut self,
+        subject: &Subject<'_>,
+        value: &ValueVisit<'_>,
+        findings: &mut Vec<Diagnostic>,
+    ) {
         if value.hint.and_then(Node::as_bool).is_some()
             && ["false", "no", "off"]
                 .iter()
@@ -19,7 +26,8 @@ impl InputRule for TextForBoolean {
             && let Some(job) = value.spec
             && job.engine == Engine::Erb
             && job.schema.is_none()
-            && !is_only_printed_or_compared(job, &value.name)
+            && let Some(surveys) = subject.surveys.of_job(job)
+            && !is_only_printed(&surveys, &value.name)
         {
             let message = format!(
                 "{} is text where the spec has a boolean, and to a template any text is true",
@@ -35,20 +43,12 @@ impl InputRule for TextForBoolean {
 }
 
 /// `<%= p("a") %>` and `p("a").to_s` give the same for the text as for the boolean.
-fn is_only_printed_or_compared(job: &Job, name: &str) -> bool {
-    let call = format!(r#"p\(\s*["']{}["']\s*\)"#, regex::escape(name));
-    let Ok(harmless) = Regex::new(&format!(r"<%=\s*{call}\s*-?%>|{call}\.to_s\b")) else {
-        return false;
-    };
+fn is_only_printed(surveys: &[(&Template, Arc<Survey>)], name: &str) -> bool {
     let mut is_read = false;
-    for template in &job.templates {
-        let source = String::from_utf8_lossy(&template.content);
-        is_read |= harmless.is_match(&source);
-        if harmless
-            .replace_all(&source, "")
-            .split(['"', '\''])
-            .any(|quoted| quoted == name)
-        {
+    for (_, survey) in surveys {
+        let mut reads = survey.properties.iter().filter(|read| read.name == name);
+        is_read |= reads.clone().next().is_some();
+        if reads.any(|read| !read.is_printed) || survey.maybe_read.iter().any(|it| it == name) {
             return false;
         }
     }
@@ -67,18 +67,17 @@ mod tests {
             "properties: {skip: {default: true}}",
             &[("a", template)],
         );
-        findings(
-            &folder
-                .inputs(&with_job(&format!("properties: {{skip: {value}}}")))
-                .no_templates(),
-        )
-        .len()
+        findings(&folder.inputs(&with_job(&format!("properties: {{skip: {value}}}")))).len()
     }
 
     #[test]
     fn only_a_false_word_that_is_tested_counts() {
         let tested = "<%= p('skip') ? 1 : 2 %>";
         assert_eq!(count("'False'", tested), 1);
+        assert_eq!(
+            count("'no'", r##"<%# 'skip' %><%= "#{p('skip', 1)}" %>"##),
+            0
+        );
         assert_eq!(count("false", tested), 0);
         assert_eq!(count("'true'", tested), 0);
         assert_eq!(count("'false'", "skip: <%= p('skip') %>"), 0);

@@ -1,6 +1,6 @@
 //! Rendered JSON and YAML that does not parse.
 
-use crate::diagnostic::{Diagnostic, Rule, Severity, Topic};
+use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::walk::{FileVisit, OutputRule};
 
 pub struct InvalidSyntax;
@@ -15,6 +15,9 @@ impl OutputRule for InvalidSyntax {
         let Some(fault) = file.syntax_fault() else {
             return;
         };
+        if is_no_data(file) {
+            return;
+        }
         let job = &file.spec.name;
         let destination = &template.destination;
         let message = format!("{destination} of job `{job}` is not valid {fault}");
@@ -27,29 +30,21 @@ impl OutputRule for InvalidSyntax {
             .iter()
             .filter(|value| file.text.contains(value.text()));
         let place = &file.planned.entry.name;
-        let mut finding = place
+        let finding = place
             .finding(Rule::OutputInvalid, message)
             .with_related(&template.line_span(1), "rendered from this template")
             .with_help(help)
             .with_suspects(written.map(|value| value.name.clone()).collect())
             .about(Topic::Template(destination.clone()));
-        if only_raises(&template.content) {
-            finding = finding.with_severity(Severity::Warning);
-        }
         findings.push(finding);
     }
 }
 
-/// A template that is one block of code may be there only to raise, and its file read by nothing.
-fn only_raises(source: &[u8]) -> bool {
-    let source = String::from_utf8_lossy(source);
-    let Some(rest) = source.trim().strip_prefix("<%") else {
-        return false;
-    };
-    let Some(code) = rest.strip_suffix("%>") else {
-        return false;
-    };
-    !code.contains("%>") && code.contains("raise")
+/// No program reads it as data: its template only checks values, or the file is itself ERB.
+fn is_no_data(file: &FileVisit<'_>) -> bool {
+    let survey = file.subject.surveys.of_template(file.template);
+    survey.is_some_and(|survey| survey.only_checks)
+        || (file.template.mentions("<%%") && file.text.contains("<%"))
 }
 
 #[cfg(test)]
@@ -72,6 +67,25 @@ mod tests {
                 ["output-invalid:4"]
             );
             assert_eq!(rendered(destination, template, "1"), NONE);
+        }
+    }
+
+    #[test]
+    fn a_file_that_no_program_reads_as_data_is_not_parsed() {
+        let check = "raise 'empty' if p('a').empty?";
+        for (template, is_data) in [
+            (format!("<%= {check}; p('a').each {{}} %>"), false),
+            (
+                format!("<% {check} %>\n<%= if true then p('a').each {{}} end %>"),
+                false,
+            ),
+            ("{<%= 1 %>: <%%= ENV['A'] %>}".to_owned(), false),
+            (format!("<%= {check}; p('a') %>"), true),
+            (format!("<% {check} %>[<%= p('a').each {{}} %>]"), true),
+            ("<%= p('a').each {} # raise\n%>".to_owned(), true),
+        ] {
+            let found = rendered("c.json", &template, "{k: 1}");
+            assert_eq!(found.len(), usize::from(is_data), "{template}");
         }
     }
 

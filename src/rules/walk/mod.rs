@@ -47,10 +47,22 @@ pub trait InputRule: Default {
     fn visit_key(&mut self, visit: &KeyVisit<'_>, findings: &mut Vec<Diagnostic>) {}
 
     /// Each scalar that the manifest gives a job.
-    fn visit_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+    fn visit_value(
+        &mut self,
+        subject: &Subject<'_>,
+        value: &ValueVisit<'_>,
+        findings: &mut Vec<Diagnostic>,
+    ) {
+    }
 
     /// In place of `visit_value`, if a variable in it has no value.
-    fn visit_unknown_value(&mut self, value: &ValueVisit<'_>, findings: &mut Vec<Diagnostic>) {}
+    fn visit_unknown_value(
+        &mut self,
+        subject: &Subject<'_>,
+        value: &ValueVisit<'_>,
+        findings: &mut Vec<Diagnostic>,
+    ) {
+    }
 
     /// For a rule that reports on what it gathered.
     fn finish(self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {}
@@ -200,9 +212,9 @@ pub fn run<R: InputRule>(visits: &Visits<'_>) -> Vec<Diagnostic> {
         }
         for value in &properties.values {
             if value.node.is_unknown() {
-                rule.visit_unknown_value(value, &mut fresh);
+                rule.visit_unknown_value(subject, value, &mut fresh);
             } else {
-                rule.visit_value(value, &mut fresh);
+                rule.visit_value(subject, value, &mut fresh);
             }
         }
         file_under_job(properties.job, &mut fresh, &mut findings);

@@ -1,32 +1,28 @@
 //! Finds the parts of a message that stand in the job's templates, and so are no secret.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::values::Values;
 use super::words::{self, is_short};
-use crate::yaml;
+use crate::render::Literal;
 
-/// Where Ruby puts a value into a string.
-static INTERPOLATION: LazyLock<Regex> =
-    LazyLock::new(|| yaml::pattern(r"#\{(?:[^{}\n]|\{[^{}\n]*\})*\}|%[sdp]\b"));
-/// Stands for an interpolation.
+/// Stands where a value may be: inside a string, and before and after it.
 const HOLE: &str = "\0";
-/// What may start or end a string, or a literal part of one.
-const DELIMITERS: [char; 7] = ['\0', '"', '\'', '(', ')', '~', '\n'];
+/// Where `format` puts a value into a string.
+const PLACEHOLDERS: [&str; 3] = ["%s", "%d", "%p"];
+/// What may stand around one word that is a phrase of its own.
+const DELIMITERS: [char; 6] = ['\0', '"', '\'', '(', ')', '\n'];
 /// What joins the parts of a word.
 const JOINTS: [char; 3] = ['-', '_', '.'];
 /// So many short words in a row may be a secret that is spelt out.
 const SPELT_OUT: usize = 4;
 
+#[derive(Default)]
 pub struct Literals {
-    /// All templates, with their strings as they come out: unescaped, and with holes for values.
+    /// All strings of the templates, with holes between them.
     text: String,
-    /// The same of the statement that failed.
+    /// Those of the statement that failed.
     statement: String,
     /// Words that are all there is of a literal, as `bad` is of `"bad: #{x}"`.
     lone_words: HashSet<String>,
@@ -46,36 +42,31 @@ struct Surroundings<'a> {
 }
 
 impl Literals {
-    /// A failure does not say which template `line` is in, since one may call another's methods.
-    pub fn new(templates: &[Cow<'_, str>], line: Option<usize>) -> Self {
-        let mut statement = String::new();
-        if let Some(line) = line {
-            for template in templates {
-                statement += &statement_at(template, line);
+    pub fn new(found: &[Literal]) -> Self {
+        let mut literals = Self::default();
+        for literal in found {
+            let mut text = literal.text.clone();
+            for placeholder in PLACEHOLDERS {
+                text = text.replace(placeholder, HOLE);
             }
+            if literal.is_at_failure || text.contains(HOLE) {
+                literals.note_lone_words(&text);
+            }
+            if literal.is_at_failure {
+                literals.statement.extend([&text, HOLE]);
+            }
+            literals.text.extend([HOLE, &text, HOLE]);
         }
-        let mut literals = Self {
-            text: as_printed(&templates.join("\n\n")),
-            statement: as_printed(&statement),
-            lone_words: HashSet::new(),
-            prefixes: HashSet::new(),
-            suffixes: HashSet::new(),
-        };
-        literals.note_lone_words();
         literals.note_affixes();
         literals
     }
 
-    fn note_lone_words(&mut self) {
-        let strings = self.text.split(['"', '\n']);
-        let interpolated = strings.filter(|string| string.contains(HOLE));
-        for string in interpolated.chain([self.statement.as_str()]) {
-            for literal in string.split(DELIMITERS) {
-                if let [word] = words::texts(literal).collect::<Vec<_>>()[..]
-                    && word.len() > 1
-                {
-                    self.lone_words.insert(word.to_owned());
-                }
+    fn note_lone_words(&mut self, literal: &str) {
+        for phrase in literal.split(DELIMITERS) {
+            if let [word] = words::texts(phrase).collect::<Vec<_>>()[..]
+                && word.len() > 1
+            {
+                self.lone_words.insert(word.to_owned());
             }
         }
     }
@@ -84,10 +75,10 @@ impl Literals {
         for word in words::ranges(&self.text) {
             let before = self.text[..word.start].strip_suffix(JOINTS);
             let after = self.text[word.end..].strip_prefix(JOINTS);
-            if after.is_some_and(|rest| rest.starts_with(['\0', '"', '\''])) {
+            if after.is_some_and(|rest| rest.starts_with(HOLE)) {
                 self.prefixes.insert(self.text[word.clone()].to_owned());
             }
-            if before.is_some_and(|rest| rest.ends_with(['\0', '"', '\''])) {
+            if before.is_some_and(|rest| rest.ends_with(HOLE)) {
                 self.suffixes.insert(self.text[word].to_owned());
             }
         }
@@ -151,7 +142,7 @@ impl Literals {
         runs
     }
 
-    /// A passphrase may share a few words with some comment, but that does not make it public.
+    /// A passphrase may share a few words with some string, but that does not make it public.
     fn is_own(&self, run: &str, values: &Values) -> bool {
         self.statement.contains(run) || !values.one_holds(&[run])
     }
@@ -213,37 +204,4 @@ impl Surroundings<'_> {
 fn shared(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
     let same = a.zip(b).take_while(|(a, b)| a == b);
     same.map(|(sign, _)| sign.len_utf8()).sum()
-}
-
-/// The line with this number, and those that continue it.
-fn statement_at(template: &str, number: usize) -> String {
-    let mut statement = String::new();
-    let mut heredoc = None;
-    for line in template.lines().skip(number.saturating_sub(1)) {
-        statement += line;
-        statement.push('\n');
-        if heredoc == Some(line.trim()) {
-            break;
-        }
-        heredoc = heredoc.or_else(|| heredoc_end(line));
-        if heredoc.is_none() && !line.trim_end().ends_with(['\\', '+', '~', ',', '(']) {
-            break;
-        }
-    }
-    statement
-}
-
-/// `TEXT`, for `raise <<~TEXT`.
-fn heredoc_end(line: &str) -> Option<&str> {
-    let (_, rest) = line.split_once("<<~").or(line.split_once("<<-"))?;
-    words::texts(rest).next()
-}
-
-fn as_printed(code: &str) -> String {
-    INTERPOLATION
-        .replace_all(code, HOLE)
-        .replace("\\n", "\n")
-        .replace("\\t", "\t")
-        .replace("\\\"", "\"")
-        .replace("\\'", "'")
 }

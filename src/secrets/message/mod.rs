@@ -24,7 +24,7 @@ use values::Values;
 
 use crate::bosh::release::Engine;
 use crate::diagnostic::Rule;
-use crate::render::{Failure, Task};
+use crate::render::{Failure, Literal, Task};
 use crate::yaml::{self, Node, fragment};
 
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"(?s)`(.*)`"));
@@ -38,33 +38,35 @@ pub fn cause(task: &Task<'_>, failure: &Failure) -> String {
         return failure.message.trim().to_owned();
     }
     if !failure.is_own_wording {
-        return Context::of(task).scrub(&failure.message, failure.line);
+        return Context::of(task).scrub(&failure.message, &failure.literals);
     }
     if task.job.engine == Engine::Jinja && failure.rule != Rule::LimitExceeded {
-        return jinja::without_arguments(&failure.message, &|name| scrubbed_name(task, name));
+        return jinja::without_arguments(&failure.message, &|name| {
+            scrubbed_name(task, failure, name)
+        });
     }
     // A method, link or library may have been named by a value.
     QUOTED
         .replace_all(&failure.message, |name: &Captures<'_>| {
-            format!("`{}`", scrubbed_name(task, &name[1]))
+            format!("`{}`", scrubbed_name(task, failure, &name[1]))
         })
         .into_owned()
 }
 
-pub fn scrubbed(task: &Task<'_>, message: &str) -> String {
+pub fn scrubbed(task: &Task<'_>, failure: &Failure, message: &str) -> String {
     if task.is_public {
         return message.to_owned();
     }
-    Context::of(task).scrub(message, None)
+    Context::of(task).scrub(message, &failure.literals)
 }
 
 /// A template may build a name from a value.
-pub fn scrubbed_name(task: &Task<'_>, name: &str) -> String {
+pub fn scrubbed_name(task: &Task<'_>, failure: &Failure, name: &str) -> String {
     let job = task.job;
     if job.properties.contains_key(name) || job.templates.iter().any(|it| it.mentions(name)) {
         name.to_owned()
     } else {
-        scrubbed(task, name)
+        scrubbed(task, failure, name)
     }
 }
 
@@ -121,10 +123,9 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// `line` is the number of the line that failed.
-    fn scrub(&self, message: &str, line: Option<usize>) -> String {
+    fn scrub(&self, message: &str, literals: &[Literal]) -> String {
         let message: String = message.trim().chars().take(LONGEST).collect();
-        let literals = Literals::new(&self.templates, line);
+        let literals = Literals::new(literals);
         let gaps = Gaps::new(self);
         let mut words = Vec::new();
         for word in words::ranges(&message) {

@@ -1,31 +1,34 @@
-use super::*;
-use crate::test_support::parse;
+use super::LONGEST;
+use crate::test_support::{Folder, messages};
 
-/// The template fails on its first line.
-fn shown(template: &str, properties: &str, message: &str) -> String {
-    let mut context = Context {
-        templates: vec![template.into()],
-        ..Context::default()
-    };
-    context.add_properties(&parse(properties));
-    context.scrub(message, Some(1))
+/// What `validate` shows of the failure. The code has the properties `a` and `b` as variables.
+fn shown(code: &str, properties: &str) -> String {
+    let folder = Folder::new();
+    let template = format!("<% a, b = p('a', 0), p('b', 0)\n{code}\n%>");
+    folder.job("j", "properties: {a: {}, b: {}}", &[("f", &template)]);
+    let manifest =
+        format!("instance_groups: [{{name: g, jobs: [{{name: j, properties: {properties}}}]}}]");
+    let message = messages("template-failed", &folder.inputs(&manifest)).concat();
+    let (_, cause) = message.split_once("`: ").unwrap();
+    cause.to_owned()
 }
 
 #[test]
 fn the_words_of_the_raise_stay_though_a_value_equals_them() {
-    for (template, message) in [
+    for (code, message) in [
         (r#"raise "not for driver mysql""#, "not for driver mysql"),
         (r#"raise "mysql""#, "mysql"),
         ("raise <<~TEXT\n  mysql\nTEXT", "mysql"),
         ("raise 'not for ' \\\n 'mysql'", "not for mysql"),
+        ("raise 'not for ' +\n 'mysql'", "not for mysql"),
     ] {
-        assert_eq!(shown(template, "a: mysql", message), message);
+        assert_eq!(shown(code, "{a: mysql}"), message);
     }
 }
 
 #[test]
 fn a_value_is_one_mask_whatever_words_it_has() {
-    let template = "raise \"bad: #{a}\"\n# kept in the database, or in a file";
+    let code = "raise \"bad: #{a}\"\n'kept in the database, or in a file'";
     for value in [
         "x1-in-y2-database-z3",
         "x1 in y2 database z3",
@@ -33,55 +36,54 @@ fn a_value_is_one_mask_whatever_words_it_has() {
         "file database",
         "!@$%^&",
     ] {
-        let properties = format!("a: '{value}'");
-        let message = format!("bad: {value}");
-        assert_eq!(shown(template, &properties, &message), "bad: ***");
+        assert_eq!(shown(code, &format!("{{a: '{value}'}}")), "bad: ***");
     }
 }
 
 #[test]
 fn a_changed_value_is_masked() {
-    let template = "raise \"bad #{a}\"\n# a, b, p and file; a b; p a";
-    for changed in ["p a b a p", "a", "file", "ELIF", "RklMRQ=="] {
-        let message = format!("bad {changed}");
-        assert_eq!(shown(template, "a: FILE", &message), "bad ***");
+    for changed in [
+        "a.tr('FILE', 'pabp').chars.join(' ')",
+        "a[0].tr('F', 'a')",
+        "a.downcase",
+        "a.reverse",
+        "Base64.strict_encode64(a)",
+    ] {
+        let code = format!("raise \"bad #{{{changed}}}\"\n# a, b, p and file; a b; p a");
+        assert_eq!(shown(&code, "{a: FILE}"), "bad ***");
     }
 }
 
 #[test]
 fn two_values_that_are_common_words_are_masked() {
-    let template = "raise \"bad #{a}:#{b}\"\n# the admin has a password";
-    let properties = "{a: admin, b: password}";
-    assert_eq!(shown(template, properties, "bad admin:password"), "bad ***");
+    let code = "raise \"bad #{a}:#{b}\"\n# the admin has a password";
+    assert_eq!(shown(code, "{a: admin, b: password}"), "bad ***");
+}
+
+#[test]
+fn a_comment_beside_the_raise_makes_no_value_public() {
+    let code = "raise \"bad #{a}\" # such as (changeme)";
+    assert_eq!(shown(code, "{a: changeme}"), "bad ***");
 }
 
 #[test]
 fn a_list_of_allowed_values_stays() {
-    let template = "raise \"'#{a}' is none of #{ALL}.\"\nALL = %w[mysql postgres]";
+    let code = "ALL = %w[mysql postgres]\nraise \"'#{a}' is none of #{ALL}.\"";
     assert_eq!(
-        shown(
-            template,
-            "{a: plum, b: mysql}",
-            r#"'plum' is none of ["mysql", "postgres"]."#
-        ),
+        shown(code, "{a: plum, b: mysql}"),
         r#"'***' is none of ["mysql", "postgres"]."#
     );
 }
 
 #[test]
 fn only_a_key_that_the_manifest_spells_out_is_named() {
-    let template = r#"raise "set users.#{name}.role first""#;
-    let message = "set users.plum.role first";
-    assert_eq!(shown(template, "users: {plum: {}}", message), message);
-    assert_eq!(
-        shown(template, "users: {a: b,plum}", message),
-        "set users.***.role first"
-    );
+    let code = r#"raise "set users.#{a.keys.last}.role first""#;
+    assert_eq!(shown(code, "{a: {plum: {}}}"), "set users.plum.role first");
+    assert_eq!(shown(code, "{a: {c: d,plum}}"), "set users.***.role first");
 }
 
 #[test]
 fn a_long_message_is_cut() {
-    let template = "raise 'one two one'\n".repeat(20_000);
-    let text = shown(&template, "a: b", &"one two ".repeat(10_000));
-    assert_eq!(text.len(), LONGEST);
+    let code = "raise 'one two one two ' * 10_000\n".repeat(2000);
+    assert_eq!(shown(&code, "{}").len(), LONGEST - 1);
 }

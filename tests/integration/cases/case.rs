@@ -79,12 +79,17 @@ impl Case {
         Ok(case)
     }
 
-    /// On failure, gives the case's name and reason, what did not hold, and what was printed.
-    pub fn run(&self) -> Result<(), String> {
+    pub fn folder(&self) -> Folder {
         let folder = Folder::new();
         for (path, content) in &self.files {
             folder.write(path, content);
         }
+        folder
+    }
+
+    /// On failure, gives the case's name and reason, what did not hold, and what was printed.
+    pub fn run(&self) -> Result<(), String> {
+        let folder = self.folder();
         let title = format!(
             "{}: {}\n  $ jobsmith {}",
             self.name,

@@ -2,6 +2,7 @@
 
 mod case;
 mod data;
+mod diff_and_validate;
 mod expectations;
 mod runner_tests;
 mod yaml;
@@ -35,6 +36,7 @@ suites! {
     interpolate: "interpolate",
     lint: "lint",
     on_the_vm: "on-the-vm",
+    one_check: "one-check",
     project: "project",
     providers: "providers",
     redeploy: "redeploy",

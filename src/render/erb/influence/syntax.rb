@@ -1,4 +1,4 @@
-# The parts of Ruby's syntax tree that `Flow` needs by name.
+# The parts of Ruby's syntax tree that the analyses need by name.
 
 module Jobsmith
   module Syntax
@@ -10,6 +10,11 @@ module Jobsmith
 
       value = node.children.first
       value.to_s if value.is_a?(String) || value.is_a?(Symbol)
+    end
+
+    # Whether a call is ERB's own, which appends to the output.
+    def self.output?(receiver, name, arguments)
+      name == :<< && arguments&.type == :LIST && receiver.children.first == :_erbout
     end
 
     def self.each_node(node, &visit)

@@ -10,7 +10,6 @@ module Jobsmith
     # The methods through which a template gets values.
     READERS = %i[address else_if_link else_if_p if_link if_p index instances link name p properties
                  raw_properties spec].freeze
-    RAISERS = %i[fail raise].freeze
 
     # The taints of a call's parts.
     Operands = Struct.new(:receiver, :arguments, :result)
@@ -84,7 +83,7 @@ module Jobsmith
 
     # A line may have several calls.
     def may_have_failed?(call)
-      return true if RAISERS.include?(call.name)
+      return true if Survey::RAISERS.include?(call.name)
 
       case @error
       when JobsmithContext::UnknownProperty
@@ -96,7 +95,7 @@ module Jobsmith
     # The taint of what decides whether the call fails in this way.
     def deciding(call, operands)
       # The words of a `raise` do not decide whether it is reached.
-      return Taint::NONE if RAISERS.include?(call.name)
+      return Taint::NONE if Survey::RAISERS.include?(call.name)
       # No real string has a method that its stand-in lacks.
       return operands.receiver.presence if lacked_by_string?
       # An argument of the wrong class is refused, whatever the receiver holds.
