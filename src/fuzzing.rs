@@ -2,10 +2,10 @@
 
 use crate::base::source::Exposure;
 use crate::bosh::interpolate::credhub::read::{Export, json_as_yaml};
-use crate::bosh::interpolate::credhub::{CredHub, Owner};
+use crate::bosh::interpolate::credhub::{CredHub, CredentialOwner};
 use crate::bosh::interpolate::names::NameIndexes;
 use crate::bosh::interpolate::{self, OpsLog, Variables, ops};
-use crate::bosh::release::record::Record;
+use crate::bosh::release::record::VersionRecord;
 use crate::bosh::release::{fingerprint, tarball};
 use crate::pipeline::baseline_file;
 use crate::yaml::{self, Dialect, Node, go};
@@ -39,7 +39,7 @@ pub fn yaml_tree(bytes: &[u8]) {
     tree(bytes, Dialect::Psych, &mut findings);
     if let Some(root) = tree(bytes, Dialect::Go, &mut findings)
         .as_ref()
-        .map(go::rewritten)
+        .map(go::round_tripped)
     {
         let again = tree(
             yaml::to_string(&root).as_bytes(),
@@ -79,7 +79,7 @@ pub fn variables(bytes: &[u8]) {
         match interpolate::fill(&document, &mut variables, &mut |_, _| Ok(None)) {
             Ok(filled) => {
                 _ = filled
-                    .without_settled_declarations()
+                    .without_resolved_declarations()
                     .map(|document| yaml::to_string(&document))
             }
             Err(error) => findings.extend_from_slice(error.diagnostics()),
@@ -104,7 +104,7 @@ pub fn credhub_exports(bytes: &[u8]) {
 }
 
 fn fill_from_export(document: &Node, file: &Node) -> Result<String, Error> {
-    let owner = Owner {
+    let owner = CredentialOwner {
         director: None,
         deployment: Some("d"),
     };
@@ -149,7 +149,9 @@ pub fn release_indexes(bytes: &[u8]) {
     if let Some(spec) = tree(bytes, Dialect::Psych, &mut findings) {
         fingerprint::paths(&spec);
     }
-    if let Ok(record) = Record::parse("fuzz.yml", bytes).map_err(|error| findings.push(error)) {
+    if let Ok(record) =
+        VersionRecord::parse("fuzz.yml", bytes).map_err(|error| findings.push(error))
+    {
         for recorded in record.fingerprints.values() {
             fingerprint::covered(&[], recorded);
         }

@@ -60,7 +60,7 @@ pub use output::report::{Format, Report};
 pub fn validate(inputs: &Inputs) -> Result<Report, Error> {
     let project = Project::of(inputs.clone());
     let mut validation = commands::validate::run(&project, BaselineUse::Read, SILENT)?;
-    match validation.troubles.pop() {
+    match validation.io_errors.pop() {
         Some(error) => Err(error),
         None => Ok(validation.report),
     }

@@ -57,7 +57,7 @@ pub fn trees() -> impl Strategy<Value = Node> {
         1 => Just(Node::default()),
         1 => any::<bool>().prop_map(Node::from),
         1 => any::<i64>().prop_map(|number| Node::from(i128::from(number))),
-        1 => any::<f64>().prop_map(|number| yaml::go::rewritten(&Value::Float(number).into())),
+        1 => any::<f64>().prop_map(|number| yaml::go::round_tripped(&Value::Float(number).into())),
         1 => any::<Vec<u8>>().prop_map(Node::from),
         6 => awkward_text().prop_map(Node::from),
     ];

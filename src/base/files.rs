@@ -10,11 +10,11 @@ use super::memo::Memo;
 
 /// The input files of one run. Each is read once, so a pipe can serve several deployments.
 #[derive(Default)]
-pub struct Files(Memo<PathBuf, Result<Arc<[u8]>, Arc<io::Error>>>);
+pub struct FileCache(Memo<PathBuf, Result<Arc<[u8]>, Arc<io::Error>>>);
 
-impl Files {
+impl FileCache {
     /// Makes the file read as `content`. This has no effect once the file has been read.
-    pub fn pretend(&self, path: &Path, content: &[u8]) {
+    pub fn override_content(&self, path: &Path, content: &[u8]) {
         _ = self.0.get(path.to_owned(), || Ok(content.into()));
     }
 
@@ -47,12 +47,12 @@ pub fn too_large(limit: u64) -> io::Error {
 }
 
 /// Expands a leading `~` to the home folder, unless only the path as it is written exists.
-pub fn with_home(path: impl AsRef<Path>) -> PathBuf {
-    within(Path::new(""), path)
+pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
+    expand_home_in(Path::new(""), path)
 }
 
 /// Like [`with_home`], for a path that is relative to `folder`.
-pub fn within(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
+pub fn expand_home_in(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     let written = folder.join(&path);
     let rest = path
         .as_ref()

@@ -14,7 +14,7 @@ pub const DOWNLOAD_TIME: Duration = Duration::from_hours(1);
 /// Time for one git command.
 pub const GIT_TIME: Duration = Duration::from_mins(10);
 /// Time for which a server may send nothing.
-pub const SILENCE: Duration = Duration::from_secs(30);
+pub const READ_TIMEOUT: Duration = Duration::from_secs(30);
 /// Symlinks in one path, as many as Linux follows.
 pub const SYMLINKS: usize = 40;
 /// Levels of nesting in a YAML tree.

@@ -8,14 +8,14 @@ pub type Progress<'a> = &'a (dyn Fn(&'static str, usize, usize) + Sync);
 pub const SILENT: Progress<'static> = &|_, _, _| {};
 
 /// Counts the steps of one stage, from any thread.
-pub struct Meter<'a> {
+pub struct ProgressCounter<'a> {
     progress: Progress<'a>,
     stage: &'static str,
     done: AtomicUsize,
     total: usize,
 }
 
-impl<'a> Meter<'a> {
+impl<'a> ProgressCounter<'a> {
     pub fn new(progress: Progress<'a>, stage: &'static str, total: usize) -> Self {
         Self {
             progress,

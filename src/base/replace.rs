@@ -7,13 +7,13 @@ use std::path::{Path, PathBuf};
 use rustix::io::Errno;
 
 use super::access::{Access, OnLostAccess};
-use super::scratch::Scratch;
+use super::scratch::ScratchDir;
 use super::{files, limits};
 
 /// A file that need not exist yet. Other runs that want to replace it wait until this is dropped.
 pub struct LockedFile {
     target: PathBuf,
-    scratch: Scratch,
+    scratch: ScratchDir,
 }
 
 impl LockedFile {
@@ -22,7 +22,7 @@ impl LockedFile {
         let target = follow_symlinks(path)?;
         let folder = files::folder_of(&target);
         fs::create_dir_all(folder)?;
-        let scratch = Scratch::new(folder)?;
+        let scratch = ScratchDir::new(folder)?;
         Ok(Self { target, scratch })
     }
 

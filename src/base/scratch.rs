@@ -15,14 +15,14 @@ const CLEANER: &str = r#"read -r done || command -p rm -rf -- "$0" ||
     { command -p find "$0" -type d -exec chmod u+rwx {} \; ; command -p rm -rf -- "$0"; }"#;
 
 /// Holds a lock on the parent folder, so two runs that write there take turns.
-pub struct Scratch {
+pub struct ScratchDir {
     path: PathBuf,
     /// A shell that removes the folder when its input closes, as it does if jobsmith is killed.
     cleaner: Option<Child>,
     _lock: File,
 }
 
-impl Scratch {
+impl ScratchDir {
     pub fn new(parent: &Path) -> io::Result<Self> {
         let lock = File::open(parent)?;
         lock.lock()?;
@@ -58,7 +58,7 @@ impl Scratch {
     }
 }
 
-impl Drop for Scratch {
+impl Drop for ScratchDir {
     fn drop(&mut self) {
         // Whatever stays is removed by the next run.
         remove(&self.path);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Arg, Command};
 
-use super::habits;
+use super::bosh_flags;
 use crate::diagnostic::Error;
 
 /// The flags that take `NAME=SECRET`, rightly or by mistake.
@@ -117,7 +117,7 @@ fn role_of_value(flag: &Arg, value: &Path) -> Role {
     if VARIABLE_FLAGS.contains(&name) {
         return Role::Variable;
     }
-    let unquoted = habits::unquoted_path(value);
+    let unquoted = bosh_flags::unquoted_path(value);
     if !Error::may_be_a_value(unquoted.as_deref().unwrap_or(value)) {
         return Role::Harmless;
     }

@@ -76,7 +76,7 @@ impl DiffFlags {
             Ok(flags::with_releases(inputs, &self.new_release))
         })?;
         let values = if self.no_redact {
-            Values::Shown
+            Values::MaskedText
         } else {
             Values::Masked
         };

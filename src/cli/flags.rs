@@ -126,7 +126,7 @@ pub fn project(path: Option<&Path>, deployment: Option<&str>) -> Result<Project,
 pub fn with_releases(mut inputs: Inputs, arguments: &[String]) -> Inputs {
     for argument in arguments {
         let (name, path) = split_release(argument);
-        inputs = inputs.release(name, files::with_home(path));
+        inputs = inputs.release(name, files::expand_home(path));
     }
     inputs
 }
@@ -155,7 +155,7 @@ impl VariableFlags {
         }
         for argument in &self.var_file {
             let (name, path) = pair("--var-file", argument)?;
-            inputs = inputs.var_file(name, files::with_home(path));
+            inputs = inputs.var_file(name, files::expand_home(path));
         }
         if let Some(path) = &self.vars_store {
             inputs = inputs.vars_store(path);

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::bosh_flags::GlobalFlags;
 use super::flags::{self, VariableFlags};
-use super::habits::GlobalFlags;
 use super::terminal::{self, print, with_progress};
-use super::{Exit, envelope};
+use super::{Exit, bosh_json};
 use crate::bosh::interpolate::value_at;
 use crate::commands::interpolate;
 use crate::diagnostic::{self, Error};
@@ -37,11 +37,11 @@ pub struct Interpolate {
 impl Interpolate {
     pub fn run(&self, globals: &GlobalFlags) -> Result<Exit, Error> {
         match self.output() {
-            Ok(output) if globals.json => print(envelope::success(&output))?,
+            Ok(output) if globals.json => print(bosh_json::success(&output))?,
             Ok(output) if globals.is_tty() => print([&output[..], b"\nSucceeded\n"].concat())?,
             Ok(output) => print(output)?,
             Err(error) if globals.json => {
-                print(envelope::failure(&error))?;
+                print(bosh_json::failure(&error))?;
                 return Ok(Exit::of(&error));
             }
             Err(error) => return Err(error),
@@ -55,7 +55,7 @@ impl Interpolate {
         inputs.var_errs_unused = self.var_errs_unused;
         let mut warnings = Vec::new();
         let document = with_progress(|progress| interpolate::run(&inputs, &mut warnings, progress));
-        terminal::report(&diagnostic::tidy(warnings));
+        terminal::report(&diagnostic::sort_and_dedup(warnings));
         match self.path.as_deref() {
             None | Some("") => Ok(yaml::to_string(&document?).into_bytes()),
             Some(path) => Ok(bare(&value_at(&document?, path)?)),

@@ -2,11 +2,11 @@
 //! and exit statuses never change their meaning.
 
 mod arguments;
+mod bosh_flags;
+mod bosh_json;
 mod diff;
-mod envelope;
 mod explain;
 mod flags;
-mod habits;
 mod interpolate;
 mod manual;
 mod release;
@@ -44,7 +44,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    globals: habits::GlobalFlags,
+    globals: bosh_flags::GlobalFlags,
 }
 
 #[derive(Subcommand)]

@@ -7,7 +7,7 @@ use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches};
 
 use super::arguments::{self, Role};
-use super::{Cli, habits};
+use super::{Cli, bosh_flags};
 use crate::diagnostic::Error;
 
 const QUOTES: &str = "a value with blanks needs quotes, as in -v 'NAME=two words'";
@@ -107,7 +107,7 @@ impl<'a> CommandLine<'a> {
 }
 
 fn try_parse(words: &[OsString]) -> Result<Cli, clap::Error> {
-    let matches = habits::adopt(Cli::command()).try_get_matches_from(words)?;
+    let matches = bosh_flags::adopt(Cli::command()).try_get_matches_from(words)?;
     Cli::from_arg_matches(&matches)
 }
 

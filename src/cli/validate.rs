@@ -46,7 +46,7 @@ pub struct Validate {
 
 impl Validate {
     pub fn run(&self) -> Result<Exit, Error> {
-        let Validation { report, troubles } = match self.validation() {
+        let Validation { report, io_errors } = match self.validation() {
             // A fault in jobsmith.yml is reported in the format that was asked for.
             Err(error) if error.kind() == ErrorKind::Invalid && !self.diff => Validation {
                 report: Report::of_error(
@@ -55,17 +55,17 @@ impl Validate {
                         .as_deref()
                         .unwrap_or(Path::new(project::FILE_NAME)),
                 ),
-                troubles: Vec::new(),
+                io_errors: Vec::new(),
             },
             validation => validation?,
         };
         if !self.diff {
             self.reporting.print(&report)?;
         }
-        for error in &troubles {
+        for error in &io_errors {
             terminal::report_error(error);
         }
-        if !troubles.is_empty() {
+        if !io_errors.is_empty() {
             return Ok(Exit::Trouble);
         }
         Ok(self.reporting.exit(&report))

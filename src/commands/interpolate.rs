@@ -39,5 +39,5 @@ pub fn run(
     if !faults.is_empty() {
         return Err(Error::invalid(faults));
     }
-    Ok(filled.without_settled_declarations()?)
+    Ok(filled.without_resolved_declarations()?)
 }

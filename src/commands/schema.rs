@@ -4,7 +4,7 @@
 use serde_json::{Value, json};
 
 use crate::base::progress::Progress;
-use crate::bosh::manifest::shape::{self, Field, Need, Shape};
+use crate::bosh::manifest::shape::{self, Field, Requirement, Shape};
 use crate::bosh::release::{Job, Releases};
 use crate::diagnostic::{Diagnostic, Error, Topic};
 use crate::inputs::project::Project;
@@ -39,7 +39,7 @@ pub fn releases(
         return Err(stopped.error.clone());
     }
     for loaded in stages.loaded() {
-        let fetched = &loaded.world.releases.fetched;
+        let fetched = &loaded.plan_input.releases.fetched;
         supply.releases.fetched.extend_from_slice(fetched);
         for finding in &loaded.warnings {
             if matches!(finding.topic(), Some(Topic::Release(_))) {
@@ -111,18 +111,18 @@ fn spelt_out(shape: Shape) -> Value {
     or_variable(match shape {
         Shape::Any => return json!({}),
         Shape::Text | Shape::Version => json!({"type": ["string", "number"]}),
-        Shape::Word | Shape::Address | Shape::Cidr => json!({"type": "string"}),
+        Shape::NonBlankString | Shape::Address | Shape::Cidr => json!({"type": "string"}),
         Shape::Positive => json!({"type": "integer", "minimum": 1}),
         Shape::Count => json!({"type": "integer", "minimum": 0}),
         Shape::Flag => json!({"type": "boolean"}),
-        Shape::Quota => json!({"type": ["string", "integer"], "pattern": "^[0-9]+%?$"}),
+        Shape::CountOrPercent => json!({"type": ["string", "integer"], "pattern": "^[0-9]+%?$"}),
         Shape::WatchTime => {
             json!({"type": ["string", "integer"], "pattern": "^ *[0-9]+ *(- *[0-9]+ *)?$"})
         }
         Shape::Addresses => json!({"type": ["string", "array"], "items": {"type": "string"}}),
         Shape::Choice(choices) => json!({"enum": choices}),
         Shape::List(item) => json!({"type": "array", "items": inner(item)}),
-        Shape::Object(fields) | Shape::Only(fields) => object(fields),
+        Shape::Object(fields) | Shape::ClosedObject(fields) => object(fields),
         Shape::ByType(kinds) => {
             let each: Vec<Value> = kinds.iter().map(|(_, shape)| inner(shape)).collect();
             json!({"anyOf": each})
@@ -138,11 +138,11 @@ fn object(fields: &[Field]) -> Value {
     let mut properties = json!({});
     let mut required = Vec::new();
     for field in fields {
-        properties[field.name] = match field.need {
-            Need::Refused(instead) => refused(instead),
+        properties[field.name] = match field.requirement {
+            Requirement::Refused(instead) => refused(instead),
             _ => inner(&field.shape),
         };
-        if field.need == Need::Always {
+        if field.requirement == Requirement::Always {
             required.push(field.name);
         }
     }

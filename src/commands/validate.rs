@@ -3,14 +3,14 @@
 use crate::base::progress::Progress;
 use crate::diagnostic::{self, Diagnostic, Error, ErrorKind, Rule};
 use crate::inputs::project::Project;
-use crate::output::report::{Checks, Home, Report};
+use crate::output::report::{Checks, FallbackFile, Report};
 use crate::pipeline::{self, BaselineUse, Files, Neighbours, Policy, Stopped, Work, Workspace};
 
 #[derive(Clone)]
 pub struct Validation {
     pub report: Report,
     /// The files that could not be read or written. The report stands without them.
-    pub troubles: Vec<Error>,
+    pub io_errors: Vec<Error>,
 }
 
 /// Fails if there is nothing to report on, since the only deployment cannot be read.
@@ -41,7 +41,7 @@ pub fn run_in(
     let stages = pipeline::plan(workspace, project, Neighbours::All);
 
     let mut findings = Vec::new();
-    let mut troubles = Vec::new();
+    let mut io_errors = Vec::new();
     for stopped in &stages.stopped {
         let error = Policy::of(stopped.member)?.apply_to_stop(&stopped.error);
         if error.kind() == ErrorKind::Invalid {
@@ -50,7 +50,7 @@ pub fn run_in(
             return Err(error);
         } else {
             findings.push(not_read(stopped));
-            troubles.push(error);
+            io_errors.push(error);
         }
     }
 
@@ -65,23 +65,23 @@ pub fn run_in(
     for error in acceptance.errors {
         match error.kind() {
             ErrorKind::Invalid => findings.extend_from_slice(error.diagnostics()),
-            _ => troubles.push(error),
+            _ => io_errors.push(error),
         }
     }
     findings.extend(checked.into_iter().flat_map(|one| one.findings));
     findings.extend(acceptance.notes);
-    let accepted = diagnostic::tidy(acceptance.accepted).len();
+    let accepted = diagnostic::sort_and_dedup(acceptance.accepted).len();
     let report = Report::new(findings)
         .with_accepted(accepted)
         .with_checks(checks)
-        .with_homes(homes(project));
-    Ok(Validation { report, troubles })
+        .with_fallback_files(homes(project));
+    Ok(Validation { report, io_errors })
 }
 
-fn homes(project: &Project) -> Vec<Home> {
+fn homes(project: &Project) -> Vec<FallbackFile> {
     let mut homes = Vec::new();
     for member in project.chosen() {
-        homes.push(Home {
+        homes.push(FallbackFile {
             deployment: member.name.clone(),
             file: member.inputs.manifest.name(),
         });

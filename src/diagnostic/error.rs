@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use super::{Diagnostic, Rule, tidy};
+use super::{Diagnostic, Rule, sort_and_dedup};
 
 /// The bytes that file systems allow in one name of a path, and that macOS allows in all of it.
 const LONGEST_NAME: usize = 255;
@@ -44,7 +44,7 @@ impl Error {
     }
 
     pub(crate) fn invalid(diagnostics: Vec<Diagnostic>) -> Self {
-        let diagnostics = tidy(diagnostics);
+        let diagnostics = sort_and_dedup(diagnostics);
         let errors: Vec<String> = diagnostics
             .iter()
             .filter(|d| d.is_error())

@@ -326,7 +326,7 @@ impl Diagnostic {
     }
 
     /// Takes in a repeat of this finding. The more severe of the two is what is shown.
-    pub(crate) fn absorb(&mut self, mut repeat: Self) {
+    pub(crate) fn merge_repeat(&mut self, mut repeat: Self) {
         if self.fix_title() != repeat.fix_title() {
             self.withdraw_fix();
             repeat.withdraw_fix();

@@ -41,13 +41,13 @@ impl fmt::Display for Severity {
 }
 
 /// Folds repeats of a finding into one, and orders the rest by severity and place.
-pub(crate) fn tidy(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub(crate) fn sort_and_dedup(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut distinct: IndexMap<(Rule, Option<String>, u32, String), Diagnostic> = IndexMap::new();
     for finding in findings {
         let (file, start) = finding.span().key();
         let message = finding.message().to_owned();
         match distinct.entry((finding.kind(), file.map(str::to_owned), start, message)) {
-            Entry::Occupied(mut first) => first.get_mut().absorb(finding),
+            Entry::Occupied(mut first) => first.get_mut().merge_repeat(finding),
             Entry::Vacant(slot) => _ = slot.insert(finding),
         }
     }

@@ -50,7 +50,7 @@ impl Entry {
     pub(super) fn add_to(&self, mut inputs: Inputs, node: &Node, folder: &Path) -> Inputs {
         let folder = folder.strip_prefix(".").unwrap_or(folder);
         if let Some(path) = &self.manifest {
-            inputs.manifest = Manifest::File(files::within(folder, path));
+            inputs.manifest = Manifest::File(files::expand_home_in(folder, path));
         }
         inputs.ops_files.extend(all_within(folder, &self.ops_files));
         inputs
@@ -65,7 +65,7 @@ impl Entry {
         inputs.ignored.extend_from_slice(&self.ignore);
         for release in &self.releases {
             let (name, path) = split_release(release);
-            inputs = inputs.release(name, files::within(folder, path));
+            inputs = inputs.release(name, files::expand_home_in(folder, path));
         }
         if node.get("fetch").is_some() {
             inputs.fetching = match self.fetch {
@@ -79,7 +79,7 @@ impl Entry {
             ("baseline", &self.baseline, &mut inputs.baseline),
         ] {
             if node.get(key).is_some() {
-                *slot = own.as_ref().map(|path| files::within(folder, path));
+                *slot = own.as_ref().map(|path| files::expand_home_in(folder, path));
             }
         }
         self.add_variables(inputs, node, folder)
@@ -90,10 +90,10 @@ impl Entry {
             inputs = inputs.vars_env(prefix);
         }
         for path in &self.vars_files {
-            inputs = inputs.vars_file(files::within(folder, path));
+            inputs = inputs.vars_file(files::expand_home_in(folder, path));
         }
         for (name, path) in &self.var_files {
-            inputs = inputs.var_file(name, files::within(folder, path));
+            inputs = inputs.var_file(name, files::expand_home_in(folder, path));
         }
         for (key, value) in node.entries_of("vars") {
             let name = key.with_value(key.spelling().unwrap_or_default().as_ref());
@@ -103,7 +103,7 @@ impl Entry {
                 .add(VariableSource::Written { name, value });
         }
         for path in &self.credhub_exports {
-            inputs = inputs.credhub_export(files::within(folder, path));
+            inputs = inputs.credhub_export(files::expand_home_in(folder, path));
         }
         if node.get("director").is_some() {
             inputs.variables.director.clone_from(&self.director);
@@ -120,6 +120,6 @@ pub(super) fn no_manifest(node: &Node) -> Diagnostic {
 fn all_within(folder: &Path, paths: &[PathBuf]) -> Vec<PathBuf> {
     paths
         .iter()
-        .map(|path| files::within(folder, path))
+        .map(|path| files::expand_home_in(folder, path))
         .collect()
 }

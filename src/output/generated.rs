@@ -17,7 +17,7 @@ const VERSION: u32 = 1;
 const MODE: u32 = 0o644;
 
 /// Each file's text, by its path in the folder.
-pub type Files = BTreeMap<String, String>;
+pub type FileTexts = BTreeMap<String, String>;
 
 #[derive(Serialize, Deserialize)]
 struct ExportRecord {
@@ -26,18 +26,18 @@ struct ExportRecord {
     files: BTreeMap<String, String>,
 }
 
-pub struct Generated {
+pub struct GeneratedFolder {
     folder: PathBuf,
     record: ExportRecord,
 }
 
-impl Generated {
+impl GeneratedFolder {
     pub fn open(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(RECORD_NAME);
         let record = match files::read_file(&path) {
             Ok(bytes) => ExportRecord::parse(&bytes).ok_or_else(|| unknown_record(&path))?,
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-                ExportRecord::of(&Files::new())
+                ExportRecord::of(&FileTexts::new())
             }
             Err(cause) => return Err(Error::reading(&path, &cause)),
         };
@@ -55,7 +55,7 @@ impl Generated {
 
     /// Writes `files`, and removes the earlier generated files that are not among them. If that
     /// would overwrite a foreign file, nothing is changed.
-    pub fn replace(&self, files: &Files) -> Result<(), Error> {
+    pub fn replace(&self, files: &FileTexts) -> Result<(), Error> {
         let record = ExportRecord::of(files);
         let mut changed = files.clone();
         changed.retain(|path, _| self.digest_at(path).as_ref() != record.files.get(path));
@@ -73,7 +73,7 @@ impl Generated {
         self.write(RECORD_NAME, &format!("{:#}\n", serde_json::json!(record)))
     }
 
-    fn check_no_foreign_files(&self, files: &Files) -> Result<(), Error> {
+    fn check_no_foreign_files(&self, files: &FileTexts) -> Result<(), Error> {
         let foreign: Vec<&String> = files.keys().filter(|path| self.is_foreign(path)).collect();
         if foreign.is_empty() {
             return Ok(());
@@ -109,7 +109,7 @@ impl Generated {
 }
 
 impl ExportRecord {
-    fn of(files: &Files) -> Self {
+    fn of(files: &FileTexts) -> Self {
         let mut digests = BTreeMap::new();
         for (path, text) in files {
             digests.insert(path.clone(), hex::sha256(text));

@@ -106,7 +106,7 @@ impl Rendered {
     }
 
     /// Fails if any finding is an error.
-    pub(crate) fn unless_faulty(self) -> Result<Self, Error> {
+    pub(crate) fn into_result(self) -> Result<Self, Error> {
         if self.diagnostics.iter().any(Diagnostic::is_error) {
             return Err(Error::invalid(self.diagnostics));
         }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::create;
 use super::layout::Layout;
 use crate::base::access::{Access, OnLostAccess};
-use crate::base::scratch::Scratch;
+use crate::base::scratch::ScratchDir;
 use crate::bosh::release::is_inside;
 
 pub const FILE_NAME: &str = ".jobsmith";
@@ -44,7 +44,7 @@ impl OutputRecord {
         )))
     }
 
-    pub fn write(&self, root: &Path, scratch: &Scratch, layout: Layout) -> io::Result<()> {
+    pub fn write(&self, root: &Path, scratch: &ScratchDir, layout: Layout) -> io::Result<()> {
         let path = root.join(FILE_NAME);
         let staged = scratch.path().join(FILE_NAME);
         let content = serde_json::to_vec(self)?;

@@ -7,14 +7,14 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::job_dir::JobDir;
-use crate::base::scratch::Scratch;
+use crate::base::scratch::ScratchDir;
 use crate::diagnostic::Error;
 
 pub struct ScratchDirs {
     root: PathBuf,
     /// For each locked folder, the index of its scratch folder in `scratches`.
     indexes: BTreeMap<PathBuf, usize>,
-    scratches: Vec<Scratch>,
+    scratches: Vec<ScratchDir>,
 }
 
 /// Identifies a folder, whatever path leads to it.
@@ -59,7 +59,7 @@ impl ScratchDirs {
             for &path in &paths {
                 indexes.insert(path.to_owned(), scratches.len());
             }
-            let scratch = Scratch::new(paths[0]);
+            let scratch = ScratchDir::new(paths[0]);
             scratches.push(scratch.map_err(|cause| Error::writing(paths[0], &cause))?);
         }
         Ok(Self {
@@ -69,12 +69,12 @@ impl ScratchDirs {
         })
     }
 
-    pub fn in_root(&self) -> &Scratch {
+    pub fn in_root(&self) -> &ScratchDir {
         &self.scratches[self.indexes[&self.root]]
     }
 
     /// The scratch folder on the job's file system. [`covers`](Self::covers) must hold for the job.
-    pub fn beside(&self, job_dir: &JobDir) -> &Scratch {
+    pub fn beside(&self, job_dir: &JobDir) -> &ScratchDir {
         &self.scratches[self.indexes[job_dir.linked_parent().unwrap_or(&self.root)]]
     }
 }

@@ -3,22 +3,22 @@
 use crate::bosh::Target;
 use crate::bosh::manifest::{Addon, CloudConfig, Deployment, Name, NetworkKind, Stemcell, Subnet};
 use crate::bosh::plan;
-use crate::bosh::plan::{Resolution, World};
+use crate::bosh::plan::{LinkResolution, PlanInput};
 use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::render::{Evaluated, Task};
 
 const DIRECTOR_RUBY: u32 = 4;
 
-pub fn of_plan(world: &World) -> Vec<Diagnostic> {
-    if world.deployment.target == Target::CreateEnv {
-        return dynamic_address(&world.deployment);
+pub fn of_plan(plan_input: &PlanInput) -> Vec<Diagnostic> {
+    if plan_input.deployment.target == Target::CreateEnv {
+        return dynamic_address(&plan_input.deployment);
     }
-    if world.deployment.is_sketch {
+    if plan_input.deployment.is_sketch {
         return Vec::new();
     }
-    let mut notes = guessed_systems(&world.deployment);
-    if let Some(cloud) = &world.cloud {
+    let mut notes = guessed_systems(&plan_input.deployment);
+    if let Some(cloud) = &plan_input.cloud {
         notes.extend(left_to_the_director(cloud));
         return notes;
     }
@@ -86,21 +86,21 @@ fn lacks_gateway(subnet: &Subnet) -> bool {
 }
 
 pub fn of_files(
-    world: &World,
+    plan_input: &PlanInput,
     jobs: &[Evaluated<'_>],
     ruby_version: Option<&str>,
 ) -> Vec<Diagnostic> {
-    if world.deployment.target == Target::CreateEnv {
-        return dynamic_address(&world.deployment);
+    if plan_input.deployment.target == Target::CreateEnv {
+        return dynamic_address(&plan_input.deployment);
     }
-    let mut notes = guessed_systems(&world.deployment);
-    if world.cloud.is_none() && jobs.iter().any(sees_addresses) {
+    let mut notes = guessed_systems(&plan_input.deployment);
+    if plan_input.cloud.is_none() && jobs.iter().any(sees_addresses) {
         let message = "without a cloud config, addresses come from the documentation ranges, \
                        and a disk type has 1024 MB";
         let help = "pass --cloud-config, and --instances for a deployment that exists";
         notes.push(assumed("addresses", message).with_help(help));
     }
-    if jobs.iter().any(|job| sees_dns_numbers(world, job)) {
+    if jobs.iter().any(|job| sees_dns_numbers(plan_input, job)) {
         let message =
             "the numbers in DNS names are those of a Director that has deployed nothing else";
         let help =
@@ -132,11 +132,11 @@ fn sees_addresses(job: &Evaluated<'_>) -> bool {
 }
 
 /// A link has short names if its provider's deployment has, which may be another.
-fn sees_dns_numbers(world: &World, job: &Evaluated<'_>) -> bool {
+fn sees_dns_numbers(plan_input: &PlanInput, job: &Evaluated<'_>) -> bool {
     if job.distinct_runs().any(|run| run.outcome.used_az_numbers) {
         return true;
     }
-    let mut has_short_names = world.deployment.features.short_dns;
+    let mut has_short_names = plan_input.deployment.features.short_dns;
     for link in job.task.planned.links.values() {
         let feature = link.content.get("use_short_dns_addresses");
         has_short_names |= feature.is_some_and(|feature| feature.as_bool() == Some(true));
@@ -147,7 +147,7 @@ fn sees_dns_numbers(world: &World, job: &Evaluated<'_>) -> bool {
 fn absent_links(task: &Task<'_>) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
     for (name, link) in &task.planned.links {
-        if matches!(link.resolution, Resolution::PresumedAbsent) {
+        if matches!(link.resolution, LinkResolution::PresumedAbsent) {
             let message = format!(
                 "the optional link `{name}` of job `{}` is taken to be absent, \
                  though a release that is not supplied may provide it",

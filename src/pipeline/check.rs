@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::stand_ins::Understudy;
+use super::stand_ins::StandInBuilder;
 use super::unchecked::Unchecked;
 use super::{Findings, Planned, Policy, Workspace, assumptions, failures, missing_inputs};
 use super::{paths, rendering};
@@ -89,7 +89,7 @@ fn conclude<'a>(
     mut lints: Vec<Diagnostic>,
     files: Files,
 ) -> Result<Checked<'a>, Error> {
-    let world = &planned.loaded.world;
+    let plan_input = &planned.loaded.plan_input;
     let unchecked = Unchecked::of(planned, &jobs, skipped_tasks(planned, files));
     // jobsmith reads past these faults, but the bosh CLI stops at them.
     let refused = findings.planning.extract_if(.., |finding| {
@@ -102,14 +102,14 @@ fn conclude<'a>(
         findings.of_rules.push(lint);
     }
     findings.failures = failures::of_templates(&jobs, &planned.loaded.member.inputs.selection);
-    findings.notes = assumptions::of_plan(world);
+    findings.notes = assumptions::of_plan(plan_input);
     findings.notes.extend(unchecked.notes());
     match files {
         Files::Dropped => findings.failures.extend(unchecked.errors()),
         Files::Kept => rendering::require_files(workspace, planned, &jobs, &mut findings),
     }
     let mut findings = Policy::of(planned.loaded.member)?.apply(findings, files);
-    paths::assign(world, &mut findings);
+    paths::assign(plan_input, &mut findings);
     Ok(Checked {
         checks: unchecked.checks(&findings),
         planned,
@@ -152,7 +152,7 @@ impl<'a> Work<'a> {
     fn prepare(&mut self, stand_ins: &StandIns, files: Files) {
         self.tasks
             .retain(|task| !is_skipped(self.planned, task, files));
-        let builder = Understudy::new(self.planned, stand_ins);
+        let builder = StandInBuilder::new(self.planned, stand_ins);
         // In parallel, since each stand-in for a certificate has to be signed.
         self.tasks.par_iter_mut().for_each(|task| {
             // A file that is needed has to be made one way or the other, and a note says which.

@@ -7,11 +7,11 @@ use std::thread;
 
 use super::Workspace;
 use super::load::Loaded;
-use crate::base::progress::Meter;
+use crate::base::progress::ProgressCounter;
 use crate::bosh::Target;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan;
-use crate::bosh::release::fetch::{Fetched, Trouble, Wanted};
+use crate::bosh::release::fetch::{FetchError, Fetched, ReleaseRequest};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::inputs::Fetching;
 use crate::inputs::Manifest;
@@ -23,7 +23,7 @@ const SUPPLY_IT: &str = "supply it with --release NAME=PATH";
 
 struct Request {
     name: Name,
-    wanted: Wanted,
+    wanted: ReleaseRequest,
 }
 
 pub fn supply(workspace: &Workspace<'_>, loaded: &mut Loaded<'_>) {
@@ -48,7 +48,7 @@ pub fn supply(workspace: &Workspace<'_>, loaded: &mut Loaded<'_>) {
     }
     fetch_all(workspace, &requests);
 
-    let releases = Arc::make_mut(&mut loaded.world.releases);
+    let releases = Arc::make_mut(&mut loaded.plan_input.releases);
     for Request { name, wanted } in &requests {
         match workspace.fetch(wanted) {
             Ok(fetched) => {
@@ -58,13 +58,13 @@ pub fn supply(workspace: &Workspace<'_>, loaded: &mut Loaded<'_>) {
             Err(trouble) => loaded.warnings.push(failure(name, &trouble, fetching)),
         }
     }
-    releases.warm_up(&loaded.world.deployment.root);
+    releases.preload_jobs(&loaded.plan_input.deployment.root);
 }
 
 /// The entries of `releases`, from documents that hold no stand-in: a made-up URL is never called.
 fn lacking(loaded: &Loaded<'_>) -> Vec<(Name, Node)> {
     let mut used = HashSet::new();
-    for job in plan::all_entries(&loaded.world) {
+    for job in plan::all_job_entries(&loaded.plan_input) {
         used.extend(job.release.as_ref().map(Name::as_str));
     }
     let mut entries = Vec::new();
@@ -73,7 +73,7 @@ fn lacking(loaded: &Loaded<'_>) -> Vec<(Name, Node)> {
             if let Some(name) = Name::at(entry, "name")
                 && name.is_known()
                 && used.remove(name.as_str())
-                && loaded.world.release(&name).is_none()
+                && loaded.plan_input.release(&name).is_none()
             {
                 entries.push((name, entry.clone()));
             }
@@ -83,10 +83,10 @@ fn lacking(loaded: &Loaded<'_>) -> Vec<(Name, Node)> {
 }
 
 /// The error says why the entry names nothing to fetch.
-fn wanted(loaded: &Loaded<'_>, name: &Name, entry: &Node) -> Result<Wanted, &'static str> {
+fn wanted(loaded: &Loaded<'_>, name: &Name, entry: &Node) -> Result<ReleaseRequest, &'static str> {
     let url = Name::at(entry, "url").filter(|url| !url.as_str().is_empty());
     let url = url.ok_or("it has no `url`")?;
-    let is_create_env = loaded.world.deployment.target == Target::CreateEnv;
+    let is_create_env = loaded.plan_input.deployment.target == Target::CreateEnv;
     let version = match Name::at(entry, "version") {
         Some(version) => version,
         // create-env takes whatever version the URL leads to.
@@ -98,7 +98,7 @@ fn wanted(loaded: &Loaded<'_>, name: &Name, entry: &Node) -> Result<Wanted, &'st
     }
     let digest = entry.get("sha1").filter(|digest| !digest.is_unknown());
     let digest = digest.and_then(Node::spelling).map(String::from);
-    let mut wanted = Wanted {
+    let mut wanted = ReleaseRequest {
         name: name.as_str().to_owned(),
         version: version.as_str().to_owned(),
         url: url.as_str().to_owned(),
@@ -107,7 +107,7 @@ fn wanted(loaded: &Loaded<'_>, name: &Name, entry: &Node) -> Result<Wanted, &'st
         fetching: loaded.member.inputs.fetching,
     };
     if is_create_env && let Manifest::File(path) = &loaded.member.inputs.manifest {
-        wanted.start_beside(path);
+        wanted.resolve_relative_to(path);
     }
     if wanted.version.ends_with("latest") && !is_create_env && !wanted.is_local() {
         return Err("only a Director knows which version is `latest`");
@@ -117,7 +117,7 @@ fn wanted(loaded: &Loaded<'_>, name: &Name, entry: &Node) -> Result<Wanted, &'st
 
 /// The workspace remembers each result.
 fn fetch_all(workspace: &Workspace<'_>, requests: &[Request]) {
-    let meter = Meter::new(workspace.progress, "fetching releases", requests.len());
+    let meter = ProgressCounter::new(workspace.progress, "fetching releases", requests.len());
     let next = AtomicUsize::new(0);
     thread::scope(|scope| {
         for _ in 0..requests.len().min(AT_ONCE) {
@@ -138,7 +138,7 @@ fn reservations(name: &Name, fetched: &Fetched) -> Vec<Diagnostic> {
         let help = "its templates are code: give a tarball's digest under `sha1`";
         findings.push(finding(name, Rule::UnverifiedRelease, predicate).with_help(help));
     }
-    if let Some(cause) = &fetched.cache_fault {
+    if let Some(cause) = &fetched.cache_error {
         let predicate = format!("was fetched, but cannot be kept: {cause}");
         let help = "set JOBSMITH_CACHE_DIR to a folder that can be written";
         findings.push(finding(name, Rule::FetchFailed, &predicate).with_help(help));
@@ -146,8 +146,8 @@ fn reservations(name: &Name, fetched: &Fetched) -> Vec<Diagnostic> {
     findings
 }
 
-fn failure(name: &Name, trouble: &Trouble, fetching: Fetching) -> Diagnostic {
-    if matches!(trouble, Trouble::WrongDigest) {
+fn failure(name: &Name, trouble: &FetchError, fetching: Fetching) -> Diagnostic {
+    if matches!(trouble, FetchError::WrongDigest) {
         let predicate = format!("is refused: {}", trouble.cause());
         let help = "a Director refuses it too; check `version`, `url` and `sha1`";
         return finding(name, Rule::ReleaseInvalid, &predicate).with_help(help);

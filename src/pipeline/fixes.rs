@@ -20,7 +20,7 @@ pub fn withdraw_uncertain(project: &PlannedProject<'_>, checked: &mut [Checked<'
             offers
                 .entry(place)
                 .or_default()
-                .insert(one.planned.loaded.world.id);
+                .insert(one.planned.loaded.plan_input.id);
         }
     }
     if offers.is_empty() {
@@ -29,7 +29,7 @@ pub fn withdraw_uncertain(project: &PlannedProject<'_>, checked: &mut [Checked<'
     let mut shared = HashSet::new();
     for loaded in project.loaded() {
         for ((place, _), count) in uses(loaded, &offers) {
-            if count > 1 || !offers[&place].contains(&loaded.world.id) {
+            if count > 1 || !offers[&place].contains(&loaded.plan_input.id) {
                 shared.insert(place);
             }
         }

@@ -9,9 +9,9 @@ use crate::base::source::Exposure;
 use crate::bosh::Target;
 use crate::bosh::credentials::StandIns;
 use crate::bosh::interpolate::rotation::Rotation;
-use crate::bosh::interpolate::{self, Filled, OpsLog, Reach, Variables};
-use crate::bosh::manifest::{CloudConfig, Deployment, read_pinned};
-use crate::bosh::plan::{self, World};
+use crate::bosh::interpolate::{self, CredHubScope, Filled, OpsLog, Variables};
+use crate::bosh::manifest::{CloudConfig, Deployment, read_instances_file};
+use crate::bosh::plan::{self, PlanInput};
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, Rule};
 use crate::inputs::project::Member;
 use crate::inputs::{Inputs, Manifest};
@@ -19,7 +19,7 @@ use crate::yaml::{self, Dialect, Documents, Map, Node, Value, go, key_order};
 
 pub struct Loaded<'p> {
     pub member: &'p Member,
-    pub world: World,
+    pub plan_input: PlanInput,
     pub variables: Variables,
     /// The manifest, then the runtime configs, then the cloud configs.
     pub documents: Vec<Filled>,
@@ -32,7 +32,7 @@ impl Loaded<'_> {
     pub fn variable_names(&self) -> BTreeSet<&str> {
         let mut names = BTreeSet::new();
         for Filled {
-            asked,
+            looked_up: asked,
             declarations,
             ..
         } in &self.documents
@@ -92,7 +92,7 @@ fn read<'p>(
     rayon::spawn({
         let releases = Arc::clone(&releases);
         let manifest = manifest.clone();
-        move || releases.warm_up(&manifest)
+        move || releases.preload_jobs(&manifest)
     });
     let mut variables = Variables::load(&inputs.variables, documents, warnings)?;
     variables.add_exports(&inputs.variables, &manifest, documents, warnings)?;
@@ -116,7 +116,9 @@ fn read<'p>(
     }
     let mut stand_ins = None;
     if inputs.stand_ins {
-        stand_ins = Some(Arc::new(StandIns::under(variables.rotation.clone())));
+        stand_ins = Some(Arc::new(StandIns::with_rotation(
+            variables.rotation.clone(),
+        )));
     }
     let mut sender = Sender {
         variables,
@@ -133,29 +135,29 @@ fn read<'p>(
     }
     let deployment = Deployment::new(root, sender.send_all(&runtime_configs)?);
     // A cloud config belongs to no deployment, so the Director takes no relative name in it.
-    sender.variables.reach = Reach::AbsoluteNames;
+    sender.variables.credhub_scope = CredHubScope::AbsoluteNames;
     let cloud_configs = sender.send_all(&cloud_configs)?;
-    sender.variables.reach = Reach::AllNames;
+    sender.variables.credhub_scope = CredHubScope::AllNames;
     warnings.extend(sender.variables.note_on_exports(&sender.filled));
     let pinned = match &inputs.instances {
-        Some(path) if has_director => read_pinned(path, documents)?,
+        Some(path) if has_director => read_instances_file(path, documents)?,
         _ => Vec::new(),
     };
     plan::check_limits(&deployment)?;
-    let world = World {
+    let plan_input = PlanInput {
         id,
         director: member.director.clone(),
         deployment,
         cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::new(cloud_configs)),
-        pinned,
+        existing_instances: pinned,
         earlier_numbers: None,
         releases,
         stand_ins: sender.stand_ins,
-        unread_neighbours: Vec::new(),
+        unread_deployments: Vec::new(),
     };
     Ok(Loaded {
         member,
-        world,
+        plan_input,
         variables: sender.variables,
         documents: sender.filled,
         ops,
@@ -213,7 +215,7 @@ impl Sender {
 }
 
 fn as_sent(document: &Node) -> Node {
-    key_order::sorted_deeply(&go::rewritten(document))
+    key_order::sorted_deeply(&go::round_tripped(document))
 }
 
 /// Properties get their fakes later, when a job's spec tells their shape.

@@ -5,7 +5,7 @@ use super::Planned;
 use crate::base::source::Span;
 use crate::bosh::interpolate::{missing_variable, missing_variables_in, references};
 use crate::bosh::manifest::Name;
-use crate::bosh::plan::{Definition, PlannedJob, Resolution};
+use crate::bosh::plan::{JobDefinition, LinkResolution, PlannedJob};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::output;
 use crate::render::{Evaluated, Failure, Run, Task};
@@ -45,7 +45,7 @@ pub fn unsafe_names(deployment: &Planned<'_>) -> Vec<Diagnostic> {
 
 /// The variables that may hide whole groups or jobs.
 pub fn open_structure(planned: &Planned<'_>) -> Vec<Diagnostic> {
-    let deployment = &planned.loaded.world.deployment;
+    let deployment = &planned.loaded.plan_input.deployment;
     let mut nodes = Vec::new();
     nodes.extend(deployment.root.get("instance_groups"));
     nodes.extend(deployment.root.items_of("instance_groups"));
@@ -89,7 +89,7 @@ pub fn of_templates(planned: &Planned<'_>, jobs: &[Evaluated<'_>]) -> Vec<Diagno
 
 fn missing_release(planned: &PlannedJob) -> Vec<Diagnostic> {
     let entry = &planned.entry;
-    if !matches!(planned.definition, Definition::Unsupplied) || !entry.name.is_known() {
+    if !matches!(planned.definition, JobDefinition::Unsupplied) || !entry.name.is_known() {
         return Vec::new();
     }
     let (name, message) = match &entry.release {
@@ -130,7 +130,7 @@ fn unresolved(planned: &Planned<'_>, task: &Task<'_>, unknown: &str) -> Vec<Diag
     for link in task.planned.links.values() {
         if link.content.is_unknown() && link.content.key_text() == unknown {
             return match &link.resolution {
-                Resolution::Unavailable(why) => vec![why.clone()],
+                LinkResolution::Unavailable(why) => vec![why.clone()],
                 // The link's own fault is reported.
                 _ => Vec::new(),
             };

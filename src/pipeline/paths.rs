@@ -10,24 +10,24 @@ use crate::base::source::{Exposure, Source, SourceId, Span};
 use crate::bosh::interpolate::pointer;
 use crate::bosh::manifest::Name;
 use crate::bosh::manifest::shape::{self, Shape};
-use crate::bosh::plan::World;
+use crate::bosh::plan::PlanInput;
 use crate::diagnostic::Diagnostic;
 use crate::yaml::{self, Dialect, Node, fragment};
 
 type SpanId = (SourceId, Range<usize>);
 
-pub fn assign(world: &World, findings: &mut [Diagnostic]) {
+pub fn assign(plan_input: &PlanInput, findings: &mut [Diagnostic]) {
     let mut search = Search::default();
     for finding in findings.iter().filter(|found| found.topic().is_none()) {
         search.wanted.extend(span_id(finding.span()));
     }
     // A path in the final document stays the same when a value moves into an ops file.
-    let manifest = shape::of_manifest(world.deployment.target);
-    search.visit(&world.deployment.root, manifest);
-    for config in &world.deployment.runtime_configs {
+    let manifest = shape::of_manifest(plan_input.deployment.target);
+    search.visit(&plan_input.deployment.root, manifest);
+    for config in &plan_input.deployment.runtime_configs {
         search.visit(config, shape::RUNTIME_CONFIG);
     }
-    for config in world.cloud.iter().flat_map(|cloud| &cloud.files) {
+    for config in plan_input.cloud.iter().flat_map(|cloud| &cloud.files) {
         search.visit(config, shape::CLOUD_CONFIG);
     }
     let mut searched = HashSet::new();
@@ -119,7 +119,7 @@ fn key_step(key: &Node) -> String {
     if let Some(origin) = &key.origin {
         return pointer::escape(&origin.written());
     }
-    if fragment::is_fragment(key) {
+    if fragment::may_be_part_of_secret(key) {
         return fragment::MASK.to_owned();
     }
     pointer::escape(&key.key_text())

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::load::{Loaded, load};
 use super::{Policy, Workspace, fetching, uses};
-use crate::bosh::plan::{self, Plan, State, World};
+use crate::bosh::plan::{self, DeployedState, Plan, PlanInput};
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, wording};
 use crate::inputs::InputUses;
 use crate::inputs::project::{Member, Project};
@@ -73,25 +73,30 @@ pub fn plan_after<'p>(
     let mut chosen = loaded.deployments.iter();
     let has_others = project.members.iter().any(|member| !member.is_chosen);
     if has_others
-        && (neighbours == Neighbours::All || chosen.any(|one| plan::may_be_joined(&one.world)))
+        && (neighbours == Neighbours::All || chosen.any(|one| plan::may_be_joined(&one.plan_input)))
     {
         loaded.load(workspace, project, |member| !member.is_chosen);
     }
     let uses = Arc::new(uses::of(workspace, &loaded.deployments, &loaded.stopped));
     let needed = loaded.supply_neighbours(workspace);
 
-    for Loaded { member, world, .. } in &mut loaded.deployments {
+    for Loaded {
+        member, plan_input, ..
+    } in &mut loaded.deployments
+    {
         if let Some(plan) = earlier.plan_like(member) {
-            State::after(plan).precede(world);
+            DeployedState::after(plan).apply_to(plan_input);
         }
     }
-    let mut worlds = Vec::new();
+    let mut plan_inputs = Vec::new();
     for (deployment, &is_needed) in loaded.deployments.iter().zip(&needed) {
         if is_needed {
-            worlds.push(&deployment.world);
+            plan_inputs.push(&deployment.plan_input);
         }
     }
-    let plans = plan::place(&worlds).collect_providers().resolve_links();
+    let plans = plan::place(&plan_inputs)
+        .collect_providers()
+        .resolve_links();
 
     let mut plans = plans.into_iter();
     let mut planned = Vec::new();
@@ -139,25 +144,26 @@ impl<'p> LoadedProject<'p> {
                 Err(error) => self.stopped.push(Stopped { member, error }),
             }
         }
-        self.deployments.sort_by_key(|loaded| loaded.world.id);
+        self.deployments.sort_by_key(|loaded| loaded.plan_input.id);
     }
 
     /// Says which deployments must be planned, and opens the releases of those that lack them.
     fn supply_neighbours(&mut self, workspace: &Workspace<'_>) -> Vec<bool> {
-        let worlds: Vec<&World> = self.deployments.iter().map(|one| &one.world).collect();
+        let plan_inputs: Vec<&PlanInput> =
+            self.deployments.iter().map(|one| &one.plan_input).collect();
         let chosen: Vec<bool> = self
             .deployments
             .iter()
             .map(|one| one.member.is_chosen)
             .collect();
-        let needed = plan::needed_for(&worlds, &chosen);
+        let needed = plan::needed_for(&plan_inputs, &chosen);
 
         let mut unread: Vec<&Member> = self.stopped.iter().map(|one| one.member).collect();
         for (loaded, &is_needed) in self.deployments.iter_mut().zip(&needed) {
             if is_needed && !loaded.member.is_chosen {
                 // Without its releases it still takes its addresses.
                 match workspace.releases(&loaded.member.inputs) {
-                    Ok(releases) => loaded.world.releases = releases,
+                    Ok(releases) => loaded.plan_input.releases = releases,
                     Err(_) => unread.push(loaded.member),
                 }
             }
@@ -165,12 +171,12 @@ impl<'p> LoadedProject<'p> {
                 fetching::supply(workspace, loaded);
             }
         }
-        for Loaded { world, .. } in &mut self.deployments {
+        for Loaded { plan_input, .. } in &mut self.deployments {
             for member in unread
                 .iter()
-                .filter(|member| member.director == world.director)
+                .filter(|member| member.director == plan_input.director)
             {
-                world.unread_neighbours.extend(member.name.clone());
+                plan_input.unread_deployments.extend(member.name.clone());
             }
         }
         needed
@@ -225,7 +231,7 @@ impl Planned<'_> {
 
     pub(super) fn subject<'a>(&'a self, workspace: &'a Workspace<'_>) -> Subject<'a> {
         Subject {
-            world: &self.loaded.world,
+            plan_input: &self.loaded.plan_input,
             plan: &self.plan,
             variables: &self.loaded.variables,
             documents: &self.loaded.documents,

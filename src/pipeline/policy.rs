@@ -160,7 +160,7 @@ fn ask_once(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
             position = *first_request.entry(finding.key(None)).or_insert(position);
         }
         match kept.get_mut(position) {
-            Some(first) => first.absorb(finding),
+            Some(first) => first.merge_repeat(finding),
             None => kept.push(finding),
         }
     }
@@ -305,7 +305,7 @@ mod tests {
                 Files::Dropped,
             ));
         }
-        let [folded] = &diagnostic::tidy(all)[..] else {
+        let [folded] = &diagnostic::sort_and_dedup(all)[..] else {
             panic!("the two should fold")
         };
         assert_eq!(folded.severity(), Severity::Error);

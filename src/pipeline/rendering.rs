@@ -18,7 +18,7 @@ pub fn render(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Result<Render
     findings.failures = failures::of_templates(&jobs, &member.inputs.selection);
     require_files(workspace, planned, &jobs, &mut findings);
     let findings = Policy::of(member)?.apply(findings, Files::Kept);
-    files(planned, &jobs, findings).unless_faulty()
+    files(planned, &jobs, findings).into_result()
 }
 
 /// A name that cannot be found may only be hidden by a fault, which is then the thing to report.
@@ -69,7 +69,7 @@ pub(super) fn require_files(
     let missing = missing_inputs::of_templates(planned, jobs);
     findings.failures.splice(0..0, missing);
     let ruby_version = workspace.rubies.version();
-    let assumed = assumptions::of_files(&planned.loaded.world, jobs, ruby_version);
+    let assumed = assumptions::of_files(&planned.loaded.plan_input, jobs, ruby_version);
     findings.notes.extend(assumed);
 }
 
@@ -90,7 +90,7 @@ pub(super) fn files(
         broken.extend(jobs.map(|job| job.task.planned.identity.id));
     }
     let selection = &planned.loaded.member.inputs.selection;
-    let mut rendered = Rendered::new(jobs, selection, diagnostic::tidy(findings));
+    let mut rendered = Rendered::new(jobs, selection, diagnostic::sort_and_dedup(findings));
     rendered.jobs.retain(|job| !broken.contains(&job.id));
     rendered
 }

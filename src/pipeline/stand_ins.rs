@@ -5,20 +5,20 @@ use std::collections::{BTreeMap, HashMap};
 use super::Planned;
 use crate::bosh::credentials::StandIns;
 use crate::bosh::interpolate::{Declaration, references, whole_reference};
-use crate::bosh::plan::{Link, PlannedJob, Resolution, properties};
+use crate::bosh::plan::{Link, LinkResolution, PlannedJob, properties};
 use crate::bosh::release::Job;
 use crate::diagnostic::DeploymentId;
-use crate::render::{Likeness, StoodIn};
+use crate::render::{JobStandIns, StandInFidelity};
 use crate::yaml::{Node, Value, psych};
 
 /// The stand-ins of one deployment.
-pub struct Understudy<'a> {
+pub struct StandInBuilder<'a> {
     fakes: &'a StandIns,
     deployment: DeploymentId,
     declared: HashMap<&'a str, &'a Declaration>,
 }
 
-impl<'a> Understudy<'a> {
+impl<'a> StandInBuilder<'a> {
     pub fn new(planned: &'a Planned<'_>, fakes: &'a StandIns) -> Self {
         let mut declared = HashMap::new();
         for filled in &planned.loaded.documents {
@@ -30,19 +30,19 @@ impl<'a> Understudy<'a> {
         }
         Self {
             fakes,
-            deployment: planned.loaded.world.id,
+            deployment: planned.loaded.plan_input.id,
             declared,
         }
     }
 
-    pub fn for_job(&self, planned: &PlannedJob, job: &Job) -> StoodIn {
+    pub fn for_job(&self, planned: &PlannedJob, job: &Job) -> JobStandIns {
         let mut likeness = BTreeMap::new();
         let mut values = self.with_generated(&planned.properties, &mut likeness);
         for name in job.properties.keys() {
             if let Some(value) = properties::given_value(&values, name)
                 && !value.unknowns().is_empty()
             {
-                let guessed = properties::settled(job, name, value, Some(self.fakes));
+                let guessed = properties::with_stand_ins(job, name, value, Some(self.fakes));
                 // Binding has set this name before, so nothing is in its way.
                 let _ = properties::set(&mut values, name, guessed);
             }
@@ -53,32 +53,38 @@ impl<'a> Understudy<'a> {
                 links.insert(name.clone(), self.for_link(link, &mut likeness));
             }
         }
-        StoodIn {
+        JobStandIns {
             properties: values,
             links,
             likeness,
         }
     }
 
-    fn for_link(&self, link: &Link, likeness: &mut BTreeMap<String, Likeness>) -> Node {
+    fn for_link(&self, link: &Link, likeness: &mut BTreeMap<String, StandInFidelity>) -> Node {
         let content = match link.resolution {
             // That deployment declares its own variables.
-            Resolution::Provider { job: Some(job), .. } if job.deployment != self.deployment => {
+            LinkResolution::Provider { job: Some(job), .. }
+                if job.deployment != self.deployment =>
+            {
                 link.content.clone()
             }
             _ => self.with_generated(&link.content, likeness),
         };
-        psych::stored(&self.fakes.replace("", &content))
+        psych::stored_as_json(&self.fakes.replace("", &content))
     }
 
     /// Fills in what the Director will generate, and notes what is certain of each unknown.
-    fn with_generated(&self, node: &Node, likeness: &mut BTreeMap<String, Likeness>) -> Node {
+    fn with_generated(
+        &self,
+        node: &Node,
+        likeness: &mut BTreeMap<String, StandInFidelity>,
+    ) -> Node {
         for unknown in node.unknowns() {
             let text = unknown.key_text();
             if references(&text).all(|reference| self.generated(reference.name).is_some()) {
-                likeness.insert(text.into_owned(), Likeness::SameForm);
+                likeness.insert(text.into_owned(), StandInFidelity::SameForm);
             } else if whole_reference(&text).is_none() {
-                likeness.insert(text.into_owned(), Likeness::SameClass);
+                likeness.insert(text.into_owned(), StandInFidelity::SameClass);
             }
         }
         node.map_scalars(&|scalar| match self.generated_as_a_whole(scalar) {

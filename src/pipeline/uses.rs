@@ -19,7 +19,7 @@ pub fn of(
     }
     let mut opened: Vec<&Release> = Vec::new();
     for loaded in deployments {
-        opened.extend(&loaded.world.releases.named);
+        opened.extend(&loaded.plan_input.releases.named);
     }
     for loaded in deployments {
         add_variables(&mut uses, loaded);
@@ -42,7 +42,7 @@ pub fn of(
 fn add_variables(uses: &mut InputUses, loaded: &Loaded<'_>) {
     let mut needed: HashSet<&str> = HashSet::new();
     for filled in &loaded.documents {
-        needed.extend(filled.asked.keys().map(String::as_str));
+        needed.extend(filled.looked_up.keys().map(String::as_str));
         for declaration in &filled.declarations {
             needed.extend(declaration.options.get("ca").and_then(|ca| ca.as_str()));
         }
@@ -56,7 +56,7 @@ fn add_variables(uses: &mut InputUses, loaded: &Loaded<'_>) {
 
 /// A deployment that is not chosen has opened no release, so `opened` tells their own names.
 fn add_releases(uses: &mut InputUses, loaded: &Loaded<'_>, opened: &[&Release]) {
-    let entries = loaded.world.deployment.releases();
+    let entries = loaded.plan_input.deployment.releases();
     let listed: Vec<Name> = entries
         .filter_map(|entry| Name::at(entry, "name"))
         .collect();

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::base::memo::Memo;
 use crate::base::progress::Progress;
-use crate::bosh::release::fetch::{self, Fetched, Trouble, Wanted};
-use crate::bosh::release::{Releases, Shelf};
+use crate::bosh::release::fetch::{self, FetchError, Fetched, ReleaseRequest};
+use crate::bosh::release::{OpenReleases, Releases};
 use crate::diagnostic::Error;
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
@@ -16,8 +16,8 @@ pub struct Workspace<'a> {
     pub documents: Documents,
     pub rubies: Rubies,
     pub progress: Progress<'a>,
-    shelf: Shelf,
-    fetched: Memo<Wanted, Result<Fetched, Trouble>>,
+    shelf: OpenReleases,
+    fetched: Memo<ReleaseRequest, Result<Fetched, FetchError>>,
 }
 
 impl<'a> Workspace<'a> {
@@ -28,12 +28,12 @@ impl<'a> Workspace<'a> {
             documents: Documents::default(),
             rubies: Rubies::new(&member.inputs.ruby),
             progress,
-            shelf: Shelf::default(),
+            shelf: OpenReleases::default(),
             fetched: Memo::default(),
         }
     }
 
-    pub fn fetch(&self, wanted: &Wanted) -> Result<Fetched, Trouble> {
+    pub fn fetch(&self, wanted: &ReleaseRequest) -> Result<Fetched, FetchError> {
         self.fetched.get(wanted.clone(), || fetch::fetch(wanted))
     }
 

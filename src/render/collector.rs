@@ -3,14 +3,14 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Evaluated, Inspector, Outcome, Outcomes, Run, Task};
-use crate::base::progress::Meter;
+use crate::base::progress::ProgressCounter;
 
 pub struct Collector<'a, 'c> {
     /// The number of the task's plan.
     pub plan: usize,
     pub task: Task<'a>,
     inspector: Inspector<'c>,
-    meter: &'c Meter<'c>,
+    meter: &'c ProgressCounter<'c>,
     rows: Mutex<Rows>,
 }
 
@@ -27,7 +27,7 @@ impl<'a, 'c> Collector<'a, 'c> {
         plan: usize,
         task: Task<'a>,
         inspector: Inspector<'c>,
-        meter: &'c Meter<'c>,
+        meter: &'c ProgressCounter<'c>,
     ) -> Self {
         let rows = Rows {
             kept: vec![Vec::new(); task.instances.len()],

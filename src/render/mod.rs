@@ -16,8 +16,8 @@ pub use erb::reply::read_frame;
 pub use erb::{Rubies, Survey, Surveys, needs_ruby};
 pub use evaluated::{Evaluated, Run};
 
-use crate::base::progress::{self, Meter, Progress};
-use crate::bosh::plan::{self, Instance, Plan, PlannedGroup, PlannedJob, Resolution};
+use crate::base::progress::{self, Progress, ProgressCounter};
+use crate::bosh::plan::{self, Instance, LinkResolution, Plan, PlannedGroup, PlannedJob};
 use crate::bosh::release::Template;
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Error, Rule};
@@ -33,7 +33,7 @@ pub struct Task<'a> {
     pub job: &'a Job,
     pub instances: Vec<&'a Instance>,
     /// What ERB templates get in place of the job's unknown values.
-    pub stand_ins: Option<StoodIn>,
+    pub stand_ins: Option<JobStandIns>,
     /// Only the templates with these destinations run. The others give no file.
     pub destinations: Option<&'a [String]>,
     /// No value is a secret, so messages need no mask.
@@ -50,17 +50,17 @@ pub struct Task<'a> {
 
 /// A job's properties and links, with a stand-in for each unknown value.
 #[derive(Clone)]
-pub struct StoodIn {
+pub struct JobStandIns {
     pub properties: Node,
     /// Only those that have an unknown value in them.
     pub links: HashMap<String, Node>,
     /// By the text of the unknown. Nothing is certain of one that is not here.
-    pub likeness: BTreeMap<String, Likeness>,
+    pub likeness: BTreeMap<String, StandInFidelity>,
 }
 
 /// How much a stand-in is like the real value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Likeness {
+pub enum StandInFidelity {
     /// Both are strings, and not empty.
     SameClass,
     /// The Director generates the real one, so a file that is well-formed with either is with both.
@@ -167,7 +167,7 @@ pub fn evaluate<'a>(
 ) -> Result<Vec<Vec<Evaluated<'a>>>, Error> {
     let mut results: Vec<Vec<Evaluated<'a>>> = plans.iter().map(|_| Vec::new()).collect();
     let instances = plans.iter().flatten().map(|task| task.instances.len());
-    let meter = Meter::new(progress, "rendering", instances.sum());
+    let meter = ProgressCounter::new(progress, "rendering", instances.sum());
     let mut collectors = Vec::new();
     for (plan, tasks) in plans.into_iter().enumerate() {
         for task in tasks {
@@ -187,7 +187,7 @@ pub fn evaluate<'a>(
 
 /// For a rule that compares with a built-in job, which needs no Ruby and shows no progress.
 pub fn evaluate_built_in(task: Task<'_>) -> Evaluated<'_> {
-    let meter = Meter::new(progress::SILENT, "rendering", task.instances.len());
+    let meter = ProgressCounter::new(progress::SILENT, "rendering", task.instances.len());
     let collector = Collector::new(0, task, KEEP_ALL, &meter);
     jinja::evaluate(&collector);
     collector.finish()
@@ -226,7 +226,8 @@ impl<'a> Task<'a> {
     fn links(&self) -> Vec<(&str, Node)> {
         let mut links = Vec::new();
         for (name, link) in &self.planned.links {
-            if self.doubts_absent_links && matches!(link.resolution, Resolution::PresumedAbsent) {
+            if self.doubts_absent_links && matches!(link.resolution, LinkResolution::PresumedAbsent)
+            {
                 links.push((name.as_str(), plan::unknown_link(name)));
             } else if !link.content.is_null() {
                 links.push((name.as_str(), link.content.clone()));

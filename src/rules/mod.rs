@@ -24,7 +24,7 @@ use rayon::prelude::*;
 use crate::bosh::Target;
 use crate::bosh::interpolate::OpsLog;
 use crate::bosh::interpolate::{Filled, Variables};
-use crate::bosh::plan::{Plan, World};
+use crate::bosh::plan::{Plan, PlanInput};
 use crate::diagnostic::Diagnostic;
 use crate::inputs::{InputUses, Selection};
 use crate::render::Surveys;
@@ -33,7 +33,7 @@ use walk::{OutputRule, Visits, run};
 
 /// Everything that a rule may look at.
 pub struct Subject<'a> {
-    pub world: &'a World,
+    pub plan_input: &'a PlanInput,
     pub plan: &'a Plan,
     pub variables: &'a Variables,
     /// The manifest and the configs as the bosh CLI leaves them.
@@ -47,7 +47,7 @@ pub struct Subject<'a> {
     pub selection: &'a Selection,
     /// What Ruby's parser says of the templates of the jobs that run.
     pub surveys: &'a Surveys,
-    pub certificates: certificates::traits::Known,
+    pub certificates: certificates::facts::CertificateCache,
 }
 
 type Runner = fn(&Visits<'_>) -> Vec<Diagnostic>;
@@ -81,12 +81,12 @@ const RENDER_RULES: &[(&[Target], Runner)] = &[
     (DIRECTOR,   run::<networks::cloud_config_mismatch::CloudConfigMismatch>),
     (DIRECTOR,   run::<networks::uncovered_az::UncoveredAz>),
     (DIRECTOR,   run::<networks::static_ip_misplaced::StaticIpMisplaced>),
-    (CREATE_ENV, run::<create_env::group::SoleGroup>),
+    (CREATE_ENV, run::<create_env::group::SingleGroup>),
     (CREATE_ENV, run::<create_env::cloud_provider::CloudProvider>),
     (CREATE_ENV, run::<create_env::networks::Networks>),
     (CREATE_ENV, run::<create_env::non_string_key::NonStringKey>),
-    (ANY,        run::<releases::other_version::OtherVersion>),
-    (ANY,        run::<releases::other_jobs::OtherJobs>),
+    (ANY,        run::<releases::version_mismatch::VersionMismatch>),
+    (ANY,        run::<releases::modified_jobs::ModifiedJobs>),
     (ANY,        run::<releases::unlisted::Unlisted>),
     (DIRECTOR,   run::<releases::package_conflict::PackageConflict>),
     (DIRECTOR,   run::<manifest::unknown_link::UnknownLink>),
@@ -103,28 +103,28 @@ const RENDER_RULES: &[(&[Target], Runner)] = &[
 /// The other input rules.
 #[rustfmt::skip]
 const LINT_RULES: &[(&[Target], Runner)] = &[
-    (CREATE_ENV, run::<create_env::sources::Sources>),
+    (CREATE_ENV, run::<create_env::download_urls::DownloadUrls>),
     (ANY,        run::<releases::built_in_only::BuiltInOnly>),
     (DIRECTOR,   run::<releases::exported_from::ExportedFrom>),
     (DIRECTOR,   run::<networks::subnet_addresses::SubnetAddresses>),
-    (DIRECTOR,   run::<networks::subnet_clash::SubnetClash>),
+    (DIRECTOR,   run::<networks::conflicting_subnets::ConflictingSubnets>),
     (DIRECTOR,   run::<networks::subnet_azs::SubnetAzs>),
     (DIRECTOR,   run::<networks::compilation::Compilation>),
-    (DIRECTOR,   run::<networks::static_ip_spread::StaticIpSpread>),
+    (DIRECTOR,   run::<networks::static_ip_azs::StaticIpAzs>),
     (DIRECTOR,   run::<networks::vip_misuse::VipMisuse>),
     (DIRECTOR,   run::<links::errand_provider::ErrandProvider>),
     (ANY,        run::<variables::ca_order::CaOrder>),
     (ANY,        run::<variables::undeclared_ca::UndeclaredCa>),
     (ANY,        run::<variables::invalid_declaration::InvalidDeclaration>),
-    (ANY,        run::<variables::unfit_signer::UnfitSigner>),
+    (ANY,        run::<variables::invalid_signer::InvalidSigner>),
     (ANY,        run::<variables::unused::Unused>),
     (DIRECTOR,   run::<variables::misread_brackets::MisreadBrackets>),
     (ANY,        run::<variables::unknown_part::UnknownPart>),
     (ANY,        run::<variables::misspelt::Misspelt>),
     (ANY,        run::<variables::expired::Expired>),
     (ANY,        run::<variables::key_mismatch::KeyMismatch>),
-    (ANY,        run::<certificates::foreign_key::ForeignKey>),
-    (ANY,        run::<certificates::wrong_authority::WrongAuthority>),
+    (ANY,        run::<certificates::mismatched_pair::MismatchedPair>),
+    (ANY,        run::<certificates::wrong_ca::WrongCa>),
     (ANY,        run::<certificates::wrong_usage::WrongUsage>),
     (ANY,        run::<properties::text_for_boolean::TextForBoolean>),
     (ANY,        run::<properties::malformed::Malformed>),
@@ -163,7 +163,7 @@ pub fn inputs(subject: &Subject<'_>) -> (Vec<Diagnostic>, Vec<Diagnostic>) {
 }
 
 fn run_all(rules: &[(&[Target], Runner)], visits: &Visits<'_>) -> Vec<Diagnostic> {
-    let target = visits.subject.world.deployment.target;
+    let target = visits.subject.plan_input.deployment.target;
     rules
         .par_iter()
         .with_max_len(1)

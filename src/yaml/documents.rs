@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Dialect, Node, decode, parse};
-use crate::base::files::Files;
+use crate::base::files::FileCache;
 use crate::base::memo::Memo;
 use crate::base::source::{Exposure, Source};
 use crate::diagnostic::{Diagnostic, Error};
 
 #[derive(Default)]
 pub struct Documents {
-    files: Files,
+    files: FileCache,
     configs: Memo<PathBuf, Parsed>,
     vars_files: Memo<PathBuf, Parsed>,
 }
@@ -24,8 +24,8 @@ struct Parsed {
 
 impl Documents {
     /// Makes the file read as `content`. This has no effect once the file has been read.
-    pub fn pretend(&self, path: &Path, content: &[u8]) {
-        self.files.pretend(path, content);
+    pub fn override_content(&self, path: &Path, content: &[u8]) {
+        self.files.override_content(path, content);
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, Error> {

@@ -4,7 +4,7 @@ use super::{Node, Origin};
 use crate::diagnostic::{Edit, Fix};
 
 /// The edit that renames a key. None unless the key is written in its map or in an op's path.
-pub fn renaming(key: &Node, name: &str) -> Option<Edit> {
+pub fn rename_edit(key: &Node, name: &str) -> Option<Edit> {
     let is_plain = name
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
@@ -31,7 +31,7 @@ pub fn renaming(key: &Node, name: &str) -> Option<Edit> {
 pub fn rename(key: &Node, name: &str) -> Option<Fix> {
     Some(Fix {
         title: format!("rename it to `{name}`"),
-        edits: vec![renaming(key, name)?],
+        edits: vec![rename_edit(key, name)?],
     })
 }
 

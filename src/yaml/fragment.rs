@@ -9,7 +9,7 @@ use crate::base::source::KeyForm;
 pub const MASK: &str = "***";
 
 /// Is shown in place of a fragment in a message.
-pub const DESCRIPTION: &str = "this key, which has no value,";
+pub const KEY_DESCRIPTION: &str = "this key, which has no value,";
 
 /// The form of the key whose bytes in `text` are `key`.
 pub fn key_form(text: &str, key: &Range<usize>) -> KeyForm {
@@ -26,7 +26,7 @@ pub fn key_form(text: &str, key: &Range<usize>) -> KeyForm {
 }
 
 /// Whether the key is written without a colon after it.
-pub fn is_fragment(key: &Node) -> bool {
+pub fn may_be_part_of_secret(key: &Node) -> bool {
     key.origin.is_none() && key.span.key_form() == Some(KeyForm::NoColon)
 }
 
@@ -38,13 +38,20 @@ mod tests {
     #[test]
     fn only_a_key_without_a_colon_is_a_fragment() {
         let map = parse("{password: a,b,0123, 'c' : , d: 1}");
-        let found: Vec<bool> = map.entries().map(|(key, _)| is_fragment(key)).collect();
+        let found: Vec<bool> = map
+            .entries()
+            .map(|(key, _)| may_be_part_of_secret(key))
+            .collect();
         assert_eq!(found, [false, true, true, false, false]);
     }
 
     #[test]
     fn a_fragment_may_have_a_colon_a_quote_an_anchor_or_a_tag() {
         let map = parse(r#"{password: a,b:c,d',e:"f",&g h,!t i,"j\n",~}"#);
-        assert!(map.entries().skip(1).all(|(key, _)| is_fragment(key)));
+        assert!(
+            map.entries()
+                .skip(1)
+                .all(|(key, _)| may_be_part_of_secret(key))
+        );
     }
 }

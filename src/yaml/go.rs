@@ -166,7 +166,7 @@ pub fn format_float(number: f64) -> String {
 }
 
 /// The tree after go-yaml has written and read it: whole floats below a million turn into integers.
-pub fn rewritten(node: &Node) -> Node {
+pub fn round_tripped(node: &Node) -> Node {
     node.map_scalars(&|scalar| match scalar.value {
         Value::Float(number) => scalar.with_value(plain(&format_float(number))),
         _ => scalar.clone(),

@@ -25,12 +25,12 @@ pub fn is_credential_part(name: &str) -> bool {
 pub fn is_public(key: &Node) -> bool {
     match key.origin {
         Some(_) => is_inside_variable(key) && is_credential_part(&key.key_text()),
-        None => !fragment::is_fragment(key),
+        None => !fragment::may_be_part_of_secret(key),
     }
 }
 
 /// The key as one step of a path: `port`, `((name))` if it is written so, or else the mask.
-pub fn step(key: &Node) -> Cow<'_, str> {
+pub fn path_step(key: &Node) -> Cow<'_, str> {
     match &key.origin {
         _ if is_public(key) => key.key_text(),
         Some(origin) if !is_inside_variable(key) => origin.written().into(),
@@ -40,7 +40,7 @@ pub fn step(key: &Node) -> Cow<'_, str> {
 
 /// The key for a message: its [`step`] in backticks, or a [`description`] if the step is masked.
 pub fn phrase(key: &Node) -> String {
-    description(key).unwrap_or_else(|| format!("`{}`", step(key)))
+    description(key).unwrap_or_else(|| format!("`{}`", path_step(key)))
 }
 
 /// Describes a hidden key: "a key of `((users))` (vars.yml:3:5)". None if the key can be named.
@@ -48,15 +48,15 @@ pub fn description(key: &Node) -> Option<String> {
     match &key.origin {
         _ if is_public(key) => None,
         Some(_) if !is_inside_variable(key) => None,
-        Some(origin) => Some(format!("a key of `{}`{}", origin.written(), place(key))),
-        None => Some(fragment::DESCRIPTION.to_owned()),
+        Some(origin) => Some(format!("a key of `{}`{}", origin.written(), where_set(key))),
+        None => Some(fragment::KEY_DESCRIPTION.to_owned()),
     }
 }
 
 /// `node`'s dotted path of [`step`]s in backticks. If a step is masked, the [`place`] follows.
 pub fn path_phrase(name: &str, node: &Node) -> String {
     if name.split('.').any(|step| step == fragment::MASK) {
-        format!("`{name}`{}", place(node))
+        format!("`{name}`{}", where_set(node))
     } else {
         format!("`{name}`")
     }
@@ -64,7 +64,7 @@ pub fn path_phrase(name: &str, node: &Node) -> String {
 
 /// Where a variable sets `node`, as in " (vars.yml:3:5)". Every node of a variable's value has the
 /// span of the reference, so findings on two of its keys would otherwise be folded into one.
-pub fn place(node: &Node) -> String {
+pub fn where_set(node: &Node) -> String {
     match node.origin.as_deref() {
         Some(Origin::Whole(filling)) if filling.value.span.source().is_some() => {
             format!(" ({})", filling.value.span)
@@ -107,14 +107,14 @@ mod tests {
         assert_eq!(phrase(&filled(key, "plum")), "`((v))`");
         assert_eq!(phrase(&filled(key, "password")), "`((v))`");
         assert_eq!(phrase(&filled(value, "plum")), "a key of `((v))`");
-        assert_eq!(step(&filled(value, "plum")), "***");
+        assert_eq!(path_step(&filled(value, "plum")), "***");
         assert_eq!(phrase(&filled(value, "ca")), "`ca`");
     }
 
     #[test]
     fn a_written_key_is_named_unless_it_is_a_fragment() {
         let map = parse("{a: b,c}");
-        let steps: Vec<_> = map.entries().map(|(key, _)| step(key)).collect();
+        let steps: Vec<_> = map.entries().map(|(key, _)| path_step(key)).collect();
         assert_eq!(steps, ["a", "***"]);
     }
 }

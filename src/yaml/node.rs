@@ -133,7 +133,7 @@ impl Node {
     }
 
     /// The value under `key`, unless it is null.
-    pub fn given(&self, key: &str) -> Option<&Self> {
+    pub fn get_non_null(&self, key: &str) -> Option<&Self> {
         self.get(key).filter(|value| !value.is_null())
     }
 

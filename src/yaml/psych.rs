@@ -170,10 +170,10 @@ pub fn retyped(node: &Node) -> Node {
 }
 
 /// A value after the Director has stored it as JSON: symbols and keys become strings.
-pub fn stored(node: &Node) -> Node {
+pub fn stored_as_json(node: &Node) -> Node {
     match &node.value {
         Value::Symbol(name) => node.with_value(name.as_ref()),
-        _ => node.map_children(stored_key, stored),
+        _ => node.map_children(stored_key, stored_as_json),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::yaml::{Node, Value, key_name};
 const KEY_LENGTHS: [i128; 3] = [2048, 3072, 4096];
 const MAX_DAYS: i128 = 3650;
 const MAX_DOMAIN_LENGTH: usize = 253;
-pub const LONGEST_COMMON_NAME: usize = 64;
+pub const MAX_COMMON_NAME_LENGTH: usize = 64;
 
 const EXCLUSIONS: [&str; 3] = ["exclude_lower", "exclude_upper", "exclude_number"];
 const EXTENDED_USAGES: &[&str] = &[
@@ -58,7 +58,7 @@ const SSH: &[(&str, Constraint)] = &[
     ("ssh_comment", Constraint::Text),
 ];
 const CERTIFICATE: &[(&str, Constraint)] = &[
-    ("common_name", Constraint::Subject(LONGEST_COMMON_NAME)),
+    ("common_name", Constraint::Subject(MAX_COMMON_NAME_LENGTH)),
     ("organization", Constraint::Subject(64)),
     ("organization_unit", Constraint::Subject(64)),
     ("locality", Constraint::Subject(128)),
@@ -270,7 +270,7 @@ fn invalid_signer(declaration: &Node) -> Option<Refusal<'_>> {
 }
 
 pub fn option<'a>(declaration: &'a Node, name: &str) -> Option<&'a Node> {
-    declaration.get("options")?.given(name)
+    declaration.get("options")?.get_non_null(name)
 }
 
 /// An empty string counts as not given.

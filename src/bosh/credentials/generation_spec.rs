@@ -6,7 +6,7 @@ use crate::bosh::interpolate::Declaration;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::yaml::{Node, key_name};
 
-pub enum Recipe {
+pub enum GenerationSpec {
     Password(usize),
     Rsa,
     Ssh,
@@ -30,7 +30,7 @@ pub fn cannot_generate(declaration: &Declaration, at: &Node, why: &str) -> Diagn
     Diagnostic::new(Rule::VariableInvalid, span, message)
 }
 
-impl Recipe {
+impl GenerationSpec {
     pub fn of(declaration: &Declaration) -> Result<Self, Diagnostic> {
         let options = DeclaredOptions(declaration);
         match declaration.kind.as_str() {
@@ -121,7 +121,7 @@ impl DeclaredOptions<'_> {
     }
 
     fn get(&self, name: &str) -> Option<&Node> {
-        self.0.options.given(name)
+        self.0.options.get_non_null(name)
     }
 
     fn invalid(&self, name: &str, expected: &str) -> Diagnostic {
@@ -133,7 +133,7 @@ impl DeclaredOptions<'_> {
         let Some(value) = self.get(name) else {
             return Ok(None);
         };
-        let number = crate::yaml::go::rewritten(value)
+        let number = crate::yaml::go::round_tripped(value)
             .as_int()
             .ok_or_else(|| self.invalid(name, "an integer"))?;
         Ok((number != 0).then_some(number))

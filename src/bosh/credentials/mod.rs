@@ -8,6 +8,6 @@ pub mod pem_text;
 mod stand_ins;
 mod store;
 
-pub use generation_spec::Recipe;
+pub use generation_spec::GenerationSpec;
 pub use stand_ins::StandIns;
 pub use store::fill_from_store;

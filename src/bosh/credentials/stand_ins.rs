@@ -58,7 +58,7 @@ pub struct StandIns {
 }
 
 impl StandIns {
-    pub fn under(rotation: Rotation) -> Self {
+    pub fn with_rotation(rotation: Rotation) -> Self {
         Self {
             rotation,
             ..Self::default()
@@ -68,7 +68,7 @@ impl StandIns {
     /// `stand_in` with the span of `unknown`. It is altered if `unknown` uses a rotated variable.
     pub fn in_place_of(&self, unknown: &Node, stand_in: Value) -> Node {
         let stand_in = unknown.with_value(stand_in);
-        if self.rotation.touches(unknown) {
+        if self.rotation.affects(unknown) {
             rotation::altered(&stand_in)
         } else {
             stand_in

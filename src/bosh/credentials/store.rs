@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use rsa::PrivateKey;
 
 use super::certificate::{self, Authority, CertificateRequest};
-use super::generation_spec::{Recipe, cannot_generate};
+use super::generation_spec::{GenerationSpec, cannot_generate};
 use super::keys;
 use crate::base::limits;
-use crate::base::progress::{Meter, Progress};
+use crate::base::progress::{Progress, ProgressCounter};
 use crate::base::replace::LockedFile;
 use crate::bosh::interpolate::{self, Declaration, Filled, Variables};
 use crate::diagnostic::{Diagnostic, Error, Rule, Severity};
@@ -33,8 +33,8 @@ pub fn fill_from_store(
         document,
         &mut dry_run_variables,
         &mut |declaration, variables| {
-            let spec = Recipe::of(declaration)?;
-            if let Recipe::Certificate(request) = &spec {
+            let spec = GenerationSpec::of(declaration)?;
+            if let GenerationSpec::Certificate(request) = &spec {
                 signer_value(declaration, request, variables)?;
             }
             let placeholder = placeholder(&spec);
@@ -66,9 +66,9 @@ pub fn fill_from_store(
     filled
 }
 
-fn password_length(spec: &Recipe) -> usize {
+fn password_length(spec: &GenerationSpec) -> usize {
     match spec {
-        Recipe::Password(length) => *length,
+        GenerationSpec::Password(length) => *length,
         _ => 0,
     }
 }
@@ -101,12 +101,12 @@ fn read_without_loss(path: &Path) -> Result<Map, Error> {
 }
 
 /// An empty value with the right sub-keys, for the dry run.
-fn placeholder(spec: &Recipe) -> Node {
+fn placeholder(spec: &GenerationSpec) -> Node {
     let keys: &[&str] = match spec {
-        Recipe::Password(_) => return "".into(),
-        Recipe::Rsa => &["private_key", "public_key"],
-        Recipe::Ssh => &["private_key", "public_key", "public_key_fingerprint"],
-        Recipe::Certificate(_) => &["ca", "certificate", "private_key"],
+        GenerationSpec::Password(_) => return "".into(),
+        GenerationSpec::Rsa => &["private_key", "public_key"],
+        GenerationSpec::Ssh => &["private_key", "public_key", "public_key_fingerprint"],
+        GenerationSpec::Certificate(_) => &["ca", "certificate", "private_key"],
     };
     Node::map(keys.iter().map(|&key| (key, "".into())))
 }
@@ -115,9 +115,9 @@ fn placeholder(spec: &Recipe) -> Node {
 struct KeyPool(Vec<(usize, PrivateKey)>);
 
 impl KeyPool {
-    fn for_specs(specs: &[Recipe], progress: Progress<'_>) -> Self {
-        let sizes: Vec<usize> = specs.iter().filter_map(Recipe::key_bits).collect();
-        let meter = Meter::new(progress, "generating keys", sizes.len());
+    fn for_specs(specs: &[GenerationSpec], progress: Progress<'_>) -> Self {
+        let sizes: Vec<usize> = specs.iter().filter_map(GenerationSpec::key_bits).collect();
+        let meter = ProgressCounter::new(progress, "generating keys", sizes.len());
         let keys = sizes.into_par_iter().with_max_len(1).map(|bits| {
             let key = keys::generate(&mut rand::rng(), bits);
             meter.advance(1);
@@ -126,7 +126,7 @@ impl KeyPool {
         Self(keys.collect())
     }
 
-    fn take(&mut self, spec: &Recipe) -> PrivateKey {
+    fn take(&mut self, spec: &GenerationSpec) -> PrivateKey {
         let bits = spec.key_bits().unwrap_or_default();
         match self.0.iter().position(|(size, _)| *size == bits) {
             Some(index) => self.0.swap_remove(index).1,
@@ -148,12 +148,12 @@ fn generate(
     variables: &Variables,
     pool: &mut KeyPool,
 ) -> Result<Node, Diagnostic> {
-    let spec = Recipe::of(declaration)?;
+    let spec = GenerationSpec::of(declaration)?;
     let value = match &spec {
-        Recipe::Password(length) => Ok(password(*length).into()),
-        Recipe::Rsa => keys::rsa_value(&pool.take(&spec)),
-        Recipe::Ssh => keys::ssh_value(&pool.take(&spec)),
-        Recipe::Certificate(request) => {
+        GenerationSpec::Password(length) => Ok(password(*length).into()),
+        GenerationSpec::Rsa => keys::rsa_value(&pool.take(&spec)),
+        GenerationSpec::Ssh => keys::ssh_value(&pool.take(&spec)),
+        GenerationSpec::Certificate(request) => {
             let signer = signer_value(declaration, request, variables)?
                 .map(Authority::from_value)
                 .transpose();

@@ -25,7 +25,7 @@ impl Declaration {
 }
 
 pub fn read(document: &Node) -> Result<Vec<Declaration>, Diagnostic> {
-    let Some(list) = document.given("variables") else {
+    let Some(list) = document.get_non_null("variables") else {
         return Ok(Vec::new());
     };
     let Some(entries) = list.as_list() else {
@@ -51,7 +51,7 @@ fn read_entry(entry: &Node) -> Result<Declaration, Diagnostic> {
 }
 
 fn text_or_empty(entry: &Node, key: &str) -> Result<String, Diagnostic> {
-    let Some(value) = entry.given(key) else {
+    let Some(value) = entry.get_non_null(key) else {
         return Ok(String::new());
     };
     let what = format!("a variable's `{key}`");
@@ -66,11 +66,11 @@ fn wrong_type(node: &Node, what: &str, expected: &str) -> Diagnostic {
 
 impl Filled {
     pub fn has_value(&self, name: &str) -> bool {
-        self.asked.get(name).is_some_and(Option::is_some)
+        self.looked_up.get(name).is_some_and(Option::is_some)
     }
 
     /// The document as the bosh CLI prints it: declarations that have a value are dropped.
-    pub fn without_settled_declarations(&self) -> Result<Node, Diagnostic> {
+    pub fn without_resolved_declarations(&self) -> Result<Node, Diagnostic> {
         self.check_dropped_names()?;
         let mut document = self.document.clone();
         if let Some(root) = document.as_map_mut()

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::credhub::read::Export;
-use super::credhub::{CredHub, Owner};
+use super::credhub::{CredHub, CredentialOwner};
 use super::{Filled, Variables, fill};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::inputs::Layers;
@@ -26,7 +26,7 @@ impl Variables {
             exports.push(Export::load(path, documents, warnings)?);
         }
         let deployment = self.deployment_name(manifest);
-        let owner = Owner {
+        let owner = CredentialOwner {
             director: layers.director.as_deref(),
             deployment: deployment.as_deref(),
         };

@@ -25,7 +25,7 @@ pub struct Filled {
     /// such as `tls.ca`, is a part that an export lacks.
     pub missing: BTreeMap<String, Span>,
     /// For each variable that was asked for, its value if it could be used.
-    pub asked: HashMap<String, Option<Node>>,
+    pub looked_up: HashMap<String, Option<Node>>,
     /// The declared variables that got their value in this run, as a stand-in or for a store.
     pub generated: Vec<String>,
 }
@@ -289,7 +289,7 @@ impl Filler<'_, '_> {
         if self.is_inside_value {
             return Ok(self.fetch_nested(name));
         }
-        if let Some(known) = self.result.asked.get(name) {
+        if let Some(known) = self.result.looked_up.get(name) {
             return Ok(known.clone());
         }
         let mut has_unknown_options = false;
@@ -329,7 +329,7 @@ impl Filler<'_, '_> {
             }
         }
         let value = value.map(|value| self.variables.rotation.applied(name, value));
-        let entry = self.result.asked.entry(name.to_owned());
+        let entry = self.result.looked_up.entry(name.to_owned());
         Ok(entry.or_insert(value).clone())
     }
 
@@ -349,7 +349,7 @@ impl Filler<'_, '_> {
         let value = self.variables.rotation.applied(name, value);
         if self.variables.cli_value(name).is_none() && !self.declared.contains_key(name) {
             self.result
-                .asked
+                .looked_up
                 .insert(name.to_owned(), Some(value.clone()));
         }
         Some(value)

@@ -14,7 +14,7 @@ pub struct OpsLog {
 
 /// What one op did to one value.
 #[derive(Clone, Debug)]
-pub struct Effect {
+pub struct OpEffect {
     /// How many ops ran before it.
     pub number: usize,
     /// The place of the op's path.
@@ -49,7 +49,7 @@ impl OpsLog {
 
     /// Each op that set or removed the value at `path` or a parent of it, the last one first. The
     /// path has the final manifest's names, and is followed back through ops that rename an item.
-    pub fn history_at(&self, path: &[Step]) -> Vec<Effect> {
+    pub fn history_at(&self, path: &[Step]) -> Vec<OpEffect> {
         let mut history = Vec::new();
         let mut path = path.to_vec();
         for (number, change) in self.changes.iter().enumerate().rev() {
@@ -61,7 +61,7 @@ impl OpsLog {
 }
 
 impl LoggedOp {
-    fn effect_at(&self, number: usize, path: &[Step]) -> Option<Effect> {
+    fn effect_at(&self, number: usize, path: &[Step]) -> Option<OpEffect> {
         let (reached, inside) = path.split_at_checked(self.route.len())?;
         let mut before = span_at(self.old.as_ref(), inside);
         let mut after = span_at(self.new.as_ref(), inside);
@@ -79,7 +79,7 @@ impl LoggedOp {
         if before.is_none() && after.is_none() {
             return None;
         }
-        Some(Effect {
+        Some(OpEffect {
             number,
             op: self.op.clone(),
             before,
@@ -184,7 +184,7 @@ mod tests {
         log
     }
 
-    fn removal_of(log: &OpsLog, path: &[Step]) -> Option<Effect> {
+    fn removal_of(log: &OpsLog, path: &[Step]) -> Option<OpEffect> {
         let last = log.history_at(path).into_iter().next()?;
         last.after.is_none().then_some(last)
     }
@@ -195,7 +195,7 @@ mod tests {
     }
 
     /// The op's line, and the text of what was there.
-    fn shown(effect: &Effect) -> (usize, Option<&str>) {
+    fn shown(effect: &OpEffect) -> (usize, Option<&str>) {
         let (line, _) = effect.op.position().unwrap();
         (line, effect.before.as_ref().map(Span::text))
     }

@@ -1,10 +1,10 @@
 //! Applies ops files and fills in variables by the bosh CLI's rules. Every value keeps its span.
 
 pub mod credhub;
-pub mod cut_name;
 mod declarations;
 mod exported;
 mod fill;
+pub mod fragment_name;
 mod log;
 pub mod names;
 pub mod ops;
@@ -21,9 +21,9 @@ use std::path::PathBuf;
 
 pub use declarations::{Declaration, read as read_declarations};
 pub use fill::{Filled, fill};
-pub use log::{Effect, OpsLog};
+pub use log::{OpEffect, OpsLog};
 pub use reference::{Reference, references, whole_reference};
-pub use variables::{Reach, Variables, read_store};
+pub use variables::{CredHubScope, Variables, read_store};
 
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Rule, Topic, wording};
@@ -114,13 +114,17 @@ pub fn unused_variables(
         .collect();
     let mut findings = Vec::new();
     for (name, span, _) in variables.supplied() {
-        let asks = |filled: &&Filled| filled.asked.contains_key(name);
+        let asks = |filled: &&Filled| filled.looked_up.contains_key(name);
         if is_needed(name, span) || documents.iter().any(asks) {
             continue;
         }
         if variables.has_cut_name(name) {
             let predicate = "is given but never used";
-            findings.push(cut_name::finding(Rule::UnusedVariable, span, predicate));
+            findings.push(fragment_name::finding(
+                Rule::UnusedVariable,
+                span,
+                predicate,
+            ));
             continue;
         }
         let message = format!("variable `{name}` is given but never used");

@@ -76,7 +76,7 @@ fn parse_entry(entry: &Node) -> Result<Op, Diagnostic> {
                 .with_help("`value: null` counts as no value; write `value: Null` for a null"));
         }
     };
-    let error = entry.given("error").and_then(Node::spelling);
+    let error = entry.get_non_null("error").and_then(Node::spelling);
     Ok(Op {
         action,
         path,
@@ -95,7 +95,7 @@ struct TextField<'a> {
 }
 
 fn required_text<'a>(entry: &'a Node, name: &str) -> Result<TextField<'a>, Diagnostic> {
-    let Some(node) = entry.given(name) else {
+    let Some(node) = entry.get_non_null(name) else {
         return Err(invalid(entry, format!("this operation has no `{name}`")));
     };
     let Some(text) = node.spelling() else {
@@ -106,7 +106,7 @@ fn required_text<'a>(entry: &'a Node, name: &str) -> Result<TextField<'a>, Diagn
 }
 
 fn absent_flag(entry: &Node) -> Result<Option<bool>, Diagnostic> {
-    let Some(flag) = entry.given("absent") else {
+    let Some(flag) = entry.get_non_null("absent") else {
         return Ok(None);
     };
     if flag.as_bool().is_none() {
@@ -139,7 +139,7 @@ fn replacement(value: &Node, path: &Pointer) -> Result<Node, Diagnostic> {
         return Err(yaml::too_deep(&value.span));
     }
     if has_float(value) {
-        return Ok(go::rewritten(value));
+        return Ok(go::round_tripped(value));
     }
     Ok(value.clone())
 }

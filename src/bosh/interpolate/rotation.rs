@@ -68,7 +68,7 @@ impl Rotation {
     }
 
     /// Whether a text with unresolved variables uses a rotated one.
-    pub fn touches(&self, unknown: &Node) -> bool {
+    pub fn affects(&self, unknown: &Node) -> bool {
         references(&unknown.key_text()).any(|reference| self.has(reference.variable()))
     }
 

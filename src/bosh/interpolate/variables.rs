@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 
 use super::credhub::read::Credential;
 use super::credhub::{self, CredHub};
-use super::cut_name;
+use super::fragment_name;
 use super::rotation::Rotation;
 use crate::base::limits;
 use crate::base::source::{Exposure, Source, Span};
@@ -26,7 +26,7 @@ pub struct Variables {
     pub has_store: bool,
     /// The exports, for the variables that the bosh CLI leaves to the Director.
     pub credhub: Option<Arc<CredHub>>,
-    pub reach: Reach,
+    pub credhub_scope: CredHubScope,
     pub rotation: Rotation,
     /// What documents took from `credhub`, under the names that they used.
     pub(super) fetched: IndexMap<String, GivenValue>,
@@ -36,7 +36,7 @@ pub struct Variables {
 
 /// The names that are looked up in CredHub.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Reach {
+pub enum CredHubScope {
     #[default]
     AllNames,
     AbsoluteNames,
@@ -92,7 +92,7 @@ impl Variables {
     }
 
     /// Whether the bosh CLI has or makes a declared variable's value, and so drops its declaration.
-    pub fn is_settled_by_the_cli(&self, name: &str) -> bool {
+    pub fn is_resolved_by_cli(&self, name: &str) -> bool {
         self.has_store || self.cli_value(name).is_some()
     }
 
@@ -105,7 +105,7 @@ impl Variables {
     }
 
     pub(super) fn exported(&self, name: &str) -> Option<&Credential> {
-        if self.reach == Reach::AbsoluteNames && !name.starts_with('/') {
+        if self.credhub_scope == CredHubScope::AbsoluteNames && !name.starts_with('/') {
             return None;
         }
         self.credhub.as_ref()?.get(name)
@@ -154,7 +154,7 @@ impl Variables {
             return given.has_cut_name;
         }
         let stored = self.stored.get_key_value(name);
-        stored.is_some_and(|(key, _)| cut_name::is_cut(&key.span))
+        stored.is_some_and(|(key, _)| fragment_name::may_be_part_of_secret(&key.span))
     }
 
     fn read_source(
@@ -208,11 +208,15 @@ impl Variables {
     /// Sets a variable whose name is a key of a YAML map.
     fn set_entry(&mut self, key: &Node, value: Node) -> Result<(), Diagnostic> {
         let name = key.key_text();
-        if !cut_name::is_cut(&key.span) {
+        if !fragment_name::may_be_part_of_secret(&key.span) {
             return self.set(&name, &key.span, value);
         }
         if let Err(fault) = self.set(&name, &key.span, value) {
-            return Err(cut_name::finding(fault.kind(), &key.span, "cannot be set"));
+            return Err(fragment_name::finding(
+                fault.kind(),
+                &key.span,
+                "cannot be set",
+            ));
         }
         let root = name.split('.').next().unwrap_or_default();
         if let Some(given) = self.given.get_mut(root)
@@ -280,7 +284,7 @@ fn vars_file(
 ) -> Result<Map, Error> {
     let mut found = Vec::new();
     let file = documents.vars_file(path, &mut found);
-    warnings.extend(found.into_iter().map(cut_name::unnamed));
+    warnings.extend(found.into_iter().map(fragment_name::without_name));
     let file = file?;
     match file.value {
         Value::Null => Ok(Map::new()),

@@ -56,7 +56,7 @@ impl CloudConfig {
     }
 
     /// Whether an unresolved variable may hide a name of that list.
-    pub fn is_open(&self, list: &str) -> bool {
+    pub fn has_unknown_names(&self, list: &str) -> bool {
         self.files
             .iter()
             .filter_map(|file| file.get(list))

@@ -35,7 +35,7 @@ pub(super) fn deployment(root: Node) -> Deployment {
 
 /// The older name of a list counts only while the newer list is empty.
 pub fn key_in_use(parent: &Node, newer: &'static str, older: &'static str) -> &'static str {
-    if parent.items_of(newer).is_empty() && parent.given(older).is_some() {
+    if parent.items_of(newer).is_empty() && parent.get_non_null(older).is_some() {
         older
     } else {
         newer

@@ -179,12 +179,12 @@ impl Group {
     }
 
     pub fn has_disk(&self) -> bool {
-        let size = self.node.given("persistent_disk");
+        let size = self.node.get_non_null("persistent_disk");
         size.is_some_and(|size| size.as_int() != Some(0))
             || !self.node.items_of("persistent_disks").is_empty()
             || ["persistent_disk_type", "persistent_disk_pool"]
                 .iter()
-                .any(|key| self.node.given(key).is_some())
+                .any(|key| self.node.get_non_null(key).is_some())
     }
 
     pub fn is_errand(&self) -> bool {
@@ -255,7 +255,7 @@ impl JobEntry {
 
     /// The entry's `properties`. If it has the key, even as `{}`, it inherits no properties.
     pub fn own_properties(&self) -> Option<&Node> {
-        self.node.given("properties")
+        self.node.get_non_null("properties")
     }
 
     pub(super) fn list(parent: &Node, parent_path: &str, key: &str) -> Vec<Self> {

@@ -13,7 +13,7 @@ use crate::yaml::{Documents, Node};
 
 /// An instance that exists before the deploy.
 #[derive(Clone)]
-pub struct Pinned {
+pub struct ExistingInstance {
     pub deployment: String,
     pub group: String,
     pub id: Node,
@@ -58,7 +58,10 @@ struct Row {
     ignore: String,
 }
 
-pub fn read_pinned(path: &Path, documents: &Documents) -> Result<Vec<Pinned>, Error> {
+pub fn read_instances_file(
+    path: &Path,
+    documents: &Documents,
+) -> Result<Vec<ExistingInstance>, Error> {
     let source = documents.source(path, Exposure::Hidden)?;
     let output: Output = serde_json::from_str(&source.text).map_err(|error| {
         let why = if error.is_data() {
@@ -86,7 +89,10 @@ type RowKey<'a> = (&'a str, &'a str, u32);
 
 impl Row {
     /// An error is the end of a sentence about the row.
-    fn to_instance<'a>(&'a self, seen: &mut HashSet<RowKey<'a>>) -> Result<Pinned, &'static str> {
+    fn to_instance<'a>(
+        &'a self,
+        seen: &mut HashSet<RowKey<'a>>,
+    ) -> Result<ExistingInstance, &'static str> {
         let (group, id) = self
             .instance
             .rsplit_once('/')
@@ -101,7 +107,7 @@ impl Row {
             let address = text.split('/').next().unwrap_or(text);
             ips.push(ip::parse(address).ok_or("has an invalid address")?);
         }
-        Ok(Pinned {
+        Ok(ExistingInstance {
             deployment: deployment.clone(),
             group: group.to_owned(),
             id: id.into(),

@@ -16,6 +16,6 @@ mod stemcell;
 pub use addon::Addon;
 pub use cloud_config::{CloudConfig, Network, NetworkKind, Subnet};
 pub use deployment::{Deployment, Features, Group, JobEntry, NetworkEntry};
-pub use instances_file::{Pinned, read_pinned};
+pub use instances_file::{ExistingInstance, read_instances_file};
 pub use name::Name;
 pub use stemcell::Stemcell;

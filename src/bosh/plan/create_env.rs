@@ -1,14 +1,14 @@
 //! What `bosh create-env` gives a template: one instance, and a `spec` of its own.
 
 use super::placement::new_id;
-use super::{Instance, PlannedGroup, PlannedJob, World};
+use super::{Instance, PlanInput, PlannedGroup, PlannedJob};
 use crate::bosh::manifest::{Deployment, Group, NetworkKind, create_env, ip};
 use crate::yaml::{Map, Node, go};
 
 /// Stands in for the address that the agent would report on a dynamic network.
 const ASSUMED_ADDRESS: &str = "192.0.2.2";
 
-pub fn instance(input: &World, group: &Group) -> Instance {
+pub fn instance(input: &PlanInput, group: &Group) -> Instance {
     Instance {
         id: new_id(&input.deployment.name, &group.name, 0),
         bootstrap: true,
@@ -16,7 +16,7 @@ pub fn instance(input: &World, group: &Group) -> Instance {
     }
 }
 
-pub fn fill_spec(input: &World, planned: &mut PlannedGroup) {
+pub fn fill_spec(input: &PlanInput, planned: &mut PlannedGroup) {
     let deployment = &input.deployment;
     let blank = Node::map(["ip", "netmask", "gateway"].map(|key| (key, Node::from(""))));
     for instance in &mut planned.instances {
@@ -35,7 +35,7 @@ pub fn fill_spec(input: &World, planned: &mut PlannedGroup) {
         ]);
     }
     for job in &mut planned.jobs {
-        job.members = members(deployment, &planned.group, job);
+        job.own_spec_members = members(deployment, &planned.group, job);
     }
 }
 
@@ -61,7 +61,7 @@ fn address(deployment: &Deployment, group: &Group) -> Node {
     }
     let listed = entry
         .node
-        .given("static_ips")
+        .get_non_null("static_ips")
         .map(ip::range_nodes)
         .unwrap_or_default();
     match listed.first() {
@@ -82,10 +82,10 @@ fn members(deployment: &Deployment, group: &Group, planned: &PlannedJob) -> Node
     let (global, cluster) = match own {
         _ if group.is_cloud_provider => (Some(&planned.given), Some(&planned.given)),
         Some(_) => (
-            deployment.root.given("properties"),
-            group.node.given("properties"),
+            deployment.root.get_non_null("properties"),
+            group.node.get_non_null("properties"),
         ),
-        None => (Some(&planned.given), group.node.given("properties")),
+        None => (Some(&planned.given), group.node.get_non_null("properties")),
     };
     let defaults = job
         .properties

@@ -9,7 +9,7 @@ use crate::yaml::{Filling, Node, Origin};
 
 /// A suffix for a [`Filling`]'s name: the text is computed from that variable, and is not its
 /// value.
-pub const COMPUTED: &str = ".computed-by-bosh";
+pub const COMPUTED_SUFFIX: &str = ".computed-by-bosh";
 
 /// Concatenates the pieces, and keeps track of the variables in each.
 pub fn joined(pieces: &[Node]) -> Node {
@@ -62,7 +62,7 @@ pub fn computed<'a>(text: String, sources: impl IntoIterator<Item = &'a Node>) -
     let fillings = source.origin.as_deref().map_or(&[][..], Origin::fillings);
     let variable = fillings.first().map_or("", Filling::variable);
     node.origin = Some(Arc::new(Origin::Whole(Filling {
-        name: format!("{variable}{COMPUTED}").into(),
+        name: format!("{variable}{COMPUTED_SUFFIX}").into(),
         value: node.clone(),
         is_fetched: false,
     })));

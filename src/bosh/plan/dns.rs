@@ -6,7 +6,7 @@ use std::hash::Hash;
 use indexmap::IndexSet;
 
 use super::derived::{dns_label, joined};
-use super::{Instance, PlannedGroup, World};
+use super::{Instance, PlanInput, PlannedGroup};
 use crate::bosh::manifest::{Features, Group, Name, NetworkKind};
 
 use crate::yaml::Node;
@@ -59,7 +59,7 @@ pub struct DnsQuery {
 
 impl Numbering {
     /// Numbers the networks and AZs. Numbers from an earlier deploy stay.
-    pub fn new(inputs: &[&World]) -> Self {
+    pub fn new(inputs: &[&PlanInput]) -> Self {
         let earlier = inputs
             .iter()
             .find_map(|input| input.earlier_numbers.as_deref());
@@ -81,7 +81,7 @@ impl Numbering {
     /// Numbers the next deployment. After its groups, each of its links takes a group number.
     pub fn next(
         &mut self,
-        input: &World,
+        input: &PlanInput,
         groups: &[PlannedGroup],
         links: IndexSet<String>,
     ) -> DnsNames {

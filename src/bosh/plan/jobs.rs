@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::{Definition, Instance, PlannedGroup, PlannedJob, World, properties};
+use super::{Instance, JobDefinition, PlanInput, PlannedGroup, PlannedJob, properties};
 use crate::bosh::Target;
 use crate::bosh::manifest::{Deployment, Group, JobEntry};
 use crate::bosh::release::{BUILT_IN, Release};
@@ -19,7 +19,7 @@ struct ListedJob<'a> {
 }
 
 pub fn assemble(
-    input: &World,
+    input: &PlanInput,
     instances: Vec<Vec<Instance>>,
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<PlannedGroup> {
@@ -29,7 +29,7 @@ pub fn assemble(
     for (position, (group, instances)) in deployment.groups.iter().zip(instances).enumerate() {
         let mut outer = None;
         for owner in deployment.property_owners(group) {
-            outer = properties::deep_merge(owner.given("properties"), outer.as_ref());
+            outer = properties::deep_merge(owner.get_non_null("properties"), outer.as_ref());
         }
         let mut jobs = Vec::new();
         for listed in jobs_of(deployment, group, findings) {
@@ -59,7 +59,7 @@ pub fn assemble(
 }
 
 /// The job entries of every group, addons included. No release has to be read for this.
-pub fn all_entries(input: &World) -> Vec<&JobEntry> {
+pub fn all_job_entries(input: &PlanInput) -> Vec<&JobEntry> {
     let mut entries = Vec::new();
     for group in &input.deployment.groups {
         let jobs = jobs_of(&input.deployment, group, &mut Vec::new());
@@ -133,7 +133,7 @@ fn add_job<'a>(
 
 /// `outer` holds the group's properties, merged over the manifest's.
 fn plan_job(
-    input: &World,
+    input: &PlanInput,
     identity: JobRef,
     listed: &ListedJob<'_>,
     outer: Option<&Node>,
@@ -144,7 +144,7 @@ fn plan_job(
     let release = release_of(input, entry);
     let definition = match release {
         Some(release) => definition(input.deployment.target, release, entry, &mut errors),
-        None => Definition::Unsupplied,
+        None => JobDefinition::Unsupplied,
     };
     let outer = match listed.addon {
         Some(position) => input.deployment.addons[position].node.get("properties"),
@@ -155,7 +155,7 @@ fn plan_job(
         _ => Node::new(Map::new(), entry.name.span()),
     };
     let properties = match &definition {
-        Definition::Found(job) => {
+        JobDefinition::Found(job) => {
             properties::bind(job, &given, input.stand_ins.as_deref(), &mut errors)
         }
         _ => Node::default(),
@@ -172,12 +172,12 @@ fn plan_job(
         is_bound,
         release: spec_release(input, entry, release),
         links: IndexMap::new(),
-        members: Node::default(),
+        own_spec_members: Node::default(),
     }
 }
 
 /// The job's release. If that is not supplied, a built-in job of the same name is used.
-fn release_of<'a>(input: &'a World, entry: &JobEntry) -> Option<&'a Release> {
+fn release_of<'a>(input: &'a PlanInput, entry: &JobEntry) -> Option<&'a Release> {
     if !entry.name.is_known() {
         return None;
     }
@@ -192,7 +192,7 @@ fn release_of<'a>(input: &'a World, entry: &JobEntry) -> Option<&'a Release> {
 }
 
 /// Builds `spec.release`. A tarball's own version replaces `latest` or `create`.
-fn spec_release(input: &World, entry: &JobEntry, release: Option<&Release>) -> Node {
+fn spec_release(input: &PlanInput, entry: &JobEntry, release: Option<&Release>) -> Node {
     let name = match &entry.release {
         Some(name) => name.to_node(),
         None => release.map(|release| release.name.as_str()).into(),
@@ -217,10 +217,10 @@ fn definition(
     release: &Release,
     entry: &JobEntry,
     errors: &mut Vec<Diagnostic>,
-) -> Definition {
+) -> JobDefinition {
     let name = &entry.name;
     match release.job_for(target, name.as_str()) {
-        Some(Ok(job)) => return Definition::Found(Arc::clone(job)),
+        Some(Ok(job)) => return JobDefinition::Found(Arc::clone(job)),
         Some(Err(found)) => {
             for error in found.iter().cloned() {
                 errors.push(error.with_related(name.span(), "the job is used here"));
@@ -233,5 +233,5 @@ fn definition(
             errors.push(finding.suggesting(name.as_str(), release.job_names()));
         }
     }
-    Definition::Faulty
+    JobDefinition::Invalid
 }

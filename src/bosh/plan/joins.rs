@@ -2,16 +2,16 @@
 //! not depend on the releases that are supplied.
 
 use super::links::entry;
-use super::{World, jobs};
+use super::{PlanInput, jobs};
 use crate::bosh::manifest::Name;
 
 /// Whether other deployments can affect this deployment's plan.
-pub fn may_be_joined(input: &World) -> bool {
+pub fn may_be_joined(input: &PlanInput) -> bool {
     shares_a_link(input) || !consumed_deployments(input).is_empty()
 }
 
 /// For each of `inputs`, whether it must be planned so that the `wanted` ones can be.
-pub fn needed_for(inputs: &[&World], wanted: &[bool]) -> Vec<bool> {
+pub fn needed_for(inputs: &[&PlanInput], wanted: &[bool]) -> Vec<bool> {
     if !wanted.contains(&false) {
         return wanted.to_vec();
     }
@@ -35,7 +35,7 @@ pub fn needed_for(inputs: &[&World], wanted: &[bool]) -> Vec<bool> {
 }
 
 /// The sets of deployments that links join, as sorted positions. Most sets have one member.
-pub fn linked_sets(inputs: &[&World]) -> Vec<Vec<usize>> {
+pub fn linked_sets(inputs: &[&PlanInput]) -> Vec<Vec<usize>> {
     let mut linked_sets: Vec<Vec<usize>> =
         (0..inputs.len()).map(|position| vec![position]).collect();
     if inputs.len() == 1 {
@@ -62,8 +62,8 @@ fn merge(linked_sets: &mut Vec<Vec<usize>>, one: usize, other: usize) {
 
 /// The positions of the deployments that `deployment: NAME` may mean in `consumer`.
 pub fn named<'w>(
-    inputs: impl Iterator<Item = &'w World>,
-    consumer: &World,
+    inputs: impl Iterator<Item = &'w PlanInput>,
+    consumer: &PlanInput,
     name: &Name,
 ) -> Vec<usize> {
     let mut found = Vec::new();
@@ -77,9 +77,9 @@ pub fn named<'w>(
 }
 
 /// The other deployments that this one's jobs consume from.
-fn consumed_deployments(input: &World) -> Vec<Name> {
+fn consumed_deployments(input: &PlanInput) -> Vec<Name> {
     let mut names = Vec::new();
-    for job in jobs::all_entries(input) {
+    for job in jobs::all_job_entries(input) {
         for (_, link) in job.node.entries_of("consumes") {
             if let Some(name) = entry::other_deployment(input, link)
                 && name.is_known()
@@ -93,8 +93,8 @@ fn consumed_deployments(input: &World) -> Vec<Name> {
     names
 }
 
-fn shares_a_link(input: &World) -> bool {
-    let jobs = jobs::all_entries(input);
+fn shares_a_link(input: &PlanInput) -> bool {
+    let jobs = jobs::all_job_entries(input);
     let mut links = jobs.iter().flat_map(|job| job.node.entries_of("provides"));
     links.any(|(_, link)| entry::is_shared(link))
 }

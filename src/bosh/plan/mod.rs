@@ -24,39 +24,41 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 pub use create_env::has_dynamic_address;
-pub use derived::COMPUTED;
-pub use jobs::{all_entries, unknown_structure};
+pub use derived::COMPUTED_SUFFIX;
+pub use jobs::{all_job_entries, unknown_structure};
 pub use joins::{may_be_joined, needed_for};
 pub use links::entry::{is_manual as is_manual_link, is_shared as is_shared_link};
 pub use links::{VariableLink, declared_by as provided_links, unknown_link};
 pub use placement::{Instance, check_limits};
 pub use stages::place;
-pub use state::State;
+pub use state::DeployedState;
 
 use dns::Numbering;
 
 use crate::base::source::Span;
 use crate::bosh::credentials::StandIns;
-use crate::bosh::manifest::{CloudConfig, Deployment, Group, JobEntry, Name, Network, Pinned};
+use crate::bosh::manifest::{
+    CloudConfig, Deployment, ExistingInstance, Group, JobEntry, Name, Network,
+};
 use crate::bosh::release::{Job, Release, Releases};
 use crate::diagnostic::{DeploymentId, Diagnostic, JobId, JobRef};
 use crate::yaml::Node;
 
 /// Everything that one deployment's plan is made from.
-pub struct World {
+pub struct PlanInput {
     pub id: DeploymentId,
     /// Links reach only deployments of the same Director.
     pub director: Option<String>,
     pub deployment: Deployment,
     pub cloud: Option<CloudConfig>,
     /// The instances that exist before the deploy.
-    pub pinned: Vec<Pinned>,
+    pub existing_instances: Vec<ExistingInstance>,
     /// The DNS numbers that an earlier deploy gave out.
     pub earlier_numbers: Option<Arc<Numbering>>,
     pub releases: Arc<Releases>,
     pub stand_ins: Option<Arc<StandIns>>,
     /// The names in jobsmith.yml of this Director's deployments that could not be read.
-    pub unread_neighbours: Vec<String>,
+    pub unread_deployments: Vec<String>,
 }
 
 #[derive(Default)]
@@ -84,7 +86,7 @@ pub struct PlannedGroup {
 pub struct PlannedJob {
     pub entry: JobEntry,
     pub identity: JobRef,
-    pub definition: Definition,
+    pub definition: JobDefinition,
     /// The position of the addon that added the job.
     pub addon: Option<usize>,
     /// The properties that the manifest offers the job, as the bosh CLI types them.
@@ -96,30 +98,30 @@ pub struct PlannedJob {
     /// What templates see as `spec.release`.
     pub release: Node,
     /// For create-env, the members of `spec` that differ from job to job.
-    pub members: Node,
+    pub own_spec_members: Node,
     pub links: IndexMap<String, Link>,
 }
 
 /// The outcome of looking a job up in its release.
 #[derive(Clone)]
-pub enum Definition {
+pub enum JobDefinition {
     Found(Arc<Job>),
     /// Its release was not supplied, or its name is unresolved.
     Unsupplied,
     /// A finding says what is wrong with it.
-    Faulty,
+    Invalid,
 }
 
 #[derive(Clone)]
 pub struct Link {
-    pub resolution: Resolution,
+    pub resolution: LinkResolution,
     /// What templates see: null if there is no link, and unknown if it cannot be resolved offline.
     pub content: Node,
 }
 
 /// The outcome of resolving a consumed link.
 #[derive(Clone)]
-pub enum Resolution {
+pub enum LinkResolution {
     Provider {
         /// None for a disk.
         job: Option<JobId>,
@@ -142,11 +144,11 @@ pub enum Resolution {
     Failed,
 }
 
-impl World {
+impl PlanInput {
     /// The existing instances that belong to this deployment.
-    pub fn own_instances(&self) -> impl Iterator<Item = &Pinned> {
+    pub fn own_instances(&self) -> impl Iterator<Item = &ExistingInstance> {
         let name = &self.deployment.name;
-        self.pinned.iter().filter(|row| {
+        self.existing_instances.iter().filter(|row| {
             row.deployment.is_empty() || !name.is_known() || row.deployment == name.as_str()
         })
     }
@@ -194,7 +196,7 @@ impl PlannedJob {
 
     pub fn job(&self) -> Option<&Arc<Job>> {
         match &self.definition {
-            Definition::Found(job) => Some(job),
+            JobDefinition::Found(job) => Some(job),
             _ => None,
         }
     }

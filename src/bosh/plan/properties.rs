@@ -23,14 +23,14 @@ pub enum Lookup<'a> {
 const SMALL_MAP: usize = 64;
 
 /// Looks up many names in one tree.
-pub struct Finder<'a> {
+pub struct PropertyFinder<'a> {
     properties: &'a Node,
     /// The first unknown key of each large map, by the start of the names that lead into the map:
     /// `a.b.` for the map at `a.b`.
     unknown_keys: HashMap<String, Option<&'a Node>>,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> PropertyFinder<'a> {
     pub fn new(properties: &'a Node) -> Self {
         Self {
             properties,
@@ -86,11 +86,11 @@ fn first_unknown_key(map: &Map) -> Option<&Node> {
 }
 
 pub fn lookup<'a>(properties: &'a Node, name: &str) -> Lookup<'a> {
-    Finder::new(properties).lookup(name)
+    PropertyFinder::new(properties).lookup(name)
 }
 
 pub fn given_value(properties: &Node, name: &str) -> Option<Node> {
-    Finder::new(properties).given_value(name)
+    PropertyFinder::new(properties).given_value(name)
 }
 
 /// The key of a dotted name, if the manifest has it.
@@ -159,11 +159,11 @@ pub fn bind(
     errors: &mut Vec<Diagnostic>,
 ) -> Node {
     let mut bound = Node::new(Map::new(), &Span::default());
-    let mut finder = Finder::new(given);
+    let mut finder = PropertyFinder::new(given);
     for (name, property) in &job.properties {
         let value = match finder.lookup(name) {
             Lookup::Set(value) if !value.is_null() => {
-                let value = retyped(&settled(job, name, value, stand_ins), job.typing());
+                let value = retyped(&with_stand_ins(job, name, value, stand_ins), job.typing());
                 errors.extend(unusable_value_error(&value, job.typing(), name));
                 value
             }
@@ -228,7 +228,7 @@ pub fn retyped(value: &Node, typing: Typing) -> Node {
 
 /// Replaces unknown values with stand-ins, if any are given. The spec's default or example decides
 /// a stand-in's shape.
-pub fn settled(job: &Job, name: &str, value: Node, stand_ins: Option<&StandIns>) -> Node {
+pub fn with_stand_ins(job: &Job, name: &str, value: Node, stand_ins: Option<&StandIns>) -> Node {
     let Some(stand_ins) = stand_ins else {
         return value;
     };

@@ -3,14 +3,14 @@
 use super::derived::{computed, joined};
 use super::dns::{self, AddressForm, DnsNames, DnsScope};
 use super::placement::{Attachment, derived_id};
-use super::{Instance, PlannedGroup, PlannedJob, World};
+use super::{Instance, PlanInput, PlannedGroup, PlannedJob};
 use crate::bosh::manifest::{Group, Name, NetworkEntry, NetworkKind};
 use crate::yaml::{Map, Node, psych};
 
 /// Megabytes, for a disk type that no cloud config gives a size.
 const ASSUMED_DISK_SIZE: usize = 1024;
 
-pub fn fill_spec(input: &World, names: &DnsNames, position: usize, planned: &mut PlannedGroup) {
+pub fn fill_spec(input: &PlanInput, names: &DnsNames, position: usize, planned: &mut PlannedGroup) {
     let PlannedGroup {
         group,
         instances,
@@ -63,7 +63,7 @@ pub fn fill_spec(input: &World, names: &DnsNames, position: usize, planned: &mut
     }
 }
 
-fn az_cloud_properties<'w>(input: &'w World, instance: &Instance) -> Option<&'w Node> {
+fn az_cloud_properties<'w>(input: &'w PlanInput, instance: &Instance) -> Option<&'w Node> {
     let zone = input.cloud.as_ref()?.entry("azs", instance.az.as_ref()?)?;
     zone.get("cloud_properties")
 }
@@ -107,7 +107,7 @@ fn template_summary(planned: &PlannedJob) -> Node {
 }
 
 /// The disk's size in megabytes. None for a group with `persistent_disks`.
-fn persistent_disk(input: &World, group: &Group) -> Option<Node> {
+fn persistent_disk(input: &PlanInput, group: &Group) -> Option<Node> {
     if !group.node.items_of("persistent_disks").is_empty() {
         return None;
     }

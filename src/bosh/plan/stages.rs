@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::create_env;
 use super::dns::{DnsNames, Numbering};
 use super::links::{self, LinkDeployment, Provider};
-use super::{Plan, PlannedGroup, World, jobs, joins, placement, spec};
+use super::{Plan, PlanInput, PlannedGroup, jobs, joins, placement, spec};
 use crate::bosh::Target;
 use crate::diagnostic::Diagnostic;
 
@@ -27,18 +27,18 @@ pub struct Offered<'w> {
 }
 
 struct PartialPlan<'w> {
-    input: &'w World,
+    input: &'w PlanInput,
     groups: Vec<PlannedGroup>,
     findings: Vec<Diagnostic>,
     numbers: Arc<Numbering>,
 }
 
 /// `inputs` must be in deploy order, and must have passed [`super::check_limits`].
-pub fn place<'w>(inputs: &[&'w World]) -> Placed<'w> {
+pub fn place<'w>(inputs: &[&'w PlanInput]) -> Placed<'w> {
     let linked_sets = joins::linked_sets(inputs);
     let mut placements = Vec::new();
     for set in &linked_sets {
-        let joined: Vec<&World> = set.iter().map(|&position| inputs[position]).collect();
+        let joined: Vec<&PlanInput> = set.iter().map(|&position| inputs[position]).collect();
         placements.extend(set.iter().zip(placement::place(&joined)));
     }
     placements.sort_by_key(|(position, _)| **position);
@@ -52,7 +52,7 @@ pub fn place<'w>(inputs: &[&'w World]) -> Placed<'w> {
     }
 }
 
-fn with_jobs(input: &World, placement: placement::Placement) -> PartialPlan<'_> {
+fn with_jobs(input: &PlanInput, placement: placement::Placement) -> PartialPlan<'_> {
     let mut findings = placement.findings;
     let groups = jobs::assemble(input, placement.groups, &mut findings);
     PartialPlan {
@@ -72,7 +72,7 @@ impl<'w> Placed<'w> {
         }
         let mut names = Vec::new();
         for set in &self.linked_sets {
-            let inputs: Vec<&World> = set
+            let inputs: Vec<&PlanInput> = set
                 .iter()
                 .map(|&position| self.partials[position].input)
                 .collect();

@@ -3,21 +3,21 @@
 use std::sync::Arc;
 
 use super::dns::Numbering;
-use super::{Plan, World};
-use crate::bosh::manifest::Pinned;
+use super::{Plan, PlanInput};
+use crate::bosh::manifest::ExistingInstance;
 
-pub struct State {
-    instances: Vec<Pinned>,
+pub struct DeployedState {
+    instances: Vec<ExistingInstance>,
     numbers: Arc<Numbering>,
 }
 
-impl State {
+impl DeployedState {
     pub fn after(plan: &Plan) -> Self {
         let mut instances = Vec::new();
         for planned in &plan.groups {
             let group = &planned.group;
             for instance in &planned.instances {
-                instances.push(Pinned {
+                instances.push(ExistingInstance {
                     deployment: String::new(),
                     group: group.name.as_str().to_owned(),
                     id: instance.id.clone(),
@@ -44,9 +44,9 @@ impl State {
 
     /// Makes this the state that `input` starts from. An instances file wins over planned
     /// instances.
-    pub fn precede(&self, input: &mut World) {
-        if input.pinned.is_empty() {
-            input.pinned.clone_from(&self.instances);
+    pub fn apply_to(&self, input: &mut PlanInput) {
+        if input.existing_instances.is_empty() {
+            input.existing_instances.clone_from(&self.instances);
         }
         input.earlier_numbers = Some(Arc::clone(&self.numbers));
     }

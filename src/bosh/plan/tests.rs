@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::*;
-use crate::bosh::release::Shelf;
+use crate::bosh::release::OpenReleases;
 use crate::test_support::{Folder, parse};
 
 const CLOUD: &str = "
@@ -20,7 +20,7 @@ const CONSUMING_APP: &str = "{name: app, consumes: {db: {deployment: data}}}";
 /// Deployments to plan, and a release whose job `app` consumes a link from its job `db`.
 struct Fixture {
     releases: Arc<Releases>,
-    inputs: Vec<World>,
+    inputs: Vec<PlanInput>,
     _folder: Folder,
 }
 
@@ -34,7 +34,7 @@ impl Fixture {
             &[],
         );
         folder.job("app", "consumes: [{name: db, type: sql}]", &[]);
-        let releases = Shelf::default()
+        let releases = OpenReleases::default()
             .open(&[(None, folder.path("r"))], &[])
             .unwrap();
         Self {
@@ -44,23 +44,23 @@ impl Fixture {
         }
     }
 
-    fn add(&mut self, manifest: &str) -> &mut World {
-        self.inputs.push(World {
+    fn add(&mut self, manifest: &str) -> &mut PlanInput {
+        self.inputs.push(PlanInput {
             id: DeploymentId(self.inputs.len()),
             director: None,
             deployment: Deployment::new(parse(manifest), Vec::new()),
             cloud: Some(CloudConfig::new(vec![parse(CLOUD)])),
-            pinned: Vec::new(),
+            existing_instances: Vec::new(),
             earlier_numbers: None,
             releases: Arc::clone(&self.releases),
             stand_ins: None,
-            unread_neighbours: Vec::new(),
+            unread_deployments: Vec::new(),
         });
         self.inputs.last_mut().unwrap()
     }
 
     /// A deployment with one instance of one job.
-    fn add_job(&mut self, name: &str, job: &str) -> &mut World {
+    fn add_job(&mut self, name: &str, job: &str) -> &mut PlanInput {
         self.add(&format!(
             "{{name: {name}, instance_groups: [{}]}}",
             group("g", job, "")
@@ -68,7 +68,7 @@ impl Fixture {
     }
 
     fn plans(&self) -> Vec<Plan> {
-        let inputs: Vec<&World> = self.inputs.iter().collect();
+        let inputs: Vec<&PlanInput> = self.inputs.iter().collect();
         place(&inputs).collect_providers().resolve_links()
     }
 
@@ -146,7 +146,7 @@ fn a_director_keeps_deployments_of_one_name_apart() {
         "{name: db, provides: {db: {shared: true}}, properties: {db: {port: 1}}}",
     );
     fixture.add_job("shop", CONSUMING_APP);
-    let Resolution::Unavailable(why) = fixture.link().resolution else {
+    let LinkResolution::Unavailable(why) = fixture.link().resolution else {
         panic!("two deployments match")
     };
     assert!(why.help().unwrap().contains("`director`"));
@@ -193,7 +193,7 @@ fn an_unsupplied_job_may_be_the_provider_only_if_its_manifest_shares_that_name()
     fixture.add_job("shop", CONSUMING_APP);
     assert!(matches!(
         fixture.link().resolution,
-        Resolution::Unavailable(_)
+        LinkResolution::Unavailable(_)
     ));
 
     let mut fixture = Fixture::new();

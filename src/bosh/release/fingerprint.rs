@@ -44,7 +44,7 @@ pub fn paths(spec: &Node) -> Vec<String> {
     paths
 }
 
-pub fn parts_in(folder: &Path, job: &Job) -> io::Result<Vec<JobFile>> {
+pub fn files_in(folder: &Path, job: &Job) -> io::Result<Vec<JobFile>> {
     let mut files = Vec::new();
     for path in paths(&job.spec) {
         if path == SCHEMA_FILE && job.schema.is_none() {

@@ -75,7 +75,7 @@ impl Loader<'_> {
         let source = yaml::decode(&self.path(spec_file), &bytes, Exposure::Open)?;
         let spec = match self.target {
             Target::Director => {
-                psych::stored(&yaml::parse(&source, Dialect::Psych, &mut Vec::new())?)
+                psych::stored_as_json(&yaml::parse(&source, Dialect::Psych, &mut Vec::new())?)
             }
             Target::CreateEnv => {
                 self.as_create_env_reads(yaml::parse(&source, Dialect::Go, &mut Vec::new())?)

@@ -19,7 +19,7 @@ use std::{fs, io};
 use include_dir::{Dir, include_dir};
 
 pub use job::{Consumed, Engine, Job, Property, Provided, Template, Typing, is_inside, overlap};
-pub use open_releases::Shelf;
+pub use open_releases::OpenReleases;
 pub use supplied::Releases;
 
 use crate::base::files;
@@ -189,7 +189,7 @@ fn jobs_folder(release: &Path) -> PathBuf {
 }
 
 /// Whether a name or a version is safe in a path and in a git ref, with no special characters.
-pub fn is_plain(text: &str) -> bool {
+pub fn is_safe_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphanumeric())
         && text
             .chars()

@@ -13,7 +13,7 @@ use crate::diagnostic::Error;
 const TARBALL_SUFFIXES: [&str; 3] = [".tgz", ".tar.gz", ".tar"];
 
 #[derive(Default)]
-pub struct Shelf {
+pub struct OpenReleases {
     /// Keyed by the path that findings show, with no symlink or `..` resolved. A job stores the
     /// paths of its files, so sharing it between two spellings would make the output depend on
     /// which thread came first.
@@ -26,7 +26,7 @@ struct Opened {
     release: Result<Release, Error>,
 }
 
-impl Shelf {
+impl OpenReleases {
     /// `named` are from `--release`, and `folders` from `--releases-dir`.
     ///
     /// This uses rayon, so it must not be called while a [`Memo`] computes a value.
@@ -107,7 +107,7 @@ mod tests {
     fn a_release_is_shared_under_any_name_and_in_any_list() {
         let folder = folder_of_releases();
         let path = folder.path().join("r");
-        let open_releases = Shelf::default();
+        let open_releases = OpenReleases::default();
         let renamed = open_releases.open(&[(Some("x".to_owned()), path.clone())], &[]);
         let plain = open_releases.open(&[(None, path.join(""))], &[]).unwrap();
         let found = open_releases
@@ -123,7 +123,7 @@ mod tests {
     #[test]
     fn threads_share_a_release_and_other_paths_do_not() {
         let folder = folder_of_releases();
-        let open_releases = Shelf::default();
+        let open_releases = OpenReleases::default();
         let folders = [folder.path().to_owned()];
         let jobs = thread::scope(|scope| {
             [(); 4]
@@ -139,7 +139,7 @@ mod tests {
 
     #[test]
     fn an_error_spells_the_path_as_its_caller_did() {
-        let open_releases = Shelf::default();
+        let open_releases = OpenReleases::default();
         for path in ["./absent.tgz", "absent.tgz"] {
             let error = open_releases
                 .open(&[(None, path.into())], &[])

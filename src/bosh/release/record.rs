@@ -8,12 +8,12 @@ use super::release_manifest::ReleaseManifest;
 use crate::base::files;
 use crate::diagnostic::{Diagnostic, Error};
 
-pub struct Record {
+pub struct VersionRecord {
     /// Each job's fingerprint, by the job's name.
     pub fingerprints: HashMap<String, String>,
 }
 
-impl Record {
+impl VersionRecord {
     /// Where the record may be in a release's folder. Older releases have no subfolder for the
     /// name.
     pub fn paths(name: &str, version: &str) -> [String; 2] {

@@ -35,7 +35,7 @@ impl Releases {
 
     /// Reads the jobs that a manifest seems to use and compiles their schemas, so that other work
     /// can go on meanwhile.
-    pub fn warm_up(&self, manifest: &Node) {
+    pub fn preload_jobs(&self, manifest: &Node) {
         let mut jobs = BTreeSet::new();
         let addons = manifest.items_of("addons");
         for owner in manifest.items_of("instance_groups").iter().chain(addons) {

@@ -32,7 +32,7 @@ pub fn of(
     }
     if [sides.old, sides.new]
         .iter()
-        .any(|side| side.loaded.world.cloud.is_none())
+        .any(|side| side.loaded.plan_input.cloud.is_none())
     {
         caveats.push(
             "without a cloud config, VM types, disk types and networks are compared by name"
@@ -64,7 +64,14 @@ fn uncompared_jobs(sides: &Sides<'_>, files: &FileComparison<'_>) -> Option<Stri
 
 fn open_versions(sides: &Sides<'_>) -> Option<String> {
     let mut entries: Vec<(Name, &Node)> = deployed_releases(sides.new).into_values().collect();
-    for entry in sides.new.loaded.world.deployment.root.items_of("stemcells") {
+    for entry in sides
+        .new
+        .loaded
+        .plan_input
+        .deployment
+        .root
+        .items_of("stemcells")
+    {
         entries.extend(
             Name::at(entry, "os")
                 .or_else(|| Name::at(entry, "name"))
@@ -83,7 +90,7 @@ fn open_versions(sides: &Sides<'_>) -> Option<String> {
 
 fn valueless_variables(sides: &Sides<'_>) -> Option<String> {
     let loaded = &sides.new.loaded;
-    let has_fakes = loaded.world.stand_ins.is_some();
+    let has_fakes = loaded.plan_input.stand_ins.is_some();
     let mut names = BTreeSet::new();
     for filled in &loaded.documents {
         names.extend(filled.missing.keys());
@@ -132,7 +139,7 @@ fn ignored_instances(sides: &Sides<'_>) -> Option<String> {
 fn of_placement(sides: &Sides<'_>, changes: &[InstanceChange]) -> Vec<String> {
     let mut caveats = Vec::new();
     let actions: BTreeSet<Action> = changes.iter().map(|change| change.action).collect();
-    let deployment = &sides.new.loaded.world.deployment;
+    let deployment = &sides.new.loaded.plan_input.deployment;
     if actions.contains(&Action::Delete) && sides.new.loaded.member.inputs.instances.is_none() {
         caveats.push(
             "without --instances, the indexes and AZs are those of a first deploy of OLD"

@@ -7,7 +7,7 @@ use serde::Serialize;
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::bosh::interpolate::pointer;
-use crate::secrets::shadow::{Legend, Member, Shown, Veil, View, align};
+use crate::secrets::masking::{MaskedEntry, MaskedNode, MaskedText, Redactor, StandInIndex, align};
 
 /// A secret that changed has the same masked text on both sides.
 #[derive(Serialize, Clone, PartialEq, Eq, Hash)]
@@ -31,7 +31,7 @@ pub enum Location {
 #[derive(Clone, Copy)]
 pub struct Version<'a> {
     pub content: &'a [u8],
-    pub veil: &'a Veil,
+    pub veil: &'a Redactor,
 }
 
 #[derive(Default)]
@@ -39,14 +39,14 @@ pub struct Changes {
     /// Those that read alike count once.
     pub list: IndexSet<Change>,
     /// The holes in all of them.
-    holes: Shown,
+    holes: MaskedText,
 }
 
 /// One side of a comparison by line.
 pub struct Lines<'a> {
     /// With their line breaks.
     pub real: Vec<&'a str>,
-    pub shown: Vec<Shown>,
+    pub shown: Vec<MaskedText>,
 }
 
 #[derive(Clone, Copy)]
@@ -57,8 +57,8 @@ enum Side {
 
 pub fn between(destination: &str, old: Version<'_>, new: Version<'_>) -> Changes {
     let mut changes = Changes::default();
-    if let Some(old) = old.veil.trees(destination, old.content, false)
-        && let Some(new) = new.veil.trees(destination, new.content, false)
+    if let Some(old) = old.veil.parse(destination, old.content, false)
+        && let Some(new) = new.veil.parse(destination, new.content, false)
     {
         changes.by_key("", Some(old.root()), Some(new.root()));
     }
@@ -90,7 +90,7 @@ pub fn by_line(old: &Lines<'_>, new: &Lines<'_>) -> Changes {
 }
 
 impl<'a> Lines<'a> {
-    pub fn of(text: &'a str, veil: &Veil) -> Self {
+    pub fn of(text: &'a str, veil: &Redactor) -> Self {
         Self {
             real: text.split_inclusive('\n').collect(),
             shown: veil.lines(text),
@@ -107,10 +107,10 @@ impl<'a> Lines<'a> {
 
 impl Changes {
     /// The variables whose values came, went or changed, as far as these changes may owe to them.
-    pub fn variables(&self, old: &Veil, new: &Veil) -> Vec<String> {
-        let none = Legend::default();
-        let [old, new] = [old, new].map(|veil| veil.legend().unwrap_or(&none));
-        let differing = old.differences(new);
+    pub fn variables(&self, old: &Redactor, new: &Redactor) -> Vec<String> {
+        let none = StandInIndex::default();
+        let [old, new] = [old, new].map(|veil| veil.index().unwrap_or(&none));
+        let differing = old.changed_variables(new);
         let mut names = differing.clone();
         if !self.holes.has_mask {
             let in_holes: BTreeSet<&str> = self.holes.names.iter().map(|name| &**name).collect();
@@ -118,7 +118,7 @@ impl Changes {
         }
         if names.is_empty() {
             names = differing;
-            names.retain(|name| old.has_plain_value(name) || new.has_plain_value(name));
+            names.retain(|name| old.has_unreplaced_value(name) || new.has_unreplaced_value(name));
         }
         let variables = names.iter().filter_map(|name| name.split('.').next());
         let variables: BTreeSet<&str> = variables.collect();
@@ -132,7 +132,7 @@ impl Changes {
         {
             return;
         }
-        let mut text = self.holes.absorb(lines.shown[position].clone());
+        let mut text = self.holes.record_holes(lines.shown[position].clone());
         if !lines.real[position].ends_with('\n') {
             text += " (no final newline)";
         }
@@ -144,11 +144,14 @@ impl Changes {
         self.list.insert(Change { place, old, new });
     }
 
-    fn by_key(&mut self, path: &str, old: Option<View<'_>>, new: Option<View<'_>>) {
+    fn by_key(&mut self, path: &str, old: Option<MaskedNode<'_>>, new: Option<MaskedNode<'_>>) {
         if old.map(|view| view.real) == new.map(|view| view.real) {
             return;
         }
-        if let Some((old, new)) = old.and_then(View::items).zip(new.and_then(View::items)) {
+        if let Some((old, new)) = old
+            .and_then(MaskedNode::items)
+            .zip(new.and_then(MaskedNode::items))
+        {
             self.by_item(path, &old, &new);
         } else if let Some((old, new)) = members(old).zip(members(new)) {
             for key in old.keys().chain(new.keys()).collect::<IndexSet<_>>() {
@@ -157,19 +160,24 @@ impl Changes {
         } else {
             self.list.insert(Change {
                 place: Location::Key(if path.is_empty() { "/" } else { path }.to_owned()),
-                old: old.map(|value| self.holes.absorb(value.shown())),
-                new: new.map(|value| self.holes.absorb(value.shown())),
+                old: old.map(|value| self.holes.record_holes(value.shown())),
+                new: new.map(|value| self.holes.record_holes(value.shown())),
             });
         }
     }
 
-    fn by_member(&mut self, parent: &str, old: Option<&Member<'_>>, new: Option<&Member<'_>>) {
+    fn by_member(
+        &mut self,
+        parent: &str,
+        old: Option<&MaskedEntry<'_>>,
+        new: Option<&MaskedEntry<'_>>,
+    ) {
         let before = old.map(|member| member.value);
         let after = new.map(|member| member.value);
         if before.map(|view| view.real) != after.map(|view| view.real)
             && let Some(member) = new.or(old)
         {
-            let key = self.holes.absorb(member.key.shown_as_text());
+            let key = self.holes.record_holes(member.key.shown_as_text());
             self.by_key(
                 &format!("{parent}/{}", pointer::escape(&key)),
                 before,
@@ -179,7 +187,7 @@ impl Changes {
     }
 
     /// An item that is inserted does not make all the later ones differ.
-    fn by_item(&mut self, path: &str, old: &[View<'_>], new: &[View<'_>]) {
+    fn by_item(&mut self, path: &str, old: &[MaskedNode<'_>], new: &[MaskedNode<'_>]) {
         for step in similar::capture_diff_slices(Algorithm::Myers, &texts(old), &texts(new)) {
             let gone = step.old_range();
             let come = step.new_range();
@@ -198,18 +206,18 @@ impl Changes {
 }
 
 /// By real key, and empty for a side that has nothing here. None for what changes as a whole.
-fn members(view: Option<View<'_>>) -> Option<IndexMap<String, Member<'_>>> {
+fn members(view: Option<MaskedNode<'_>>) -> Option<IndexMap<String, MaskedEntry<'_>>> {
     let mut by_key = IndexMap::new();
     let Some(view) = view else {
         return Some(by_key);
     };
-    for member in view.members()? {
+    for member in view.entries()? {
         by_key.insert(member.key.real.key_text().into_owned(), member);
     }
     (!by_key.is_empty()).then_some(by_key)
 }
 
-fn texts(items: &[View<'_>]) -> Vec<String> {
+fn texts(items: &[MaskedNode<'_>]) -> Vec<String> {
     items
         .iter()
         .map(|item| item.real.to_json().to_string())

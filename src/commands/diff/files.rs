@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::changes::{self, Change, Version};
-use super::sides::{InstanceName, Seated, Sides};
+use super::sides::{InstanceName, PlacedInstance, Sides};
 use super::{FileChange, Status, Values};
 use crate::diagnostic::{Error, JobId};
 use crate::output::Rendered;
-use crate::pipeline::{self, FileOf, Planned, Workspace};
-use crate::secrets::shadow::Veil;
+use crate::pipeline::{self, FileToMask, Planned, Workspace};
+use crate::secrets::masking::Redactor;
 
 /// Instances have the names that NEW gives them.
 #[derive(Default)]
@@ -149,12 +149,12 @@ impl<'a> Pair<'a> {
                 wanted.extend([self.old.file_of(name), self.new.file_of(name)]);
             }
         }
-        let veils = pipeline::veils(workspace, &wanted)?;
+        let veils = pipeline::redactors(workspace, &wanted)?;
         for ((update, details), [old, new]) in updates.iter_mut().zip(veils.as_chunks().0) {
             let mut changes = update.changes(old, new);
             details.variables = changes.variables(old, new);
-            if values == Values::Shown {
-                changes = update.changes(&Veil::Open, &Veil::Open);
+            if values == Values::MaskedText {
+                changes = update.changes(&Redactor::Unmasked, &Redactor::Unmasked);
             }
             details.changes = changes.list.into_iter().collect();
         }
@@ -163,13 +163,13 @@ impl<'a> Pair<'a> {
 }
 
 impl Update<'_> {
-    fn changes(&self, old: &Veil, new: &Veil) -> changes::Changes {
+    fn changes(&self, old: &Redactor, new: &Redactor) -> changes::Changes {
         changes::between(self.destination, self.old.behind(old), self.new.behind(new))
     }
 }
 
 impl<'a> File<'a> {
-    fn behind(self, veil: &'a Veil) -> Version<'a> {
+    fn behind(self, veil: &'a Redactor) -> Version<'a> {
         Version {
             content: self.content,
             veil,
@@ -199,8 +199,8 @@ impl<'a> Files<'a> {
                 .filter(|instance| !instance.is_ignored)
             {
                 let index = instance.index;
-                let instance = sides.later_name(Seated {
-                    world: &planned.loaded.world,
+                let instance = sides.later_name(PlacedInstance {
+                    plan_input: &planned.loaded.plan_input,
                     planned: selected.group,
                     instance,
                 });
@@ -223,9 +223,9 @@ impl<'a> Files<'a> {
         Self { planned, by_name }
     }
 
-    fn file_of(&self, name: &FileName<'a>) -> FileOf<'a> {
+    fn file_of(&self, name: &FileName<'a>) -> FileToMask<'a> {
         let (file, index) = self.by_name[name];
-        FileOf {
+        FileToMask {
             planned: self.planned,
             job: file.job,
             index,

@@ -24,7 +24,7 @@ pub fn worth_showing(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> 
             shown.push(own.with_prefix(side));
         }
     }
-    diagnostic::tidy(shown)
+    diagnostic::sort_and_dedup(shown)
 }
 
 /// One side's findings by severity and key. One rule may give errors and warnings.

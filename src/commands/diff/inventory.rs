@@ -123,7 +123,7 @@ fn by_name<'a>(entries: impl IntoIterator<Item = &'a Node>, key: &str) -> Entrie
 
 /// The manifest's, and those of the runtime configs that an addon brings to it.
 pub fn deployed_releases<'a>(side: &'a Planned<'_>) -> Entries<'a> {
-    let deployment = &side.loaded.world.deployment;
+    let deployment = &side.loaded.plan_input.deployment;
     let own = deployment
         .root
         .get("release")
@@ -182,7 +182,7 @@ fn stemcell_change(sides: &Sides<'_>, old: &Node, new: &Node) -> Option<String> 
 fn declaration_change(sides: &Sides<'_>, old: &Node, new: &Node) -> Option<String> {
     let mut parts = indexmap::IndexSet::new();
     for key in ["type", "update_mode", "update", "consumes"] {
-        if old.given(key) != new.given(key) {
+        if old.get_non_null(key) != new.get_non_null(key) {
             parts.insert(key.into());
         }
     }
@@ -190,7 +190,7 @@ fn declaration_change(sides: &Sides<'_>, old: &Node, new: &Node) -> Option<Strin
     for (key, _) in old.entries_of("options").chain(new.entries_of("options")) {
         if before.and_then(|options| options.get(key)) != after.and_then(|options| options.get(key))
         {
-            parts.insert(key_name::step(key));
+            parts.insert(key_name::path_step(key));
         }
     }
     if parts.is_empty() {
@@ -237,7 +237,7 @@ fn values<'a>(side: &'a Planned<'_>) -> BTreeMap<&'a str, &'a Node> {
         .loaded
         .documents
         .iter()
-        .flat_map(|filled| &filled.asked);
+        .flat_map(|filled| &filled.looked_up);
     asked
         .filter_map(|(name, value)| Some((name.as_str(), value.as_ref()?)))
         .collect()

@@ -69,7 +69,7 @@ pub struct Comparison {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Values {
     Masked,
-    Shown,
+    MaskedText,
 }
 
 impl Diff {

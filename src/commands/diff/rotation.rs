@@ -25,15 +25,15 @@ pub fn verify(project: &PlannedProject<'_>) -> Result<(), Error> {
 
 /// Those whose options change, where CredHub then generates them anew.
 pub fn converged(old: &Planned<'_>, new: &Planned<'_>) -> Vec<String> {
-    let before = declarations(&old.loaded.world.deployment);
-    let deployment = &new.loaded.world.deployment;
+    let before = declarations(&old.loaded.plan_input.deployment);
+    let deployment = &new.loaded.plan_input.deployment;
     let feature = deployment
         .root
         .get("features")
         .and_then(|features| features.get("converge_variables"));
     let mut names = Vec::new();
     for (name, entry) in declarations(deployment) {
-        let converges = match entry.given("update_mode") {
+        let converges = match entry.get_non_null("update_mode") {
             Some(mode) => mode.as_str() != Some("no-overwrite"),
             None => feature.and_then(Node::as_bool) == Some(true),
         };
@@ -41,7 +41,7 @@ pub fn converged(old: &Planned<'_>, new: &Planned<'_>) -> Vec<String> {
             && let Some(former) = before.get(name)
             && ["options", "consumes"]
                 .iter()
-                .any(|key| former.given(key) != entry.given(key))
+                .any(|key| former.get_non_null(key) != entry.get_non_null(key))
             && !is_the_cli_s(new, name)
         {
             names.push(name.to_owned());
@@ -58,7 +58,7 @@ fn is_the_cli_s(side: &Planned<'_>, name: &str) -> bool {
         .documents
         .iter()
         .any(|filled| filled.generated.iter().any(|one| one == name));
-    loaded.variables.has_store || (!is_faked && loaded.variables.is_settled_by_the_cli(name))
+    loaded.variables.has_store || (!is_faked && loaded.variables.is_resolved_by_cli(name))
 }
 
 fn declarations(deployment: &Deployment) -> HashMap<&str, &Node> {

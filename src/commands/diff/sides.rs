@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::Values;
-use crate::bosh::manifest::{Deployment, Group, Name, Pinned};
-use crate::bosh::plan::{Instance, PlannedGroup, World};
+use crate::bosh::manifest::{Deployment, ExistingInstance, Group, Name};
+use crate::bosh::plan::{Instance, PlanInput, PlannedGroup};
 use crate::inputs::Selection;
 use crate::pipeline::Planned;
 
@@ -15,16 +15,16 @@ pub struct Sides<'a> {
     pub new: &'a Planned<'a>,
     pub values: Values,
     /// Each side's instances, by id.
-    pub before: IndexMap<String, Seated<'a>>,
-    pub after: IndexMap<String, Seated<'a>>,
+    pub before: IndexMap<String, PlacedInstance<'a>>,
+    pub after: IndexMap<String, PlacedInstance<'a>>,
     /// The groups that have a variable in their name on either side, as written.
     written_groups: HashMap<&'a str, String>,
 }
 
 /// An instance in its place on one side.
 #[derive(Clone, Copy)]
-pub struct Seated<'a> {
-    pub world: &'a World,
+pub struct PlacedInstance<'a> {
+    pub plan_input: &'a PlanInput,
     pub planned: &'a PlannedGroup,
     pub instance: &'a Instance,
 }
@@ -55,7 +55,7 @@ impl<'a> Sides<'a> {
     }
 
     pub fn deployments(&self) -> [&'a Deployment; 2] {
-        [self.old, self.new].map(|side| &side.loaded.world.deployment)
+        [self.old, self.new].map(|side| &side.loaded.plan_input.deployment)
     }
 
     pub fn selection(&self) -> &'a Selection {
@@ -63,12 +63,12 @@ impl<'a> Sides<'a> {
     }
 
     /// The instances that exist: those of `--instances`, or else those that OLD places.
-    pub fn existing(&self) -> impl Iterator<Item = &'a Pinned> {
-        self.new.loaded.world.own_instances()
+    pub fn existing(&self) -> impl Iterator<Item = &'a ExistingInstance> {
+        self.new.loaded.plan_input.own_instances()
     }
 
     /// What NEW calls an instance of OLD, which a migration may rename.
-    pub fn later_name(&self, old: Seated<'a>) -> InstanceName<'a> {
+    pub fn later_name(&self, old: PlacedInstance<'a>) -> InstanceName<'a> {
         self.after
             .get(&*old.instance.id.key_text())
             .unwrap_or(&old)
@@ -83,7 +83,7 @@ impl<'a> Sides<'a> {
     pub fn shown(&self, name: &Name) -> String {
         match self.values {
             Values::Masked => name.to_string(),
-            Values::Shown => name.as_str().to_owned(),
+            Values::MaskedText => name.as_str().to_owned(),
         }
     }
 
@@ -101,12 +101,12 @@ pub fn arrow(old: &str, new: &str) -> String {
     }
 }
 
-fn by_id<'a>(side: &'a Planned<'a>) -> IndexMap<String, Seated<'a>> {
+fn by_id<'a>(side: &'a Planned<'a>) -> IndexMap<String, PlacedInstance<'a>> {
     let mut instances = IndexMap::new();
     for planned in &side.plan.groups {
         for instance in &planned.instances {
-            let seated = Seated {
-                world: &side.loaded.world,
+            let seated = PlacedInstance {
+                plan_input: &side.loaded.plan_input,
                 planned,
                 instance,
             };
@@ -116,7 +116,7 @@ fn by_id<'a>(side: &'a Planned<'a>) -> IndexMap<String, Seated<'a>> {
     instances
 }
 
-impl<'a> Seated<'a> {
+impl<'a> PlacedInstance<'a> {
     pub fn group(self) -> &'a Group {
         &self.planned.group
     }

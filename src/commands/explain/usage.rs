@@ -3,9 +3,9 @@
 use indexmap::{IndexMap, IndexSet};
 
 use crate::bosh::interpolate::pointer::{Pointer, Step};
-use crate::bosh::interpolate::{Effect, references};
+use crate::bosh::interpolate::{OpEffect, references};
 use crate::bosh::manifest::Group;
-use crate::bosh::plan::{PlannedJob, Resolution, properties};
+use crate::bosh::plan::{LinkResolution, PlannedJob, properties};
 use crate::bosh::release::Property;
 use crate::diagnostic::wording;
 use crate::pipeline::{Loaded, Planned};
@@ -75,7 +75,7 @@ impl<'a> JobUse<'a> {
 
     pub fn link(&self, name: &str) -> Option<String> {
         let outcome = match &self.planned.links.get(name)?.resolution {
-            Resolution::Provider {
+            LinkResolution::Provider {
                 label,
                 name,
                 explicit,
@@ -84,12 +84,12 @@ impl<'a> JobUse<'a> {
                 let by = if *explicit { "name" } else { "type" };
                 format!("`{name}` of {label} at {}, matched by {by}", name.span())
             }
-            Resolution::Manual => "given by hand".to_owned(),
-            Resolution::Blocked => "switched off with `nil`".to_owned(),
-            Resolution::Absent => "no provider".to_owned(),
-            Resolution::PresumedAbsent => "no provider among the supplied releases".to_owned(),
-            Resolution::Unavailable(why) => why.message().to_owned(),
-            Resolution::Failed => "does not resolve; `jobsmith validate` says why".to_owned(),
+            LinkResolution::Manual => "given by hand".to_owned(),
+            LinkResolution::Blocked => "switched off with `nil`".to_owned(),
+            LinkResolution::Absent => "no provider".to_owned(),
+            LinkResolution::PresumedAbsent => "no provider among the supplied releases".to_owned(),
+            LinkResolution::Unavailable(why) => why.message().to_owned(),
+            LinkResolution::Failed => "does not resolve; `jobsmith validate` says why".to_owned(),
         };
         Some(outcome)
     }
@@ -162,7 +162,7 @@ impl<'a> JobUse<'a> {
         }
         match self.planned.addon {
             Some(position) => {
-                paths.extend([self.loaded.world.deployment.addons[position].ops_path()])
+                paths.extend([self.loaded.plan_input.deployment.addons[position].ops_path()])
             }
             None => paths.extend([self.group.ops_path.clone(), String::new()]),
         }
@@ -181,10 +181,10 @@ impl<'a> JobUse<'a> {
                 continue;
             };
             let provider = match &link.resolution {
-                Resolution::Provider { job, .. } if *job == Some(self.planned.identity.id) => {
+                LinkResolution::Provider { job, .. } if *job == Some(self.planned.identity.id) => {
                     continue;
                 }
-                Resolution::Provider { label, .. } => format!("from {label}"),
+                LinkResolution::Provider { label, .. } => format!("from {label}"),
                 _ => "given by hand".to_owned(),
             };
             // A parent that the link's names make up stands nowhere.
@@ -207,9 +207,9 @@ impl<'a> JobUse<'a> {
 }
 
 fn op_line(
-    Effect {
+    OpEffect {
         op, before, after, ..
-    }: &Effect,
+    }: &OpEffect,
 ) -> String {
     match (before, after) {
         (None, _) => format!("the op at {op} set it"),

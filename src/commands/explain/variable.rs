@@ -64,7 +64,7 @@ fn declared(declaration: Option<&Declaration>) -> String {
     if options.entries().next().is_some() {
         text += &format!(
             ", with {}",
-            wording::list(options.entries().map(|(key, _)| key_name::step(key)))
+            wording::list(options.entries().map(|(key, _)| key_name::path_step(key)))
         );
     }
     text
@@ -144,7 +144,7 @@ fn uses_by_job(job: &PlannedJob, variable: &str) -> Vec<String> {
 fn holders(map: &Node, variable: &str) -> Vec<String> {
     let mut names = Vec::new();
     for (key, value) in map.entries() {
-        let step = key_name::step(key);
+        let step = key_name::path_step(key);
         if value.origin.is_none() && value.as_map().is_some() {
             names.extend(
                 holders(value, variable)

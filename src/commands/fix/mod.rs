@@ -87,7 +87,7 @@ impl Fixer<'_> {
             .with(findings.iter().filter_map(Diagnostic::fix))?;
         let workspace = Workspace::new(self.project, self.progress);
         for (path, file) in &draft.files {
-            workspace.documents.pretend(path, &file.bytes());
+            workspace.documents.override_content(path, &file.bytes());
         }
         let validation = validate::run_in(&workspace, self.project, BaselineUse::Read)?;
         let after = validation.report.diagnostics();

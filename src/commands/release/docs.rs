@@ -22,7 +22,7 @@ fn of_job(job: &Job) -> String {
     let mut paragraphs = vec![format!("## {}", prose(&job.name))];
     paragraphs.extend(
         job.spec
-            .given("description")
+            .get_non_null("description")
             .map(|text| prose(&text.key_text())),
     );
     paragraphs.push(format!(

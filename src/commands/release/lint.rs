@@ -6,7 +6,7 @@ use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
-use crate::output::report::{Checks, Home, Report};
+use crate::output::report::{Checks, FallbackFile, Report};
 use crate::pipeline::{Files, Findings, Policy};
 use crate::render::Rubies;
 use crate::rules::authoring::{self, Surveyed};
@@ -53,9 +53,9 @@ pub fn run(path: &Path, options: Inputs) -> Result<Report, Error> {
         }
     }
     let home = match release.job_names().next() {
-        Some(job) if path.is_dir() => Home::at(&path.join("jobs").join(job).join("spec")),
-        _ => Home::at(path),
+        Some(job) if path.is_dir() => FallbackFile::at(&path.join("jobs").join(job).join("spec")),
+        _ => FallbackFile::at(path),
     };
     let report = Report::new(policy.apply(findings, Files::Dropped));
-    Ok(report.with_checks(checks).with_homes(vec![home]))
+    Ok(report.with_checks(checks).with_fallback_files(vec![home]))
 }

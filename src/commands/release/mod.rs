@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::bosh::release::{Job, Release, Shelf};
+use crate::bosh::release::{Job, OpenReleases, Release};
 use crate::diagnostic::Error;
 
 /// By name. A job that cannot be read fails them all.
@@ -32,6 +32,6 @@ fn jobs(path: &Path) -> Result<BTreeMap<String, Arc<Job>>, Error> {
 
 /// A folder or a tarball.
 fn open(path: &Path) -> Result<Release, Error> {
-    let releases = Shelf::default().open(&[(None, path.to_owned())], &[])?;
+    let releases = OpenReleases::default().open(&[(None, path.to_owned())], &[])?;
     Ok(releases.named[0].clone())
 }

@@ -17,7 +17,7 @@ use crate::diagnostic::wording::printable;
 use crate::diagnostic::{Diagnostic, Error, Severity};
 use crate::output::report::human;
 use crate::output::{Rendered, RenderedJob};
-use crate::pipeline::{self, FileOf, PlannedProject, Workspace};
+use crate::pipeline::{self, FileToMask, PlannedProject, Workspace};
 use crate::render::formats::escape::Syntax;
 use crate::render::formats::read_back;
 use crate::yaml::{Node, go};
@@ -179,7 +179,7 @@ impl Judge<'_> {
     fn describe(&self, failing: &[Failing<'_>], verdict: &mut Verdict) -> Result<(), Error> {
         let mut wanted = Vec::new();
         for Failing { named, .. } in failing {
-            wanted.push(FileOf {
+            wanted.push(FileToMask {
                 planned: self.stages.only()?,
                 job: named.job.id,
                 index: named.job.index,
@@ -190,7 +190,7 @@ impl Judge<'_> {
         let has_variables = deployments.any(|loaded| loaded.variables.iter().next().is_some());
         for (failing, veil) in failing
             .iter()
-            .zip(pipeline::veils(self.workspace, &wanted)?)
+            .zip(pipeline::redactors(self.workspace, &wanted)?)
         {
             let found = Found {
                 name: failing.named.destination,
@@ -276,11 +276,11 @@ impl Judge<'_> {
             let wanted = if Syntax::of(file) == Syntax::Ini {
                 wanted.map_scalars(&as_text)
             } else {
-                go::rewritten(wanted)
+                go::round_tripped(wanted)
             };
             let pointer = path.key_text();
             match interpolate::value_at(&tree, &pointer) {
-                Ok(found) if go::rewritten(&found) == wanted => {}
+                Ok(found) if go::round_tripped(&found) == wanted => {}
                 Ok(_) => mismatches.push(Mismatch::Value { path, wanted }),
                 Err(fault) => {
                     let why = format!("has nothing at {pointer}: {}", fault.message());

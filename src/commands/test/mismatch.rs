@@ -8,7 +8,7 @@ use crate::commands::diff::changes::{self, Lines};
 use crate::commands::diff::present;
 use crate::diagnostic::wording::{self, printable};
 use crate::secrets::MASK;
-use crate::secrets::shadow::{Shown, Veil};
+use crate::secrets::masking::{MaskedText, Redactor};
 use crate::yaml::Node;
 
 pub enum Mismatch<'a> {
@@ -34,7 +34,7 @@ pub enum Mismatch<'a> {
 pub struct Found<'a> {
     pub name: &'a str,
     pub content: &'a [u8],
-    pub veil: Veil,
+    pub veil: Redactor,
     pub as_gcfg: bool,
     /// The case has variables, so an old line of a golden file may hold one's value.
     pub has_variables: bool,
@@ -63,7 +63,7 @@ impl Found<'_> {
         let ranked = wording::by_likeness(wanted, real.iter().copied());
         let position = real.iter().position(|line| Some(line) == ranked.first());
         let nearest = position.map_or("", |position| lines.shown[position].text.trim());
-        let wanted = if lines.shown.iter().all(Shown::is_public) {
+        let wanted = if lines.shown.iter().all(MaskedText::is_public) {
             format!("{wanted:?}")
         } else {
             printable(&format!("the text at {place}"))
@@ -73,7 +73,7 @@ impl Found<'_> {
 
     fn other_value(&self, path: &Node, wanted: &Node) -> String {
         let pointer = path.key_text();
-        let trees = self.veil.trees(self.name, self.content, self.as_gcfg);
+        let trees = self.veil.parse(self.name, self.content, self.as_gcfg);
         let part =
             trees.and_then(|trees| trees.part(|tree| interpolate::value_at(tree, &pointer).ok()));
         // A path that the shadows lack has a part of a variable in it.
@@ -100,9 +100,9 @@ impl Found<'_> {
                 for position in step.old_range() {
                     let line = old.real[position].trim_end_matches('\n');
                     if successors.next().is_some_and(|next| is_edit_of(line, next)) {
-                        old.shown[position] = Shown::public(line);
-                    } else if matches!(self.veil, Veil::Open) && !line.is_empty() {
-                        old.shown[position] = Shown::masked();
+                        old.shown[position] = MaskedText::public(line);
+                    } else if matches!(self.veil, Redactor::Unmasked) && !line.is_empty() {
+                        old.shown[position] = MaskedText::masked();
                     }
                 }
             }
@@ -112,7 +112,7 @@ impl Found<'_> {
 }
 
 /// Whether `old` sets what `new` does, which no variable goes into.
-fn is_edit_of(old: &str, new: &Shown) -> bool {
+fn is_edit_of(old: &str, new: &MaskedText) -> bool {
     new.is_public() && first_word(old).is_some() && first_word(old) == first_word(&new.text)
 }
 

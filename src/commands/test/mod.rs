@@ -197,7 +197,7 @@ fn judge(
     for checked in pipeline::check(workspace, work, Files::Kept)? {
         let files = checked.rendered();
         missed.record(&files);
-        rendered.push(files.unless_faulty());
+        rendered.push(files.into_result());
     }
     let mut rendered = rendered.into_iter();
     let mut verdicts = Vec::new();
@@ -235,7 +235,7 @@ fn coverage(
         for planned in &stages.planned {
             coverage.record(case, &planned.plan);
             if matches!(case.subject, Tested::Job { .. }) {
-                coverage.demand(&planned.loaded.world.releases);
+                coverage.demand(&planned.loaded.plan_input.releases);
             }
         }
     }

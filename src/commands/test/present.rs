@@ -20,7 +20,7 @@ pub fn human(run: &TestRun) -> String {
     // Many cases may give one warning, each at its own line.
     let mut said = HashSet::new();
     warnings.retain(|warning| said.insert((warning.kind(), warning.message().to_owned())));
-    let mut text = human::styled(&diagnostic::tidy(warnings));
+    let mut text = human::styled(&diagnostic::sort_and_dedup(warnings));
     for (case, verdict) in &run.results {
         if !verdict.failures.is_empty() {
             let title = printable(&format!("{} ({})", case.title(), case.node.span));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::case::{Case, Tested};
 use crate::bosh::plan::properties::deep_merge;
-use crate::bosh::plan::{Plan, Resolution};
+use crate::bosh::plan::{LinkResolution, Plan};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::inputs::{Inputs, Manifest};
 use crate::yaml::{Map, Node};
@@ -153,8 +153,8 @@ pub fn adjust(case: &Case, plan: &mut Plan) {
                 planned.release = merged(&planned.release, release);
             }
             for (name, link) in &mut planned.links {
-                if matches!(link.resolution, Resolution::Failed) {
-                    link.resolution = Resolution::Unavailable(link_not_given(case, name));
+                if matches!(link.resolution, LinkResolution::Failed) {
+                    link.resolution = LinkResolution::Unavailable(link_not_given(case, name));
                 }
             }
         }

@@ -9,15 +9,15 @@ use crate::diagnostic::wording;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Checks {
     /// A job is checked if all its templates are.
-    pub jobs: Tally,
+    pub jobs: CheckedCount,
     /// The templates of a job whose release is not supplied are unknown, and not counted.
-    pub templates: Tally,
+    pub templates: CheckedCount,
     /// The variables that are left to the Director, and were checked by their type.
     pub generated: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct CheckedCount {
     pub checked: usize,
     pub total: usize,
 }
@@ -30,7 +30,7 @@ impl AddAssign for Checks {
     }
 }
 
-impl AddAssign for Tally {
+impl AddAssign for CheckedCount {
     fn add_assign(&mut self, other: Self) {
         self.checked += other.checked;
         self.total += other.total;

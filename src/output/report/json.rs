@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Report, Tally};
+use super::{CheckedCount, Report};
 use crate::diagnostic::{Diagnostic, Related, Severity};
 
 const VERSION: u32 = 1;
@@ -25,7 +25,7 @@ pub fn render(report: &Report) -> Value {
     })
 }
 
-fn tally(tally: Tally) -> Value {
+fn tally(tally: CheckedCount) -> Value {
     json!({"checked": tally.checked, "total": tally.total})
 }
 

@@ -11,8 +11,8 @@ use std::path::Path;
 
 use crate::diagnostic::{self, Diagnostic, Error, Severity, wording};
 
-pub use checks::{Checks, Tally};
-pub use regions::Home;
+pub use checks::{CheckedCount, Checks};
+pub use regions::FallbackFile;
 
 /// A way to write a [`Report`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,22 +34,22 @@ pub struct Report {
     diagnostics: Vec<Diagnostic>,
     accepted: usize,
     checks: Checks,
-    homes: Vec<Home>,
+    fallback_files: Vec<FallbackFile>,
 }
 
 impl Report {
     pub(crate) fn new(findings: Vec<Diagnostic>) -> Self {
         Self {
-            diagnostics: diagnostic::tidy(findings),
+            diagnostics: diagnostic::sort_and_dedup(findings),
             accepted: 0,
             checks: Checks::default(),
-            homes: Vec::new(),
+            fallback_files: Vec::new(),
         }
     }
 
     /// The report of a run that stopped at `error` while it read `path`.
     pub(crate) fn of_error(error: &Error, path: &Path) -> Self {
-        Self::new(error.diagnostics().to_vec()).with_homes(vec![Home::at(path)])
+        Self::new(error.diagnostics().to_vec()).with_fallback_files(vec![FallbackFile::at(path)])
     }
 
     pub(crate) fn with_accepted(mut self, accepted: usize) -> Self {
@@ -69,8 +69,8 @@ impl Report {
         self
     }
 
-    pub(crate) fn with_homes(mut self, homes: Vec<Home>) -> Self {
-        self.homes = homes;
+    pub(crate) fn with_fallback_files(mut self, homes: Vec<FallbackFile>) -> Self {
+        self.fallback_files = homes;
         self
     }
 

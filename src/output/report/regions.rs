@@ -10,12 +10,12 @@ use crate::diagnostic::{Diagnostic, wording};
 
 /// The file at which to show a finding that has no file of its own, such as the manifest.
 #[derive(Clone, Debug)]
-pub struct Home {
+pub struct FallbackFile {
     pub deployment: Option<String>,
     pub file: String,
 }
 
-impl Home {
+impl FallbackFile {
     pub fn at(path: &Path) -> Self {
         Self {
             deployment: None,
@@ -33,7 +33,7 @@ pub struct FileRegion {
 }
 
 pub struct RegionFinder<'a> {
-    fallbacks: &'a [Home],
+    fallbacks: &'a [FallbackFile],
     root: PathBuf,
     /// The repository's path for each source name. None if the source is no file, such as a flag.
     paths: HashMap<String, Option<String>>,
@@ -44,7 +44,7 @@ impl<'a> RegionFinder<'a> {
         let here = fs::canonicalize(".").unwrap_or_default();
         let repository = here.ancestors().find(|folder| folder.join(".git").exists());
         Self {
-            fallbacks: &report.homes,
+            fallbacks: &report.fallback_files,
             root: repository.unwrap_or(&here).to_owned(),
             paths: HashMap::new(),
         }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use blame::Blame;
 
 use crate::base::source::Span;
-use crate::bosh::plan::{PlannedJob, Resolution};
+use crate::bosh::plan::{LinkResolution, PlannedJob};
 use crate::bosh::release::Template;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::inputs::Selection;
@@ -55,7 +55,7 @@ fn finding(task: &Task<'_>, template: &Template, failure: &Failure) -> Diagnosti
     }
     let mut links = task.planned.links.values();
     if failure.rule == Rule::LinkMissing
-        && links.any(|link| matches!(link.resolution, Resolution::PresumedAbsent))
+        && links.any(|link| matches!(link.resolution, LinkResolution::PresumedAbsent))
     {
         finding = finding.with_help("its provider may be in a release that is not supplied");
     }
@@ -143,7 +143,7 @@ fn other_failure(
 /// Where the manifest names the job behind the link that lacks a property.
 fn provider<'a>(task: &Task<'a>, failure: &Failure) -> Option<&'a Span> {
     match &task.planned.links.get(failure.link.as_ref()?)?.resolution {
-        Resolution::Provider {
+        LinkResolution::Provider {
             job: Some(_),
             place,
             ..

@@ -8,21 +8,21 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use templates::UncheckedTemplates;
-use variables::Valueless;
+use variables::MissingVariables;
 
 use super::Planned;
 use crate::bosh::manifest::JobEntry;
-use crate::bosh::plan::{Definition, Plan, PlannedJob, Resolution};
+use crate::bosh::plan::{JobDefinition, LinkResolution, Plan, PlannedJob};
 use crate::diagnostic::{Diagnostic, JobId, Rule, Topic, wording};
 use crate::inputs::Fetching;
-use crate::output::report::{Checks, Tally};
+use crate::output::report::{CheckedCount, Checks};
 use crate::render::{Evaluated, Task};
 
 pub struct Unchecked<'a> {
     planned: &'a Planned<'a>,
     /// The jobs whose templates ran, or would have but for `--no-templates`.
     evaluated: HashSet<JobId>,
-    variables: Valueless<'a>,
+    variables: MissingVariables<'a>,
     templates: UncheckedTemplates<'a>,
 }
 
@@ -33,7 +33,7 @@ impl<'a> Unchecked<'a> {
         Self {
             planned,
             evaluated: tasks.map(|task| task.planned.identity.id).collect(),
-            variables: Valueless::of(planned),
+            variables: MissingVariables::of(planned),
             templates: UncheckedTemplates::of(jobs, &skipped),
         }
     }
@@ -75,7 +75,7 @@ impl<'a> Unchecked<'a> {
             }
             let id = planned.identity.id;
             let all = planned.job().map_or(&[][..], |job| &job.templates);
-            let mut templates = Tally {
+            let mut templates = CheckedCount {
                 checked: 0,
                 total: all.len(),
             };
@@ -99,7 +99,7 @@ impl<'a> Unchecked<'a> {
 fn unsupplied_jobs(plan: &Plan, fetching: Fetching) -> Option<Diagnostic> {
     let mut entries: Vec<&JobEntry> = Vec::new();
     for (_, planned) in plan.jobs() {
-        if matches!(planned.definition, Definition::Unsupplied) {
+        if matches!(planned.definition, JobDefinition::Unsupplied) {
             entries.push(&planned.entry);
         }
     }
@@ -131,7 +131,7 @@ fn jobs_that_did_not_run(plan: &Plan, evaluated: &HashSet<JobId>) -> Vec<Diagnos
     let mut faulty = Vec::new();
     let mut unselected = Vec::new();
     for (group, planned) in plan.jobs() {
-        if group.instances.is_empty() || matches!(planned.definition, Definition::Unsupplied) {
+        if group.instances.is_empty() || matches!(planned.definition, JobDefinition::Unsupplied) {
             continue;
         }
         if planned.runnable_job().is_none() {
@@ -170,7 +170,7 @@ fn links(plan: &Plan) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
     for (_, planned) in plan.jobs() {
         for link in planned.links.values() {
-            if let Resolution::Unavailable(why) = &link.resolution
+            if let LinkResolution::Unavailable(why) = &link.resolution
                 && why.kind() == Rule::LinkMissing
             {
                 notes.push(

@@ -11,7 +11,7 @@ use crate::pipeline::Planned;
 /// By name, each with its first use or its declaration.
 type Places<'a> = BTreeMap<&'a str, &'a Span>;
 
-pub struct Valueless<'a> {
+pub struct MissingVariables<'a> {
     /// No document declares them.
     open: Places<'a>,
     generated: Places<'a>,
@@ -20,7 +20,7 @@ pub struct Valueless<'a> {
     target: Target,
 }
 
-impl<'a> Valueless<'a> {
+impl<'a> MissingVariables<'a> {
     pub fn of(planned: &'a Planned<'_>) -> Self {
         let loaded = &planned.loaded;
         let mut declared = HashSet::new();
@@ -45,7 +45,7 @@ impl<'a> Valueless<'a> {
             open,
             generated,
             are_demanded: loaded.member.inputs.var_errs,
-            target: loaded.world.deployment.target,
+            target: loaded.plan_input.deployment.target,
         }
     }
 

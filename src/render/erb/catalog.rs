@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::{marshal, needs_ruby};
 use crate::bosh::Target;
-use crate::render::{Likeness, StoodIn, Task};
+use crate::render::{JobStandIns, StandInFidelity, Task};
 use crate::yaml::{Map, Node, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -115,14 +115,14 @@ impl<'a> Binding<'a> {
             ("properties", planned.properties.clone()),
             ("links", Node::map(all_links)),
         ]));
-        let mut facts = [&planned.release, &planned.members]
+        let mut facts = [&planned.release, &planned.own_spec_members]
             .into_iter()
             .chain(task.instances.first().map(|instance| &instance.spec));
         let any_unknown = unknowns.is_some() || facts.any(|node| !node.unknowns().is_empty());
 
         let facts = Node::list([
             planned.release.clone(),
-            planned.members.clone(),
+            planned.own_spec_members.clone(),
             task.plan.az_numbers.clone(),
             any_unknown.into(),
             unknowns.unwrap_or_else(|| Map::new().into()),
@@ -139,11 +139,14 @@ impl<'a> Binding<'a> {
 }
 
 /// For each unknown whose class is certain, whether its form is too.
-fn likeness(stand_ins: &StoodIn) -> Node {
+fn likeness(stand_ins: &JobStandIns) -> Node {
     let each = stand_ins.likeness.iter();
-    Node::map(
-        each.map(|(text, likeness)| (text.as_str(), (*likeness == Likeness::SameForm).into())),
-    )
+    Node::map(each.map(|(text, likeness)| {
+        (
+            text.as_str(),
+            (*likeness == StandInFidelity::SameForm).into(),
+        )
+    }))
 }
 
 /// The tree without all that holds no unknown value. None if nothing is left.

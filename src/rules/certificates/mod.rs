@@ -1,7 +1,7 @@
 //! The certificates and keys that a job gets, judged by their values or else their declarations.
 
-pub mod foreign_key;
+pub mod facts;
+pub mod mismatched_pair;
 mod pem_properties;
-pub mod traits;
-pub mod wrong_authority;
+pub mod wrong_ca;
 pub mod wrong_usage;

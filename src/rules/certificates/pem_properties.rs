@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::traits::{self, CertificateFacts, Known};
+use super::facts::{self, CertificateCache, CertificateFacts};
 use crate::bosh::interpolate::whole_reference;
 use crate::bosh::manifest::Deployment;
 use crate::bosh::plan::properties;
@@ -49,7 +49,7 @@ pub enum PemContent {
 
 pub fn of<'a>(job: &JobVisit<'a>) -> Vec<PemProperty<'a>> {
     let mut collector = Collector {
-        deployment: &job.subject.world.deployment,
+        deployment: &job.subject.plan_input.deployment,
         cache: &job.subject.certificates,
         description: "",
         found: Vec::new(),
@@ -57,7 +57,7 @@ pub fn of<'a>(job: &JobVisit<'a>) -> Vec<PemProperty<'a>> {
     if !job.has_instances() {
         return collector.found;
     }
-    let mut given = properties::Finder::new(&job.planned.given);
+    let mut given = properties::PropertyFinder::new(&job.planned.given);
     for (name, property) in &job.spec.properties {
         if let Some(value) = given.given_value(name) {
             collector.description = &property.description;
@@ -68,7 +68,7 @@ pub fn of<'a>(job: &JobVisit<'a>) -> Vec<PemProperty<'a>> {
 }
 
 struct Collector<'a> {
-    cache: &'a Known,
+    cache: &'a CertificateCache,
     deployment: &'a Deployment,
     description: &'a str,
     found: Vec<PemProperty<'a>>,
@@ -77,7 +77,7 @@ struct Collector<'a> {
 impl<'a> Collector<'a> {
     fn descend(&mut self, name: &str, node: &Node) {
         for (key, value) in node.entries() {
-            self.descend(&format!("{name}.{}", key_name::step(key)), value);
+            self.descend(&format!("{name}.{}", key_name::path_step(key)), value);
         }
         for (index, item) in node.items().iter().enumerate() {
             self.descend(&format!("{name}.{index}"), item);
@@ -115,14 +115,11 @@ impl<'a> Collector<'a> {
     fn of_reference(&self, name: &str, node: &Node, text: &str) -> Option<PemProperty<'a>> {
         let reference = whole_reference(text.trim_end())?.name;
         let (variable, part) = reference.split_once('.').unwrap_or((reference, ""));
-        let entry = traits::declaration(self.deployment, variable)?;
+        let entry = facts::declaration(self.deployment, variable)?;
         let described = match part {
             "private_key" => None,
             "" | "certificate" => Some(entry),
-            "ca" => Some(traits::declaration(
-                self.deployment,
-                traits::signer(entry)?,
-            )?),
+            "ca" => Some(facts::declaration(self.deployment, facts::signer(entry)?)?),
             _ => return None,
         };
         let content = match described {

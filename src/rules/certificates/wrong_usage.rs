@@ -1,7 +1,7 @@
 //! A client's certificate without client_auth, and a server's without an alternative name.
 
+use super::facts::CertificateFacts;
 use super::pem_properties::{self, PemProperty};
-use super::traits::CertificateFacts;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::rules::words::Words;

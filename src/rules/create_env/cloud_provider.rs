@@ -32,9 +32,9 @@ impl InputRule for CloudProvider {
 fn missing_job(group: &Group) -> Option<Diagnostic> {
     let has_list = group
         .node
-        .given("templates")
+        .get_non_null("templates")
         .is_some_and(|list| list.as_list() != Some(&[]));
-    if has_list || group.node.given("template").is_some() {
+    if has_list || group.node.get_non_null("template").is_some() {
         return None;
     }
     let named = NamedMap {

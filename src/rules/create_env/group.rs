@@ -9,13 +9,13 @@ use crate::rules::walk::{GroupVisit, InputRule};
 use crate::yaml::Node;
 
 #[derive(Default)]
-pub struct SoleGroup;
+pub struct SingleGroup;
 
-impl InputRule for SoleGroup {
+impl InputRule for SingleGroup {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let root = &subject.world.deployment.root;
+        let root = &subject.plan_input.deployment.root;
         findings.extend(both_lists(root, "instance_groups", "jobs"));
-        let groups = root.given(create_env::key_in_use(root, "instance_groups", "jobs"));
+        let groups = root.get_non_null(create_env::key_in_use(root, "instance_groups", "jobs"));
         match groups.map_or(Some(&[][..]), Node::as_list) {
             Some([]) => findings.push(NamedMap::manifest(root).missing_key("instance_groups", &[])),
             Some([first, second, ..]) => findings.push(
@@ -47,7 +47,7 @@ impl InputRule for SoleGroup {
                     .with_help("set `instances: 1`"),
             );
         }
-        let root = &visit.subject.world.deployment.root;
+        let root = &visit.subject.plan_input.deployment.root;
         for (key, noun) in [
             ("resource_pool", "resource_pool"),
             ("persistent_disk_pool", "disk_pool"),
@@ -77,7 +77,7 @@ fn both_lists(parent: &Node, newer: &str, older: &str) -> Option<Diagnostic> {
 
 fn no_properties(visit: &GroupVisit<'_>) -> Option<Diagnostic> {
     let group = visit.group;
-    if group.node.given("properties").is_some() {
+    if group.node.get_non_null("properties").is_some() {
         return None;
     }
     let job = group

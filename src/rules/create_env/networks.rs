@@ -16,7 +16,7 @@ pub struct Networks;
 
 impl InputRule for Networks {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let root = &subject.world.deployment.root;
+        let root = &subject.plan_input.deployment.root;
         for network in &create_env::networks(root).networks {
             if network.node.get("type").and_then(Node::as_str) == Some("manual") {
                 check_subnet(network, findings);
@@ -26,7 +26,7 @@ impl InputRule for Networks {
             return;
         };
         let mut used = Name::of_entries(root, "resource_pools", "network");
-        for group in &subject.world.deployment.groups {
+        for group in &subject.plan_input.deployment.groups {
             used.extend(Name::of_entries(&group.node, "networks", "name"));
         }
         for name in &used {
@@ -36,7 +36,7 @@ impl InputRule for Networks {
 
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let group = visit.group;
-        let defined = create_env::networks(&visit.subject.world.deployment.root);
+        let defined = create_env::networks(&visit.subject.plan_input.deployment.root);
         for (position, entry) in group.networks.iter().enumerate() {
             for address in entry.node.items_of("static_ips") {
                 findings.extend(outside_the_subnet(&defined, entry, address));
@@ -68,7 +68,7 @@ fn check_subnet(network: &Network, findings: &mut Vec<Diagnostic>) {
         path: &format!("{}/subnets/0", network.path()),
     };
     for key in ["range", "gateway"] {
-        if subnet.node.as_map().is_some() && subnet.node.given(key).is_none() {
+        if subnet.node.as_map().is_some() && subnet.node.get_non_null(key).is_none() {
             findings.push(named.missing_key(key, &[]));
         }
     }
@@ -116,7 +116,7 @@ fn missing_address(defined: &CloudConfig, entry: &NetworkEntry) -> Option<Diagno
     let kind = defined.network(&entry.name)?.node.get("type")?.as_str()?;
     let has_address = entry
         .node
-        .given("static_ips")
+        .get_non_null("static_ips")
         .is_some_and(|list| list.as_list() != Some(&[]));
     if has_address || entry.node.is_null() || !matches!(kind, "manual" | "vip") {
         return None;

@@ -19,7 +19,7 @@ impl InputRule for ConflictingEntry {
                     continue;
                 }
                 if let Some(finding) = fault(&key_name::phrase(key), entry) {
-                    let topic = Topic::Link(key_name::step(key).into_owned());
+                    let topic = Topic::Link(key_name::path_step(key).into_owned());
                     findings.push(finding.about(topic).in_job(&planned.identity));
                 }
             }

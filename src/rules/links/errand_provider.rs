@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::bosh::manifest::{Name, NetworkKind};
-use crate::bosh::plan::{self, PlannedGroup, PlannedJob, Resolution};
+use crate::bosh::plan::{self, LinkResolution, PlannedGroup, PlannedJob};
 use crate::diagnostic::{Diagnostic, JobId, Rule};
 use crate::rules::Subject;
 use crate::rules::walk::InputRule;
@@ -52,7 +52,7 @@ fn first_consumers<'a>(subject: &Subject<'a>) -> IndexMap<JobId, &'a Node> {
     let mut consumers = IndexMap::new();
     for (_, planned) in subject.plan.jobs() {
         for link in planned.links.values() {
-            if let Resolution::Provider { job: Some(id), .. } = link.resolution {
+            if let LinkResolution::Provider { job: Some(id), .. } = link.resolution {
                 consumers.entry(id).or_insert(&planned.entry.name.node);
             }
         }
@@ -69,7 +69,7 @@ fn network_without_address<'a>(
     subject: &Subject<'_>,
     planned: &'a PlannedGroup,
 ) -> Option<&'a Name> {
-    let cloud = subject.world.cloud.as_ref()?;
+    let cloud = subject.plan_input.cloud.as_ref()?;
     let has_vms = planned
         .instances
         .iter()
@@ -78,7 +78,7 @@ fn network_without_address<'a>(
         return None;
     }
     for entry in &planned.group.networks {
-        if entry.node.given("static_ips").is_none()
+        if entry.node.get_non_null("static_ips").is_none()
             && cloud.network(&entry.name)?.kind != NetworkKind::Dynamic
         {
             return Some(&entry.name);

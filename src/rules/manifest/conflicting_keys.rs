@@ -22,7 +22,7 @@ pub struct ConflictingKeys;
 
 impl InputRule for ConflictingKeys {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let deployment = &subject.world.deployment;
+        let deployment = &subject.plan_input.deployment;
         let manifest = NamedMap::manifest(&deployment.root);
         if !deployment.is_sketch {
             findings.extend(none_of(&manifest, &RELEASE_KEYS));
@@ -59,7 +59,7 @@ impl InputRule for ConflictingKeys {
             what: &format!("instance group `{}`", visit.group.name),
             path: &visit.path(),
         };
-        if !visit.subject.world.deployment.is_sketch {
+        if !visit.subject.plan_input.deployment.is_sketch {
             findings.extend(none_of(&group, &VM_KEYS));
         }
         findings.extend(several_of(&group, &VM_KEYS));

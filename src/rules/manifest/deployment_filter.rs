@@ -9,7 +9,7 @@ pub struct DeploymentFilter;
 
 impl InputRule for DeploymentFilter {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        for addon in subject.world.deployment.root.items_of("addons") {
+        for addon in subject.plan_input.deployment.root.items_of("addons") {
             for side in ["include", "exclude"] {
                 if let Some(filter) = addon.get(side)
                     && let Some((key, list)) = filter.entry("deployments")

@@ -20,13 +20,13 @@ pub struct DuplicateName;
 
 impl InputRule for DuplicateName {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let deployment = &subject.world.deployment;
+        let deployment = &subject.plan_input.deployment;
         let releases = Name::of_entries(&deployment.root, "releases", "name");
         check_list(&releases, "release", "/releases/name", findings);
         check_variables(subject, findings);
         let aliases = Name::of_entries(&deployment.root, "stemcells", "alias");
         check_list(&aliases, "stemcell alias", "/stemcells/alias", findings);
-        if let Some(cloud) = &subject.world.cloud {
+        if let Some(cloud) = &subject.plan_input.cloud {
             for (list, noun) in CLOUD_LISTS {
                 check_list(&cloud.names(list), noun, &format!("/{list}/name"), findings);
             }
@@ -69,11 +69,11 @@ fn check_list(names: &[Name], noun: &str, path: &str, findings: &mut Vec<Diagnos
 /// has or generates a value for, so they can only collide within one document.
 fn check_variables(subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
     let mut joined = Vec::new();
-    for file in subject.world.deployment.files() {
+    for file in subject.plan_input.deployment.files() {
         let (by_cli, by_director): (Vec<Name>, Vec<Name>) =
             Name::of_entries(file, "variables", "name")
                 .into_iter()
-                .partition(|name| subject.variables.is_settled_by_the_cli(name.as_str()));
+                .partition(|name| subject.variables.is_resolved_by_cli(name.as_str()));
         check_list(&by_cli, "variable", "/variables/name", findings);
         joined.extend(by_director);
     }

@@ -9,7 +9,7 @@ pub struct EmptyList;
 
 impl InputRule for EmptyList {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        if let Some((key, list)) = subject.world.deployment.root.entry("stemcells")
+        if let Some((key, list)) = subject.plan_input.deployment.root.entry("stemcells")
             && list.as_list() == Some(&[])
         {
             let finding = list

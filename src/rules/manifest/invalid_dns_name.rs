@@ -10,7 +10,7 @@ pub struct InvalidDnsName;
 
 impl InputRule for InvalidDnsName {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        if let Some(name) = Name::at(&subject.world.deployment.root, "name") {
+        if let Some(name) = Name::at(&subject.plan_input.deployment.root, "name") {
             findings
                 .extend(invalid_character(&name).or_else(|| invalid_label("deployment", &name)));
         }

@@ -28,13 +28,13 @@ fn unmet_requirement(value: &Name, shape: Shape) -> Option<String> {
         Shape::Positive if number(text).is_none_or(|count| count == 0) => {
             Some("1 or more".to_owned())
         }
-        Shape::Word if text.trim().is_empty() => Some("a name".to_owned()),
+        Shape::NonBlankString if text.trim().is_empty() => Some("a name".to_owned()),
         Shape::Version if text.is_empty() => Some("a version".to_owned()),
         Shape::Address if ip::parse_single(text).is_none() => Some("one IP address".to_owned()),
         Shape::Cidr if !is_subnet(text) => {
             Some("a subnet of two or more addresses, such as 10.0.0.0/24".to_owned())
         }
-        Shape::Quota if number(text.strip_suffix('%').unwrap_or(text)).is_none() => {
+        Shape::CountOrPercent if number(text.strip_suffix('%').unwrap_or(text)).is_none() => {
             Some("a count or a percentage".to_owned())
         }
         Shape::Addresses if ip::parse_range(&value.node).is_none() => {

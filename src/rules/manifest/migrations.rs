@@ -22,7 +22,7 @@ struct Migration {
 
 impl InputRule for Migrations {
     fn visit_manifest(&mut self, subject: &Subject<'_>, _: &mut Vec<Diagnostic>) {
-        for Group { name, .. } in &subject.world.deployment.groups {
+        for Group { name, .. } in &subject.plan_input.deployment.groups {
             self.groups.insert(name.as_str().to_owned(), name.clone());
         }
     }

@@ -1,7 +1,7 @@
 //! Keys that BOSH requires.
 
 use crate::bosh::Target;
-use crate::bosh::manifest::shape::Need;
+use crate::bosh::manifest::shape::Requirement;
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::walk::{InputRule, SettingVisit};
 use crate::yaml::{Node, key_name};
@@ -23,13 +23,13 @@ impl InputRule for MissingKey {
             path: &setting.path,
         };
         for field in fields {
-            let is_needed =
-                field.need == Need::Always || (field.need == Need::ToDeploy && !setting.is_sketch);
+            let is_needed = field.requirement == Requirement::Always
+                || (field.requirement == Requirement::ToDeploy && !setting.is_sketch);
             let value = match setting.target {
                 Target::Director => setting.node.get(field.name),
                 Target::CreateEnv => setting
                     .node
-                    .given(field.name)
+                    .get_non_null(field.name)
                     .filter(|value| value.as_str() != Some("")),
             };
             if is_needed && value.is_none() {
@@ -69,7 +69,10 @@ impl<'a> NamedMap<'a> {
             place = misspelt;
             help = match key_name::description(misspelt) {
                 Some(_) => format!("did you mean `{key}`?"),
-                None => format!("did you mean `{key}` by `{}`?", key_name::step(misspelt)),
+                None => format!(
+                    "did you mean `{key}` by `{}`?",
+                    key_name::path_step(misspelt)
+                ),
             };
         }
         place

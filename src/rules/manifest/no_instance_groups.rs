@@ -10,7 +10,7 @@ pub struct NoInstanceGroups;
 
 impl InputRule for NoInstanceGroups {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let root = &subject.world.deployment.root;
+        let root = &subject.plan_input.deployment.root;
         if root.get("instance_groups").is_some() || root.get("jobs").is_some() {
             return;
         }

@@ -1,6 +1,6 @@
 //! Keys that the Director refuses, such as those of a version 1 manifest.
 
-use crate::bosh::manifest::shape::{Need, Shape};
+use crate::bosh::manifest::shape::{Requirement, Shape};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::{InputRule, SettingVisit};
 use crate::yaml::{Node, key_name};
@@ -21,13 +21,13 @@ impl InputRule for RefusedKey {
 fn refusal(setting: &SettingVisit<'_>, key: &Node) -> Option<Diagnostic> {
     let what = &setting.what;
     if let Some(field) = setting.field(key) {
-        let Need::Refused(instead) = field.need else {
+        let Requirement::Refused(instead) = field.requirement else {
             return None;
         };
         let message = format!("the Director refuses `{}` in {what}", field.name);
         return Some(key.finding(Rule::RefusedKey, message).with_help(instead));
     }
-    if key.is_unknown() || !matches!(setting.shape, Shape::Only(_)) {
+    if key.is_unknown() || !matches!(setting.shape, Shape::ClosedObject(_)) {
         return None;
     }
     let known = setting.accepted_keys();

@@ -9,7 +9,7 @@ pub struct Sketch;
 
 impl InputRule for Sketch {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let deployment = &subject.world.deployment;
+        let deployment = &subject.plan_input.deployment;
         if deployment.is_sketch {
             let message = "with neither `stemcells` nor `update`, this manifest renders but \
                            cannot be deployed";

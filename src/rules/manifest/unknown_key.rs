@@ -10,7 +10,7 @@ pub struct UnknownKey;
 
 impl InputRule for UnknownKey {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        if setting.fields().is_none() || matches!(setting.shape, Shape::Only(_)) {
+        if setting.fields().is_none() || matches!(setting.shape, Shape::ClosedObject(_)) {
             return;
         }
         for (key, value) in setting.node.entries() {

@@ -28,7 +28,7 @@ fn check_list(job: &JobVisit<'_>, list: &str, known: &[&str], findings: &mut Vec
         if key.is_unknown() || known.contains(&&*name) {
             continue;
         }
-        let step = key_name::step(key);
+        let step = key_name::path_step(key);
         let link = match key_name::description(key) {
             Some(description) => format!("named by {}", description.trim_end_matches(',')),
             None => format!("`{step}`"),

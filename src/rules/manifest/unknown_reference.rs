@@ -11,7 +11,7 @@ pub struct UnknownReference;
 
 impl InputRule for UnknownReference {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let deployment = &subject.world.deployment;
+        let deployment = &subject.plan_input.deployment;
         for (position, file) in deployment.files().enumerate() {
             // The manifest comes first. Unlike a sketch, a runtime config must list its releases.
             let listed = if position > 0 && file.get("releases").is_none() {
@@ -61,7 +61,7 @@ impl ListedNames {
 
     /// For the noun `network`, the names under `networks`. An absent list counts as empty.
     pub fn under(manifest: &Node, noun: &'static str) -> Option<Self> {
-        let entries = match manifest.given(&format!("{noun}s")) {
+        let entries = match manifest.get_non_null(&format!("{noun}s")) {
             Some(list) => list.as_list()?,
             None => &[],
         };

@@ -36,17 +36,19 @@ pub fn has_type(node: &Node, shape: Shape) -> bool {
     match shape {
         Shape::Any => true,
         Shape::Nullable(inner) => node.is_null() || has_type(node, *inner),
-        Shape::Text | Shape::Version | Shape::Quota | Shape::WatchTime | Shape::Choice(_) => {
-            Name::of(node).is_some()
-        }
-        Shape::Word | Shape::Address | Shape::Cidr => node.as_str().is_some(),
+        Shape::Text
+        | Shape::Version
+        | Shape::CountOrPercent
+        | Shape::WatchTime
+        | Shape::Choice(_) => Name::of(node).is_some(),
+        Shape::NonBlankString | Shape::Address | Shape::Cidr => node.as_str().is_some(),
         Shape::Count | Shape::Positive => node.as_int().is_some(),
         Shape::Flag => node.as_bool().is_some(),
         Shape::Addresses => node.as_str().is_some() || node.as_list().is_some(),
         Shape::List(_) => node.as_list().is_some(),
         Shape::Link(_) => node.as_map().is_some() || node.as_str() == Some("nil"),
         Shape::Object(_)
-        | Shape::Only(_)
+        | Shape::ClosedObject(_)
         | Shape::ByType(_)
         | Shape::Entries(_)
         | Shape::FreeMap => node.as_map().is_some(),
@@ -57,17 +59,17 @@ fn type_name(shape: Shape) -> &'static str {
     match shape {
         Shape::Any => "anything",
         Shape::Nullable(inner) => type_name(*inner),
-        Shape::Text | Shape::Word | Shape::Version | Shape::Choice(_) => "a string",
+        Shape::Text | Shape::NonBlankString | Shape::Version | Shape::Choice(_) => "a string",
         Shape::Address => "an IP address",
         Shape::Cidr => "a subnet, such as 10.0.0.0/24",
-        Shape::Quota | Shape::WatchTime => "a number or a string",
+        Shape::CountOrPercent | Shape::WatchTime => "a number or a string",
         Shape::Count | Shape::Positive => "an integer",
         Shape::Flag => "true or false",
         Shape::Addresses => "an address, a range or a list of them",
         Shape::List(_) => "a list",
         Shape::Link(_) => "a map or the string `nil`",
         Shape::Object(_)
-        | Shape::Only(_)
+        | Shape::ClosedObject(_)
         | Shape::ByType(_)
         | Shape::Entries(_)
         | Shape::FreeMap => "a map",
@@ -82,7 +84,7 @@ fn needs_quotes(node: &Node, shape: Shape) -> bool {
             Shape::Text | Shape::Version | Shape::Choice(_)
         ) | (
             Value::Bool(_) | Value::Int(_) | Value::Float(_),
-            Shape::Word
+            Shape::NonBlankString
         )
     )
 }

@@ -9,7 +9,7 @@ pub struct CloudConfigMismatch;
 
 impl InputRule for CloudConfigMismatch {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let Some(cloud) = &visit.subject.world.cloud else {
+        let Some(cloud) = &visit.subject.plan_input.cloud else {
             return;
         };
         let group = visit.group;
@@ -36,7 +36,7 @@ impl InputRule for CloudConfigMismatch {
 
 /// Reports `name` if the cloud config's `list` lacks it.
 pub fn undefined(cloud: &CloudConfig, list: &str, noun: &str, name: &Name) -> Option<Diagnostic> {
-    if !name.is_known() || cloud.entry(list, name).is_some() || cloud.is_open(list) {
+    if !name.is_known() || cloud.entry(list, name).is_some() || cloud.has_unknown_names(list) {
         return None;
     }
     let known: Vec<String> = cloud.names(list).iter().map(Name::to_string).collect();

@@ -15,7 +15,7 @@ pub struct Compilation;
 
 impl InputRule for Compilation {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let Some(cloud) = &subject.world.cloud else {
+        let Some(cloud) = &subject.plan_input.cloud else {
             return;
         };
         let mut blocks = cloud

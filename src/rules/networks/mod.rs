@@ -3,14 +3,14 @@
 pub mod aws_addresses;
 pub mod cloud_config_mismatch;
 pub mod compilation;
+pub mod conflicting_subnets;
 pub mod default_network;
+pub mod static_ip_azs;
 pub mod static_ip_count;
 pub mod static_ip_misplaced;
 pub mod static_ip_repeated;
-pub mod static_ip_spread;
 pub mod subnet_addresses;
 pub mod subnet_azs;
-pub mod subnet_clash;
 pub mod uncovered_az;
 pub mod vip_misuse;
 
@@ -29,7 +29,7 @@ fn attachments<'a>(visit: &GroupVisit<'a>) -> Vec<Attachment<'a>> {
     let mut all = Vec::new();
     for entry in &visit.group.networks {
         if !entry.node.is_null()
-            && let Some(cloud) = &visit.subject.world.cloud
+            && let Some(cloud) = &visit.subject.plan_input.cloud
             && let Some(network) = cloud.network(&entry.name)
             && network.unknowns().is_empty()
         {

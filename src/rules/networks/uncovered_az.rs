@@ -10,7 +10,7 @@ pub struct UncoveredAz;
 
 impl InputRule for UncoveredAz {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let Some(cloud) = &visit.subject.world.cloud else {
+        let Some(cloud) = &visit.subject.plan_input.cloud else {
             return;
         };
         for Attachment { entry, network } in attachments(visit) {
@@ -36,7 +36,7 @@ fn faults(
     defined: &Network,
 ) -> Vec<Diagnostic> {
     let group = visit.group;
-    let is_sketch = visit.subject.world.deployment.is_sketch;
+    let is_sketch = visit.subject.plan_input.deployment.is_sketch;
     let covered = defined.azs();
     let mut findings = Vec::new();
     if group.node.get("azs").is_none() && defined.needs_an_az() && !is_sketch {

@@ -53,7 +53,7 @@ fn address_fault(
 ) -> Option<Diagnostic> {
     let name = &entry.name;
     let has_pool = !network.subnets.is_empty();
-    let (message, help) = match (entry.node.given("static_ips"), has_pool) {
+    let (message, help) = match (entry.node.get_non_null("static_ips"), has_pool) {
         (None, false) => (
             format!("nothing gives an address on the vip network `{name}`"),
             "list `static_ips` here, or give the network `subnets` with `static`",

@@ -47,7 +47,7 @@ fn refuse_lists(bound: &Node, faults: &mut Vec<Diagnostic>) {
             if value.as_list().is_none() {
                 continue;
             }
-            let steps = [key_name::step(header), key_name::step(key)];
+            let steps = [key_name::path_step(header), key_name::path_step(key)];
             let name = format!("{}.{}", free_ini::PROPERTY, steps.join("."));
             faults.retain(|fault| fault.property() != Some(&name));
             let subject = key_name::path_phrase(&name, key);

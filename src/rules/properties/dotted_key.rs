@@ -3,7 +3,7 @@
 use super::undeclared_keys::UndeclaredKeys;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
-use crate::rules::walk::{InputRule, KeyVisit, Standing};
+use crate::rules::walk::{InputRule, KeyStatus, KeyVisit};
 
 #[derive(Default)]
 pub struct DottedKey {
@@ -19,7 +19,7 @@ impl InputRule for DottedKey {
 
     fn finish(self, _: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         for unused in self.keys.into_unused() {
-            let Standing::Dotted { name } = &unused.status else {
+            let KeyStatus::Dotted { name } = &unused.status else {
                 continue;
             };
             let key = unused.key.key_text();

@@ -15,7 +15,7 @@ impl InputRule for Hidden {
         if own.is_null() {
             return;
         }
-        let mut own = properties::Finder::new(own);
+        let mut own = properties::PropertyFinder::new(own);
         for outer in job.outer_properties() {
             for name in job.spec.properties.keys() {
                 if let Some(key) = properties::key_of(outer, name)

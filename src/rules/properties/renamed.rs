@@ -47,7 +47,7 @@ fn rename_fix(given: &Node, old: &str, new: &str) -> Option<Fix> {
             return None;
         }
         if from != to {
-            edits.push(edit::renaming(key, to)?);
+            edits.push(edit::rename_edit(key, to)?);
         }
         map = value;
     }
@@ -87,7 +87,7 @@ fn owner_path(job: &JobVisit<'_>, name: &str) -> String {
     if sets(&entry.node, name) {
         entry.ops_path.clone()
     } else if let Some(position) = job.planned.addon {
-        job.subject.world.deployment.addons[position].ops_path()
+        job.subject.plan_input.deployment.addons[position].ops_path()
     } else if sets(&job.group.node, name) {
         job.group.ops_path.clone()
     } else {

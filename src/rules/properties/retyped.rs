@@ -18,7 +18,7 @@ pub struct Retyped;
 
 impl InputRule for Retyped {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let deployment = &subject.world.deployment;
+        let deployment = &subject.plan_input.deployment;
         for entry in versioned_entries(deployment) {
             if let Some(version) = Name::at(entry, "version")
                 && let Some(finding) = retyped_version(&version)
@@ -91,9 +91,13 @@ fn check_tags(owner: &Node, findings: &mut Vec<Diagnostic>) {
         return;
     };
     for (key, value) in tags.entries() {
-        let name = key_name::step(key);
+        let name = key_name::path_step(key);
         let what = match &tags.origin {
-            Some(origin) => format!("a tag of `{}`{}", origin.written(), key_name::place(key)),
+            Some(origin) => format!(
+                "a tag of `{}`{}",
+                origin.written(),
+                key_name::where_set(key)
+            ),
             None => format!("tag `{name}`"),
         };
         let Some(mut finding) = retyped(value, what, None, Typing::Psych) else {

@@ -48,9 +48,13 @@ fn finding(planned: &PlannedJob, violation: Violation) -> Option<Diagnostic> {
     }
     let node = place(planned, &violation.path);
     let message = if name.is_empty() {
-        format!("the set of properties {}", violation.fault)
+        format!("the set of properties {}", violation.problem)
     } else {
-        format!("{} {}", key_name::path_phrase(&name, node), violation.fault)
+        format!(
+            "{} {}",
+            key_name::path_phrase(&name, node),
+            violation.problem
+        )
     };
     let node = violation.key.as_ref().unwrap_or(node);
     let mut finding = node.finding(violation.rule, message);

@@ -3,7 +3,7 @@
 use super::undeclared_keys::{UndeclaredKey, UndeclaredKeys};
 use crate::diagnostic::{Diagnostic, Fix, Rule, Topic};
 use crate::rules::Subject;
-use crate::rules::walk::{Holder, InputRule, KeyVisit, Standing};
+use crate::rules::walk::{InputRule, KeyStatus, KeyVisit, PropertyScope};
 use crate::yaml::{edit, fragment, key_name};
 
 #[derive(Default)]
@@ -19,7 +19,7 @@ impl InputRule for Undeclared {
     fn finish(self, _: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         for unused in self.keys.into_unused() {
             let finding = match &unused.status {
-                Standing::Undeclared {
+                KeyStatus::Undeclared {
                     name, suggestion, ..
                 } => {
                     let what = key_name::description(&unused.key);
@@ -28,12 +28,12 @@ impl InputRule for Undeclared {
                         .with_fix(fix(&unused))
                         .with_property(name)
                 }
-                Standing::Fragment { prefix } => ignored(&unused, fragment::DESCRIPTION)
+                KeyStatus::Fragment { prefix } => ignored(&unused, fragment::KEY_DESCRIPTION)
                     .with_help(
                         "quote a value that holds a comma, and put a blank after a key's colon",
                     )
                     .about(Topic::Property(format!("{prefix}{}", fragment::MASK))),
-                Standing::Accepted | Standing::Dotted { .. } => continue,
+                KeyStatus::Accepted | KeyStatus::Dotted { .. } => continue,
             };
             findings.push(unused.attach_jobs(finding));
         }
@@ -42,8 +42,8 @@ impl InputRule for Undeclared {
 
 fn ignored(unused: &UndeclaredKey, what: &str) -> Diagnostic {
     let whose = match unused.scope {
-        Holder::Job => format!("job `{}`", unused.job),
-        Holder::Shared => "any job that it is offered to".to_owned(),
+        PropertyScope::Job => format!("job `{}`", unused.job),
+        PropertyScope::Shared => "any job that it is offered to".to_owned(),
     };
     let message = format!("{what} is not a property of {whose}, and is ignored");
     unused.key.finding(Rule::UnknownProperty, message)

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, JobRef};
-use crate::rules::walk::{Holder, KeyVisit, Standing};
+use crate::rules::walk::{KeyStatus, KeyVisit, PropertyScope};
 use crate::yaml::Node;
 
 #[derive(Default)]
@@ -21,8 +21,8 @@ pub struct UndeclaredKeys {
 pub struct UndeclaredKey {
     pub key: Node,
     pub job: Name,
-    pub scope: Holder,
-    pub status: Standing,
+    pub scope: PropertyScope,
+    pub status: KeyStatus,
     /// The names that the jobs would correct the key to. A fix needs exactly one.
     pub rename_to: HashSet<String>,
     offered_to: Vec<JobRef>,
@@ -32,13 +32,13 @@ impl UndeclaredKeys {
     pub fn record(&mut self, visit: &KeyVisit<'_>) {
         let id = KeyId(visit.key.clone());
         let has_suggestion = match &visit.status {
-            Standing::Accepted => {
+            KeyStatus::Accepted => {
                 self.accepted.insert(id);
                 return;
             }
-            Standing::Dotted { .. } => true,
-            Standing::Undeclared { suggestion, .. } => suggestion.is_some(),
-            Standing::Fragment { .. } => false,
+            KeyStatus::Dotted { .. } => true,
+            KeyStatus::Undeclared { suggestion, .. } => suggestion.is_some(),
+            KeyStatus::Fragment { .. } => false,
         };
         let unused = self
             .rejected
@@ -51,7 +51,7 @@ impl UndeclaredKeys {
                 ..UndeclaredKey::of(visit)
             };
         }
-        if let Standing::Undeclared { rename_to, .. } = &visit.status {
+        if let KeyStatus::Undeclared { rename_to, .. } = &visit.status {
             unused.rename_to.extend(rename_to.clone());
         }
         unused.offered_to.push(visit.planned.identity.clone());
@@ -81,8 +81,8 @@ impl UndeclaredKey {
             finding = finding.in_job(job);
         }
         match self.scope {
-            Holder::Job => finding,
-            Holder::Shared => finding.outside_jobs(),
+            PropertyScope::Job => finding,
+            PropertyScope::Shared => finding.outside_jobs(),
         }
     }
 }

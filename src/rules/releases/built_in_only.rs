@@ -61,7 +61,9 @@ impl InputRule for BuiltInOnly {
             return;
         };
         // A job whose release is not supplied has a spec only if a built-in job replaces it.
-        if !release.as_str().starts_with("kubo") || job.subject.world.release(release).is_some() {
+        if !release.as_str().starts_with("kubo")
+            || job.subject.plan_input.release(release).is_some()
+        {
             return;
         }
         if job.spec.name == "cloud-provider" {
@@ -90,7 +92,7 @@ fn ignored_properties(job: &JobVisit<'_>, release: &Name) -> Option<Diagnostic> 
         }
     }
     let (_, first) = ignored.first()?;
-    let which = match job.subject.world.deployment.release_version(release) {
+    let which = match job.subject.plan_input.deployment.release_version(release) {
         Some(listed) if version.is_some() => format!("`{release}` {listed}"),
         _ => format!("`{release}`"),
     };

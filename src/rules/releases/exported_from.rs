@@ -10,7 +10,7 @@ pub struct ExportedFrom;
 
 impl InputRule for ExportedFrom {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let deployment = &visit.subject.world.deployment;
+        let deployment = &visit.subject.plan_input.deployment;
         let Some(stemcell) = deployment.stemcell(visit.group) else {
             return;
         };

@@ -2,11 +2,11 @@
 
 pub mod built_in_only;
 pub mod exported_from;
-pub mod other_jobs;
-pub mod other_version;
+pub mod modified_jobs;
 pub mod package_conflict;
 pub mod runtime_version;
 pub mod unlisted;
+pub mod version_mismatch;
 
 use crate::bosh::manifest::{Deployment, Name};
 

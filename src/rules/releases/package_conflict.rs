@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::bosh::manifest::Name;
-use crate::bosh::plan::{PlannedJob, World};
+use crate::bosh::plan::{PlanInput, PlannedJob};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::{GroupVisit, InputRule};
 
@@ -14,7 +14,7 @@ impl InputRule for PackageConflict {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let mut first_uses: HashMap<&str, PackageUse<'_>> = HashMap::new();
         for planned in visit.jobs {
-            for used in packages(visit.subject.world, planned) {
+            for used in packages(visit.subject.plan_input, planned) {
                 let PackageUse { job, package, .. } = used;
                 let first = first_uses.entry(package).or_insert(used);
                 if first.content == used.content {
@@ -44,11 +44,11 @@ struct PackageUse<'a> {
 }
 
 /// Empty for a release folder, since only a tarball lists its packages' fingerprints.
-fn packages<'a>(world: &'a World, planned: &'a PlannedJob) -> Vec<PackageUse<'a>> {
+fn packages<'a>(plan_input: &'a PlanInput, planned: &'a PlannedJob) -> Vec<PackageUse<'a>> {
     let mut uses = Vec::new();
     if let Some(job) = planned.job()
         && let Some(name) = &planned.entry.release
-        && let Some(release) = world.release(name)
+        && let Some(release) = plan_input.release(name)
     {
         for item in job.spec.items_of("packages") {
             if let Some(package) = item.as_str()

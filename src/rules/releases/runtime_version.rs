@@ -14,7 +14,7 @@ pub struct RuntimeVersion;
 
 impl InputRule for RuntimeVersion {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let deployment = &subject.world.deployment;
+        let deployment = &subject.plan_input.deployment;
         let mut versions: HashMap<String, Name> = HashMap::new();
         for (name, version) in listed(&deployment.root) {
             versions.insert(name.as_str().to_owned(), version);
@@ -49,7 +49,7 @@ fn listed(file: &Node) -> impl Iterator<Item = (Name, Name)> {
 
 /// A release of the config joins the deployment only through an addon that applies to it.
 fn used_releases<'a>(subject: &Subject<'a>, config: &Node) -> HashSet<&'a str> {
-    let addons = &subject.world.deployment.addons;
+    let addons = &subject.plan_input.deployment.addons;
     let mut used = HashSet::new();
     for (_, planned) in subject.plan.jobs() {
         if let Some(position) = planned.addon

@@ -11,11 +11,11 @@ pub struct Unlisted;
 
 impl InputRule for Unlisted {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let listed = listed_names(&subject.world.deployment);
+        let listed = listed_names(&subject.plan_input.deployment);
         if listed.is_empty() || !listed.iter().all(Name::is_known) {
             return;
         }
-        for release in &subject.world.releases.named {
+        for release in &subject.plan_input.releases.named {
             let is_listed = listed.iter().any(|name| name.as_str() == release.name);
             if is_listed || subject.project_uses.has_release(&release.path) {
                 continue;

@@ -1,7 +1,7 @@
 //! Values that a supplied job, or a consumer of its link, writes into an ini file so that
 //! Kubernetes reads them differently than in the file of the built-in job of the same name.
 
-use crate::bosh::plan::{Plan, Resolution};
+use crate::bosh::plan::{LinkResolution, Plan};
 use crate::bosh::release::Job;
 use crate::diagnostic::{Diagnostic, JobId, JobRef, Rule};
 use crate::render::formats::escape::Syntax;
@@ -30,7 +30,7 @@ impl OutputRule for IniMisread {
         let own = file.planned.identity.id;
         let mut sources = vec![own];
         for link in file.planned.links.values() {
-            if let Resolution::Provider { job: Some(job), .. } = link.resolution
+            if let LinkResolution::Provider { job: Some(job), .. } = link.resolution
                 && job.deployment == own.deployment
             {
                 sources.push(job);

@@ -1,7 +1,7 @@
 //! Entries of `variables` that cannot be generated: by the store if there is one, else by CredHub.
 
-use crate::bosh::credentials::Recipe;
-use crate::bosh::credentials::credhub_options::{self, LONGEST_COMMON_NAME, Refusal};
+use crate::bosh::credentials::GenerationSpec;
+use crate::bosh::credentials::credhub_options::{self, MAX_COMMON_NAME_LENGTH, Refusal};
 use crate::bosh::interpolate::Declaration;
 use crate::bosh::manifest::Name;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
@@ -28,10 +28,7 @@ impl InputRule for InvalidDeclaration {
                 continue;
             }
             let declared = DeclaredVariable { entry, name, kind };
-            if !subject
-                .variables
-                .is_settled_by_the_cli(declared.name.as_str())
-            {
+            if !subject.variables.is_resolved_by_cli(declared.name.as_str()) {
                 declared.check_for_credhub(subject, findings);
             } else if subject.variables.get(declared.name.as_str()).is_none() {
                 findings.extend(declared.refusal_of_the_store());
@@ -62,7 +59,7 @@ impl DeclaredVariable<'_> {
             options,
             span: self.name.span().clone(),
         };
-        Recipe::of(&declaration).err()
+        GenerationSpec::of(&declaration).err()
     }
 
     fn check_for_credhub(&self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
@@ -149,7 +146,7 @@ impl DeclaredVariable<'_> {
         let mut links = subject.plan.variable_links.iter();
         let link = links
             .find(|link| link.variable == self.name && link.key.as_str() == Some("common_name"))?;
-        if link.name_length? <= LONGEST_COMMON_NAME
+        if link.name_length? <= MAX_COMMON_NAME_LENGTH
             || credhub_options::option(self.entry, "common_name").is_some()
         {
             return None;
@@ -157,7 +154,7 @@ impl DeclaredVariable<'_> {
         let refusal = Refusal {
             at: &link.key,
             why: format!(
-                "the link's address is longer than a common name's {LONGEST_COMMON_NAME} characters"
+                "the link's address is longer than a common name's {MAX_COMMON_NAME_LENGTH} characters"
             ),
             help: "consume it as `alternative_name`, and set `common_name` in `options`".to_owned(),
         };

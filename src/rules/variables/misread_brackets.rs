@@ -19,7 +19,12 @@ pub struct MisreadBrackets;
 impl InputRule for MisreadBrackets {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let mut found = placeholders::all(subject);
-        for file in subject.world.cloud.iter().flat_map(|cloud| &cloud.files) {
+        for file in subject
+            .plan_input
+            .cloud
+            .iter()
+            .flat_map(|cloud| &cloud.files)
+        {
             outside_cloud_properties(file, &mut found);
         }
         for Placeholder { node, is_scanned } in found {

@@ -3,12 +3,12 @@
 pub mod ca_order;
 pub mod expired;
 pub mod invalid_declaration;
+pub mod invalid_signer;
 pub mod key_mismatch;
 pub mod misread_brackets;
 pub mod misspelt;
 mod placeholders;
 pub mod undeclared_ca;
-pub mod unfit_signer;
 pub mod unknown_part;
 pub mod unused;
 
@@ -27,7 +27,7 @@ fn declarations<'a>(subject: &Subject<'a>) -> Vec<&'a Declaration> {
 /// The entries of `variables` as YAML nodes, with the references in them filled in.
 fn entries<'a>(subject: &Subject<'a>) -> impl Iterator<Item = &'a Node> {
     subject
-        .world
+        .plan_input
         .deployment
         .files()
         .flat_map(|file| file.items_of("variables"))
@@ -62,7 +62,7 @@ impl<'a> CredentialTree<'a> {
         }
         trees.push(Self {
             variable: None,
-            root: &subject.world.deployment.root,
+            root: &subject.plan_input.deployment.root,
         });
         trees
     }

@@ -31,7 +31,7 @@ pub fn all<'a>(subject: &Subject<'a>) -> Vec<Placeholder<'a>> {
         }
     }
     let mut found = Vec::new();
-    for file in subject.world.deployment.files() {
+    for file in subject.plan_input.deployment.files() {
         let mut properties = Vec::new();
         split(file, &mut properties, &mut found);
         for node in properties.into_iter().flat_map(with_brackets) {

@@ -169,13 +169,13 @@ fn misspelling(map: &Node, name: &str, path: &str) -> Option<BpmFault> {
 fn check_process(job: &str, process: &Node, path: &str, faults: &mut Vec<BpmFault>) {
     for key in ["name", "executable"] {
         if process
-            .given(key)
+            .get_non_null(key)
             .is_none_or(|value| value.key_text().is_empty())
         {
             faults.push(BpmFault::fatal(process, format!("lacks {path}/{key}")));
         }
     }
-    if let Some(signal) = process.given("shutdown_signal")
+    if let Some(signal) = process.get_non_null("shutdown_signal")
         && !["", "TERM", "INT"].contains(&&*signal.key_text())
     {
         let text = format!("has neither TERM nor INT at {path}/shutdown_signal");
@@ -183,7 +183,7 @@ fn check_process(job: &str, process: &Node, path: &str, faults: &mut Vec<BpmFaul
     }
     if let Some(memory) = process
         .get("limits")
-        .and_then(|limits| limits.given("memory"))
+        .and_then(|limits| limits.get_non_null("memory"))
         && !MEMORY.is_match(&memory.key_text())
     {
         let text = format!("has no size with a unit, such as 512M, at {path}/limits/memory");
@@ -197,7 +197,7 @@ fn check_process(job: &str, process: &Node, path: &str, faults: &mut Vec<BpmFaul
         }
     }
     for (index, volume) in process.items_of("additional_volumes").iter().enumerate() {
-        let place = volume.given("path").unwrap_or(volume);
+        let place = volume.get_non_null("path").unwrap_or(volume);
         if let Some(why) = volume_fault(job, place.as_str().unwrap_or_default()) {
             let text = format!("has a path at {path}/additional_volumes/{index} that {why}");
             faults.push(BpmFault::fatal(place, text));

@@ -94,7 +94,7 @@ fn dead_alias(
     }
     let mut lacks = Vec::new();
     for target in targets {
-        lacks.push(lack_of(&subject.world.deployment, target)?);
+        lacks.push(lack_of(&subject.plan_input.deployment, target)?);
     }
     let (kind, label) = *lacks.first()?;
     // The template may have turned `_` into `-`.

@@ -17,13 +17,13 @@ const MAX_COMPARISONS: usize = 50_000;
 pub struct KeyVisit<'a> {
     pub planned: &'a PlannedJob,
     pub key: &'a Node,
-    pub scope: Holder,
-    pub status: Standing,
+    pub scope: PropertyScope,
+    pub status: KeyStatus,
 }
 
 /// Whose `properties` a key is in.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Holder {
+pub enum PropertyScope {
     Job,
     /// A group's, an addon's or the manifest's.
     Shared,
@@ -31,7 +31,7 @@ pub enum Holder {
 
 /// Whether one job accepts a key. The keys below a rejected key are not visited.
 #[derive(Clone)]
-pub enum Standing {
+pub enum KeyStatus {
     /// The job declares the key, or might, since its spec was not supplied.
     Accepted,
     /// The job would accept the key if it were nested, not written as `a.b`.
@@ -52,7 +52,7 @@ pub fn outer_properties<'a>(
     group: &'a Group,
     planned: &PlannedJob,
 ) -> Vec<&'a Node> {
-    let deployment = &subject.world.deployment;
+    let deployment = &subject.plan_input.deployment;
     let owners = match planned.addon {
         Some(position) => vec![&deployment.addons[position].node],
         None => deployment.property_owners(group),
@@ -72,14 +72,14 @@ pub fn offered<'a>(
     let declared = planned.job().map(|job| DeclaredNames::of(planned, job));
     let mut walker = KeyWalker {
         planned,
-        scope: Holder::Job,
+        scope: PropertyScope::Job,
         searches: 0,
         visits: Vec::new(),
     };
     if let Some(own) = planned.entry.node.get("properties") {
         walker.walk(own, declared.as_ref());
     }
-    walker.scope = Holder::Shared;
+    walker.scope = PropertyScope::Shared;
     for outer in outer_properties(subject, group, planned) {
         walker.walk(outer, declared.as_ref());
     }
@@ -88,7 +88,7 @@ pub fn offered<'a>(
 
 struct KeyWalker<'a> {
     planned: &'a PlannedJob,
-    scope: Holder,
+    scope: PropertyScope,
     /// How many suggestions were searched for. Each search goes through all declared names.
     searches: usize,
     visits: Vec<KeyVisit<'a>>,
@@ -113,12 +113,12 @@ impl<'a> KeyWalker<'a> {
             if !is_leaf && !declared.has_below(&name) {
                 self.add_undeclared(map, key, prefix, declared);
             } else if step.contains('.') {
-                self.add(key, Standing::Dotted { name });
+                self.add(key, KeyStatus::Dotted { name });
             } else if is_leaf {
-                self.add(key, Standing::Accepted);
+                self.add(key, KeyStatus::Accepted);
                 self.accept_all(value);
             } else {
-                self.add(key, Standing::Accepted);
+                self.add(key, KeyStatus::Accepted);
                 self.compare(value, &format!("{name}."), declared);
             }
         }
@@ -127,7 +127,7 @@ impl<'a> KeyWalker<'a> {
     fn accept_all(&mut self, map: &'a Node) {
         for (key, value) in map.entries() {
             if !key.is_unknown() {
-                self.add(key, Standing::Accepted);
+                self.add(key, KeyStatus::Accepted);
             }
             self.accept_all(value);
         }
@@ -146,8 +146,8 @@ impl<'a> KeyWalker<'a> {
         if key.origin.is_some() && CREDENTIAL_PARTS.contains(&&*step) {
             return;
         }
-        let status = if fragment::is_fragment(key) {
-            Standing::Fragment {
+        let status = if fragment::may_be_part_of_secret(key) {
+            KeyStatus::Fragment {
                 prefix: prefix.to_owned(),
             }
         } else {
@@ -160,8 +160,8 @@ impl<'a> KeyWalker<'a> {
                 rename_to = wording::sole_near_miss(&step, declared.siblings(prefix))
                     .filter(|sibling| map.get(sibling).is_none());
             }
-            Standing::Undeclared {
-                name: format!("{prefix}{}", key_name::step(key)),
+            KeyStatus::Undeclared {
+                name: format!("{prefix}{}", key_name::path_step(key)),
                 suggestion,
                 rename_to: rename_to.map(str::to_owned),
             }
@@ -169,7 +169,7 @@ impl<'a> KeyWalker<'a> {
         self.add(key, status);
     }
 
-    fn add(&mut self, key: &'a Node, status: Standing) {
+    fn add(&mut self, key: &'a Node, status: KeyStatus) {
         self.visits.push(KeyVisit {
             planned: self.planned,
             key,

@@ -9,7 +9,7 @@ mod values;
 use rayon::prelude::*;
 
 pub use files::FileVisit;
-pub use keys::{Holder, KeyVisit, Standing};
+pub use keys::{KeyStatus, KeyVisit, PropertyScope};
 pub use outputs::{BPM_CONFIG, DNS_ALIASES, OutputCheck, OutputRule, VmVisit};
 pub use settings::{SettingVisit, item_path};
 pub use values::{ValueVisit, all_values};
@@ -136,7 +136,7 @@ struct JobProperties<'a> {
 impl<'a> Visits<'a> {
     pub fn of(subject: &'a Subject<'a>) -> Self {
         let (settings, properties) = rayon::join(
-            || settings::all(subject.world),
+            || settings::all(subject.plan_input),
             || {
                 let groups = subject.plan.groups.par_iter();
                 groups
@@ -159,7 +159,7 @@ impl<'a> JobProperties<'a> {
             all.push(Self {
                 job: &planned.identity,
                 keys: keys::offered(subject, &planned_group.group, planned),
-                values: values::received(planned, subject.world.deployment.target),
+                values: values::received(planned, subject.plan_input.deployment.target),
             });
         }
         all
@@ -180,7 +180,7 @@ pub fn run<R: InputRule>(visits: &Visits<'_>) -> Vec<Diagnostic> {
             file_under_path(&setting.path, &mut fresh, &mut findings);
         }
     }
-    if let Some(cloud) = &subject.world.cloud {
+    if let Some(cloud) = &subject.plan_input.cloud {
         for network in &cloud.networks {
             rule.visit_network(&NetworkVisit { cloud, network }, &mut findings);
         }

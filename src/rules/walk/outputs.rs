@@ -71,7 +71,7 @@ impl<'a> OutputCheck<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
         let mut rules = Vec::new();
         for (targets, rule) in OUTPUT_RULES {
-            if targets.contains(&subject.world.deployment.target) {
+            if targets.contains(&subject.plan_input.deployment.target) {
                 rules.push(*rule);
             }
         }
@@ -168,7 +168,7 @@ impl<'a> OutputCheck<'a> {
         let id = task.planned.identity.id;
         let planned = &self.subject.plan.groups[id.group].jobs[id.job];
         let values = &self.values[id.group][id.job];
-        let values = values.get_or_init(|| values::texts_of(planned, task.job));
+        let values = values.get_or_init(|| values::given_strings(planned, task.job));
         FileVisit::of(self.subject, task, run, values)
     }
 

@@ -3,8 +3,8 @@
 use crate::bosh::Target;
 use crate::bosh::interpolate::pointer;
 use crate::bosh::manifest::Name;
-use crate::bosh::manifest::shape::{self, Field, Need, Shape};
-use crate::bosh::plan::World;
+use crate::bosh::manifest::shape::{self, Field, Requirement, Shape};
+use crate::bosh::plan::PlanInput;
 use crate::diagnostic::Topic;
 use crate::yaml::{Node, Value, key_name};
 
@@ -39,9 +39,10 @@ impl<'a> SettingVisit<'a> {
     /// The keys that the Director knows here. None unless this is a map with fixed keys.
     pub fn fields(&self) -> Option<&'static [Field]> {
         match (self.shape, &self.node.value) {
-            (Shape::Object(fields) | Shape::Only(fields) | Shape::Link(fields), Value::Map(_)) => {
-                Some(fields)
-            }
+            (
+                Shape::Object(fields) | Shape::ClosedObject(fields) | Shape::Link(fields),
+                Value::Map(_),
+            ) => Some(fields),
             _ => None,
         }
     }
@@ -50,7 +51,7 @@ impl<'a> SettingVisit<'a> {
     pub fn accepted_keys(&self) -> Vec<&'static str> {
         let mut names = Vec::new();
         for field in self.fields().unwrap_or_default() {
-            if !matches!(field.need, Need::Refused(_)) {
+            if !matches!(field.requirement, Requirement::Refused(_)) {
                 names.push(field.name);
             }
         }
@@ -72,7 +73,7 @@ impl<'a> SettingVisit<'a> {
             Some(origin) if self.node.origin.is_none() => origin.written(),
             Some(_) if self.field(key).is_some() => key.key_text().into_owned(),
             _ if key_name::is_public(key) => pointer::escape(&key.key_text()),
-            _ => key_name::step(key).into_owned(),
+            _ => key_name::path_step(key).into_owned(),
         };
         format!("{}/{step}", self.path)
     }
@@ -80,10 +81,10 @@ impl<'a> SettingVisit<'a> {
     fn children(&self) -> Vec<Self> {
         let mut children = Vec::new();
         match self.shape {
-            Shape::Object(_) | Shape::Only(_) | Shape::Link(_) => {
+            Shape::Object(_) | Shape::ClosedObject(_) | Shape::Link(_) => {
                 for (key, node) in self.node.entries() {
                     if let Some(field) = self.field(key)
-                        && !matches!(field.need, Need::Refused(_))
+                        && !matches!(field.requirement, Requirement::Refused(_))
                     {
                         children.push(Self {
                             key,
@@ -126,8 +127,8 @@ impl<'a> SettingVisit<'a> {
     }
 }
 
-pub fn all(world: &World) -> Vec<SettingVisit<'_>> {
-    let deployment = &world.deployment;
+pub fn all(plan_input: &PlanInput) -> Vec<SettingVisit<'_>> {
+    let deployment = &plan_input.deployment;
     let mut settings = Vec::new();
     let manifest = SettingVisit {
         is_sketch: deployment.is_sketch,
@@ -145,7 +146,7 @@ pub fn all(world: &World) -> Vec<SettingVisit<'_>> {
             descend(config, &mut settings);
         }
     }
-    for file in world.cloud.iter().flat_map(|cloud| &cloud.files) {
+    for file in plan_input.cloud.iter().flat_map(|cloud| &cloud.files) {
         if !file.is_null() {
             let config = SettingVisit::root(file, shape::CLOUD_CONFIG, "the cloud config");
             descend(config, &mut settings);

@@ -45,7 +45,7 @@ impl ValueVisit<'_> {
 }
 
 /// The strings that the manifest gives a job, by its properties or through its links.
-pub fn texts_of<'a>(planned: &'a PlannedJob, job: &Job) -> Vec<ValueVisit<'a>> {
+pub fn given_strings<'a>(planned: &'a PlannedJob, job: &Job) -> Vec<ValueVisit<'a>> {
     let mut values = received(planned, job.target);
     for link in planned.links.values() {
         if let Some(carried) = link.content.get("properties") {
@@ -140,7 +140,7 @@ fn shown_step<'a>(
     if declared.any(|own| properties::is_within(own, &name)) {
         step
     } else {
-        key_name::step(key)
+        key_name::path_step(key)
     }
 }
 

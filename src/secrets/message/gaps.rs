@@ -82,7 +82,7 @@ impl<'a> Gaps<'a> {
         {
             return !values.has(word);
         }
-        !values.one_holds(&words) && !self.has_unlisted_value(&words)
+        !values.any_contains_all(&words) && !self.has_unlisted_value(&words)
     }
 
     /// Whether `word` is a known word, or several known words with dots between them.

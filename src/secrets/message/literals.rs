@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::values::Values;
+use super::values::GivenValues;
 use super::words::{self, is_short};
 use crate::render::Literal;
 
@@ -112,7 +112,7 @@ impl Literals {
         &self,
         message: &str,
         words: &[Range<usize>],
-        values: &Values,
+        values: &GivenValues,
     ) -> Vec<Range<usize>> {
         let around = self.surroundings(message, words);
         let spelt_out = self.spelt_out(message, words);
@@ -143,8 +143,8 @@ impl Literals {
     }
 
     /// A passphrase may share a few words with some string, but that does not make it public.
-    fn is_own(&self, run: &str, values: &Values) -> bool {
-        self.statement.contains(run) || !values.one_holds(&[run])
+    fn is_own(&self, run: &str, values: &GivenValues) -> bool {
+        self.statement.contains(run) || !values.any_contains_all(&[run])
     }
 
     /// One pass over the templates, however long the message is.

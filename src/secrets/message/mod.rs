@@ -20,7 +20,7 @@ use regex::{Captures, Regex};
 
 use gaps::Gaps;
 use literals::Literals;
-use values::Values;
+use values::GivenValues;
 
 use crate::bosh::release::Engine;
 use crate::diagnostic::Rule;
@@ -77,7 +77,7 @@ struct Context<'a> {
     spec: &'a str,
     /// The words of properties, links, the job's label, and keys that the manifest spells out.
     names: HashSet<String>,
-    values: Values,
+    values: GivenValues,
 }
 
 impl<'a> Context<'a> {
@@ -114,7 +114,7 @@ impl<'a> Context<'a> {
             self.add_properties(item);
         }
         for (key, value) in node.entries() {
-            if key.origin.is_some() || fragment::is_fragment(key) {
+            if key.origin.is_some() || fragment::may_be_part_of_secret(key) {
                 self.values.add(key);
             } else {
                 self.add_name(&key.key_text());

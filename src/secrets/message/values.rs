@@ -9,9 +9,9 @@ const LONG_WORD: usize = 5;
 
 /// The values in lower case, since a template may change their case.
 #[derive(Default)]
-pub struct Values(HashSet<String>);
+pub struct GivenValues(HashSet<String>);
 
-impl Values {
+impl GivenValues {
     /// Booleans are skipped, since they could be guessed anyway.
     pub fn add(&mut self, node: &Node) {
         if node.as_bool().is_none()
@@ -26,7 +26,7 @@ impl Values {
     }
 
     /// Whether a single value contains all of `parts`.
-    pub fn one_holds(&self, parts: &[&str]) -> bool {
+    pub fn any_contains_all(&self, parts: &[&str]) -> bool {
         let parts: HashSet<String> = parts.iter().map(|part| part.to_lowercase()).collect();
         let mut values = self.0.iter();
         values.any(|value| parts.iter().all(|part| contains_part(value, part)))

@@ -6,7 +6,7 @@ use serde::de::{self, Expected, Unexpected};
 
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::yaml::Node;
-use crate::yaml::fragment::is_fragment;
+use crate::yaml::fragment::may_be_part_of_secret;
 use crate::yaml::verbatim::Pair;
 
 #[derive(Debug)]
@@ -40,7 +40,7 @@ impl ReadError {
     /// The finding at a key of the map at `path`. It does not name a key that is a fragment.
     pub fn at_key(self, pair: &Pair, path: &str) -> Diagnostic {
         if let Self::UnknownField { known, .. } = self
-            && is_fragment(&pair.key)
+            && may_be_part_of_secret(&pair.key)
         {
             return Self::Message(format!("unknown field, {}", expected(known)))
                 .at(&pair.key, path)

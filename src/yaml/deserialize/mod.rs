@@ -282,7 +282,7 @@ impl MapReader<'_> {
     }
 
     fn path_of(&self, pair: &Pair) -> String {
-        if super::fragment::is_fragment(&pair.key) {
+        if super::fragment::may_be_part_of_secret(&pair.key) {
             self.path.to_owned()
         } else if self.path.is_empty() {
             self.verbatim.name(pair)

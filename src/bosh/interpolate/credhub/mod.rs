@@ -23,14 +23,14 @@ pub struct CredHub {
 
 /// Whose credentials are wanted, as far as that is known.
 #[derive(Clone, Copy)]
-pub struct Owner<'a> {
+pub struct CredentialOwner<'a> {
     pub director: Option<&'a str>,
     pub deployment: Option<&'a str>,
 }
 
 impl CredHub {
     /// If two exports have the same name, this Director's export wins, or else the later one.
-    pub fn new(mut exports: Vec<Export>, owner: Owner<'_>) -> Result<Self, Error> {
+    pub fn new(mut exports: Vec<Export>, owner: CredentialOwner<'_>) -> Result<Self, Error> {
         let director = match (owner.director, owner.deployment) {
             (Some(name), _) => Some(name.trim_matches('/').to_owned()),
             (None, Some(deployment)) => directors::only(&exports, deployment)?.map(str::to_owned),
@@ -70,7 +70,7 @@ impl CredHub {
 }
 
 /// The deployment is not named, since its name may be a variable's value.
-fn no_credentials_for(owner: Owner<'_>, exports: &[Export]) -> Diagnostic {
+fn no_credentials_for(owner: CredentialOwner<'_>, exports: &[Export]) -> Diagnostic {
     let start = exports.last().map(|export| export.span.clone());
     let start = start.unwrap_or_default();
     let Some(deployment) = owner.deployment else {
@@ -116,7 +116,7 @@ mod tests {
         let deployment = Some("Shop");
         CredHub::new(
             exports,
-            Owner {
+            CredentialOwner {
                 director,
                 deployment,
             },

@@ -58,12 +58,12 @@ pub fn has_missing_part(node: &Node, name: &str) -> bool {
 
 fn missing_part(Credential { kind, value, .. }: &Credential) -> Option<&'static str> {
     let key = match kind {
-        Kind::Certificate if value.given(CA_NAME).is_some() => CA,
-        Kind::Ssh if value.given("public_key").is_some() => FINGERPRINT,
+        Kind::Certificate if value.get_non_null(CA_NAME).is_some() => CA,
+        Kind::Ssh if value.get_non_null("public_key").is_some() => FINGERPRINT,
         Kind::User => PASSWORD_HASH,
         _ => return None,
     };
-    value.given(key).is_none().then_some(key)
+    value.get_non_null(key).is_none().then_some(key)
 }
 
 /// The value with `part` for what it lacks, and without `ca_name`, which only an export has.
@@ -81,7 +81,7 @@ fn with_part(credential: &Credential, part: Node) -> Node {
 fn signer(certificate: &Node, credentials: &HashMap<String, Credential>) -> Option<Node> {
     let name = certificate.get(CA_NAME)?.as_str()?.to_lowercase();
     let signer = credentials.get(&format!("/{}", name.trim_start_matches('/')))?;
-    signer.value.given("certificate").cloned()
+    signer.value.get_non_null("certificate").cloned()
 }
 
 /// CredHub's fingerprint is OpenSSH's SHA-256, without `SHA256:`. A vars store has an MD5 instead.

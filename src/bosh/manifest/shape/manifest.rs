@@ -1,21 +1,22 @@
 //! The keys of a Director's manifest and of a runtime config.
 
 use super::Shape::{
-    Addresses, Any, Choice, Count, Entries, Flag, FreeMap, Link, List, Nullable, Object, Only,
-    Quota, Text, Version, WatchTime, Word,
+    Addresses, Any, Choice, ClosedObject, Count, CountOrPercent, Entries, Flag, FreeMap, Link,
+    List, NonBlankString, Nullable, Object, Text, Version, WatchTime,
 };
 use super::{
-    Field, NAMES, Need, Shape, VM_RESOURCES, WORDS, field, optional, refused, required, to_deploy,
+    Field, NAMES, Requirement, Shape, VM_RESOURCES, WORDS, field, optional, refused, required,
+    to_deploy,
 };
 
 const TO_CLOUD_CONFIG: &str = "move it to the cloud config";
 
 pub const MANIFEST: Shape = Object(&[
-    to_deploy("name", Word),
+    to_deploy("name", NonBlankString),
     optional("releases", List(&RELEASE)),
     optional("release", RELEASE),
     to_deploy("stemcells", List(&STEMCELL)),
-    to_deploy("update", Object(&update(Need::Always))),
+    to_deploy("update", Object(&update(Requirement::Always))),
     optional("instance_groups", List(&GROUP)),
     optional("addons", List(&ADDON)),
     optional("variables", List(&VARIABLE)),
@@ -72,10 +73,10 @@ const STEMCELL: Shape = Object(&[
     optional("name", Text),
 ]);
 
-const fn update(need: Need) -> [Field; 7] {
+const fn update(need: Requirement) -> [Field; 7] {
     [
-        field("canaries", Quota, need),
-        field("max_in_flight", Quota, need),
+        field("canaries", CountOrPercent, need),
+        field("max_in_flight", CountOrPercent, need),
         field("canary_watch_time", WatchTime, need),
         field("update_watch_time", WatchTime, need),
         optional("serial", Flag),
@@ -106,14 +107,14 @@ const VARIABLE_LINK: Shape = Object(&[
 ]);
 
 pub const VARIABLE: Shape = Object(&[
-    required("name", Word),
-    required("type", Word),
+    required("name", NonBlankString),
+    required("type", NonBlankString),
     optional("options", Nullable(&FreeMap)),
     optional("update_mode", Nullable(&Text)),
     optional("update", Nullable(&Object(&[optional("strategy", Text)]))),
     optional(
         "consumes",
-        Only(&[
+        ClosedObject(&[
             optional("common_name", VARIABLE_LINK),
             optional("alternative_name", VARIABLE_LINK),
         ]),
@@ -137,10 +138,13 @@ const GROUP: Shape = Object(&[
     optional("persistent_disk_type", Text),
     optional(
         "persistent_disks",
-        List(&Object(&[required("name", Word), required("type", Word)])),
+        List(&Object(&[
+            required("name", NonBlankString),
+            required("type", NonBlankString),
+        ])),
     ),
     optional("lifecycle", LIFECYCLE),
-    optional("update", Object(&update(Need::Optional))),
+    optional("update", Object(&update(Requirement::Optional))),
     optional("env", FreeMap),
     optional("tags", FreeMap),
     optional("properties", FreeMap),
@@ -166,7 +170,7 @@ const GROUP_NETWORK: Shape = Object(&[
 const FROM_SPEC: &str = "remove it: a link's name and type come from the job's spec";
 
 const CONSUMES: Shape = Link(&[
-    optional("from", Word),
+    optional("from", NonBlankString),
     optional("deployment", Nullable(&Text)),
     optional("network", Nullable(&Text)),
     optional("ip_addresses", Flag),
@@ -194,8 +198,8 @@ pub const JOB: Shape = Object(&[
     optional(
         "custom_provider_definitions",
         List(&Object(&[
-            required("name", Word),
-            required("type", Word),
+            required("name", NonBlankString),
+            required("type", NonBlankString),
             optional("properties", NAMES),
         ])),
     ),
@@ -207,11 +211,11 @@ const FILTER: Shape = Object(&[
     optional(
         "jobs",
         List(&Object(&[
-            required("name", Word),
-            required("release", Word),
+            required("name", NonBlankString),
+            required("release", NonBlankString),
         ])),
     ),
-    optional("stemcell", List(&Object(&[required("os", Word)]))),
+    optional("stemcell", List(&Object(&[required("os", NonBlankString)]))),
     optional("networks", NAMES),
     optional("azs", NAMES),
     optional("teams", NAMES),

@@ -6,7 +6,8 @@ mod create_env;
 mod manifest;
 
 use Shape::{
-    Addresses, Any, ByType, Count, Entries, Link, List, Nullable, Object, Only, Text, Word,
+    Addresses, Any, ByType, ClosedObject, Count, Entries, Link, List, NonBlankString, Nullable,
+    Object, Text,
 };
 pub use cloud_config::CLOUD_CONFIG;
 pub use create_env::CREATE_ENV;
@@ -20,7 +21,7 @@ pub enum Shape {
     /// A string, or a number taken as one.
     Text,
     /// A string that is not blank. BOSH compares it as it is, so a number will not do.
-    Word,
+    NonBlankString,
     /// Text that YAML must not retype, as it would `1.10` to `1.1`.
     Version,
     /// An integer from 0 up.
@@ -29,7 +30,7 @@ pub enum Shape {
     Positive,
     Flag,
     /// `N` or `N%`.
-    Quota,
+    CountOrPercent,
     /// `N` or `LOW-HIGH`.
     WatchTime,
     /// One IP address.
@@ -42,7 +43,7 @@ pub enum Shape {
     List(&'static Shape),
     Object(&'static [Field]),
     /// An object in which any other key is refused, not ignored.
-    Only(&'static [Field]),
+    ClosedObject(&'static [Field]),
     /// An object whose keys depend on its `type`. The first is the default.
     ByType(&'static [(&'static str, Shape)]),
     /// A map whose keys are the user's.
@@ -57,7 +58,7 @@ pub enum Shape {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Need {
+pub enum Requirement {
     Optional,
     Always,
     /// Required unless the manifest is a sketch.
@@ -70,31 +71,35 @@ pub enum Need {
 pub struct Field {
     pub name: &'static str,
     pub shape: Shape,
-    pub need: Need,
+    pub requirement: Requirement,
 }
 
-const fn field(name: &'static str, shape: Shape, need: Need) -> Field {
-    Field { name, shape, need }
+const fn field(name: &'static str, shape: Shape, need: Requirement) -> Field {
+    Field {
+        name,
+        shape,
+        requirement: need,
+    }
 }
 
 const fn optional(name: &'static str, shape: Shape) -> Field {
-    field(name, shape, Need::Optional)
+    field(name, shape, Requirement::Optional)
 }
 
 const fn required(name: &'static str, shape: Shape) -> Field {
-    field(name, shape, Need::Always)
+    field(name, shape, Requirement::Always)
 }
 
 const fn to_deploy(name: &'static str, shape: Shape) -> Field {
-    field(name, shape, Need::ToDeploy)
+    field(name, shape, Requirement::ToDeploy)
 }
 
 const fn refused(name: &'static str, instead: &'static str) -> Field {
-    field(name, Any, Need::Refused(instead))
+    field(name, Any, Requirement::Refused(instead))
 }
 
 const NAMES: Shape = List(&Text);
-const WORDS: Shape = List(&Word);
+const WORDS: Shape = List(&NonBlankString);
 const VM_RESOURCES: Shape = Object(&[
     required("cpu", Count),
     required("ram", Count),
@@ -130,7 +135,7 @@ impl Shape {
             (List(shape), None) | (Entries(shape), Some(_)) => *shape,
             (Addresses, None) => Addresses,
             (ByType(kinds), _) => kinds[0].1.inner(key),
-            (Object(fields) | Only(fields) | Link(fields), Some(key)) => fields
+            (Object(fields) | ClosedObject(fields) | Link(fields), Some(key)) => fields
                 .iter()
                 .find(|field| field.name == key)
                 .map_or(Any, |field| field.shape),

@@ -9,13 +9,13 @@ use super::providers::Provider;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::derived::joined;
 use crate::bosh::plan::dns::{self, AddressForm, DnsNames, DnsScope};
-use crate::bosh::plan::{Instance, PlannedGroup, PlannedJob, World, jobs, properties};
+use crate::bosh::plan::{Instance, PlanInput, PlannedGroup, PlannedJob, jobs, properties};
 use crate::bosh::release::Typing;
 use crate::yaml::{Map, Node, psych};
 
 /// A placed deployment, with its providers indexed by type and alias.
 pub struct LinkDeployment<'a> {
-    pub input: &'a World,
+    pub input: &'a PlanInput,
     pub groups: &'a [PlannedGroup],
     names: &'a DnsNames,
     by_kind: HashMap<&'a str, Vec<&'a Provider>>,
@@ -35,7 +35,7 @@ pub struct LinkView {
 
 impl<'a> LinkDeployment<'a> {
     pub fn new(
-        input: &'a World,
+        input: &'a PlanInput,
         groups: &'a [PlannedGroup],
         providers: &'a [Provider],
         names: &'a DnsNames,
@@ -167,7 +167,7 @@ fn kind_as_given(group: &PlannedGroup, provider: &Provider) -> Node {
     given.find(|given| **given == kind).cloned().unwrap_or(kind)
 }
 
-fn may_hide_jobs(input: &World) -> bool {
+fn may_hide_jobs(input: &PlanInput) -> bool {
     let mut groups = input.deployment.groups.iter();
     groups.any(|group| group.unknown_jobs().next().is_some())
         || !jobs::unknown_structure(&input.deployment).is_empty()
@@ -211,7 +211,7 @@ fn link_properties(provider: &Provider, typing: Typing) -> Node {
     let mut values = Node::from(Map::new());
     for property in &provider.properties {
         let value = if property.is_from_manifest {
-            psych::stored(&properties::retyped(&property.value, typing))
+            psych::stored_as_json(&properties::retyped(&property.value, typing))
         } else {
             property.value.clone()
         };

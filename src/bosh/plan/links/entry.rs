@@ -1,7 +1,7 @@
 //! What an entry under `consumes` or `provides` says.
 
 use crate::bosh::manifest::Name;
-use crate::bosh::plan::World;
+use crate::bosh::plan::PlanInput;
 use crate::yaml::Node;
 
 /// Whether the entry is a manual link, which needs no provider.
@@ -12,7 +12,7 @@ pub fn is_manual(entry: &Node) -> bool {
 }
 
 /// The deployment that a consumer names, unless that is its own.
-pub fn other_deployment(consumer: &World, entry: &Node) -> Option<Name> {
+pub fn other_deployment(consumer: &PlanInput, entry: &Node) -> Option<Name> {
     Name::at(entry, "deployment").filter(|name| *name != consumer.deployment.name)
 }
 

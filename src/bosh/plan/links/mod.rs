@@ -18,7 +18,7 @@ use search::{LinkError, ProviderSearch};
 pub use variables::VariableLink;
 
 use super::dns::AddressForm;
-use super::{Link, PlannedGroup, PlannedJob, Resolution, properties};
+use super::{Link, LinkResolution, PlannedGroup, PlannedJob, properties};
 use crate::bosh::interpolate;
 use crate::bosh::manifest::Name;
 use crate::bosh::release::{Consumed, Typing};
@@ -105,7 +105,7 @@ impl<'a> Consumer<'a> {
         }
     }
 
-    fn unknown(&self, resolution: Resolution) -> Link {
+    fn unknown(&self, resolution: LinkResolution) -> Link {
         Link {
             resolution,
             content: unknown_link(&self.link.name),
@@ -114,7 +114,7 @@ impl<'a> Consumer<'a> {
 
     fn switched_off(&self) -> Result<Link, Diagnostic> {
         if self.link.optional {
-            return Ok(absent(Resolution::Blocked));
+            return Ok(absent(LinkResolution::Blocked));
         }
         let message = format!(
             "{} is required, so it cannot be `nil`",
@@ -128,12 +128,14 @@ impl<'a> Consumer<'a> {
         // An entry under `consumes` makes even an optional link required.
         let may_be_absent = self.link.optional && self.entry.is_none();
         match error {
-            LinkError::NoProvider(_) if may_be_absent => Ok(absent(Resolution::Absent)),
+            LinkError::NoProvider(_) if may_be_absent => Ok(absent(LinkResolution::Absent)),
             LinkError::NoProvider(why) => Err(why.with_related(&self.link.span, "declared here")),
-            LinkError::Undetermined(_) if may_be_absent => Ok(absent(Resolution::PresumedAbsent)),
+            LinkError::Undetermined(_) if may_be_absent => {
+                Ok(absent(LinkResolution::PresumedAbsent))
+            }
             LinkError::Undetermined(why) => {
                 let why = why.about(Topic::Link(self.link.name.clone()));
-                Ok(self.unknown(Resolution::Unavailable(why)))
+                Ok(self.unknown(LinkResolution::Unavailable(why)))
             }
             LinkError::Invalid(why) => Err(why),
         }
@@ -173,7 +175,7 @@ impl<'a> Consumer<'a> {
     }
 }
 
-fn absent(resolution: Resolution) -> Link {
+fn absent(resolution: LinkResolution) -> Link {
     Link {
         resolution,
         content: Node::default(),
@@ -197,7 +199,7 @@ impl Resolver<'_, '_> {
                 Err(fault) => {
                     let fault = fault.about(Topic::Link(consumed.name.clone()));
                     findings.push(fault.in_job(&planned.identity));
-                    consumer.unknown(Resolution::Failed)
+                    consumer.unknown(LinkResolution::Failed)
                 }
             };
             links.insert(consumed.name.clone(), link);
@@ -216,7 +218,7 @@ impl Resolver<'_, '_> {
             _ => consumer.entry,
         };
         if let Some(why) = settings.and_then(|node| interpolate::missing_variables_in(node).pop()) {
-            return Ok(consumer.unknown(Resolution::Unavailable(why)));
+            return Ok(consumer.unknown(LinkResolution::Unavailable(why)));
         }
         if let Some(entry) = consumer.entry {
             if entry.as_str() == Some("nil") {
@@ -224,7 +226,7 @@ impl Resolver<'_, '_> {
             }
             // The structure rule reports an entry of the wrong type.
             if entry.as_map().is_none() {
-                return Ok(consumer.unknown(Resolution::Failed));
+                return Ok(consumer.unknown(LinkResolution::Failed));
             }
         }
         self.provided(consumer)
@@ -241,8 +243,8 @@ impl Resolver<'_, '_> {
             map.entry("instances".into()).or_default();
         }
         Link {
-            resolution: Resolution::Manual,
-            content: psych::stored(&properties::retyped(&entry, typing)),
+            resolution: LinkResolution::Manual,
+            content: psych::stored_as_json(&properties::retyped(&entry, typing)),
         }
     }
 
@@ -265,7 +267,7 @@ impl Resolver<'_, '_> {
         };
         let known = self.contents.entry((provider.id, view));
         let content = known.or_insert_with(|| deployment.content(provider, view));
-        let resolution = Resolution::Provider {
+        let resolution = LinkResolution::Provider {
             job: provider.id.job,
             place: provider.place.clone(),
             label: provider.label.clone(),

@@ -8,7 +8,7 @@ use crate::base::source::Span;
 use crate::bosh::Target;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::properties::{self, Lookup};
-use crate::bosh::plan::{PlannedGroup, PlannedJob, World};
+use crate::bosh::plan::{PlanInput, PlannedGroup, PlannedJob};
 use crate::bosh::release::{Job, Provided};
 use crate::diagnostic::{DeploymentId, Diagnostic, JobId, Rule};
 use crate::yaml::{self, Node};
@@ -59,7 +59,7 @@ pub fn group_names(providers: &[Provider]) -> IndexSet<String> {
 
 /// All providers, in the Director's order: each group's own jobs and disks, then addons' jobs.
 pub fn collect(
-    input: &World,
+    input: &PlanInput,
     groups: &[PlannedGroup],
     findings: &mut Vec<Diagnostic>,
 ) -> Vec<Provider> {
@@ -117,7 +117,11 @@ fn of_disk(id: ProviderId, group: &PlannedGroup, disk: Name) -> Provider {
     }
 }
 
-fn of_job(input: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -> Vec<Provider> {
+fn of_job(
+    input: &PlanInput,
+    planned: &PlannedJob,
+    findings: &mut Vec<Diagnostic>,
+) -> Vec<Provider> {
     let Some(job) = planned.job() else {
         return Vec::new();
     };
@@ -173,7 +177,7 @@ fn of_job(input: &World, planned: &PlannedJob, findings: &mut Vec<Diagnostic>) -
 /// A link's property is the manifest's value, or else the default of exactly that name. Unlike a
 /// job's own properties, it is not merged with the defaults of names above or below it.
 fn link_property(
-    input: &World,
+    input: &PlanInput,
     planned: &PlannedJob,
     job: &Job,
     listed: &Node,
@@ -183,7 +187,7 @@ fn link_property(
         return Err(yaml::too_deep(&listed.span));
     }
     if let Lookup::Set(value) = properties::lookup(&planned.given, &name) {
-        let value = properties::settled(job, &name, value, input.stand_ins.as_deref());
+        let value = properties::with_stand_ins(job, &name, value, input.stand_ins.as_deref());
         return Ok(LinkProperty {
             name,
             value,

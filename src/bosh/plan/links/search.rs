@@ -50,7 +50,7 @@ impl ProviderSearch<'_> {
         own: &LinkDeployment<'h>,
         deployments: &'a [LinkDeployment<'h>],
     ) -> Result<&'a LinkDeployment<'h>, LinkError> {
-        let unread = &own.input.unread_neighbours;
+        let unread = &own.input.unread_deployments;
         let inputs = deployments.iter().map(|deployment| deployment.input);
         let (why, help) = match joins::named(inputs, own.input, name)[..] {
             [only] => return Ok(&deployments[only]),
@@ -127,7 +127,7 @@ impl ProviderSearch<'_> {
         let finding = self.missing(&format!(
             "has no provider that can be seen in deployment `{name}`"
         ));
-        let help = match &deployment.input.unread_neighbours[..] {
+        let help = match &deployment.input.unread_deployments[..] {
             [] => format!("give that deployment its releases and variables, or {USE_MANUAL_LINK}"),
             unread => unread_help(unread),
         };

@@ -7,7 +7,7 @@ use ipnet::IpNet;
 
 use super::free_addresses::FreeAddresses;
 use crate::bosh::manifest::{Group, Name, Network, NetworkEntry, NetworkKind, Subnet, ip};
-use crate::bosh::plan::World;
+use crate::bosh::plan::PlanInput;
 use crate::bosh::plan::derived::computed;
 use crate::diagnostic::{DeploymentId, Diagnostic, Rule};
 use crate::yaml::Node;
@@ -117,7 +117,7 @@ impl Attachment {
 
 /// One instance that needs addresses.
 pub struct IpRequest<'a, 'w> {
-    pub input: &'w World,
+    pub input: &'w PlanInput,
     pub group: &'a Group,
     pub az: Option<&'a Name>,
     /// For each network, the instance's static IP.
@@ -134,10 +134,10 @@ pub struct IpAllocator<'w> {
 }
 
 impl<'w> IpAllocator<'w> {
-    pub fn new(inputs: &[&'w World]) -> Self {
+    pub fn new(inputs: &[&'w PlanInput]) -> Self {
         let ranges = ASSUMED_RANGES.map(|(octets, prefix)| ip::v4_network(octets, prefix));
         let mut free = FreeAddresses::default();
-        let rows = inputs.iter().flat_map(|input| &input.pinned);
+        let rows = inputs.iter().flat_map(|input| &input.existing_instances);
         for row in rows.filter(|row| row.holds_its_ips) {
             for &address in &row.ips {
                 free.mark_taken(address);
@@ -241,7 +241,7 @@ impl<'w> IpAllocator<'w> {
 }
 
 /// The cloud config's network, unless its addresses depend on an unresolved variable.
-fn known_network<'w>(input: &'w World, entry: &NetworkEntry) -> Option<&'w Network> {
+fn known_network<'w>(input: &'w PlanInput, entry: &NetworkEntry) -> Option<&'w Network> {
     let network = input.network(&entry.name)?;
     network.unknowns().is_empty().then_some(network)
 }

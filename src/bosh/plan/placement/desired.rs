@@ -4,7 +4,7 @@ use super::by_az;
 use super::by_static_ip::{self, StaticIpPool};
 use super::existing::{Candidate, ignored_but_changed};
 use crate::bosh::manifest::{Group, Name, NetworkKind};
-use crate::bosh::plan::World;
+use crate::bosh::plan::PlanInput;
 use crate::diagnostic::Diagnostic;
 
 /// An instance that the group will have, before it gets an index and automatic addresses.
@@ -33,7 +33,7 @@ impl<'w> DesiredInstance<'w> {
 
 /// The group's instances in the order in which the Director gives out indexes: kept ones first.
 pub fn for_group<'w>(
-    input: &'w World,
+    input: &'w PlanInput,
     group: &'w Group,
     existing: &'w [Candidate<'w>],
     findings: &mut Vec<Diagnostic>,

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use indexmap::IndexMap;
 
 use super::desired::{DesiredInstance, az_named};
-use crate::bosh::manifest::{Group, Name, NetworkKind, Pinned};
-use crate::bosh::plan::World;
+use crate::bosh::manifest::{ExistingInstance, Group, Name, NetworkKind};
+use crate::bosh::plan::PlanInput;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 
 /// An existing instance's position among those of its deployment.
@@ -16,26 +16,26 @@ pub struct RowId(usize);
 /// An existing instance that a group may keep.
 pub struct Candidate<'w> {
     pub id: RowId,
-    pub row: &'w Pinned,
+    pub row: &'w ExistingInstance,
     /// The row's AZ, or else the AZ that `migrated_from` gives it.
     pub az: Option<String>,
 }
 
 /// The deployment's instances that no group has claimed yet, by group.
 pub struct UnclaimedInstances<'w> {
-    input: &'w World,
+    input: &'w PlanInput,
     rows: IndexMap<&'w str, Vec<Candidate<'w>>>,
 }
 
 impl<'w> UnclaimedInstances<'w> {
-    pub fn of(input: &'w World, findings: &mut Vec<Diagnostic>) -> Self {
+    pub fn of(input: &'w PlanInput, findings: &mut Vec<Diagnostic>) -> Self {
         let mut rows: IndexMap<&str, Vec<_>> = IndexMap::new();
         for (position, row) in input.own_instances().enumerate() {
             let (id, az) = (RowId(position), row.az.clone());
             let of_group = rows.entry(&row.group).or_default();
             of_group.push(Candidate { id, row, az });
         }
-        if rows.is_empty() && !input.pinned.is_empty() {
+        if rows.is_empty() && !input.existing_instances.is_empty() {
             let name = &input.deployment.name;
             let message = format!("the instances file has no instance of deployment `{name}`");
             let help = "make it with `bosh -d NAME instances --details --json`";
@@ -105,7 +105,7 @@ fn migration_az_error(
     group: &Group,
     former: &Name,
     stated: Option<&Name>,
-    row: &Pinned,
+    row: &ExistingInstance,
 ) -> Option<Diagnostic> {
     let finding = match (stated, &row.az) {
         (None, None) if !group.azs.is_empty() => {
@@ -132,7 +132,7 @@ fn migration_az_error(
 
 /// An error for each ignored instance that the deploy would delete or give other addresses.
 pub(super) fn ignored_but_changed(
-    input: &World,
+    input: &PlanInput,
     group: &Group,
     existing: &[Candidate<'_>],
     desired: &[DesiredInstance<'_>],
@@ -169,7 +169,7 @@ pub(super) fn ignored_but_changed(
 }
 
 /// Only the ranges of manual networks tell which network an address is on.
-fn is_on_other_networks(input: &World, group: &Group, row: &Pinned) -> bool {
+fn is_on_other_networks(input: &PlanInput, group: &Group, row: &ExistingInstance) -> bool {
     let mut lacks_an_address = false;
     for entry in &group.networks {
         let Some(network) = input.network(&entry.name) else {
@@ -184,7 +184,7 @@ fn is_on_other_networks(input: &World, group: &Group, row: &Pinned) -> bool {
 }
 
 /// The message names only the id, since the group's name in an instances file may be a secret.
-fn ignored_instance_error(row: &Pinned, place: &Name, verb: &str) -> Diagnostic {
+fn ignored_instance_error(row: &ExistingInstance, place: &Name, verb: &str) -> Diagnostic {
     let id = row.id.key_text();
     let message =
         format!("this would {verb} the ignored instance {id}, which the Director refuses");

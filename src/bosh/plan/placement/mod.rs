@@ -17,7 +17,7 @@ use desired::DesiredInstance;
 use existing::{Candidate, UnclaimedInstances};
 
 use super::derived::computed;
-use super::{World, create_env};
+use super::{PlanInput, create_env};
 use crate::base::limits;
 use crate::bosh::Target;
 use crate::bosh::manifest::{Deployment, Group, Name, ip};
@@ -43,7 +43,7 @@ pub struct Instance {
 
 impl Instance {
     /// A copy with another `spec` and `vm`, which are all that templates see of an instance.
-    pub fn seen_as(&self, spec: Node, vm: Node) -> Self {
+    pub fn with_spec_and_vm(&self, spec: Node, vm: Node) -> Self {
         Self {
             index: self.index,
             bootstrap: self.bootstrap,
@@ -98,7 +98,7 @@ pub fn check_limits(deployment: &Deployment) -> Result<(), Diagnostic> {
 }
 
 /// Places deployments that share one pool of addresses, in order.
-pub fn place(inputs: &[&World]) -> Vec<Placement> {
+pub fn place(inputs: &[&PlanInput]) -> Vec<Placement> {
     let mut allocator = IpAllocator::new(inputs);
     let mut placers: Vec<Placer<'_>> = inputs.iter().map(|input| Placer::new(input)).collect();
     for placer in &mut placers {
@@ -115,13 +115,13 @@ pub fn place(inputs: &[&World]) -> Vec<Placement> {
 
 /// Places the groups of one deployment.
 struct Placer<'w> {
-    input: &'w World,
+    input: &'w PlanInput,
     unclaimed: UnclaimedInstances<'w>,
     placement: Placement,
 }
 
 impl<'w> Placer<'w> {
-    fn new(input: &'w World) -> Self {
+    fn new(input: &'w PlanInput) -> Self {
         let mut findings = Vec::new();
         let unclaimed = UnclaimedInstances::of(input, &mut findings);
         let groups = input.deployment.groups.iter().map(|_| Vec::new()).collect();
@@ -173,7 +173,7 @@ impl<'w> Placer<'w> {
 /// Gives out indexes. An instance keeps its index unless it migrates from another group. A new or
 /// migrated instance never takes an index that the group had before this deploy.
 fn with_indexes<'w>(
-    input: &World,
+    input: &PlanInput,
     group: &Group,
     existing: &[Candidate<'_>],
     all_desired: Vec<DesiredInstance<'w>>,

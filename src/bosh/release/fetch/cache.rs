@@ -9,7 +9,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::Wanted;
+use super::ReleaseRequest;
 use super::location::split_credentials;
 use super::release_data::ReleaseData;
 use crate::base::hex;
@@ -31,7 +31,7 @@ struct CacheEntry {
 }
 
 /// None if the entry is absent or damaged.
-pub fn read(wanted: &Wanted) -> Option<ReleaseData> {
+pub fn read(wanted: &ReleaseRequest) -> Option<ReleaseData> {
     let text = fs::read_to_string(path_of(wanted)?).ok()?;
     let (recorded, json) = text.split_once('\n')?;
     if recorded != hex::sha256(json) {
@@ -51,7 +51,7 @@ pub fn read(wanted: &Wanted) -> Option<ReleaseData> {
 }
 
 /// The error is text for a message.
-pub fn write(wanted: &Wanted, data: &ReleaseData) -> Result<(), String> {
+pub fn write(wanted: &ReleaseRequest, data: &ReleaseData) -> Result<(), String> {
     let Some(path) = path_of(wanted) else {
         return Err(format!(
             "there is no home folder, and no {CACHE_DIR_VARIABLE}"
@@ -75,7 +75,7 @@ pub fn write(wanted: &Wanted, data: &ReleaseData) -> Result<(), String> {
 }
 
 /// The key has the URL even if there is a digest, since jobs from git are not checked against it.
-fn path_of(wanted: &Wanted) -> Option<PathBuf> {
+fn path_of(wanted: &ReleaseRequest) -> Option<PathBuf> {
     let (url, _) = split_credentials(&wanted.url);
     let key = json!([wanted.name, wanted.version, url, wanted.digest]);
     Some(folder()?.join(LAYOUT).join(hex::sha256(key.to_string())))

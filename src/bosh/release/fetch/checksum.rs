@@ -4,7 +4,7 @@ use sha1::Sha1;
 use sha2::digest::DynDigest;
 use sha2::{Sha256, Sha512};
 
-use super::Trouble;
+use super::FetchError;
 use crate::base::hex;
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Clone, Copy)]
@@ -23,7 +23,7 @@ pub struct Checksum {
 impl Checksum {
     /// Of several digests joined by `;`, BOSH checks the strongest. A digest with no prefix is
     /// SHA-1.
-    pub fn parse(written: &str) -> Result<Self, Trouble> {
+    pub fn parse(written: &str) -> Result<Self, FetchError> {
         let mut known = Vec::new();
         for one in written.split(';') {
             let (name, digits) = one.trim().split_once(':').unwrap_or(("sha1", one.trim()));
@@ -38,7 +38,7 @@ impl Checksum {
         }
         let strongest = known.into_iter().max();
         strongest
-            .ok_or_else(|| Trouble::permanent("its `sha1` is no sha1, sha256 or sha512 digest"))
+            .ok_or_else(|| FetchError::permanent("its `sha1` is no sha1, sha256 or sha512 digest"))
     }
 
     pub fn hasher(&self) -> Box<dyn DynDigest> {

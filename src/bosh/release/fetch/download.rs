@@ -9,23 +9,23 @@ use super::checksum::Checksum;
 use super::location::Tarball;
 use super::release_data::ReleaseData;
 use super::retry::retrying;
-use super::{Trouble, Wanted};
+use super::{FetchError, ReleaseRequest};
 use crate::base::{files, limits};
 use crate::bosh::release::tarball;
 
 pub fn read(
     tarball: &Tarball,
-    wanted: &Wanted,
+    wanted: &ReleaseRequest,
     checksum: Option<&Checksum>,
-) -> Result<ReleaseData, Trouble> {
+) -> Result<ReleaseData, FetchError> {
     retrying(|| read_stream(open(tarball)?, wanted, checksum))
 }
 
-fn open(tarball: &Tarball) -> Result<Box<dyn Read>, Trouble> {
+fn open(tarball: &Tarball) -> Result<Box<dyn Read>, FetchError> {
     match tarball {
         Tarball::File(path) => match File::open(path) {
             Ok(file) => Ok(Box::new(file)),
-            Err(cause) => Err(Trouble::Permanent(format!(
+            Err(cause) => Err(FetchError::Permanent(format!(
                 "its file cannot be read: {cause}"
             ))),
         },
@@ -38,9 +38,9 @@ fn open(tarball: &Tarball) -> Result<Box<dyn Read>, Trouble> {
 
 fn read_stream(
     inner: Box<dyn Read>,
-    wanted: &Wanted,
+    wanted: &ReleaseRequest,
     checksum: Option<&Checksum>,
-) -> Result<ReleaseData, Trouble> {
+) -> Result<ReleaseData, FetchError> {
     let mut stream = HashingReader {
         inner,
         hasher: checksum.map(Checksum::hasher),
@@ -56,14 +56,14 @@ fn read_stream(
     if let Some(error) = stream.error {
         return Err(error);
     }
-    let contents = contents.map_err(|finding| Trouble::permanent(finding.message()))?;
+    let contents = contents.map_err(|finding| FetchError::permanent(finding.message()))?;
     if let (Some(checksum), Some(hasher)) = (checksum, stream.hasher)
         && !checksum.matches(hasher)
     {
-        return Err(Trouble::WrongDigest);
+        return Err(FetchError::WrongDigest);
     }
     if contents.manifest.name.as_ref() != Some(&wanted.name) {
-        return Err(Trouble::permanent("its tarball holds another release"));
+        return Err(FetchError::permanent("its tarball holds another release"));
     }
     Ok(ReleaseData::new(contents, checksum.is_some()))
 }
@@ -73,7 +73,7 @@ struct HashingReader {
     hasher: Option<Box<dyn DynDigest>>,
     length: u64,
     /// Set if reading failed, so that a broken connection is not reported as a broken archive.
-    error: Option<Trouble>,
+    error: Option<FetchError>,
 }
 
 impl Read for HashingReader {
@@ -81,13 +81,13 @@ impl Read for HashingReader {
         let count = self.inner.read(buffer).inspect_err(|cause| {
             if cause.kind() != io::ErrorKind::Interrupted {
                 let message = format!("the download broke off: {cause}");
-                self.error = Some(Trouble::Transient(message));
+                self.error = Some(FetchError::Transient(message));
             }
         })?;
         self.length += count as u64;
         if self.length > limits::DOWNLOAD_BYTES {
             let cause = files::too_large(limits::DOWNLOAD_BYTES);
-            self.error = Some(Trouble::permanent(&cause));
+            self.error = Some(FetchError::permanent(&cause));
             return Err(cause);
         }
         if let Some(hasher) = &mut self.hasher {

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::Trouble;
+use super::FetchError;
 use super::retry::retrying;
-use crate::base::scratch::Scratch;
+use crate::base::scratch::ScratchDir;
 use crate::base::{files, limits};
 use crate::yaml;
 
@@ -28,17 +28,17 @@ const REPOSITORY_VARIABLES: [&str; 6] = [
 ];
 
 pub struct Git {
-    /// Removed even if jobsmith is killed. `Scratch` locks its parent, so that folder is private.
-    scratch: Scratch,
+    /// Removed even if jobsmith is killed. `ScratchDir` locks its parent, so that folder is private.
+    scratch: ScratchDir,
     _parent: TempDir,
 }
 
 impl Git {
     /// An empty repository whose `origin` is `url`.
-    pub fn new(url: &str) -> Result<Self, Trouble> {
+    pub fn new(url: &str) -> Result<Self, FetchError> {
         let parent = tempfile::tempdir().map_err(cannot_run)?;
         let git = Self {
-            scratch: Scratch::new(parent.path()).map_err(cannot_run)?,
+            scratch: ScratchDir::new(parent.path()).map_err(cannot_run)?,
             _parent: parent,
         };
         git.run(&["init", "--quiet", "--bare", "--template="], "")?;
@@ -47,14 +47,14 @@ impl Git {
     }
 
     /// Fetches what `wanted` lists, one refspec or blob id a line. A refspec brings no blobs.
-    pub fn fetch(&self, options: &[&str], wanted: &str) -> Result<(), Trouble> {
+    pub fn fetch(&self, options: &[&str], wanted: &str) -> Result<(), FetchError> {
         let mut arguments = vec!["fetch", "--quiet", "--no-tags", "--filter=blob:none"];
         arguments.extend(options);
         arguments.extend(["--stdin", "origin"]);
         self.run_with_retries(&arguments, wanted).map(drop)
     }
 
-    pub fn run_with_retries(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, Trouble> {
+    pub fn run_with_retries(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, FetchError> {
         retrying(|| self.run(arguments, input))
     }
 
@@ -65,7 +65,7 @@ impl Git {
     }
 
     /// Runs git, and returns its standard output.
-    pub fn run(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, Trouble> {
+    pub fn run(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, FetchError> {
         let folder = self.scratch.path();
         let child = self.spawn(arguments, input).map_err(cannot_run)?;
         match wait(child).map_err(cannot_run)? {
@@ -75,9 +75,9 @@ impl Git {
             Some(_) => {
                 let stderr = files::read_file(&folder.join("stderr")).map_err(cannot_run)?;
                 let cause = error_line(&String::from_utf8_lossy(&stderr));
-                Err(Trouble::Transient(format!("git failed: {cause}")))
+                Err(FetchError::Transient(format!("git failed: {cause}")))
             }
-            None => Err(Trouble::permanent("git does not finish in time")),
+            None => Err(FetchError::permanent("git does not finish in time")),
         }
     }
 
@@ -89,7 +89,7 @@ impl Git {
         for variable in REPOSITORY_VARIABLES {
             command.env_remove(variable);
         }
-        let silence = format!("http.lowSpeedTime={}", limits::SILENCE.as_secs());
+        let silence = format!("http.lowSpeedTime={}", limits::READ_TIMEOUT.as_secs());
         for setting in [
             "maintenance.auto=false",
             "fetch.negotiationAlgorithm=noop",
@@ -133,8 +133,8 @@ fn error_line(stderr: &str) -> String {
     url.replace_all(line, "the repository").into_owned()
 }
 
-fn cannot_run(cause: io::Error) -> Trouble {
-    Trouble::Permanent(format!("git cannot run: {cause}"))
+fn cannot_run(cause: io::Error) -> FetchError {
+    FetchError::Permanent(format!("git cannot run: {cause}"))
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use rustls::crypto::CryptoProvider;
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Error};
 
-use super::Trouble;
+use super::FetchError;
 use super::location::split_credentials;
 use crate::base::limits;
 
@@ -21,9 +21,9 @@ static AGENT: LazyLock<Agent> = LazyLock::new(|| {
     Agent::config_builder()
         .tls_config(tls)
         .user_agent(concat!("jobsmith/", env!("CARGO_PKG_VERSION")))
-        .timeout_resolve(Some(limits::SILENCE))
-        .timeout_connect(Some(limits::SILENCE))
-        .timeout_per_read(Some(limits::SILENCE))
+        .timeout_resolve(Some(limits::READ_TIMEOUT))
+        .timeout_connect(Some(limits::READ_TIMEOUT))
+        .timeout_per_read(Some(limits::READ_TIMEOUT))
         .timeout_global(Some(limits::DOWNLOAD_TIME))
         .build()
         .into()
@@ -38,7 +38,7 @@ fn ciphers() -> CryptoProvider {
 }
 
 /// The URL's credentials do not follow a redirect.
-pub fn get(url: &str) -> Result<Box<dyn Read>, Trouble> {
+pub fn get(url: &str) -> Result<Box<dyn Read>, FetchError> {
     let (bare, credentials) = split_credentials(url);
     let mut request = AGENT.get(bare);
     if let Some(credentials) = credentials {
@@ -55,24 +55,24 @@ fn basic_login(credentials: &str) -> String {
 }
 
 /// Describes the error anew, since several of ureq's messages quote the URL and its credentials.
-fn fetch_error(error: Error) -> Trouble {
+fn fetch_error(error: Error) -> FetchError {
     match error {
         Error::StatusCode(status @ (408 | 429 | 500..)) => {
-            Trouble::Transient(format!("the server answers {status}"))
+            FetchError::Transient(format!("the server answers {status}"))
         }
-        Error::StatusCode(status) => Trouble::Permanent(format!("the server answers {status}")),
-        Error::Io(cause) => Trouble::Transient(format!("the connection failed: {cause}")),
-        Error::Timeout(_) => Trouble::Transient("the server does not answer in time".to_owned()),
-        Error::ConnectionFailed => Trouble::Transient("the connection failed".to_owned()),
-        Error::HostNotFound => Trouble::permanent("its host is not found"),
-        Error::Rustls(cause) => Trouble::Permanent(format!("TLS failed: {cause}")),
+        Error::StatusCode(status) => FetchError::Permanent(format!("the server answers {status}")),
+        Error::Io(cause) => FetchError::Transient(format!("the connection failed: {cause}")),
+        Error::Timeout(_) => FetchError::Transient("the server does not answer in time".to_owned()),
+        Error::ConnectionFailed => FetchError::Transient("the connection failed".to_owned()),
+        Error::HostNotFound => FetchError::permanent("its host is not found"),
+        Error::Rustls(cause) => FetchError::Permanent(format!("TLS failed: {cause}")),
         Error::TooManyRedirects | Error::RedirectFailed => {
-            Trouble::permanent("the server's redirects lead nowhere")
+            FetchError::permanent("the server's redirects lead nowhere")
         }
         Error::ConnectProxyFailed(_) | Error::InvalidProxyUrl => {
-            Trouble::permanent("the proxy does not connect")
+            FetchError::permanent("the proxy does not connect")
         }
-        Error::BadUri(_) | Error::Http(_) => Trouble::permanent("its URL is malformed"),
-        _ => Trouble::permanent("the server's answer is not HTTP"),
+        Error::BadUri(_) | Error::Http(_) => FetchError::permanent("its URL is malformed"),
+        _ => FetchError::permanent("the server's answer is not HTTP"),
     }
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Trouble;
+use super::FetchError;
 use crate::yaml;
 
 pub const FILE_SCHEME: &str = "file://";
@@ -25,7 +25,7 @@ pub enum Tarball {
 }
 
 impl Location {
-    pub fn of(url: &str) -> Result<Self, Trouble> {
+    pub fn of(url: &str) -> Result<Self, FetchError> {
         if let Some(path) = url.strip_prefix(FILE_SCHEME) {
             return Ok(Self::Tarball(Tarball::File(with_home_expanded(path))));
         }
@@ -34,7 +34,7 @@ impl Location {
             Some(repository) if is_web => Ok(Self::Both(repository, Tarball::Web(url.to_owned()))),
             Some(repository) => Ok(Self::Repository(repository)),
             None if is_web => Ok(Self::Tarball(Tarball::Web(url.to_owned()))),
-            None => Err(Trouble::permanent(
+            None => Err(FetchError::permanent(
                 "its URL is not https://, http://, file:// or git+https://github.com",
             )),
         }

@@ -26,7 +26,7 @@ use crate::inputs::Fetching;
 
 /// An entry of `releases`. Its URL may hold credentials, so no message quotes it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Wanted {
+pub struct ReleaseRequest {
     pub name: String,
     pub version: String,
     pub url: String,
@@ -42,11 +42,11 @@ pub struct Fetched {
     /// Whether it matched the manifest's digest, or the fingerprints in the release's own record.
     pub is_verified: bool,
     /// Why the release could not be written to the cache.
-    pub cache_fault: Option<String>,
+    pub cache_error: Option<String>,
 }
 
 #[derive(Clone)]
-pub enum Trouble {
+pub enum FetchError {
     /// The whole tarball arrived, and its digest is not the one in the manifest.
     WrongDigest,
     /// A retry may succeed.
@@ -54,9 +54,9 @@ pub enum Trouble {
     Permanent(String),
 }
 
-impl Wanted {
+impl ReleaseRequest {
     /// Resolves a relative `file://` URL against the manifest's folder, as create-env does.
-    pub fn start_beside(&mut self, manifest: &Path) {
+    pub fn resolve_relative_to(&mut self, manifest: &Path) {
         if let Some(path) = self.url.strip_prefix(location::FILE_SCHEME)
             && !path.starts_with('~')
         {
@@ -71,7 +71,7 @@ impl Wanted {
     }
 }
 
-impl Trouble {
+impl FetchError {
     fn permanent(cause: impl ToString) -> Self {
         Self::Permanent(cause.to_string())
     }
@@ -84,7 +84,7 @@ impl Trouble {
     }
 }
 
-pub fn fetch(wanted: &Wanted) -> Result<Fetched, Trouble> {
+pub fn fetch(wanted: &ReleaseRequest) -> Result<Fetched, FetchError> {
     let location = Location::of(&wanted.url)?;
     if let Location::Tarball(Tarball::File(path)) = &location
         && path.is_dir()
@@ -100,27 +100,27 @@ pub fn fetch(wanted: &Wanted) -> Result<Fetched, Trouble> {
         return Ok(data.into_fetched(wanted));
     }
     if is_offline {
-        return Err(Trouble::permanent("it is not in the cache"));
+        return Err(FetchError::permanent("it is not in the cache"));
     }
     let data = download(wanted, &location)?;
     let cache_fault = cache::write(wanted, &data).err();
     Ok(Fetched {
-        cache_fault,
+        cache_error: cache_fault,
         ..data.into_fetched(wanted)
     })
 }
 
-fn open_folder(wanted: &Wanted, path: &Path) -> Result<Fetched, Trouble> {
-    let mut release = Release::open(path).map_err(Trouble::permanent)?;
+fn open_folder(wanted: &ReleaseRequest, path: &Path) -> Result<Fetched, FetchError> {
+    let mut release = Release::open(path).map_err(FetchError::permanent)?;
     release.name.clone_from(&wanted.name);
     Ok(Fetched {
         release,
         is_verified: false,
-        cache_fault: None,
+        cache_error: None,
     })
 }
 
-fn download(wanted: &Wanted, location: &Location) -> Result<ReleaseData, Trouble> {
+fn download(wanted: &ReleaseRequest, location: &Location) -> Result<ReleaseData, FetchError> {
     let checksum = wanted.digest.as_deref().map(Checksum::parse).transpose()?;
     let checksum = checksum.as_ref();
     if let Some(path) = bosh_cli_download(wanted)
@@ -142,11 +142,11 @@ fn download(wanted: &Wanted, location: &Location) -> Result<ReleaseData, Trouble
     }
 }
 
-fn combined_error(git_error: &Trouble, download_error: Trouble) -> Trouble {
-    if matches!(download_error, Trouble::WrongDigest) {
+fn combined_error(git_error: &FetchError, download_error: FetchError) -> FetchError {
+    if matches!(download_error, FetchError::WrongDigest) {
         return download_error;
     }
-    Trouble::Permanent(format!(
+    FetchError::Permanent(format!(
         "{}; and {}",
         git_error.cause(),
         download_error.cause()
@@ -154,7 +154,7 @@ fn combined_error(git_error: &Trouble, download_error: Trouble) -> Trouble {
 }
 
 /// Where `bosh create-env` keeps the tarball.
-fn bosh_cli_download(wanted: &Wanted) -> Option<PathBuf> {
+fn bosh_cli_download(wanted: &ReleaseRequest) -> Option<PathBuf> {
     let url = hex::encode(&Sha1::digest(&wanted.url));
     let file = format!("{url}-{}", wanted.digest.as_ref()?);
     Some(std::env::home_dir()?.join(".bosh/downloads").join(file))

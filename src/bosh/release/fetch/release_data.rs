@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{Fetched, Wanted};
+use super::{Fetched, ReleaseRequest};
 use crate::bosh::release::tarball::Contents;
 use crate::bosh::release::{JobFiles, Release};
 
@@ -25,7 +25,7 @@ impl ReleaseData {
         }
     }
 
-    pub fn into_fetched(self, wanted: &Wanted) -> Fetched {
+    pub fn into_fetched(self, wanted: &ReleaseRequest) -> Fetched {
         let jobs = self.jobs.into_iter();
         let jobs = jobs.map(|(name, archive)| (name, JobFiles::Archive(archive)));
         let release = Release {
@@ -36,7 +36,7 @@ impl ReleaseData {
         Fetched {
             release,
             is_verified: self.is_verified,
-            cache_fault: None,
+            cache_error: None,
         }
     }
 }

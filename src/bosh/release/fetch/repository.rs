@@ -6,11 +6,11 @@ use std::io;
 use super::git::Git;
 use super::release_data::ReleaseData;
 use super::tree::Tree;
-use super::{Trouble, Wanted};
+use super::{FetchError, ReleaseRequest};
 use crate::base::source::Exposure;
 use crate::bosh::release::fingerprint::{self, JobFile};
-use crate::bosh::release::is_plain;
-use crate::bosh::release::record::Record;
+use crate::bosh::release::is_safe_name;
+use crate::bosh::release::record::VersionRecord;
 use crate::bosh::release::release_manifest::ReleaseManifest;
 use crate::bosh::release::tarball::Contents;
 use crate::yaml::{self, Dialect, Node};
@@ -20,12 +20,12 @@ const HISTORY: &str = "+HEAD:refs/default\n+refs/heads/*:refs/heads/*\n+refs/tag
 /// Unlike `--unshallow`, this also works in a clone that is still empty.
 const FULL_DEPTH: &str = "--depth=2147483647";
 
-pub fn read(url: &str, wanted: &Wanted) -> Result<ReleaseData, Trouble> {
-    if !is_plain(&wanted.name) || !is_plain(&wanted.version) {
+pub fn read(url: &str, wanted: &ReleaseRequest) -> Result<ReleaseData, FetchError> {
+    if !is_safe_name(&wanted.name) || !is_safe_name(&wanted.version) {
         return Err(no_record());
     }
     let git = Git::new(url)?;
-    let record_paths = Record::paths(&wanted.name, &wanted.version);
+    let record_paths = VersionRecord::paths(&wanted.name, &wanted.version);
 
     // Most releases need no history: the tag has the record and its jobs.
     let mut commits = fetch_tags(&git, &wanted.version)?;
@@ -43,12 +43,12 @@ pub fn read(url: &str, wanted: &Wanted) -> Result<ReleaseData, Trouble> {
     first_verified(&git, &commits, &record)
 }
 
-fn no_record() -> Trouble {
-    Trouble::permanent("its repository has no record of that version")
+fn no_record() -> FetchError {
+    FetchError::permanent("its repository has no record of that version")
 }
 
 /// The version's tags that exist, each fetched without its history.
-fn fetch_tags(git: &Git, version: &str) -> Result<Vec<String>, Trouble> {
+fn fetch_tags(git: &Git, version: &str) -> Result<Vec<String>, FetchError> {
     let mut tags = vec![
         format!("refs/tags/v{version}"),
         format!("refs/tags/{version}"),
@@ -77,7 +77,10 @@ fn commit_that_added(git: &Git, [one, other]: &[String; 2]) -> Option<String> {
 
 /// `commit_hash` is abbreviated, so only the history can tell what it means.
 fn recorded_commit(git: &Git, record: &ReleaseManifest) -> Option<String> {
-    let hash = record.commit_hash.as_ref().filter(|hash| is_plain(hash))?;
+    let hash = record
+        .commit_hash
+        .as_ref()
+        .filter(|hash| is_safe_name(hash))?;
     let commit = format!("{hash}^{{commit}}");
     git.line(&["rev-parse", "--verify", "--quiet", &commit])
 }
@@ -103,7 +106,7 @@ fn first_verified(
     git: &Git,
     commits: &[String],
     record: &ReleaseManifest,
-) -> Result<ReleaseData, Trouble> {
+) -> Result<ReleaseData, FetchError> {
     let fingerprints = record.job_fingerprints();
     let mut error = no_record();
     if fingerprints.is_empty() {
@@ -125,7 +128,7 @@ fn first_verified(
 fn verified_jobs(
     mut tree: Tree<'_>,
     fingerprints: &HashMap<String, String>,
-) -> Result<HashMap<String, Vec<u8>>, Trouble> {
+) -> Result<HashMap<String, Vec<u8>>, FetchError> {
     let mut names = Vec::from_iter(fingerprints.keys());
     names.sort();
     let specs = Vec::from_iter(names.iter().map(|name| format!("jobs/{name}/spec")));
@@ -145,9 +148,12 @@ fn verified_jobs(
         }
         let Some(covered) = fingerprint::covered(&files, &fingerprints[name]) else {
             let cause = format!("job `{name}` in its repository lacks the recorded fingerprint");
-            return Err(Trouble::Permanent(cause));
+            return Err(FetchError::Permanent(cause));
         };
-        jobs.insert(name.clone(), archive(&covered).map_err(Trouble::permanent)?);
+        jobs.insert(
+            name.clone(),
+            archive(&covered).map_err(FetchError::permanent)?,
+        );
     }
     Ok(jobs)
 }

@@ -3,14 +3,14 @@
 use std::thread;
 use std::time::Duration;
 
-use super::Trouble;
+use super::FetchError;
 
 const PAUSES: [Duration; 2] = [Duration::from_millis(500), Duration::from_secs(2)];
 
-pub fn retrying<T>(attempt: impl Fn() -> Result<T, Trouble>) -> Result<T, Trouble> {
+pub fn retrying<T>(attempt: impl Fn() -> Result<T, FetchError>) -> Result<T, FetchError> {
     for pause in PAUSES {
         match attempt() {
-            Err(Trouble::Transient(_)) => thread::sleep(pause),
+            Err(FetchError::Transient(_)) => thread::sleep(pause),
             outcome => return outcome,
         }
     }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Trouble;
+use super::FetchError;
 use super::git::Git;
 use crate::base::limits;
 use crate::bosh::release::fingerprint::JobFile;
@@ -26,7 +26,7 @@ pub struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     /// Lists the commit's files, and loads every symlink and everything under `jobs/`.
-    pub fn of(git: &'a Git, commit: &str) -> Result<Self, Trouble> {
+    pub fn of(git: &'a Git, commit: &str) -> Result<Self, FetchError> {
         let listing = git.run(&["ls-tree", "-r", "-z", commit], "")?;
         let mut entries = HashMap::new();
         let mut needed = BTreeSet::new();
@@ -49,7 +49,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Loads the files at `paths`, which is needed where a symlink leads out of `jobs/`.
-    pub fn load(&mut self, paths: &[String]) -> Result<(), Trouble> {
+    pub fn load(&mut self, paths: &[String]) -> Result<(), FetchError> {
         let mut needed = BTreeSet::new();
         for path in paths {
             if let Some(entry) = self.follow(path)
@@ -99,7 +99,7 @@ impl<'a> Tree<'a> {
         self.entries.get(&walked.join("/"))
     }
 
-    fn load_blobs(&mut self, ids: &BTreeSet<String>) -> Result<(), Trouble> {
+    fn load_blobs(&mut self, ids: &BTreeSet<String>) -> Result<(), FetchError> {
         if ids.is_empty() {
             return Ok(());
         }
@@ -111,7 +111,8 @@ impl<'a> Tree<'a> {
         let mut rest = &output[..];
         for id in ids {
             let blob = take_blob(&mut rest);
-            let blob = blob.ok_or_else(|| Trouble::permanent("git does not give a job's file"))?;
+            let blob =
+                blob.ok_or_else(|| FetchError::permanent("git does not give a job's file"))?;
             self.blobs.insert(id.clone(), blob.to_vec());
         }
         Ok(())

@@ -16,7 +16,7 @@ impl Schema {
             let entry = node.and_then(|map| entry_named(map, step));
             match entry {
                 Some((key, _)) if !declares(&self.document, step) => {
-                    steps.push(key_name::step(key))
+                    steps.push(key_name::path_step(key))
                 }
                 _ => steps.push(step.into()),
             }

@@ -22,7 +22,7 @@ pub struct Violation {
     pub key: Option<Node>,
     pub rule: Rule,
     /// What is wrong, as the end of a sentence that starts with the property's name.
-    pub fault: String,
+    pub problem: String,
     pub help: Option<String>,
 }
 
@@ -178,7 +178,7 @@ impl Annotations<'_> {
             name: String::new(),
             key: None,
             rule: Rule::PropertyMissing,
-            fault,
+            problem: fault,
             help: None,
         }
     }
@@ -204,7 +204,7 @@ impl Annotations<'_> {
             name: String::new(),
             key: key.cloned(),
             rule,
-            fault,
+            problem: fault,
             help,
         }
     }

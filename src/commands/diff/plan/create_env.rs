@@ -3,10 +3,10 @@
 use super::vm::{changed_keys, map_at};
 use super::{Action, Cause, Reason};
 use crate::bosh::manifest::Name;
-use crate::commands::diff::sides::Seated;
+use crate::commands::diff::sides::PlacedInstance;
 use crate::yaml::Node;
 
-pub fn reasons(old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
+pub fn reasons(old: PlacedInstance<'_>, new: PlacedInstance<'_>) -> Vec<Reason> {
     let mut reasons = Vec::new();
     if new.group().is_cloud_provider {
         return reasons;
@@ -22,7 +22,7 @@ pub fn reasons(old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
         }
     }
     let manifests = [old, new].map(|side| {
-        side.world
+        side.plan_input
             .deployment
             .root
             .as_map()
@@ -40,9 +40,14 @@ pub fn reasons(old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
     reasons
 }
 
-fn resource_pool(side: Seated<'_>) -> Node {
+fn resource_pool(side: PlacedInstance<'_>) -> Node {
     let wanted = Name::at(&side.group().node, "resource_pool");
-    let mut pools = side.world.deployment.root.items_of("resource_pools").iter();
+    let mut pools = side
+        .plan_input
+        .deployment
+        .root
+        .items_of("resource_pools")
+        .iter();
     pools
         .find(|pool| Name::at(pool, "name") == wanted)
         .cloned()

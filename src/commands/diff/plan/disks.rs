@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::vm::map_at;
 use super::{Action, Cause, Reason};
 use crate::bosh::manifest::Name;
-use crate::commands::diff::sides::{Seated, Sides, arrow};
+use crate::commands::diff::sides::{PlacedInstance, Sides, arrow};
 use crate::yaml::{Map, Node};
 
 struct Disk {
@@ -17,7 +17,7 @@ struct Disk {
     cloud_properties: Map,
 }
 
-pub fn reasons(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
+pub fn reasons(sides: &Sides<'_>, old: PlacedInstance<'_>, new: PlacedInstance<'_>) -> Vec<Reason> {
     let [before, after] = [old, new].map(disks);
     let has_data = !old.group().is_errand();
     let mut reasons = Vec::new();
@@ -53,7 +53,7 @@ pub fn reasons(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reaso
 }
 
 /// By name.
-fn disks(side: Seated<'_>) -> IndexMap<String, Disk> {
+fn disks(side: PlacedInstance<'_>) -> IndexMap<String, Disk> {
     let group = &side.group().node;
     let mut disks = IndexMap::new();
     for entry in group.items_of("persistent_disks") {
@@ -87,9 +87,14 @@ fn disks(side: Seated<'_>) -> IndexMap<String, Disk> {
     disks
 }
 
-fn of_type(side: Seated<'_>, kind: Name) -> Disk {
-    let mut pools = side.world.deployment.root.items_of("disk_pools").iter();
-    let entry: Option<&Node> = match &side.world.cloud {
+fn of_type(side: PlacedInstance<'_>, kind: Name) -> Disk {
+    let mut pools = side
+        .plan_input
+        .deployment
+        .root
+        .items_of("disk_pools")
+        .iter();
+    let entry: Option<&Node> = match &side.plan_input.cloud {
         Some(cloud) => cloud.entry("disk_types", &kind),
         None => pools.find(|pool| Name::at(pool, "name").as_ref() == Some(&kind)),
     };

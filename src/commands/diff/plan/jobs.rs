@@ -7,17 +7,17 @@ use crate::bosh::manifest::Name;
 use crate::bosh::plan::PlannedJob;
 use crate::bosh::release::{Job, Release};
 use crate::commands::diff::files::FileComparison;
-use crate::commands::diff::sides::{Seated, Sides};
+use crate::commands::diff::sides::{PlacedInstance, Sides};
 use crate::diagnostic::wording;
 
 /// A job on one side.
 #[derive(Clone, Copy)]
 struct Running<'a> {
-    on: Seated<'a>,
+    on: PlacedInstance<'a>,
     planned: &'a PlannedJob,
 }
 
-pub fn reasons(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
+pub fn reasons(sides: &Sides<'_>, old: PlacedInstance<'_>, new: PlacedInstance<'_>) -> Vec<Reason> {
     let mut reasons = IndexSet::new();
     for (side, other, verb) in [(old, new, "removed"), (new, old, "added")] {
         for job in selected(sides, side).filter(|job| counterpart(other, *job).is_none()) {
@@ -37,8 +37,8 @@ pub fn reasons(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reaso
 pub fn of_unrendered(
     sides: &Sides<'_>,
     files: &FileComparison<'_>,
-    old: Seated<'_>,
-    new: Seated<'_>,
+    old: PlacedInstance<'_>,
+    new: PlacedInstance<'_>,
 ) -> Option<Reason> {
     let mut changed = Vec::new();
     for after in selected(sides, new) {
@@ -65,7 +65,7 @@ fn uses_a_rotated_variable(sides: &Sides<'_>, job: &PlannedJob) -> bool {
     trees.any(|tree| {
         tree.unknowns()
             .into_iter()
-            .any(|unknown| rotation.touches(unknown))
+            .any(|unknown| rotation.affects(unknown))
     })
 }
 
@@ -78,7 +78,7 @@ fn is_given_otherwise(old: &PlannedJob, new: &PlannedJob) -> bool {
     old.properties != new.properties || before.ne(after)
 }
 
-fn selected<'a>(sides: &Sides<'_>, on: Seated<'a>) -> impl Iterator<Item = Running<'a>> {
+fn selected<'a>(sides: &Sides<'_>, on: PlacedInstance<'a>) -> impl Iterator<Item = Running<'a>> {
     let jobs = on
         .planned
         .jobs
@@ -87,7 +87,7 @@ fn selected<'a>(sides: &Sides<'_>, on: Seated<'a>) -> impl Iterator<Item = Runni
     jobs.map(move |planned| Running { on, planned })
 }
 
-fn counterpart<'a>(on: Seated<'a>, job: Running<'_>) -> Option<Running<'a>> {
+fn counterpart<'a>(on: PlacedInstance<'a>, job: Running<'_>) -> Option<Running<'a>> {
     let planned = on
         .planned
         .jobs
@@ -146,7 +146,7 @@ fn is_same_source(old: &Job, new: &Job) -> bool {
 impl<'a> Running<'a> {
     fn version(self) -> Option<Name> {
         self.on
-            .world
+            .plan_input
             .deployment
             .release_version(self.planned.entry.release.as_ref()?)
     }
@@ -155,7 +155,7 @@ impl<'a> Running<'a> {
     fn exact_release(self) -> Option<&'a Release> {
         let release = self
             .on
-            .world
+            .plan_input
             .release(self.planned.entry.release.as_ref()?)?;
         (release.version.as_deref() == Some(self.version()?.as_str())).then_some(release)
     }

@@ -11,9 +11,9 @@ use serde::Serialize;
 
 use super::Status;
 use super::files::FileComparison;
-use super::sides::{InstanceName, Seated, Sides, arrow};
+use super::sides::{InstanceName, PlacedInstance, Sides, arrow};
 use crate::bosh::Target;
-use crate::bosh::manifest::{Name, Pinned};
+use crate::bosh::manifest::{ExistingInstance, Name};
 use crate::bosh::plan::PlannedGroup;
 use crate::diagnostic::wording;
 
@@ -56,7 +56,7 @@ pub enum Cause {
     Release,
     Job,
     Files,
-    State,
+    DeployedState,
     Tags,
     Manifest,
 }
@@ -127,7 +127,7 @@ pub fn changes<'a>(sides: &Sides<'a>, files: &FileComparison<'a>) -> Vec<Instanc
 }
 
 impl<'a> Planner<'_, 'a> {
-    fn is_selected(&self, seated: Seated<'_>) -> bool {
+    fn is_selected(&self, seated: PlacedInstance<'_>) -> bool {
         let selection = self.sides.selection();
         let InstanceName { group, index } = seated.name();
         let mut jobs = seated.planned.jobs.iter();
@@ -137,7 +137,7 @@ impl<'a> Planner<'_, 'a> {
         selection.has_instance(group, index) && has_job
     }
 
-    fn add(&mut self, seated: Seated<'a>, reasons: Vec<Reason>) {
+    fn add(&mut self, seated: PlacedInstance<'a>, reasons: Vec<Reason>) {
         self.record(seated.name(), reasons, seated.group().is_errand());
     }
 
@@ -160,14 +160,14 @@ impl<'a> Planner<'_, 'a> {
         self.changes.push((name, change));
     }
 
-    fn delete(&mut self, row: &'a Pinned) {
+    fn delete(&mut self, row: &'a ExistingInstance) {
         let old = self.sides.before.get(&*row.id.key_text()).copied();
         let name = old.map_or(
             InstanceName {
                 group: &row.group,
                 index: row.index,
             },
-            Seated::name,
+            PlacedInstance::name,
         );
         let selection = self.sides.selection();
         let is_selected = match old {
@@ -186,7 +186,7 @@ impl<'a> Planner<'_, 'a> {
         );
     }
 
-    fn why_deleted(&self, row: &Pinned, old: Option<Seated<'_>>) -> Reason {
+    fn why_deleted(&self, row: &ExistingInstance, old: Option<PlacedInstance<'_>>) -> Reason {
         let Some(heir) = heir_of(&self.sides.new.plan.groups, &row.group) else {
             return Action::Delete.because(Cause::Group, "the group is removed");
         };
@@ -208,7 +208,7 @@ impl<'a> Planner<'_, 'a> {
         Action::Delete.because(Cause::Placement, detail)
     }
 
-    fn create(&mut self, new: Seated<'a>) {
+    fn create(&mut self, new: PlacedInstance<'a>) {
         let mut groups = self.sides.old.plan.groups.iter();
         let old = groups.find(|old| old.name() == new.planned.name());
         let is_heir = new.group().node.get("migrated_from").is_some();
@@ -231,7 +231,7 @@ impl<'a> Planner<'_, 'a> {
         self.add(new, vec![reason]);
     }
 
-    fn keep(&mut self, old: Seated<'a>, new: Seated<'a>) {
+    fn keep(&mut self, old: PlacedInstance<'a>, new: PlacedInstance<'a>) {
         let sides = self.sides;
         let key = [old.planned, new.planned].map(std::ptr::from_ref);
         let shared = self
@@ -239,7 +239,7 @@ impl<'a> Planner<'_, 'a> {
             .entry(key)
             .or_insert_with(|| shared_reasons(sides, old, new));
         let mut reasons = shared.clone();
-        if new.world.deployment.target == Target::Director {
+        if new.plan_input.deployment.target == Target::Director {
             reasons.extend(vm::of_instance(sides, old, new));
         }
         if old.name() != new.name() {
@@ -279,8 +279,12 @@ fn heir_of<'a>(groups: &'a [PlannedGroup], name: &str) -> Option<&'a PlannedGrou
     })
 }
 
-fn shared_reasons(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
-    let mut reasons = match new.world.deployment.target {
+fn shared_reasons(
+    sides: &Sides<'_>,
+    old: PlacedInstance<'_>,
+    new: PlacedInstance<'_>,
+) -> Vec<Reason> {
+    let mut reasons = match new.plan_input.deployment.target {
         Target::Director => vm::of_group(sides, old, new),
         Target::CreateEnv => create_env::reasons(old, new),
     };

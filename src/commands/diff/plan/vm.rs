@@ -3,15 +3,19 @@
 use super::{Action, Cause, Reason, change_of};
 use crate::bosh::manifest::{Name, Stemcell};
 use crate::commands::diff::inventory::stemcell_text;
-use crate::commands::diff::sides::{Seated, Sides, arrow};
+use crate::commands::diff::sides::{PlacedInstance, Sides, arrow};
 use crate::diagnostic::wording;
 use crate::yaml::{Map, Node, key_name};
 
-pub fn of_group(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
+pub fn of_group(
+    sides: &Sides<'_>,
+    old: PlacedInstance<'_>,
+    new: PlacedInstance<'_>,
+) -> Vec<Reason> {
     let mut reasons = Vec::new();
     let both = [old, new];
     if let [Some(before), Some(after)] =
-        both.map(|side| side.world.deployment.stemcell(side.group()))
+        both.map(|side| side.plan_input.deployment.stemcell(side.group()))
         && !is_same_stemcell(before, after)
     {
         let detail = arrow(&stemcell_text(sides, before), &stemcell_text(sides, after));
@@ -22,7 +26,7 @@ pub fn of_group(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reas
             reasons.push(Action::Recreate.because(cause, format!("{key}: {keys}")));
         }
     }
-    let [before, after] = both.map(|side| map_at(&side.world.deployment.root, "features"));
+    let [before, after] = both.map(|side| map_at(&side.plan_input.deployment.root, "features"));
     if before.get("use_tmpfs_config") != after.get("use_tmpfs_config") {
         reasons.push(Action::Recreate.because(Cause::Env, "env: use_tmpfs_config"));
     }
@@ -44,7 +48,7 @@ pub fn of_group(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reas
         } else {
             Action::Restart
         };
-        reasons.push(action.because(Cause::State, detail));
+        reasons.push(action.because(Cause::DeployedState, detail));
     }
     if let Some(keys) = changed_keys(both.map(tags)) {
         reasons.push(Action::Update.because(Cause::Tags, format!("tags: {keys}")));
@@ -53,7 +57,11 @@ pub fn of_group(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reas
 }
 
 /// What depends on the instance's AZ or addresses.
-pub fn of_instance(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
+pub fn of_instance(
+    sides: &Sides<'_>,
+    old: PlacedInstance<'_>,
+    new: PlacedInstance<'_>,
+) -> Vec<Reason> {
     let mut reasons = cloud_reasons(sides, old, new);
     let [before, after] = [old, new].map(|side| &side.group().networks);
     for entry in before {
@@ -90,7 +98,11 @@ fn is_same_stemcell(old: Stemcell<'_>, new: Stemcell<'_>) -> bool {
 }
 
 /// The Director compares the merged cloud properties, and not the names that brought them.
-fn cloud_reasons(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Reason> {
+fn cloud_reasons(
+    sides: &Sides<'_>,
+    old: PlacedInstance<'_>,
+    new: PlacedInstance<'_>,
+) -> Vec<Reason> {
     let both = [old, new];
     let mut renames = Vec::from_iter(change_of(
         sides,
@@ -124,8 +136,8 @@ fn cloud_reasons(sides: &Sides<'_>, old: Seated<'_>, new: Seated<'_>) -> Vec<Rea
 
 /// Those of the AZ, the VM type and the extensions, each over the one before. None without them
 /// all.
-fn cloud_properties(side: Seated<'_>) -> Option<Map> {
-    let cloud = side.world.cloud.as_ref()?;
+fn cloud_properties(side: PlacedInstance<'_>) -> Option<Map> {
+    let cloud = side.plan_input.cloud.as_ref()?;
     let group = &side.group().node;
     let mut sources = Vec::from_iter(side.instance.az.clone().map(|az| ("azs", az)));
     sources.extend(Name::at(group, "vm_type").map(|name| ("vm_types", name)));
@@ -142,7 +154,7 @@ fn cloud_properties(side: Seated<'_>) -> Option<Map> {
 }
 
 /// Each side comes with the network's position in its group.
-fn network_change(both: [(Seated<'_>, usize); 2]) -> Option<String> {
+fn network_change(both: [(PlacedInstance<'_>, usize); 2]) -> Option<String> {
     let [mut before, mut after] = both.map(|(side, position)| {
         let name = side.group().networks[position].name.as_str();
         side.instance
@@ -151,11 +163,11 @@ fn network_change(both: [(Seated<'_>, usize); 2]) -> Option<String> {
             .map(|networks| map_at(networks, name))
             .unwrap_or_default()
     });
-    let has_clouds = both.iter().all(|(side, _)| side.world.cloud.is_some());
+    let has_clouds = both.iter().all(|(side, _)| side.plan_input.cloud.is_some());
     let [was_static, is_static] = both.map(|(side, position)| {
         side.group().networks[position]
             .node
-            .given("static_ips")
+            .get_non_null("static_ips")
             .is_some()
     });
     if !has_clouds && was_static != is_static {
@@ -173,8 +185,8 @@ fn network_change(both: [(Seated<'_>, usize); 2]) -> Option<String> {
 }
 
 /// The group's over the manifest's, over the runtime configs'.
-fn tags(side: Seated<'_>) -> Map {
-    let deployment = &side.world.deployment;
+fn tags(side: PlacedInstance<'_>) -> Map {
+    let deployment = &side.plan_input.deployment;
     let owners = deployment
         .runtime_configs
         .iter()
@@ -184,7 +196,7 @@ fn tags(side: Seated<'_>) -> Map {
 
 /// Empty if it is absent. An unresolved variable in its place is its only key.
 pub fn map_at(parent: &Node, key: &str) -> Map {
-    match parent.given(key) {
+    match parent.get_non_null(key) {
         Some(value) => value
             .as_map()
             .cloned()
@@ -198,7 +210,7 @@ pub fn changed_keys([old, new]: [Map; 2]) -> Option<String> {
     let mut keys = indexmap::IndexSet::new();
     for key in old.keys().chain(new.keys()) {
         if old.get(key) != new.get(key) {
-            keys.insert(key_name::step(key));
+            keys.insert(key_name::path_step(key));
         }
     }
     (!keys.is_empty()).then(|| wording::list(keys))

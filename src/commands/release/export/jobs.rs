@@ -3,14 +3,14 @@
 
 use super::schema;
 use crate::bosh::release::{BUILT_IN, Job, built_in_text};
-use crate::output::generated::Files;
+use crate::output::generated::FileTexts;
 use crate::yaml::{self, Map, Node};
 
 /// A Director's templates cannot share code, so such a line is replaced by the file that it names.
 const INCLUDE: &str = "# include ";
 
-pub fn files() -> Files {
-    let mut files = Files::new();
+pub fn files() -> FileTexts {
+    let mut files = FileTexts::new();
     for name in BUILT_IN.job_names() {
         let Some(Ok(job)) = BUILT_IN.job(name) else {
             unreachable!("the built-in jobs are sound")
@@ -22,8 +22,8 @@ pub fn files() -> Files {
     files
 }
 
-fn files_of(job: &Job) -> Files {
-    let mut files = Files::new();
+fn files_of(job: &Job) -> FileTexts {
+    let mut files = FileTexts::new();
     let mut templates = Map::new();
     for (source, destination) in job.spec.entries_of("templates") {
         let twin = source.key_text().replace(".j2", ".erb");

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use crate::bosh::release;
 use crate::diagnostic::Error;
-use crate::output::generated::{Files, Generated};
+use crate::output::generated::{FileTexts, GeneratedFolder};
 use crate::yaml::{self, Node};
 
 const DEFAULT_NAME: &str = "cloud-provider";
@@ -19,7 +19,7 @@ pub fn run(folder: &Path, name: Option<&str>) -> Result<String, Error> {
     let name = name.or(current_name.as_deref()).unwrap_or(DEFAULT_NAME);
     check_name(name)?;
 
-    let generated = Generated::open(folder)?;
+    let generated = GeneratedFolder::open(folder)?;
     let mut files = jobs::files();
     let mut config = config_files(name);
     // These are the user's to edit, as for a blobstore. Only another name needs a new final.yml.
@@ -34,7 +34,7 @@ pub fn run(folder: &Path, name: Option<&str>) -> Result<String, Error> {
 
 /// The bosh CLI makes a folder of the name, and the Director has a pattern for it.
 fn check_name(name: &str) -> Result<(), Error> {
-    if release::is_plain(name) {
+    if release::is_safe_name(name) {
         return Ok(());
     }
     Err(Error::usage(
@@ -43,9 +43,9 @@ fn check_name(name: &str) -> Result<(), Error> {
     ))
 }
 
-fn config_files(name: &str) -> Files {
+fn config_files(name: &str) -> FileTexts {
     let final_config = Node::map([("name", Node::from(name))]);
-    Files::from([
+    FileTexts::from([
         (FINAL_CONFIG.to_owned(), yaml::to_string(&final_config)),
         ("config/blobs.yml".to_owned(), "{}\n".to_owned()),
     ])

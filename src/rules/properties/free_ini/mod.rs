@@ -53,7 +53,7 @@ struct Place<'a> {
 
 impl<'a> Place<'a> {
     fn below(parent: &str, key: &'a Node) -> Self {
-        let name = format!("{parent}.{}", key_name::step(key));
+        let name = format!("{parent}.{}", key_name::path_step(key));
         Self { key, name }
     }
 

@@ -5,9 +5,9 @@ use crate::rules::walk::{InputRule, SettingVisit};
 use crate::yaml::Node;
 
 #[derive(Default)]
-pub struct Sources;
+pub struct DownloadUrls;
 
-impl InputRule for Sources {
+impl InputRule for DownloadUrls {
     fn visit_setting(&mut self, setting: &SettingVisit<'_>, findings: &mut Vec<Diagnostic>) {
         if setting.accepted_keys().contains(&"url") {
             findings.extend(fault(setting));
@@ -17,7 +17,7 @@ impl InputRule for Sources {
 
 /// A URL may hold credentials, so no message quotes it.
 fn fault(setting: &SettingVisit<'_>) -> Option<Diagnostic> {
-    let url = setting.node.given("url")?;
+    let url = setting.node.get_non_null("url")?;
     let text = url.text().unwrap_or_default();
     if text.starts_with("((") || text.starts_with("file://") {
         return None;
@@ -30,7 +30,7 @@ fn fault(setting: &SettingVisit<'_>) -> Option<Diagnostic> {
                 .with_help("put `file://` before a path"),
         );
     }
-    let digest = setting.node.given("sha1").and_then(Node::text);
+    let digest = setting.node.get_non_null("sha1").and_then(Node::text);
     if digest.is_some_and(|digest| !digest.trim().is_empty()) {
         return None;
     }

@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 
 use super::listed_names;
 use crate::bosh::manifest::Name;
-use crate::bosh::release::record::Record;
+use crate::bosh::release::record::VersionRecord;
 use crate::bosh::release::{Job, Release, fingerprint};
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::Subject;
 use crate::rules::walk::InputRule;
 
 #[derive(Default)]
-pub struct OtherJobs;
+pub struct ModifiedJobs;
 
-impl InputRule for OtherJobs {
+impl InputRule for ModifiedJobs {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        for name in listed_names(&subject.world.deployment) {
+        for name in listed_names(&subject.plan_input.deployment) {
             if let Some(finding) = mismatch(subject, &name) {
                 findings.push(finding.about(Topic::Release(name.to_string())));
             }
@@ -25,11 +25,11 @@ impl InputRule for OtherJobs {
 }
 
 fn mismatch(subject: &Subject<'_>, name: &Name) -> Option<Diagnostic> {
-    let release = subject.world.release(name)?;
-    let version = subject.world.deployment.release_version(name)?;
-    let path = Record::find(&release.path, name.as_str(), version.as_str())?;
+    let release = subject.plan_input.release(name)?;
+    let version = subject.plan_input.deployment.release_version(name)?;
+    let path = VersionRecord::find(&release.path, name.as_str(), version.as_str())?;
     let folder = release.path.display();
-    let record = match Record::read(&path) {
+    let record = match VersionRecord::read(&path) {
         Ok(record) if !record.fingerprints.is_empty() => record,
         _ => {
             let message = format!(
@@ -72,11 +72,11 @@ fn used_jobs<'a>(subject: &Subject<'a>, release: &Name) -> BTreeMap<&'a str, &'a
     jobs
 }
 
-fn is_as_recorded(release: &Release, job: &Job, record: &Record) -> bool {
+fn is_as_recorded(release: &Release, job: &Job, record: &VersionRecord) -> bool {
     let Some(recorded) = record.fingerprints.get(&job.name) else {
         return false;
     };
     let folder = release.path.join("jobs").join(&job.name);
-    fingerprint::parts_in(&folder, job)
+    fingerprint::files_in(&folder, job)
         .is_ok_and(|parts| fingerprint::covered(&parts, recorded).is_some())
 }

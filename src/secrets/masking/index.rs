@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::stand_ins::{Twin, ValueShape};
+use super::stand_ins::{StandInSet, ValueShape};
 use crate::yaml::Node;
 
 /// The stand-ins and the real values of one job's variables.
 #[derive(Default)]
-pub struct Legend {
+pub struct StandInIndex {
     entries: Vec<IndexedValue>,
     finders: [StandInFinder; 2],
     /// The real scalars of each name.
@@ -38,7 +38,7 @@ struct StandInFinder {
     lengths: HashMap<char, BTreeSet<usize>>,
 }
 
-impl Legend {
+impl StandInIndex {
     pub(super) fn add(&mut self, name: &Arc<str>, real: &Node, stand_ins: &[Node; 2]) {
         let values = self.values.entry(Arc::clone(name)).or_default();
         values.push(real.clone());
@@ -87,7 +87,7 @@ impl Legend {
         is_same_value.then(|| self.entry(*position))
     }
 
-    pub(super) fn tokens<'t>(&self, mut text: &'t str, set: Twin) -> Vec<Token<'t>> {
+    pub(super) fn tokens<'t>(&self, mut text: &'t str, set: StandInSet) -> Vec<Token<'t>> {
         let finder = &self.finders[set as usize];
         let mut tokens = Vec::new();
         while let Some(first) = text.chars().next() {
@@ -105,7 +105,7 @@ impl Legend {
     }
 
     /// The names that have other values in `other`, or that only one of the two has.
-    pub fn differences<'a>(&'a self, other: &'a Self) -> BTreeSet<&'a str> {
+    pub fn changed_variables<'a>(&'a self, other: &'a Self) -> BTreeSet<&'a str> {
         let mut names = BTreeSet::new();
         for name in self.values.keys().chain(other.values.keys()) {
             if self.values.get(name) != other.values.get(name) {
@@ -116,7 +116,7 @@ impl Legend {
     }
 
     /// Whether the variable has a value that gets no stand-in, such as a boolean, and so is shown.
-    pub fn has_plain_value(&self, name: &str) -> bool {
+    pub fn has_unreplaced_value(&self, name: &str) -> bool {
         let mut values = self.values.get(name).into_iter().flatten();
         values.any(|value| ValueShape::of(&value.value).is_none())
     }

@@ -7,7 +7,7 @@ use crate::yaml::fragment;
 const HELP: &str = "a value with a comma needs quotes; between two variables, write `, `";
 
 /// Whether the variable's name at `span` may be the rest of the value before it.
-pub fn is_cut(span: &Span) -> bool {
+pub fn may_be_part_of_secret(span: &Span) -> bool {
     span.source().is_some() && span.key_form() != Some(KeyForm::Ordinary)
 }
 
@@ -30,8 +30,8 @@ fn without_snippet(span: &Span) -> Span {
 }
 
 /// Replaces a duplicate-key warning that would show such a name. Other warnings stay as they are.
-pub fn unnamed(warning: Diagnostic) -> Diagnostic {
-    if warning.kind() == Rule::DuplicateKey && is_cut(warning.span()) {
+pub fn without_name(warning: Diagnostic) -> Diagnostic {
+    if warning.kind() == Rule::DuplicateKey && may_be_part_of_secret(warning.span()) {
         return finding(Rule::DuplicateKey, warning.span(), "is given twice");
     }
     warning
@@ -44,7 +44,9 @@ mod tests {
 
     fn cut(text: &str) -> Vec<bool> {
         let map = parse(text);
-        map.entries().map(|(key, _)| is_cut(&key.span)).collect()
+        map.entries()
+            .map(|(key, _)| may_be_part_of_secret(&key.span))
+            .collect()
     }
 
     #[test]

@@ -8,12 +8,12 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::{GroupVisit, InputRule};
 
 #[derive(Default)]
-pub struct StaticIpSpread;
+pub struct StaticIpAzs;
 
 /// How many addresses lie in each AZ.
 type CountsByAz<'a> = BTreeMap<&'a str, usize>;
 
-impl InputRule for StaticIpSpread {
+impl InputRule for StaticIpAzs {
     fn visit_group(&mut self, visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let mut by_network = Vec::new();
         for attachment in attachments(visit) {

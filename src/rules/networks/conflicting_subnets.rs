@@ -6,9 +6,9 @@ use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::walk::{InputRule, NetworkVisit};
 
 #[derive(Default)]
-pub struct SubnetClash;
+pub struct ConflictingSubnets;
 
-impl InputRule for SubnetClash {
+impl InputRule for ConflictingSubnets {
     fn visit_network(&mut self, visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
         match visit.network.kind {
             NetworkKind::Manual => {
@@ -70,7 +70,7 @@ fn check_prefixes(visit: &NetworkVisit<'_>, findings: &mut Vec<Diagnostic>) {
 
 /// The prefix length of what one instance gets. Without `prefix`, that is a single address.
 fn block_prefix(subnet: &Subnet) -> Option<u8> {
-    match subnet.node.given("prefix") {
+    match subnet.node.get_non_null("prefix") {
         Some(_) => subnet.prefix,
         None => Some(subnet.range?.max_prefix_len()),
     }

@@ -6,9 +6,9 @@ use crate::rules::variables::key_mismatch::is_key_of_another;
 use crate::rules::walk::{InputRule, JobVisit};
 
 #[derive(Default)]
-pub struct ForeignKey;
+pub struct MismatchedPair;
 
-impl InputRule for ForeignKey {
+impl InputRule for MismatchedPair {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let all = pem_properties::of(job);
         for key in &all {

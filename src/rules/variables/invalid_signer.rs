@@ -11,9 +11,9 @@ use crate::rules::walk::InputRule;
 use crate::yaml::Node;
 
 #[derive(Default)]
-pub struct UnfitSigner;
+pub struct InvalidSigner;
 
-impl InputRule for UnfitSigner {
+impl InputRule for InvalidSigner {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let mut by_name = HashMap::new();
         for (position, entry) in entries(subject).enumerate() {

@@ -12,7 +12,7 @@ use crate::yaml::{Node, Value};
 
 /// One of the two sets of stand-ins. A job is rendered once with each.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Twin {
+pub enum StandInSet {
     A,
     B,
 }
@@ -46,7 +46,7 @@ const SYLLABLES: [[&str; 8]; 2] = [
 /// Four or five of these digits make a valid port, and one that a template is unlikely to name.
 const DIGITS: [[&str; 3]; 2] = [["7", "9", "3"], ["4", "1", "2"]];
 
-impl Twin {
+impl StandInSet {
     pub const BOTH: [Self; 2] = [Self::A, Self::B];
 }
 
@@ -83,7 +83,7 @@ impl ValueShape {
     }
 
     /// A stand-in of this shape. Each `number` gives a different one.
-    pub fn stand_in(self, number: usize, set: Twin) -> Value {
+    pub fn stand_in(self, number: usize, set: StandInSet) -> Value {
         let word = in_digits(number, &SYLLABLES[set as usize], 6, set);
         let digits = in_digits(number, &DIGITS[set as usize], 4, set);
         match self {
@@ -113,7 +113,7 @@ impl ValueShape {
 }
 
 /// Writes `number` with at least `width` of the given digits, and one more digit for set B.
-fn in_digits(mut number: usize, digits: &[&str], width: usize, set: Twin) -> String {
+fn in_digits(mut number: usize, digits: &[&str], width: usize, set: StandInSet) -> String {
     let mut text = digits[0].repeat(set as usize);
     let mut places = 0;
     while places < width || number > 0 {
@@ -124,14 +124,14 @@ fn in_digits(mut number: usize, digits: &[&str], width: usize, set: Twin) -> Str
     text
 }
 
-fn ipv4(number: usize, set: Twin) -> String {
+fn ipv4(number: usize, set: StandInSet) -> String {
     let [first, least] = [[44, 30], [172, 130]][set as usize];
     let [b, c, d] = [4900, 70, 1].map(|unit| least + number / unit % 70);
     format!("{first}.{b}.{c}.{d}")
 }
 
 /// The PEM stand-in for `key: ((name))`. Set B's lines are shorter, so that no line is in both.
-fn pem_text(key: &str, name: &str, set: Twin) -> String {
+fn pem_text(key: &str, name: &str, set: StandInSet) -> String {
     let unknown = Node::from(Value::Unknown(format!("(({name}))").into()));
     let stand_in = StandIns::default().replace(key, &unknown);
     let Ok(block) = pem::parse(stand_in.key_text().as_bytes()) else {
@@ -151,7 +151,7 @@ mod tests {
     use crate::bosh::credentials::pem_text::{certificates, private_key};
 
     fn texts(shape: ValueShape, number: usize) -> [String; 2] {
-        Twin::BOTH.map(|set| {
+        StandInSet::BOTH.map(|set| {
             Node::from(shape.stand_in(number, set))
                 .key_text()
                 .into_owned()
@@ -164,7 +164,7 @@ mod tests {
         let numbers = [Integer, Digits, Float, Ipv4, Ipv6, Cidr];
         let others = [Word, Bytes, Symbol, Certificate, PrivateKey, PublicKey, Url];
         for shape in numbers.into_iter().chain(others) {
-            for set in Twin::BOTH {
+            for set in StandInSet::BOTH {
                 assert_eq!(ValueShape::of(&shape.stand_in(100, set)), Some(shape));
             }
         }

@@ -58,9 +58,9 @@ impl CertificateId {
 
 /// Parses each PEM text once, since many jobs get one certificate and several rules look at it.
 #[derive(Default)]
-pub struct Known(Memo<Arc<str>, Option<Arc<[CertificateFacts]>>>);
+pub struct CertificateCache(Memo<Arc<str>, Option<Arc<[CertificateFacts]>>>);
 
-impl Known {
+impl CertificateCache {
     /// The facts of each certificate in PEM text. None if it has none, or an unreadable one.
     pub fn facts_of(&self, text: &Arc<str>) -> Option<Arc<[CertificateFacts]>> {
         self.0.get(Arc::clone(text), || {
@@ -130,7 +130,7 @@ impl CertificateFacts {
             .iter()
             .filter_map(Node::as_str)
             .collect();
-        let names = options.given("alternative_names");
+        let names = options.get_non_null("alternative_names");
         // Without usages, a common name with a dot suggests a server. An empty list of alternative
         // names shows that the author wants none.
         let common_name = options
@@ -173,7 +173,9 @@ pub fn declaration<'a>(deployment: &'a Deployment, name: &str) -> Option<&'a Nod
 
 /// The name of the variable that signs `entry`: its `ca`, or else its own name.
 pub fn signer(entry: &Node) -> Option<&str> {
-    let ca = entry.get("options").and_then(|options| options.given("ca"));
+    let ca = entry
+        .get("options")
+        .and_then(|options| options.get_non_null("ca"));
     ca.or(entry.get("name"))?.as_str()
 }
 

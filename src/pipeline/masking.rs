@@ -9,10 +9,10 @@ use crate::bosh::plan::{Instance, Plan, PlannedGroup, PlannedJob, properties};
 use crate::bosh::release::Job;
 use crate::diagnostic::{Error, JobId};
 use crate::render::{self, Failure, KEEP_ALL, Outcome, Outcomes, Task};
-use crate::secrets::shadow::{Legend, Replacer, Twin, Veil};
+use crate::secrets::masking::{Redactor, StandInIndex, StandInReplacer, StandInSet};
 
 /// A file that a deployment has rendered.
-pub struct FileOf<'a> {
+pub struct FileToMask<'a> {
     pub planned: &'a Planned<'a>,
     pub job: JobId,
     pub index: usize,
@@ -28,7 +28,7 @@ struct Shadowed<'a> {
     /// By position in the group.
     instances: IndexSet<usize>,
     wanted: Vec<Slot>,
-    replacer: Replacer<'a>,
+    replacer: StandInReplacer<'a>,
     /// With fakes, then perhaps with the spec's defaults for those that were refused.
     attempts: Vec<Attempt>,
 }
@@ -48,12 +48,15 @@ struct Stage {
 }
 
 struct Attempt {
-    legend: Arc<Legend>,
+    legend: Arc<StandInIndex>,
     outcomes: [Outcomes; 2],
 }
 
 /// One for each file. Only jobs that see a variable run again.
-pub fn veils(workspace: &Workspace<'_>, files: &[FileOf<'_>]) -> Result<Vec<Veil>, Error> {
+pub fn redactors(
+    workspace: &Workspace<'_>,
+    files: &[FileToMask<'_>],
+) -> Result<Vec<Redactor>, Error> {
     let mut jobs: IndexMap<(*const Plan, JobId), Shadowed<'_>> = IndexMap::new();
     let mut places = Vec::new();
     for file in files {
@@ -77,8 +80,8 @@ pub fn veils(workspace: &Workspace<'_>, files: &[FileOf<'_>]) -> Result<Vec<Veil
 fn attempt(workspace: &Workspace<'_>, jobs: Vec<&mut Shadowed<'_>>) -> Result<(), Error> {
     let mut staged = Vec::new();
     for job in jobs {
-        let stages = Twin::BOTH.map(|twin| job.stage(twin));
-        if !job.replacer.is_idle() {
+        let stages = StandInSet::BOTH.map(|twin| job.stage(twin));
+        if !job.replacer.has_replaced_nothing() {
             staged.push((job, stages));
         }
     }
@@ -95,15 +98,15 @@ fn attempt(workspace: &Workspace<'_>, jobs: Vec<&mut Shadowed<'_>>) -> Result<()
     let mut outcomes = outcomes.into_iter();
     for (job, _) in staged {
         job.attempts.push(Attempt {
-            legend: Arc::new(job.replacer.legend()),
-            outcomes: Twin::BOTH.map(|_| outcomes.next().unwrap_or_default()),
+            legend: Arc::new(job.replacer.index()),
+            outcomes: StandInSet::BOTH.map(|_| outcomes.next().unwrap_or_default()),
         });
     }
     Ok(())
 }
 
 impl<'a> Shadowed<'a> {
-    fn new(file: &FileOf<'a>) -> Self {
+    fn new(file: &FileToMask<'a>) -> Self {
         let plan = &file.planned.plan;
         let group = &plan.groups[file.job.group];
         let planned = &group.jobs[file.job.job];
@@ -115,12 +118,12 @@ impl<'a> Shadowed<'a> {
             job,
             instances: IndexSet::new(),
             wanted: Vec::new(),
-            replacer: Replacer::new(job),
+            replacer: StandInReplacer::new(job),
             attempts: Vec::new(),
         }
     }
 
-    fn want(&mut self, file: &FileOf<'_>) -> Slot {
+    fn want(&mut self, file: &FileToMask<'_>) -> Slot {
         let instances = &self.group.instances;
         let position = instances.partition_point(|instance| instance.index < file.index);
         // Of two templates with one destination, the later one counts.
@@ -134,12 +137,12 @@ impl<'a> Shadowed<'a> {
         slot
     }
 
-    fn stage(&mut self, twin: Twin) -> Stage {
+    fn stage(&mut self, twin: StandInSet) -> Stage {
         let replacer = &mut self.replacer;
         let properties = replacer.replace(&self.planned.properties, twin);
         let mut planned = self.planned.with_properties(properties);
         planned.release = replacer.replace(&planned.release, twin);
-        planned.members = replacer.replace(&planned.members, twin);
+        planned.own_spec_members = replacer.replace(&planned.own_spec_members, twin);
         for link in planned.links.values_mut() {
             link.content = replacer.replace(&link.content, twin);
         }
@@ -147,7 +150,7 @@ impl<'a> Shadowed<'a> {
         for &position in &self.instances {
             let instance = &self.group.instances[position];
             let spec = replacer.replace(&instance.spec, twin);
-            instances.push(instance.seen_as(spec, replacer.replace(&instance.vm, twin)));
+            instances.push(instance.with_spec_and_vm(spec, replacer.replace(&instance.vm, twin)));
         }
         let plan = Plan {
             az_numbers: replacer.replace(&self.plan.az_numbers, twin),
@@ -191,7 +194,9 @@ impl<'a> Shadowed<'a> {
         for name in failure.property.iter().chain(&failure.reads) {
             if let Some(property) = self.job.properties.get(name)
                 && let Some(value) = properties::given_value(&self.planned.properties, name)
-                && self.replacer.concede(&value, &property.default)
+                && self
+                    .replacer
+                    .fall_back_to_default(&value, &property.default)
             {
                 return true;
             }
@@ -199,16 +204,16 @@ impl<'a> Shadowed<'a> {
         false
     }
 
-    fn veil(&self, slot: Slot) -> Veil {
+    fn veil(&self, slot: Slot) -> Redactor {
         let Some(first) = self.attempts.first() else {
-            return Veil::Open;
+            return Redactor::Unmasked;
         };
         let mut attempts = self.attempts.iter();
         let best = attempts.find(|attempt| attempt.shadows(slot).is_some());
         let best = best.unwrap_or(first);
-        Veil::Drawn {
-            legend: Arc::clone(&best.legend),
-            shadows: best.shadows(slot),
+        Redactor::Masked {
+            index: Arc::clone(&best.legend),
+            stand_in_renders: best.shadows(slot),
             source: Arc::clone(&self.job.templates[slot.template].content),
         }
     }

@@ -6,15 +6,15 @@ use crate::rules::Subject;
 use crate::rules::walk::InputRule;
 
 #[derive(Default)]
-pub struct OtherVersion;
+pub struct VersionMismatch;
 
-impl InputRule for OtherVersion {
+impl InputRule for VersionMismatch {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
-        let world = subject.world;
-        for name in listed_names(&world.deployment) {
-            if let Some(release) = world.release(&name)
+        let plan_input = subject.plan_input;
+        for name in listed_names(&plan_input.deployment) {
+            if let Some(release) = plan_input.release(&name)
                 && let Some(actual) = &release.version
-                && let Some(wanted) = world.deployment.release_version(&name)
+                && let Some(wanted) = plan_input.deployment.release_version(&name)
                 && wanted.is_known()
                 && !fits(wanted.as_str(), actual)
             {

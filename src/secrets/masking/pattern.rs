@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp, DiffTag};
 
-use super::Shown;
-use super::index::{IndexedValue, Legend, Token};
-use super::stand_ins::Twin;
-use crate::bosh::plan::COMPUTED;
+use super::MaskedText;
+use super::index::{IndexedValue, StandInIndex, Token};
+use super::stand_ins::StandInSet;
+use crate::bosh::plan::COMPUTED_SUFFIX;
 use crate::secrets::MASK;
 
 /// After this time, an alignment settles for fewer matches.
@@ -36,8 +36,11 @@ pub fn align<T: Ord + Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
 }
 
 /// The patterns of the lines of two stand-in renders. A line that only one render has gives none.
-pub fn of_lines<'a>(index: &'a Legend, a: &str, b: &str) -> Vec<Pattern<'a>> {
-    let tokens = [index.tokens(a, Twin::A), index.tokens(b, Twin::B)];
+pub fn of_lines<'a>(index: &'a StandInIndex, a: &str, b: &str) -> Vec<Pattern<'a>> {
+    let tokens = [
+        index.tokens(a, StandInSet::A),
+        index.tokens(b, StandInSet::B),
+    ];
     let [a, b] = tokens.each_ref().map(|tokens| lines_of(tokens));
     let mut patterns = Vec::new();
     for step in align(&a, &b) {
@@ -65,7 +68,7 @@ fn has_word(text: &str) -> bool {
 }
 
 impl<'a> Pattern<'a> {
-    fn common(index: &'a Legend, a: &[Token<'_>], b: &[Token<'_>]) -> Self {
+    fn common(index: &'a StandInIndex, a: &[Token<'_>], b: &[Token<'_>]) -> Self {
         let mut pattern = Self::default();
         for step in align(a, b) {
             if step.tag() != DiffTag::Equal {
@@ -185,32 +188,32 @@ impl<'a> Pattern<'a> {
         true
     }
 
-    pub fn shown(&self) -> Shown {
-        let mut shown = Shown::default();
+    pub fn shown(&self) -> MaskedText {
+        let mut shown = MaskedText::default();
         for part in &self.0 {
             let text = match part {
                 PatternPart::Text(text) => text.clone(),
-                PatternPart::Named { name, .. } => shown.absorb(named(name)),
-                PatternPart::Masked => shown.absorb(Shown::masked()),
+                PatternPart::Named { name, .. } => shown.record_holes(named(name)),
+                PatternPart::Masked => shown.record_holes(MaskedText::masked()),
             };
             shown.text += &text;
         }
-        shown.is_opaque = !shown.is_public() && !self.has_words();
+        shown.has_only_holes = !shown.is_public() && !self.has_words();
         shown
     }
 }
 
-pub fn named(name: &Arc<str>) -> Shown {
-    let text = if name.ends_with(COMPUTED) {
+pub fn named(name: &Arc<str>) -> MaskedText {
+    let text = if name.ends_with(COMPUTED_SUFFIX) {
         MASK.to_owned()
     } else {
         format!("(({name}))")
     };
-    Shown {
+    MaskedText {
         text,
         names: vec![Arc::clone(name)],
         has_mask: false,
-        is_opaque: true,
+        has_only_holes: true,
     }
 }
 
@@ -220,7 +223,7 @@ mod tests {
 
     #[test]
     fn only_whole_words_are_in_common() {
-        let index = Legend::default();
+        let index = StandInIndex::default();
         let pattern = &of_lines(&index, "pin=1234,5 port=80", "pin=1299,6,7 port=80")[0];
         assert_eq!(pattern.shown().text, "pin=*** port=80");
         assert!(pattern.matches("pin=a b port=80") && pattern.matches("pin= port=80"));

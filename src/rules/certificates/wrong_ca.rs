@@ -1,15 +1,15 @@
 //! A leaf that is given as a CA, and a CA that did not sign the certificate beside it.
 
+use super::facts::CertificateFacts;
 use super::pem_properties::{self, PemProperty};
-use super::traits::CertificateFacts;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::rules::words::Words;
 
 #[derive(Default)]
-pub struct WrongAuthority;
+pub struct WrongCa;
 
-impl InputRule for WrongAuthority {
+impl InputRule for WrongCa {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let all = pem_properties::of(job);
         for ca in &all {

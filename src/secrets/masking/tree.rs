@@ -2,27 +2,31 @@
 
 use serde_json::Value as Json;
 
-use super::index::Legend;
-use super::{Shown, lines, pattern};
+use super::index::StandInIndex;
+use super::{MaskedText, lines, pattern};
 use crate::yaml::Node;
 
 /// A real value, and what the two stand-in renders have in its place.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct MaskedNode<'a> {
     /// This value may be compared, but must never be shown.
     pub real: &'a Node,
     renders: Option<[&'a Node; 2]>,
     /// None if the file depends on no variable.
-    index: Option<&'a Legend>,
+    index: Option<&'a StandInIndex>,
 }
 
-pub struct Member<'a> {
-    pub key: View<'a>,
-    pub value: View<'a>,
+pub struct MaskedEntry<'a> {
+    pub key: MaskedNode<'a>,
+    pub value: MaskedNode<'a>,
 }
 
-impl<'a> View<'a> {
-    pub(super) fn new(real: &'a Node, renders: [&'a Node; 2], index: Option<&'a Legend>) -> Self {
+impl<'a> MaskedNode<'a> {
+    pub(super) fn new(
+        real: &'a Node,
+        renders: [&'a Node; 2],
+        index: Option<&'a StandInIndex>,
+    ) -> Self {
         Self {
             real,
             renders: Some(renders),
@@ -58,7 +62,7 @@ impl<'a> View<'a> {
     }
 
     /// None unless all three values are maps. Keys that the maps do not share are paired in order.
-    pub fn members(self) -> Option<Vec<Member<'a>>> {
+    pub fn entries(self) -> Option<Vec<MaskedEntry<'a>>> {
         let [a, b] = self.renders?;
         let maps = [self.real.as_map()?, a.as_map()?, b.as_map()?];
         let [real, of_a, of_b] = maps.map(|map| {
@@ -75,7 +79,7 @@ impl<'a> View<'a> {
                 None if is_paired => pairs.next().unzip(),
                 _ => shared.unzip(),
             };
-            members.push(Member {
+            members.push(MaskedEntry {
                 key: self.inner(key, [a, b].map(|entry| Some(entry?.0))),
                 value: self.inner(value, [a, b].map(|entry| Some(entry?.1))),
             });
@@ -84,31 +88,31 @@ impl<'a> View<'a> {
     }
 
     /// The value as JSON, with holes for what depends on a variable.
-    pub fn shown(self) -> Shown {
-        let mut shown = Shown::default();
+    pub fn shown(self) -> MaskedText {
+        let mut shown = MaskedText::default();
         if let Some(public) = self.public() {
             shown.text = public.to_json().to_string();
         } else if let Some(items) = self.items() {
-            let texts = Vec::from_iter(items.iter().map(|item| shown.absorb(item.shown())));
+            let texts = Vec::from_iter(items.iter().map(|item| shown.record_holes(item.shown())));
             shown.text = format!("[{}]", texts.join(","));
-        } else if let Some(members) = self.members() {
+        } else if let Some(members) = self.entries() {
             let mut texts = Vec::new();
-            for Member { key, value } in members {
-                let key = Json::from(shown.absorb(key.shown_as_text()));
-                texts.push(format!("{key}:{}", shown.absorb(value.shown())));
+            for MaskedEntry { key, value } in members {
+                let key = Json::from(shown.record_holes(key.shown_as_text()));
+                texts.push(format!("{key}:{}", shown.record_holes(value.shown())));
             }
             shown.text = format!("{{{}}}", texts.join(","));
         } else {
-            shown.text = Json::from(shown.absorb(self.shown_as_text())).to_string();
+            shown.text = Json::from(shown.record_holes(self.shown_as_text())).to_string();
         }
         shown
     }
 
     /// The value as text without quotes, as a key is shown.
-    pub fn shown_as_text(self) -> Shown {
+    pub fn shown_as_text(self) -> MaskedText {
         match self.public() {
-            Some(public) => Shown::public(&public.key_text()),
-            None => self.with_holes().unwrap_or_else(Shown::masked),
+            Some(public) => MaskedText::public(&public.key_text()),
+            None => self.with_holes().unwrap_or_else(MaskedText::masked),
         }
     }
 
@@ -118,7 +122,7 @@ impl<'a> View<'a> {
         (a == b && a == self.real).then_some(a)
     }
 
-    fn with_holes(self) -> Option<Shown> {
+    fn with_holes(self) -> Option<MaskedText> {
         let index = self.index?;
         let [a, b] = self.renders?;
         let [a, b] = [a.text()?, b.text()?];
@@ -128,8 +132,8 @@ impl<'a> View<'a> {
         let real = self.real.text()?;
         let mut lines = lines::shown(&real, &pattern::of_lines(index, &a, &b), "");
         lines.dedup_by(|line, previous| line.continues(previous));
-        let mut shown = Shown::default();
-        let texts = Vec::from_iter(lines.into_iter().map(|line| shown.absorb(line)));
+        let mut shown = MaskedText::default();
+        let texts = Vec::from_iter(lines.into_iter().map(|line| shown.record_holes(line)));
         shown.text = texts.join("\n");
         if real.ends_with('\n') && a.ends_with('\n') {
             shown.text.push('\n');
@@ -145,7 +149,7 @@ mod tests {
 
     fn shown(real: &str, a: &str, b: &str) -> String {
         let [real, a, b] = [real, a, b].map(parse);
-        View::new(&real, [&a, &b], Some(&Legend::default()))
+        MaskedNode::new(&real, [&a, &b], Some(&StandInIndex::default()))
             .shown()
             .text
     }

@@ -14,11 +14,11 @@ mod tree;
 
 use std::sync::Arc;
 
-pub use index::Legend;
+pub use index::StandInIndex;
 pub use pattern::align;
-pub use replace::Replacer;
-pub use stand_ins::Twin;
-pub use tree::{Member, View};
+pub use replace::StandInReplacer;
+pub use stand_ins::StandInSet;
+pub use tree::{MaskedEntry, MaskedNode};
 
 use super::MASK;
 use crate::render::formats::read_back;
@@ -26,53 +26,53 @@ use crate::yaml::Node;
 
 /// Hides the values of variables in one rendered file.
 #[derive(Clone)]
-pub enum Veil {
+pub enum Redactor {
     /// All of the file may be shown.
-    Open,
-    Drawn {
-        legend: Arc<Legend>,
+    Unmasked,
+    Masked {
+        index: Arc<StandInIndex>,
         /// The two stand-in renders. None if the template failed on stand-ins, or wrote no file.
-        shadows: Option<[Arc<[u8]>; 2]>,
+        stand_in_renders: Option<[Arc<[u8]>; 2]>,
         source: Arc<[u8]>,
     },
 }
 
 /// A line, a key or a value, as it may be shown.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub struct Shown {
+pub struct MaskedText {
     pub text: String,
     /// The variables that appear in the text as `((name))`.
     pub names: Vec<Arc<str>>,
     /// Some of the text is `***`.
     pub has_mask: bool,
     /// The text has holes, and no word besides them.
-    pub is_opaque: bool,
+    pub has_only_holes: bool,
 }
 
 /// A JSON, YAML or ini file and its two stand-in renders, parsed.
 pub struct ParsedRenders<'a> {
     real: Node,
     renders: [Node; 2],
-    index: Option<&'a Legend>,
+    index: Option<&'a StandInIndex>,
 }
 
-impl Veil {
-    pub fn legend(&self) -> Option<&Legend> {
+impl Redactor {
+    pub fn index(&self) -> Option<&StandInIndex> {
         match self {
-            Self::Open => None,
-            Self::Drawn { legend, .. } => Some(legend),
+            Self::Unmasked => None,
+            Self::Masked { index: legend, .. } => Some(legend),
         }
     }
 
     /// What to show for each line of `text`, which is the file or an earlier version of it.
-    pub fn lines(&self, text: &str) -> Vec<Shown> {
-        let Self::Drawn {
-            legend,
-            shadows,
+    pub fn lines(&self, text: &str) -> Vec<MaskedText> {
+        let Self::Masked {
+            index: legend,
+            stand_in_renders: shadows,
             source,
         } = self
         else {
-            return lines::split(text).map(Shown::public).collect();
+            return lines::split(text).map(MaskedText::public).collect();
         };
         let mut patterns = Vec::new();
         if let Some([a, b]) = shadows {
@@ -83,7 +83,7 @@ impl Veil {
     }
 
     /// None unless the file and both of its stand-in renders parse.
-    pub fn trees(
+    pub fn parse(
         &self,
         destination: &str,
         content: &[u8],
@@ -91,9 +91,11 @@ impl Veil {
     ) -> Option<ParsedRenders<'_>> {
         let real = read_back::tree(destination, content, as_gcfg)?;
         let renders = match self {
-            Self::Open => [real.clone(), real.clone()],
-            Self::Drawn {
-                legend, shadows, ..
+            Self::Unmasked => [real.clone(), real.clone()],
+            Self::Masked {
+                index: legend,
+                stand_in_renders: shadows,
+                ..
             } => {
                 let [a, b] = shadows.as_ref()?;
                 let texts = [a, b].map(|render| String::from_utf8_lossy(render));
@@ -111,14 +113,14 @@ impl Veil {
         Some(ParsedRenders {
             real,
             renders,
-            index: self.legend(),
+            index: self.index(),
         })
     }
 }
 
 impl ParsedRenders<'_> {
-    pub fn root(&self) -> View<'_> {
-        View::new(&self.real, self.renders.each_ref(), self.index)
+    pub fn root(&self) -> MaskedNode<'_> {
+        MaskedNode::new(&self.real, self.renders.each_ref(), self.index)
     }
 
     /// The part that `find` selects in each tree. None unless all three trees have it.
@@ -131,7 +133,7 @@ impl ParsedRenders<'_> {
     }
 }
 
-impl Shown {
+impl MaskedText {
     pub fn public(text: &str) -> Self {
         Self {
             text: text.to_owned(),
@@ -144,7 +146,7 @@ impl Shown {
             text: MASK.to_owned(),
             names: Vec::new(),
             has_mask: true,
-            is_opaque: true,
+            has_only_holes: true,
         }
     }
 
@@ -153,7 +155,7 @@ impl Shown {
     }
 
     /// Records the holes of `part` as holes of this text, and returns the text of `part`.
-    pub fn absorb(&mut self, part: Self) -> String {
+    pub fn record_holes(&mut self, part: Self) -> String {
         self.names.extend(part.names);
         self.has_mask |= part.has_mask;
         part.text
@@ -161,6 +163,6 @@ impl Shown {
 
     /// Whether this line and `previous` belong to the same hidden value, and so are shown as one.
     pub fn continues(&self, previous: &Self) -> bool {
-        self.is_opaque && previous.is_opaque && self.names == previous.names
+        self.has_only_holes && previous.has_only_holes && self.names == previous.names
     }
 }

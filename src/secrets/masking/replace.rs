@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use super::index::Legend;
-use super::stand_ins::{Twin, ValueShape};
+use super::index::StandInIndex;
+use super::stand_ins::{StandInSet, ValueShape};
 use crate::bosh::interpolate::references;
 use crate::bosh::release::Job;
 use crate::yaml::{Filling, Map, Node, Origin, Value, key_name};
 
 /// Serves one job. A scalar of a variable gets the same two stand-ins wherever it occurs.
-pub struct Replacer<'a> {
+pub struct StandInReplacer<'a> {
     job: &'a Job,
     /// The words of the job's spec and templates, once they are needed.
     vocabulary: Option<HashSet<String>>,
@@ -28,7 +28,7 @@ struct VariableScalar {
     real: Node,
 }
 
-impl<'a> Replacer<'a> {
+impl<'a> StandInReplacer<'a> {
     pub fn new(job: &'a Job) -> Self {
         Self {
             job,
@@ -39,13 +39,13 @@ impl<'a> Replacer<'a> {
     }
 
     /// A copy of `node` with nothing of any variable in it.
-    pub fn replace(&mut self, node: &Node, set: Twin) -> Node {
+    pub fn replace(&mut self, node: &Node, set: StandInSet) -> Node {
         self.replace_at(node, "", set)
     }
 
     /// Uses the spec's default, `public`, for the variable that filled `node`, since a template has
     /// refused its stand-ins. False if `node` is no whole variable, or either value has no shape.
-    pub fn concede(&mut self, node: &Node, public: &Node) -> bool {
+    pub fn fall_back_to_default(&mut self, node: &Node, public: &Node) -> bool {
         let Some(Origin::Whole(filling)) = node.origin.as_deref() else {
             return false;
         };
@@ -62,12 +62,12 @@ impl<'a> Replacer<'a> {
     }
 
     /// Whether nothing has been replaced, so that the job depends on no variable.
-    pub fn is_idle(&self) -> bool {
+    pub fn has_replaced_nothing(&self) -> bool {
         self.stand_ins.is_empty()
     }
 
-    pub fn legend(&self) -> Legend {
-        let mut index = Legend::default();
+    pub fn index(&self) -> StandInIndex {
+        let mut index = StandInIndex::default();
         for (scalar, stand_ins) in &self.stand_ins {
             index.add(&scalar.name, &scalar.real, stand_ins);
         }
@@ -75,7 +75,7 @@ impl<'a> Replacer<'a> {
     }
 
     /// `keys` lead from the top of a variable's map to `node`, as in `.ca`.
-    fn replace_at(&mut self, node: &Node, keys: &str, set: Twin) -> Node {
+    fn replace_at(&mut self, node: &Node, keys: &str, set: StandInSet) -> Node {
         match (&node.value, node.origin.as_deref()) {
             (Value::List(items), _) => {
                 Node::list(items.iter().map(|item| self.replace_at(item, keys, set)))
@@ -97,7 +97,7 @@ impl<'a> Replacer<'a> {
         }
     }
 
-    fn map(&mut self, node: &Node, keys: &str, set: Twin) -> Node {
+    fn map(&mut self, node: &Node, keys: &str, set: StandInSet) -> Node {
         let mut map = Map::new();
         for (key, value) in node.entries() {
             let text = key.key_text();
@@ -118,7 +118,7 @@ impl<'a> Replacer<'a> {
         map.into()
     }
 
-    fn text(&mut self, written: &str, parts: &[Filling], set: Twin) -> Node {
+    fn text(&mut self, written: &str, parts: &[Filling], set: StandInSet) -> Node {
         let mut text = String::new();
         let mut rest = written;
         for reference in references(written) {
@@ -133,7 +133,7 @@ impl<'a> Replacer<'a> {
         (text + rest).into()
     }
 
-    fn scalar(&mut self, name: &str, real: &Node, set: Twin) -> Node {
+    fn scalar(&mut self, name: &str, real: &Node, set: StandInSet) -> Node {
         let scalar = VariableScalar {
             name: name.into(),
             real: real.clone(),
@@ -141,13 +141,13 @@ impl<'a> Replacer<'a> {
         if let Some(stand_ins) = self.stand_ins.get(&scalar) {
             return stand_ins[set as usize].clone();
         }
-        let stand_ins = Twin::BOTH.map(|set| self.new_stand_in(&scalar, set));
+        let stand_ins = StandInSet::BOTH.map(|set| self.new_stand_in(&scalar, set));
         let stand_in = stand_ins[set as usize].clone();
         self.stand_ins.insert(scalar, stand_ins);
         stand_in
     }
 
-    fn new_stand_in(&mut self, scalar: &VariableScalar, set: Twin) -> Node {
+    fn new_stand_in(&mut self, scalar: &VariableScalar, set: StandInSet) -> Node {
         if let Some(public) = self.defaults.get(scalar) {
             return public.clone();
         }
@@ -168,7 +168,7 @@ impl<'a> Replacer<'a> {
         stand_in
     }
 
-    fn json(&mut self, name: &str, data: &Node, set: Twin) -> Node {
+    fn json(&mut self, name: &str, data: &Node, set: StandInSet) -> Node {
         if let Some(items) = data.as_list() {
             return Node::list(items.iter().map(|item| self.json(name, item, set)));
         }

@@ -66,11 +66,11 @@ fn adopt_argument(arg: Arg) -> Arg {
     }
     let paths = PathBufValueParser::new();
     if arg.is_positional() {
-        arg.value_parser(paths.map(files::with_home))
+        arg.value_parser(paths.map(files::expand_home))
     } else if WITHOUT_HOME.contains(&flag) {
         arg.value_parser(paths.try_map(unquoted_path))
     } else {
-        arg.value_parser(paths.try_map(unquoted_path).map(files::with_home))
+        arg.value_parser(paths.try_map(unquoted_path).map(files::expand_home))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use similar::DiffTag;
 
-use super::Shown;
+use super::MaskedText;
 use super::pattern::{Pattern, align};
 
 /// How many patterns are tried on one line.
@@ -16,7 +16,7 @@ pub fn split(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// What to show for each line of `text`. `source` is the template, whose own lines are public.
-pub fn shown(text: &str, patterns: &[Pattern<'_>], source: &str) -> Vec<Shown> {
+pub fn shown(text: &str, patterns: &[Pattern<'_>], source: &str) -> Vec<MaskedText> {
     let mut public: HashSet<&str> = split(source).collect();
     public.extend(patterns.iter().filter_map(Pattern::literal));
     let mut rows = Vec::new();
@@ -45,8 +45,8 @@ pub fn shown(text: &str, patterns: &[Pattern<'_>], source: &str) -> Vec<Shown> {
             let found = take_match(&mut between, line, lines_left);
             shown.push(match (found, public.get(line)) {
                 (Some(found), _) => found,
-                (None, Some(known)) => Shown::public(known),
-                (None, None) => Shown::masked(),
+                (None, Some(known)) => MaskedText::public(known),
+                (None, None) => MaskedText::masked(),
             });
         }
     }
@@ -55,7 +55,7 @@ pub fn shown(text: &str, patterns: &[Pattern<'_>], source: &str) -> Vec<Shown> {
 
 /// Finds the pattern for a line that is not as expected. `rows` are the patterns up to the next
 /// line that is as expected, and those that are used or skipped are removed from it.
-fn take_match(rows: &mut &[Pattern<'_>], line: &str, lines_left: usize) -> Option<Shown> {
+fn take_match(rows: &mut &[Pattern<'_>], line: &str, lines_left: usize) -> Option<MaskedText> {
     let near = &rows[..rows.len().min(MOST_CANDIDATES)];
     if let Some(at) = near
         .iter()
@@ -83,12 +83,12 @@ fn take_match(rows: &mut &[Pattern<'_>], line: &str, lines_left: usize) -> Optio
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Legend, pattern};
+    use super::super::{StandInIndex, pattern};
     use super::*;
 
     /// The stand-ins of each variable are its name with `A` and with `BB`, which `?` stands for.
     fn texts(variables: &[(&str, &str)], render: &str, real: &str) -> Vec<String> {
-        let mut index = Legend::default();
+        let mut index = StandInIndex::default();
         for &(name, value) in variables {
             let stand_ins = ["A", "BB"].map(|end| format!("{name}{end}").into());
             index.add(&name.into(), &value.into(), &stand_ins);
