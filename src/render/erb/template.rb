@@ -67,7 +67,7 @@ module Jobsmith
         failure = Failure.new(e, self).to_h
       end
       unresolved = unknown_read = Trace.unresolved
-      unresolved = e ? Verdict.new(self, e, typed).unknown : Trace.unresolved(typed) if typed
+      unresolved = e ? TaintAnalysis.new(self, e, typed).unknown : Trace.unresolved(typed) if typed
       # A failure that an unknown value may have caused is never shown.
       failure[:literals] = literals(e) if failure && !unresolved
       notes = { failure: failure, unknown_read: unknown_read&.to_s, unresolved: unresolved&.to_s,

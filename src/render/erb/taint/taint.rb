@@ -82,7 +82,7 @@ module Jobsmith
   end
 
   # What Ruby's own methods pass on of their receiver's taint. Any other passes on all of it.
-  module Passes
+  module Propagation
     PRESENCE = %i[! blank? empty? instance_of? is_a? kind_of? nil? present? respond_to?].freeze
     OUTLINE = %i[has_key? key? keys length size].freeze
     BY_KEY = %i[[] fetch].freeze

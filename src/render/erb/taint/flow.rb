@@ -9,8 +9,8 @@ module Jobsmith
     # Their block is kept, and may be called with anything.
     KEEP_BLOCK = %i[define_method lambda new proc].freeze
 
-    def initialize(verdict)
-      @verdict = verdict
+    def initialize(analysis)
+      @analysis = analysis
       @variables = Variables.new
       @methods = {}
       @callers = []
@@ -57,9 +57,9 @@ module Jobsmith
       when *Syntax::Call::TYPES then call(Syntax::Call.new(node), nil)
       when :ITER then iteration(first, rest.last)
       when :FOR then value(first).computed.then { |items| run_block(rest.last, items, items) }
-      when :LAMBDA then run_block(first, @verdict.anything, Taint::NONE).computed
+      when :LAMBDA then run_block(first, @analysis.anything, Taint::NONE).computed
       when :SCOPE then run_method(Syntax::Body.new(node), [], Taint::NONE)
-      when :YIELD, :NTH_REF, :BACK_REF, :SUPER, :ZSUPER then computed(parts) | @verdict.anything
+      when :YIELD, :NTH_REF, :BACK_REF, :SUPER, :ZSUPER then computed(parts) | @analysis.anything
       when :DEFN, :DEFS then Taint::NONE
       else computed(parts)
       end
@@ -81,11 +81,11 @@ module Jobsmith
       return cell.taint if cell
 
       name = node.children.first
-      return @verdict.anything if name == :$~
+      return @analysis.anything if name == :$~
       return Taint::NONE if Variables::LOCAL_READS.include?(node.type)
       return Taint::NONE if node.type == :CONST && !JobsmithContext.const_defined?(name, false)
 
-      @verdict.from_earlier
+      @analysis.from_earlier
     end
 
     def assign(node, taint, source = nil)
@@ -160,16 +160,16 @@ module Jobsmith
     def iteration(caller, block)
       return call(Syntax::Call.new(caller), block) if Syntax::Call::TYPES.include?(caller.type)
 
-      value(caller) | run_block(block, @verdict.anything, @verdict.anything).computed
+      value(caller) | run_block(block, @analysis.anything, @analysis.anything).computed
     end
 
     def call(call, block)
       receiver = value(call.receiver)
       arguments = call.arguments.map { |argument| value(argument) }
       given = Taint.union(arguments).computed
-      read = @verdict.read_by(call, @callers)
-      result = Passes.to_result(receiver, call, block) | given | read
-      @verdict.consider(call, @callers, Verdict::Operands.new(receiver, given, result), conditions)
+      read = @analysis.read_by(call, @callers)
+      result = Propagation.to_result(receiver, call, block) | given | read
+      @analysis.consider(call, @callers, TaintAnalysis::Operands.new(receiver, given, result), conditions)
       change(call.receiver, given) if call.changes_receiver?
 
       return defined_call(call, block, arguments, result) if @methods.key?(call.name)
@@ -182,19 +182,19 @@ module Jobsmith
     def if_present(call, block, values, receiver)
       condition = values.presence | receiver.computed
       names = call.arguments.map { |argument| Syntax.text(argument) }
-      each_value = names.all? ? names.map { |name| @verdict.read_by(call, @callers, name) } : []
+      each_value = names.all? ? names.map { |name| @analysis.read_by(call, @callers, name) } : []
       run_block(block, values, condition, leading: each_value)
       condition
     end
 
     def library_block(call, block, receiver, given)
-      return run_block(block, @verdict.anything, given).computed if KEEP_BLOCK.include?(call.name)
+      return run_block(block, @analysis.anything, given).computed if KEEP_BLOCK.include?(call.name)
 
-      parameters = Passes.to_parameters(receiver, call.name) | given
-      condition = Passes.to_block(receiver, call.name) | given
+      parameters = Propagation.to_parameters(receiver, call.name) | given
+      condition = Propagation.to_block(receiver, call.name) | given
       result = run_block(block, parameters, condition, source: @variables.root_of(call.receiver))
       change(call.receiver, result.computed) if call.changes_receiver?
-      Passes.from_block(result, call.name)
+      Propagation.from_block(result, call.name)
     end
 
     # `result` is what the call would give if it were not the template's own method.
@@ -203,7 +203,7 @@ module Jobsmith
       return result.computed if depth > 1
 
       rest = Taint.union(arguments).computed
-      rest |= run_block(block, @verdict.anything, @verdict.anything) | @verdict.anything if block
+      rest |= run_block(block, @analysis.anything, @analysis.anything) | @analysis.anything if block
       cells = []
       if call.plain_arguments? && depth.zero?
         sources = call.arguments.map { |argument| @variables.root_of(argument) }

@@ -6,7 +6,7 @@
 # tell, an unknown gets the blame.
 
 module Jobsmith
-  class Verdict
+  class TaintAnalysis
     # The methods through which a template gets values.
     READERS = %i[address else_if_link else_if_p if_link if_p index instances link name p properties
                  raw_properties spec].freeze
