@@ -5,7 +5,7 @@ use std::{fmt, io};
 
 use super::{Diagnostic, Rule, sort_and_dedup};
 
-/// The bytes that file systems allow in one name of a path, and that macOS allows in all of it.
+/// The most bytes that file systems allow in one component of a path, and that macOS allows in all.
 const LONGEST_NAME: usize = 255;
 const LONGEST_PATH: usize = 1024;
 const EXTENSIONS: [&str; 12] = [
@@ -74,7 +74,7 @@ impl Error {
     }
 
     pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
-        let message = format!("cannot read {}: {cause}", shown(path));
+        let message = format!("cannot read {}: {cause}", printable_path(path));
         match cause.kind() {
             io::ErrorKind::FileTooLarge => {
                 Diagnostic::unplaced(Rule::LimitExceeded, message).into()
@@ -84,11 +84,11 @@ impl Error {
     }
 
     pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
-        Self::system(format!("cannot write {}: {cause}", shown(path)))
+        Self::system(format!("cannot write {}: {cause}", printable_path(path)))
     }
 
-    /// Whether text that may as well be a secret can be quoted: it leads to a file, or is plainly
-    /// meant to, as `certs/ca.pem` is.
+    /// Whether an argument that could also be a secret is safe to quote: the file exists, or the
+    /// text clearly looks like a path, as `certs/ca.pem` does.
     pub(crate) fn is_surely_a_path(path: &Path) -> bool {
         let text = path.to_string_lossy();
         let extension = path.extension().unwrap_or_default().to_string_lossy();
@@ -100,15 +100,15 @@ impl Error {
         is_plain || path.symlink_metadata().is_ok()
     }
 
-    /// Whether what was given as a path looks like `name=value`, YAML or a key, and is no path.
+    /// Whether an argument that should be a path looks like `name=value`, YAML or a private key.
     pub(crate) fn may_be_a_value(path: &Path) -> bool {
         let text = path.to_string_lossy();
-        let is_odd = text.contains(['=', '{', '"', '\n', '\r'])
+        let is_unusual = text.contains(['=', '{', '"', '\n', '\r'])
             || text.contains(": ")
             || text.ends_with(':')
             || path.iter().any(|name| name.len() > LONGEST_NAME)
             || text.len() > LONGEST_PATH;
-        is_odd && !Self::is_surely_a_path(path)
+        is_unusual && !Self::is_surely_a_path(path)
     }
 
     pub(crate) fn with_prefix(mut self, text: &str) -> Self {
@@ -125,7 +125,7 @@ impl Error {
     }
 }
 
-fn shown(path: &Path) -> String {
+fn printable_path(path: &Path) -> String {
     if Error::may_be_a_value(path) {
         return "a path that looks like a value, and so is not shown".to_owned();
     }

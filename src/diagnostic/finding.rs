@@ -24,7 +24,7 @@ struct Finding {
     /// The other properties that may have caused the fault. An empty name stands for all.
     suspects: Vec<String>,
     topic: Option<Topic>,
-    /// Where the span lies in its document. The topic of a finding that has no better one.
+    /// The span's path in its document. The key uses it if the finding has no topic or property.
     path: Option<String>,
     jobs: IndexSet<JobRef>,
     is_outside_jobs: bool,
@@ -158,13 +158,13 @@ impl Diagnostic {
         }
     }
 
-    /// The topic that its rule gave it, or else its property.
+    /// The topic that the rule gave the finding, or else the finding's property.
     pub(crate) fn own_topic(&self) -> Option<Topic> {
         let property = || self.0.property.clone().map(Topic::Property);
         self.0.topic.clone().or_else(property)
     }
 
-    /// The finding for only those of its jobs whose keys are not known. None if all keys are.
+    /// A copy without the jobs whose keys are known. None if all of the finding's keys are known.
     pub(crate) fn unless_known(&self, is_known: impl Fn(&Key) -> bool) -> Option<Self> {
         if self.keys().iter().all(&is_known) {
             return None;
@@ -204,6 +204,7 @@ impl Diagnostic {
         }))
     }
 
+    /// A finding that points at no file.
     pub(crate) fn unplaced(rule: Rule, message: impl Into<String>) -> Self {
         Self::new(rule, &Span::default(), message)
     }
@@ -289,7 +290,7 @@ impl Diagnostic {
         self
     }
 
-    /// Tells the finding from others of its rule, where its property or its place would not.
+    /// Sets the topic. A rule needs this if two of its findings would otherwise have the same key.
     pub(crate) fn about(mut self, topic: Topic) -> Self {
         self.0.topic = Some(topic);
         self
@@ -300,7 +301,8 @@ impl Diagnostic {
         self
     }
 
-    /// The fault is in something that the jobs only share, so its key is its path and has no job.
+    /// Marks a fault in something that the jobs share, such as a group's properties. The finding
+    /// then has one key, with its path and no job.
     pub(crate) fn outside_jobs(mut self) -> Self {
         self.0.is_outside_jobs = true;
         self
@@ -320,12 +322,13 @@ impl Diagnostic {
         self
     }
 
+    /// Sets how many things a `not-checked` note stands for.
     pub(crate) fn counting(mut self, unchecked: usize) -> Self {
         self.0.unchecked = unchecked;
         self
     }
 
-    /// Takes in a repeat of this finding. The more severe of the two is what is shown.
+    /// Merges a repeat into this finding. The more severe of the two is shown.
     pub(crate) fn merge_repeat(&mut self, mut repeat: Self) {
         if self.fix_title() != repeat.fix_title() {
             self.withdraw_fix();

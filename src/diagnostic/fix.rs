@@ -7,7 +7,7 @@ use crate::base::source::Span;
 /// Neither its title nor its edits hold a value.
 #[derive(Clone, Debug)]
 pub struct Fix {
-    /// An order, as in "rename it to `port`".
+    /// An imperative, as in "rename it to `port`".
     pub title: String,
     pub edits: Vec<Edit>,
 }

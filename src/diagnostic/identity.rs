@@ -1,5 +1,5 @@
-//! What tells deployments, jobs and findings apart. Shown text never does: two groups whose names
-//! come from one variable look alike.
+//! The ids of deployments, jobs and findings. Displayed names cannot serve as ids: two groups whose
+//! names come from one variable look alike.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};

@@ -48,7 +48,7 @@ pub(crate) fn sort_and_dedup(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
         let message = finding.message().to_owned();
         match distinct.entry((finding.kind(), file.map(str::to_owned), start, message)) {
             Entry::Occupied(mut first) => first.get_mut().merge_repeat(finding),
-            Entry::Vacant(slot) => _ = slot.insert(finding),
+            Entry::Vacant(entry) => _ = entry.insert(finding),
         }
     }
     let mut kept: Vec<Diagnostic> = distinct.into_values().collect();

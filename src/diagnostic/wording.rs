@@ -3,8 +3,9 @@
 use std::fmt::Display;
 
 /// A list in a message stops after this many names.
-const LISTED: usize = 12;
-/// Only so many findings of one kind get a did-you-mean among names that grow with the input.
+const MAX_LISTED: usize = 12;
+/// Only this many findings of one kind get a did-you-mean, where the number of candidates grows
+/// with the input. Otherwise the search would take quadratic time.
 pub const MOST_SUGGESTIONS: usize = 100;
 /// Longer text is no name, and comparing it would take quadratic time.
 const LONGEST_NAME: usize = 200;
@@ -14,8 +15,8 @@ pub fn likeness(a: &str, b: &str) -> f64 {
     if a.len().max(b.len()) > LONGEST_NAME {
         return 0.0;
     }
-    let a = folded(a);
-    let b = folded(b);
+    let a = normalized(a);
+    let b = normalized(b);
     let longest = a.chars().count().max(b.chars().count()).max(1);
     1.0 - strsim::osa_distance(&a, &b) as f64 / longest as f64
 }
@@ -28,7 +29,7 @@ pub fn are_alike(a: &str, b: &str, least: f64) -> bool {
     best >= least && likeness(a, b) >= least
 }
 
-fn folded(name: &str) -> String {
+fn normalized(name: &str) -> String {
     name.to_lowercase().replace('-', "_")
 }
 
@@ -40,9 +41,10 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .filter(|best| likeness(name, best) >= 0.6)
 }
 
-/// The only known name that is a slip of the hand away from `name`: one in a short name, or two.
+/// The known name that `name` is a typo of, if there is exactly one. A typo is one edit in a name
+/// of 3 to 9 bytes, and up to two in a longer one.
 pub fn sole_near_miss<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = folded(name);
+    let typed = normalized(name);
     let most = match typed.len() {
         0..=2 => 0,
         3..=9 => 1,
@@ -50,8 +52,8 @@ pub fn sole_near_miss<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
     };
     let mut found = None;
     for candidate in known {
-        let other = folded(candidate);
-        // `key_2` is a sibling of `key_1`.
+        let other = normalized(candidate);
+        // `key_2` is no typo of `key_1`.
         let is_numbered = typed != other
             && typed.replace(char::is_numeric, "") == other.replace(char::is_numeric, "");
         if typed.len().abs_diff(other.len()) <= most
@@ -83,13 +85,13 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     let mut items = items.into_iter();
     let shown: Vec<String> = items
         .by_ref()
-        .take(LISTED)
+        .take(MAX_LISTED)
         .map(|item| item.to_string())
         .collect();
     if shown.is_empty() {
         return "none".to_owned();
     }
-    // Counting would build each of the others.
+    // `count` would format each remaining item, so an exact size hint is preferred.
     let others = match items.size_hint() {
         (least, Some(most)) if least == most => least,
         _ => items.count(),
@@ -110,18 +112,19 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// Text that cannot move a terminal's cursor, reorder what it shows, or start a line that a CI
-/// system would take for a command.
+/// Escapes control characters, so that the text cannot move a terminal's cursor, reorder what it
+/// shows, or start a line that a CI system would take for a command.
 pub fn printable(text: &str) -> String {
-    escaping(text, |c| c.is_control() || is_deceptive(c))
+    escape_where(text, |c| c.is_control() || is_deceptive(c))
 }
 
-/// For text whose line breaks and colour codes are jobsmith's own.
+/// Like [`printable`], but keeps control characters. For text with jobsmith's own line breaks and
+/// colour codes.
 pub fn in_reading_order(text: &str) -> String {
-    escaping(text, is_deceptive)
+    escape_where(text, is_deceptive)
 }
 
-fn escaping(text: &str, is_escaped: fn(char) -> bool) -> String {
+fn escape_where(text: &str, is_escaped: fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         if is_escaped(c) {

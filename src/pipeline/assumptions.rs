@@ -17,9 +17,9 @@ pub fn of_plan(plan_input: &PlanInput) -> Vec<Diagnostic> {
     if plan_input.deployment.is_sketch {
         return Vec::new();
     }
-    let mut notes = guessed_systems(&plan_input.deployment);
+    let mut notes = guessed_stemcell_os(&plan_input.deployment);
     if let Some(cloud) = &plan_input.cloud {
-        notes.extend(left_to_the_director(cloud));
+        notes.extend(cloud_config_gaps(cloud));
         return notes;
     }
     let message =
@@ -37,7 +37,7 @@ fn dynamic_address(deployment: &Deployment) -> Vec<Diagnostic> {
     vec![assumed("addresses", message)]
 }
 
-fn guessed_systems(deployment: &Deployment) -> Vec<Diagnostic> {
+fn guessed_stemcell_os(deployment: &Deployment) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
     if !deployment.addons.iter().any(Addon::filters_by_os) {
         return notes;
@@ -57,8 +57,9 @@ fn guessed_systems(deployment: &Deployment) -> Vec<Diagnostic> {
     notes
 }
 
-/// What a Director refuses to go without, unless another config or its own settings make up for it.
-fn left_to_the_director(cloud: &CloudConfig) -> Vec<Diagnostic> {
+/// Notes on keys that the Director requires, but that may come from another cloud config or be
+/// waived by its settings.
+fn cloud_config_gaps(cloud: &CloudConfig) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
     if cloud
         .files
@@ -85,6 +86,7 @@ fn lacks_gateway(subnet: &Subnet) -> bool {
     subnet.node.get("range").is_some() && subnet.node.get("gateway").is_none()
 }
 
+/// The assumptions that may show in the rendered files.
 pub fn of_files(
     plan_input: &PlanInput,
     jobs: &[Evaluated<'_>],
@@ -93,14 +95,14 @@ pub fn of_files(
     if plan_input.deployment.target == Target::CreateEnv {
         return dynamic_address(&plan_input.deployment);
     }
-    let mut notes = guessed_systems(&plan_input.deployment);
-    if plan_input.cloud.is_none() && jobs.iter().any(sees_addresses) {
+    let mut notes = guessed_stemcell_os(&plan_input.deployment);
+    if plan_input.cloud.is_none() && jobs.iter().any(reads_addresses) {
         let message = "without a cloud config, addresses come from the documentation ranges, \
                        and a disk type has 1024 MB";
         let help = "pass --cloud-config, and --instances for a deployment that exists";
         notes.push(assumed("addresses", message).with_help(help));
     }
-    if jobs.iter().any(|job| sees_dns_numbers(plan_input, job)) {
+    if jobs.iter().any(|job| reads_dns_numbers(plan_input, job)) {
         let message =
             "the numbers in DNS names are those of a Director that has deployed nothing else";
         let help =
@@ -127,12 +129,13 @@ fn assumed(what: &'static str, message: &str) -> Diagnostic {
     Diagnostic::unplaced(Rule::AssumedValue, message).about(Topic::Assumption(what))
 }
 
-fn sees_addresses(job: &Evaluated<'_>) -> bool {
+fn reads_addresses(job: &Evaluated<'_>) -> bool {
     job.distinct_runs().any(|run| run.outcome.used_addresses)
 }
 
-/// A link has short names if its provider's deployment has, which may be another.
-fn sees_dns_numbers(plan_input: &PlanInput, job: &Evaluated<'_>) -> bool {
+/// Short DNS names contain numbers that the Director assigns. A link has short names if its
+/// provider's deployment uses them, and that may be another deployment.
+fn reads_dns_numbers(plan_input: &PlanInput, job: &Evaluated<'_>) -> bool {
     if job.distinct_runs().any(|run| run.outcome.used_az_numbers) {
         return true;
     }
@@ -141,7 +144,7 @@ fn sees_dns_numbers(plan_input: &PlanInput, job: &Evaluated<'_>) -> bool {
         let feature = link.content.get("use_short_dns_addresses");
         has_short_names |= feature.is_some_and(|feature| feature.as_bool() == Some(true));
     }
-    has_short_names && sees_addresses(job)
+    has_short_names && reads_addresses(job)
 }
 
 fn absent_links(task: &Task<'_>) -> Vec<Diagnostic> {

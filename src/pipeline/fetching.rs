@@ -17,13 +17,13 @@ use crate::inputs::Fetching;
 use crate::inputs::Manifest;
 use crate::yaml::Node;
 
-/// Fetching mostly waits, so the number of cores has no bearing.
-const AT_ONCE: usize = 8;
-const SUPPLY_IT: &str = "supply it with --release NAME=PATH";
+/// Fetching mostly waits for the network, so this does not depend on the number of cores.
+const CONCURRENT_FETCHES: usize = 8;
+const SUPPLY_HELP: &str = "supply it with --release NAME=PATH";
 
-struct Request {
+struct NamedRequest {
     name: Name,
-    wanted: ReleaseRequest,
+    release: ReleaseRequest,
 }
 
 pub fn supply(workspace: &Workspace<'_>, loaded: &mut Loaded<'_>) {
@@ -32,37 +32,40 @@ pub fn supply(workspace: &Workspace<'_>, loaded: &mut Loaded<'_>) {
         return;
     }
     let mut requests = Vec::new();
-    for (name, entry) in lacking(loaded) {
-        match wanted(loaded, &name, &entry) {
-            Ok(wanted) => requests.push(Request { name, wanted }),
+    for (name, entry) in missing_releases(loaded) {
+        match request_for(loaded, &name, &entry) {
+            Ok(release) => requests.push(NamedRequest { name, release }),
             Err(why) => {
                 let note = finding(
                     &name,
                     Rule::NotChecked,
                     &format!("is not fetched, since {why}"),
                 );
-                // Its jobs are counted where they are named.
-                loaded.warnings.push(note.counting(0).with_help(SUPPLY_IT));
+                // Another note counts the release's jobs as not checked.
+                loaded
+                    .warnings
+                    .push(note.counting(0).with_help(SUPPLY_HELP));
             }
         }
     }
     fetch_all(workspace, &requests);
 
     let releases = Arc::make_mut(&mut loaded.plan_input.releases);
-    for Request { name, wanted } in &requests {
-        match workspace.fetch(wanted) {
+    for NamedRequest { name, release } in &requests {
+        match workspace.fetch(release) {
             Ok(fetched) => {
-                loaded.warnings.extend(reservations(name, &fetched));
+                loaded.warnings.extend(caveats(name, &fetched));
                 releases.fetched.push(fetched.release);
             }
-            Err(trouble) => loaded.warnings.push(failure(name, &trouble, fetching)),
+            Err(error) => loaded.warnings.push(failure(name, &error, fetching)),
         }
     }
     releases.preload_jobs(&loaded.plan_input.deployment.root);
 }
 
-/// The entries of `releases`, from documents that hold no stand-in: a made-up URL is never called.
-fn lacking(loaded: &Loaded<'_>) -> Vec<(Name, Node)> {
+/// The entries of `releases` that a job uses and that were not supplied. They are read from the
+/// documents without stand-ins, so that a made-up URL is never fetched.
+fn missing_releases(loaded: &Loaded<'_>) -> Vec<(Name, Node)> {
     let mut used = HashSet::new();
     for job in plan::all_job_entries(&loaded.plan_input) {
         used.extend(job.release.as_ref().map(Name::as_str));
@@ -83,7 +86,11 @@ fn lacking(loaded: &Loaded<'_>) -> Vec<(Name, Node)> {
 }
 
 /// The error says why the entry names nothing to fetch.
-fn wanted(loaded: &Loaded<'_>, name: &Name, entry: &Node) -> Result<ReleaseRequest, &'static str> {
+fn request_for(
+    loaded: &Loaded<'_>,
+    name: &Name,
+    entry: &Node,
+) -> Result<ReleaseRequest, &'static str> {
     let url = Name::at(entry, "url").filter(|url| !url.as_str().is_empty());
     let url = url.ok_or("it has no `url`")?;
     let is_create_env = loaded.plan_input.deployment.target == Target::CreateEnv;
@@ -98,7 +105,7 @@ fn wanted(loaded: &Loaded<'_>, name: &Name, entry: &Node) -> Result<ReleaseReque
     }
     let digest = entry.get("sha1").filter(|digest| !digest.is_unknown());
     let digest = digest.and_then(Node::spelling).map(String::from);
-    let mut wanted = ReleaseRequest {
+    let mut release = ReleaseRequest {
         name: name.as_str().to_owned(),
         version: version.as_str().to_owned(),
         url: url.as_str().to_owned(),
@@ -107,31 +114,31 @@ fn wanted(loaded: &Loaded<'_>, name: &Name, entry: &Node) -> Result<ReleaseReque
         fetching: loaded.member.inputs.fetching,
     };
     if is_create_env && let Manifest::File(path) = &loaded.member.inputs.manifest {
-        wanted.resolve_relative_to(path);
+        release.resolve_relative_to(path);
     }
-    if wanted.version.ends_with("latest") && !is_create_env && !wanted.is_local() {
+    if release.version.ends_with("latest") && !is_create_env && !release.is_local() {
         return Err("only a Director knows which version is `latest`");
     }
-    Ok(wanted)
+    Ok(release)
 }
 
-/// The workspace remembers each result.
-fn fetch_all(workspace: &Workspace<'_>, requests: &[Request]) {
-    let meter = ProgressCounter::new(workspace.progress, "fetching releases", requests.len());
+/// Fetches in parallel. The workspace caches each result, where the caller then finds it.
+fn fetch_all(workspace: &Workspace<'_>, requests: &[NamedRequest]) {
+    let counter = ProgressCounter::new(workspace.progress, "fetching releases", requests.len());
     let next = AtomicUsize::new(0);
     thread::scope(|scope| {
-        for _ in 0..requests.len().min(AT_ONCE) {
+        for _ in 0..requests.len().min(CONCURRENT_FETCHES) {
             scope.spawn(|| {
-                while let Some(request) = requests.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    _ = workspace.fetch(&request.wanted);
-                    meter.advance(1);
+                while let Some(named) = requests.get(next.fetch_add(1, Ordering::Relaxed)) {
+                    _ = workspace.fetch(&named.release);
+                    counter.advance(1);
                 }
             });
         }
     });
 }
 
-fn reservations(name: &Name, fetched: &Fetched) -> Vec<Diagnostic> {
+fn caveats(name: &Name, fetched: &Fetched) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     if !fetched.is_verified {
         let predicate = "is used unverified, since no digest covers it";
@@ -146,17 +153,17 @@ fn reservations(name: &Name, fetched: &Fetched) -> Vec<Diagnostic> {
     findings
 }
 
-fn failure(name: &Name, trouble: &FetchError, fetching: Fetching) -> Diagnostic {
-    if matches!(trouble, FetchError::WrongDigest) {
-        let predicate = format!("is refused: {}", trouble.cause());
+fn failure(name: &Name, error: &FetchError, fetching: Fetching) -> Diagnostic {
+    if matches!(error, FetchError::WrongDigest) {
+        let predicate = format!("is refused: {}", error.cause());
         let help = "a Director refuses it too; check `version`, `url` and `sha1`";
         return finding(name, Rule::ReleaseInvalid, &predicate).with_help(help);
     }
     let help = match fetching {
         Fetching::Offline => "run once with --fetch and without --offline",
-        _ => SUPPLY_IT,
+        _ => SUPPLY_HELP,
     };
-    let predicate = format!("cannot be fetched: {}", trouble.cause());
+    let predicate = format!("cannot be fetched: {}", error.cause());
     finding(name, Rule::FetchFailed, &predicate).with_help(help)
 }
 

@@ -1,4 +1,4 @@
-//! Withdraws each fix that would reach further than its finding.
+//! Withdraws each fix that would change more than its finding is about.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -9,16 +9,16 @@ use crate::inputs::{Inputs, Manifest, VariableSource};
 use crate::yaml::Node;
 
 /// A file, and the offset of a key or a value in it.
-type Place = (String, u32);
+type NodePosition = (String, u32);
 
-/// A fix stays if its file is the user's to edit, if what it edits is used once in a deployment,
-/// and if every deployment that uses it has the finding.
+/// A fix is kept only if the user may edit its file, no deployment uses the edited node twice, and
+/// every deployment that uses the node has the finding.
 pub fn withdraw_uncertain(project: &PlannedProject<'_>, checked: &mut [Checked<'_>]) {
-    let mut offers: HashMap<Place, HashSet<DeploymentId>> = HashMap::new();
+    let mut offers: HashMap<NodePosition, HashSet<DeploymentId>> = HashMap::new();
     for one in checked.iter() {
-        for place in one.findings.iter().flat_map(places) {
+        for position in one.findings.iter().flat_map(edited_positions) {
             offers
-                .entry(place)
+                .entry(position)
                 .or_default()
                 .insert(one.planned.loaded.plan_input.id);
         }
@@ -28,18 +28,18 @@ pub fn withdraw_uncertain(project: &PlannedProject<'_>, checked: &mut [Checked<'
     }
     let mut shared = HashSet::new();
     for loaded in project.loaded() {
-        for ((place, _), count) in uses(loaded, &offers) {
-            if count > 1 || !offers[&place].contains(&loaded.plan_input.id) {
-                shared.insert(place);
+        for ((position, _), count) in count_uses(loaded, &offers) {
+            if count > 1 || !offers[&position].contains(&loaded.plan_input.id) {
+                shared.insert(position);
             }
         }
     }
     for one in checked {
         let inputs = &one.planned.loaded.member.inputs;
         for finding in &mut one.findings {
-            if places(finding)
+            if edited_positions(finding)
                 .iter()
-                .any(|place| shared.contains(place) || !is_editable(inputs, &place.0))
+                .any(|position| shared.contains(position) || !is_editable(inputs, &position.0))
             {
                 finding.withdraw_fix();
             }
@@ -47,7 +47,7 @@ pub fn withdraw_uncertain(project: &PlannedProject<'_>, checked: &mut [Checked<'
     }
 }
 
-fn places(finding: &Diagnostic) -> Vec<Place> {
+fn edited_positions(finding: &Diagnostic) -> Vec<NodePosition> {
     let edits = finding.fix().into_iter().flat_map(|fix| &fix.edits);
     edits
         .map(|edit| edit.node.key())
@@ -55,11 +55,12 @@ fn places(finding: &Diagnostic) -> Vec<Place> {
         .collect()
 }
 
-/// By place and text, since all the keys that one op's path makes stand at that path.
-fn uses(
+/// Counts the deployment's uses of each node in `offers`. The node's text is part of the key, since
+/// all the map keys that one op's path creates have the span of that path.
+fn count_uses(
     loaded: &Loaded<'_>,
-    offers: &HashMap<Place, HashSet<DeploymentId>>,
-) -> HashMap<(Place, String), usize> {
+    offers: &HashMap<NodePosition, HashSet<DeploymentId>>,
+) -> HashMap<(NodePosition, String), usize> {
     let starts: HashSet<u32> = offers.keys().map(|(_, start)| *start).collect();
     let mut counts = HashMap::new();
     for filled in &loaded.documents {
@@ -68,10 +69,10 @@ fn uses(
             for used in fillings.map(|filling| &filling.value).chain([node]) {
                 if starts.contains(&used.span.key().1)
                     && !used.is_collection()
-                    && offers.contains_key(&place_of(used))
+                    && offers.contains_key(&position_of(used))
                 {
                     *counts
-                        .entry((place_of(used), used.key_text().into_owned()))
+                        .entry((position_of(used), used.key_text().into_owned()))
                         .or_default() += 1;
                 }
             }
@@ -80,12 +81,13 @@ fn uses(
     counts
 }
 
-fn place_of(node: &Node) -> Place {
+fn position_of(node: &Node) -> NodePosition {
     let (file, start) = node.span.key();
     (file.unwrap_or_default().to_owned(), start)
 }
 
-/// Not a store, an export, a release, a pipe or a flag.
+/// Whether the file is a manifest, ops file, config or vars file on disk. A store, an export, a
+/// release, a pipe and a flag are never edited.
 fn is_editable(inputs: &Inputs, file: &str) -> bool {
     let file = Path::new(file);
     let mut documents = inputs

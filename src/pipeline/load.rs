@@ -28,16 +28,16 @@ pub struct Loaded<'p> {
 }
 
 impl Loaded<'_> {
-    /// Those that the documents declare, use or sign with.
+    /// The variables that the documents declare, use, or name as a CA.
     pub fn variable_names(&self) -> BTreeSet<&str> {
         let mut names = BTreeSet::new();
         for Filled {
-            looked_up: asked,
+            looked_up,
             declarations,
             ..
         } in &self.documents
         {
-            names.extend(asked.keys().map(String::as_str));
+            names.extend(looked_up.keys().map(String::as_str));
             names.extend(declarations.iter().filter_map(|one| one.signer()));
         }
         names
@@ -62,7 +62,7 @@ pub fn patched_manifest(
     Ok((manifest, log))
 }
 
-/// A deployment that is not chosen gets no releases yet, since few of those need them.
+/// The releases of a deployment that is not chosen are opened later, and only if a link needs them.
 pub fn load<'p>(
     workspace: &Workspace<'_>,
     id: DeploymentId,
@@ -120,7 +120,7 @@ fn read<'p>(
             variables.rotation.clone(),
         )));
     }
-    let mut sender = Sender {
+    let mut interpolator = Interpolator {
         variables,
         stand_ins,
         filled: Vec::new(),
@@ -128,18 +128,18 @@ fn read<'p>(
     let root = if inputs.is_literal {
         as_sent(&manifest)
     } else {
-        sender.send(&manifest)?
+        interpolator.interpolate(&manifest)?
     };
     if root.as_map().is_none() {
         return Err(not_a_map(&root).into());
     }
-    let deployment = Deployment::new(root, sender.send_all(&runtime_configs)?);
+    let deployment = Deployment::new(root, interpolator.interpolate_all(&runtime_configs)?);
     // A cloud config belongs to no deployment, so the Director takes no relative name in it.
-    sender.variables.credhub_scope = CredHubScope::AbsoluteNames;
-    let cloud_configs = sender.send_all(&cloud_configs)?;
-    sender.variables.credhub_scope = CredHubScope::AllNames;
-    warnings.extend(sender.variables.note_on_exports(&sender.filled));
-    let pinned = match &inputs.instances {
+    interpolator.variables.credhub_scope = CredHubScope::AbsoluteNames;
+    let cloud_configs = interpolator.interpolate_all(&cloud_configs)?;
+    interpolator.variables.credhub_scope = CredHubScope::AllNames;
+    warnings.extend(interpolator.variables.note_on_exports(&interpolator.filled));
+    let existing_instances = match &inputs.instances {
         Some(path) if has_director => read_instances_file(path, documents)?,
         _ => Vec::new(),
     };
@@ -149,17 +149,17 @@ fn read<'p>(
         director: member.director.clone(),
         deployment,
         cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::new(cloud_configs)),
-        existing_instances: pinned,
+        existing_instances,
         earlier_numbers: None,
         releases,
-        stand_ins: sender.stand_ins,
+        stand_ins: interpolator.stand_ins,
         unread_deployments: Vec::new(),
     };
     Ok(Loaded {
         member,
         plan_input,
-        variables: sender.variables,
-        documents: sender.filled,
+        variables: interpolator.variables,
+        documents: interpolator.filled,
         ops,
         warnings: Vec::new(),
     })
@@ -185,31 +185,32 @@ fn not_a_map(root: &Node) -> Diagnostic {
     finding
 }
 
-/// Does to a document what the bosh CLI does as it sends it to the Director.
-struct Sender {
+/// Fills in variables and normalizes each document, as the bosh CLI does before it sends one to the
+/// Director.
+struct Interpolator {
     variables: Variables,
     stand_ins: Option<Arc<StandIns>>,
     filled: Vec<Filled>,
 }
 
-impl Sender {
-    fn send(&mut self, document: &Node) -> Result<Node, Error> {
+impl Interpolator {
+    fn interpolate(&mut self, document: &Node) -> Result<Node, Error> {
         let stand_ins = self.stand_ins.as_deref();
         let filled = interpolate::fill(document, &mut self.variables, &mut |declaration, _| {
-            Ok(stand_ins.and_then(|fakes| fakes.declared(declaration)))
+            Ok(stand_ins.and_then(|stand_ins| stand_ins.declared(declaration)))
         })?;
         let root = as_sent(&filled.document);
         self.filled.push(filled);
         Ok(match stand_ins {
-            Some(fakes) => faked_outside_properties(fakes, "", &root),
+            Some(stand_ins) => with_stand_ins_outside_properties(stand_ins, "", &root),
             None => root,
         })
     }
 
-    fn send_all(&mut self, documents: &[Node]) -> Result<Vec<Node>, Error> {
+    fn interpolate_all(&mut self, documents: &[Node]) -> Result<Vec<Node>, Error> {
         documents
             .iter()
-            .map(|document| self.send(document))
+            .map(|document| self.interpolate(document))
             .collect()
     }
 }
@@ -218,30 +219,31 @@ fn as_sent(document: &Node) -> Node {
     key_order::sorted_deeply(&go::round_tripped(document))
 }
 
-/// Properties get their fakes later, when a job's spec tells their shape.
-fn faked_outside_properties(fakes: &StandIns, key: &str, node: &Node) -> Node {
+/// Properties get their stand-ins later, once the job's spec tells what shape they should have.
+fn with_stand_ins_outside_properties(stand_ins: &StandIns, key: &str, node: &Node) -> Node {
     if key == "properties" {
         return node.clone();
     }
     match &node.value {
         Value::Map(map) => {
-            let mut faked = Map::new();
+            let mut replaced = Map::new();
             for (key, value) in map.iter() {
                 // Static IPs that are unknown are left to the allocator.
                 if key.as_str() != Some("static_ips") || value.unknowns().is_empty() {
-                    let value = faked_outside_properties(fakes, &key.key_text(), value);
-                    faked.insert(fakes.replace("", key), value);
+                    let value =
+                        with_stand_ins_outside_properties(stand_ins, &key.key_text(), value);
+                    replaced.insert(stand_ins.replace("", key), value);
                 }
             }
-            node.with_value(faked)
+            node.with_value(replaced)
         }
         Value::List(items) => {
             let singular = key.trim_end_matches('s');
-            let faked = items
+            let replaced = items
                 .iter()
-                .map(|item| faked_outside_properties(fakes, singular, item));
-            node.with_value(faked.collect::<Vec<Node>>())
+                .map(|item| with_stand_ins_outside_properties(stand_ins, singular, item));
+            node.with_value(replaced.collect::<Vec<Node>>())
         }
-        _ => fakes.replace(key, node),
+        _ => stand_ins.replace(key, node),
     }
 }

@@ -1,4 +1,5 @@
-//! Runs jobs again with fakes for their variables, to learn what may be shown of their files.
+//! Renders jobs twice more, with stand-ins for their variables, to learn what may be shown of their
+//! files. [`crate::secrets::masking`] compares the results.
 
 use std::sync::Arc;
 
@@ -19,93 +20,96 @@ pub struct FileToMask<'a> {
     pub destination: &'a str,
 }
 
-/// One job, on the instances that have a wanted file.
-struct Shadowed<'a> {
+/// A job, with the instances that have a file to mask.
+struct JobToMask<'a> {
     plan: &'a Plan,
     group: &'a PlannedGroup,
     planned: &'a PlannedJob,
     job: &'a Job,
-    /// By position in the group.
+    /// Their positions in the group.
     instances: IndexSet<usize>,
-    wanted: Vec<Slot>,
+    files: Vec<OutcomeIndex>,
     replacer: StandInReplacer<'a>,
-    /// With fakes, then perhaps with the spec's defaults for those that were refused.
-    attempts: Vec<Attempt>,
+    /// The first has only stand-ins. If a template refuses one, a second has the spec's default.
+    renders: Vec<DoubleRender>,
 }
 
-/// A file's place in a job's outcomes.
+/// Where a file is in a job's [`Outcomes`].
 #[derive(Clone, Copy)]
-struct Slot {
+struct OutcomeIndex {
     row: usize,
     template: usize,
 }
 
-/// All that a job's templates see, with one set of fakes.
-struct Stage {
+/// Everything that a job's templates see, with one set of stand-ins in place of its variables.
+struct StandInInputs {
     plan: Plan,
     planned: PlannedJob,
     instances: Vec<Instance>,
 }
 
-struct Attempt {
-    legend: Arc<StandInIndex>,
+/// The outcomes of a job with each of the two sets of stand-ins.
+struct DoubleRender {
+    index: Arc<StandInIndex>,
     outcomes: [Outcomes; 2],
 }
 
-/// One for each file. Only jobs that see a variable run again.
+/// Returns a redactor for each file. A job that gets no variable is not rendered again.
 pub fn redactors(
     workspace: &Workspace<'_>,
     files: &[FileToMask<'_>],
 ) -> Result<Vec<Redactor>, Error> {
-    let mut jobs: IndexMap<(*const Plan, JobId), Shadowed<'_>> = IndexMap::new();
-    let mut places = Vec::new();
+    let mut jobs: IndexMap<(*const Plan, JobId), JobToMask<'_>> = IndexMap::new();
+    let mut positions = Vec::new();
     for file in files {
         let entry = jobs.entry((&file.planned.plan, file.job));
         let position = entry.index();
-        let slot = entry.or_insert_with(|| Shadowed::new(file)).want(file);
-        places.push((position, slot));
+        let outcome = entry.or_insert_with(|| JobToMask::new(file)).add_file(file);
+        positions.push((position, outcome));
     }
-    attempt(workspace, jobs.values_mut().collect())?;
+    render_twice(workspace, jobs.values_mut().collect())?;
     let mut refused = Vec::new();
     for job in jobs.values_mut() {
-        if job.concede() {
+        if job.fall_back_to_defaults() {
             refused.push(job);
         }
     }
-    attempt(workspace, refused)?;
-    let veils = places.into_iter().map(|(job, slot)| jobs[job].veil(slot));
-    Ok(veils.collect())
+    render_twice(workspace, refused)?;
+    let redactors = positions
+        .into_iter()
+        .map(|(job, file)| jobs[job].redactor(file));
+    Ok(redactors.collect())
 }
 
-fn attempt(workspace: &Workspace<'_>, jobs: Vec<&mut Shadowed<'_>>) -> Result<(), Error> {
-    let mut staged = Vec::new();
+fn render_twice(workspace: &Workspace<'_>, jobs: Vec<&mut JobToMask<'_>>) -> Result<(), Error> {
+    let mut prepared = Vec::new();
     for job in jobs {
-        let stages = StandInSet::BOTH.map(|twin| job.stage(twin));
+        let inputs = StandInSet::BOTH.map(|set| job.inputs_with(set));
         if !job.replacer.has_replaced_nothing() {
-            staged.push((job, stages));
+            prepared.push((job, inputs));
         }
     }
-    if staged.is_empty() {
+    if prepared.is_empty() {
         return Ok(());
     }
     let mut tasks = Vec::new();
-    for (job, stages) in &staged {
-        tasks.extend(stages.iter().map(|stage| vec![job.task(stage)]));
+    for (job, inputs) in &prepared {
+        tasks.extend(inputs.iter().map(|one| vec![job.task(one)]));
     }
     let evaluated = render::evaluate(tasks, &workspace.rubies, KEEP_ALL, workspace.progress)?;
     let results = evaluated.into_iter().flatten();
     let outcomes: Vec<Outcomes> = results.map(|job| job.outcomes).collect();
     let mut outcomes = outcomes.into_iter();
-    for (job, _) in staged {
-        job.attempts.push(Attempt {
-            legend: Arc::new(job.replacer.index()),
+    for (job, _) in prepared {
+        job.renders.push(DoubleRender {
+            index: Arc::new(job.replacer.index()),
             outcomes: StandInSet::BOTH.map(|_| outcomes.next().unwrap_or_default()),
         });
     }
     Ok(())
 }
 
-impl<'a> Shadowed<'a> {
+impl<'a> JobToMask<'a> {
     fn new(file: &FileToMask<'a>) -> Self {
         let plan = &file.planned.plan;
         let group = &plan.groups[file.job.group];
@@ -117,80 +121,82 @@ impl<'a> Shadowed<'a> {
             planned,
             job,
             instances: IndexSet::new(),
-            wanted: Vec::new(),
+            files: Vec::new(),
             replacer: StandInReplacer::new(job),
-            attempts: Vec::new(),
+            renders: Vec::new(),
         }
     }
 
-    fn want(&mut self, file: &FileToMask<'_>) -> Slot {
+    fn add_file(&mut self, file: &FileToMask<'_>) -> OutcomeIndex {
         let instances = &self.group.instances;
         let position = instances.partition_point(|instance| instance.index < file.index);
         // Of two templates with one destination, the later one counts.
         let mut templates = self.job.templates.iter();
         let template = templates.rposition(|template| template.destination == file.destination);
-        let slot = Slot {
+        let outcome = OutcomeIndex {
             row: self.instances.insert_full(position).0,
             template: template.expect("a rendered file has a template"),
         };
-        self.wanted.push(slot);
-        slot
+        self.files.push(outcome);
+        outcome
     }
 
-    fn stage(&mut self, twin: StandInSet) -> Stage {
+    fn inputs_with(&mut self, set: StandInSet) -> StandInInputs {
         let replacer = &mut self.replacer;
-        let properties = replacer.replace(&self.planned.properties, twin);
+        let properties = replacer.replace(&self.planned.properties, set);
         let mut planned = self.planned.with_properties(properties);
-        planned.release = replacer.replace(&planned.release, twin);
-        planned.own_spec_members = replacer.replace(&planned.own_spec_members, twin);
+        planned.release = replacer.replace(&planned.release, set);
+        planned.own_spec_members = replacer.replace(&planned.own_spec_members, set);
         for link in planned.links.values_mut() {
-            link.content = replacer.replace(&link.content, twin);
+            link.content = replacer.replace(&link.content, set);
         }
         let mut instances = Vec::new();
         for &position in &self.instances {
             let instance = &self.group.instances[position];
-            let spec = replacer.replace(&instance.spec, twin);
-            instances.push(instance.with_spec_and_vm(spec, replacer.replace(&instance.vm, twin)));
+            let spec = replacer.replace(&instance.spec, set);
+            instances.push(instance.with_spec_and_vm(spec, replacer.replace(&instance.vm, set)));
         }
         let plan = Plan {
-            az_numbers: replacer.replace(&self.plan.az_numbers, twin),
+            az_numbers: replacer.replace(&self.plan.az_numbers, set),
             ..Plan::default()
         };
-        Stage {
+        StandInInputs {
             plan,
             planned,
             instances,
         }
     }
 
-    fn task<'s>(&'s self, stage: &'s Stage) -> Task<'s> {
+    fn task<'s>(&'s self, inputs: &'s StandInInputs) -> Task<'s> {
         Task::new(
-            &stage.plan,
+            &inputs.plan,
             self.group,
-            &stage.planned,
+            &inputs.planned,
             self.job,
-            stage.instances.iter().collect(),
+            inputs.instances.iter().collect(),
         )
     }
 
-    /// Whether a wanted template has failed, and a value from the spec may help.
-    fn concede(&mut self) -> bool {
+    /// Replaces the stand-ins that the templates refused by the spec's defaults. Returns whether
+    /// any was replaced, so that another render may succeed.
+    fn fall_back_to_defaults(&mut self) -> bool {
         let mut failures = Vec::new();
-        for attempt in &self.attempts {
-            for &slot in &self.wanted {
-                let mut outcomes = attempt.at(slot).into_iter();
+        for render in &self.renders {
+            for &file in &self.files {
+                let mut outcomes = render.at(file).into_iter();
                 failures.extend(outcomes.find_map(|outcome| outcome.failure.clone()));
             }
         }
-        let mut has_conceded = false;
+        let mut has_changed = false;
         for failure in &failures {
-            has_conceded |= self.concede_to(failure);
+            has_changed |= self.fall_back_for(failure);
         }
-        has_conceded
+        has_changed
     }
 
-    /// The property that the template names, or else the last that it read of those that can yield.
-    fn concede_to(&mut self, failure: &Failure) -> bool {
+    /// Uses the default of the property that the failure names, or else of the last property that
+    /// the template read and that has a default.
+    fn fall_back_for(&mut self, failure: &Failure) -> bool {
         for name in failure.property.iter().chain(&failure.reads) {
             if let Some(property) = self.job.properties.get(name)
                 && let Some(value) = properties::given_value(&self.planned.properties, name)
@@ -204,29 +210,29 @@ impl<'a> Shadowed<'a> {
         false
     }
 
-    fn veil(&self, slot: Slot) -> Redactor {
-        let Some(first) = self.attempts.first() else {
+    fn redactor(&self, file: OutcomeIndex) -> Redactor {
+        let Some(first) = self.renders.first() else {
             return Redactor::Unmasked;
         };
-        let mut attempts = self.attempts.iter();
-        let best = attempts.find(|attempt| attempt.shadows(slot).is_some());
+        let mut renders = self.renders.iter();
+        let best = renders.find(|render| render.stand_in_renders(file).is_some());
         let best = best.unwrap_or(first);
         Redactor::Masked {
-            index: Arc::clone(&best.legend),
-            stand_in_renders: best.shadows(slot),
-            source: Arc::clone(&self.job.templates[slot.template].content),
+            index: Arc::clone(&best.index),
+            stand_in_renders: best.stand_in_renders(file),
+            source: Arc::clone(&self.job.templates[file.template].content),
         }
     }
 }
 
-impl Attempt {
-    fn at(&self, slot: Slot) -> [&Outcome; 2] {
+impl DoubleRender {
+    fn at(&self, file: OutcomeIndex) -> [&Outcome; 2] {
         let outcomes = self.outcomes.each_ref();
-        outcomes.map(|rows| &*rows[slot.row][slot.template])
+        outcomes.map(|rows| &*rows[file.row][file.template])
     }
 
-    fn shadows(&self, slot: Slot) -> Option<[Arc<[u8]>; 2]> {
-        let [a, b] = self.at(slot);
+    fn stand_in_renders(&self, file: OutcomeIndex) -> Option<[Arc<[u8]>; 2]> {
+        let [a, b] = self.at(file);
         Some([a.content.clone()?, b.content.clone()?])
     }
 }

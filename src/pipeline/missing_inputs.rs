@@ -1,5 +1,5 @@
-//! What `render` refuses to go without, though `validate` only counts it: variables, releases and
-//! links.
+//! Errors for missing variables, releases and links. `render`, `diff` and `test` need these inputs,
+//! whereas `validate` only counts them as not checked.
 
 use super::Planned;
 use crate::base::source::Span;
@@ -11,11 +11,11 @@ use crate::output;
 use crate::render::{Evaluated, Failure, Run, Task};
 use crate::secrets::message;
 
-/// What the selected jobs lack, whatever their templates read.
+/// The inputs that the selected jobs need, whatever their templates read.
 pub fn of_jobs(deployment: &Planned<'_>) -> Vec<Diagnostic> {
-    let mut faults = Vec::new();
+    let mut errors = Vec::new();
     if deployment.loaded.member.inputs.selection.is_everything() {
-        faults = open_structure(deployment);
+        errors = structural_variables(deployment);
     }
     for selected in deployment.selected_jobs() {
         let planned = selected.planned;
@@ -25,26 +25,26 @@ pub fn of_jobs(deployment: &Planned<'_>) -> Vec<Diagnostic> {
             own.extend(missing_variables_in(node));
         }
         own.extend(missing_release(planned));
-        faults.extend(own.into_iter().map(|fault| fault.in_job(&planned.identity)));
+        errors.extend(own.into_iter().map(|error| error.in_job(&planned.identity)));
     }
-    faults.extend(unsafe_names(deployment));
-    faults
+    errors.extend(unsafe_names(deployment));
+    errors
 }
 
-/// The groups and jobs whose files could not be written. `validate` reports these too.
+/// Errors for groups and jobs whose names cannot be folder names. `validate` reports these too.
 pub fn unsafe_names(deployment: &Planned<'_>) -> Vec<Diagnostic> {
-    let mut faults = Vec::new();
+    let mut errors = Vec::new();
     for selected in deployment.selected_jobs() {
         let planned = selected.planned;
         for name in [selected.group.name(), &planned.entry.name] {
-            faults.extend(unsafe_name(name).map(|fault| fault.in_job(&planned.identity)));
+            errors.extend(unsafe_name(name).map(|error| error.in_job(&planned.identity)));
         }
     }
-    faults
+    errors
 }
 
-/// The variables that may hide whole groups or jobs.
-pub fn open_structure(planned: &Planned<'_>) -> Vec<Diagnostic> {
+/// Errors for the missing variables that stand for a whole group or job, or for its name.
+pub fn structural_variables(planned: &Planned<'_>) -> Vec<Diagnostic> {
     let deployment = &planned.loaded.plan_input.deployment;
     let mut nodes = Vec::new();
     nodes.extend(deployment.root.get("instance_groups"));
@@ -58,10 +58,10 @@ pub fn open_structure(planned: &Planned<'_>) -> Vec<Diagnostic> {
     nodes.into_iter().flat_map(missing_variables_in).collect()
 }
 
-/// What the selected templates asked for in vain.
+/// The missing inputs that the selected templates tried to read.
 pub fn of_templates(planned: &Planned<'_>, jobs: &[Evaluated<'_>]) -> Vec<Diagnostic> {
     let selection = &planned.loaded.member.inputs.selection;
-    let mut faults = Vec::new();
+    let mut errors = Vec::new();
     for job in jobs {
         let task = &job.task;
         for Run {
@@ -78,13 +78,13 @@ pub fn of_templates(planned: &Planned<'_>, jobs: &[Evaluated<'_>]) -> Vec<Diagno
                 }
                 _ => continue,
             };
-            faults.extend(
+            errors.extend(
                 own.into_iter()
-                    .map(|fault| fault.in_job(&task.planned.identity)),
+                    .map(|error| error.in_job(&task.planned.identity)),
             );
         }
     }
-    faults
+    errors
 }
 
 fn missing_release(planned: &PlannedJob) -> Vec<Diagnostic> {
@@ -131,7 +131,7 @@ fn unresolved(planned: &Planned<'_>, task: &Task<'_>, unknown: &str) -> Vec<Diag
         if link.content.is_unknown() && link.content.key_text() == unknown {
             return match &link.resolution {
                 LinkResolution::Unavailable(why) => vec![why.clone()],
-                // The link's own fault is reported.
+                // Planning has already reported why the link failed.
                 _ => Vec::new(),
             };
         }
@@ -141,7 +141,7 @@ fn unresolved(planned: &Planned<'_>, task: &Task<'_>, unknown: &str) -> Vec<Diag
         let name = reference.variable();
         missing.push(missing_variable(
             name,
-            place_of(name, unknown, planned, task),
+            first_use(name, unknown, planned, task),
         ));
     }
     if missing.is_empty() && task.planned.properties.unknowns().is_empty() {
@@ -152,8 +152,8 @@ fn unresolved(planned: &Planned<'_>, task: &Task<'_>, unknown: &str) -> Vec<Diag
     missing
 }
 
-/// A variable's first use in this deployment, or else where another deployment's link has it.
-fn place_of<'a>(
+/// The variable's first use in this deployment, or else its use in a link from another deployment.
+fn first_use<'a>(
     variable: &str,
     unknown: &str,
     planned: &'a Planned<'_>,

@@ -1,6 +1,7 @@
 //! The stages in order: load, fetch, place, collect providers, resolve links, evaluate.
 //!
-//! Each takes the whole project and reports everything. [`Policy`] then decides what is shown.
+//! Each stage takes the whole project and reports every finding. [`Policy`] then decides which
+//! findings are shown.
 
 mod assumptions;
 mod baseline;

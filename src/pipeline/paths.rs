@@ -17,7 +17,7 @@ use crate::yaml::{self, Dialect, Node, fragment};
 type SpanId = (SourceId, Range<usize>);
 
 pub fn assign(plan_input: &PlanInput, findings: &mut [Diagnostic]) {
-    let mut search = Search::default();
+    let mut search = PathSearch::default();
     for finding in findings.iter().filter(|found| found.topic().is_none()) {
         search.wanted.extend(span_id(finding.span()));
     }
@@ -45,15 +45,16 @@ pub fn assign(plan_input: &PlanInput, findings: &mut [Diagnostic]) {
 }
 
 #[derive(Default)]
-struct Search {
+struct PathSearch {
     wanted: HashSet<SpanId>,
     found: HashMap<SpanId, String>,
     /// The path of the node that is being visited.
     path: String,
 }
 
-impl Search {
-    /// For what reaches no document, such as a key of a vars file: `vars.yml#/name`.
+impl PathSearch {
+    /// Searches a file for spans that are in no final document, such as a key of a vars file. Their
+    /// paths look like `vars.yml#/name`.
     fn visit_file(&mut self, source: &Arc<Source>) {
         let Ok(root) = yaml::parse(source, Dialect::Go, &mut Vec::new()) else {
             return;
@@ -90,7 +91,8 @@ impl Search {
         }
     }
 
-    /// The first path wins. All that a variable brings stands at its use, and so has that path.
+    /// Only the first path of a span is kept. Every node of a variable's value has the span of the
+    /// `((reference))`, and so gets the path of that reference.
     fn record(&mut self, node: &Node) {
         if let Some(id) = span_id(&node.span)
             && self.wanted.remove(&id)
@@ -109,7 +111,7 @@ fn span_id(span: &Span) -> Option<SpanId> {
     Some((span.source()?.id(), span.range()))
 }
 
-/// Without its folder, which depends on where jobsmith is run.
+/// The folder is left out, since it depends on where jobsmith is run.
 fn file_name(source: &Source) -> String {
     let name = Path::new(&source.name).file_name().unwrap_or_default();
     name.to_string_lossy().into_owned()
@@ -125,7 +127,8 @@ fn key_step(key: &Node) -> String {
     pointer::escape(&key.key_text())
 }
 
-/// An index would change with every insertion. A name counts only where it cannot be a secret.
+/// A list item's step is `name=web` or `*`, since an index would change with every insertion. Only
+/// names that the manifest's format defines are used: any other may be a secret.
 fn item_step(item: &Node, shape: Shape) -> String {
     for field in ["alias", "name"] {
         if !matches!(shape.inner(Some(field)), Shape::Any)

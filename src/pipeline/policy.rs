@@ -1,4 +1,5 @@
-//! The last step, and the only one that drops a finding: it ignores, folds and counts.
+//! The last step, and the only one that drops findings. It applies the ignore lists, drops findings
+//! that only follow from another, and counts what that leaves unchecked.
 
 use std::collections::{HashMap, HashSet};
 
@@ -9,10 +10,10 @@ use crate::diagnostic::{Diagnostic, Error, ErrorKind, JobRef, Key, Rule, wording
 use crate::inputs::project::Member;
 
 const MARKER: &str = "jobsmith: ignore ";
-/// A whole manifest may be one line, which is not to be searched for each finding.
-const LONGEST_COMMENT: usize = 2000;
+/// Only the end of a line is searched for the marker, since a whole manifest may be one line.
+const MAX_COMMENT_BYTES: usize = 2000;
 
-/// All that the stages said of one deployment.
+/// One deployment's findings, by the stage that made them.
 #[derive(Default)]
 pub struct Findings {
     /// From loading and planning. An error here keeps files from being made.
@@ -63,22 +64,24 @@ impl<'p> Policy<'p> {
             notes.extend(uncertain);
         }
 
-        let mut hidden = Vec::new();
+        let mut ignored_errors = Vec::new();
         for stage in [&mut planning, &mut failures] {
             stage.retain(|finding| finding.is_error() || !self.ignores(finding));
             if files == Files::Dropped {
-                hidden.extend(stage.extract_if(.., |finding| self.ignores(finding)));
+                ignored_errors.extend(stage.extract_if(.., |finding| self.ignores(finding)));
             }
         }
-        notes.extend(count_hidden(hidden, &notes));
+        notes.extend(unchecked_notes(ignored_errors, &notes));
         notes.retain(|note| !self.ignores(note));
 
         let all = [planning, of_rules, failures, notes].into_iter().flatten();
-        let folded = ask_once(all).into_iter();
-        folded.map(|finding| self.named(finding)).collect()
+        let folded = merge_missing_inputs(all).into_iter();
+        folded
+            .map(|finding| self.with_deployment(finding))
+            .collect()
     }
 
-    /// For a deployment that stopped before it had a plan. No error of it can be ignored.
+    /// For a deployment that could not be loaded. None of its errors can be ignored.
     pub fn apply_to_stop(&self, error: &Error) -> Error {
         if error.kind() != ErrorKind::Invalid {
             return match self.deployment {
@@ -95,13 +98,14 @@ impl<'p> Policy<'p> {
         Error::invalid(self.apply(findings, Files::Kept))
     }
 
-    /// By name, or by a comment on the finding's line: `# jobsmith: ignore RULE, RULE`.
+    /// Whether the rule is in the ignore list, or in a comment on the finding's line: `# jobsmith:
+    /// ignore RULE, RULE`.
     pub(super) fn ignores(&self, finding: &Diagnostic) -> bool {
         if self.ignored.contains(&finding.kind()) {
             return true;
         }
         let line = finding.span().line_text();
-        let end = &line[line.floor_char_boundary(line.len().saturating_sub(LONGEST_COMMENT))..];
+        let end = &line[line.floor_char_boundary(line.len().saturating_sub(MAX_COMMENT_BYTES))..];
         let Some((before, names)) = end.rsplit_once(MARKER) else {
             return false;
         };
@@ -109,7 +113,7 @@ impl<'p> Policy<'p> {
             && names.split([',', ' ']).any(|name| name == finding.rule())
     }
 
-    fn named(&self, finding: Diagnostic) -> Diagnostic {
+    fn with_deployment(&self, finding: Diagnostic) -> Diagnostic {
         match self.deployment {
             Some(name) => finding.in_deployment(name),
             None => finding,
@@ -117,8 +121,9 @@ impl<'p> Policy<'p> {
     }
 }
 
-/// Notes for what the ignored errors leave unchecked, and `notes` do not count yet.
-fn count_hidden(hidden: Vec<Diagnostic>, notes: &[Diagnostic]) -> Vec<Diagnostic> {
+/// Notes for the variables and jobs that the ignored errors leave unchecked. Jobs that `notes`
+/// already count are left out.
+fn unchecked_notes(ignored_errors: Vec<Diagnostic>, notes: &[Diagnostic]) -> Vec<Diagnostic> {
     let mut counted: HashSet<&JobRef> = HashSet::new();
     for note in notes.iter().filter(|note| note.unchecked() > 0) {
         counted.extend(note.jobs());
@@ -126,7 +131,7 @@ fn count_hidden(hidden: Vec<Diagnostic>, notes: &[Diagnostic]) -> Vec<Diagnostic
     let mut new_notes = Vec::new();
     let mut jobs: IndexSet<&JobRef> = IndexSet::new();
     let mut first = None;
-    for error in &hidden {
+    for error in &ignored_errors {
         if error.kind() == Rule::VariableMissing {
             new_notes.push(error.clone().with_rule(Rule::NotChecked));
         }
@@ -149,15 +154,16 @@ fn count_hidden(hidden: Vec<Diagnostic>, notes: &[Diagnostic]) -> Vec<Diagnostic
     new_notes
 }
 
-/// A variable or release is asked for once, at its first use, however many jobs need it.
-fn ask_once(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+/// Reports a missing variable or release once, at its first use, however many jobs need it.
+fn merge_missing_inputs(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagnostic> {
     let mut kept: Vec<Diagnostic> = Vec::new();
-    let mut first_request: HashMap<Key, usize> = HashMap::new();
+    let mut first_position: HashMap<Key, usize> = HashMap::new();
     for finding in findings {
-        let is_request = matches!(finding.kind(), Rule::VariableMissing | Rule::ReleaseMissing);
+        let is_missing_input =
+            matches!(finding.kind(), Rule::VariableMissing | Rule::ReleaseMissing);
         let mut position = kept.len();
-        if is_request && finding.topic().is_some() {
-            position = *first_request.entry(finding.key(None)).or_insert(position);
+        if is_missing_input && finding.topic().is_some() {
+            position = *first_position.entry(finding.key(None)).or_insert(position);
         }
         match kept.get_mut(position) {
             Some(first) => first.merge_repeat(finding),
@@ -175,7 +181,7 @@ mod tests {
 
     fn job(group: usize) -> JobRef {
         let deployment = DeploymentId(0);
-        // Both look alike, as two groups do whose names one variable gives.
+        // All these jobs have one label, as happens when a variable gives the groups' names.
         JobRef::new(
             JobId {
                 deployment,
@@ -210,7 +216,7 @@ mod tests {
     }
 
     #[test]
-    fn an_ignored_failure_stays_to_render_and_is_counted_to_lint() {
+    fn an_ignored_failure_stays_if_files_are_kept_and_is_otherwise_counted() {
         let policy = ignoring(&[Rule::TemplateFailed]);
         assert_eq!(
             rules(&policy.apply(failed(), Files::Kept)),
@@ -271,7 +277,7 @@ mod tests {
     }
 
     #[test]
-    fn a_variable_is_asked_for_once_in_all_its_jobs() {
+    fn a_missing_variable_is_reported_once_for_all_its_jobs() {
         let planning = [(0, "a"), (1, "a"), (1, "b")]
             .map(|(group, name)| {
                 finding(Rule::VariableMissing, group).about(Topic::Variable(name.to_owned()))

@@ -1,4 +1,4 @@
-//! What it takes to have the files, and not only the findings.
+//! The steps for commands that need the rendered files, and not only the findings.
 
 use std::collections::HashSet;
 
@@ -9,7 +9,7 @@ use crate::output::Rendered;
 use crate::render::{self, Evaluated, KEEP_ALL};
 use crate::rules;
 
-/// For `render`, the one command that runs only the rules that bear on its files.
+/// Runs `render`. It is the only command that skips the lints and the rules on rendered files.
 pub fn render(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Result<Rendered, Error> {
     let member = planned.loaded.member;
     let tasks = vec![Work::of(planned).tasks];
@@ -21,7 +21,8 @@ pub fn render(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Result<Render
     files(planned, &jobs, findings).into_result()
 }
 
-/// A name that cannot be found may only be hidden by a fault, which is then the thing to report.
+/// Fails if the selection names a group or job that does not exist. If an error in the manifest may
+/// be why the name is missing, that error is reported instead.
 pub fn verify_selection(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Result<(), Error> {
     let Err(error) = planned.check_selection() else {
         return Ok(());
@@ -29,13 +30,13 @@ pub fn verify_selection(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Res
     let mut findings = before_templates(workspace, planned);
     findings
         .planning
-        .extend(missing_inputs::open_structure(planned));
-    let mut faults = Policy::of(planned.loaded.member)?.apply(findings, Files::Kept);
-    faults.retain(|finding| finding.is_error() && finding.jobs().is_empty());
-    if faults.is_empty() {
+        .extend(missing_inputs::structural_variables(planned));
+    let mut errors = Policy::of(planned.loaded.member)?.apply(findings, Files::Kept);
+    errors.retain(|finding| finding.is_error() && finding.jobs().is_empty());
+    if errors.is_empty() {
         Err(error)
     } else {
-        Err(Error::invalid(faults))
+        Err(Error::invalid(errors))
     }
 }
 
@@ -47,7 +48,8 @@ fn before_templates(workspace: &Workspace<'_>, planned: &Planned<'_>) -> Finding
     }
 }
 
-/// Adds what the selected files lack or assume, and drops what is only about other jobs.
+/// Adds the missing inputs and the assumptions of the selected files, and drops the findings that
+/// are only about other jobs.
 pub(super) fn require_files(
     workspace: &Workspace<'_>,
     planned: &Planned<'_>,
@@ -78,24 +80,24 @@ fn concerns(finding: &Diagnostic, selected: &HashSet<JobId>) -> bool {
     jobs.is_empty() || jobs.iter().any(|job| selected.contains(&job.id))
 }
 
-/// The files of each job that gave all of its own. The findings say why the others did not.
+/// The files of each job that rendered completely. The findings say why the other jobs did not.
 pub(super) fn files(
     planned: &Planned<'_>,
     jobs: &[Evaluated<'_>],
     findings: Vec<Diagnostic>,
 ) -> Rendered {
-    let mut broken = HashSet::new();
+    let mut incomplete = HashSet::new();
     if findings.iter().any(Diagnostic::stops_render) {
-        let jobs = jobs.iter().filter(|job| !is_whole(job));
-        broken.extend(jobs.map(|job| job.task.planned.identity.id));
+        let jobs = jobs.iter().filter(|job| !is_complete(job));
+        incomplete.extend(jobs.map(|job| job.task.planned.identity.id));
     }
     let selection = &planned.loaded.member.inputs.selection;
     let mut rendered = Rendered::new(jobs, selection, diagnostic::sort_and_dedup(findings));
-    rendered.jobs.retain(|job| !broken.contains(&job.id));
+    rendered.jobs.retain(|job| !incomplete.contains(&job.id));
     rendered
 }
 
-fn is_whole(job: &Evaluated<'_>) -> bool {
+fn is_complete(job: &Evaluated<'_>) -> bool {
     let mut runs = job.distinct_runs();
     job.task.group.unknowns.is_empty()
         && runs.all(|run| run.outcome.failure.is_none() && run.outcome.unknown_read.is_none())

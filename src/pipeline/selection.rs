@@ -1,4 +1,4 @@
-//! Finds the selected part in a plan.
+//! Finds the jobs and instances of a plan that the selection names.
 
 use indexmap::IndexSet;
 
@@ -10,7 +10,7 @@ use crate::inputs::Selection;
 pub struct SelectedJob<'a> {
     pub group: &'a PlannedGroup,
     pub planned: &'a PlannedJob,
-    /// The selected ones, of which there is at least one.
+    /// The selected instances. There is at least one.
     pub instances: Vec<&'a Instance>,
 }
 

@@ -1,4 +1,5 @@
-//! Finds which variables and releases some deployment of the project has a use for.
+//! Finds the variables and releases that any deployment of the project uses. Another deployment may
+//! use a shared input, so it is not unused.
 
 use std::collections::HashSet;
 
@@ -54,7 +55,8 @@ fn add_variables(uses: &mut InputUses, loaded: &Loaded<'_>) {
     }
 }
 
-/// A deployment that is not chosen has opened no release, so `opened` tells their own names.
+/// Only the chosen deployments have opened their releases. For the others, a release's name is
+/// looked up by its path in `opened`.
 fn add_releases(uses: &mut InputUses, loaded: &Loaded<'_>, opened: &[&Release]) {
     let entries = loaded.plan_input.deployment.releases();
     let listed: Vec<Name> = entries

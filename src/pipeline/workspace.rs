@@ -16,7 +16,7 @@ pub struct Workspace<'a> {
     pub documents: Documents,
     pub rubies: Rubies,
     pub progress: Progress<'a>,
-    shelf: OpenReleases,
+    open_releases: OpenReleases,
     fetched: Memo<ReleaseRequest, Result<Fetched, FetchError>>,
 }
 
@@ -28,16 +28,17 @@ impl<'a> Workspace<'a> {
             documents: Documents::default(),
             rubies: Rubies::new(&member.inputs.ruby),
             progress,
-            shelf: OpenReleases::default(),
+            open_releases: OpenReleases::default(),
             fetched: Memo::default(),
         }
     }
 
-    pub fn fetch(&self, wanted: &ReleaseRequest) -> Result<Fetched, FetchError> {
-        self.fetched.get(wanted.clone(), || fetch::fetch(wanted))
+    pub fn fetch(&self, request: &ReleaseRequest) -> Result<Fetched, FetchError> {
+        self.fetched.get(request.clone(), || fetch::fetch(request))
     }
 
     pub fn releases(&self, inputs: &Inputs) -> Result<Arc<Releases>, Error> {
-        self.shelf.open(&inputs.releases, &inputs.release_folders)
+        self.open_releases
+            .open(&inputs.releases, &inputs.release_folders)
     }
 }

@@ -28,11 +28,11 @@ pub enum Typing {
 pub struct Job {
     pub name: String,
     pub engine: Engine,
-    /// Whose reading of the spec this is.
+    /// The Director and create-env read a spec differently. This says which way it was read.
     pub target: Target,
     /// By dotted name, in spec order.
     pub properties: IndexMap<String, Property>,
-    /// `monit` first, then in spec order.
+    /// `monit` comes first, and the others follow in spec order.
     pub templates: Vec<Template>,
     pub provides: Vec<Provided>,
     pub consumes: Vec<Consumed>,
@@ -61,7 +61,7 @@ pub struct Template {
 pub struct Provided {
     pub name: String,
     pub kind: String,
-    /// Dotted names, each with its place.
+    /// The dotted names of the properties that the link carries.
     pub properties: Vec<Node>,
     pub span: Span,
 }
@@ -92,7 +92,7 @@ impl Job {
         }
     }
 
-    /// Whether the spec has this dotted name, one above it or one below it.
+    /// Whether the spec declares this dotted name, one of its parents or one of its children.
     pub fn declares(&self, name: &str) -> bool {
         self.properties.contains_key(name) || self.properties.keys().any(|own| overlap(own, name))
     }

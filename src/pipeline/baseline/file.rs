@@ -20,26 +20,26 @@ const HEADER: &str = "\
 const NEW_FILE_MODE: u32 = 0o644;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Accepted {
-    /// None stands for any deployment.
+pub struct BaselineEntry {
+    /// None if the entry applies to every deployment.
     pub deployment: Option<String>,
     pub key: Key,
 }
 
 /// Each entry with its place in the file.
-pub type Listing = BTreeMap<Accepted, Span>;
+pub type BaselineEntries = BTreeMap<BaselineEntry, Span>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct BaselineFile {
     #[serde(rename = "version")]
     _version: IgnoredAny,
-    warnings: Vec<Line>,
+    warnings: Vec<RawEntry>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Line {
+struct RawEntry {
     deployment: Option<String>,
     rule: String,
     job: Option<String>,
@@ -51,17 +51,17 @@ struct Line {
     template: Option<String>,
 }
 
-pub fn read(path: &Path) -> Result<Listing, Error> {
+pub fn read(path: &Path) -> Result<BaselineEntries, Error> {
     let (file, tree): (BaselineFile, Node) = yaml::load_typed(path, VERSION)?;
-    let mut entries = Listing::new();
+    let mut entries = BaselineEntries::new();
     for (line, node) in file.warnings.into_iter().zip(tree.items_of("warnings")) {
-        entries.insert(line.accepted(node)?, node.span.clone());
+        entries.insert(line.into_entry(node)?, node.span.clone());
     }
     Ok(entries)
 }
 
-impl Line {
-    fn accepted(self, node: &Node) -> Result<Accepted, Diagnostic> {
+impl RawEntry {
+    fn into_entry(self, node: &Node) -> Result<BaselineEntry, Diagnostic> {
         let Some(rule) = Rule::named(&self.rule) else {
             let finding = node.finding(
                 Rule::FileInvalid,
@@ -88,19 +88,19 @@ impl Line {
                            `release` and `template`";
             return Err(node.finding(Rule::FileInvalid, message));
         }
-        Ok(Accepted {
+        Ok(BaselineEntry {
             deployment: self.deployment,
             key,
         })
     }
 }
 
-pub fn write(path: &Path, entries: &Listing) -> io::Result<()> {
+pub fn write(path: &Path, entries: &BaselineEntries) -> io::Result<()> {
     LockedFile::open(path)?.replace(to_text(entries).as_bytes(), NEW_FILE_MODE)
 }
 
-pub fn to_text(entries: &Listing) -> String {
-    let mut lines: Vec<String> = entries.keys().map(line).collect();
+pub fn to_text(entries: &BaselineEntries) -> String {
+    let mut lines: Vec<String> = entries.keys().map(entry_line).collect();
     lines.sort();
     let empty = if lines.is_empty() { " []" } else { "" };
     format!(
@@ -109,21 +109,23 @@ pub fn to_text(entries: &Listing) -> String {
     )
 }
 
-fn line(accepted: &Accepted) -> String {
+fn entry_line(entry: &BaselineEntry) -> String {
     let mut fields = Vec::new();
-    if let Some(name) = &accepted.deployment {
+    if let Some(name) = &entry.deployment {
         fields.push(field("deployment", name));
     }
-    fields.push(field("rule", accepted.key.rule.name()));
-    if let Some(job) = &accepted.key.job {
+    fields.push(field("rule", entry.key.rule.name()));
+    if let Some(job) = &entry.key.job {
         fields.push(field("job", job));
     }
-    if let Some(topic) = &accepted.key.topic {
+    if let Some(topic) = &entry.key.topic {
         fields.push(field(topic.kind(), topic.name()));
     }
     format!("- {{{}}}\n", fields.join(", "))
 }
 
+/// Version 1 has one flow map on each line, with double quotes. serde_yaml cannot write that: it
+/// picks block maps, single quotes, and a block scalar for text with a line break.
 fn field(name: &str, text: &str) -> String {
     let is_plain = text.starts_with(|c: char| c.is_ascii_alphabetic() || "/_(".contains(c))
         && text
@@ -151,8 +153,8 @@ mod tests {
         fn any_name_reads_back(deployment in awkward_text(), name in awkward_text()) {
             let topic = Some(Topic::Property(name.clone()));
             let key = Key { rule: Rule::UnknownProperty, job: Some(name), topic };
-            let accepted = Accepted { deployment: Some(deployment), key };
-            let entries = Listing::from([(accepted, Span::default())]);
+            let entry = BaselineEntry { deployment: Some(deployment), key };
+            let entries = BaselineEntries::from([(entry, Span::default())]);
             let folder = Folder::new();
             let read = read(&folder.write("baseline.yml", &to_text(&entries))).unwrap();
             prop_assert!(read.keys().eq(entries.keys()));

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use file::{Accepted, Listing};
+use file::{BaselineEntries, BaselineEntry};
 
 use super::{Checked, Planned, Policy};
 use crate::base::source::Span;
@@ -17,21 +17,21 @@ use crate::inputs::project::{Member, Project};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BaselineUse {
     Read,
-    /// First rewrite it, to hold the warnings of this run.
+    /// Rewrite the baseline to hold the warnings of this run, and then apply it.
     Update,
 }
 
 #[derive(Default)]
 pub struct Acceptance {
-    /// The warnings that were taken out.
+    /// The warnings that were removed from the findings.
     pub accepted: Vec<Diagnostic>,
-    /// On the entries that no longer apply.
+    /// A `stale-baseline` note for each entry that no longer applies.
     pub notes: Vec<Diagnostic>,
-    /// Why some baselines could not be read or written. Their warnings all stay.
+    /// Why some baselines could not be read or written. Such a baseline accepts no warning.
     pub errors: Vec<Error>,
 }
 
-/// Takes the warnings that their baselines list out of the deployments' findings.
+/// Removes from each deployment's findings the warnings that its baseline lists.
 pub fn accept(
     project: &Project,
     deployments: &mut [Checked<'_>],
@@ -40,20 +40,20 @@ pub fn accept(
     let paths: IndexSet<&Path> = project.chosen().filter_map(baseline_of).collect();
     let mut acceptance = Acceptance::default();
     for path in paths {
-        let mut users = Vec::new();
+        let mut sharing = Vec::new();
         for checked in deployments.iter_mut() {
             if baseline_of(checked.planned.loaded.member) == Some(path) {
-                users.push(checked);
+                sharing.push(checked);
             }
         }
-        // If no deployment got as far as its warnings, the file can be neither used nor updated.
-        if users.is_empty() {
+        // If none of the file's deployments could be loaded, there are no warnings to compare with.
+        if sharing.is_empty() {
             continue;
         }
         let baseline = Baseline {
             project,
             path,
-            users,
+            deployments: sharing,
         };
         if let Err(error) = baseline.accept(usage, &mut acceptance) {
             acceptance.errors.push(error);
@@ -66,52 +66,55 @@ fn baseline_of(member: &Member) -> Option<&Path> {
     member.inputs.baseline.as_deref()
 }
 
-/// One file, which several deployments may share.
+/// A baseline file, and the checked deployments that share it.
 struct Baseline<'b, 'a> {
     project: &'b Project,
     path: &'b Path,
-    users: Vec<&'b mut Checked<'a>>,
+    deployments: Vec<&'b mut Checked<'a>>,
 }
 
 impl Baseline<'_, '_> {
     fn accept(mut self, usage: BaselineUse, acceptance: &mut Acceptance) -> Result<(), Error> {
         let mut entries = self.read(usage)?;
-        let current: BTreeSet<Accepted> =
-            self.users.iter().flat_map(|user| user.warnings()).collect();
+        let current: BTreeSet<BaselineEntry> = self
+            .deployments
+            .iter()
+            .flat_map(|checked| checked.warnings())
+            .collect();
         let current_keys: BTreeSet<&Key> = current.iter().map(|warning| &warning.key).collect();
-        let stale: Listing = entries
+        let stale: BaselineEntries = entries
             .extract_if(.., |entry, _| {
                 let applies = match entry.deployment {
                     Some(_) => current.contains(entry),
                     None => current_keys.contains(&entry.key),
                 };
-                !applies && self.can_judge(entry)
+                !applies && self.was_checked_everywhere(entry)
             })
             .collect();
 
         if usage == BaselineUse::Update {
             for warning in current {
-                if !lists(&entries, &warning.deployment, &warning.key) {
+                if !is_listed(&entries, &warning.deployment, &warning.key) {
                     entries.insert(warning, Span::default());
                 }
             }
             file::write(self.path, &entries).map_err(|cause| Error::writing(self.path, &cause))?;
         } else {
-            let policy = Policy::of(self.users[0].member())?;
+            let policy = Policy::of(self.deployments[0].member())?;
             let notes = stale.iter().map(|(entry, span)| stale_note(entry, span));
             acceptance
                 .notes
                 .extend(notes.filter(|note| !policy.ignores(note)));
         }
-        for user in &mut self.users {
-            acceptance.accepted.extend(user.take_listed(&entries));
+        for checked in &mut self.deployments {
+            acceptance.accepted.extend(checked.take_listed(&entries));
         }
         Ok(())
     }
 
-    fn read(&self, usage: BaselineUse) -> Result<Listing, Error> {
+    fn read(&self, usage: BaselineUse) -> Result<BaselineEntries, Error> {
         match (self.path.try_exists(), usage) {
-            (Ok(false), BaselineUse::Update) => Ok(Listing::new()),
+            (Ok(false), BaselineUse::Update) => Ok(BaselineEntries::new()),
             (Ok(false), BaselineUse::Read) => Err(Error::system(format!(
                 "there is no baseline {}; write it with --update-baseline",
                 self.path.display()
@@ -120,8 +123,9 @@ impl Baseline<'_, '_> {
         }
     }
 
-    /// Whether this run would have seen the entry's warning. If not, the entry is left alone.
-    fn can_judge(&self, entry: &Accepted) -> bool {
+    /// Whether this run looked for the entry's warning in every deployment that the entry applies
+    /// to. If not, the entry may still be needed.
+    fn was_checked_everywhere(&self, entry: &BaselineEntry) -> bool {
         let members = &self.project.members;
         let concerned: Vec<&Member> = match &entry.deployment {
             // A lone manifest knows nothing of a project's deployments.
@@ -136,11 +140,11 @@ impl Baseline<'_, '_> {
                 .collect(),
         };
         concerned.iter().all(|member| {
-            let user = self
-                .users
+            let checked = self
+                .deployments
                 .iter()
-                .find(|user| user.member().name == member.name);
-            user.is_some_and(|user| would_show(user.planned, &entry.key))
+                .find(|checked| checked.member().name == member.name);
+            checked.is_some_and(|checked| was_checked(checked.planned, &entry.key))
         })
     }
 }
@@ -150,19 +154,19 @@ impl<'a> Checked<'a> {
         self.planned.loaded.member
     }
 
-    fn warnings(&self) -> Vec<Accepted> {
+    fn warnings(&self) -> Vec<BaselineEntry> {
         let mut warnings = Vec::new();
         for finding in self.findings.iter().filter(|found| is_warning(found)) {
             for key in finding.keys() {
                 let deployment = self.member().name.clone();
-                warnings.push(Accepted { deployment, key });
+                warnings.push(BaselineEntry { deployment, key });
             }
         }
         warnings
     }
 
     /// A warning that is listed for only some of its jobs stays for the others.
-    fn take_listed(&mut self, entries: &Listing) -> Vec<Diagnostic> {
+    fn take_listed(&mut self, entries: &BaselineEntries) -> Vec<Diagnostic> {
         let name = &self.member().name;
         let mut taken = Vec::new();
         for finding in std::mem::take(&mut self.findings) {
@@ -170,7 +174,7 @@ impl<'a> Checked<'a> {
                 self.findings.push(finding);
                 continue;
             }
-            match finding.unless_known(|key| lists(entries, name, key)) {
+            match finding.unless_known(|key| is_listed(entries, name, key)) {
                 Some(rest) => self.findings.push(rest),
                 None => taken.push(finding),
             }
@@ -183,15 +187,16 @@ fn is_warning(finding: &Diagnostic) -> bool {
     finding.severity() == Severity::Warning
 }
 
-fn lists(entries: &Listing, deployment: &Option<String>, key: &Key) -> bool {
+fn is_listed(entries: &BaselineEntries, deployment: &Option<String>, key: &Key) -> bool {
     [deployment.clone(), None].into_iter().any(|deployment| {
         let key = key.clone();
-        entries.contains_key(&Accepted { deployment, key })
+        entries.contains_key(&BaselineEntry { deployment, key })
     })
 }
 
-/// False if what the warning needs was not checked: a job, its templates, or a variable.
-fn would_show(planned: &Planned<'_>, key: &Key) -> bool {
+/// Whether this run looked for the warning. False if the warning depends on a job, a template or a
+/// variable that was not checked.
+fn was_checked(planned: &Planned<'_>, key: &Key) -> bool {
     let loaded = &planned.loaded;
     let is_unchecked = match &key.topic {
         Some(Topic::Template(_)) => loaded.member.inputs.no_templates,
@@ -201,22 +206,22 @@ fn would_show(planned: &Planned<'_>, key: &Key) -> bool {
             .any(|filled| filled.missing.contains_key(name)),
         _ => false,
     };
-    let mut unseen_jobs = planned
+    let mut unchecked_jobs = planned
         .plan
         .jobs()
         .filter(|(_, job)| job.runnable_job().is_none());
-    let lacks_a_job = match &key.job {
-        Some(label) => unseen_jobs.any(|(_, job)| job.identity.to_string() == *label),
-        // A shared property is a stray only if no job at all takes it.
+    let has_unchecked_job = match &key.job {
+        Some(label) => unchecked_jobs.any(|(_, job)| job.identity.to_string() == *label),
+        // A shared property is unknown only if no job declares it, so every spec is needed.
         None if matches!(key.rule, Rule::UnknownProperty | Rule::DottedKey) => {
-            unseen_jobs.next().is_some()
+            unchecked_jobs.next().is_some()
         }
         None => false,
     };
-    !is_unchecked && !lacks_a_job
+    !is_unchecked && !has_unchecked_job
 }
 
-fn stale_note(entry: &Accepted, span: &Span) -> Diagnostic {
+fn stale_note(entry: &BaselineEntry, span: &Span) -> Diagnostic {
     let mut what = format!("`{}`", entry.key.rule.name());
     if let Some(topic) = &entry.key.topic {
         what += &format!(" for {} `{}`", topic.kind(), topic.name());

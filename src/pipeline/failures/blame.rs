@@ -7,8 +7,9 @@ use crate::diagnostic::wording;
 use crate::render::{Failure, Task};
 use crate::yaml::{Node, Value};
 
-/// A key this much like a word of the failure, and unknown to the templates, is a misspelling.
-const ALIKE: f64 = 0.75;
+/// A key is taken for a misspelling if no template mentions it, and it is at least this similar to
+/// a word of the failure.
+const MIN_SIMILARITY: f64 = 0.75;
 
 pub struct Blame<'a> {
     task: &'a Task<'a>,
@@ -88,7 +89,7 @@ impl<'a> Blame<'a> {
                     }
                 }
             });
-            // Among several, the property as a whole is the better guess.
+            // If several keys are suspect, the property as a whole is the better guess.
             if let [only] = suspects[..] {
                 return Some(Suspect {
                     property,
@@ -103,7 +104,7 @@ impl<'a> Blame<'a> {
         if !named.contains(key) {
             let is_near = named
                 .iter()
-                .any(|word| wording::are_alike(key, word, ALIKE));
+                .any(|word| wording::are_alike(key, word, MIN_SIMILARITY));
             return is_near && !self.is_in_a_template(key);
         }
         match value.value {

@@ -1,23 +1,22 @@
-//! Instances that a template's `unique` gives the same value.
+//! Finds instances that pass the same value to the Jinja function `unique`.
 
 use std::collections::HashMap;
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::render::{Evaluated, Run, Task};
 
-/// The first instance that had an identity.
 #[derive(Clone, Copy)]
-struct Owner<'a> {
+struct JobInstance<'a> {
     task: &'a Task<'a>,
     index: usize,
 }
 
-/// At most one finding for each job.
+/// Returns at most one finding for each job.
 pub fn duplicates(jobs: &[Evaluated<'_>]) -> Vec<Diagnostic> {
-    let mut owners: HashMap<&(String, String), Owner<'_>> = HashMap::new();
+    let mut first_with: HashMap<&(String, String), JobInstance<'_>> = HashMap::new();
     let mut findings = Vec::new();
     for job in jobs {
-        let mut first_clash = None;
+        let mut duplicate = None;
         for Run {
             instance, outcome, ..
         } in job.runs()
@@ -25,23 +24,23 @@ pub fn duplicates(jobs: &[Evaluated<'_>]) -> Vec<Diagnostic> {
             if outcome.unresolved.is_some() {
                 continue;
             }
-            let claimant = Owner {
+            let current = JobInstance {
                 task: &job.task,
                 index: instance.index,
             };
             for identity @ (what, _) in &outcome.identities {
-                let owner = *owners.entry(identity).or_insert(claimant);
-                if !owner.is_same_instance(claimant) && first_clash.is_none() {
-                    first_clash = Some(clash(owner, claimant, what));
+                let first = *first_with.entry(identity).or_insert(current);
+                if !first.is_same_instance(current) && duplicate.is_none() {
+                    duplicate = Some(finding_for(first, current, what));
                 }
             }
         }
-        findings.extend(first_clash);
+        findings.extend(duplicate);
     }
     findings
 }
 
-impl Owner<'_> {
+impl JobInstance<'_> {
     fn is_same_instance(self, other: Self) -> bool {
         self.index == other.index
             && self.task.planned.identity.id.group == other.task.planned.identity.id.group
@@ -52,12 +51,12 @@ impl Owner<'_> {
     }
 }
 
-fn clash(owner: Owner<'_>, claimant: Owner<'_>, what: &str) -> Diagnostic {
-    let planned = claimant.task.planned;
+fn finding_for(first: JobInstance<'_>, current: JobInstance<'_>, what: &str) -> Diagnostic {
+    let planned = current.task.planned;
     let message = format!(
         "instances `{}` and `{}` would have the same {what}",
-        owner.label(),
-        claimant.label()
+        first.label(),
+        current.label()
     );
     let finding = planned
         .entry
@@ -65,8 +64,8 @@ fn clash(owner: Owner<'_>, claimant: Owner<'_>, what: &str) -> Diagnostic {
         .finding(Rule::DuplicateIdentity, message)
         .with_help("give each its own, with --instances or with -v on each VM")
         .in_job(&planned.identity);
-    if owner.task.planned.identity == planned.identity {
+    if first.task.planned.identity == planned.identity {
         return finding;
     }
-    finding.with_related(owner.task.planned.entry.name.span(), "the other")
+    finding.with_related(first.task.planned.entry.name.span(), "the other")
 }

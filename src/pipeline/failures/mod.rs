@@ -1,4 +1,5 @@
-//! Templates that failed, each placed at the manifest's property or job, and at its own line.
+//! Turns failed templates into findings. Each points at a property or job in the manifest, and at
+//! the template's line.
 
 mod blame;
 mod identities;
@@ -17,7 +18,8 @@ use crate::rules::properties::schema::{how_to_set, place};
 use crate::secrets::message::{cause, scrubbed, scrubbed_name};
 use crate::yaml::Node;
 
-/// A failure after reading something unknown proves nothing, and is left to the caller.
+/// Skips failures that an unknown value may have caused. The caller counts them as not checked, or
+/// reports the missing input.
 pub fn of_templates(jobs: &[Evaluated<'_>], selection: &Selection) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for job in jobs {

@@ -54,14 +54,15 @@ impl<'a> Unchecked<'a> {
         notes
     }
 
-    /// `shown` are the findings that the policy left, which may count more jobs as not checked.
+    /// Counts the checked jobs and templates. `shown` are the findings after the policy, which adds
+    /// notes for jobs whose errors are ignored.
     pub fn checks(&self, shown: &[Diagnostic]) -> Checks {
-        let mut named = HashSet::new();
-        let mut named_templates = HashSet::new();
+        let mut unchecked_jobs = HashSet::new();
+        let mut unchecked_templates = HashSet::new();
         for note in shown.iter().filter(|finding| finding.unchecked() > 0) {
-            named.extend(note.jobs());
+            unchecked_jobs.extend(note.jobs());
             if let Some(Topic::Template(destination)) = note.topic() {
-                named_templates.extend(note.jobs().iter().map(|job| (job.id, destination)));
+                unchecked_templates.extend(note.jobs().iter().map(|job| (job.id, destination)));
             }
         }
 
@@ -82,10 +83,12 @@ impl<'a> Unchecked<'a> {
             if self.evaluated.contains(&id) {
                 let checked = all.iter().filter(|one| {
                     !self.templates.has(id, one)
-                        && !named_templates.contains(&(id, &one.destination))
+                        && !unchecked_templates.contains(&(id, &one.destination))
                 });
                 templates.checked = checked.count();
-                if templates.checked == templates.total && !named.contains(&planned.identity) {
+                if templates.checked == templates.total
+                    && !unchecked_jobs.contains(&planned.identity)
+                {
                     checks.jobs.checked += 1;
                 }
             }
@@ -126,23 +129,23 @@ fn unsupplied_jobs(plan: &Plan, fetching: Fetching) -> Option<Diagnostic> {
     Some(note.with_help(help))
 }
 
-/// A group without instances renders nothing, so nothing of it is left to check.
+/// Groups without instances are left out, since they render nothing that could be checked.
 fn jobs_that_did_not_run(plan: &Plan, evaluated: &HashSet<JobId>) -> Vec<Diagnostic> {
-    let mut faulty = Vec::new();
+    let mut invalid = Vec::new();
     let mut unselected = Vec::new();
     for (group, planned) in plan.jobs() {
         if group.instances.is_empty() || matches!(planned.definition, JobDefinition::Unsupplied) {
             continue;
         }
         if planned.runnable_job().is_none() {
-            faulty.push(planned);
+            invalid.push(planned);
         } else if !evaluated.contains(&planned.identity.id) {
             unselected.push(planned);
         }
     }
     let mut notes = Vec::new();
     notes.extend(jobs_note(
-        &faulty,
+        &invalid,
         "an error keeps the templates from running",
     ));
     notes.extend(jobs_note(

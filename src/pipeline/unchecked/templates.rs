@@ -13,8 +13,8 @@ use crate::secrets::message;
 
 #[derive(Default)]
 pub struct UncheckedTemplates<'a> {
-    by_reason: IndexMap<Reason, Group<'a>>,
-    /// Each a job with a destination.
+    by_reason: IndexMap<Reason, TemplateGroup<'a>>,
+    /// The job and the destination of every unchecked template.
     all: HashSet<(JobId, &'a str)>,
 }
 
@@ -22,14 +22,14 @@ pub struct UncheckedTemplates<'a> {
 enum Reason {
     NoRuby,
     /// Such as "variable `domain`".
-    Lacking(String),
+    MissingInput(String),
     /// What this machine lacks, as a sentence.
     Unavailable(String),
 }
 
-struct Group<'a> {
+struct TemplateGroup<'a> {
     first: &'a PlannedJob,
-    /// Each a job's name with a destination.
+    /// The job's name and the destination of each template.
     files: IndexSet<(&'a str, &'a str)>,
 }
 
@@ -54,7 +54,7 @@ impl<'a> UncheckedTemplates<'a> {
     }
 
     fn add(&mut self, reason: Reason, task: &Task<'a>, template: &'a Template) {
-        let group = self.by_reason.entry(reason).or_insert(Group {
+        let group = self.by_reason.entry(reason).or_insert(TemplateGroup {
             first: task.planned,
             files: IndexSet::new(),
         });
@@ -67,10 +67,10 @@ impl<'a> UncheckedTemplates<'a> {
         self.all.contains(&(job, template.destination.as_str()))
     }
 
-    /// One for each reason.
+    /// One note for each reason.
     pub fn notes(&self) -> Vec<Diagnostic> {
         let mut notes = Vec::new();
-        for (reason, Group { first, files }) in &self.by_reason {
+        for (reason, TemplateGroup { first, files }) in &self.by_reason {
             let count = wording::count(files.len(), "template");
             let jobs: IndexSet<&str> = files.iter().map(|(job, _)| *job).collect();
             let paths: Vec<String> = files
@@ -83,7 +83,7 @@ impl<'a> UncheckedTemplates<'a> {
                     "{count} of {} not checked: --no-templates runs no Ruby",
                     wording::names(jobs)
                 ),
-                Reason::Lacking(what) => {
+                Reason::MissingInput(what) => {
                     format!("{count} not checked, for lack of {what}: {paths}")
                 }
                 Reason::Unavailable(why) => format!("{count} not checked, since {why}: {paths}"),
@@ -101,10 +101,10 @@ fn reason(task: &Task<'_>, outcome: &Outcome) -> Option<Reason> {
         return Some(Reason::Unavailable(message::cause(task, failure)));
     }
     let unknown = outcome.unresolved.as_ref()?;
-    Some(Reason::Lacking(source_of(unknown, task.planned)))
+    Some(Reason::MissingInput(source_of(unknown, task.planned)))
 }
 
-/// Names the link or the variables behind an unknown value, whose other text may be secret.
+/// Names the link or the variables behind an unknown value. The rest of its text may be secret.
 fn source_of(unknown: &str, planned: &PlannedJob) -> String {
     let mut links = planned.links.keys();
     if let Some(name) = links.find(|name| plan::unknown_link(name).key_text() == unknown) {

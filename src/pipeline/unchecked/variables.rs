@@ -1,4 +1,5 @@
-//! The variables that have no value: those that the user could give, and the Director's own.
+//! The variables that have no value: those that the user could give, and those that will be
+//! generated.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -8,15 +9,14 @@ use crate::bosh::interpolate;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::pipeline::Planned;
 
-/// By name, each with its first use or its declaration.
-type Places<'a> = BTreeMap<&'a str, &'a Span>;
+/// The first use or the declaration of each variable.
+type SpansByName<'a> = BTreeMap<&'a str, &'a Span>;
 
 pub struct MissingVariables<'a> {
-    /// No document declares them.
-    open: Places<'a>,
-    generated: Places<'a>,
-    /// `--var-errs` makes each open one an error.
-    are_demanded: bool,
+    undeclared: SpansByName<'a>,
+    generated: SpansByName<'a>,
+    /// `--var-errs` makes each undeclared variable an error.
+    are_required: bool,
     target: Target,
 }
 
@@ -24,7 +24,7 @@ impl<'a> MissingVariables<'a> {
     pub fn of(planned: &'a Planned<'_>) -> Self {
         let loaded = &planned.loaded;
         let mut declared = HashSet::new();
-        let mut generated = Places::new();
+        let mut generated = SpansByName::new();
         for declaration in loaded
             .documents
             .iter()
@@ -35,21 +35,21 @@ impl<'a> MissingVariables<'a> {
                 generated.insert(name, &declaration.span);
             }
         }
-        let mut open = Places::new();
+        let mut undeclared = SpansByName::new();
         for (name, span) in loaded.documents.iter().flat_map(|filled| &filled.missing) {
             if !generated.contains_key(name.as_str()) {
-                open.entry(name).or_insert(span);
+                undeclared.entry(name).or_insert(span);
             }
         }
         Self {
-            open,
+            undeclared,
             generated,
-            are_demanded: loaded.member.inputs.var_errs,
+            are_required: loaded.member.inputs.var_errs,
             target: loaded.plan_input.deployment.target,
         }
     }
 
-    /// How many the Director will generate.
+    /// How many variables the Director will generate.
     pub fn generated(&self) -> usize {
         match self.target {
             Target::Director => self.generated.len(),
@@ -58,20 +58,21 @@ impl<'a> MissingVariables<'a> {
     }
 
     pub fn errors(&self) -> Vec<Diagnostic> {
-        if !self.are_demanded {
+        if !self.are_required {
             return Vec::new();
         }
-        let open = self.open.iter();
-        open.map(|(name, span)| interpolate::missing_variable(name, span))
+        let undeclared = self.undeclared.iter();
+        undeclared
+            .map(|(name, span)| interpolate::missing_variable(name, span))
             .collect()
     }
 
     pub fn notes(&self) -> Vec<Diagnostic> {
         let mut notes = Vec::new();
-        if !self.are_demanded
-            && let Some(note) = note(Rule::NotChecked, &self.open, "without a value")
+        if !self.are_required
+            && let Some(note) = note(Rule::NotChecked, &self.undeclared, "without a value")
         {
-            notes.push(note.counting(self.open.len()));
+            notes.push(note.counting(self.undeclared.len()));
         }
         notes.extend(note(
             Rule::AssumedValue,
@@ -82,7 +83,7 @@ impl<'a> MissingVariables<'a> {
     }
 }
 
-fn note(rule: Rule, variables: &Places<'_>, which: &str) -> Option<Diagnostic> {
+fn note(rule: Rule, variables: &SpansByName<'_>, which: &str) -> Option<Diagnostic> {
     let (_, first) = variables.first_key_value()?;
     let count = wording::count(variables.len(), "variable");
     let message = format!("{count} {which}: {}", wording::names(variables.keys()));

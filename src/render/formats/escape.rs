@@ -49,7 +49,7 @@ fn text(value: &Node) -> Result<Cow<'_, str>, String> {
         .ok_or_else(|| format!("cannot write {} as text", value.kind()))
 }
 
-/// Bare where gcfg reads it back so, since those are the bytes that kubo writes.
+/// Adds quotes only if gcfg would misread the bare text, since kubo writes values bare.
 fn ini(text: &str) -> Result<String, String> {
     let is_safe = !text.contains(['"', '\\', '#', ';', '\n', '\r', '\0'])
         && text.trim_matches([' ', '\t']) == text;
@@ -73,7 +73,8 @@ pub fn ini_quoted(text: &str) -> Result<String, String> {
     ))
 }
 
-/// One-line JSON is YAML, once what YAML forbids or takes for a line break is escaped.
+/// JSON on one line is valid YAML, once the characters that YAML forbids or takes for line breaks
+/// are escaped.
 fn yaml_flow(value: &Node) -> String {
     if let Value::Float(_) = value.value {
         return value.key_text().into_owned();

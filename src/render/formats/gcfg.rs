@@ -11,7 +11,7 @@ pub struct Entry {
     pub value: Option<String>,
 }
 
-/// Goes on after a fault, so that each value can be judged by itself. Skips lines without `=`.
+/// Continues after an invalid value, so that each value can be checked. Skips lines without `=`.
 pub fn read(text: &str) -> Vec<Entry> {
     let text = text.replace('\r', "");
     let mut rest = text.chars().peekable();

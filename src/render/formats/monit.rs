@@ -1,4 +1,4 @@
-//! Reads the services of a monit file, as far as they name each other and programs.
+//! Reads the services of a monit file: their names, pid files, commands and dependencies.
 
 use std::sync::LazyLock;
 
@@ -12,12 +12,12 @@ pub struct Service {
     pub pid_file: Option<String>,
     /// The words of the command that starts it.
     pub start: Vec<String>,
-    /// Those of the commands that stop or restart it.
+    /// The words of each command that stops or restarts it.
     pub other_commands: Vec<Vec<String>>,
     pub depends_on: Vec<String>,
 }
 
-/// A comment, a quoted string, a comma or a word. `=` is noise to monit.
+/// A comment, a quoted string, a comma or a word. monit ignores `=`.
 static TOKEN: LazyLock<Regex> =
     LazyLock::new(|| yaml::pattern(r#"#[^\n]*|"[^"]*"|'[^']*'|,|[^\s,="'#]+"#));
 
@@ -51,20 +51,20 @@ pub fn read(text: &str) -> Vec<Service> {
             });
             rest = after;
         } else if let Some(service) = services.last_mut() {
-            service.take_statement(&word, rest);
+            service.read_statement(&word, rest);
         }
     }
     services
 }
 
 impl Service {
-    fn take_statement(&mut self, keyword: &str, rest: &[&str]) {
+    fn read_statement(&mut self, keyword: &str, rest: &[&str]) {
         match keyword {
             "pidfile" => self.pid_file = rest.first().map(|path| unquoted(path)),
             "start" => self.start.extend(command(rest).unwrap_or_default()),
             "stop" | "restart" => self.other_commands.extend(command(rest)),
             "depends" | "depend" => {
-                for pair in without(rest, "on").chunks(2) {
+                for pair in skip_optional(rest, "on").chunks(2) {
                     self.depends_on.push(unquoted(pair[0]));
                     if pair.get(1) != Some(&",") {
                         break;
@@ -77,11 +77,11 @@ impl Service {
 }
 
 fn command(rest: &[&str]) -> Option<Vec<String>> {
-    let quoted = without(rest, "program").first()?.strip_prefix('"')?;
+    let quoted = skip_optional(rest, "program").first()?.strip_prefix('"')?;
     Some(quoted.split_whitespace().map(unquoted).collect())
 }
 
-fn without<'t, 's>(tokens: &'t [&'s str], optional: &str) -> &'t [&'s str] {
+fn skip_optional<'t, 's>(tokens: &'t [&'s str], optional: &str) -> &'t [&'s str] {
     match tokens {
         [first, rest @ ..] if first.eq_ignore_ascii_case(optional) => rest,
         _ => tokens,

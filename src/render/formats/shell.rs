@@ -1,4 +1,5 @@
-//! Tells how a shell quotes a place in a script. It is no parser: where unsure, it says so.
+//! Tells which quoting is in force at a position in a shell script. This is no full parser: what it
+//! does not understand is [`Quoting::Inert`].
 
 use std::sync::LazyLock;
 

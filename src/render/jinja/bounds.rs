@@ -9,31 +9,31 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::value::ValueKind;
 use minijinja::{Error, ErrorKind, Value};
 
-use super::Answer;
+use super::JinjaResult;
 use super::context::is_input;
 use crate::base::limits;
 
 /// The filter that [`guarded`] puts on every assignment.
 pub const FILTER: &str = "_bounded";
-/// Enough for all that these limits let through.
+/// Enough stack for the deepest expression and value that these limits allow.
 pub const STACK_BYTES: usize = 64 << 20;
 
 #[derive(Debug, Clone, Copy)]
-pub enum Excess {
+pub enum LimitError {
     Chain { line: usize },
     Depth,
     Size,
 }
 
-impl Excess {
-    /// The one that caused an error, perhaps inside an `include`.
-    pub fn behind(error: &Error) -> Option<Self> {
+impl LimitError {
+    /// The exceeded limit that caused an error, perhaps inside an `include`.
+    pub fn cause_of(error: &Error) -> Option<Self> {
         let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
         causes.find_map(|cause| cause.downcast_ref().copied())
     }
 }
 
-impl fmt::Display for Excess {
+impl fmt::Display for LimitError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (what, limit, unit) = match self {
             Self::Chain { .. } => ("an expression or an `if`", limits::JINJA_CHAIN, "parts"),
@@ -44,17 +44,17 @@ impl fmt::Display for Excess {
     }
 }
 
-impl std::error::Error for Excess {}
+impl std::error::Error for LimitError {}
 
-impl From<Excess> for Error {
-    fn from(excess: Excess) -> Self {
-        Self::from(ErrorKind::InvalidOperation).with_source(excess)
+impl From<LimitError> for Error {
+    fn from(limit: LimitError) -> Self {
+        Self::from(ErrorKind::InvalidOperation).with_source(limit)
     }
 }
 
-/// The source with `{% set a.b = c %}` as `{% set a.b = (c)|_bounded(a) %}`, since only assignments
-/// can grow a value without end. Lines stay where they are.
-pub fn guarded(source: &str, syntax: SyntaxConfig) -> Result<String, Excess> {
+/// Rewrites `{% set a.b = c %}` to `{% set a.b = (c)|_bounded(a) %}`, since only assignments can
+/// grow a value without limit. Line numbers do not change.
+pub fn guarded(source: &str, syntax: SyntaxConfig) -> Result<String, LimitError> {
     // The compiler reports what does not tokenize.
     let tokens = Vec::from_iter(tokenize(source, false, syntax).map_while(Result::ok));
     let mut text = String::new();
@@ -68,13 +68,18 @@ pub fn guarded(source: &str, syntax: SyntaxConfig) -> Result<String, Excess> {
         elifs += usize::from(matches!(statement, [(Token::Ident("elif"), _), ..]));
         if elifs.max(longest_chain(tag)) > limits::JINJA_CHAIN {
             let before = &source[..tag[tag.len() - 1].1.start_offset as usize];
-            return Err(Excess::Chain {
+            return Err(LimitError::Chain {
                 line: before.split('\n').count(),
             });
         }
-        if let Some(Assignment { holder, start, end }) = Assignment::of(statement) {
+        if let Some(Assignment {
+            namespace,
+            start,
+            end,
+        }) = Assignment::of(statement)
+        {
             let value = &source[start..end];
-            text += &format!("{}({value})|{FILTER}({holder})", &source[copied..start]);
+            text += &format!("{}({value})|{FILTER}({namespace})", &source[copied..start]);
             copied = end;
         }
     }
@@ -104,8 +109,8 @@ fn longest_chain(tag: &[(Token<'_>, Span)]) -> usize {
 }
 
 struct Assignment<'a> {
-    /// The namespace that is assigned to, or nothing.
-    holder: &'a str,
+    /// The `a` of `{% set a.b = c %}`. Empty for a plain variable.
+    namespace: &'a str,
     /// The offsets of the value.
     start: usize,
     end: usize,
@@ -122,58 +127,59 @@ impl<'a> Assignment<'a> {
         else {
             return None;
         };
-        // With a filter first, it is a block: `{% set a | indent(width=2) %}`.
+        // If a filter comes before any `=`, this is a block: `{% set a | indent(width=2) %}`.
         let mut tokens = rest.iter();
         let (Token::Assign, sign) =
             tokens.find(|(token, _)| matches!(token, Token::Assign | Token::Pipe))?
         else {
             return None;
         };
-        let holder = match rest {
+        let namespace = match rest {
             [(Token::Ident(name), _), (Token::Dot, _), ..] => name,
             _ => "",
         };
         Some(Self {
-            holder,
+            namespace,
             start: sign.end_offset as usize,
             end: last.end_offset as usize,
         })
     }
 }
 
-/// The filter. A lazy list is made real, or each `a + b` would wrap the one before.
-pub fn bounded(mut value: Value, holder: Option<Value>) -> Answer {
+/// The `_bounded` filter. It collects a lazy list, since otherwise each `a + b` would wrap the
+/// last.
+pub fn bounded(mut value: Value, namespace: Option<Value>) -> JinjaResult {
     if value.kind() == ValueKind::Iterable {
         value = Value::from(Vec::from_iter(value.try_iter()?));
     }
-    measure(&value, holder.as_ref(), 0, &mut 0)?;
+    check_size(&value, namespace.as_ref(), 0, &mut 0)?;
     Ok(value)
 }
 
-fn measure(
+fn check_size(
     value: &Value,
-    holder: Option<&Value>,
+    namespace: Option<&Value>,
     depth: usize,
     nodes: &mut usize,
-) -> Result<(), Excess> {
+) -> Result<(), LimitError> {
     *nodes += 1 + value.as_str().map_or(0, str::len) / limits::BYTES_PER_NODE;
     if *nodes > limits::NODES {
-        return Err(Excess::Size);
+        return Err(LimitError::Size);
     }
     // Looking into an input would count as reading its unknown values.
     if value.as_object().is_none() || is_input(value) {
         return Ok(());
     }
-    let is_cycle = holder.is_some_and(|holder| minijinja::tests::is_sameas(value, holder));
+    let is_cycle = namespace.is_some_and(|namespace| minijinja::tests::is_sameas(value, namespace));
     if depth >= limits::DEPTH || is_cycle {
-        return Err(Excess::Depth);
+        return Err(LimitError::Depth);
     }
     for item in value.try_iter().into_iter().flatten() {
-        measure(&item, holder, depth + 1, nodes)?;
+        check_size(&item, namespace, depth + 1, nodes)?;
         if value.kind() == ValueKind::Map {
-            measure(
+            check_size(
                 &value.get_item(&item).unwrap_or_default(),
-                holder,
+                namespace,
                 depth + 1,
                 nodes,
             )?;
@@ -186,7 +192,7 @@ fn measure(
 mod tests {
     use super::*;
 
-    fn guard(source: &str) -> Result<String, Excess> {
+    fn guard(source: &str) -> Result<String, LimitError> {
         guarded(source, SyntaxConfig::default())
     }
 
@@ -209,6 +215,6 @@ mod tests {
     fn a_long_list_is_no_chain() {
         assert!(guard(&format!("{{{{ [{}] }}}}", "1, ".repeat(20_000))).is_ok());
         let calls = format!("\n{{{{ a{} }}}}", ".b(1, 2)".repeat(20_000));
-        assert!(matches!(guard(&calls), Err(Excess::Chain { line: 2 })));
+        assert!(matches!(guard(&calls), Err(LimitError::Chain { line: 2 })));
     }
 }

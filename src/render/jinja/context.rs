@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use minijinja::value::{Enumerator, Object, ObjectRepr, Rest, ValueKind};
 use minijinja::{ErrorKind, Value};
 
-use super::{Answer, invalid};
+use super::{JinjaResult, invalid};
 use crate::bosh::plan::{Instance, properties};
 use crate::diagnostic::Rule;
 use crate::render::{Failure, Outcome, Task};
@@ -45,36 +45,38 @@ fn link_function(trace: Trace, links: Node) -> Value {
 }
 
 fn stop_function(trace: Trace, rule: Rule) -> Value {
-    Value::from_function(move |message: String, property: Option<String>| -> Answer {
-        let rule = if rule == Rule::TemplateFailed && property.is_some() {
-            Rule::PropertyInvalid
-        } else {
-            rule
-        };
-        trace.fail(Failure {
-            property,
-            is_own_wording: false,
-            ..Failure::new(rule, message)
-        })
-    })
+    Value::from_function(
+        move |message: String, property: Option<String>| -> JinjaResult {
+            let rule = if rule == Rule::TemplateFailed && property.is_some() {
+                Rule::PropertyInvalid
+            } else {
+                rule
+            };
+            trace.fail(Failure {
+                property,
+                is_own_wording: false,
+                ..Failure::new(rule, message)
+            })
+        },
+    )
 }
 
 fn unique_function(trace: Trace) -> Value {
     Value::from_function(move |what: String, value: String| {
-        trace.with(|notes| notes.outcome.identities.push((what, value.clone())));
+        trace.with(|data| data.outcome.identities.push((what, value.clone())));
         value
     })
 }
 
 fn omit_function(trace: Trace) -> Value {
     Value::from_function(move || {
-        trace.with(|notes| notes.omitted = true);
+        trace.with(|data| data.omitted = true);
         Value::from_safe_string(String::new())
     })
 }
 
 #[derive(Default)]
-pub struct Notes {
+pub struct TraceData {
     pub outcome: Outcome,
     pub omitted: bool,
     pub read_instance: bool,
@@ -84,25 +86,25 @@ pub struct Notes {
 
 /// Records what one run of a template does besides printing.
 #[derive(Clone, Default)]
-pub struct Trace(Arc<Mutex<Notes>>);
+pub struct Trace(Arc<Mutex<TraceData>>);
 
 impl Trace {
-    pub fn with<T>(&self, action: impl FnOnce(&mut Notes) -> T) -> T {
+    pub fn with<T>(&self, action: impl FnOnce(&mut TraceData) -> T) -> T {
         action(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    /// `member` is one of `spec` or of a link.
-    fn note_address_read(&self, member: &Value) {
+    /// `member` is a key of `spec` or of a link.
+    fn record_address_read(&self, member: &Value) {
         if member
             .as_str()
             .is_some_and(|name| ADDRESS_MEMBERS.contains(&name))
         {
-            self.with(|notes| notes.outcome.used_addresses = true);
+            self.with(|data| data.outcome.used_addresses = true);
         }
     }
 
-    fn fail(&self, failure: Failure) -> Answer {
-        self.with(|notes| notes.outcome.failure = Some(failure));
+    fn fail(&self, failure: Failure) -> JinjaResult {
+        self.with(|data| data.outcome.failure = Some(failure));
         Err(invalid("stopped"))
     }
 
@@ -117,8 +119,8 @@ impl Trace {
             yaml::Value::Str(text) | yaml::Value::Symbol(text) => Value::from(text.as_ref()),
             yaml::Value::Bytes(bytes) => Value::from_bytes(bytes.to_vec()),
             yaml::Value::Unknown(text) => {
-                self.with(|notes| {
-                    _ = notes
+                self.with(|data| {
+                    _ = data
                         .outcome
                         .unresolved
                         .get_or_insert_with(|| text.to_string())
@@ -148,9 +150,9 @@ impl Trace {
         let link = link.map(str::to_owned);
         Value::from_function(move |name: &str, fallback: Rest<Value>| {
             if link.is_none() {
-                trace.with(|notes| {
-                    notes.reads.shift_remove(name);
-                    notes.reads.insert(name.to_owned());
+                trace.with(|data| {
+                    data.reads.shift_remove(name);
+                    data.reads.insert(name.to_owned());
                 });
             }
             if let Some(value) = properties::given_value(&values, name) {
@@ -225,8 +227,8 @@ struct NodeView {
 impl NodeView {
     fn child(&self, key: &Value) -> Option<Value> {
         if self.of_instance {
-            self.trace.with(|notes| notes.read_instance = true);
-            self.trace.note_address_read(key);
+            self.trace.with(|data| data.read_instance = true);
+            self.trace.record_address_read(key);
         }
         let child = match self.node.as_map() {
             Some(map) => map.get(&to_node(key).ok()?),
@@ -268,7 +270,7 @@ impl Object for LinkView {
         if key.as_str() == Some("p") {
             return Some(self.p.clone());
         }
-        self.members.trace.note_address_read(key);
+        self.members.trace.record_address_read(key);
         self.members.child(key)
     }
 

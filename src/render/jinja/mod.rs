@@ -11,8 +11,8 @@ use std::{io, panic, thread};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value};
 
-use bounds::Excess;
-use context::{Notes, Trace, context, to_node};
+use bounds::LimitError;
+use context::{Trace, TraceData, context, to_node};
 
 use super::formats::escape::{self, Syntax};
 use super::{Collector, Failure, Outcome, Task};
@@ -21,12 +21,12 @@ use crate::bosh::plan::Instance;
 use crate::diagnostic::Rule;
 use crate::yaml::{self, Node};
 
-type Answer = Result<Value, minijinja::Error>;
+type JinjaResult = Result<Value, minijinja::Error>;
 
 /// One of a job's templates, compiled.
 struct Compiled<'a> {
     template: Result<minijinja::Template<'a, 'a>, minijinja::Error>,
-    /// A template that read nothing of its instance gives the same on the next.
+    /// The outcome, if the template read nothing of its instance and so gives the same on all.
     constant: Option<Arc<Outcome>>,
 }
 
@@ -50,7 +50,7 @@ fn evaluate_here(collector: &Collector<'_, '_>) {
         let source = bounds::guarded(&String::from_utf8_lossy(&template.content), syntax());
         sources.push((template.destination.clone(), source));
     }
-    let includable: HashMap<String, Result<String, Excess>> = sources.iter().cloned().collect();
+    let includable: HashMap<String, Result<String, LimitError>> = sources.iter().cloned().collect();
     let mut environment = environment();
     environment
         .set_loader(move |destination| Ok(includable.get(destination).cloned().transpose()?));
@@ -59,7 +59,7 @@ fn evaluate_here(collector: &Collector<'_, '_>) {
         templates.push(Compiled {
             template: match source {
                 Ok(source) => environment.template_from_named_str(name, source),
-                Err(excess) => Err((*excess).into()),
+                Err(limit) => Err((*limit).into()),
             },
             constant: None,
         });
@@ -86,7 +86,7 @@ impl Compiled<'_> {
         }
         let trace = Trace::default();
         let result = self.render(context(task, links, instance, &trace));
-        let Notes {
+        let TraceData {
             mut outcome,
             omitted,
             read_instance,
@@ -95,12 +95,12 @@ impl Compiled<'_> {
         match result {
             Ok(_) if omitted => {}
             Ok(output) => outcome.content = Some(output.into()),
-            Err(plain) => {
+            Err(engine_failure) => {
                 outcome.failure = Some(Failure {
-                    line: plain.line,
-                    literals: literals::of(task.job, plain.line),
+                    line: engine_failure.line,
+                    literals: literals::of(task.job, engine_failure.line),
                     reads: reads.into_iter().rev().collect(),
-                    ..outcome.failure.unwrap_or(*plain)
+                    ..outcome.failure.unwrap_or(*engine_failure)
                 });
             }
         }
@@ -114,7 +114,7 @@ impl Compiled<'_> {
 
     fn render(&self, context: Value) -> Result<Vec<u8>, Box<Failure>> {
         let template = self.template.as_ref().map_err(failure)?;
-        let mut output = Capped(Vec::new());
+        let mut output = LimitedOutput(Vec::new());
         template
             .render_captured_to(context, &mut output)
             .map_err(|error| failure(&error))?;
@@ -123,9 +123,9 @@ impl Compiled<'_> {
 }
 
 /// Output that fails at the size limit.
-struct Capped(Vec<u8>);
+struct LimitedOutput(Vec<u8>);
 
-impl io::Write for Capped {
+impl io::Write for LimitedOutput {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if (self.0.len() + bytes.len()) as u64 > limits::FILE_BYTES {
             Err(io::ErrorKind::FileTooLarge.into())
@@ -139,16 +139,16 @@ impl io::Write for Capped {
     }
 }
 
-/// Only the kind and the detail: minijinja's full message prints the variables.
+/// Uses only the error's kind and detail, since minijinja's full message prints the variables.
 fn failure(error: &minijinja::Error) -> Failure {
-    if let Some(excess) = Excess::behind(error) {
-        let line = match excess {
-            Excess::Chain { line } => error.line().or(Some(line)),
+    if let Some(limit) = LimitError::cause_of(error) {
+        let line = match limit {
+            LimitError::Chain { line } => error.line().or(Some(line)),
             _ => error.line(),
         };
         return Failure {
             line,
-            ..Failure::new(Rule::LimitExceeded, excess.to_string())
+            ..Failure::new(Rule::LimitExceeded, limit.to_string())
         };
     }
     let (rule, message) = match (error.kind(), error.detail()) {
@@ -201,16 +201,16 @@ fn environment<'s>() -> Environment<'s> {
         Ok(output.write_str(&text)?)
     });
     environment.add_filter(bounds::FILTER, bounds::bounded);
-    environment.add_filter("quoted", |value: Value| -> Answer {
+    environment.add_filter("quoted", |value: Value| -> JinjaResult {
         escape::ini_quoted(&Syntax::Text.escape(&to_node(&value)?).map_err(invalid)?)
             .map(Value::from_safe_string)
             .map_err(invalid)
     });
-    environment.add_filter("text", |value: Value| -> Answer {
+    environment.add_filter("text", |value: Value| -> JinjaResult {
         let text = Syntax::Text.escape(&to_node(&value)?).map_err(invalid)?;
         Ok(text.into())
     });
-    environment.add_filter("yaml", |value: Value| -> Answer {
+    environment.add_filter("yaml", |value: Value| -> JinjaResult {
         Ok(Value::from_safe_string(yaml::to_string(&to_node(&value)?)))
     });
     environment.add_test("matching", |text: String, pattern: &str| {

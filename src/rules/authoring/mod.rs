@@ -1,4 +1,4 @@
-//! The rules of `release lint`, which hold a job's spec against its templates and its release.
+//! The rules of `release lint`, which compare a job's spec with its templates and its release.
 
 mod missing_package;
 mod spec_keys;
@@ -14,7 +14,7 @@ use crate::render::Survey;
 pub struct Surveyed<'a> {
     pub release: &'a Release,
     pub job: &'a Job,
-    /// Those that have Ruby in them.
+    /// The templates that contain Ruby, each with its survey.
     pub templates: Vec<(&'a Template, Arc<Survey>)>,
 }
 

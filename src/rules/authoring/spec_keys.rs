@@ -1,10 +1,10 @@
-//! Keys of a job's spec that BOSH ignores, or that a later one hides.
+//! Keys of a job's spec that BOSH ignores, or that are given twice.
 
 use super::Surveyed;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::yaml::{self, Dialect, Node};
 
-const OF_SPEC: &[&str] = &[
+const SPEC_KEYS: &[&str] = &[
     "name",
     "description",
     "templates",
@@ -15,7 +15,7 @@ const OF_SPEC: &[&str] = &[
     "engine",
     "logs",
 ];
-const OF_PROPERTY: &[&str] = &[
+const PROPERTY_KEYS: &[&str] = &[
     "description",
     "default",
     "example",
@@ -23,15 +23,15 @@ const OF_PROPERTY: &[&str] = &[
     "type",
     "renamed_from",
 ];
-const OF_LINK: &[&str] = &["name", "type", "optional", "properties"];
+const LINK_KEYS: &[&str] = &["name", "type", "optional", "properties"];
 
 pub fn check(Surveyed { job, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     if let Some(source) = job.spec.span.source() {
-        // Loading has read the spec already, and kept no warning.
+        // Loading dropped the parser's warnings, so the spec is parsed again to get them.
         _ = yaml::parse(source, Dialect::Psych, &mut findings);
     }
-    for key in unknown_keys(&job.spec, OF_SPEC) {
+    for key in unknown_keys(&job.spec, SPEC_KEYS) {
         let holds_anchor = job
             .spec
             .get(&key.key_text())
@@ -40,16 +40,16 @@ pub fn check(Surveyed { job, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
             findings.push(ignored(
                 key,
                 &format!("the spec of job `{}`", job.name),
-                OF_SPEC,
+                SPEC_KEYS,
             ));
         }
     }
-    // Authors keep notes of their own in these, so only a slip counts.
+    // Authors add keys of their own to properties and links, so only a likely typo is reported.
     for (name, definition) in job.spec.entries_of("properties") {
-        findings.extend(slips(
+        findings.extend(misspelt_keys(
             definition,
             &format!("property `{}`", name.key_text()),
-            OF_PROPERTY,
+            PROPERTY_KEYS,
         ));
     }
     for link in job
@@ -58,7 +58,7 @@ pub fn check(Surveyed { job, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
         .iter()
         .chain(job.spec.items_of("consumes"))
     {
-        findings.extend(slips(link, "a link", OF_LINK));
+        findings.extend(misspelt_keys(link, "a link", LINK_KEYS));
     }
     findings
 }
@@ -69,7 +69,7 @@ fn unknown_keys<'a>(map: &'a Node, known: &[&str]) -> impl Iterator<Item = &'a N
         .filter(|key| !known.contains(&&*key.key_text()))
 }
 
-fn slips(map: &Node, what: &str, known: &[&str]) -> Vec<Diagnostic> {
+fn misspelt_keys(map: &Node, what: &str, known: &[&str]) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for key in unknown_keys(map, known) {
         if wording::nearest(&key.key_text(), known.iter().copied()).is_some() {

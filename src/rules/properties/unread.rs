@@ -4,7 +4,7 @@ use crate::bosh::plan::properties;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{InputRule, JobVisit};
 
-const ALIKE: f64 = 0.8;
+const MIN_SIMILARITY: f64 = 0.8;
 
 #[derive(Default)]
 pub struct Unread;
@@ -19,7 +19,7 @@ impl InputRule for Unread {
             for read in undeclared.take(wording::MOST_SUGGESTIONS) {
                 let names = spec.properties.keys().map(String::as_str);
                 if let Some(declared) = wording::nearest(&read.name, names)
-                    && wording::are_alike(&read.name, declared, ALIKE)
+                    && wording::are_alike(&read.name, declared, MIN_SIMILARITY)
                     && !spec.passes_on(declared)
                     && !surveys.iter().any(|(_, other)| other.may_read(declared))
                     && let Some(key) = properties::key_of(&job.planned.given, declared)
@@ -56,7 +56,7 @@ mod tests {
     }
 
     #[test]
-    fn only_one_that_is_set_and_read_under_a_like_name_counts() {
+    fn a_property_counts_only_if_it_is_set_and_read_under_a_similar_name() {
         assert_eq!(count("log_level: a", "<% if_p('loglevel') {} %>"), 1);
         assert_eq!(
             count(

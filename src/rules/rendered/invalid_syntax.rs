@@ -8,19 +8,19 @@ pub struct InvalidSyntax;
 impl OutputRule for InvalidSyntax {
     fn visit_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let template = file.template;
-        // No manifest can mend a file that is copied as it is.
+        // A file that is copied unchanged cannot be broken, or fixed, by a manifest.
         if *file.content == *template.content || file.content.trim_ascii().is_empty() {
             return;
         }
-        let Some(fault) = file.syntax_fault() else {
+        let Some(error) = file.syntax_error() else {
             return;
         };
-        if is_no_data(file) {
+        if is_not_read_as_data(file) {
             return;
         }
         let job = &file.spec.name;
         let destination = &template.destination;
-        let message = format!("{destination} of job `{job}` is not valid {fault}");
+        let message = format!("{destination} of job `{job}` is not valid {error}");
         let help = format!(
             "a value probably needs escaping; \
              see the file with `render --job {job} --show {destination}`"
@@ -40,8 +40,9 @@ impl OutputRule for InvalidSyntax {
     }
 }
 
-/// No program reads it as data: its template only checks values, or the file is itself ERB.
-fn is_no_data(file: &FileVisit<'_>) -> bool {
+/// Whether the template only checks values, or the file is itself ERB. No program parses such a
+/// file.
+fn is_not_read_as_data(file: &FileVisit<'_>) -> bool {
     let survey = file.subject.surveys.of_template(file.template);
     survey.is_some_and(|survey| survey.only_checks)
         || (file.template.mentions("<%%") && file.text.contains("<%"))

@@ -40,7 +40,7 @@ impl OutputRule for AbsentPath {
         let mut folders = FOLDER.find_iter(&file.text).peekable();
         folders.peek().is_some()
             && Installed::on(file.subject, file.group).is_some_and(|installed| {
-                folders.any(|folder| installed.lack_of(folder.as_str()).is_some())
+                folders.any(|folder| installed.missing_for(folder.as_str()).is_some())
             })
     }
 
@@ -56,14 +56,14 @@ impl OutputRule for AbsentPath {
         for &file in vm.files.iter().filter(|file| is_run(file, &programs)) {
             in_scripts.extend(commands_of(file).map(|path| (file, path)));
         }
-        // Without bpm, every job of a group would say so.
+        // Each missing job or package is reported once. Without bpm, every job would report it.
         let mut reported = HashSet::new();
         for (file, path) in programs.into_iter().chain(in_scripts) {
             if installed
-                .lack_of(path)
-                .is_none_or(|lack| reported.insert(lack))
+                .missing_for(path)
+                .is_none_or(|missing| reported.insert(missing))
             {
-                findings.extend(installed.fault_of_program(file, path));
+                findings.extend(installed.check_program(file, path));
             }
         }
         for files in vm
@@ -71,7 +71,7 @@ impl OutputRule for AbsentPath {
             .chunk_by(|a, b| a.planned.identity == b.planned.identity)
         {
             for value in files[0].values.iter().filter(|value| value.spec.is_some()) {
-                if let Some((kind, name)) = installed.lack_of(value.text())
+                if let Some((kind, name)) = installed.missing_for(value.text())
                     && let Some(file) = files.iter().find(|file| file.text.contains(value.text()))
                 {
                     let message = format!(
@@ -89,7 +89,7 @@ impl OutputRule for AbsentPath {
     }
 }
 
-/// What monit or bpm starts by this file.
+/// The programs that this file tells monit or bpm to run.
 fn programs_of<'a>(file: &'a FileVisit<'a>) -> Vec<&'a str> {
     let mut programs = Vec::new();
     for service in file.services() {
@@ -123,13 +123,14 @@ fn programs_of<'a>(file: &'a FileVisit<'a>) -> Vec<&'a str> {
 fn is_run(file: &FileVisit<'_>, programs: &[(&FileVisit<'_>, &str)]) -> bool {
     let destination = file.template.destination.as_str();
     let path = format!("/var/vcap/jobs/{}/{destination}", file.spec.name);
-    // A spec with no `packages` at all is a sketch of a job.
+    // A spec with no `packages` key is only a draft, so its scripts are not checked.
     file.spec.spec.get("packages").is_some()
         && file.is_shell()
         && (HOOKS.contains(&destination) || programs.iter().any(|(_, program)| *program == path))
 }
 
-/// Those before the script's first `exit`, and outside any block that is not indented.
+/// The programs that a script surely runs: those before its first `exit`, here-document, or block
+/// whose body is not indented.
 fn commands_of<'a>(file: &'a FileVisit<'a>) -> impl Iterator<Item = &'a str> {
     static BLOCK: LazyLock<Regex> =
         LazyLock::new(|| yaml::pattern(r"(?m)\bexit\b|<<|(?:then|do|\{|\\)\n\S"));
@@ -141,13 +142,14 @@ fn commands_of<'a>(file: &'a FileVisit<'a>) -> impl Iterator<Item = &'a str> {
         .filter_map(|found| Some(found.get(1)?.as_str()))
 }
 
+/// The jobs and packages on the VMs of a group.
 struct Installed<'a> {
     jobs: Vec<&'a Job>,
     packages: HashSet<&'a str>,
 }
 
 impl<'a> Installed<'a> {
-    /// None unless the spec of every job is at hand.
+    /// None unless the specs of all the group's jobs are known.
     fn on(subject: &Subject<'_>, group: &'a PlannedGroup) -> Option<Self> {
         if subject.is_one_job || !group.unknowns.is_empty() || group.group.is_cloud_provider {
             return None;
@@ -169,8 +171,9 @@ impl<'a> Installed<'a> {
         Some(installed)
     }
 
-    /// As in ("package", "ruby").
-    fn lack_of<'p>(&self, path: &'p str) -> Option<(&'static str, &'p str)> {
+    /// The job or package that the path leads into, if the VM lacks it, such as `("package",
+    /// "ruby")`.
+    fn missing_for<'p>(&self, path: &'p str) -> Option<(&'static str, &'p str)> {
         let (kind, rest) = path.strip_prefix("/var/vcap/")?.split_once('/')?;
         let name = rest.split('/').next()?;
         let kind = match kind {
@@ -181,8 +184,8 @@ impl<'a> Installed<'a> {
         (PATH.is_match(path) && !super::is_usually_an_addon(name)).then_some((kind, name))
     }
 
-    fn fault_of_program(&self, file: &FileVisit<'_>, path: &str) -> Option<Diagnostic> {
-        if let Some((kind, name)) = self.lack_of(path) {
+    fn check_program(&self, file: &FileVisit<'_>, path: &str) -> Option<Diagnostic> {
+        if let Some((kind, name)) = self.missing_for(path) {
             let message = format!(
                 "{} runs a program of the {kind} {}, which is not on the VM",
                 file.title(),

@@ -15,13 +15,18 @@ impl OutputRule for DnsAliases {
     fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let mut graph = cycle::Graph::new();
         for file in vm.files_at(DNS_ALIASES) {
-            if let Some(fault) = shape_fault(file) {
-                findings.push(refusal(file, "", fault));
+            if let Some(error) = shape_error(file) {
+                findings.push(invalid_file(file, "", error));
                 continue;
             }
             for (name, targets) in file.tree().into_iter().flat_map(Node::entries) {
                 let targets: Vec<String> = targets.items().iter().map(domain).collect();
-                findings.extend(dead_alias(vm.subject, file, &domain(name), &targets));
+                findings.extend(unresolvable_alias(
+                    vm.subject,
+                    file,
+                    &domain(name),
+                    &targets,
+                ));
                 graph.entry(domain(name)).or_insert(targets);
             }
         }
@@ -30,7 +35,7 @@ impl OutputRule for DnsAliases {
                 .files_at(DNS_ALIASES)
                 .find(|file| file.text.to_lowercase().contains(name))
         {
-            findings.push(refusal(
+            findings.push(invalid_file(
                 file,
                 name,
                 "has an alias that leads back to itself",
@@ -46,15 +51,15 @@ fn domain(name: &Node) -> String {
         .to_owned()
 }
 
-fn refusal(file: &FileVisit<'_>, clue: &str, fault: &str) -> Diagnostic {
-    let message = format!("{} {fault}, so bosh-dns does not start", file.title());
-    file.finding_on(clue, Rule::DnsAliasInvalid, message)
+fn invalid_file(file: &FileVisit<'_>, source_text: &str, error: &str) -> Diagnostic {
+    let message = format!("{} {error}, so bosh-dns does not start", file.title());
+    file.finding_on(source_text, Rule::DnsAliasInvalid, message)
         .with_help(
             "it must be a JSON object that gives each name a list of other names or addresses",
         )
 }
 
-fn shape_fault(file: &FileVisit<'_>) -> Option<&'static str> {
+fn shape_error(file: &FileVisit<'_>) -> Option<&'static str> {
     if file.text.trim().is_empty() {
         return Some("is empty");
     }
@@ -82,8 +87,8 @@ fn shape_fault(file: &FileVisit<'_>) -> Option<&'static str> {
     None
 }
 
-/// Manifests list targets for groups that an ops file may add, so one live target is enough.
-fn dead_alias(
+/// Manifests list targets for groups that an ops file may add, so one that resolves is enough.
+fn unresolvable_alias(
     subject: &Subject<'_>,
     file: &FileVisit<'_>,
     alias: &str,
@@ -92,11 +97,11 @@ fn dead_alias(
     if subject.is_one_job {
         return None;
     }
-    let mut lacks = Vec::new();
+    let mut missing = Vec::new();
     for target in targets {
-        lacks.push(lack_of(&subject.plan_input.deployment, target)?);
+        missing.push(missing_for(&subject.plan_input.deployment, target)?);
     }
-    let (kind, label) = *lacks.first()?;
+    let (kind, label) = *missing.first()?;
     // The template may have turned `_` into `-`.
     let written = file
         .values
@@ -122,7 +127,7 @@ fn dead_alias(
     )
 }
 
-/// An op has removed the group, and no other job is given the alias.
+/// Whether an op has removed the group, and no other job is given the alias.
 fn is_left_over(subject: &Subject<'_>, file: &FileVisit<'_>, alias: &str, group: &str) -> bool {
     let path = [
         Step::Key("instance_groups".to_owned()),
@@ -143,20 +148,21 @@ fn is_left_over(subject: &Subject<'_>, file: &FileVisit<'_>, alias: &str, group:
     !is_used
 }
 
-/// What is missing for `QUERY.GROUP.NETWORK.DEPLOYMENT.bosh`, if that is in this deployment.
-fn lack_of<'t>(deployment: &Deployment, target: &'t str) -> Option<(&'static str, &'t str)> {
+/// The group or network that this deployment lacks for `QUERY.GROUP.NETWORK.DEPLOYMENT.bosh`. None
+/// if the target resolves, is in another deployment, or cannot be checked.
+fn missing_for<'t>(deployment: &Deployment, target: &'t str) -> Option<(&'static str, &'t str)> {
     let labels: Vec<&str> = target.split('.').collect();
-    let [_, group, network, own, "bosh"] = labels[..] else {
+    let [_, group, network, deployment_label, "bosh"] = labels[..] else {
         return None;
     };
-    let is_open = !plan::unknown_structure(deployment).is_empty()
+    let has_unknown_groups = !plan::unknown_structure(deployment).is_empty()
         || deployment
             .groups
             .iter()
             .any(|group| !group.unknowns().is_empty());
-    if is_open
+    if has_unknown_groups
         || !deployment.name.is_known()
-        || !is_label_of(own, &deployment.name)
+        || !is_label_of(deployment_label, &deployment.name)
         || group.contains('*')
     {
         return None;

@@ -1,4 +1,4 @@
-//! Services of one VM that share a name, or depend on none or on themselves.
+//! Services of one VM that share a name, depend on an undefined service, or depend on themselves.
 
 use std::collections::HashMap;
 
@@ -10,13 +10,13 @@ pub struct MonitNames;
 
 impl OutputRule for MonitNames {
     fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        // monit takes no notice of letter case.
-        let mut owners: HashMap<String, &FileVisit<'_>> = HashMap::new();
+        // monit ignores letter case.
+        let mut defining_files: HashMap<String, &FileVisit<'_>> = HashMap::new();
         let mut graph = cycle::Graph::new();
         for &file in &vm.files {
             for service in file.services() {
                 let name = service.name.to_lowercase();
-                if let Some(first) = owners.insert(name.clone(), file) {
+                if let Some(first) = defining_files.insert(name.clone(), file) {
                     findings.push(defined_twice(&service.name, first, file));
                 }
                 graph.insert(
@@ -30,7 +30,7 @@ impl OutputRule for MonitNames {
             }
         }
         if let Some(name) = cycle::find(&graph) {
-            let file = owners[name];
+            let file = defining_files[name];
             let message = format!(
                 "service {} depends on itself, so monit starts nothing on the VM",
                 file.shown(name)
@@ -49,8 +49,10 @@ impl OutputRule for MonitNames {
                 .iter()
                 .flat_map(|service| &service.depends_on)
             {
-                if !owners.contains_key(&name.to_lowercase()) && !super::is_usually_an_addon(name) {
-                    findings.push(depends_on_nothing(name, file));
+                if !defining_files.contains_key(&name.to_lowercase())
+                    && !super::is_usually_an_addon(name)
+                {
+                    findings.push(unknown_dependency(name, file));
                 }
             }
         }
@@ -71,7 +73,7 @@ fn defined_twice(name: &str, first: &FileVisit<'_>, second: &FileVisit<'_>) -> D
         .with_help("put the jobs in different instance groups, or rename one service")
 }
 
-fn depends_on_nothing(name: &str, file: &FileVisit<'_>) -> Diagnostic {
+fn unknown_dependency(name: &str, file: &FileVisit<'_>) -> Diagnostic {
     let message = format!(
         "job `{}` depends on the service {}, which no job of its group defines",
         file.spec.name,

@@ -13,7 +13,7 @@ const STORE: &str = "/var/vcap/store";
 
 pub struct StoreWithoutDisk;
 
-/// Not indented, and so under no condition.
+/// A `mkdir` in the store that is not indented, and so is taken to be unconditional.
 static MAKES_A_FOLDER: LazyLock<Regex> =
     LazyLock::new(|| yaml::pattern(r"(?m)^(?:mkdir|install -d) [^#\n]*/var/vcap/store/\w"));
 
@@ -37,12 +37,12 @@ impl OutputRule for StoreWithoutDisk {
                      persistent disk",
                     file.spec.name, group.name
                 );
-                let clue = if file.text.contains(STORE) {
+                let source_text = if file.text.contains(STORE) {
                     STORE
                 } else {
                     "persistent_disk"
                 };
-                let finding = file.finding_on(clue, Rule::StoreWithoutDisk, message);
+                let finding = file.finding_on(source_text, Rule::StoreWithoutDisk, message);
                 findings.push(finding.with_help(
                     "give the group a `persistent_disk_type`, or the data is lost with the VM",
                 ));
@@ -83,7 +83,7 @@ fn asks_bpm_for_a_disk(config: &Node) -> bool {
     processes.any(|process| process.get("persistent_disk").and_then(Node::as_bool) == Some(true))
 }
 
-/// The mount point itself, or a pattern, is more often watched or scanned than written to.
+/// The mount point itself and glob patterns do not count, since jobs mostly watch or scan those.
 fn is_in_the_store(path: &str) -> bool {
     path.strip_prefix("/var/vcap/store/")
         .is_some_and(|rest| !rest.is_empty() && !rest.contains('*'))

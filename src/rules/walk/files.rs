@@ -1,4 +1,4 @@
-//! The rendered files. Each is parsed when a rule first asks, and only then.
+//! A rendered file as the rules see it. It is parsed only when a rule first asks for its data.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -15,7 +15,7 @@ use crate::render::{Run, Task};
 use crate::rules::Subject;
 use crate::yaml::{self, Node, fragment};
 
-/// What a template wrote, on one instance or on several alike.
+/// A file that a template wrote on one instance, or identically on several.
 pub struct FileVisit<'a> {
     pub subject: &'a Subject<'a>,
     pub group: &'a PlannedGroup,
@@ -24,11 +24,11 @@ pub struct FileVisit<'a> {
     pub template: &'a Template,
     pub content: &'a [u8],
     pub text: Cow<'a, str>,
-    /// The text that the manifest gives the job, by its properties or through its links.
+    /// The strings that the manifest gives the job, by its properties or through its links.
     pub values: &'a [ValueVisit<'a>],
     /// Every value that the template read is known.
     pub(super) is_finished: bool,
-    syntax_fault: OnceLock<Option<String>>,
+    syntax_error: OnceLock<Option<String>>,
     ini_entries: OnceLock<Vec<gcfg::Entry>>,
     services: OnceLock<Vec<monit::Service>>,
     tree: OnceLock<Option<Node>>,
@@ -53,7 +53,7 @@ impl<'a> FileVisit<'a> {
             text: String::from_utf8_lossy(content),
             values,
             is_finished: run.outcome.unresolved.is_none(),
-            syntax_fault: OnceLock::new(),
+            syntax_error: OnceLock::new(),
             ini_entries: OnceLock::new(),
             services: OnceLock::new(),
             tree: OnceLock::new(),
@@ -62,11 +62,11 @@ impl<'a> FileVisit<'a> {
 
     /// Why a JSON or YAML file does not parse, as in `JSON: expected value at line 1 column 7`.
     /// Both parsers' syntax errors are fixed sentences, which quote nothing.
-    pub fn syntax_fault(&self) -> Option<&str> {
-        self.syntax_fault
+    pub fn syntax_error(&self) -> Option<&str> {
+        self.syntax_error
             .get_or_init(|| match Syntax::of(&self.template.destination) {
-                Syntax::Json => json_fault(self.content),
-                Syntax::Yaml => yaml_fault(&self.text),
+                Syntax::Json => json_error(self.content),
+                Syntax::Yaml => yaml_error(&self.text),
                 _ => None,
             })
             .as_deref()
@@ -77,7 +77,7 @@ impl<'a> FileVisit<'a> {
         self.ini_entries.get_or_init(|| gcfg::read(&self.text))
     }
 
-    /// None, unless the agent hands the file to monit.
+    /// Empty unless the agent hands the file to monit.
     pub fn services(&self) -> &[monit::Service] {
         if !self.template.is_for_monit() {
             return &[];
@@ -85,7 +85,7 @@ impl<'a> FileVisit<'a> {
         self.services.get_or_init(|| monit::read(&self.text))
     }
 
-    /// The data of a JSON or YAML file that parses. Its places are of no use.
+    /// The data of a JSON, YAML or ini file that parses. Its spans point at no file of the user.
     pub fn tree(&self) -> Option<&Node> {
         let destination = &self.template.destination;
         self.tree
@@ -93,7 +93,7 @@ impl<'a> FileVisit<'a> {
             .as_ref()
     }
 
-    /// A script that a shell runs or sources.
+    /// Whether the file is a script that a shell runs or sources.
     pub fn is_shell(&self) -> bool {
         match self
             .text
@@ -108,22 +108,23 @@ impl<'a> FileVisit<'a> {
         }
     }
 
-    /// "config/bpm.yml of job `web`".
+    /// The file's name for a message, such as "config/bpm.yml of job `web`".
     pub fn title(&self) -> String {
         format!("{} of job `{}`", self.template.destination, self.spec.name)
     }
 
-    /// A name in the file, such as a process's, or a mask if a variable may have given it.
+    /// Quotes a name from the file, such as a process's. It is masked if a variable may have given
+    /// it.
     pub fn shown(&self, name: &str) -> String {
         let spec = self.spec.spec.span.source();
-        let is_the_release_s =
+        let is_in_release =
             self.template.mentions(name) || spec.is_some_and(|source| source.text.contains(name));
-        let is_written_out = self
+        let is_in_manifest = self
             .value_with(name)
             .is_some_and(|value| value.node.origin.is_none());
         format!(
             "`{}`",
-            if is_the_release_s || is_written_out {
+            if is_in_release || is_in_manifest {
                 name
             } else {
                 fragment::MASK
@@ -169,22 +170,22 @@ impl<'a> FileVisit<'a> {
             .in_job(&self.planned.identity)
     }
 
-    /// The shortest, which most likely is the source.
+    /// The shortest value that contains `text`, which is its most likely source.
     pub fn value_with(&self, text: &str) -> Option<&ValueVisit<'a>> {
-        let holders = self
+        let candidates = self
             .values
             .iter()
             .filter(|value| !text.is_empty() && value.text().contains(text));
-        holders.min_by_key(|value| value.text().len())
+        candidates.min_by_key(|value| value.text().len())
     }
 }
 
-fn json_fault(content: &[u8]) -> Option<String> {
+fn json_error(content: &[u8]) -> Option<String> {
     let error = serde_json::from_slice::<IgnoredAny>(content).err()?;
     Some(format!("JSON: {error}"))
 }
 
-fn yaml_fault(text: &str) -> Option<String> {
+fn yaml_error(text: &str) -> Option<String> {
     let error = yaml::check_syntax(text).err()?;
     let before = &text.as_bytes()[..error.offset.min(text.len())];
     let line = before.split(|byte| *byte == b'\n').count();

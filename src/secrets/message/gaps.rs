@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::Context;
+use super::MessageSources;
 use super::words::{self, is_short};
 use crate::secrets::MASK;
 
@@ -17,7 +17,7 @@ const CLOSING: &str = " \n'\"`)]}.,:";
 const LONGEST_EDGE: usize = 3;
 
 pub struct Gaps<'a> {
-    context: &'a Context<'a>,
+    context: &'a MessageSources<'a>,
     /// The words of the job's templates and spec.
     words: HashSet<&'a str>,
     /// Pairs of words that follow each other in those files, as the items of a list do.
@@ -25,7 +25,7 @@ pub struct Gaps<'a> {
 }
 
 impl<'a> Gaps<'a> {
-    pub fn new(context: &'a Context<'a>) -> Self {
+    pub fn new(context: &'a MessageSources<'a>) -> Self {
         let mut gaps = Self {
             context,
             words: HashSet::new(),

@@ -1,4 +1,5 @@
-//! Finds the parts of a message that stand in the job's templates, and so are no secret.
+//! Finds the parts of a message that come from string literals in the job's templates, and so are
+//! public.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -7,38 +8,39 @@ use super::values::GivenValues;
 use super::words::{self, is_short};
 use crate::render::Literal;
 
-/// Stands where a value may be: inside a string, and before and after it.
+/// Marks where a value may appear: at an interpolation in a string, and before and after the
+/// string.
 const HOLE: &str = "\0";
 /// Where `format` puts a value into a string.
 const PLACEHOLDERS: [&str; 3] = ["%s", "%d", "%p"];
-/// What may stand around one word that is a phrase of its own.
+/// A word with only these around it counts as a lone word.
 const DELIMITERS: [char; 6] = ['\0', '"', '\'', '(', ')', '\n'];
-/// What joins the parts of a word.
-const JOINTS: [char; 3] = ['-', '_', '.'];
-/// So many short words in a row may be a secret that is spelt out.
-const SPELT_OUT: usize = 4;
+/// The characters that join the parts of a word.
+const JOINERS: [char; 3] = ['-', '_', '.'];
+/// This many short words in a row may be a secret that is spelt out letter by letter.
+const MIN_SPELT_OUT_WORDS: usize = 4;
 
 #[derive(Default)]
 pub struct Literals {
     /// All strings of the templates, with holes between them.
     text: String,
-    /// Those of the statement that failed.
+    /// The strings of the statement that failed.
     statement: String,
-    /// Words that are all there is of a literal, as `bad` is of `"bad: #{x}"`.
+    /// Words that make up a literal by themselves, as `bad` does in `"bad: #{x}"`.
     lone_words: HashSet<String>,
     /// The `users` of `users.#{name}.role`.
     prefixes: HashSet<String>,
-    /// Its `role`.
+    /// The `role` of `users.#{name}.role`.
     suffixes: HashSet<String>,
 }
 
-/// What the templates have around one word.
+/// The text that the literals have before and after one word.
 #[derive(Default)]
 struct Surroundings<'a> {
-    signs_before: HashSet<&'a str>,
-    signs_after: HashSet<&'a str>,
-    /// The signs after it together with the next word.
-    sequels: HashSet<&'a str>,
+    separators_before: HashSet<&'a str>,
+    separators_after: HashSet<&'a str>,
+    /// Each separator after the word, together with the next word.
+    continuations: HashSet<&'a str>,
 }
 
 impl Literals {
@@ -50,18 +52,18 @@ impl Literals {
                 text = text.replace(placeholder, HOLE);
             }
             if literal.is_at_failure || text.contains(HOLE) {
-                literals.note_lone_words(&text);
+                literals.add_lone_words(&text);
             }
             if literal.is_at_failure {
                 literals.statement.extend([&text, HOLE]);
             }
             literals.text.extend([HOLE, &text, HOLE]);
         }
-        literals.note_affixes();
+        literals.add_affixes();
         literals
     }
 
-    fn note_lone_words(&mut self, literal: &str) {
+    fn add_lone_words(&mut self, literal: &str) {
         for phrase in literal.split(DELIMITERS) {
             if let [word] = words::texts(phrase).collect::<Vec<_>>()[..]
                 && word.len() > 1
@@ -71,10 +73,10 @@ impl Literals {
         }
     }
 
-    fn note_affixes(&mut self) {
+    fn add_affixes(&mut self) {
         for word in words::ranges(&self.text) {
-            let before = self.text[..word.start].strip_suffix(JOINTS);
-            let after = self.text[word.end..].strip_prefix(JOINTS);
+            let before = self.text[..word.start].strip_suffix(JOINERS);
+            let after = self.text[word.end..].strip_prefix(JOINERS);
             if after.is_some_and(|rest| rest.starts_with(HOLE)) {
                 self.prefixes.insert(self.text[word.clone()].to_owned());
             }
@@ -84,22 +86,23 @@ impl Literals {
         }
     }
 
-    /// Parts a word where a template joins a value to its own text: `users`, `ann` and `role`.
+    /// Splits a word where a template joins a value to a literal: `users.ann.role` gives `users`,
+    /// `ann` and `role`.
     pub fn split(&self, message: &str, word: Range<usize>) -> Vec<Range<usize>> {
         let mut rest = word.clone();
         let mut parts = Vec::new();
-        for (offset, _) in message[word.clone()].rmatch_indices(JOINTS) {
-            let joint = word.start + offset;
-            if self.prefixes.contains(&message[word.start..joint]) {
-                parts.push(word.start..joint);
-                rest.start = joint + 1;
+        for (offset, _) in message[word.clone()].rmatch_indices(JOINERS) {
+            let joiner = word.start + offset;
+            if self.prefixes.contains(&message[word.start..joiner]) {
+                parts.push(word.start..joiner);
+                rest.start = joiner + 1;
                 break;
             }
         }
-        for (offset, _) in message[rest.clone()].match_indices(JOINTS) {
-            let joint = rest.start + offset;
-            if self.suffixes.contains(&message[joint + 1..rest.end]) {
-                parts.extend([rest.start..joint, joint + 1..rest.end]);
+        for (offset, _) in message[rest.clone()].match_indices(JOINERS) {
+            let joiner = rest.start + offset;
+            if self.suffixes.contains(&message[joiner + 1..rest.end]) {
+                parts.extend([rest.start..joiner, joiner + 1..rest.end]);
                 return parts;
             }
         }
@@ -107,7 +110,7 @@ impl Literals {
         parts
     }
 
-    /// The stretches of `message` that the templates wrote, in order. Their signs may overlap.
+    /// The ranges of `message` that come from literals, in order. Two ranges may share punctuation.
     pub fn runs(
         &self,
         message: &str,
@@ -122,7 +125,7 @@ impl Literals {
             let last = &around[&message[word.clone()]];
             let next = words.get(index + 1);
             if let Some(next) = next
-                && last.sequels.contains(&message[word.end..next.end])
+                && last.continuations.contains(&message[word.end..next.end])
                 && (!spelt_out[index]
                     || !spelt_out[index + 1]
                     || self.statement.contains(&message[word.start..next.end]))
@@ -132,7 +135,7 @@ impl Literals {
             let run = words[first].start..word.end;
             let is_candidate = index > first
                 || (!spelt_out[index] && self.lone_words.contains(&message[word.clone()]));
-            if is_candidate && self.is_own(&message[run.clone()], values) {
+            if is_candidate && self.is_public(&message[run.clone()], values) {
                 let opening = &around[&message[words[first].clone()]];
                 let start = run.start - opening.shared_before(&message[..run.start]);
                 runs.push(start..run.end + last.shared_after(&message[run.end..]));
@@ -143,11 +146,11 @@ impl Literals {
     }
 
     /// A passphrase may share a few words with some string, but that does not make it public.
-    fn is_own(&self, run: &str, values: &GivenValues) -> bool {
+    fn is_public(&self, run: &str, values: &GivenValues) -> bool {
         self.statement.contains(run) || !values.any_contains_all(&[run])
     }
 
-    /// One pass over the templates, however long the message is.
+    /// Finds the surroundings of each word of the message, in a single pass over the literals.
     fn surroundings<'a>(
         &'a self,
         message: &'a str,
@@ -163,9 +166,11 @@ impl Literals {
         while let Some(word) = written.next() {
             if let Some(around) = all.get_mut(&text[word.clone()]) {
                 let next = written.peek().cloned().unwrap_or(text.len()..text.len());
-                around.signs_before.insert(&text[previous_end..word.start]);
-                around.signs_after.insert(&text[word.end..next.start]);
-                around.sequels.insert(&text[word.end..next.end]);
+                around
+                    .separators_before
+                    .insert(&text[previous_end..word.start]);
+                around.separators_after.insert(&text[word.end..next.start]);
+                around.continuations.insert(&text[word.end..next.end]);
             }
             previous_end = word.end;
         }
@@ -179,7 +184,7 @@ impl Literals {
             words.chunk_by(|a, b| is_short(&message[a.clone()]) && is_short(&message[b.clone()]));
         for row in rows {
             let text = &message[row[0].start..row[row.len() - 1].end];
-            let is_spelt_out = row.len() >= SPELT_OUT && !self.text.contains(text);
+            let is_spelt_out = row.len() >= MIN_SPELT_OUT_WORDS && !self.text.contains(text);
             flags.extend(row.iter().map(|_| is_spelt_out));
         }
         flags
@@ -187,21 +192,22 @@ impl Literals {
 }
 
 impl Surroundings<'_> {
-    /// How many bytes at the end of `text` a template has before the word too.
+    /// How many bytes at the end of `text` also come before the word in some literal.
     fn shared_before(&self, text: &str) -> usize {
-        let all = self.signs_before.iter();
-        let lengths = all.map(|signs| shared(signs.chars().rev(), text.chars().rev()));
+        let all = self.separators_before.iter();
+        let lengths =
+            all.map(|separator| common_prefix_len(separator.chars().rev(), text.chars().rev()));
         lengths.max().unwrap_or(0)
     }
 
     fn shared_after(&self, text: &str) -> usize {
-        let all = self.signs_after.iter();
-        let lengths = all.map(|signs| shared(signs.chars(), text.chars()));
+        let all = self.separators_after.iter();
+        let lengths = all.map(|separator| common_prefix_len(separator.chars(), text.chars()));
         lengths.max().unwrap_or(0)
     }
 }
 
-fn shared(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
+fn common_prefix_len(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> usize {
     let same = a.zip(b).take_while(|(a, b)| a == b);
-    same.map(|(sign, _)| sign.len_utf8()).sum()
+    same.map(|(c, _)| c.len_utf8()).sum()
 }

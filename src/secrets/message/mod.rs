@@ -1,8 +1,8 @@
 //! Takes values out of the text that a template raises.
 //!
-//! A template can cut, encode or reverse a value, so no search for values would be enough. What
-//! stands in the templates is kept. Each gap in that is kept whole, if it is made of public words,
-//! or else becomes one mask.
+//! A template can cut, encode or reverse a value, so searching the message for values is not
+//! enough. Instead, text from the templates' string literals is kept. Each gap between such text is
+//! kept whole if it consists of public words, and otherwise becomes one mask.
 
 mod gaps;
 mod jinja;
@@ -29,8 +29,7 @@ use crate::yaml::{self, Node, fragment};
 
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| yaml::pattern(r"(?s)`(.*)`"));
 
-/// In characters. The rest of a message is cut off.
-const LONGEST: usize = 2000;
+const MAX_MESSAGE_CHARS: usize = 2000;
 
 /// A failure's message, safe to show.
 pub fn cause(task: &Task<'_>, failure: &Failure) -> String {
@@ -38,7 +37,7 @@ pub fn cause(task: &Task<'_>, failure: &Failure) -> String {
         return failure.message.trim().to_owned();
     }
     if !failure.is_own_wording {
-        return Context::of(task).scrub(&failure.message, &failure.literals);
+        return MessageSources::of(task).scrub(&failure.message, &failure.literals);
     }
     if task.job.engine == Engine::Jinja && failure.rule != Rule::LimitExceeded {
         return jinja::without_arguments(&failure.message, &|name| {
@@ -53,14 +52,15 @@ pub fn cause(task: &Task<'_>, failure: &Failure) -> String {
         .into_owned()
 }
 
+/// Any text that the failing template supplied, safe to show.
 pub fn scrubbed(task: &Task<'_>, failure: &Failure, message: &str) -> String {
     if task.is_public {
         return message.to_owned();
     }
-    Context::of(task).scrub(message, &failure.literals)
+    MessageSources::of(task).scrub(message, &failure.literals)
 }
 
-/// A template may build a name from a value.
+/// The name of a property, link or method, safe to show. A template may build one from a value.
 pub fn scrubbed_name(task: &Task<'_>, failure: &Failure, name: &str) -> String {
     let job = task.job;
     if job.properties.contains_key(name) || job.templates.iter().any(|it| it.mentions(name)) {
@@ -70,9 +70,9 @@ pub fn scrubbed_name(task: &Task<'_>, failure: &Failure, name: &str) -> String {
     }
 }
 
-/// What a job's message can have been made from.
+/// The text that a job's message can have been made from.
 #[derive(Default)]
-struct Context<'a> {
+struct MessageSources<'a> {
     templates: Vec<Cow<'a, str>>,
     spec: &'a str,
     /// The words of properties, links, the job's label, and keys that the manifest spells out.
@@ -80,7 +80,7 @@ struct Context<'a> {
     values: GivenValues,
 }
 
-impl<'a> Context<'a> {
+impl<'a> MessageSources<'a> {
     fn of(task: &Task<'a>) -> Self {
         let mut context = Self::default();
         for template in &task.job.templates {
@@ -124,7 +124,7 @@ impl<'a> Context<'a> {
     }
 
     fn scrub(&self, message: &str, literals: &[Literal]) -> String {
-        let message: String = message.trim().chars().take(LONGEST).collect();
+        let message: String = message.trim().chars().take(MAX_MESSAGE_CHARS).collect();
         let literals = Literals::new(literals);
         let gaps = Gaps::new(self);
         let mut words = Vec::new();

@@ -1,4 +1,4 @@
-use super::LONGEST;
+use super::MAX_MESSAGE_CHARS;
 use crate::test_support::{Folder, messages};
 
 /// What `validate` shows of the failure. The code has the properties `a` and `b` as variables.
@@ -85,5 +85,5 @@ fn only_a_key_that_the_manifest_spells_out_is_named() {
 #[test]
 fn a_long_message_is_cut() {
     let code = "raise 'one two one two ' * 10_000\n".repeat(2000);
-    assert_eq!(shown(&code, "{}").len(), LONGEST - 1);
+    assert_eq!(shown(&code, "{}").len(), MAX_MESSAGE_CHARS - 1);
 }
