@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::{Checked, Loaded, PlannedProject};
+use crate::base::source::Span;
 use crate::diagnostic::{DeploymentId, Diagnostic};
 use crate::inputs::{Inputs, Manifest, VariableSource};
-use crate::yaml::Node;
 
 /// A file, and the offset of a key or a value in it.
 type NodePosition = (String, u32);
@@ -49,10 +49,7 @@ pub fn withdraw_uncertain(project: &PlannedProject<'_>, checked: &mut [Checked<'
 
 fn edited_positions(finding: &Diagnostic) -> Vec<NodePosition> {
     let edits = finding.fix().into_iter().flat_map(|fix| &fix.edits);
-    edits
-        .map(|edit| edit.node.key())
-        .map(|(file, start)| (file.unwrap_or_default().to_owned(), start))
-        .collect()
+    edits.map(|edit| position_of(&edit.node)).collect()
 }
 
 /// Counts the deployment's uses of each node in `offers`. The node's text is part of the key, since
@@ -69,10 +66,10 @@ fn count_uses(
             for used in fillings.map(|filling| &filling.value).chain([node]) {
                 if starts.contains(&used.span.key().1)
                     && !used.is_collection()
-                    && offers.contains_key(&position_of(used))
+                    && offers.contains_key(&position_of(&used.span))
                 {
                     *counts
-                        .entry((position_of(used), used.key_text().into_owned()))
+                        .entry((position_of(&used.span), used.key_text().into_owned()))
                         .or_default() += 1;
                 }
             }
@@ -81,8 +78,8 @@ fn count_uses(
     counts
 }
 
-fn position_of(node: &Node) -> NodePosition {
-    let (file, start) = node.span.key();
+fn position_of(span: &Span) -> NodePosition {
+    let (file, start) = span.key();
     (file.unwrap_or_default().to_owned(), start)
 }
 

@@ -31,14 +31,9 @@ impl Loaded<'_> {
     /// The variables that the documents declare, use, or name as a CA.
     pub fn variable_names(&self) -> BTreeSet<&str> {
         let mut names = BTreeSet::new();
-        for Filled {
-            looked_up,
-            declarations,
-            ..
-        } in &self.documents
-        {
-            names.extend(looked_up.keys().map(String::as_str));
-            names.extend(declarations.iter().filter_map(|one| one.signer()));
+        for filled in &self.documents {
+            names.extend(filled.looked_up.keys().map(String::as_str));
+            names.extend(filled.declarations.iter().filter_map(|one| one.signer()));
         }
         names
     }

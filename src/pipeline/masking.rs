@@ -1,6 +1,7 @@
 //! Renders jobs twice more, with stand-ins for their variables, to learn what may be shown of their
 //! files. [`crate::secrets::masking`] compares the results.
 
+use std::ptr;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
@@ -59,10 +60,18 @@ pub fn redactors(
     workspace: &Workspace<'_>,
     files: &[FileToMask<'_>],
 ) -> Result<Vec<Redactor>, Error> {
-    let mut jobs: IndexMap<(*const Plan, JobId), JobToMask<'_>> = IndexMap::new();
+    // Both sides of a `diff` use the same job ids, so the key also has an index into `plans`.
+    let mut plans: Vec<&Plan> = Vec::new();
+    let mut jobs: IndexMap<(usize, JobId), JobToMask<'_>> = IndexMap::new();
     let mut positions = Vec::new();
     for file in files {
-        let entry = jobs.entry((&file.planned.plan, file.job));
+        let plan = &file.planned.plan;
+        let known = plans.iter().position(|known| ptr::eq(*known, plan));
+        let plan_index = known.unwrap_or(plans.len());
+        if known.is_none() {
+            plans.push(plan);
+        }
+        let entry = jobs.entry((plan_index, file.job));
         let position = entry.index();
         let outcome = entry.or_insert_with(|| JobToMask::new(file)).add_file(file);
         positions.push((position, outcome));

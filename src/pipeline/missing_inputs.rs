@@ -8,7 +8,7 @@ use crate::bosh::manifest::Name;
 use crate::bosh::plan::{JobDefinition, LinkResolution, PlannedJob};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::output;
-use crate::render::{Evaluated, Failure, Run, Task};
+use crate::render::{Evaluated, Failure, Task};
 use crate::secrets::message;
 
 /// The inputs that the selected jobs need, whatever their templates read.
@@ -64,14 +64,11 @@ pub fn of_templates(planned: &Planned<'_>, jobs: &[Evaluated<'_>]) -> Vec<Diagno
     let mut errors = Vec::new();
     for job in jobs {
         let task = &job.task;
-        for Run {
-            template, outcome, ..
-        } in job.distinct_runs()
-        {
-            if !selection.has_destination(&template.destination) {
+        for run in job.distinct_runs() {
+            if !selection.has_destination(&run.template.destination) {
                 continue;
             }
-            let own = match (&outcome.unknown_read, &outcome.failure) {
+            let own = match (&run.outcome.unknown_read, &run.outcome.failure) {
                 (Some(unknown), _) => unresolved(planned, task, unknown),
                 (None, Some(failure)) if failure.rule == Rule::NotChecked => {
                     vec![unavailable(task, failure)]

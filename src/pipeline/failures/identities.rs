@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::render::{Evaluated, Run, Task};
+use crate::render::{Evaluated, Task};
 
 #[derive(Clone, Copy)]
 struct JobInstance<'a> {
@@ -17,18 +17,15 @@ pub fn duplicates(jobs: &[Evaluated<'_>]) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for job in jobs {
         let mut duplicate = None;
-        for Run {
-            instance, outcome, ..
-        } in job.runs()
-        {
-            if outcome.unresolved.is_some() {
+        for run in job.runs() {
+            if run.outcome.unresolved.is_some() {
                 continue;
             }
             let current = JobInstance {
                 task: &job.task,
-                index: instance.index,
+                index: run.instance.index,
             };
-            for identity @ (what, _) in &outcome.identities {
+            for identity @ (what, _) in &run.outcome.identities {
                 let first = *first_with.entry(identity).or_insert(current);
                 if !first.is_same_instance(current) && duplicate.is_none() {
                     duplicate = Some(finding_for(first, current, what));

@@ -13,7 +13,7 @@ use crate::bosh::plan::{LinkResolution, PlannedJob};
 use crate::bosh::release::Template;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::inputs::Selection;
-use crate::render::{Evaluated, Failure, Run, Task};
+use crate::render::{Evaluated, Failure, Task};
 use crate::rules::properties::schema::{how_to_set, place};
 use crate::secrets::message::{cause, scrubbed, scrubbed_name};
 use crate::yaml::Node;
@@ -25,10 +25,8 @@ pub fn of_templates(jobs: &[Evaluated<'_>], selection: &Selection) -> Vec<Diagno
     for job in jobs {
         // Instances may fail at one line with different words, which is still one fault.
         let mut seen = HashSet::new();
-        for Run {
-            template, outcome, ..
-        } in job.distinct_runs()
-        {
+        for run in job.distinct_runs() {
+            let (template, outcome) = (run.template, run.outcome);
             if let Some(failure) = &outcome.failure
                 && failure.rule != Rule::NotChecked
                 && outcome.unresolved.is_none()

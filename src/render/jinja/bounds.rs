@@ -177,12 +177,8 @@ fn check_size(
     for item in value.try_iter().into_iter().flatten() {
         check_size(&item, namespace, depth + 1, nodes)?;
         if value.kind() == ValueKind::Map {
-            check_size(
-                &value.get_item(&item).unwrap_or_default(),
-                namespace,
-                depth + 1,
-                nodes,
-            )?;
+            let member = value.get_item(&item).unwrap_or_default();
+            check_size(&member, namespace, depth + 1, nodes)?;
         }
     }
     Ok(())

@@ -119,12 +119,8 @@ impl Trace {
             yaml::Value::Str(text) | yaml::Value::Symbol(text) => Value::from(text.as_ref()),
             yaml::Value::Bytes(bytes) => Value::from_bytes(bytes.to_vec()),
             yaml::Value::Unknown(text) => {
-                self.with(|data| {
-                    _ = data
-                        .outcome
-                        .unresolved
-                        .get_or_insert_with(|| text.to_string())
-                });
+                let unknown = text.to_string();
+                self.with(|data| _ = data.outcome.unresolved.get_or_insert(unknown));
                 Value::from(text.as_ref())
             }
             yaml::Value::List(_) | yaml::Value::Map(_) => Value::from_object(NodeView {

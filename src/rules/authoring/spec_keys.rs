@@ -32,33 +32,22 @@ pub fn check(Surveyed { job, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
         _ = yaml::parse(source, Dialect::Psych, &mut findings);
     }
     for key in unknown_keys(&job.spec, SPEC_KEYS) {
-        let holds_anchor = job
-            .spec
-            .get(&key.key_text())
-            .is_some_and(|value| value.span.text().starts_with('&'));
+        let value = job.spec.get(&key.key_text());
+        let holds_anchor = value.is_some_and(|value| value.span.text().starts_with('&'));
         if !holds_anchor {
-            findings.push(ignored(
-                key,
-                &format!("the spec of job `{}`", job.name),
-                SPEC_KEYS,
-            ));
+            let what = format!("the spec of job `{}`", job.name);
+            findings.push(ignored(key, &what, SPEC_KEYS));
         }
     }
     // Authors add keys of their own to properties and links, so only a likely typo is reported.
     for (name, definition) in job.spec.entries_of("properties") {
-        findings.extend(misspelt_keys(
-            definition,
-            &format!("property `{}`", name.key_text()),
-            PROPERTY_KEYS,
-        ));
+        let what = format!("property `{}`", name.key_text());
+        findings.extend(misspelt_keys(definition, &what, PROPERTY_KEYS));
     }
-    for link in job
-        .spec
-        .items_of("provides")
-        .iter()
-        .chain(job.spec.items_of("consumes"))
-    {
-        findings.extend(misspelt_keys(link, "a link", LINK_KEYS));
+    for section in ["provides", "consumes"] {
+        for link in job.spec.items_of(section) {
+            findings.extend(misspelt_keys(link, "a link", LINK_KEYS));
+        }
     }
     findings
 }

@@ -6,48 +6,34 @@ use crate::diagnostic::{Diagnostic, Rule, wording};
 pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for (template, survey) in templates {
-        for read in survey
-            .properties
-            .iter()
-            .filter(|read| !job.declares(&read.name))
-        {
+        for read in &survey.properties {
+            if job.declares(&read.name) {
+                continue;
+            }
             let message = format!(
                 "job `{}` reads `{}`, which its spec does not declare",
                 job.name, read.name
             );
-            findings.push(
-                Diagnostic::new(
-                    Rule::UndeclaredRead,
-                    &template.line_span(read.line),
-                    message,
-                )
+            let declared = job.properties.keys().map(String::as_str);
+            let line = template.line_span(read.line);
+            let finding = Diagnostic::new(Rule::UndeclaredRead, &line, message)
                 .with_help("a template sees only declared properties: add it to the spec")
-                .suggesting(
-                    &read.name,
-                    wording::sole_near_miss(&read.name, job.properties.keys().map(String::as_str)),
-                )
-                .with_property(&read.name),
-            );
+                .suggesting(&read.name, wording::sole_near_miss(&read.name, declared));
+            findings.push(finding.with_property(&read.name));
         }
         let consumed: Vec<&str> = job.consumes.iter().map(|link| link.name.as_str()).collect();
-        for read in survey
-            .links
-            .iter()
-            .filter(|read| !consumed.contains(&read.name.as_str()))
-        {
+        for read in &survey.links {
+            if consumed.contains(&read.name.as_str()) {
+                continue;
+            }
             let message = format!(
                 "job `{}` reads the link `{}`, which its spec does not consume",
                 job.name, read.name
             );
-            findings.push(
-                Diagnostic::new(
-                    Rule::UndeclaredRead,
-                    &template.line_span(read.line),
-                    message,
-                )
-                .with_help("add it under `consumes`")
-                .suggesting(&read.name, consumed.iter().copied()),
-            );
+            let line = template.line_span(read.line);
+            let finding = Diagnostic::new(Rule::UndeclaredRead, &line, message)
+                .with_help("add it under `consumes`");
+            findings.push(finding.suggesting(&read.name, consumed.iter().copied()));
         }
     }
     findings

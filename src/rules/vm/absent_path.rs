@@ -10,7 +10,7 @@ use crate::bosh::release::Job;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
 use crate::rules::walk::{BPM_CONFIG, FileVisit, OutputRule, VmVisit};
-use crate::yaml;
+use crate::yaml::{self, Node};
 
 pub struct AbsentPath;
 
@@ -96,25 +96,16 @@ fn programs_of<'a>(file: &'a FileVisit<'a>) -> Vec<&'a str> {
         let commands = service.other_commands.iter().chain([&service.start]);
         programs.extend(commands.filter_map(|words| Some(words.first()?.as_str())));
     }
+    let mut templates = file.spec.templates.iter();
     if file.template.destination == BPM_CONFIG
         && let Some(config) = file.tree()
-        && file
-            .spec
-            .templates
-            .iter()
-            .any(|template| template.mentions("bin/bpm"))
+        && templates.any(|template| template.mentions("bin/bpm"))
     {
         for process in config.items_of("processes") {
-            let hook = process
-                .get("hooks")
-                .and_then(|hooks| hooks.get("pre_start"));
-            programs.extend(
-                process
-                    .get("executable")
-                    .into_iter()
-                    .chain(hook)
-                    .filter_map(|path| path.as_str()),
-            );
+            let hooks = process.get("hooks");
+            let pre_start = hooks.and_then(|hooks| hooks.get("pre_start"));
+            programs.extend(process.get("executable").and_then(Node::as_str));
+            programs.extend(pre_start.and_then(Node::as_str));
         }
     }
     programs
@@ -161,12 +152,8 @@ impl<'a> Installed<'a> {
         for planned in &group.jobs {
             let job = planned.job()?;
             installed.jobs.push(job);
-            installed.packages.extend(
-                job.spec
-                    .items_of("packages")
-                    .iter()
-                    .filter_map(|name| name.as_str()),
-            );
+            let packages = job.spec.items_of("packages").iter();
+            installed.packages.extend(packages.filter_map(Node::as_str));
         }
         Some(installed)
     }

@@ -19,14 +19,8 @@ impl OutputRule for MonitNames {
                 if let Some(first) = defining_files.insert(name.clone(), file) {
                     findings.push(defined_twice(&service.name, first, file));
                 }
-                graph.insert(
-                    name,
-                    service
-                        .depends_on
-                        .iter()
-                        .map(|one| one.to_lowercase())
-                        .collect(),
-                );
+                let dependencies = service.depends_on.iter().map(|one| one.to_lowercase());
+                graph.insert(name, dependencies.collect());
             }
         }
         if let Some(name) = cycle::find(&graph) {

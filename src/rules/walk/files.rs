@@ -95,12 +95,8 @@ impl<'a> FileVisit<'a> {
 
     /// Whether the file is a script that a shell runs or sources.
     pub fn is_shell(&self) -> bool {
-        match self
-            .text
-            .lines()
-            .next()
-            .and_then(|line| line.strip_prefix("#!"))
-        {
+        let first_line = self.text.lines().next().unwrap_or_default();
+        match first_line.strip_prefix("#!") {
             Some(interpreter) => interpreter
                 .split(['/', ' '])
                 .any(|word| matches!(word, "sh" | "bash" | "dash")),
@@ -122,20 +118,13 @@ impl<'a> FileVisit<'a> {
         let is_in_manifest = self
             .value_with(name)
             .is_some_and(|value| value.node.origin.is_none());
-        format!(
-            "`{}`",
-            if is_in_release || is_in_manifest {
-                name
-            } else {
-                fragment::MASK
-            }
-        )
+        let is_public = is_in_release || is_in_manifest;
+        format!("`{}`", if is_public { name } else { fragment::MASK })
     }
 
     /// A finding about some text of the file: at the value that brought it in, or else at the job.
     pub fn finding_on(&self, text: &str, rule: Rule, message: impl Into<String>) -> Diagnostic {
-        let source = String::from_utf8_lossy(&self.template.content);
-        let line = source.lines().position(|line| line.contains(text));
+        let line = self.template_line_with(text);
         if line.is_none()
             && let Some(value) = self.value_with(text)
         {
@@ -145,7 +134,7 @@ impl<'a> FileVisit<'a> {
         place
             .finding(rule, message)
             .with_related(
-                &self.template.line_span(line.unwrap_or(0) + 1),
+                &self.template.line_span(line.unwrap_or(1)),
                 "rendered from this template",
             )
             .about(Topic::Template(self.template.destination.clone()))
@@ -159,19 +148,23 @@ impl<'a> FileVisit<'a> {
         rule: Rule,
         message: impl Into<String>,
     ) -> Diagnostic {
-        let source = String::from_utf8_lossy(&self.template.content);
-        let line = source.lines().position(|line| line.contains(&value.name));
+        let line = self.template_line_with(&value.name);
         value
             .finding(rule, message)
             .with_related(
-                &self.template.line_span(line.unwrap_or(0) + 1),
+                &self.template.line_span(line.unwrap_or(1)),
                 "this template writes it",
             )
             .in_job(&self.planned.identity)
     }
 
+    fn template_line_with(&self, text: &str) -> Option<usize> {
+        let source = String::from_utf8_lossy(&self.template.content);
+        Some(source.lines().position(|line| line.contains(text))? + 1)
+    }
+
     /// The shortest value that contains `text`, which is its most likely source.
-    pub fn value_with(&self, text: &str) -> Option<&ValueVisit<'a>> {
+    fn value_with(&self, text: &str) -> Option<&ValueVisit<'a>> {
         let candidates = self
             .values
             .iter()
