@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::source::{Exposure, Source, SourceId, Span};
+use crate::base::source::{Exposure, KeyForm, Source, SourceId, Span};
 use crate::bosh::interpolate::pointer;
 use crate::bosh::manifest::Name;
 use crate::bosh::manifest::shape::{self, Shape};
@@ -66,7 +66,12 @@ impl PathSearch {
         }
         // Below a variable's name, even a key is a part of its value.
         for (name, value) in root.entries() {
-            self.path = format!("{file}/{}", key_step(name));
+            // The `b` of `{pw: a,b: c}` may be the rest of a secret.
+            let step = match name.span.key_form() {
+                Some(KeyForm::Ordinary) => key_step(name),
+                _ => fragment::MASK.to_owned(),
+            };
+            self.path = format!("{file}/{step}");
             self.record(name);
             value.walk(&mut |inner| self.record(inner));
         }
@@ -138,4 +143,25 @@ fn item_step(item: &Node, shape: Shape) -> String {
         }
     }
     "*".to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_into_a_vars_file_has_no_name_that_may_be_the_rest_of_a_secret() {
+        for (vars, path) in [
+            ("{pw: a,b: {k: 1, k: 2}}", "vars.yml#/***"),
+            ("{pw: a, b: {k: 1, k: 2}}", "vars.yml#/b"),
+        ] {
+            let source = Source::new("vars.yml", vars, Exposure::Hidden);
+            let start = vars.rfind('k').unwrap();
+            let duplicate_key = (source.id(), start..start + 1);
+            let mut search = PathSearch::default();
+            search.wanted.insert(duplicate_key.clone());
+            search.visit_file(&source);
+            assert_eq!(search.found[&duplicate_key], path);
+        }
+    }
 }
