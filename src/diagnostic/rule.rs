@@ -184,6 +184,26 @@ impl Rule {
         Self::ALL.iter().map(|rule| rule.name())
     }
 
+    /// Whether the rule looks at rendered files or at the surveys of templates, so that a run with
+    /// `--no-templates` may miss its findings.
+    pub fn needs_templates(self) -> bool {
+        matches!(
+            self,
+            Self::AbsentPath
+                | Self::BpmInvalid
+                | Self::DnsAliasInvalid
+                | Self::IniMisread
+                | Self::MonitInvalid
+                | Self::OutputInvalid
+                | Self::PemDamaged
+                | Self::PortConflict
+                | Self::StoreWithoutDisk
+                | Self::TextForBoolean
+                | Self::UnescapedValue
+                | Self::UnreadProperty
+        )
+    }
+
     /// Its entry in the manual, as Markdown without the heading.
     pub fn reference(self) -> &'static str {
         let heading = format!("{}\n", self.name());

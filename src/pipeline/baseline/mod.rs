@@ -76,24 +76,16 @@ struct Baseline<'b, 'a> {
 impl Baseline<'_, '_> {
     fn accept(mut self, usage: BaselineUse, acceptance: &mut Acceptance) -> Result<(), Error> {
         let mut entries = self.read(usage)?;
-        let current: BTreeSet<BaselineEntry> = self
-            .deployments
-            .iter()
-            .flat_map(|checked| checked.warnings())
-            .collect();
-        let current_keys: BTreeSet<&Key> = current.iter().map(|warning| &warning.key).collect();
+        let warnings = self.findings(Severity::Warning);
+        let warned = with_any_deployment(&warnings);
         let stale: BaselineEntries = entries
             .extract_if(.., |entry, _| {
-                let applies = match entry.deployment {
-                    Some(_) => current.contains(entry),
-                    None => current_keys.contains(&entry.key),
-                };
-                !applies && self.was_checked_everywhere(entry)
+                !warned.contains(entry) && self.was_checked_everywhere(entry)
             })
             .collect();
 
         if usage == BaselineUse::Update {
-            for warning in current {
+            for warning in warnings {
                 if !is_listed(&entries, &warning.deployment, &warning.key) {
                     entries.insert(warning, Span::default());
                 }
@@ -101,15 +93,34 @@ impl Baseline<'_, '_> {
             file::write(self.path, &entries).map_err(|cause| Error::writing(self.path, &cause))?;
         } else {
             let policy = Policy::of(self.deployments[0].member())?;
-            let notes = stale.iter().map(|(entry, span)| stale_note(entry, span));
-            acceptance
-                .notes
-                .extend(notes.filter(|note| !policy.ignores(note)));
+            let failed = with_any_deployment(&self.findings(Severity::Error));
+            for (entry, span) in &stale {
+                let note = stale_note(entry, span);
+                // An entry that matches an error accepts nothing, but its fault is still there.
+                if !failed.contains(entry) && !policy.ignores(&note) {
+                    acceptance.notes.push(note);
+                }
+            }
         }
         for checked in &mut self.deployments {
             acceptance.accepted.extend(checked.take_listed(&entries));
         }
         Ok(())
+    }
+
+    /// An entry for each key of each finding of this severity.
+    fn findings(&self, severity: Severity) -> BTreeSet<BaselineEntry> {
+        let mut entries = BTreeSet::new();
+        for checked in &self.deployments {
+            let findings = checked.findings.iter();
+            for finding in findings.filter(|finding| finding.severity() == severity) {
+                for key in finding.keys() {
+                    let deployment = checked.member().name.clone();
+                    entries.insert(BaselineEntry { deployment, key });
+                }
+            }
+        }
+        entries
     }
 
     fn read(&self, usage: BaselineUse) -> Result<BaselineEntries, Error> {
@@ -154,23 +165,12 @@ impl<'a> Checked<'a> {
         self.planned.loaded.member
     }
 
-    fn warnings(&self) -> Vec<BaselineEntry> {
-        let mut warnings = Vec::new();
-        for finding in self.findings.iter().filter(|found| is_warning(found)) {
-            for key in finding.keys() {
-                let deployment = self.member().name.clone();
-                warnings.push(BaselineEntry { deployment, key });
-            }
-        }
-        warnings
-    }
-
     /// A warning that is listed for only some of its jobs stays for the others.
     fn take_listed(&mut self, entries: &BaselineEntries) -> Vec<Diagnostic> {
         let name = &self.member().name;
         let mut taken = Vec::new();
         for finding in std::mem::take(&mut self.findings) {
-            if !is_warning(&finding) {
+            if finding.severity() != Severity::Warning {
                 self.findings.push(finding);
                 continue;
             }
@@ -183,8 +183,14 @@ impl<'a> Checked<'a> {
     }
 }
 
-fn is_warning(finding: &Diagnostic) -> bool {
-    finding.severity() == Severity::Warning
+/// The entries, each also in the form that names no deployment.
+fn with_any_deployment(entries: &BTreeSet<BaselineEntry>) -> BTreeSet<BaselineEntry> {
+    let mut all = entries.clone();
+    for entry in entries {
+        let (deployment, key) = (None, entry.key.clone());
+        all.insert(BaselineEntry { deployment, key });
+    }
+    all
 }
 
 fn is_listed(entries: &BaselineEntries, deployment: &Option<String>, key: &Key) -> bool {
@@ -198,6 +204,9 @@ fn is_listed(entries: &BaselineEntries, deployment: &Option<String>, key: &Key) 
 /// variable that was not checked.
 fn was_checked(planned: &Planned<'_>, key: &Key) -> bool {
     let loaded = &planned.loaded;
+    if loaded.member.inputs.no_templates && key.rule.needs_templates() {
+        return false;
+    }
     let is_unchecked = match &key.topic {
         Some(Topic::Template(_)) => loaded.member.inputs.no_templates,
         Some(Topic::Variable(name)) => loaded
@@ -235,5 +244,50 @@ fn stale_note(entry: &BaselineEntry, span: &Span) -> Diagnostic {
     match &entry.deployment {
         Some(name) => note.in_deployment(name),
         None => note,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::progress::SILENT;
+    use crate::inputs::Inputs;
+    use crate::pipeline::{self, Files, Neighbours, Work, Workspace};
+    use crate::test_support::Folder;
+
+    fn run(inputs: Inputs, usage: BaselineUse) -> Acceptance {
+        let project = Project::of(inputs);
+        let workspace = Workspace::new(&project, SILENT);
+        let stages = pipeline::plan(&workspace, &project, Neighbours::All);
+        let work = vec![Work::of(&stages.planned[0])];
+        let mut checked = pipeline::check(&workspace, work, Files::Dropped).unwrap();
+        accept(&project, &mut checked, usage)
+    }
+
+    #[test]
+    fn no_templates_keeps_the_entries_of_the_rules_that_it_skips() {
+        let folder = Folder::new();
+        let spec = "properties: {skip: {default: true}, log_level: {}, dir: {}}";
+        let template = "<%= p('skip') ? p('dir') : p('loglevel') %>";
+        folder.job("j", spec, &[("a", template)]);
+        let given = "skip: 'no', log_level: a, dir: /var/vcap/packages/go/x, old: 1";
+        let manifest =
+            format!("instance_groups: [{{name: g, jobs: [{{name: j, properties: {{{given}}}}}]}}]");
+        let path = folder.path("b.yml");
+        let rules_after_update = |inputs: Inputs| {
+            run(inputs, BaselineUse::Update);
+            let entries = file::read(&path).unwrap().into_keys();
+            entries.map(|entry| entry.key.rule).collect::<Vec<_>>()
+        };
+        let skipped = [Rule::AbsentPath, Rule::TextForBoolean, Rule::UnreadProperty];
+        let all = rules_after_update(folder.inputs(&manifest).baseline(&path));
+        assert_eq!(all, [&[Rule::UnknownProperty][..], &skipped].concat());
+
+        let inputs = folder.inputs(&manifest.replace(", old: 1", ""));
+        let inputs = inputs.baseline(&path).no_templates();
+        let stale = run(inputs.clone(), BaselineUse::Read).notes;
+        assert_eq!(stale.len(), 1);
+        assert!(stale[0].message().contains("property `old`"));
+        assert_eq!(rules_after_update(inputs), skipped);
     }
 }
