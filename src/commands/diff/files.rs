@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::changes::{self, Change, Version};
-use super::sides::{InstanceName, PlacedInstance, Sides};
+use super::sides::{InstanceName, Sides};
 use super::{FileChange, Status, Values};
 use crate::diagnostic::{Error, JobId};
 use crate::output::Rendered;
@@ -199,11 +199,7 @@ impl<'a> Files<'a> {
                 .filter(|instance| !instance.is_ignored)
             {
                 let index = instance.index;
-                let instance = sides.later_name(PlacedInstance {
-                    plan_input: &planned.loaded.plan_input,
-                    planned: selected.group,
-                    instance,
-                });
+                let instance = sides.later_name(selected.group, instance);
                 let Some(rendered) = jobs.get(&(id, index)) else {
                     comparison.uncompared.insert((instance, job));
                     continue;

@@ -26,6 +26,8 @@ pub struct Sides<'a> {
 pub struct PlacedInstance<'a> {
     pub plan_input: &'a PlanInput,
     pub planned: &'a PlannedGroup,
+    /// The index of `planned` among the groups of its side.
+    pub group_position: usize,
     pub instance: &'a Instance,
 }
 
@@ -68,11 +70,14 @@ impl<'a> Sides<'a> {
     }
 
     /// What NEW calls an instance of OLD, which a migration may rename.
-    pub fn later_name(&self, old: PlacedInstance<'a>) -> InstanceName<'a> {
-        self.after
-            .get(&*old.instance.id.key_text())
-            .unwrap_or(&old)
-            .name()
+    pub fn later_name(&self, group: &'a PlannedGroup, instance: &Instance) -> InstanceName<'a> {
+        match self.after.get(&*instance.id.key_text()) {
+            Some(new) => new.name(),
+            None => InstanceName {
+                group: group.name().as_str(),
+                index: instance.index,
+            },
+        }
     }
 
     pub fn label(&self, InstanceName { group, index }: InstanceName<'_>) -> String {
@@ -103,11 +108,12 @@ pub fn arrow(old: &str, new: &str) -> String {
 
 fn by_id<'a>(side: &'a Planned<'a>) -> IndexMap<String, PlacedInstance<'a>> {
     let mut instances = IndexMap::new();
-    for planned in &side.plan.groups {
+    for (group_position, planned) in side.plan.groups.iter().enumerate() {
         for instance in &planned.instances {
             let seated = PlacedInstance {
                 plan_input: &side.loaded.plan_input,
                 planned,
+                group_position,
                 instance,
             };
             instances.insert(instance.id.key_text().into_owned(), seated);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::case::{Case, Tested};
 use crate::bosh::plan::{Plan, properties};
-use crate::bosh::release::{BUILT_IN, Job, Releases};
+use crate::bosh::release::{Job, Releases};
 use crate::output::Rendered;
 use crate::render::Branch;
 
@@ -25,12 +25,13 @@ struct Covered {
 }
 
 impl Coverage {
-    /// Every job of these releases is to be covered, also one that has no case yet.
+    /// Every job of the supplied releases is to be covered, even a job that has no case yet.
+    /// The built-in jobs are not.
     pub fn demand(&mut self, releases: &Releases) {
-        for release in releases.all() {
-            if std::ptr::eq(release, &*BUILT_IN) {
-                continue;
-            }
+        let mut supplied: Vec<_> = releases.all().collect();
+        // The built-in jobs always come last.
+        supplied.pop();
+        for release in supplied {
             for name in release.job_names() {
                 match release.job(name) {
                     Some(Ok(job)) => _ = self.jobs.insert(job.name.clone(), Arc::clone(job)),

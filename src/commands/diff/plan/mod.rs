@@ -85,8 +85,8 @@ impl Action {
 struct Planner<'s, 'a> {
     sides: &'s Sides<'a>,
     files: &'s FileComparison<'a>,
-    /// The reasons that the instances of an old and a new group share.
-    shared: HashMap<[*const PlannedGroup; 2], Vec<Reason>>,
+    /// The reasons that the instances of an old and a new group share, by the groups' positions.
+    shared: HashMap<[usize; 2], Vec<Reason>>,
     changes: Vec<(InstanceName<'a>, InstanceChange)>,
 }
 
@@ -233,7 +233,7 @@ impl<'a> Planner<'_, 'a> {
 
     fn keep(&mut self, old: PlacedInstance<'a>, new: PlacedInstance<'a>) {
         let sides = self.sides;
-        let key = [old.planned, new.planned].map(std::ptr::from_ref);
+        let key = [old.group_position, new.group_position];
         let shared = self
             .shared
             .entry(key)
