@@ -1,7 +1,8 @@
 //! Renders and validates BOSH job configuration offline, as the Director would.
 //!
 //! Describe a deployment with [`Inputs`], and pass it to [`validate`], [`render`] or
-//! [`interpolate`].
+//! [`interpolate`]. A [`Project`] has the deployments of a `jobsmith.yml`. [`diff`] previews a
+//! deploy, and [`test()`] and [`lint_release`] check a release.
 //!
 //! ```
 //! let manifest = "
@@ -23,9 +24,6 @@
 //! # Ok::<(), jobsmith::Error>(())
 //! ```
 
-// Only the command line reaches some of the commands.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod base;
 mod bosh;
 #[cfg(feature = "cli")]
@@ -46,30 +44,38 @@ mod secrets;
 mod test_support;
 mod yaml;
 
+use std::path::Path;
+
 use base::progress::SILENT;
-use inputs::project::Project;
 use pipeline::BaselineUse;
 
+pub use commands::diff::{
+    Action, Change, Diff, DiffFormat, DiffInputs, FileChange, InstanceChange, Status,
+};
+pub use commands::fix::Fixes;
+pub use commands::release::lint::LintInputs;
+pub use commands::test::{CaseResult, Goldens, TestInputs, TestRun};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity};
 pub use inputs::Inputs;
+pub use inputs::project::Project;
 pub use output::Rendered;
 pub use output::report::{Format, Report};
+
+/// Runs the examples of the manual's page as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
 
 /// Checks a deployment. Faults in it are the report's findings, so the error is only for a file
 /// that cannot be read, a Ruby that cannot be started, or an unknown rule name.
 pub fn validate(inputs: &Inputs) -> Result<Report, Error> {
-    let project = Project::of(inputs.clone());
-    let mut validation = commands::validate::run(&project, BaselineUse::Read, SILENT)?;
-    match validation.io_errors.pop() {
-        Some(error) => Err(error),
-        None => Ok(validation.report),
-    }
+    Project::of(inputs.clone()).validate()
 }
 
 /// Renders the selected jobs in memory. Any error in them, or any variable that they lack, fails
 /// the whole call.
 pub fn render(inputs: &Inputs) -> Result<Rendered, Error> {
-    commands::render::run(&Project::of(inputs.clone()), SILENT)
+    Project::of(inputs.clone()).render()
 }
 
 /// The manifest as `bosh interpolate` prints it. Missing credentials are generated into the vars
@@ -77,4 +83,94 @@ pub fn render(inputs: &Inputs) -> Result<Rendered, Error> {
 pub fn interpolate(inputs: &Inputs) -> Result<String, Error> {
     let document = commands::interpolate::run(inputs, &mut Vec::new(), SILENT)?;
     Ok(yaml::to_string(&document))
+}
+
+/// Says what a deploy would do, with the values of variables masked. Faults in a side are the
+/// diff's [findings](Diff::diagnostics), unless they keep that side from loading at all.
+///
+/// ```
+/// use jobsmith::{Action, DiffInputs, Project};
+///
+/// let shop = Project::open("fixtures/demo", None)?;
+/// let diff = jobsmith::diff(&DiffInputs::new(shop.clone(), shop).rotate("session_secret"))?;
+/// assert_eq!(diff.instances()[0].instance(), "web/0");
+/// assert_eq!(diff.instances()[0].action(), Action::Restart);
+/// assert_eq!(diff.files()[0].destination(), "config/web.json");
+/// # Ok::<(), jobsmith::Error>(())
+/// ```
+pub fn diff(inputs: &DiffInputs) -> Result<Diff, Error> {
+    commands::diff::run(inputs, SILENT)
+}
+
+/// Runs test cases, and writes no golden file unless [asked to](TestInputs::goldens). A case that
+/// fails is no error, but a case file or a release that cannot be read is.
+///
+/// ```
+/// let run = jobsmith::test(&jobsmith::TestInputs::new(["fixtures/demo/release/spec"]))?;
+/// assert_eq!(run.cases()[0].title(), "db: a replica");
+/// assert!(run.is_success(), "{}", run.to_text());
+/// # Ok::<(), jobsmith::Error>(())
+/// ```
+pub fn test(inputs: &TestInputs) -> Result<TestRun, Error> {
+    commands::test::run(inputs, SILENT)
+}
+
+/// Checks each job's spec against its templates, and runs no template. Faults in the release are
+/// the report's findings.
+///
+/// ```
+/// let report = jobsmith::lint_release(&jobsmith::LintInputs::new("fixtures/demo/release"))?;
+/// assert_eq!((report.errors(), report.warnings()), (0, 0));
+/// # Ok::<(), jobsmith::Error>(())
+/// ```
+pub fn lint_release(inputs: &LintInputs) -> Result<Report, Error> {
+    commands::release::lint::run(inputs)
+}
+
+/// A Markdown reference of the jobs in a release folder or tarball.
+pub fn release_docs(release: impl AsRef<Path>) -> Result<String, Error> {
+    commands::release::docs::run(release.as_ref())
+}
+
+/// Writes the built-in jobs as a release that a Director can deploy, and returns the release's
+/// name. Without `name`, that is the name of the release in `folder`, or else `cloud-provider`.
+pub fn export_release(folder: impl AsRef<Path>, name: Option<&str>) -> Result<String, Error> {
+    commands::release::export::run(folder.as_ref(), name)
+}
+
+impl Project {
+    /// Like [`validate`], with the findings of all chosen deployments in one report.
+    pub fn validate(&self) -> Result<Report, Error> {
+        let validation = commands::validate::run(self, BaselineUse::Read, SILENT)?;
+        Ok(validation.without_io_errors()?.report)
+    }
+
+    /// Like [`render`]. Fails if more than one deployment is chosen.
+    pub fn render(&self) -> Result<Rendered, Error> {
+        commands::render::run(self, SILENT)
+    }
+
+    /// Works out the edits for the findings that have one certain remedy, and writes nothing.
+    pub fn fixes(&self) -> Result<Fixes, Error> {
+        let validation = commands::validate::run(self, BaselineUse::Read, SILENT)?;
+        commands::fix::run(self, validation.without_io_errors()?, SILENT)
+    }
+
+    /// Describes a job that the chosen deployments use, or one of its properties, and says where
+    /// each value comes from. The text is for people, and shows no value of the manifest.
+    pub fn explain_job(&self, job: &str, property: Option<&str>) -> Result<String, Error> {
+        let (text, _) = commands::explain::job(&commands::explain::Question {
+            job,
+            property,
+            releases: &self.releases(),
+            project: Some(self),
+            is_project_named: true,
+        })?;
+        Ok(text)
+    }
+
+    /// Says where a variable comes from, what it signs and what uses it, but not its value.
+    pub fn explain_variable(&self, name: &str) -> Result<String, Error> {
+        commands::explain::variable(self, name)
+    }
 }

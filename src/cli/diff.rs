@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::Exit;
 use super::flags::{self, InputFlags, SelectionFlags};
 use super::terminal::{self, print, print_styled, with_progress};
-use crate::commands::diff::{self, Comparison, Values, present};
+use crate::commands::diff::{self, DiffFormat, DiffInputs, present};
 use crate::diagnostic::Error;
 use crate::inputs::project::Project;
 
@@ -41,7 +41,7 @@ pub struct DiffFlags {
     exit_code: bool,
     /// How to write the differences
     #[arg(long, value_enum, default_value = "human")]
-    format: DiffFormat,
+    format: FormatFlag,
     #[command(flatten)]
     selection: SelectionFlags,
     #[command(flatten)]
@@ -49,7 +49,7 @@ pub struct DiffFlags {
 }
 
 #[derive(ValueEnum, Clone, Copy)]
-enum DiffFormat {
+enum FormatFlag {
     Human,
     Json,
     /// For a pull request's comment
@@ -64,7 +64,6 @@ impl DiffFlags {
             Some(path) if *path != self.old => self.side(path)?,
             _ => old.clone(),
         };
-        new.rotate(&self.rotate);
         new.adjust(|mut inputs| {
             inputs.ops_files.extend_from_slice(&self.new_ops_file);
             if !self.new_cloud_config.is_empty() {
@@ -75,15 +74,27 @@ impl DiffFlags {
             }
             Ok(flags::with_releases(inputs, &self.new_release))
         })?;
-        let values = if self.no_redact {
-            Values::MaskedText
-        } else {
-            Values::Masked
-        };
-        let comparison = with_progress(|progress| diff::run(&old, &new, values, progress))?;
-        self.print(&comparison)?;
-        comparison.findings?;
-        if self.exit_code && !comparison.diff.is_empty() {
+        let mut inputs = DiffInputs::new(old, new);
+        for variable in &self.rotate {
+            inputs = inputs.rotate(variable);
+        }
+        if self.no_redact {
+            inputs = inputs.no_redact();
+        }
+        let diff = with_progress(|progress| diff::run(&inputs, progress))?;
+        // Errors come after the diff, where they cannot be missed.
+        if !diff.has_errors() {
+            terminal::report(diff.diagnostics());
+        }
+        match self.format {
+            FormatFlag::Human => print_styled(&present::human(&diff))?,
+            FormatFlag::Json => print(diff.to_text(DiffFormat::Json))?,
+            FormatFlag::Markdown => print(diff.to_text(DiffFormat::Markdown))?,
+        }
+        if diff.has_errors() {
+            return Err(Error::invalid(diff.diagnostics().to_vec()));
+        }
+        if self.exit_code && !diff.is_empty() {
             return Ok(Exit::Different);
         }
         Ok(Exit::Fine)
@@ -92,20 +103,6 @@ impl DiffFlags {
     fn side(&self, path: &Path) -> Result<Project, Error> {
         let mut project = self.inputs.project(Some(path))?;
         self.selection.apply(&mut project)?;
-        for member in &mut project.members {
-            member.inputs.stand_ins |= !self.rotate.is_empty();
-        }
         Ok(project)
-    }
-
-    fn print(&self, Comparison { diff, findings }: &Comparison) -> Result<(), Error> {
-        if let Ok(findings) = findings {
-            terminal::report(findings);
-        }
-        match self.format {
-            DiffFormat::Json => print(present::json(diff)),
-            DiffFormat::Markdown => print(present::markdown(diff)),
-            DiffFormat::Human => print_styled(&present::human(diff)),
-        }
     }
 }

@@ -7,8 +7,8 @@ use clap::Args;
 use super::Exit;
 use super::flags::InputFlags;
 use super::terminal::{self, print};
-use crate::commands::explain::{self, Deployments, Question};
-use crate::diagnostic::Error;
+use crate::commands::explain::{self, Question};
+use crate::diagnostic::{Error, Rule};
 use crate::inputs::project;
 
 #[derive(Args)]
@@ -37,29 +37,26 @@ impl Explain {
         }
         let name = self.name.as_deref().unwrap_or_default();
         if self.property.is_none()
-            && let Some(entry) = explain::rule(name)
+            && let Some(rule) = Rule::named(name)
         {
-            print(entry)?;
+            print(format!("{name}\n\n{}\n", rule.reference()))?;
             return Ok(Exit::Fine);
         }
         let mut project = None;
         if self.manifest.is_some() || Path::new(project::FILE_NAME).exists() {
             project = Some(self.inputs.project(self.manifest.as_deref())?);
         }
-        let explanation = explain::job(&Question {
+        let (text, left_out) = explain::job(&Question {
             job: name,
             property: self.property.as_deref(),
             releases: &self.inputs.releases_of(project.as_ref()),
-            deployments: match &project {
-                Some(project) if self.manifest.is_some() => Deployments::Named(project),
-                Some(project) => Deployments::Found(project),
-                None => Deployments::None,
-            },
+            project: project.as_ref(),
+            is_project_named: self.manifest.is_some(),
         })?;
-        for error in &explanation.left_out {
+        for error in &left_out {
             terminal::report_error(error);
         }
-        print(explanation.text)?;
+        print(text)?;
         Ok(Exit::Fine)
     }
 }

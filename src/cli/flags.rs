@@ -117,10 +117,10 @@ pub fn project(path: Option<&Path>, deployment: Option<&str>) -> Result<Project,
         )));
     }
     let path = path.unwrap_or(default);
-    match project::locate(path) {
-        Some(file) => Project::read(&file, deployment),
-        None => Ok(Project::of(manifest(path)?)),
+    if path.is_dir() || path.to_string_lossy().ends_with(project::FILE_NAME) {
+        return Project::open(path, deployment);
     }
+    Ok(manifest(path)?.into())
 }
 
 pub fn with_releases(mut inputs: Inputs, arguments: &[String]) -> Inputs {
@@ -188,28 +188,15 @@ impl ReleaseFlags {
 
 impl InputFlags {
     pub fn project(&self, path: Option<&Path>) -> Result<Project, Error> {
-        let mut project = project(path, self.deployment.as_deref())?;
-        if self.variables.director.is_some() {
-            project.check_one_director()?;
-        }
-        project.adjust(|inputs| self.apply(inputs))?;
-        project.lend_to_others(&self.apply(Inputs::new(""))?);
-        Ok(project)
+        project(path, self.deployment.as_deref())?.with_added(|inputs| self.apply(inputs))
     }
 
     /// For commands that need only releases: those of the chosen deployments, then the flags'.
     pub fn releases_of(&self, project: Option<&Project>) -> Inputs {
-        let mut inputs = Inputs::new("");
-        let Some(project) = project else {
-            return self.releases.apply(inputs);
-        };
-        for member in project.chosen() {
-            inputs.releases.extend_from_slice(&member.inputs.releases);
-            inputs
-                .release_folders
-                .extend_from_slice(&member.inputs.release_folders);
+        match project {
+            Some(project) => project.releases(),
+            None => self.releases.apply(Inputs::new("")),
         }
-        inputs
     }
 
     fn apply(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
@@ -227,9 +214,8 @@ impl InputFlags {
 
 impl SelectionFlags {
     pub fn apply(&self, project: &mut Project) -> Result<(), Error> {
-        // A link may bring in another deployment's variables.
-        for member in &mut project.members {
-            member.inputs.stand_ins = self.stand_ins;
+        if self.stand_ins {
+            project.use_stand_ins();
         }
         project.adjust(|inputs| self.select(inputs))
     }

@@ -6,16 +6,10 @@ use clap::{Args, Subcommand, ValueEnum};
 
 use super::Exit;
 use super::reporting::ReportFlags;
-use super::terminal::print;
-use super::terminal::print_styled;
-use crate::commands::release::diff;
-use crate::commands::release::docs;
-use crate::commands::release::export;
-use crate::commands::release::lint;
+use super::terminal::{print, print_styled};
+use crate::commands::release::lint::{self, LintInputs};
+use crate::commands::release::{diff, docs, export};
 use crate::diagnostic::Error;
-use crate::diagnostic::ErrorKind;
-use crate::inputs::Inputs;
-use crate::output::report::Report;
 
 #[derive(Subcommand)]
 pub enum Release {
@@ -97,14 +91,11 @@ impl Release {
 
 impl Lint {
     fn run(&self) -> Result<Exit, Error> {
-        let mut options = Inputs::new("").ruby(&self.ruby);
-        options.ignored.clone_from(&self.ignore);
-        let report = match lint::run(&self.path, options) {
-            Err(error) if error.kind() == ErrorKind::Invalid => {
-                Report::of_error(&error, &self.path)
-            }
-            report => report?,
-        };
+        let mut inputs = LintInputs::new(&self.path).ruby(&self.ruby);
+        for rule in &self.ignore {
+            inputs = inputs.ignore(rule);
+        }
+        let report = lint::run(&inputs)?;
         self.reporting.print(&report)?;
         Ok(self.reporting.exit(&report))
     }

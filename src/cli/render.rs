@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use indexmap::IndexMap;
 
 use super::Exit;
 use super::flags::{InputFlags, SelectionFlags};
 use super::terminal::{self, print, with_progress};
 use crate::commands::render;
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, wording};
+use crate::output::Rendered;
 
 #[derive(Args)]
 pub struct Render {
@@ -49,8 +51,29 @@ impl Render {
         match (&self.output.out, &self.output.jobs_dir) {
             (Some(folder), _) => rendered.write(folder)?,
             (_, Some(folder)) => rendered.write_jobs_dir(folder)?,
-            _ => print(render::sole_content(&rendered)?)?,
+            _ => print(sole_content(&rendered)?)?,
         }
         Ok(Exit::Fine)
+    }
+}
+
+/// The file of `--show`, if every selected instance has the same.
+fn sole_content(rendered: &Rendered) -> Result<&[u8], Error> {
+    // Each content, with the first job that has it.
+    let mut variants: IndexMap<&[u8], String> = IndexMap::new();
+    for job in &rendered.jobs {
+        for (_, content) in &job.files {
+            variants.entry(content).or_insert_with(|| job.folder());
+        }
+    }
+    match variants.first() {
+        None => Err(Error::usage(
+            "no selected job writes that file; `jobsmith explain JOB` lists a job's files",
+        )),
+        Some((content, _)) if variants.len() == 1 => Ok(content),
+        Some(_) => Err(Error::usage(format!(
+            "the file differs between {}; choose with --instance and --job",
+            wording::list(variants.values())
+        ))),
     }
 }

@@ -5,12 +5,12 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use anstream::adapter::strip_str;
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::base::progress::Progress;
+use crate::commands::without_colour;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, wording};
 use crate::output::report::human;
 
@@ -38,11 +38,10 @@ pub fn print_styled(text: &str) -> Result<(), Error> {
 
 /// Stripped in memory, since a stripping stream makes a system call for each piece.
 fn adapted(text: &str, stream: &impl RawStream) -> String {
-    let text = wording::in_reading_order(text);
     if AutoStream::choice(stream) == ColorChoice::Never {
-        strip_str(&text).to_string()
+        without_colour(text)
     } else {
-        text
+        wording::in_reading_order(text)
     }
 }
 

@@ -7,7 +7,7 @@ use clap::Args;
 use super::Exit;
 use super::flags::ReleaseFlags;
 use super::terminal::{print_styled, with_progress};
-use crate::commands::test::{self, Goldens, junit, present};
+use crate::commands::test::{self, Goldens, TestInputs, junit, present};
 use crate::diagnostic::Error;
 use crate::inputs::Inputs;
 
@@ -37,13 +37,13 @@ pub struct Test {
 
 impl Test {
     pub fn run(&self) -> Result<Exit, Error> {
-        let request = test::TestRequest {
-            paths: &self.paths,
-            filter: self.filter.as_deref(),
-            job: self.job.as_deref(),
+        let request = TestInputs {
+            paths: self.paths.clone(),
+            filter: self.filter.clone(),
+            job: self.job.clone(),
             goldens: self.goldens(),
             coverage: self.coverage,
-            shared: &self.releases.apply(Inputs::new("")),
+            shared: self.releases.apply(Inputs::new("")),
         };
         let run = with_progress(|progress| test::run(&request, progress));
         if let Ok(run) = &run {
@@ -51,7 +51,7 @@ impl Test {
         }
         if let Some(path) = &self.junit {
             let xml = match &run {
-                Ok(run) => junit::of_run(run)?,
+                Ok(run) => run.to_junit()?,
                 Err(error) => junit::of_error(error)?,
             };
             std::fs::write(path, xml).map_err(|cause| Error::writing(path, &cause))?;

@@ -10,7 +10,7 @@ use super::reporting::ReportFlags;
 use super::terminal::{self, print_styled, with_progress};
 use crate::commands::fix;
 use crate::commands::validate::{self, Validation};
-use crate::diagnostic::{Error, ErrorKind};
+use crate::diagnostic::{Error, ErrorKind, wording};
 use crate::inputs::{Inputs, project};
 use crate::output::report::Report;
 use crate::pipeline::BaselineUse;
@@ -83,14 +83,18 @@ impl Validate {
         if !self.fix {
             return Ok(validation);
         }
-        let fixing = with_progress(|progress| fix::run(&project, validation.clone(), progress))?;
+        let fixes = with_progress(|progress| fix::run(&project, validation.clone(), progress))?;
         if self.diff {
-            print_styled(&fix::present::diff(&fixing))?;
+            print_styled(&fix::present::diff(&fixes))?;
             return Ok(validation);
         }
-        fixing.write()?;
-        terminal::complain(&fix::present::list(&fixing));
-        Ok(fixing.validation)
+        fixes.write()?;
+        for title in fixes.titles() {
+            terminal::complain(&format!("fixed {title}\n"));
+        }
+        let count = wording::count(fixes.titles().count(), "finding");
+        terminal::complain(&format!("{count} fixed\n"));
+        Ok(fixes.validation)
     }
 
     fn apply(&self, mut inputs: Inputs) -> Inputs {

@@ -6,6 +6,14 @@ pub mod fix;
 pub mod interpolate;
 pub mod release;
 pub mod render;
+#[cfg(feature = "cli")]
 pub mod schema;
 pub mod test;
 pub mod validate;
+
+use crate::diagnostic::wording;
+
+/// Text with colour codes, as the command line writes it to a pipe.
+pub fn without_colour(styled: &str) -> String {
+    anstream::adapter::strip_str(&wording::in_reading_order(styled)).to_string()
+}

@@ -13,6 +13,16 @@ pub struct Validation {
     pub io_errors: Vec<Error>,
 }
 
+impl Validation {
+    /// For the library, which has no way to give both a report and an error.
+    pub fn without_io_errors(mut self) -> Result<Self, Error> {
+        match self.io_errors.pop() {
+            Some(error) => Err(error),
+            None => Ok(self),
+        }
+    }
+}
+
 /// Fails if there is nothing to report on, since the only deployment cannot be read.
 pub fn run(
     project: &Project,

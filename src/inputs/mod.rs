@@ -18,8 +18,8 @@ use crate::yaml::Node;
 /// A deployment's files and variables. Each method stands for the command-line flag of the same
 /// name.
 ///
-/// Nothing is read until the inputs are passed to [`validate`](crate::validate),
-/// [`render`](crate::render) or [`interpolate`](crate::interpolate).
+/// Nothing is read until the inputs are run, as by [`validate`](crate::validate) or
+/// [`render`](crate::render()).
 #[derive(Clone)]
 #[must_use]
 pub struct Inputs {

@@ -15,13 +15,27 @@ use crate::yaml::{self, Node};
 pub const FILE_NAME: &str = "jobsmith.yml";
 const VERSION: i128 = 1;
 
-#[derive(Clone)]
+/// The deployments of a `jobsmith.yml`, which may share links and variables. A lone manifest's
+/// [`Inputs`] convert into a project of one.
+///
+/// ```
+/// use jobsmith::Project;
+///
+/// let all = Project::open("fixtures/samples/jobsmith.yml", None)?;
+/// assert_eq!(all.deployments().count(), 5);
+/// assert_eq!(all.validate()?.errors(), 0);
+///
+/// let rendered = Project::open("fixtures/samples", Some("gce"))?.render()?;
+/// assert!(rendered.file("master/0/cloud-provider/config/cloud-provider.ini").is_some());
+/// # Ok::<(), jobsmith::Error>(())
+/// ```
+#[derive(Clone, Debug)]
 pub struct Project {
     /// In the order in which they would be deployed. At least one is chosen.
-    pub members: Vec<Member>,
+    pub(crate) members: Vec<Member>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Member {
     /// None for a lone manifest.
     pub name: Option<String>,
@@ -43,17 +57,55 @@ struct ProjectFile {
     deployments: Vec<Entry>,
 }
 
-/// The project file that a command-line path stands for, unless it is a manifest.
-pub fn locate(path: &Path) -> Option<PathBuf> {
-    if path.is_dir() {
-        return Some(path.join(FILE_NAME));
+impl From<Inputs> for Project {
+    fn from(inputs: Inputs) -> Self {
+        Self::of(inputs)
     }
-    let is_project = path.to_string_lossy().ends_with(FILE_NAME);
-    is_project.then(|| path.to_owned())
 }
 
 impl Project {
-    pub fn of(inputs: Inputs) -> Self {
+    /// Reads a project file, or the `jobsmith.yml` in a folder, and none of the files that it
+    /// names. `deployment` chooses one deployment, as `--deployment` does. `None` chooses all.
+    pub fn open(path: impl AsRef<Path>, deployment: Option<&str>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        if path.is_dir() {
+            return Self::read(&path.join(FILE_NAME), deployment);
+        }
+        Self::read(path, deployment)
+    }
+
+    /// Like [`open`](Self::open), with what the command line would add by flags. `add` is called
+    /// on the inputs of each chosen deployment, and once on empty inputs, to learn which variables,
+    /// releases and configs the other deployments may fall back on.
+    pub fn open_with(
+        path: impl AsRef<Path>,
+        deployment: Option<&str>,
+        add: impl Fn(Inputs) -> Inputs,
+    ) -> Result<Self, Error> {
+        Self::open(path, deployment)?.with_added(|inputs| Ok(add(inputs)))
+    }
+
+    /// The names of the chosen deployments. A lone manifest has no name.
+    pub fn deployments(&self) -> impl Iterator<Item = &str> {
+        self.chosen().filter_map(|member| member.name.as_deref())
+    }
+
+    /// Adds the inputs that do not come from the project file. A second call would replace the
+    /// variables that the other deployments fall back on.
+    pub(crate) fn with_added(
+        mut self,
+        add: impl Fn(Inputs) -> Result<Inputs, Error>,
+    ) -> Result<Self, Error> {
+        let added = add(Inputs::new(""))?;
+        if added.variables.director.is_some() {
+            self.check_one_director()?;
+        }
+        self.adjust(add)?;
+        self.lend_to_others(&added);
+        Ok(self)
+    }
+
+    pub(crate) fn of(inputs: Inputs) -> Self {
         let member = Member {
             name: None,
             director: None,
@@ -66,7 +118,7 @@ impl Project {
     }
 
     /// Chooses the deployment named `wanted`, or else all.
-    pub fn read(path: &Path, wanted: Option<&str>) -> Result<Self, Error> {
+    fn read(path: &Path, wanted: Option<&str>) -> Result<Self, Error> {
         let (file, tree): (ProjectFile, Node) = yaml::load_typed(path, VERSION)?;
         let folder = path.parent().unwrap_or(path);
         let folder = folder.strip_prefix(".").unwrap_or(folder);
@@ -117,12 +169,12 @@ impl Project {
         })
     }
 
-    pub fn chosen(&self) -> impl Iterator<Item = &Member> {
+    pub(crate) fn chosen(&self) -> impl Iterator<Item = &Member> {
         self.members.iter().filter(|member| member.is_chosen)
     }
 
     /// For a command that works on one deployment.
-    pub fn only(&self) -> Result<&Member, Error> {
+    pub(crate) fn only(&self) -> Result<&Member, Error> {
         match self.chosen().collect::<Vec<&Member>>()[..] {
             [only] => Ok(only),
             _ => Err(Error::usage(format!(
@@ -132,8 +184,19 @@ impl Project {
         }
     }
 
+    /// Inputs that have only the releases of the chosen deployments.
+    pub(crate) fn releases(&self) -> Inputs {
+        let mut all = Inputs::new("");
+        for Member { inputs, .. } in self.chosen() {
+            all.releases.extend_from_slice(&inputs.releases);
+            all.release_folders
+                .extend_from_slice(&inputs.release_folders);
+        }
+        all
+    }
+
     /// Changes the inputs of each chosen deployment.
-    pub fn adjust(
+    pub(crate) fn adjust(
         &mut self,
         mut change: impl FnMut(Inputs) -> Result<Inputs, Error>,
     ) -> Result<(), Error> {
@@ -145,8 +208,15 @@ impl Project {
         Ok(())
     }
 
+    /// Also in the deployments that are not chosen, since a link may bring in their variables.
+    pub(crate) fn use_stand_ins(&mut self) {
+        for member in &mut self.members {
+            member.inputs.stand_ins = true;
+        }
+    }
+
     /// A relative name is the chosen deployment's own, and an absolute one is every deployment's.
-    pub fn rotate(&mut self, names: &[String]) {
+    pub(crate) fn rotate(&mut self, names: &[String]) {
         for member in &mut self.members {
             let own = names
                 .iter()
@@ -157,7 +227,7 @@ impl Project {
 
     /// Offers the other deployments what was given for the chosen one, but for its ops files.
     /// Whatever they have themselves wins, since a name may mean something else there.
-    pub fn lend_to_others(&mut self, given: &Inputs) {
+    fn lend_to_others(&mut self, given: &Inputs) {
         self.lend_exports();
         for member in &mut self.members {
             if member.is_chosen {
@@ -181,7 +251,7 @@ impl Project {
     }
 
     /// One Director's name cannot stand for the deployments of several.
-    pub fn check_one_director(&self) -> Result<(), Error> {
+    fn check_one_director(&self) -> Result<(), Error> {
         let directors: HashSet<&Option<String>> = self.chosen().map(|one| &one.director).collect();
         if directors.len() > 1 {
             return Err(Error::usage(format!(

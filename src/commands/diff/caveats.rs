@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::files::FileComparison;
 use super::inventory::deployed_releases;
-use super::plan::{Action, InstanceChange};
 use super::sides::Sides;
+use super::{Action, InstanceChange};
 use crate::bosh::Target;
 use crate::bosh::manifest::{Deployment, Name};
 use crate::diagnostic::wording;

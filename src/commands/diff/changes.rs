@@ -1,6 +1,7 @@
 //! The changes within one file: key by key for JSON, YAML and ini, by line otherwise.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
@@ -9,13 +10,49 @@ use similar::{Algorithm, DiffOp, DiffTag};
 use crate::bosh::interpolate::pointer;
 use crate::secrets::masking::{MaskedEntry, MaskedNode, MaskedText, Redactor, StandInIndex, align};
 
-/// A secret that changed has the same masked text on both sides.
+/// One key or line that differs in a file. A secret that changed has the same masked text on both
+/// sides.
 #[derive(Serialize, Clone, PartialEq, Eq, Hash)]
 pub struct Change {
     #[serde(flatten)]
-    pub place: Location,
-    pub old: Option<String>,
-    pub new: Option<String>,
+    pub(super) place: Location,
+    pub(super) old: Option<String>,
+    pub(super) new: Option<String>,
+}
+
+impl Change {
+    /// In a JSON, YAML or ini file, the key's path as an ops file would write it.
+    pub fn key(&self) -> Option<&str> {
+        match &self.place {
+            Location::Key(path) => Some(path),
+            Location::Line(_) => None,
+        }
+    }
+
+    /// If there is no key, the line's number from 1, in the side that has the line.
+    pub fn line(&self) -> Option<usize> {
+        match self.place {
+            Location::Key(_) => None,
+            Location::Line(number) => Some(number),
+        }
+    }
+
+    /// The old value or line, unless it is added.
+    pub fn old_text(&self) -> Option<&str> {
+        self.old.as_deref()
+    }
+
+    /// The new value or line, unless it is removed.
+    pub fn new_text(&self) -> Option<&str> {
+        self.new.as_deref()
+    }
+}
+
+/// Shows no text, since with `no_redact` even a key may be a secret.
+impl fmt::Debug for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Change").finish_non_exhaustive()
+    }
 }
 
 #[derive(Serialize, Clone, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::changes::{self, Change, Version};
 use super::sides::{InstanceName, Sides};
-use super::{FileChange, Status, Values};
+use super::{FileChange, Status};
 use crate::diagnostic::{Error, JobId};
 use crate::output::Rendered;
 use crate::pipeline::{self, FileToMask, Planned, Workspace};
@@ -85,7 +85,7 @@ pub fn compare<'a>(
             .by_name
             .retain(|name, _| !comparison.uncompared.contains(&(name.instance, name.job)));
     }
-    let updates = pair.updates(workspace, sides.values)?;
+    let updates = pair.updates(workspace, sides.redact)?;
     let mut shared: IndexMap<SharedChange<'_>, Vec<String>> = IndexMap::new();
     let names = pair.old.by_name.keys().chain(pair.new.by_name.keys());
     for name in names.collect::<BTreeSet<_>>() {
@@ -138,7 +138,7 @@ impl<'a> Pair<'a> {
     fn updates(
         &self,
         workspace: &Workspace<'_>,
-        values: Values,
+        redact: bool,
     ) -> Result<IndexMap<Update<'a>, Details>, Error> {
         let mut updates = IndexMap::new();
         let mut wanted = Vec::new();
@@ -153,7 +153,7 @@ impl<'a> Pair<'a> {
         for ((update, details), [old, new]) in updates.iter_mut().zip(veils.as_chunks().0) {
             let mut changes = update.changes(old, new);
             details.variables = changes.variables(old, new);
-            if values == Values::MaskedText {
+            if !redact {
                 changes = update.changes(&Redactor::Unmasked, &Redactor::Unmasked);
             }
             details.changes = changes.list.into_iter().collect();

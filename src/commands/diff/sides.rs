@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use super::Values;
 use crate::bosh::manifest::{Deployment, ExistingInstance, Group, Name};
 use crate::bosh::plan::{Instance, PlanInput, PlannedGroup};
 use crate::inputs::Selection;
@@ -13,7 +12,8 @@ use crate::pipeline::Planned;
 pub struct Sides<'a> {
     pub old: &'a Planned<'a>,
     pub new: &'a Planned<'a>,
-    pub values: Values,
+    /// False with `--no-redact`.
+    pub redact: bool,
     /// Each side's instances, by id.
     pub before: IndexMap<String, PlacedInstance<'a>>,
     pub after: IndexMap<String, PlacedInstance<'a>>,
@@ -38,18 +38,18 @@ pub struct InstanceName<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(old: &'a Planned<'a>, new: &'a Planned<'a>, values: Values) -> Self {
+    pub fn new(old: &'a Planned<'a>, new: &'a Planned<'a>, redact: bool) -> Self {
         let mut written_groups = HashMap::new();
         for planned in old.plan.groups.iter().chain(&new.plan.groups) {
             let name = planned.name();
-            if values == Values::Masked && name.node.origin.is_some() {
+            if redact && name.node.origin.is_some() {
                 written_groups.insert(name.as_str(), name.to_string());
             }
         }
         Self {
             old,
             new,
-            values,
+            redact,
             before: by_id(old),
             after: by_id(new),
             written_groups,
@@ -86,9 +86,10 @@ impl<'a> Sides<'a> {
     }
 
     pub fn shown(&self, name: &Name) -> String {
-        match self.values {
-            Values::Masked => name.to_string(),
-            Values::MaskedText => name.as_str().to_owned(),
+        if self.redact {
+            name.to_string()
+        } else {
+            name.as_str().to_owned()
         }
     }
 

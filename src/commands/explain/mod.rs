@@ -19,26 +19,11 @@ pub struct Question<'a> {
     pub property: Option<&'a str>,
     /// Where to look for a job that no deployment uses.
     pub releases: &'a Inputs,
-    pub deployments: Deployments<'a>,
-}
-
-/// The deployments whose values and links are traced.
-pub enum Deployments<'a> {
-    None,
-    /// They were asked for, so they must load, and use the job.
-    Named(&'a Project),
-    /// Those of the `jobsmith.yml` that happens to be here.
-    Found(&'a Project),
-}
-
-pub struct Explanation {
-    pub text: String,
-    /// Why some of the deployments that were found are left out.
-    pub left_out: Vec<Error>,
-}
-
-pub fn rule(name: &str) -> Option<String> {
-    Some(format!("{name}\n\n{}\n", Rule::named(name)?.reference()))
+    /// The deployments whose values and links are traced.
+    pub project: Option<&'a Project>,
+    /// The user asked for the project, so its deployments must load and use the job. Otherwise it
+    /// is the `jobsmith.yml` that happens to be in the current folder.
+    pub is_project_named: bool,
 }
 
 /// Describes the variable in each deployment that knows it.
@@ -85,19 +70,17 @@ pub fn find_job<'a>(releases: &'a Releases, name: &str) -> Result<&'a Job, Error
 }
 
 /// Describes the job as the deployments use it, or else as the releases have it.
-pub fn job(request: &Question<'_>) -> Result<Explanation, Error> {
+/// The errors say why deployments of a project that was not named are left out.
+pub fn job(request: &Question<'_>) -> Result<(String, Vec<Error>), Error> {
     let workspace = Workspace::new(&Project::of(request.releases.clone()), SILENT);
-    let stages = match request.deployments {
-        Deployments::None => PlannedProject::default(),
-        Deployments::Named(project) | Deployments::Found(project) => {
-            pipeline::plan(&workspace, project, Neighbours::IfLinked)
-        }
+    let stages = match request.project {
+        Some(project) => pipeline::plan(&workspace, project, Neighbours::IfLinked),
+        None => PlannedProject::default(),
     };
-    let is_named = matches!(request.deployments, Deployments::Named(_));
     let mut left_out = Vec::new();
     for stopped in &stages.stopped {
         let error = Policy::of(stopped.member)?.apply_to_stop(&stopped.error);
-        if is_named {
+        if request.is_project_named {
             return Err(error);
         }
         left_out.push(error);
@@ -113,7 +96,7 @@ pub fn job(request: &Question<'_>) -> Result<Explanation, Error> {
             find_job(&releases, name)?
         }
     };
-    if is_named && uses.is_empty() {
+    if request.is_project_named && uses.is_empty() {
         return Err(Error::usage(format!(
             "the manifest does not use job `{name}`"
         )));
@@ -123,5 +106,5 @@ pub fn job(request: &Question<'_>) -> Result<Explanation, Error> {
         Some(wanted) => description.of_property(wanted)?,
         None => description.of_job(),
     };
-    Ok(Explanation { text, left_out })
+    Ok((text, left_out))
 }

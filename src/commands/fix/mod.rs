@@ -4,23 +4,28 @@ mod draft;
 pub mod present;
 
 use std::collections::{BTreeMap, HashSet};
+use std::fmt;
 
 use self::draft::Draft;
 use super::validate::{self, Validation};
 use crate::base::progress::Progress;
 use crate::base::source::Exposure;
+use crate::diagnostic::wording::printable;
 use crate::diagnostic::{Diagnostic, Error, Fix, Key, Rule};
 use crate::inputs::project::Project;
+use crate::output::report::Report;
 use crate::pipeline::{BaselineUse, Workspace};
 
 /// A key that is put right shows the keys below it, so there is a round for each level.
 const MOST_ROUNDS: usize = 20;
 
-pub struct Fixing {
-    pub applied: Vec<Fix>,
+/// The edits that `validate --fix` makes. No file changes until [`write`](Self::write) is called.
+#[must_use]
+pub struct Fixes {
+    applied: Vec<Fix>,
     draft: Draft,
     /// Of the files as they would be with the fixes.
-    pub validation: Validation,
+    pub(crate) validation: Validation,
 }
 
 /// A finding's key, with its file and line, which no fix moves.
@@ -29,13 +34,13 @@ type KeyAtLine = (Key, Option<String>, Option<usize>);
 struct Fixer<'a> {
     project: &'a Project,
     progress: Progress<'a>,
-    fixing: Fixing,
+    fixes: Fixes,
     refused: HashSet<KeyAtLine>,
 }
 
 /// Writes nothing. `first` is the validation of the files as they are.
-pub fn run(project: &Project, first: Validation, progress: Progress<'_>) -> Result<Fixing, Error> {
-    let fixing = Fixing {
+pub fn run(project: &Project, first: Validation, progress: Progress<'_>) -> Result<Fixes, Error> {
+    let fixes = Fixes {
         applied: Vec::new(),
         draft: Draft::default(),
         validation: first,
@@ -43,7 +48,7 @@ pub fn run(project: &Project, first: Validation, progress: Progress<'_>) -> Resu
     let mut fixer = Fixer {
         project,
         progress,
-        fixing,
+        fixes,
         refused: HashSet::new(),
     };
     let mut rounds = 0;
@@ -64,13 +69,13 @@ pub fn run(project: &Project, first: Validation, progress: Progress<'_>) -> Resu
             batch = offered.len() / 2;
         }
     }
-    fixer.fixing.validation.report.withdraw_fixes();
-    Ok(fixer.fixing)
+    fixer.fixes.validation.report.withdraw_fixes();
+    Ok(fixer.fixes)
 }
 
 impl Fixer<'_> {
     fn offered(&self) -> Vec<Diagnostic> {
-        let findings = self.fixing.validation.report.diagnostics().iter();
+        let findings = self.fixes.validation.report.diagnostics().iter();
         findings
             .filter(|finding| {
                 finding.fix().is_some() && !self.refused.contains(&key_at_line(finding))
@@ -82,7 +87,7 @@ impl Fixer<'_> {
     /// Keeps the fixes of these findings, if they do away with them and harm nothing.
     fn attempt(&mut self, findings: &[Diagnostic]) -> Result<bool, Error> {
         let draft = self
-            .fixing
+            .fixes
             .draft
             .with(findings.iter().filter_map(Diagnostic::fix))?;
         let workspace = Workspace::new(self.project, self.progress);
@@ -95,15 +100,15 @@ impl Fixer<'_> {
         if findings
             .iter()
             .any(|finding| left.contains(&key_at_line(finding)))
-            || !harms(after).is_subset(&harms(self.fixing.validation.report.diagnostics()))
+            || !harms(after).is_subset(&harms(self.fixes.validation.report.diagnostics()))
         {
             return Ok(false);
         }
-        self.fixing
+        self.fixes
             .applied
             .extend(findings.iter().filter_map(Diagnostic::fix).cloned());
-        self.fixing.draft = draft;
-        self.fixing.validation = validation;
+        self.fixes.draft = draft;
+        self.fixes.validation = validation;
         Ok(true)
     }
 }
@@ -126,7 +131,33 @@ fn key_at_line(finding: &Diagnostic) -> KeyAtLine {
     (key, finding.file().map(str::to_owned), finding.line())
 }
 
-impl Fixing {
+/// Shows no file's text.
+impl fmt::Debug for Fixes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.titles()).finish()
+    }
+}
+
+impl Fixes {
+    /// Each fix as `FILE:LINE: TITLE`.
+    pub fn titles(&self) -> impl Iterator<Item = String> {
+        self.applied.iter().map(|fix| {
+            let place = printable(&fix.edits[0].node.to_string());
+            format!("{place}: {}", fix.title)
+        })
+    }
+
+    /// The findings that are left after the edits.
+    pub fn report(&self) -> &Report {
+        &self.validation.report
+    }
+
+    /// The changed lines with their values masked, as `validate --fix --diff` prints them.
+    pub fn to_text(&self) -> String {
+        super::without_colour(&present::diff(self))
+    }
+
+    /// Edits the files. Fails at a file that has changed since it was read.
     pub fn write(&self) -> Result<(), Error> {
         self.draft.write()
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anstyle::{AnsiColor, Style};
 
-use super::Fixing;
+use super::Fixes;
 use crate::base::source::{Exposure, Source};
 use crate::diagnostic::wording::{self, printable};
 use crate::secrets::snippet::Scalars;
@@ -15,32 +15,16 @@ const SIGNS: [(char, Style); 2] = [
     ('+', AnsiColor::Green.on_default()),
 ];
 
-/// A line for each fix.
-pub fn list(fixing: &Fixing) -> String {
-    let mut text = String::new();
-    for applied in &fixing.applied {
-        text += &format!(
-            "fixed {}: {}\n",
-            printable(&applied.edits[0].node.to_string()),
-            applied.title
-        );
-    }
-    text + &format!(
-        "{} fixed\n",
-        wording::count(fixing.applied.len(), "finding")
-    )
-}
-
 /// Each line that changes, before and after, masked as in a finding. No edit adds or removes a
 /// line.
-pub fn diff(fixing: &Fixing) -> String {
+pub fn diff(fixes: &Fixes) -> String {
     let mut text = String::new();
-    for (path, file) in &fixing.draft.files {
+    for (path, file) in &fixes.draft.files {
         let name = path.to_string_lossy();
         let sides =
             [&file.old_text, &file.text].map(|text| Source::new(&*name, text, Exposure::Masked));
         let scalars = sides.each_ref().map(|side| Scalars::of(&side.text));
-        for (line, (titles, exposure)) in fixing.lines_of(&name) {
+        for (line, (titles, exposure)) in fixes.lines_of(&name) {
             let heading = format!("{name}:{line}: {}", titles.join(", "));
             text += &format!("{HEADING}{}{HEADING:#}\n", printable(&heading));
             if exposure == Exposure::Hidden {
@@ -55,7 +39,7 @@ pub fn diff(fixing: &Fixing) -> String {
     }
     text + &format!(
         "{} would be fixed\n",
-        wording::count(fixing.applied.len(), "finding")
+        wording::count(fixes.applied.len(), "finding")
     )
 }
 

@@ -1,9 +1,9 @@
 //! `jobsmith release lint`: what is wrong with a release's jobs, whatever the manifest.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::bosh::release::{Engine, Job};
-use crate::diagnostic::{Diagnostic, Error, Rule};
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, Rule};
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
 use crate::output::report::{Checks, FallbackFile, Report};
@@ -11,10 +11,48 @@ use crate::pipeline::{Files, Findings, Policy};
 use crate::render::Rubies;
 use crate::rules::authoring::{self, Surveyed};
 
-/// `options` has the Ruby and the rules to ignore.
-pub fn run(path: &Path, options: Inputs) -> Result<Report, Error> {
+/// A release for [`lint_release`](crate::lint_release). Each method stands for the flag of
+/// `jobsmith release lint` with the same name.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct LintInputs {
+    path: PathBuf,
+    /// Only the Ruby and the ignored rules are set.
+    options: Inputs,
+}
+
+impl LintInputs {
+    /// The release folder or tarball at this path.
+    pub fn new(release: impl Into<PathBuf>) -> Self {
+        Self {
+            path: release.into(),
+            options: Inputs::new(""),
+        }
+    }
+
+    /// Leaves out the findings of a rule.
+    pub fn ignore(mut self, rule: impl Into<String>) -> Self {
+        self.options = self.options.ignore(rule);
+        self
+    }
+
+    /// Parses ERB with this Ruby, and not the one on `PATH`.
+    pub fn ruby(mut self, path: impl Into<PathBuf>) -> Self {
+        self.options = self.options.ruby(path);
+        self
+    }
+}
+
+pub fn run(LintInputs { path, options }: &LintInputs) -> Result<Report, Error> {
+    match lint(path, options) {
+        Err(error) if error.kind() == ErrorKind::Invalid => Ok(Report::of_error(&error, path)),
+        result => result,
+    }
+}
+
+fn lint(path: &Path, options: &Inputs) -> Result<Report, Error> {
     let rubies = Rubies::new(&options.ruby);
-    let project = Project::of(options);
+    let project = Project::of(options.clone());
     let policy = Policy::of(project.only()?)?;
     let release = super::open(path)?;
     let mut findings = Findings::default();

@@ -1,5 +1,6 @@
 //! `jobsmith release`: the commands that work on a release, with no manifest.
 
+#[cfg(feature = "cli")]
 pub mod diff;
 pub mod docs;
 pub mod export;

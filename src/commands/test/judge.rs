@@ -6,8 +6,8 @@ use std::{fs, io};
 
 use indexmap::IndexSet;
 
-use super::case;
-use super::case::{Case, ExpectedFinding, Tested};
+use super::Goldens;
+use super::case::{self, Case, ExpectedFinding, Tested};
 use super::mismatch::{Found, Mismatch};
 use crate::base::replace::LockedFile;
 use crate::base::source::Span;
@@ -21,14 +21,6 @@ use crate::pipeline::{self, FileToMask, PlannedProject, Workspace};
 use crate::render::formats::escape::Syntax;
 use crate::render::formats::read_back;
 use crate::yaml::{Node, go};
-
-/// What may happen to golden files.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Goldens {
-    Compare,
-    WriteMissing,
-    Rewrite,
-}
 
 #[derive(Default)]
 pub struct Verdict {

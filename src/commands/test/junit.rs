@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::TestRun;
+use super::{CaseResult, TestRun};
 use crate::diagnostic::Error;
 use crate::diagnostic::wording::printable;
 
@@ -12,7 +12,7 @@ type Suites = IndexMap<String, Vec<TestCase>>;
 
 pub fn of_run(run: &TestRun) -> Result<String, Error> {
     let mut suites = Suites::new();
-    for (case, verdict) in &run.results {
+    for CaseResult { case, verdict } in &run.results {
         let status = status(NonSuccessKind::Failure, &verdict.failures.concat());
         let mut test = TestCase::new(xml_text(&case.name), status);
         test.set_classname(xml_text(&case.suite()));
@@ -26,6 +26,7 @@ pub fn of_run(run: &TestRun) -> Result<String, Error> {
 }
 
 /// For a run that did not get to its cases. Without a report, CI would show the last run's.
+#[cfg(feature = "cli")]
 pub fn of_error(error: &Error) -> Result<String, Error> {
     let test = TestCase::new("start", status(NonSuccessKind::Error, &error.to_string()));
     written(Suites::from([("jobsmith".to_owned(), vec![test])]))

@@ -4,10 +4,12 @@ mod case;
 mod coverage;
 mod discovery;
 mod expected_finding;
+mod inputs;
 mod judge;
 pub mod junit;
 mod mismatch;
 pub mod present;
+mod result;
 mod setup;
 
 use std::collections::BTreeSet;
@@ -16,10 +18,10 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use case::{Case, Tested};
-use coverage::Coverage;
-use coverage::MissedBranches;
-pub use judge::Goldens;
+use coverage::{Coverage, MissedBranches};
+pub use inputs::{Goldens, TestInputs};
 use judge::{Judge, Verdict};
+pub use result::{CaseResult, TestRun};
 
 use crate::base::progress::Progress;
 use crate::bosh::release::Engine;
@@ -28,40 +30,8 @@ use crate::inputs::Inputs;
 use crate::inputs::project::Project;
 use crate::pipeline::{self, Files, Neighbours, Planned, PlannedProject, Work, Workspace};
 
-pub struct TestRequest<'a> {
-    pub paths: &'a [PathBuf],
-    /// A part of the titles to run.
-    pub filter: Option<&'a str>,
-    pub job: Option<&'a str>,
-    pub goldens: Goldens,
-    pub coverage: bool,
-    /// The releases and the Ruby that every case gets.
-    pub shared: &'a Inputs,
-}
-
-pub struct TestRun {
-    results: Vec<(Case, Verdict)>,
-    stale: Vec<PathBuf>,
-    gaps: Vec<String>,
-    /// The branches that no case reaches, which fail nothing.
-    unreached: Vec<String>,
-}
-
-impl TestRun {
-    fn failed(&self) -> usize {
-        self.results
-            .iter()
-            .filter(|(_, verdict)| !verdict.failures.is_empty())
-            .count()
-    }
-
-    pub fn is_success(&self) -> bool {
-        self.failed() == 0 && self.gaps.is_empty()
-    }
-}
-
-pub fn run(request: &TestRequest<'_>, progress: Progress<'_>) -> Result<TestRun, Error> {
-    let files = discovery::case_files(request.paths)?;
+pub fn run(request: &TestInputs, progress: Progress<'_>) -> Result<TestRun, Error> {
+    let files = discovery::case_files(&request.paths)?;
     let mut cases = Vec::new();
     for file in &files {
         cases.extend(case::load(file)?);
@@ -81,7 +51,7 @@ pub fn run(request: &TestRequest<'_>, progress: Progress<'_>) -> Result<TestRun,
     let workspace = Workspace::new(&Project::of(request.shared.clone()), progress);
     let mut projects = Vec::new();
     for case in &cases {
-        let inputs = setup::inputs(case, request.shared)?;
+        let inputs = setup::inputs(case, &request.shared)?;
         // A release that cannot be opened is no fault of one case.
         workspace.releases(&inputs)?;
         projects.push(Project::of(inputs));
@@ -101,18 +71,22 @@ pub fn run(request: &TestRequest<'_>, progress: Progress<'_>) -> Result<TestRun,
     retry_as_a_whole(&workspace, &all, &mut verdicts, request.goldens)?;
     let mut gaps = Vec::new();
     if request.coverage {
-        gaps = coverage(&workspace, &files, &cases, &stages)?.gaps(request.job);
+        gaps = coverage(&workspace, &files, &cases, &stages)?.gaps(request.job.as_deref());
+    }
+    let mut results = Vec::new();
+    for (case, verdict) in cases.into_iter().zip(verdicts) {
+        results.push(CaseResult { case, verdict });
     }
     Ok(TestRun {
-        results: cases.into_iter().zip(verdicts).collect(),
+        results,
         stale,
         gaps,
         unreached: missed.lines(),
     })
 }
 
-fn is_wanted(case: &Case, request: &TestRequest<'_>) -> bool {
-    let is_of_job = match (&case.subject, request.job) {
+fn is_wanted(case: &Case, request: &TestInputs) -> bool {
+    let is_of_job = match (&case.subject, request.job.as_deref()) {
         (_, None) => true,
         (Tested::Job { name, .. }, Some(job)) => name.key_text() == job,
         (Tested::Deployment(_), Some(_)) => false,
@@ -120,6 +94,7 @@ fn is_wanted(case: &Case, request: &TestRequest<'_>) -> bool {
     is_of_job
         && request
             .filter
+            .as_ref()
             .is_none_or(|part| case.title().contains(part))
 }
 

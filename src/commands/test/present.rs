@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use anstyle::{AnsiColor, Style};
 
-use super::TestRun;
+use super::{CaseResult, TestRun};
 use crate::diagnostic;
 use crate::diagnostic::wording::printable;
 use crate::output::report::human;
@@ -14,14 +14,14 @@ const GREEN: Style = AnsiColor::Green.on_default().bold();
 
 pub fn human(run: &TestRun) -> String {
     let mut warnings = Vec::new();
-    for (_, verdict) in &run.results {
+    for CaseResult { verdict, .. } in &run.results {
         warnings.extend_from_slice(&verdict.warnings);
     }
     // Many cases may give one warning, each at its own line.
     let mut said = HashSet::new();
     warnings.retain(|warning| said.insert((warning.kind(), warning.message().to_owned())));
     let mut text = human::styled(&diagnostic::sort_and_dedup(warnings));
-    for (case, verdict) in &run.results {
+    for CaseResult { case, verdict } in &run.results {
         if !verdict.failures.is_empty() {
             let title = printable(&format!("{} ({})", case.title(), case.node.span));
             text += &format!("{RED}FAIL{RED:#} {title}\n{}\n", verdict.failures.concat());
@@ -36,7 +36,7 @@ pub fn human(run: &TestRun) -> String {
 
 fn remarks(run: &TestRun) -> Vec<String> {
     let mut lines = Vec::new();
-    for path in run.results.iter().flat_map(|(_, verdict)| &verdict.written) {
+    for path in run.results.iter().flat_map(CaseResult::written) {
         lines.push(format!("wrote {}", path.display()));
     }
     for path in &run.stale {
@@ -52,7 +52,7 @@ fn remarks(run: &TestRun) -> Vec<String> {
 }
 
 fn summary(run: &TestRun) -> String {
-    let failed = run.failed();
+    let failed = run.results.iter().filter(|case| !case.passed()).count();
     let mut counts = format!("{} passed, {failed} failed", run.results.len() - failed);
     if !run.gaps.is_empty() {
         counts += &format!(", {} not covered", run.gaps.len());

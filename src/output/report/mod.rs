@@ -28,7 +28,7 @@ pub enum Format {
     Github,
 }
 
-/// What [`validate`](crate::validate) found.
+/// What [`validate`](crate::validate) or [`lint_release`](crate::lint_release) found.
 #[derive(Clone, Debug)]
 pub struct Report {
     diagnostics: Vec<Diagnostic>,
@@ -124,6 +124,7 @@ impl Report {
     }
 
     /// The human format, with colour codes.
+    #[cfg(feature = "cli")]
     pub(crate) fn to_styled_text(&self) -> String {
         human::styled(&self.diagnostics) + &self.summary("\n")
     }

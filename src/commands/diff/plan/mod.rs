@@ -9,37 +9,30 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::Status;
 use super::files::FileComparison;
 use super::sides::{InstanceName, PlacedInstance, Sides, arrow};
+use super::{InstanceChange, Status};
 use crate::bosh::Target;
 use crate::bosh::manifest::{ExistingInstance, Name};
 use crate::bosh::plan::PlannedGroup;
 use crate::diagnostic::wording;
 
-#[derive(Serialize)]
-pub struct InstanceChange {
-    pub instance: String,
-    pub status: Status,
-    /// The gravest that a reason calls for.
-    pub action: Action,
-    pub reasons: Vec<Reason>,
-    /// The data on a persistent disk is left behind.
-    pub loses_disk: bool,
-    /// Nothing happens to it until it is run.
-    pub errand: bool,
-}
-
-/// The gravest first. Each of the last four includes those after it, but for a new disk.
-#[derive(Serialize, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// What a deploy does to an instance. The more disruptive action sorts first.
+#[derive(Serialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Action {
+    /// Deletes the instance.
     Delete,
+    /// Creates the instance.
     Create,
+    /// Replaces the VM, which restarts the jobs too. A persistent disk may change as well.
     Recreate,
+    /// Adds, removes or replaces a persistent disk, and restarts the jobs.
     ChangeDisk,
+    /// Restarts the jobs.
     Restart,
-    /// With no restart.
+    /// Changes something, such as tags, that needs no restart.
     Update,
 }
 

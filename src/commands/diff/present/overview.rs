@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use super::ranges::ranges;
 use super::{Line, Mark, Section};
 use crate::commands::diff::inventory::ItemChange;
-use crate::commands::diff::plan::{Action, Cause, InstanceChange};
-use crate::commands::diff::{Diff, Status};
+use crate::commands::diff::plan::{Action, Cause};
+use crate::commands::diff::{Diff, InstanceChange, Status};
 use crate::diagnostic::wording;
 
 /// A list that is longer than this goes on under its first line.
