@@ -47,6 +47,7 @@ pub fn too_large(limit: u64) -> io::Error {
 }
 
 /// Expands a leading `~` to the home folder, unless only the path as it is written exists.
+#[cfg(feature = "cli")]
 pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
     expand_home_in(Path::new(""), path)
 }

@@ -11,7 +11,9 @@ use Shape::{
 };
 pub use cloud_config::CLOUD_CONFIG;
 pub use create_env::CREATE_ENV;
-pub use manifest::{JOB, MANIFEST, RUNTIME_CONFIG};
+#[cfg(feature = "cli")]
+pub use manifest::JOB;
+pub use manifest::{MANIFEST, RUNTIME_CONFIG};
 
 use crate::bosh::Target;
 use crate::yaml::Node;
