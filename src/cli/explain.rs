@@ -1,6 +1,6 @@
 //! `jobsmith explain`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -9,7 +9,6 @@ use super::flags::InputFlags;
 use super::terminal::{self, print};
 use crate::commands::explain::{self, Question};
 use crate::diagnostic::{Error, Rule};
-use crate::inputs::project;
 
 #[derive(Args)]
 pub struct Explain {
@@ -42,10 +41,7 @@ impl Explain {
             print(format!("{name}\n\n{}\n", rule.reference()))?;
             return Ok(Exit::Fine);
         }
-        let mut project = None;
-        if self.manifest.is_some() || Path::new(project::FILE_NAME).exists() {
-            project = Some(self.inputs.project(self.manifest.as_deref())?);
-        }
+        let project = self.inputs.optional_project(self.manifest.as_deref())?;
         let (text, left_out) = explain::job(&Question {
             job: name,
             property: self.property.as_deref(),

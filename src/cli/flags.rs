@@ -191,6 +191,12 @@ impl InputFlags {
         project(path, self.deployment.as_deref())?.with_added(|inputs| self.apply(inputs))
     }
 
+    /// For commands that can do without a project. None if there is no path and no `jobsmith.yml`.
+    pub fn optional_project(&self, path: Option<&Path>) -> Result<Option<Project>, Error> {
+        let has_project = path.is_some() || Path::new(project::FILE_NAME).exists();
+        has_project.then(|| self.project(path)).transpose()
+    }
+
     /// For commands that need only releases: those of the chosen deployments, then the flags'.
     pub fn releases_of(&self, project: Option<&Project>) -> Inputs {
         match project {

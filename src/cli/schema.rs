@@ -1,7 +1,5 @@
 //! `jobsmith schema`.
 
-use std::path::Path;
-
 use clap::Args;
 use indexmap::IndexSet;
 
@@ -12,7 +10,6 @@ use crate::bosh::release::{Job, Releases};
 use crate::commands::explain::find_job;
 use crate::commands::schema;
 use crate::diagnostic::Error;
-use crate::inputs::project;
 
 #[derive(Args)]
 pub struct SchemaFlags {
@@ -24,10 +21,7 @@ pub struct SchemaFlags {
 
 impl SchemaFlags {
     pub fn run(&self) -> Result<Exit, Error> {
-        let mut project = None;
-        if Path::new(project::FILE_NAME).exists() {
-            project = Some(self.inputs.project(None)?);
-        }
+        let project = self.inputs.optional_project(None)?;
         let inputs = self.inputs.releases_of(project.as_ref());
         let supply =
             with_progress(|progress| schema::releases(&inputs, project.as_ref(), progress))?;

@@ -52,16 +52,14 @@ impl Entry {
         if let Some(path) = &self.manifest {
             inputs.manifest = Manifest::File(files::expand_home_in(folder, path));
         }
-        inputs.ops_files.extend(all_within(folder, &self.ops_files));
-        inputs
-            .release_folders
-            .extend(all_within(folder, &self.releases_dirs));
-        inputs
-            .cloud_configs
-            .extend(all_within(folder, &self.cloud_configs));
-        inputs
-            .runtime_configs
-            .extend(all_within(folder, &self.runtime_configs));
+        for (paths, list) in [
+            (&self.ops_files, &mut inputs.ops_files),
+            (&self.releases_dirs, &mut inputs.release_folders),
+            (&self.cloud_configs, &mut inputs.cloud_configs),
+            (&self.runtime_configs, &mut inputs.runtime_configs),
+        ] {
+            list.extend(paths.iter().map(|path| files::expand_home_in(folder, path)));
+        }
         inputs.ignored.extend_from_slice(&self.ignore);
         for release in &self.releases {
             let (name, path) = split_release(release);
@@ -115,11 +113,4 @@ impl Entry {
 
 pub(super) fn no_manifest(node: &Node) -> Diagnostic {
     node.finding(Rule::FileInvalid, "this deployment has no `manifest`")
-}
-
-fn all_within(folder: &Path, paths: &[PathBuf]) -> Vec<PathBuf> {
-    paths
-        .iter()
-        .map(|path| files::expand_home_in(folder, path))
-        .collect()
 }

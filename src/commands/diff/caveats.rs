@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::files::FileComparison;
-use super::inventory::deployed_releases;
+use super::inventory::{declared_variables, deployed_releases};
 use super::sides::Sides;
 use super::{Action, InstanceChange};
 use crate::bosh::Target;
@@ -64,14 +64,8 @@ fn uncompared_jobs(sides: &Sides<'_>, files: &FileComparison<'_>) -> Option<Stri
 
 fn open_versions(sides: &Sides<'_>) -> Option<String> {
     let mut entries: Vec<(Name, &Node)> = deployed_releases(sides.new).into_values().collect();
-    for entry in sides
-        .new
-        .loaded
-        .plan_input
-        .deployment
-        .root
-        .items_of("stemcells")
-    {
+    let [_, new] = sides.deployments();
+    for entry in new.root.items_of("stemcells") {
         entries.extend(
             Name::at(entry, "os")
                 .or_else(|| Name::at(entry, "name"))
@@ -106,10 +100,7 @@ fn valueless_variables(sides: &Sides<'_>) -> Option<String> {
 
 fn overwritten_variables(sides: &Sides<'_>, deployment: &Deployment) -> Option<String> {
     let mut names = Vec::new();
-    for entry in deployment
-        .files()
-        .flat_map(|file| file.items_of("variables"))
-    {
+    for entry in declared_variables(deployment) {
         if entry.get("update_mode").and_then(Node::as_str) == Some("overwrite") {
             names.extend(Name::at(entry, "name").map(|name| sides.shown(&name)));
         }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Status;
 use super::sides::{Sides, arrow};
-use crate::bosh::manifest::{Name, Stemcell};
+use crate::bosh::manifest::{Deployment, Name, Stemcell};
 use crate::diagnostic::wording;
 use crate::pipeline::Planned;
 use crate::yaml::{Node, key_name};
@@ -56,14 +56,9 @@ pub fn variables(sides: &Sides<'_>) -> Vec<ItemChange> {
         text: |sides, entry| sides.shown_or_none(Name::at(entry, "type").as_ref()),
         change: declaration_change,
     };
-    let lists = sides.deployments().map(|deployment| {
-        by_name(
-            deployment
-                .files()
-                .flat_map(|file| file.items_of("variables")),
-            "name",
-        )
-    });
+    let lists = sides
+        .deployments()
+        .map(|deployment| by_name(declared_variables(deployment), "name"));
     let mut changes = compare(sides, lists, &kind);
     let listed: HashSet<String> = changes.iter().map(|change| change.name.clone()).collect();
     for (name, detail) in new_values(sides) {
@@ -107,6 +102,12 @@ fn compare(sides: &Sides<'_>, [before, after]: [Entries<'_>; 2], kind: &Kind) ->
         });
     }
     changes
+}
+
+/// The `variables` entries of the manifest and the runtime configs.
+pub fn declared_variables(deployment: &Deployment) -> impl Iterator<Item = &Node> {
+    let files = deployment.files();
+    files.flat_map(|file| file.items_of("variables"))
 }
 
 fn by_name<'a>(entries: impl IntoIterator<Item = &'a Node>, key: &str) -> Entries<'a> {

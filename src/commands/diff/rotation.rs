@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::inventory::declared_variables;
 use crate::bosh::manifest::Deployment;
 use crate::diagnostic::Error;
 use crate::pipeline::{Planned, PlannedProject};
@@ -62,10 +63,7 @@ fn is_the_cli_s(side: &Planned<'_>, name: &str) -> bool {
 }
 
 fn declarations(deployment: &Deployment) -> HashMap<&str, &Node> {
-    let entries = deployment
-        .files()
-        .flat_map(|file| file.items_of("variables"));
-    entries
+    declared_variables(deployment)
         .filter_map(|entry| Some((entry.get("name")?.as_str()?, entry)))
         .collect()
 }

@@ -8,6 +8,7 @@ use crate::bosh::manifest::{Deployment, ExistingInstance, Group, Name};
 use crate::bosh::plan::{Instance, PlanInput, PlannedGroup};
 use crate::inputs::Selection;
 use crate::pipeline::Planned;
+use crate::yaml::Node;
 
 pub struct Sides<'a> {
     pub old: &'a Planned<'a>,
@@ -124,6 +125,10 @@ fn by_id<'a>(side: &'a Planned<'a>) -> IndexMap<String, PlacedInstance<'a>> {
 }
 
 impl<'a> PlacedInstance<'a> {
+    pub fn manifest(self) -> &'a Node {
+        &self.plan_input.deployment.root
+    }
+
     pub fn group(self) -> &'a Group {
         &self.planned.group
     }

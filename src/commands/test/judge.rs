@@ -48,22 +48,17 @@ impl Verdict {
     ) -> Vec<Diagnostic> {
         let mut found = findings.to_vec();
         found.retain(|finding| finding.severity() == severity);
+        let mut unexpected = found.clone();
         for wanted in wanted {
-            if !found
-                .iter()
-                .any(|finding| wanted.matches(finding, templates))
-            {
+            let is_match = |finding: &Diagnostic| wanted.matches(finding, templates);
+            if !found.iter().any(is_match) {
                 let described = printable(&wanted.describe());
                 self.failures
                     .push(format!("there is no {severity} {described}\n"));
             }
+            unexpected.retain(|finding| !is_match(finding));
         }
-        found.retain(|finding| {
-            !wanted
-                .iter()
-                .any(|wanted| wanted.matches(finding, templates))
-        });
-        found
+        unexpected
     }
 }
 

@@ -21,14 +21,7 @@ pub fn reasons(old: PlacedInstance<'_>, new: PlacedInstance<'_>) -> Vec<Reason> 
             reasons.push(Action::Recreate.because(cause, format!("{key}: {keys}")));
         }
     }
-    let manifests = [old, new].map(|side| {
-        side.plan_input
-            .deployment
-            .root
-            .as_map()
-            .cloned()
-            .unwrap_or_default()
-    });
+    let manifests = [old, new].map(|side| side.manifest().as_map().cloned().unwrap_or_default());
     if reasons.is_empty()
         && let Some(keys) = changed_keys(manifests)
     {
@@ -42,12 +35,7 @@ pub fn reasons(old: PlacedInstance<'_>, new: PlacedInstance<'_>) -> Vec<Reason> 
 
 fn resource_pool(side: PlacedInstance<'_>) -> Node {
     let wanted = Name::at(&side.group().node, "resource_pool");
-    let mut pools = side
-        .plan_input
-        .deployment
-        .root
-        .items_of("resource_pools")
-        .iter();
+    let mut pools = side.manifest().items_of("resource_pools").iter();
     pools
         .find(|pool| Name::at(pool, "name") == wanted)
         .cloned()

@@ -88,12 +88,7 @@ fn disks(side: PlacedInstance<'_>) -> IndexMap<String, Disk> {
 }
 
 fn of_type(side: PlacedInstance<'_>, kind: Name) -> Disk {
-    let mut pools = side
-        .plan_input
-        .deployment
-        .root
-        .items_of("disk_pools")
-        .iter();
+    let mut pools = side.manifest().items_of("disk_pools").iter();
     let entry: Option<&Node> = match &side.plan_input.cloud {
         Some(cloud) => cloud.entry("disk_types", &kind),
         None => pools.find(|pool| Name::at(pool, "name").as_ref() == Some(&kind)),

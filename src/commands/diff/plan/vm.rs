@@ -26,7 +26,7 @@ pub fn of_group(
             reasons.push(Action::Recreate.because(cause, format!("{key}: {keys}")));
         }
     }
-    let [before, after] = both.map(|side| map_at(&side.plan_input.deployment.root, "features"));
+    let [before, after] = both.map(|side| map_at(side.manifest(), "features"));
     if before.get("use_tmpfs_config") != after.get("use_tmpfs_config") {
         reasons.push(Action::Recreate.because(Cause::Env, "env: use_tmpfs_config"));
     }

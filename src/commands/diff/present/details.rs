@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::ranges::ranges;
 use super::{Line, Mark, Section};
 use crate::commands::diff::changes::{Change, Location};
+use crate::commands::diff::sides::arrow;
 use crate::commands::diff::specs::{Kind, SpecChange};
 use crate::commands::diff::{Diff, Status};
 
@@ -74,12 +75,7 @@ pub fn change(Change { place, old, new }: &Change) -> Line {
         && let Some(old) = old
         && let Some(new) = new
     {
-        let text = if old == new {
-            format!("{key}: {old} (changed)")
-        } else {
-            format!("{key}: {old} -> {new}")
-        };
-        return Line::new(Status::Updated, text);
+        return Line::new(Status::Updated, format!("{key}: {}", arrow(old, new)));
     }
     let status = if new.is_some() {
         Status::Added
