@@ -159,7 +159,7 @@ impl Project {
     /// Describes a job that the chosen deployments use, or one of its properties, and says where
     /// each value comes from. The text is for people, and shows no value of the manifest.
     pub fn explain_job(&self, job: &str, property: Option<&str>) -> Result<String, Error> {
-        let (text, _) = commands::explain::job(&commands::explain::Question {
+        let (text, _) = commands::explain::job(&commands::explain::JobRequest {
             job,
             property,
             releases: &self.releases(),

@@ -1,4 +1,5 @@
-//! Tells which words of a command line may be a secret, or a piece that the shell cut from one.
+//! Tells which words of a command line may be a secret, or a piece of an unquoted secret that the
+//! shell split at a blank.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -8,7 +9,7 @@ use clap::{Arg, Command};
 use super::bosh_flags;
 use crate::diagnostic::Error;
 
-/// The flags that take `NAME=SECRET`, rightly or by mistake.
+/// The flags that may be given `NAME=SECRET`. For `--var-file` that is a mistake, but a likely one.
 const VARIABLE_FLAGS: [&str; 2] = ["var", "var-file"];
 
 /// The flags that name a file to read, and so may be given its content by mistake.
@@ -27,38 +28,39 @@ const FILE_FLAGS: [&str; 9] = [
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Role {
     Harmless,
-    /// What a variable's flag takes, with the flag if both are one word.
+    /// The argument of a flag such as `-v`, or the flag and its argument in one word.
     Variable,
-    /// Follows a variable with no flag between them. It has the path that it would be read as.
-    Stray(PathBuf),
-    /// Looks like a value, and stands where a path should. It has its flag, if one takes it.
-    Misplaced(Option<String>),
+    /// Follows a possible secret with no flag in between, as `b` does in `-v pw=a b`. The field is
+    /// the path that clap would read the word as.
+    AfterSecret(PathBuf),
+    /// Looks like a value, but stands where a path should. The field is the flag that takes it.
+    ValueAsPath(Option<String>),
 }
 
 /// The role of each word. The first word is the program.
 pub fn roles(words: &[OsString], program: &Command) -> Vec<Role> {
     let mut roles = Vec::new();
-    let mut open: Option<&Arg> = None;
+    let mut awaiting_value: Option<&Arg> = None;
     let mut after_secret = false;
     for word in words {
         let text = word.to_string_lossy();
         let flag = Flag::of(&text, program);
-        let role = match (open.take(), flag) {
+        let role = match (awaiting_value.take(), flag) {
             // `-v pw=a -long` would be read as `-l ong`.
             (_, Some(flag)) if after_secret && flag.is_joined && !flag.is_variable() => {
-                Role::Stray(flag.value.unwrap_or_default())
+                Role::AfterSecret(flag.value.unwrap_or_default())
             }
             (_, Some(Flag { arg, value, .. })) => match value {
                 Some(value) => role_of_value(arg, &value),
                 None => {
-                    open = arg.get_action().takes_values().then_some(arg);
+                    awaiting_value = arg.get_action().takes_values().then_some(arg);
                     Role::Harmless
                 }
             },
             (Some(arg), None) => role_of_value(arg, Path::new(word)),
-            (None, None) if after_secret => Role::Stray(word.into()),
+            (None, None) if after_secret => Role::AfterSecret(word.into()),
             (None, None) if !is_long_flag(&text) && Error::may_be_a_value(Path::new(word)) => {
-                Role::Misplaced(None)
+                Role::ValueAsPath(None)
             }
             (None, None) => Role::Harmless,
         };
@@ -72,7 +74,7 @@ pub fn roles(words: &[OsString], program: &Command) -> Vec<Role> {
 struct Flag<'a> {
     arg: &'a Arg,
     value: Option<PathBuf>,
-    /// It has the form `-lVALUE`.
+    /// The word has the form `-lVALUE`.
     is_joined: bool,
 }
 
@@ -122,16 +124,16 @@ fn role_of_value(flag: &Arg, value: &Path) -> Role {
         return Role::Harmless;
     }
     if FILE_FLAGS.contains(&name) {
-        return Role::Misplaced(Some(name.to_owned()));
+        return Role::ValueAsPath(Some(name.to_owned()));
     }
-    // A store need not exist yet, so an odd name is no fault.
+    // A store need not exist yet, so an odd name is allowed, but is never quoted.
     if name == "vars-store" {
         return Role::Variable;
     }
     Role::Harmless
 }
 
-/// Of `--misspelt=VALUE`, clap quotes only the name.
+/// Such a word is harmless, because clap quotes only the name of `--misspelt=VALUE`.
 fn is_long_flag(word: &str) -> bool {
     let name = word.split('=').next().unwrap_or_default();
     name.starts_with("--") && name.chars().all(|c| c.is_ascii_lowercase() || c == '-')
@@ -144,7 +146,7 @@ mod tests {
     use super::*;
     use crate::cli::Cli;
 
-    fn suspects(line: &str) -> Vec<&str> {
+    fn possible_secrets(line: &str) -> Vec<&str> {
         let words: Vec<OsString> = line.split(' ').map(OsString::from).collect();
         let mut found = Vec::new();
         for (word, role) in line.split(' ').zip(roles(&words, &Cli::command())) {
@@ -159,9 +161,12 @@ mod tests {
     fn a_secret_may_reach_to_the_next_flag() {
         let line = "int -v a=b c --d -lost -o e f --var=g=h i --release j=k l";
         assert_eq!(
-            suspects(line),
+            possible_secrets(line),
             ["a=b", "c", "--d", "-lost", "--var=g=h", "i"]
         );
-        assert_eq!(suspects("int -l a: b --strict c d=e"), ["a:", "b", "d=e"]);
+        assert_eq!(
+            possible_secrets("int -l a: b --strict c d=e"),
+            ["a:", "b", "d=e"]
+        );
     }
 }

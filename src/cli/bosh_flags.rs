@@ -11,12 +11,11 @@ use clap::{Arg, Args, Command};
 
 use crate::base::files;
 
-/// The flags with text whose quotes the bosh CLI takes off. It does so for all that take a path.
+/// The text flags whose double quotes the bosh CLI removes. It also does so for every path flag.
 const UNQUOTED: [&str; 4] = ["var", "var-file", "path", "deployment"];
-/// The paths in which the bosh CLI leaves a `~` as it is.
+/// The path flags in which the bosh CLI does not expand `~`.
 const WITHOUT_HOME: [&str; 2] = ["ops-file", "vars-file"];
-/// What Go reads as true.
-const YES: [&str; 6] = ["1", "t", "T", "true", "True", "TRUE"];
+const GO_TRUE: [&str; 6] = ["1", "t", "T", "true", "True", "TRUE"];
 
 #[derive(Args)]
 #[command(next_help_heading = "The bosh CLI's global flags")]
@@ -43,16 +42,18 @@ pub struct GlobalFlags {
 
 impl GlobalFlags {
     pub fn is_tty(&self) -> bool {
-        self.tty || std::env::var("BOSH_TTY").is_ok_and(|value| YES.contains(&value.as_str()))
+        self.tty || std::env::var("BOSH_TTY").is_ok_and(|value| GO_TRUE.contains(&value.as_str()))
     }
 }
 
-/// The command, with every argument of it and of its subcommands read as the bosh CLI would.
-pub fn adopt(command: Command) -> Command {
-    command.mut_args(adopt_argument).mut_subcommands(adopt)
+/// Makes the command and its subcommands parse their arguments as the bosh CLI does.
+pub fn with_bosh_parsers(command: Command) -> Command {
+    command
+        .mut_args(with_bosh_parser)
+        .mut_subcommands(with_bosh_parsers)
 }
 
-fn adopt_argument(arg: Arg) -> Arg {
+fn with_bosh_parser(arg: Arg) -> Arg {
     let flag = arg.get_long().unwrap_or_default();
     if flag == "vars-env" {
         // An empty prefix is most likely a shell variable that was not set.

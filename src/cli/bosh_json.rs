@@ -12,15 +12,15 @@ const ESCAPED: [char; 5] = ['<', '>', '&', '\u{2028}', '\u{2029}'];
 
 pub fn success(output: &[u8]) -> String {
     let block = String::from_utf8_lossy(output);
-    written(&json!({"Tables": null, "Blocks": [block], "Lines": ["Succeeded"]}))
+    to_go_json(&json!({"Tables": null, "Blocks": [block], "Lines": ["Succeeded"]}))
 }
 
 pub fn failure(error: &Error) -> String {
     let status = format!("Exit code {}", Exit::of(error) as u8);
-    written(&json!({"Tables": null, "Blocks": null, "Lines": [error.to_string(), status]}))
+    to_go_json(&json!({"Tables": null, "Blocks": null, "Lines": [error.to_string(), status]}))
 }
 
-fn written(envelope: &Value) -> String {
+fn to_go_json(envelope: &Value) -> String {
     let mut bytes = Vec::new();
     let mut writer = Serializer::with_formatter(&mut bytes, PrettyFormatter::with_indent(b"    "));
     envelope

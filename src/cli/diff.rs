@@ -16,7 +16,9 @@ pub struct DiffFlags {
     /// A manifest or a jobsmith.yml
     old: PathBuf,
     /// A manifest or a jobsmith.yml [default: OLD]
-    #[arg(required_unless_present_any = ["rotate", "new_ops_file", "new_release", "new_cloud_config", "new_runtime_config"])]
+    #[arg(required_unless_present_any = [
+        "rotate", "new_ops_file", "new_release", "new_cloud_config", "new_runtime_config"
+    ])]
     new: Option<PathBuf>,
     /// Give a variable, and what it signs, a new value in NEW. Implies --stand-ins
     #[arg(long, value_name = "NAME")]
@@ -64,7 +66,7 @@ impl DiffFlags {
             Some(path) if *path != self.old => self.side(path)?,
             _ => old.clone(),
         };
-        new.adjust(|mut inputs| {
+        new.change_chosen(|mut inputs| {
             inputs.ops_files.extend_from_slice(&self.new_ops_file);
             if !self.new_cloud_config.is_empty() {
                 inputs.cloud_configs.clone_from(&self.new_cloud_config);
@@ -97,7 +99,7 @@ impl DiffFlags {
         if self.exit_code && !diff.is_empty() {
             return Ok(Exit::Different);
         }
-        Ok(Exit::Fine)
+        Ok(Exit::Success)
     }
 
     fn side(&self, path: &Path) -> Result<Project, Error> {

@@ -7,7 +7,7 @@ use clap::Args;
 use super::Exit;
 use super::flags::InputFlags;
 use super::terminal::{self, print};
-use crate::commands::explain::{self, Question};
+use crate::commands::explain::{self, JobRequest};
 use crate::diagnostic::{Error, Rule};
 
 #[derive(Args)]
@@ -32,17 +32,17 @@ impl Explain {
         if let Some(variable) = &self.variable {
             let project = self.inputs.project(self.manifest.as_deref())?;
             print(explain::variable(&project, variable)?)?;
-            return Ok(Exit::Fine);
+            return Ok(Exit::Success);
         }
         let name = self.name.as_deref().unwrap_or_default();
         if self.property.is_none()
             && let Some(rule) = Rule::named(name)
         {
             print(format!("{name}\n\n{}\n", rule.reference()))?;
-            return Ok(Exit::Fine);
+            return Ok(Exit::Success);
         }
         let project = self.inputs.optional_project(self.manifest.as_deref())?;
-        let (text, left_out) = explain::job(&Question {
+        let (text, left_out) = explain::job(&JobRequest {
             job: name,
             property: self.property.as_deref(),
             releases: &self.inputs.releases_of(project.as_ref()),
@@ -53,6 +53,6 @@ impl Explain {
             terminal::report_error(error);
         }
         print(text)?;
-        Ok(Exit::Fine)
+        Ok(Exit::Success)
     }
 }

@@ -1,4 +1,4 @@
-//! The flags that commands share. They come after the project file, so they win.
+//! The flags that commands share. They are applied after the project file, and so override it.
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +22,7 @@ pub struct SelectionFlags {
     stand_ins: bool,
 }
 
-/// Pairs are split by hand, because clap would print a malformed one, secret and all.
+/// `NAME=VALUE` is split here, because clap's error for a malformed pair would print the secret.
 #[derive(Args)]
 #[command(next_help_heading = "Ops files and variables")]
 pub struct VariableFlags {
@@ -197,7 +197,8 @@ impl InputFlags {
         has_project.then(|| self.project(path)).transpose()
     }
 
-    /// For commands that need only releases: those of the chosen deployments, then the flags'.
+    /// For commands that need only releases. A project's inputs already include the flags'
+    /// releases.
     pub fn releases_of(&self, project: Option<&Project>) -> Inputs {
         match project {
             Some(project) => project.releases(),
@@ -223,7 +224,7 @@ impl SelectionFlags {
         if self.stand_ins {
             project.use_stand_ins();
         }
-        project.adjust(|inputs| self.select(inputs))
+        project.change_chosen(|inputs| self.select(inputs))
     }
 
     fn select(&self, mut inputs: Inputs) -> Result<Inputs, Error> {

@@ -46,7 +46,7 @@ impl Interpolate {
             }
             Err(error) => return Err(error),
         }
-        Ok(Exit::Fine)
+        Ok(Exit::Success)
     }
 
     fn output(&self) -> Result<Vec<u8>, Error> {
@@ -58,7 +58,7 @@ impl Interpolate {
         terminal::report(&diagnostic::sort_and_dedup(warnings));
         match self.path.as_deref() {
             None | Some("") => Ok(yaml::to_string(&document?).into_bytes()),
-            Some(path) => Ok(bare(&value_at(&document?, path)?)),
+            Some(path) => Ok(value_text(&value_at(&document?, path)?)),
         }
     }
 
@@ -75,7 +75,7 @@ impl Interpolate {
 }
 
 /// A string is printed as it is, with no quotes.
-fn bare(value: &Node) -> Vec<u8> {
+fn value_text(value: &Node) -> Vec<u8> {
     match &value.value {
         Value::Str(text) => format!("{text}\n").into_bytes(),
         Value::Bytes(bytes) => [bytes, &b"\n"[..]].concat(),

@@ -14,12 +14,12 @@ pub fn completions(shell: Shell) -> Result<Exit, Error> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "jobsmith", &mut script);
     print(script)?;
-    Ok(Exit::Fine)
+    Ok(Exit::Success)
 }
 
 pub fn man() -> Result<Exit, Error> {
     print(man_page().map_err(|cause| Error::system(cause.to_string()))?)?;
-    Ok(Exit::Fine)
+    Ok(Exit::Success)
 }
 
 /// One page, with a section for each command's flags.

@@ -107,9 +107,9 @@ enum Command {
 
 #[derive(Clone, Copy)]
 enum Exit {
-    Fine = 0,
+    Success = 0,
     Invalid = 1,
-    Trouble = 2,
+    UsageOrIo = 2,
     Different = 3,
 }
 
@@ -117,7 +117,7 @@ impl Exit {
     fn of(error: &Error) -> Self {
         match error.kind() {
             ErrorKind::Invalid => Self::Invalid,
-            ErrorKind::Usage | ErrorKind::Io => Self::Trouble,
+            ErrorKind::Usage | ErrorKind::Io => Self::UsageOrIo,
         }
     }
 }
@@ -154,8 +154,12 @@ fn run(words: &[OsString]) -> Result<Exit, Error> {
         Command::Interpolate(flags) => line.check_paths().and_then(|()| flags.run(&globals)),
         Command::Diff(flags) => line.check_paths().and_then(|()| flags.run()),
         Command::Test(flags) => flags.run(),
-        Command::Explain(flags) => flags.run().map_err(|error| line.without_strays(error)),
-        Command::Schema(flags) => flags.run().map_err(|error| line.without_strays(error)),
+        Command::Explain(flags) => flags
+            .run()
+            .map_err(|error| line.without_quoted_secret(error)),
+        Command::Schema(flags) => flags
+            .run()
+            .map_err(|error| line.without_quoted_secret(error)),
         Command::Release(command) => command.run(),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::man(),

@@ -85,7 +85,7 @@ impl Release {
                 print(format!("wrote the release `{name}` to {}\n", out.display()))?;
             }
         }
-        Ok(Exit::Fine)
+        Ok(Exit::Success)
     }
 }
 
@@ -111,7 +111,7 @@ impl Diff {
         Ok(if self.exit_code && !changes.is_empty() {
             Exit::Different
         } else {
-            Exit::Fine
+            Exit::Success
         })
     }
 }

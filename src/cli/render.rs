@@ -42,7 +42,7 @@ impl Render {
     pub fn run(&self) -> Result<Exit, Error> {
         let mut project = self.inputs.project(self.manifest.as_deref())?;
         self.selection.apply(&mut project)?;
-        project.adjust(|mut inputs| {
+        project.change_chosen(|mut inputs| {
             inputs.selection.destinations = self.output.show.clone().map(|file| vec![file]);
             Ok(inputs)
         })?;
@@ -51,14 +51,14 @@ impl Render {
         match (&self.output.out, &self.output.jobs_dir) {
             (Some(folder), _) => rendered.write(folder)?,
             (_, Some(folder)) => rendered.write_jobs_dir(folder)?,
-            _ => print(sole_content(&rendered)?)?,
+            _ => print(common_content(&rendered)?)?,
         }
-        Ok(Exit::Fine)
+        Ok(Exit::Success)
     }
 }
 
-/// The file of `--show`, if every selected instance has the same.
-fn sole_content(rendered: &Rendered) -> Result<&[u8], Error> {
+/// The content of the file that `--show` names. Fails unless all selected instances have the same.
+fn common_content(rendered: &Rendered) -> Result<&[u8], Error> {
     // Each content, with the first job that has it.
     let mut variants: IndexMap<&[u8], String> = IndexMap::new();
     for job in &rendered.jobs {

@@ -1,4 +1,4 @@
-//! How `validate` and `release lint` write a report, and what fails them.
+//! How `validate` and `release lint` write a report, and which exit status it leads to.
 
 use clap::{Args, ValueEnum};
 
@@ -42,6 +42,6 @@ impl ReportFlags {
         let fails = report.errors() > 0
             || (self.strict && report.warnings() > 0)
             || (self.require_checked && report.not_checked() > 0);
-        if fails { Exit::Invalid } else { Exit::Fine }
+        if fails { Exit::Invalid } else { Exit::Success }
     }
 }

@@ -23,21 +23,21 @@ impl SchemaFlags {
     pub fn run(&self) -> Result<Exit, Error> {
         let project = self.inputs.optional_project(None)?;
         let inputs = self.inputs.releases_of(project.as_ref());
-        let supply =
+        let found =
             with_progress(|progress| schema::releases(&inputs, project.as_ref(), progress))?;
-        terminal::report(&supply.findings);
-        let releases = supply.releases;
+        terminal::report(&found.findings);
+        let releases = found.releases;
         let schema = match &self.job {
             Some(name) => schema::of_job(find_job(&releases, name)?),
-            None => schema::of_manifests(&sound_jobs(&releases)),
+            None => schema::of_manifests(&readable_jobs(&releases)),
         };
         print(format!("{schema:#}\n"))?;
-        Ok(Exit::Fine)
+        Ok(Exit::Success)
     }
 }
 
-/// A broken job is reported, and the schema does without it.
-fn sound_jobs(releases: &Releases) -> Vec<&Job> {
+/// A job that cannot be read is reported, and left out of the schema.
+fn readable_jobs(releases: &Releases) -> Vec<&Job> {
     let names: IndexSet<&str> = releases
         .all()
         .flat_map(|release| release.job_names())

@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, Error, ErrorKind, wording};
 use crate::output::report::human;
 
 /// A run that ends sooner shows no bar.
-const QUIET: Duration = Duration::from_millis(300);
+const PROGRESS_DELAY: Duration = Duration::from_millis(300);
 
 /// Writes a result byte for byte.
 pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Error> {
@@ -33,11 +33,11 @@ pub fn print(bytes: impl AsRef<[u8]>) -> Result<(), Error> {
 
 /// Writes text whose colour codes are dropped unless the terminal and `NO_COLOR` allow them.
 pub fn print_styled(text: &str) -> Result<(), Error> {
-    print(adapted(text, &io::stdout()))
+    print(for_stream(text, &io::stdout()))
 }
 
-/// Stripped in memory, since a stripping stream makes a system call for each piece.
-fn adapted(text: &str, stream: &impl RawStream) -> String {
+/// Colour is stripped in memory, since a stripping stream makes a system call for each piece.
+fn for_stream(text: &str, stream: &impl RawStream) -> String {
     if AutoStream::choice(stream) == ColorChoice::Never {
         without_colour(text)
     } else {
@@ -46,19 +46,19 @@ fn adapted(text: &str, stream: &impl RawStream) -> String {
 }
 
 /// If standard error cannot be written, there is nowhere left to say so.
-pub fn complain(text: &str) {
-    let _ = io::stderr().write_all(adapted(text, &io::stderr()).as_bytes());
+pub fn print_to_stderr(text: &str) {
+    let _ = io::stderr().write_all(for_stream(text, &io::stderr()).as_bytes());
 }
 
 pub fn report(findings: &[Diagnostic]) {
-    complain(&human::styled(findings));
+    print_to_stderr(&human::styled(findings));
 }
 
 pub fn report_error(error: &Error) {
     if error.kind() == ErrorKind::Invalid {
         report(error.diagnostics());
     } else {
-        complain(&format!(
+        print_to_stderr(&format!(
             "error: {}\n",
             wording::printable(&error.to_string())
         ));
@@ -70,7 +70,7 @@ pub fn with_progress<T>(work: impl FnOnce(Progress<'_>) -> T) -> T {
     let is_terminal = io::stderr().is_terminal();
     let bar = OnceLock::new();
     work(&|stage, done, total| {
-        if is_terminal && start.elapsed() > QUIET {
+        if is_terminal && start.elapsed() > PROGRESS_DELAY {
             let bar = bar.get_or_init(new_bar);
             bar.set_length(total as u64);
             bar.set_position(done as u64);

@@ -57,7 +57,7 @@ impl Test {
             std::fs::write(path, xml).map_err(|cause| Error::writing(path, &cause))?;
         }
         Ok(if run?.is_success() {
-            Exit::Fine
+            Exit::Success
         } else {
             Exit::Invalid
         })

@@ -66,14 +66,14 @@ impl Validate {
             terminal::report_error(error);
         }
         if !io_errors.is_empty() {
-            return Ok(Exit::Trouble);
+            return Ok(Exit::UsageOrIo);
         }
         Ok(self.reporting.exit(&report))
     }
 
     fn validation(&self) -> Result<Validation, Error> {
         let mut project = self.inputs.project(self.manifest.as_deref())?;
-        project.adjust(|inputs| Ok(self.apply(inputs)))?;
+        project.change_chosen(|inputs| Ok(self.apply(inputs)))?;
         let baseline = if self.update_baseline {
             BaselineUse::Update
         } else {
@@ -90,10 +90,10 @@ impl Validate {
         }
         fixes.write()?;
         for title in fixes.titles() {
-            terminal::complain(&format!("fixed {title}\n"));
+            terminal::print_to_stderr(&format!("fixed {title}\n"));
         }
         let count = wording::count(fixes.titles().count(), "finding");
-        terminal::complain(&format!("{count} fixed\n"));
+        terminal::print_to_stderr(&format!("{count} fixed\n"));
         Ok(fixes.validation)
     }
 

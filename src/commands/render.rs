@@ -9,8 +9,8 @@ use crate::pipeline::{self, Neighbours, Policy, Workspace};
 pub fn run(project: &Project, progress: Progress<'_>) -> Result<Rendered, Error> {
     Policy::of(project.only()?)?;
     let workspace = Workspace::new(project, progress);
-    let stages = pipeline::plan(&workspace, project, Neighbours::IfLinked);
-    let planned = stages.only()?;
+    let planned_project = pipeline::plan(&workspace, project, Neighbours::IfLinked);
+    let planned = planned_project.only()?;
     pipeline::verify_selection(&workspace, planned)?;
     pipeline::render(&workspace, planned)
 }

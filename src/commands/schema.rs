@@ -14,9 +14,9 @@ use crate::pipeline::{self, Neighbours, Workspace};
 /// The draft that yaml-language-server implements in full.
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
-pub struct Supply {
+pub struct FoundReleases {
     pub releases: Releases,
-    /// What fetching ran into.
+    /// The warnings from fetching.
     pub findings: Vec<Diagnostic>,
 }
 
@@ -25,29 +25,29 @@ pub fn releases(
     inputs: &Inputs,
     project: Option<&Project>,
     progress: Progress<'_>,
-) -> Result<Supply, Error> {
+) -> Result<FoundReleases, Error> {
     let workspace = Workspace::new(&Project::of(inputs.clone()), progress);
-    let mut supply = Supply {
+    let mut found = FoundReleases {
         releases: Releases::clone(&*workspace.releases(inputs)?),
         findings: Vec::new(),
     };
     let Some(project) = project.filter(|project| fetches(project)) else {
-        return Ok(supply);
+        return Ok(found);
     };
-    let stages = pipeline::plan(&workspace, project, Neighbours::IfLinked);
-    if let Some(stopped) = stages.stopped.first() {
+    let planned_project = pipeline::plan(&workspace, project, Neighbours::IfLinked);
+    if let Some(stopped) = planned_project.stopped.first() {
         return Err(stopped.error.clone());
     }
-    for loaded in stages.loaded() {
+    for loaded in planned_project.loaded() {
         let fetched = &loaded.plan_input.releases.fetched;
-        supply.releases.fetched.extend_from_slice(fetched);
+        found.releases.fetched.extend_from_slice(fetched);
         for finding in &loaded.warnings {
             if matches!(finding.topic(), Some(Topic::Release(_))) {
-                supply.findings.push(finding.clone());
+                found.findings.push(finding.clone());
             }
         }
     }
-    Ok(supply)
+    Ok(found)
 }
 
 fn fetches(project: &Project) -> bool {
@@ -56,14 +56,14 @@ fn fetches(project: &Project) -> bool {
 }
 
 pub fn of_manifests(jobs: &[&Job]) -> Value {
-    let mut entry = spelt_out(shape::JOB);
+    let mut entry = inline_schema(shape::JOB);
     entry["anyOf"][0]["properties"]["name"]["examples"] =
         jobs.iter().map(|job| job.name.as_str()).collect();
     entry["anyOf"][0]["allOf"] = jobs.iter().map(|job| properties_if_named(job)).collect();
     let by_target = json!({
         "if": {"type": "object", "required": ["cloud_provider"]},
-        "then": spelt_out(shape::CREATE_ENV),
-        "else": spelt_out(shape::MANIFEST),
+        "then": inline_schema(shape::CREATE_ENV),
+        "else": inline_schema(shape::MANIFEST),
     });
     let mut schema = document("BOSH deployment manifest", by_target);
     schema["definitions"]["job"] = entry;
@@ -96,7 +96,7 @@ fn or_variable(schema: Value) -> Value {
 }
 
 /// A job entry is defined once, and referred to wherever it stands.
-fn inner(shape: &Shape) -> Value {
+fn schema_or_ref(shape: &Shape) -> Value {
     if let Shape::Object(fields) = shape
         && ["release", "properties"]
             .iter()
@@ -104,10 +104,10 @@ fn inner(shape: &Shape) -> Value {
     {
         return json!({"$ref": "#/definitions/job"});
     }
-    spelt_out(*shape)
+    inline_schema(*shape)
 }
 
-fn spelt_out(shape: Shape) -> Value {
+fn inline_schema(shape: Shape) -> Value {
     or_variable(match shape {
         Shape::Any => return json!({}),
         Shape::Text | Shape::Version => json!({"type": ["string", "number"]}),
@@ -121,15 +121,20 @@ fn spelt_out(shape: Shape) -> Value {
         }
         Shape::Addresses => json!({"type": ["string", "array"], "items": {"type": "string"}}),
         Shape::Choice(choices) => json!({"enum": choices}),
-        Shape::List(item) => json!({"type": "array", "items": inner(item)}),
+        Shape::List(item) => json!({"type": "array", "items": schema_or_ref(item)}),
         Shape::Object(fields) | Shape::ClosedObject(fields) => object(fields),
         Shape::ByType(kinds) => {
-            let each: Vec<Value> = kinds.iter().map(|(_, shape)| inner(shape)).collect();
+            let each: Vec<Value> = kinds
+                .iter()
+                .map(|(_, shape)| schema_or_ref(shape))
+                .collect();
             json!({"anyOf": each})
         }
-        Shape::Entries(value) => json!({"type": "object", "additionalProperties": inner(value)}),
+        Shape::Entries(value) => {
+            json!({"type": "object", "additionalProperties": schema_or_ref(value)})
+        }
         Shape::Link(fields) => json!({"anyOf": [object(fields), {"const": "nil"}]}),
-        Shape::Nullable(shape) => json!({"anyOf": [inner(shape), {"type": "null"}]}),
+        Shape::Nullable(shape) => json!({"anyOf": [schema_or_ref(shape), {"type": "null"}]}),
         Shape::FreeMap => json!({"type": "object"}),
     })
 }
@@ -140,7 +145,7 @@ fn object(fields: &[Field]) -> Value {
     for field in fields {
         properties[field.name] = match field.requirement {
             Requirement::Refused(instead) => refused(instead),
-            _ => inner(&field.shape),
+            _ => schema_or_ref(&field.shape),
         };
         if field.requirement == Requirement::Always {
             required.push(field.name);
@@ -157,7 +162,7 @@ fn refused(instead: &str) -> Value {
     })
 }
 
-/// Values are offered, not enforced: a job's schema may apply to them only under a condition.
+/// Allowed values are only suggested, since the job's schema may require them only in some cases.
 fn properties(job: &Job) -> Value {
     let mut root = json!({});
     for (name, property) in &job.properties {

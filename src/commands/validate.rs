@@ -48,11 +48,11 @@ pub fn run_in(
             "--update-baseline needs --baseline FILE, or `baseline` in jobsmith.yml",
         ));
     }
-    let stages = pipeline::plan(workspace, project, Neighbours::All);
+    let planned_project = pipeline::plan(workspace, project, Neighbours::All);
 
     let mut findings = Vec::new();
     let mut io_errors = Vec::new();
-    for stopped in &stages.stopped {
+    for stopped in &planned_project.stopped {
         let error = Policy::of(stopped.member)?.apply_to_stop(&stopped.error);
         if error.kind() == ErrorKind::Invalid {
             findings.extend_from_slice(error.diagnostics());
@@ -64,13 +64,13 @@ pub fn run_in(
         }
     }
 
-    let work = stages.planned.iter().map(Work::of).collect();
+    let work = planned_project.planned.iter().map(Work::of).collect();
     let mut checked = pipeline::check(workspace, work, Files::Dropped)?;
     let mut checks = Checks::default();
     for one in &checked {
         checks += one.checks;
     }
-    pipeline::fixes::withdraw_uncertain(&stages, &mut checked);
+    pipeline::fixes::withdraw_uncertain(&planned_project, &mut checked);
     let acceptance = pipeline::accept(project, &mut checked, baseline);
     for error in acceptance.errors {
         match error.kind() {
@@ -84,19 +84,19 @@ pub fn run_in(
     let report = Report::new(findings)
         .with_accepted(accepted)
         .with_checks(checks)
-        .with_fallback_files(homes(project));
+        .with_fallback_files(fallback_files(project));
     Ok(Validation { report, io_errors })
 }
 
-fn homes(project: &Project) -> Vec<FallbackFile> {
-    let mut homes = Vec::new();
+fn fallback_files(project: &Project) -> Vec<FallbackFile> {
+    let mut fallback_files = Vec::new();
     for member in project.chosen() {
-        homes.push(FallbackFile {
+        fallback_files.push(FallbackFile {
             deployment: member.name.clone(),
             file: member.inputs.manifest.name(),
         });
     }
-    homes
+    fallback_files
 }
 
 fn not_read(stopped: &Stopped<'_>) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! What a run reads, and which part of the deployment it is about.
 
-mod entry;
+mod deployment_entry;
 pub mod project;
 mod selection;
 mod uses;
@@ -37,9 +37,9 @@ pub struct Inputs {
     pub(crate) ignored: Vec<String>,
     pub(crate) baseline: Option<PathBuf>,
     pub(crate) stand_ins: bool,
-    /// The variables that get another value, to show what that touches.
+    /// The variables of `diff --rotate`, which get another value.
     pub(crate) rotated: Vec<String>,
-    /// The manifest has no variables, so `((x))` in it is text.
+    /// The manifest was built for a test case of one job. It has no variables, so `((x))` is text.
     pub(crate) is_literal: bool,
     pub(crate) no_templates: bool,
     pub(crate) var_errs: bool,
@@ -54,7 +54,7 @@ pub(crate) enum Manifest {
 }
 
 impl Manifest {
-    /// As findings name its file.
+    /// The file name that findings show.
     pub fn name(&self) -> String {
         match self {
             Self::File(path) => path.to_string_lossy().into_owned(),
@@ -64,7 +64,7 @@ impl Manifest {
     }
 }
 
-/// What happens about releases that are not supplied. Of two requests, the later one here wins.
+/// How to get the releases that are not supplied. If two are requested, the later variant wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Fetching {
     Off,
@@ -256,7 +256,7 @@ impl fmt::Debug for Inputs {
     }
 }
 
-/// Splits `[NAME=]PATH`. What stands before `=` is no name if it has a slash.
+/// Splits `[NAME=]PATH`. If the part before `=` has a slash, the whole argument is a path.
 pub(crate) fn split_release(argument: &str) -> (Option<&str>, &str) {
     match argument.split_once('=') {
         Some((name, path)) if !name.contains('/') => (Some(name), path),

@@ -7,8 +7,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::Inputs;
-pub use super::entry::Entry;
-use super::entry::no_manifest;
+pub use super::deployment_entry::DeploymentEntry;
+use super::deployment_entry::no_manifest;
 use crate::diagnostic::{Diagnostic, Error, Rule, wording};
 use crate::yaml::{self, Node};
 
@@ -35,13 +35,15 @@ pub struct Project {
     pub(crate) members: Vec<Member>,
 }
 
+/// One deployment of a project.
 #[derive(Clone, Debug)]
 pub struct Member {
     /// None for a lone manifest.
     pub name: Option<String>,
     pub director: Option<String>,
     pub inputs: Inputs,
-    /// The run is about this deployment. The others are read only for what it shares with them.
+    /// Whether the run is about this deployment. A deployment that is not chosen is read only for
+    /// the links and variables that it shares.
     pub is_chosen: bool,
 }
 
@@ -53,8 +55,8 @@ struct ProjectFile {
     #[serde(default)]
     ignore: Vec<String>,
     baseline: Option<PathBuf>,
-    defaults: Option<Entry>,
-    deployments: Vec<Entry>,
+    defaults: Option<DeploymentEntry>,
+    deployments: Vec<DeploymentEntry>,
 }
 
 impl From<Inputs> for Project {
@@ -100,8 +102,8 @@ impl Project {
         if added.variables.director.is_some() {
             self.check_one_director()?;
         }
-        self.adjust(add)?;
-        self.lend_to_others(&added);
+        self.change_chosen(add)?;
+        self.share_with_unchosen(&added);
         Ok(self)
     }
 
@@ -173,7 +175,7 @@ impl Project {
         self.members.iter().filter(|member| member.is_chosen)
     }
 
-    /// For a command that works on one deployment.
+    /// The chosen deployment. Fails if there are several.
     pub(crate) fn only(&self) -> Result<&Member, Error> {
         match self.chosen().collect::<Vec<&Member>>()[..] {
             [only] => Ok(only),
@@ -196,7 +198,7 @@ impl Project {
     }
 
     /// Changes the inputs of each chosen deployment.
-    pub(crate) fn adjust(
+    pub(crate) fn change_chosen(
         &mut self,
         mut change: impl FnMut(Inputs) -> Result<Inputs, Error>,
     ) -> Result<(), Error> {
@@ -208,14 +210,16 @@ impl Project {
         Ok(())
     }
 
-    /// Also in the deployments that are not chosen, since a link may bring in their variables.
+    /// Turns on stand-ins. Deployments that are not chosen get them too, since a link may bring in
+    /// their variables.
     pub(crate) fn use_stand_ins(&mut self) {
         for member in &mut self.members {
             member.inputs.stand_ins = true;
         }
     }
 
-    /// A relative name is the chosen deployment's own, and an absolute one is every deployment's.
+    /// Marks variables as rotated. A relative name is rotated in the chosen deployments only, and
+    /// an absolute name (`/shared/ca`) in all.
     pub(crate) fn rotate(&mut self, names: &[String]) {
         for member in &mut self.members {
             let own = names
@@ -225,10 +229,10 @@ impl Project {
         }
     }
 
-    /// Offers the other deployments what was given for the chosen one, but for its ops files.
-    /// Whatever they have themselves wins, since a name may mean something else there.
-    fn lend_to_others(&mut self, given: &Inputs) {
-        self.lend_exports();
+    /// Gives the deployments that are not chosen the added inputs, except for ops files. Their own
+    /// variables and releases take priority, since a name may mean something else there.
+    fn share_with_unchosen(&mut self, given: &Inputs) {
+        self.share_exports();
         for member in &mut self.members {
             if member.is_chosen {
                 continue;
@@ -250,7 +254,7 @@ impl Project {
         }
     }
 
-    /// One Director's name cannot stand for the deployments of several.
+    /// `--director` gives one name, so the chosen deployments must all have the same Director.
     fn check_one_director(&self) -> Result<(), Error> {
         let directors: HashSet<&Option<String>> = self.chosen().map(|one| &one.director).collect();
         if directors.len() > 1 {
@@ -263,21 +267,22 @@ impl Project {
         Ok(())
     }
 
-    /// The deployments of one Director have one CredHub, in which each has its own folder.
-    fn lend_exports(&mut self) {
+    /// Gives the chosen deployment's CredHub exports to the other deployments of its Director. They
+    /// use the same CredHub, in which each deployment has a folder.
+    fn share_exports(&mut self) {
         let Ok(chosen) = self.only().cloned() else {
             return;
         };
-        let lent = &chosen.inputs.variables;
+        let shared = &chosen.inputs.variables;
         for member in &mut self.members {
             if member.is_chosen || member.director != chosen.director {
                 continue;
             }
             let own = &mut member.inputs.variables;
-            let mut exports = lent.exports.clone();
+            let mut exports = shared.exports.clone();
             exports.retain(|path| !own.exports.contains(path));
             own.exports.splice(..0, exports);
-            own.director.clone_from(&lent.director);
+            own.director.clone_from(&shared.director);
         }
     }
 
@@ -287,7 +292,11 @@ impl Project {
 }
 
 /// A deployment without a `name` is named for its manifest.
-fn name_of(entry: &Entry, defaults: &Entry, node: &Node) -> Result<String, Diagnostic> {
+fn name_of(
+    entry: &DeploymentEntry,
+    defaults: &DeploymentEntry,
+    node: &Node,
+) -> Result<String, Diagnostic> {
     let Some(manifest) = entry.manifest.as_ref().or(defaults.manifest.as_ref()) else {
         return Err(no_manifest(node).with_help("give it one, here or under `defaults`"));
     };

@@ -1,4 +1,4 @@
-//! Which of the inputs that deployments share are of use to at least one of them.
+//! Which shared variables and releases at least one deployment uses.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

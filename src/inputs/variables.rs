@@ -1,4 +1,4 @@
-//! Where variables are to come from: a list of layers, of which a later one wins.
+//! The sources of variables, as a list of layers. A later layer overrides an earlier layer.
 
 use std::path::PathBuf;
 
@@ -19,7 +19,7 @@ pub enum VariableSource {
 }
 
 impl VariableSource {
-    /// The bosh CLI's order of kinds, weakest first.
+    /// The bosh CLI's priority for this kind of source. A higher rank overrides a lower rank.
     fn rank(&self) -> u8 {
         match self {
             Self::Environment(_) => 0,
@@ -32,15 +32,15 @@ impl VariableSource {
 
 #[derive(Clone, Default)]
 pub struct Layers {
-    /// Yields to every layer.
+    /// The vars store, which has a lower priority than every layer.
     pub store: Option<PathBuf>,
-    /// CredHub exports, which yield to the store too. A later one wins.
+    /// CredHub exports, which rank below the store. A later export overrides an earlier export.
     pub exports: Vec<PathBuf>,
-    /// The Director under whose name the exports have this deployment.
+    /// The Director's name in the paths of the exported credentials.
     pub director: Option<String>,
     /// Gives only the variables that no layer, store or export has.
     pub fallback: Option<Box<Layers>>,
-    /// The finished layers, weakest first.
+    /// The finished layers, lowest priority first.
     lower: Vec<Vec<VariableSource>>,
     top: Vec<VariableSource>,
 }
@@ -50,12 +50,12 @@ impl Layers {
         self.top.push(source);
     }
 
-    /// Whatever is added from now on wins over all that is there.
+    /// Sources that are added after this call override all earlier sources.
     pub fn finish_layer(&mut self) {
         self.lower.push(std::mem::take(&mut self.top));
     }
 
-    /// Weakest first: by layer, then by kind, then as given.
+    /// Lowest priority first: by layer, then by kind, then in the order given.
     pub fn sources(&self) -> Vec<&VariableSource> {
         let mut all = Vec::new();
         for layer in self.lower.iter().chain([&self.top]) {

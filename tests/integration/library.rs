@@ -6,7 +6,8 @@ use jobsmith::{
 use crate::support::{Folder, need_ruby, sketch};
 
 fn inputs(port: &str) -> Inputs {
-    let vsphere = "{user: u, password: ((password)), server: s, datacenter: d, datastore: d, working-dir: w, port: ((port))}";
+    let vsphere = "{user: u, password: ((password)), server: s, datacenter: d, datastore: d, \
+                   working-dir: w, port: ((port))}";
     Inputs::from_text(
         "m.yml",
         sketch(

@@ -66,22 +66,22 @@ pub enum Location {
 
 /// One side of a file.
 #[derive(Clone, Copy)]
-pub struct Version<'a> {
+pub struct FileVersion<'a> {
     pub content: &'a [u8],
-    pub veil: &'a Redactor,
+    pub redactor: &'a Redactor,
 }
 
 #[derive(Default)]
 pub struct Changes {
-    /// Those that read alike count once.
+    /// Changes with the same masked text and place are listed once.
     pub list: IndexSet<Change>,
-    /// The holes in all of them.
+    /// Records which variables were masked in any of the changes.
     holes: MaskedText,
 }
 
 /// One side of a comparison by line.
 pub struct Lines<'a> {
-    /// With their line breaks.
+    /// The unmasked lines, with their line breaks.
     pub real: Vec<&'a str>,
     pub shown: Vec<MaskedText>,
 }
@@ -92,10 +92,10 @@ enum Side {
     New,
 }
 
-pub fn between(destination: &str, old: Version<'_>, new: Version<'_>) -> Changes {
+pub fn between(destination: &str, old: FileVersion<'_>, new: FileVersion<'_>) -> Changes {
     let mut changes = Changes::default();
-    if let Some(old) = old.veil.parse(destination, old.content, false)
-        && let Some(new) = new.veil.parse(destination, new.content, false)
+    if let Some(old) = old.redactor.parse(destination, old.content, false)
+        && let Some(new) = new.redactor.parse(destination, new.content, false)
     {
         changes.by_key("", Some(old.root()), Some(new.root()));
     }
@@ -106,8 +106,8 @@ pub fn between(destination: &str, old: Version<'_>, new: Version<'_>) -> Changes
     let old_text = String::from_utf8_lossy(old.content);
     let new_text = String::from_utf8_lossy(new.content);
     by_line(
-        &Lines::of(&old_text, old.veil),
-        &Lines::of(&new_text, new.veil),
+        &Lines::of(&old_text, old.redactor),
+        &Lines::of(&new_text, new.redactor),
     )
 }
 
@@ -127,10 +127,10 @@ pub fn by_line(old: &Lines<'_>, new: &Lines<'_>) -> Changes {
 }
 
 impl<'a> Lines<'a> {
-    pub fn of(text: &'a str, veil: &Redactor) -> Self {
+    pub fn of(text: &'a str, redactor: &Redactor) -> Self {
         Self {
             real: text.split_inclusive('\n').collect(),
-            shown: veil.lines(text),
+            shown: redactor.lines(text),
         }
     }
 
@@ -143,10 +143,11 @@ impl<'a> Lines<'a> {
 }
 
 impl Changes {
-    /// The variables whose values came, went or changed, as far as these changes may owe to them.
+    /// The variables that may have caused these changes, because their values were added, removed
+    /// or changed.
     pub fn variables(&self, old: &Redactor, new: &Redactor) -> Vec<String> {
         let none = StandInIndex::default();
-        let [old, new] = [old, new].map(|veil| veil.index().unwrap_or(&none));
+        let [old, new] = [old, new].map(|redactor| redactor.index().unwrap_or(&none));
         let differing = old.changed_variables(new);
         let mut names = differing.clone();
         if !self.holes.has_mask {
@@ -162,7 +163,7 @@ impl Changes {
         variables.into_iter().map(str::to_owned).collect()
     }
 
-    /// `last` is the side's previous changed line.
+    /// `last` is the side's previous changed line. A masked value of several lines is listed once.
     fn add_line(&mut self, lines: &Lines<'_>, position: usize, last: Option<usize>, side: Side) {
         if let Some(last) = last
             && (last..position).all(|at| lines.shown[at + 1].continues(&lines.shown[at]))
@@ -190,9 +191,9 @@ impl Changes {
             .zip(new.and_then(MaskedNode::items))
         {
             self.by_item(path, &old, &new);
-        } else if let Some((old, new)) = members(old).zip(members(new)) {
+        } else if let Some((old, new)) = entries_by_key(old).zip(entries_by_key(new)) {
             for key in old.keys().chain(new.keys()).collect::<IndexSet<_>>() {
-                self.by_member(path, old.get(key), new.get(key));
+                self.by_entry(path, old.get(key), new.get(key));
             }
         } else {
             self.list.insert(Change {
@@ -203,18 +204,18 @@ impl Changes {
         }
     }
 
-    fn by_member(
+    fn by_entry(
         &mut self,
         parent: &str,
         old: Option<&MaskedEntry<'_>>,
         new: Option<&MaskedEntry<'_>>,
     ) {
-        let before = old.map(|member| member.value);
-        let after = new.map(|member| member.value);
+        let before = old.map(|entry| entry.value);
+        let after = new.map(|entry| entry.value);
         if before.map(|view| view.real) != after.map(|view| view.real)
-            && let Some(member) = new.or(old)
+            && let Some(entry) = new.or(old)
         {
-            let key = self.holes.record_holes(member.key.shown_as_text());
+            let key = self.holes.record_holes(entry.key.shown_as_text());
             self.by_key(
                 &format!("{parent}/{}", pointer::escape(&key)),
                 before,
@@ -223,18 +224,18 @@ impl Changes {
         }
     }
 
-    /// An item that is inserted does not make all the later ones differ.
+    /// Aligns the lists first, so that an inserted item does not make all later items differ.
     fn by_item(&mut self, path: &str, old: &[MaskedNode<'_>], new: &[MaskedNode<'_>]) {
         for step in similar::capture_diff_slices(Algorithm::Myers, &texts(old), &texts(new)) {
-            let gone = step.old_range();
-            let come = step.new_range();
-            for offset in 0..gone.len().max(come.len()) {
-                let old = old[gone.clone()].get(offset).copied();
-                let new = new[come.clone()].get(offset).copied();
+            let removed = step.old_range();
+            let added = step.new_range();
+            for offset in 0..removed.len().max(added.len()) {
+                let old = old[removed.clone()].get(offset).copied();
+                let new = new[added.clone()].get(offset).copied();
                 let start = if new.is_some() {
-                    come.start
+                    added.start
                 } else {
-                    gone.start
+                    removed.start
                 };
                 self.by_key(&format!("{path}/{}", start + offset), old, new);
             }
@@ -242,14 +243,15 @@ impl Changes {
     }
 }
 
-/// By real key, and empty for a side that has nothing here. None for what changes as a whole.
-fn members(view: Option<MaskedNode<'_>>) -> Option<IndexMap<String, MaskedEntry<'_>>> {
+/// A map's entries by unmasked key, or no entries if the side lacks the node. None for a value that
+/// must be compared as a whole, such as a scalar or an empty map.
+fn entries_by_key(view: Option<MaskedNode<'_>>) -> Option<IndexMap<String, MaskedEntry<'_>>> {
     let mut by_key = IndexMap::new();
     let Some(view) = view else {
         return Some(by_key);
     };
-    for member in view.entries()? {
-        by_key.insert(member.key.real.key_text().into_owned(), member);
+    for entry in view.entries()? {
+        by_key.insert(entry.key.real.key_text().into_owned(), entry);
     }
     (!by_key.is_empty()).then_some(by_key)
 }

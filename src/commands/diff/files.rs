@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use indexmap::IndexMap;
 
-use super::changes::{self, Change, Version};
+use super::changes::{self, Change, FileVersion};
 use super::sides::{InstanceName, Sides};
 use super::{FileChange, Status};
 use crate::diagnostic::{Error, JobId};
@@ -12,7 +12,7 @@ use crate::output::Rendered;
 use crate::pipeline::{self, FileToMask, Planned, Workspace};
 use crate::secrets::masking::Redactor;
 
-/// Instances have the names that NEW gives them.
+/// The result of comparing the files. Instances go by the names that NEW gives them.
 #[derive(Default)]
 pub struct FileComparison<'a> {
     pub changes: Vec<FileChange>,
@@ -23,7 +23,7 @@ pub struct FileComparison<'a> {
 }
 
 /// One deployment's files, each with the index that its instance has there.
-struct Files<'a> {
+struct SideFiles<'a> {
     planned: &'a Planned<'a>,
     by_name: BTreeMap<FileName<'a>, (File<'a>, usize)>,
 }
@@ -50,7 +50,7 @@ struct Update<'a> {
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Details {
+struct UpdateDetails {
     changes: Vec<Change>,
     variables: Vec<String>,
 }
@@ -61,12 +61,12 @@ struct SharedChange<'a> {
     job: &'a str,
     destination: &'a str,
     status: Status,
-    details: Details,
+    details: UpdateDetails,
 }
 
-struct Pair<'a> {
-    old: Files<'a>,
-    new: Files<'a>,
+struct BothSides<'a> {
+    old: SideFiles<'a>,
+    new: SideFiles<'a>,
 }
 
 pub fn compare<'a>(
@@ -76,9 +76,9 @@ pub fn compare<'a>(
     after: &'a Rendered,
 ) -> Result<FileComparison<'a>, Error> {
     let mut comparison = FileComparison::default();
-    let mut pair = Pair {
-        old: Files::of(sides, sides.old, before, &mut comparison),
-        new: Files::of(sides, sides.new, after, &mut comparison),
+    let mut pair = BothSides {
+        old: SideFiles::of(sides, sides.old, before, &mut comparison),
+        new: SideFiles::of(sides, sides.new, after, &mut comparison),
     };
     for files in [&mut pair.old, &mut pair.new] {
         files
@@ -91,9 +91,11 @@ pub fn compare<'a>(
     for name in names.collect::<BTreeSet<_>>() {
         let (status, details) = match pair.update(name) {
             Some(update) => (Status::Updated, updates[&update].clone()),
-            None if !pair.old.by_name.contains_key(name) => (Status::Added, Details::default()),
+            None if !pair.old.by_name.contains_key(name) => {
+                (Status::Added, UpdateDetails::default())
+            }
             None if pair.new.by_name.contains_key(name) => continue,
-            None => (Status::Removed, Details::default()),
+            None => (Status::Removed, UpdateDetails::default()),
         };
         let change = SharedChange {
             job: name.job,
@@ -124,7 +126,7 @@ pub fn compare<'a>(
     Ok(comparison)
 }
 
-impl<'a> Pair<'a> {
+impl<'a> BothSides<'a> {
     fn update(&self, name: &FileName<'a>) -> Option<Update<'a>> {
         let (old, _) = *self.old.by_name.get(name)?;
         let (new, _) = *self.new.by_name.get(name)?;
@@ -139,18 +141,18 @@ impl<'a> Pair<'a> {
         &self,
         workspace: &Workspace<'_>,
         redact: bool,
-    ) -> Result<IndexMap<Update<'a>, Details>, Error> {
+    ) -> Result<IndexMap<Update<'a>, UpdateDetails>, Error> {
         let mut updates = IndexMap::new();
         let mut wanted = Vec::new();
         for name in self.new.by_name.keys() {
             if let Some(update) = self.update(name)
-                && updates.insert(update, Details::default()).is_none()
+                && updates.insert(update, UpdateDetails::default()).is_none()
             {
                 wanted.extend([self.old.file_of(name), self.new.file_of(name)]);
             }
         }
-        let veils = pipeline::redactors(workspace, &wanted)?;
-        for ((update, details), [old, new]) in updates.iter_mut().zip(veils.as_chunks().0) {
+        let redactors = pipeline::redactors(workspace, &wanted)?;
+        for ((update, details), [old, new]) in updates.iter_mut().zip(redactors.as_chunks().0) {
             let mut changes = update.changes(old, new);
             details.variables = changes.variables(old, new);
             if !redact {
@@ -164,21 +166,25 @@ impl<'a> Pair<'a> {
 
 impl Update<'_> {
     fn changes(&self, old: &Redactor, new: &Redactor) -> changes::Changes {
-        changes::between(self.destination, self.old.behind(old), self.new.behind(new))
+        changes::between(
+            self.destination,
+            self.old.with_redactor(old),
+            self.new.with_redactor(new),
+        )
     }
 }
 
 impl<'a> File<'a> {
-    fn behind(self, veil: &'a Redactor) -> Version<'a> {
-        Version {
+    fn with_redactor(self, redactor: &'a Redactor) -> FileVersion<'a> {
+        FileVersion {
             content: self.content,
-            veil,
+            redactor,
         }
     }
 }
 
-impl<'a> Files<'a> {
-    /// An ignored instance has none, since no deploy touches it.
+impl<'a> SideFiles<'a> {
+    /// Leaves out ignored instances, since no deploy touches them.
     fn of(
         sides: &Sides<'a>,
         planned: &'a Planned<'a>,
@@ -199,7 +205,7 @@ impl<'a> Files<'a> {
                 .filter(|instance| !instance.is_ignored)
             {
                 let index = instance.index;
-                let instance = sides.later_name(selected.group, instance);
+                let instance = sides.name_in_new(selected.group, instance);
                 let Some(rendered) = jobs.get(&(id, index)) else {
                     comparison.uncompared.insert((instance, job));
                     continue;

@@ -1,14 +1,14 @@
-//! Which findings of the two sides are worth showing.
+//! Which findings of the two sides a diff reports.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::diagnostic::{self, Diagnostic, Key, Severity};
 
-/// What NEW alone has. Also each error that keeps a side from rendering, since the comparison then
-/// lacks files. An error is marked with its side, unless both have it.
-pub fn worth_showing(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> {
-    let before = Tally::of(old);
-    let after = Tally::of(new);
+/// The findings that only NEW has, and each error that keeps a side from rendering, since the
+/// comparison then lacks files. An error is marked with its side, unless both sides have it.
+pub fn to_report(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> {
+    let before = FindingCounts::of(old);
+    let after = FindingCounts::of(new);
     let mut shown = Vec::new();
     for error in old.iter().filter(|finding| finding.stops_render()) {
         if let Some(own) = error.unless_known(|key| after.count(error, key) > 0) {
@@ -28,7 +28,7 @@ pub fn worth_showing(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> 
 }
 
 /// One side's findings by severity and key. One rule may give errors and warnings.
-struct Tally<'a>(HashMap<(Severity, Key), SameKey<'a>>);
+struct FindingCounts<'a>(HashMap<(Severity, Key), SameKey<'a>>);
 
 /// Findings that share a key, such as two faults of one bpm.yml.
 #[derive(Default)]
@@ -38,7 +38,7 @@ struct SameKey<'a> {
     count: usize,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> FindingCounts<'a> {
     fn of(findings: &'a [Diagnostic]) -> Self {
         let mut all: HashMap<(Severity, Key), SameKey<'_>> = HashMap::new();
         for finding in findings {
@@ -60,8 +60,8 @@ impl<'a> Tally<'a> {
         self.get(finding, key).map_or(0, |same| same.count)
     }
 
-    /// Whether OLD has this finding of NEW. Its wording may have changed, as a line number in it
-    /// does. So the wording matters only where NEW has more findings of that key.
+    /// Whether OLD has this finding of NEW. The message may have changed, for example in a line
+    /// number, so messages are compared only if NEW has more findings with that key than OLD.
     fn covers(&self, finding: &Diagnostic, key: &Key, new: &Self) -> bool {
         self.get(finding, key).is_some_and(|same| {
             same.count >= new.count(finding, key) || same.messages.contains(finding.message())

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Status;
-use super::sides::{Sides, arrow};
+use super::sides::{Sides, change_text};
 use crate::bosh::manifest::{Deployment, Name, Stemcell};
 use crate::diagnostic::wording;
 use crate::pipeline::Planned;
@@ -24,16 +24,16 @@ pub struct ItemChange {
 }
 
 /// The entries of a list, by name.
-type Entries<'a> = IndexMap<String, (Name, &'a Node)>;
+type EntriesByName<'a> = IndexMap<String, (Name, &'a Node)>;
 
 /// How to show an entry, and how to tell what changed in it.
-struct Kind {
+struct ListKind {
     text: fn(&Sides<'_>, &Node) -> String,
     change: fn(&Sides<'_>, &Node, &Node) -> Option<String>,
 }
 
 pub fn releases(sides: &Sides<'_>) -> Vec<ItemChange> {
-    let kind = Kind {
+    let kind = ListKind {
         text: release_text,
         change: release_change,
     };
@@ -41,7 +41,7 @@ pub fn releases(sides: &Sides<'_>) -> Vec<ItemChange> {
 }
 
 pub fn stemcells(sides: &Sides<'_>) -> Vec<ItemChange> {
-    let kind = Kind {
+    let kind = ListKind {
         text: |sides, entry| stemcell_text(sides, Stemcell(entry)),
         change: stemcell_change,
     };
@@ -52,7 +52,7 @@ pub fn stemcells(sides: &Sides<'_>) -> Vec<ItemChange> {
 }
 
 pub fn variables(sides: &Sides<'_>) -> Vec<ItemChange> {
-    let kind = Kind {
+    let kind = ListKind {
         text: |sides, entry| sides.shown_or_none(Name::at(entry, "type").as_ref()),
         change: declaration_change,
     };
@@ -75,8 +75,12 @@ pub fn variables(sides: &Sides<'_>) -> Vec<ItemChange> {
     changes
 }
 
-/// They belong to the deployment as a whole, so a selection has none.
-fn compare(sides: &Sides<'_>, [before, after]: [Entries<'_>; 2], kind: &Kind) -> Vec<ItemChange> {
+/// These lists belong to the whole deployment, so `--instance` or `--job` hides their changes.
+fn compare(
+    sides: &Sides<'_>,
+    [before, after]: [EntriesByName<'_>; 2],
+    kind: &ListKind,
+) -> Vec<ItemChange> {
     let mut changes = Vec::new();
     if !sides.selection().is_everything() {
         return changes;
@@ -110,8 +114,8 @@ pub fn declared_variables(deployment: &Deployment) -> impl Iterator<Item = &Node
     files.flat_map(|file| file.items_of("variables"))
 }
 
-fn by_name<'a>(entries: impl IntoIterator<Item = &'a Node>, key: &str) -> Entries<'a> {
-    let mut named = Entries::new();
+fn by_name<'a>(entries: impl IntoIterator<Item = &'a Node>, key: &str) -> EntriesByName<'a> {
+    let mut named = EntriesByName::new();
     for entry in entries {
         if let Some(name) = Name::at(entry, key) {
             named
@@ -122,8 +126,8 @@ fn by_name<'a>(entries: impl IntoIterator<Item = &'a Node>, key: &str) -> Entrie
     named
 }
 
-/// The manifest's, and those of the runtime configs that an addon brings to it.
-pub fn deployed_releases<'a>(side: &'a Planned<'_>) -> Entries<'a> {
+/// The manifest's releases, and the runtime configs' releases that an addon uses here.
+pub fn deployed_releases<'a>(side: &'a Planned<'_>) -> EntriesByName<'a> {
     let deployment = &side.loaded.plan_input.deployment;
     let own = deployment
         .root
@@ -144,7 +148,10 @@ fn release_text(sides: &Sides<'_>, entry: &Node) -> String {
 /// A URL may hold credentials, so it is never shown.
 fn release_change(sides: &Sides<'_>, old: &Node, new: &Node) -> Option<String> {
     if Name::at(old, "version") != Name::at(new, "version") {
-        return Some(arrow(&release_text(sides, old), &release_text(sides, new)));
+        return Some(change_text(
+            &release_text(sides, old),
+            &release_text(sides, new),
+        ));
     }
     let mut keys = vec!["url", "sha1", "stemcell", "exported_from"];
     keys.retain(|key| old.get(key) != new.get(key));
@@ -174,7 +181,7 @@ fn stemcell_change(sides: &Sides<'_>, old: &Node, new: &Node) -> Option<String> 
     {
         return None;
     }
-    Some(arrow(
+    Some(change_text(
         &stemcell_text(sides, Stemcell(old)),
         &stemcell_text(sides, Stemcell(new)),
     ))
@@ -203,12 +210,12 @@ fn declaration_change(sides: &Sides<'_>, old: &Node, new: &Node) -> Option<Strin
         .variables
         .rotation
         .has(&new.get("name")?.key_text());
-    let fate = if is_new {
+    let outcome = if is_new {
         "so it gets a new value"
     } else {
         "but a value that exists is kept"
     };
-    Some(format!("{} changed, {fate}", wording::list(parts)))
+    Some(format!("{} changed, {outcome}", wording::list(parts)))
 }
 
 fn new_values<'a>(sides: &Sides<'a>) -> IndexMap<&'a str, String> {
@@ -232,7 +239,7 @@ fn new_values<'a>(sides: &Sides<'a>) -> IndexMap<&'a str, String> {
     details
 }
 
-/// Of the variables that the documents use.
+/// The values of the variables that the manifest and the configs use.
 fn values<'a>(side: &'a Planned<'_>) -> BTreeMap<&'a str, &'a Node> {
     let asked = side
         .loaded

@@ -1,6 +1,5 @@
 //! `jobsmith diff`: what deploying NEW would do to a deployment that runs OLD.
 
-mod caveats;
 pub mod changes;
 mod files;
 mod findings;
@@ -12,6 +11,7 @@ mod result;
 mod rotation;
 mod sides;
 pub mod specs;
+mod unknowns;
 
 pub use changes::Change;
 pub use inputs::DiffInputs;
@@ -48,13 +48,13 @@ pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<Diff, Error> {
     }
 
     let checked = pipeline::check(&workspace, vec![Work::of(old), Work::of(new)], Files::Kept)?;
-    let findings = findings::worth_showing(&checked[0].findings, &checked[1].findings);
+    let findings = findings::to_report(&checked[0].findings, &checked[1].findings);
     let rendered = [checked[0].rendered(), checked[1].rendered()];
     let sides = Sides::new(old, new, *redact);
     let files = files::compare(&workspace, &sides, &rendered[0], &rendered[1])?;
     let instances = plan::changes(&sides, &files);
     Ok(Diff {
-        unknown: caveats::of(&sides, &instances, &files),
+        unknown: unknowns::of(&sides, &instances, &files),
         instances,
         files: files.changes,
         properties: specs::compare(old, new),

@@ -24,7 +24,7 @@ pub fn verify(project: &PlannedProject<'_>) -> Result<(), Error> {
     }
 }
 
-/// Those whose options change, where CredHub then generates them anew.
+/// The variables that CredHub generates again because their options change.
 pub fn converged(old: &Planned<'_>, new: &Planned<'_>) -> Vec<String> {
     let before = declarations(&old.loaded.plan_input.deployment);
     let deployment = &new.loaded.plan_input.deployment;
@@ -43,7 +43,7 @@ pub fn converged(old: &Planned<'_>, new: &Planned<'_>) -> Vec<String> {
             && ["options", "consumes"]
                 .iter()
                 .any(|key| former.get_non_null(key) != entry.get_non_null(key))
-            && !is_the_cli_s(new, name)
+            && !is_resolved_by_bosh_cli(new, name)
         {
             names.push(name.to_owned());
         }
@@ -52,14 +52,15 @@ pub fn converged(old: &Planned<'_>, new: &Planned<'_>) -> Vec<String> {
     names
 }
 
-/// A stand-in is kept with the given values, but stands for CredHub's.
-fn is_the_cli_s(side: &Planned<'_>, name: &str) -> bool {
+/// Whether the bosh CLI supplies the value, so that CredHub has no part in it. A stand-in is stored
+/// among the given values, but represents a value from CredHub.
+fn is_resolved_by_bosh_cli(side: &Planned<'_>, name: &str) -> bool {
     let loaded = &side.loaded;
-    let is_faked = loaded
+    let is_stand_in = loaded
         .documents
         .iter()
         .any(|filled| filled.generated.iter().any(|one| one == name));
-    loaded.variables.has_store || (!is_faked && loaded.variables.is_resolved_by_cli(name))
+    loaded.variables.has_store || (!is_stand_in && loaded.variables.is_resolved_by_cli(name))
 }
 
 fn declarations(deployment: &Deployment) -> HashMap<&str, &Node> {

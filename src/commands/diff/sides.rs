@@ -18,11 +18,11 @@ pub struct Sides<'a> {
     /// Each side's instances, by id.
     pub before: IndexMap<String, PlacedInstance<'a>>,
     pub after: IndexMap<String, PlacedInstance<'a>>,
-    /// The groups that have a variable in their name on either side, as written.
+    /// For each group with a variable in its name, the name as written, such as `((prefix))-web`.
     written_groups: HashMap<&'a str, String>,
 }
 
-/// An instance in its place on one side.
+/// An instance on one side, with its group and deployment.
 #[derive(Clone, Copy)]
 pub struct PlacedInstance<'a> {
     pub plan_input: &'a PlanInput,
@@ -71,7 +71,7 @@ impl<'a> Sides<'a> {
     }
 
     /// What NEW calls an instance of OLD, which a migration may rename.
-    pub fn later_name(&self, group: &'a PlannedGroup, instance: &Instance) -> InstanceName<'a> {
+    pub fn name_in_new(&self, group: &'a PlannedGroup, instance: &Instance) -> InstanceName<'a> {
         match self.after.get(&*instance.id.key_text()) {
             Some(new) => new.name(),
             None => InstanceName {
@@ -99,8 +99,8 @@ impl<'a> Sides<'a> {
     }
 }
 
-/// `1.5 -> 1.6`, or `((version)) (changed)` for two values behind one mask.
-pub fn arrow(old: &str, new: &str) -> String {
+/// `1.5 -> 1.6`, or `((version)) (changed)` if both values have the same masked text.
+pub fn change_text(old: &str, new: &str) -> String {
     if old == new {
         format!("{old} (changed)")
     } else {
@@ -112,13 +112,13 @@ fn by_id<'a>(side: &'a Planned<'a>) -> IndexMap<String, PlacedInstance<'a>> {
     let mut instances = IndexMap::new();
     for (group_position, planned) in side.plan.groups.iter().enumerate() {
         for instance in &planned.instances {
-            let seated = PlacedInstance {
+            let placed = PlacedInstance {
                 plan_input: &side.loaded.plan_input,
                 planned,
                 group_position,
                 instance,
             };
-            instances.insert(instance.id.key_text().into_owned(), seated);
+            instances.insert(instance.id.key_text().into_owned(), placed);
         }
     }
     instances

@@ -9,8 +9,8 @@ use crate::bosh::release::{Job, Property};
 use crate::diagnostic::wording;
 use crate::pipeline::Planned;
 
-/// Names this alike, or the same description, make a rename likely.
-const ALIKE: f64 = 0.7;
+/// The score from which a rename is likely. An equal description alone is enough to reach it.
+const MIN_SIMILARITY: f64 = 0.7;
 
 #[derive(Serialize)]
 pub struct SpecChange {
@@ -18,19 +18,19 @@ pub struct SpecChange {
     /// The old name, if it is renamed.
     pub property: String,
     #[serde(flatten)]
-    pub kind: Kind,
+    pub kind: PropertyChange,
     /// Where the new manifest sets `property`.
     pub set_at: Option<String>,
 }
 
 #[derive(Serialize)]
 #[serde(tag = "change", rename_all = "kebab-case")]
-pub enum Kind {
+pub enum PropertyChange {
     Added {
         default: Json,
     },
     Removed,
-    /// `declared` if the spec says so with `renamed_from`, and it is no guess.
+    /// `declared` is true if the spec has `renamed_from`, and false if the rename is a guess.
     Renamed {
         to: String,
         declared: bool,
@@ -42,7 +42,7 @@ pub enum Kind {
 }
 
 /// A selected job, with each group's use of it.
-struct Used<'a> {
+struct UsedJob<'a> {
     job: &'a Job,
     uses: Vec<&'a PlannedJob>,
 }
@@ -58,7 +58,7 @@ struct Rename<'a> {
 pub fn compare(old: &Planned<'_>, new: &Planned<'_>) -> Vec<SpecChange> {
     let before = by_name(old);
     let mut changes = Vec::new();
-    for (name, Used { job, uses }) in by_name(new) {
+    for (name, UsedJob { job, uses }) in by_name(new) {
         let Some(former) = before.get(name) else {
             continue;
         };
@@ -77,11 +77,11 @@ pub fn compare(old: &Planned<'_>, new: &Planned<'_>) -> Vec<SpecChange> {
     changes
 }
 
-fn by_name<'a>(side: &'a Planned<'_>) -> IndexMap<&'a str, Used<'a>> {
+fn by_name<'a>(side: &'a Planned<'_>) -> IndexMap<&'a str, UsedJob<'a>> {
     let mut jobs = IndexMap::new();
     for selected in side.selected_jobs() {
         if let Some(job) = selected.planned.job() {
-            let used = jobs.entry(job.name.as_str()).or_insert(Used {
+            let used = jobs.entry(job.name.as_str()).or_insert(UsedJob {
                 job,
                 uses: Vec::new(),
             });
@@ -97,7 +97,7 @@ fn only_in<'a>(job: &'a Job, other: &Job) -> IndexMap<&'a String, &'a Property> 
         .collect()
 }
 
-pub fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
+pub fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, PropertyChange)> {
     let mut removed = only_in(old, new);
     let mut added = only_in(new, old);
     let mut changes = Vec::new();
@@ -107,7 +107,7 @@ pub fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
             added.shift_remove(to);
             changes.push((
                 from,
-                Kind::Renamed {
+                PropertyChange::Renamed {
                     to: to.clone(),
                     declared,
                 },
@@ -118,11 +118,11 @@ pub fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
         }
     }
     for name in removed.into_keys() {
-        changes.push((name, Kind::Removed));
+        changes.push((name, PropertyChange::Removed));
     }
     for (name, property) in added {
         let default = property.default.to_json();
-        changes.push((name, Kind::Added { default }));
+        changes.push((name, PropertyChange::Added { default }));
     }
     for (name, property) in &new.properties {
         if let Some(former) = old.properties.get(name)
@@ -134,11 +134,11 @@ pub fn of_job<'a>(old: &'a Job, new: &'a Job) -> Vec<(&'a String, Kind)> {
     changes
 }
 
-fn default_change(old: &Property, new: &Property) -> Option<Kind> {
+fn default_change(old: &Property, new: &Property) -> Option<PropertyChange> {
     if old.default == new.default {
         return None;
     }
-    Some(Kind::DefaultChanged {
+    Some(PropertyChange::DefaultChanged {
         old: old.default.to_json(),
         new: new.default.to_json(),
     })
@@ -158,7 +158,7 @@ fn likely_renames<'a>(old: &'a Job, new: &'a Job) -> Vec<Rename<'a>> {
                     !former.description.is_empty() && former.description == property.description;
                 name_score(from, to) + f64::from(same_text)
             };
-            if score >= ALIKE {
+            if score >= MIN_SIMILARITY {
                 renames.push(Rename { from, to, score });
             }
         }
@@ -177,7 +177,7 @@ fn name_score(from: &str, to: &str) -> f64 {
     let likeness = wording::likeness(&from[shared..], &to[shared..]);
     let is_moved = from.rsplit('.').next() == to.rsplit('.').next();
     if is_moved {
-        likeness + ALIKE / 2.0
+        likeness + MIN_SIMILARITY / 2.0
     } else {
         likeness
     }

@@ -1,6 +1,6 @@
 //! The text that describes a job.
 
-use super::usage::{JobUse, said_once};
+use super::usage::{JobUse, grouped_by_text};
 use crate::bosh::plan::properties;
 use crate::bosh::release::{Job, Property};
 use crate::diagnostic::{Error, wording};
@@ -61,7 +61,7 @@ impl JobText<'_> {
             .map(|schema| schema.describe(name))
             .unwrap_or_default();
         let kind = facts.kind.or_else(|| self.job.type_of(name));
-        let default_or_need = if property.default.is_null() {
+        let default_or_required = if property.default.is_null() {
             ("required", Vec::from_iter(facts.required).join("; "))
         } else {
             ("default", property.default.to_json().to_string())
@@ -70,14 +70,14 @@ impl JobText<'_> {
         for (field, text) in [
             ("type", kind.unwrap_or_default()),
             ("values", facts.choices.join(", ")),
-            default_or_need,
+            default_or_required,
             ("renamed from", property.renamed_from.join(", ")),
         ] {
             if !text.is_empty() {
                 lines.push(format!("{field}: {text}"));
             }
         }
-        lines.extend(said_once(self.uses, |one| {
+        lines.extend(grouped_by_text(self.uses, |one| {
             Some(one.property(name, property))
         }));
         section(name, &lines)
@@ -88,7 +88,7 @@ impl JobText<'_> {
         for link in &self.job.consumes {
             let optional = if link.optional { ", optional" } else { "" };
             let title = format!("consumes {} (type {}{optional})", link.name, link.kind);
-            let lines = said_once(self.uses, |one| one.link(&link.name));
+            let lines = grouped_by_text(self.uses, |one| one.link(&link.name));
             sections.push(section(&title, &lines));
         }
         for link in &self.job.provides {

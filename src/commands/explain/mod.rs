@@ -14,7 +14,7 @@ use crate::inputs::Inputs;
 use crate::inputs::project::Project;
 use crate::pipeline::{self, Neighbours, PlannedProject, Policy, Workspace};
 
-pub struct Question<'a> {
+pub struct JobRequest<'a> {
     pub job: &'a str,
     pub property: Option<&'a str>,
     /// Where to look for a job that no deployment uses.
@@ -29,18 +29,18 @@ pub struct Question<'a> {
 /// Describes the variable in each deployment that knows it.
 pub fn variable(project: &Project, name: &str) -> Result<String, Error> {
     let workspace = Workspace::new(project, SILENT);
-    let stages = pipeline::plan(&workspace, project, Neighbours::IfLinked);
-    if let Some(stopped) = stages.stopped.first() {
+    let planned_project = pipeline::plan(&workspace, project, Neighbours::IfLinked);
+    if let Some(stopped) = planned_project.stopped.first() {
         return Err(Policy::of(stopped.member)?.apply_to_stop(&stopped.error));
     }
     let mut texts = Vec::new();
-    for planned in stages
+    for planned in planned_project
         .planned
         .iter()
         .filter(|planned| planned.loaded.variable_names().contains(name))
     {
         let title = match &planned.loaded.member.name {
-            Some(deployment) if stages.planned.len() > 1 => {
+            Some(deployment) if planned_project.planned.len() > 1 => {
                 format!("variable {name} of {deployment}")
             }
             _ => format!("variable {name}"),
@@ -48,12 +48,12 @@ pub fn variable(project: &Project, name: &str) -> Result<String, Error> {
         texts.push(variable::describe(planned, name, &title));
     }
     if texts.is_empty() {
-        return Err(stages.no_such_variable("--variable", name));
+        return Err(planned_project.no_such_variable("--variable", name));
     }
     Ok(texts.join("\n"))
 }
 
-/// The job of this name from the strongest release that has it.
+/// The job of this name, from the release with the highest priority that has it.
 pub fn find_job<'a>(releases: &'a Releases, name: &str) -> Result<&'a Job, Error> {
     if let Some(loaded) = releases.all().find_map(|release| release.job(name)) {
         return loaded
@@ -71,14 +71,14 @@ pub fn find_job<'a>(releases: &'a Releases, name: &str) -> Result<&'a Job, Error
 
 /// Describes the job as the deployments use it, or else as the releases have it.
 /// The errors say why deployments of a project that was not named are left out.
-pub fn job(request: &Question<'_>) -> Result<(String, Vec<Error>), Error> {
+pub fn job(request: &JobRequest<'_>) -> Result<(String, Vec<Error>), Error> {
     let workspace = Workspace::new(&Project::of(request.releases.clone()), SILENT);
-    let stages = match request.project {
+    let planned_project = match request.project {
         Some(project) => pipeline::plan(&workspace, project, Neighbours::IfLinked),
         None => PlannedProject::default(),
     };
     let mut left_out = Vec::new();
-    for stopped in &stages.stopped {
+    for stopped in &planned_project.stopped {
         let error = Policy::of(stopped.member)?.apply_to_stop(&stopped.error);
         if request.is_project_named {
             return Err(error);
@@ -87,7 +87,7 @@ pub fn job(request: &Question<'_>) -> Result<(String, Vec<Error>), Error> {
     }
 
     let name = request.job;
-    let uses = JobUse::all(&stages.planned, name);
+    let uses = JobUse::all(&planned_project.planned, name);
     let releases;
     let job = match uses.iter().find_map(|one| one.planned.job()) {
         Some(job) => job,

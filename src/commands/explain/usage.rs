@@ -21,13 +21,13 @@ pub struct JobUse<'a> {
 }
 
 /// A paragraph for each distinct text, with the uses that share it.
-pub fn said_once<'a>(
+pub fn grouped_by_text<'a>(
     uses: &[JobUse<'a>],
-    say: impl Fn(&JobUse<'a>) -> Option<String>,
+    text_of: impl Fn(&JobUse<'a>) -> Option<String>,
 ) -> Vec<String> {
     let mut labels: IndexMap<String, Vec<&str>> = IndexMap::new();
     for one in uses {
-        if let Some(text) = say(one) {
+        if let Some(text) = text_of(one) {
             labels.entry(text).or_default().push(&one.label);
         }
     }
@@ -112,7 +112,7 @@ impl<'a> JobUse<'a> {
         lines
     }
 
-    /// `name` may have sub-keys.
+    /// Says where a variable's value comes from. `name` may have sub-keys, as in `tls.ca`.
     fn variable(&self, name: &str) -> String {
         let variable = name.split('.').next().unwrap_or_default();
         if let Some(value) = self.loaded.variables.get(variable) {
@@ -154,6 +154,7 @@ impl<'a> JobUse<'a> {
         history.iter().map(op_line).collect()
     }
 
+    /// The ops paths of the maps whose `properties` this job may take its values from.
     fn owner_paths(&self) -> IndexSet<String> {
         let entry = &self.planned.entry;
         let mut paths = IndexSet::from([entry.ops_path.clone()]);
@@ -187,7 +188,7 @@ impl<'a> JobUse<'a> {
                 LinkResolution::Provider { label, .. } => format!("from {label}"),
                 _ => "given by hand".to_owned(),
             };
-            // A parent that the link's names make up stands nowhere.
+            // A parent map that was built from the link's dotted names has no place in a file.
             let place = value
                 .span
                 .source()
@@ -225,7 +226,8 @@ pub fn variables_in(value: &Node) -> IndexSet<String> {
     names
 }
 
-/// What is written in the document. Brackets inside a variable's value may be a secret's own.
+/// The variables that the document writes at this node. A filled-in value is not searched, because
+/// `((` in it may be part of a secret.
 pub fn own_variables(node: &Node) -> Vec<String> {
     let written = match &node.origin {
         Some(origin) => origin.written().into(),

@@ -21,9 +21,9 @@ pub fn describe(planned: &Planned<'_>, name: &str, title: &str) -> String {
     if let Some(ca) = declaration.and_then(Declaration::signer) {
         lines.push(format!("signed by `{ca}`"));
     }
-    let family = Rotation::new(&[name.to_owned()], &declarations);
+    let affected = Rotation::new(&[name.to_owned()], &declarations);
     let mut signed: IndexMap<&str, Vec<String>> = IndexMap::new();
-    for (certificate, ca) in family.iter() {
+    for (certificate, ca) in affected.iter() {
         if let Some(ca) = ca {
             signed
                 .entry(ca)
@@ -40,7 +40,7 @@ pub fn describe(planned: &Planned<'_>, name: &str, title: &str) -> String {
         lines.push(format!("signs{through} {}", certificates.join(", ")));
     }
     let mut sections = vec![section(title, &lines)];
-    for (variable, _) in family.iter() {
+    for (variable, _) in affected.iter() {
         let mut uses = uses(planned, variable);
         if uses.is_empty() {
             uses.push("nothing".to_owned());
@@ -115,7 +115,7 @@ fn uses(planned: &Planned<'_>, variable: &str) -> Vec<String> {
 fn uses_by_job(job: &PlannedJob, variable: &str) -> Vec<String> {
     let name = &job.entry.name;
     let mut uses = Vec::new();
-    for property in holders(&job.given, variable) {
+    for property in properties_using(&job.given, variable) {
         let is_declared = job.job().is_none_or(|spec| {
             spec.properties.keys().any(|own| {
                 properties::is_within(&property, own) || properties::is_within(own, &property)
@@ -131,7 +131,7 @@ fn uses_by_job(job: &PlannedJob, variable: &str) -> Vec<String> {
         for property in link
             .content
             .get("properties")
-            .map(|carried| holders(carried, variable))
+            .map(|carried| properties_using(carried, variable))
             .unwrap_or_default()
         {
             uses.push(format!("{property} of link {link_name} of job {name}"));
@@ -140,14 +140,14 @@ fn uses_by_job(job: &PlannedJob, variable: &str) -> Vec<String> {
     uses
 }
 
-/// The dotted names at which the variable stands. A list counts as one value.
-fn holders(map: &Node, variable: &str) -> Vec<String> {
+/// The dotted names of the properties that use the variable. A list counts as one property.
+fn properties_using(map: &Node, variable: &str) -> Vec<String> {
     let mut names = Vec::new();
     for (key, value) in map.entries() {
         let step = key_name::path_step(key);
         if value.origin.is_none() && value.as_map().is_some() {
             names.extend(
-                holders(value, variable)
+                properties_using(value, variable)
                     .iter()
                     .map(|inner| format!("{step}.{inner}")),
             );

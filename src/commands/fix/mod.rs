@@ -1,12 +1,12 @@
-//! `validate --fix`: tries each fix on a draft, and keeps it only if validating again bears it out.
+//! `validate --fix`: tries each fix in memory, and keeps it only if validating again confirms it.
 
-mod draft;
+mod edited_files;
 pub mod present;
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
-use self::draft::Draft;
+use self::edited_files::EditedFiles;
 use super::validate::{self, Validation};
 use crate::base::progress::Progress;
 use crate::base::source::Exposure;
@@ -16,15 +16,15 @@ use crate::inputs::project::Project;
 use crate::output::report::Report;
 use crate::pipeline::{BaselineUse, Workspace};
 
-/// A key that is put right shows the keys below it, so there is a round for each level.
-const MOST_ROUNDS: usize = 20;
+/// Fixing a key reveals the faults in the keys below it, so each level of nesting takes a round.
+const MAX_ROUNDS: usize = 20;
 
 /// The edits that `validate --fix` makes. No file changes until [`write`](Self::write) is called.
 #[must_use]
 pub struct Fixes {
     applied: Vec<Fix>,
-    draft: Draft,
-    /// Of the files as they would be with the fixes.
+    edited: EditedFiles,
+    /// The validation of the files with the fixes applied.
     pub(crate) validation: Validation,
 }
 
@@ -42,7 +42,7 @@ struct Fixer<'a> {
 pub fn run(project: &Project, first: Validation, progress: Progress<'_>) -> Result<Fixes, Error> {
     let fixes = Fixes {
         applied: Vec::new(),
-        draft: Draft::default(),
+        edited: EditedFiles::default(),
         validation: first,
     };
     let mut fixer = Fixer {
@@ -53,20 +53,20 @@ pub fn run(project: &Project, first: Validation, progress: Progress<'_>) -> Resu
     };
     let mut rounds = 0;
     let mut batch = usize::MAX;
-    while rounds < MOST_ROUNDS {
-        let mut offered = fixer.offered();
-        let is_all = offered.len() <= batch;
-        offered.truncate(batch);
-        if offered.is_empty() {
+    while rounds < MAX_ROUNDS {
+        let mut fixable = fixer.fixable();
+        let is_all = fixable.len() <= batch;
+        fixable.truncate(batch);
+        if fixable.is_empty() {
             break;
         }
-        if fixer.attempt(&offered)? {
+        if fixer.attempt(&fixable)? {
             rounds += usize::from(is_all);
-        } else if let [only] = &offered[..] {
+        } else if let [only] = &fixable[..] {
             fixer.refused.insert(key_at_line(only));
             batch = usize::MAX;
         } else {
-            batch = offered.len() / 2;
+            batch = fixable.len() / 2;
         }
     }
     fixer.fixes.validation.report.withdraw_fixes();
@@ -74,7 +74,7 @@ pub fn run(project: &Project, first: Validation, progress: Progress<'_>) -> Resu
 }
 
 impl Fixer<'_> {
-    fn offered(&self) -> Vec<Diagnostic> {
+    fn fixable(&self) -> Vec<Diagnostic> {
         let findings = self.fixes.validation.report.diagnostics().iter();
         findings
             .filter(|finding| {
@@ -84,14 +84,14 @@ impl Fixer<'_> {
             .collect()
     }
 
-    /// Keeps the fixes of these findings, if they do away with them and harm nothing.
+    /// Keeps the fixes of these findings if the findings go away and no serious finding is new.
     fn attempt(&mut self, findings: &[Diagnostic]) -> Result<bool, Error> {
-        let draft = self
+        let edited = self
             .fixes
-            .draft
+            .edited
             .with(findings.iter().filter_map(Diagnostic::fix))?;
         let workspace = Workspace::new(self.project, self.progress);
-        for (path, file) in &draft.files {
+        for (path, file) in &edited.files {
             workspace.documents.override_content(path, &file.bytes());
         }
         let validation = validate::run_in(&workspace, self.project, BaselineUse::Read)?;
@@ -100,28 +100,30 @@ impl Fixer<'_> {
         if findings
             .iter()
             .any(|finding| left.contains(&key_at_line(finding)))
-            || !harms(after).is_subset(&harms(self.fixes.validation.report.diagnostics()))
+            || !serious_findings(after).is_subset(&serious_findings(
+                self.fixes.validation.report.diagnostics(),
+            ))
         {
             return Ok(false);
         }
         self.fixes
             .applied
             .extend(findings.iter().filter_map(Diagnostic::fix).cloned());
-        self.fixes.draft = draft;
+        self.fixes.edited = edited;
         self.fixes.validation = validation;
         Ok(true)
     }
 }
 
-/// The errors, and the keys that hide another's value.
-fn harms(findings: &[Diagnostic]) -> HashSet<KeyAtLine> {
-    let harmful = findings
+/// The errors, and the duplicate keys, since a duplicate hides another key's value.
+fn serious_findings(findings: &[Diagnostic]) -> HashSet<KeyAtLine> {
+    let serious = findings
         .iter()
         .filter(|finding| finding.is_error() || finding.kind() == Rule::DuplicateKey);
-    harmful.map(key_at_line).collect()
+    serious.map(key_at_line).collect()
 }
 
-/// A fix may rename a job or a step of a path, so the line takes the place of both.
+/// A fix may rename a job or a step of a path, so the line identifies the finding instead.
 fn key_at_line(finding: &Diagnostic) -> KeyAtLine {
     let key = Key {
         rule: finding.kind(),
@@ -159,7 +161,7 @@ impl Fixes {
 
     /// Edits the files. Fails at a file that has changed since it was read.
     pub fn write(&self) -> Result<(), Error> {
-        self.draft.write()
+        self.edited.write()
     }
 
     /// The titles of the fixes on each line of a file, with how much of that file may be shown.

@@ -19,7 +19,7 @@ const SIGNS: [(char, Style); 2] = [
 /// line.
 pub fn diff(fixes: &Fixes) -> String {
     let mut text = String::new();
-    for (path, file) in &fixes.draft.files {
+    for (path, file) in &fixes.edited.files {
         let name = path.to_string_lossy();
         let sides =
             [&file.old_text, &file.text].map(|text| Source::new(&*name, text, Exposure::Masked));

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::bosh::plan::properties::is_within;
 use crate::bosh::release::{Consumed, Job, Provided};
-use crate::commands::diff::specs::{self, Kind};
+use crate::commands::diff::specs::{self, PropertyChange};
 use crate::diagnostic::{Error, wording};
 
 const VERSION: u32 = 1;
@@ -30,7 +30,7 @@ pub enum Impact {
     Added,
 }
 
-/// The gravest first.
+/// The changes, with the breaking changes first.
 pub fn run(old: &Path, new: &Path) -> Result<Vec<JobChange>, Error> {
     let before = super::jobs(old)?;
     let after = super::jobs(new)?;
@@ -65,23 +65,25 @@ fn of_properties(old: &Job, new: &Job) -> Vec<(Impact, String)> {
     let mut changes = Vec::new();
     for (name, kind) in specs::of_job(old, new) {
         let (impact, what) = match kind {
-            Kind::Added { .. } => (Impact::Added, "is new".to_owned()),
-            Kind::Removed
-            | Kind::Renamed {
+            PropertyChange::Added { .. } => (Impact::Added, "is new".to_owned()),
+            PropertyChange::Removed
+            | PropertyChange::Renamed {
                 declared: false, ..
             } if new.properties.keys().any(|own| is_within(name, own)) => {
                 (Impact::Changed, "is now a part of another".to_owned())
             }
-            Kind::Removed => (Impact::Breaking, "is removed".to_owned()),
-            Kind::Renamed { to, declared: true } => (Impact::Breaking, format!("is now {to}")),
-            Kind::Renamed { to, .. } => (
+            PropertyChange::Removed => (Impact::Breaking, "is removed".to_owned()),
+            PropertyChange::Renamed { to, declared: true } => {
+                (Impact::Breaking, format!("is now {to}"))
+            }
+            PropertyChange::Renamed { to, .. } => (
                 Impact::Breaking,
                 format!("is removed, and is probably now {to}"),
             ),
-            Kind::DefaultChanged { old, new } if new.is_null() => {
+            PropertyChange::DefaultChanged { old, new } if new.is_null() => {
                 (Impact::Breaking, format!("loses its default {old}"))
             }
-            Kind::DefaultChanged { old, new } => (
+            PropertyChange::DefaultChanged { old, new } => (
                 Impact::Changed,
                 format!("has another default: {old} -> {new}"),
             ),

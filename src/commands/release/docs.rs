@@ -112,7 +112,7 @@ fn table(titles: [&str; 3], rows: Vec<[String; 3]>) -> Option<String> {
     Some(text)
 }
 
-/// On one line. Code spans stay, and nothing else is markup.
+/// The text on one line, with all Markdown escaped except for code spans.
 fn prose(text: &str) -> String {
     let line = wording::printable(&text.split_whitespace().collect::<Vec<&str>>().join(" "));
     let has_spans = line.matches('`').count().is_multiple_of(2) && !line.contains("``");

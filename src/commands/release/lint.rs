@@ -90,10 +90,12 @@ fn lint(path: &Path, options: &Inputs) -> Result<Report, Error> {
             checks.templates.checked += job.templates.len();
         }
     }
-    let home = match release.job_names().next() {
+    let fallback_file = match release.job_names().next() {
         Some(job) if path.is_dir() => FallbackFile::at(&path.join("jobs").join(job).join("spec")),
         _ => FallbackFile::at(path),
     };
     let report = Report::new(policy.apply(findings, Files::Dropped));
-    Ok(report.with_checks(checks).with_fallback_files(vec![home]))
+    Ok(report
+        .with_checks(checks)
+        .with_fallback_files(vec![fallback_file]))
 }

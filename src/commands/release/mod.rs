@@ -13,7 +13,7 @@ use std::sync::Arc;
 use crate::bosh::release::{Job, OpenReleases, Release};
 use crate::diagnostic::Error;
 
-/// By name. A job that cannot be read fails them all.
+/// The release's jobs by name. Fails if any job cannot be read.
 fn jobs(path: &Path) -> Result<BTreeMap<String, Arc<Job>>, Error> {
     let release = open(path)?;
     let mut jobs = BTreeMap::new();
@@ -31,7 +31,7 @@ fn jobs(path: &Path) -> Result<BTreeMap<String, Arc<Job>>, Error> {
     }
 }
 
-/// A folder or a tarball.
+/// Opens a release folder or tarball.
 fn open(path: &Path) -> Result<Release, Error> {
     let releases = OpenReleases::default().open(&[(None, path.to_owned())], &[])?;
     Ok(releases.named[0].clone())

@@ -10,14 +10,15 @@ use serde::de::IgnoredAny;
 use crate::bosh::plan::properties::deep_merge;
 use crate::bosh::release::is_inside;
 use crate::diagnostic::{Diagnostic, Error, Rule};
-use crate::inputs::project::Entry;
+use crate::inputs::project::DeploymentEntry;
 use crate::yaml::{self, Node};
 use regex::{Regex, RegexBuilder};
 
 pub const SUFFIX: &str = "_spec.yml";
 const VERSION: i128 = 1;
 
-/// A map that is read from the tree, which keeps places and types values as the bosh CLI does.
+/// A map whose shape alone is checked here. Its values are read from the YAML tree, which keeps
+/// their places and types them as the bosh CLI does.
 type FreeMap = Option<BTreeMap<String, IgnoredAny>>;
 
 #[derive(Deserialize)]
@@ -32,22 +33,22 @@ struct CaseFile {
     properties: FreeMap,
     links: FreeMap,
     instance: FreeMap,
-    cases: Vec<Written>,
+    cases: Vec<CaseEntry>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "struct Written")]
 #[expect(
     dead_code,
     reason = "the free-form fields are only checked here, and read from the tree"
 )]
-struct Written {
+struct CaseEntry {
     name: String,
     job: Option<String>,
     properties: FreeMap,
     links: FreeMap,
     instance: FreeMap,
-    deployment: Option<Entry>,
+    deployment: Option<DeploymentEntry>,
     expect: Expected,
 }
 
@@ -80,21 +81,21 @@ pub struct ExpectedFinding {
 pub struct Case {
     pub name: String,
     pub file: PathBuf,
-    /// The case in the tree.
+    /// The case's node in the YAML tree of its file.
     pub node: Node,
-    pub subject: Tested,
+    pub subject: CaseSubject,
     pub expected: Expected,
 }
 
-pub enum Tested {
-    /// Each map is the case's, merged over the file's.
+pub enum CaseSubject {
+    /// One job. Each map has the case's values merged over the file's.
     Job {
         name: Node,
         properties: Node,
         links: Node,
         instance: Node,
     },
-    Deployment(Entry),
+    Deployment(DeploymentEntry),
 }
 
 pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
@@ -103,8 +104,8 @@ pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
     let mut cases = Vec::new();
     for (written, node) in file.cases.into_iter().zip(tree.items_of("cases")) {
         let name = written.name;
-        let subject =
-            Tested::of(written.deployment, node, &tree).map_err(|why| invalid(node, &name, why))?;
+        let subject = CaseSubject::of(written.deployment, node, &tree)
+            .map_err(|why| invalid(node, &name, why))?;
         let slug = slug(&name);
         if slug.is_empty() || !slugs.insert(slug) {
             let why = "needs a name of its own, in letters and digits";
@@ -128,9 +129,13 @@ fn invalid(case: &Node, name: &str, why: &str) -> Diagnostic {
     at.finding(Rule::FileInvalid, format!("case `{name}` {why}"))
 }
 
-impl Tested {
-    /// An error is the end of a sentence about the case.
-    fn of(deployment: Option<Entry>, case: &Node, file: &Node) -> Result<Self, &'static str> {
+impl CaseSubject {
+    /// The error completes a sentence that starts with "case `NAME`".
+    fn of(
+        deployment: Option<DeploymentEntry>,
+        case: &Node,
+        file: &Node,
+    ) -> Result<Self, &'static str> {
         if let Some(entry) = deployment {
             let job_keys = ["job", "properties", "links", "instance"];
             if job_keys.iter().any(|key| case.get(key).is_some()) {
@@ -173,7 +178,7 @@ fn slug(name: &str) -> String {
 }
 
 impl Expected {
-    /// An error is the end of a sentence about the case.
+    /// The error completes a sentence that starts with "case `NAME`".
     fn check(&self) -> Result<(), &'static str> {
         let names_files = self.files().next().is_some();
         if !names_files && self.errors.is_empty() && self.warnings.is_empty() {
@@ -202,7 +207,7 @@ impl Expected {
         Ok(())
     }
 
-    /// The files whose templates must run. None if that is all.
+    /// The files whose templates must run. None if all templates must run.
     pub fn needed_files(&self) -> Option<Vec<&String>> {
         let mut files: Vec<&String> = self.files().collect();
         for error in &self.errors {
@@ -235,8 +240,8 @@ impl Case {
     /// A deployment's case names a file as `GROUP/INDEX/JOB/DESTINATION`.
     pub fn destination_of<'f>(&self, file: &'f str) -> &'f str {
         match self.subject {
-            Tested::Job { .. } => file,
-            Tested::Deployment(_) => file.splitn(4, '/').nth(3).unwrap_or(file),
+            CaseSubject::Job { .. } => file,
+            CaseSubject::Deployment(_) => file.splitn(4, '/').nth(3).unwrap_or(file),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::case::{Case, Tested};
+use super::case::{Case, CaseSubject};
 use crate::bosh::plan::{Plan, properties};
 use crate::bosh::release::{Job, Releases};
 use crate::output::Rendered;
@@ -13,7 +13,7 @@ use crate::render::Branch;
 pub struct Coverage {
     /// The jobs that are to be covered.
     jobs: BTreeMap<String, Arc<Job>>,
-    /// Those that cannot be read, each with its first fault.
+    /// The jobs that cannot be read, each with its first fault.
     broken: BTreeMap<String, String>,
     covered: HashMap<String, Covered>,
 }
@@ -27,7 +27,7 @@ struct Covered {
 impl Coverage {
     /// Every job of the supplied releases is to be covered, even a job that has no case yet.
     /// The built-in jobs are not.
-    pub fn demand(&mut self, releases: &Releases) {
+    pub fn require(&mut self, releases: &Releases) {
         let mut supplied: Vec<_> = releases.all().collect();
         // The built-in jobs always come last.
         supplied.pop();
@@ -60,7 +60,7 @@ impl Coverage {
                     covered.properties.insert(name.clone());
                 }
             }
-            if matches!(case.subject, Tested::Job { .. }) {
+            if matches!(case.subject, CaseSubject::Job { .. }) {
                 self.jobs.insert(job.name.clone(), Arc::clone(job));
             }
         }
@@ -100,7 +100,7 @@ impl Coverage {
 
 /// A deployment's case names a file as `GROUP/INDEX/JOB/DESTINATION`.
 fn destination_in<'a>(job: &Job, file: &'a str, case: &Case) -> Option<&'a str> {
-    if matches!(case.subject, Tested::Job { .. }) {
+    if matches!(case.subject, CaseSubject::Job { .. }) {
         return Some(file);
     }
     let below_instance = file.splitn(3, '/').nth(2)?;

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::case::{self, Case};
 use crate::diagnostic::Error;
 
-/// A file that is named counts whatever its name. In a folder, only those with the suffix do.
+/// A file in `paths` is a case file whatever its name. In a folder, only `*_spec.yml` files are.
 pub fn case_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
     let mut files = IndexSet::new();
     for path in paths {
@@ -32,11 +32,12 @@ fn unreadable(path: &Path, cause: walkdir::Error) -> Error {
     Error::reading(path, &cause)
 }
 
-/// The golden files that no case names, in the folders of these files and of files that are gone.
+/// The golden files that no case names, and that belong to one of `files` or to a case file that no
+/// longer exists.
 pub fn stale_goldens(files: &[PathBuf], cases: &[Case]) -> Vec<PathBuf> {
-    let mut claimed = HashSet::new();
+    let mut named = HashSet::new();
     for case in cases {
-        claimed.extend(
+        named.extend(
             case.expected
                 .golden
                 .iter()
@@ -53,8 +54,7 @@ pub fn stale_goldens(files: &[PathBuf], cases: &[Case]) -> Vec<PathBuf> {
         {
             let owner = case_file_of(&folder, entry.path());
             let is_of_another_file = owner.exists() && !files.contains(&owner);
-            if !entry.file_type().is_dir() && !claimed.contains(entry.path()) && !is_of_another_file
-            {
+            if !entry.file_type().is_dir() && !named.contains(entry.path()) && !is_of_another_file {
                 stale.push(entry.into_path());
             }
         }

@@ -12,8 +12,8 @@ type Suites = IndexMap<String, Vec<TestCase>>;
 
 pub fn of_run(run: &TestRun) -> Result<String, Error> {
     let mut suites = Suites::new();
-    for CaseResult { case, verdict } in &run.results {
-        let status = status(NonSuccessKind::Failure, &verdict.failures.concat());
+    for CaseResult { case, outcome } in &run.results {
+        let status = status(NonSuccessKind::Failure, &outcome.failures.concat());
         let mut test = TestCase::new(xml_text(&case.name), status);
         test.set_classname(xml_text(&case.suite()));
         suites.entry(case.suite()).or_default().push(test);
@@ -44,14 +44,14 @@ fn written(suites: Suites) -> Result<String, Error> {
         .map_err(|cause| Error::system(format!("cannot write JUnit XML: {cause}")))
 }
 
-/// A success if there is no complaint.
-fn status(kind: NonSuccessKind, complaint: &str) -> TestCaseStatus {
-    let complaint = xml_text(&anstream::adapter::strip_str(complaint).to_string());
-    let Some(first) = complaint.lines().next() else {
+/// A success if `failure` is empty.
+fn status(kind: NonSuccessKind, failure: &str) -> TestCaseStatus {
+    let failure = xml_text(&anstream::adapter::strip_str(failure).to_string());
+    let Some(first) = failure.lines().next() else {
         return TestCaseStatus::success();
     };
     let mut status = TestCaseStatus::non_success(kind);
-    status.set_message(first).set_description(&complaint);
+    status.set_message(first).set_description(&failure);
     status
 }
 

@@ -1,4 +1,4 @@
-//! Says how a file misses an expectation, without showing what it has from variables.
+//! Says how a file misses an expectation, without showing the values of variables.
 
 use std::path::PathBuf;
 
@@ -26,22 +26,22 @@ pub enum Mismatch<'a> {
         path: PathBuf,
         content: Vec<u8>,
     },
-    /// The end of a sentence that has nothing of the file in it.
+    /// The rest of a sentence about the file. It quotes none of the file's content.
     Other(String),
 }
 
 /// A rendered file, with what may be shown of it.
-pub struct Found<'a> {
+pub struct ActualFile<'a> {
     pub name: &'a str,
     pub content: &'a [u8],
-    pub veil: Redactor,
+    pub redactor: Redactor,
     pub as_gcfg: bool,
     /// The case has variables, so an old line of a golden file may hold one's value.
     pub has_variables: bool,
 }
 
-impl Found<'_> {
-    /// The end of a sentence about the file, with its line break.
+impl ActualFile<'_> {
+    /// Completes a sentence that starts with the file's name, and ends with a line break.
     pub fn describe(&self, mismatch: &Mismatch<'_>) -> String {
         match mismatch {
             Mismatch::Text { wanted, place } => self.lacking(wanted, place),
@@ -55,10 +55,11 @@ impl Found<'_> {
         }
     }
 
-    /// What is expected of a secret is likely to be one, so it is shown only for a public file.
+    /// Text that is expected in a file with secrets may be a secret itself, so it is shown only if
+    /// no line of the file is masked.
     fn lacking(&self, wanted: &str, place: &Span) -> String {
         let text = String::from_utf8_lossy(self.content);
-        let lines = Lines::of(&text, &self.veil);
+        let lines = Lines::of(&text, &self.redactor);
         let real: Vec<&str> = lines.real.iter().map(|line| line.trim()).collect();
         let ranked = wording::by_likeness(wanted, real.iter().copied());
         let position = real.iter().position(|line| Some(line) == ranked.first());
@@ -73,10 +74,10 @@ impl Found<'_> {
 
     fn other_value(&self, path: &Node, wanted: &Node) -> String {
         let pointer = path.key_text();
-        let trees = self.veil.parse(self.name, self.content, self.as_gcfg);
+        let trees = self.redactor.parse(self.name, self.content, self.as_gcfg);
         let part =
             trees.and_then(|trees| trees.part(|tree| interpolate::value_at(tree, &pointer).ok()));
-        // A path that the shadows lack has a part of a variable in it.
+        // If the renders with stand-ins lack the path, the path holds a part of a variable's value.
         let Some(part) = part else {
             return format!("has \"{MASK}\", not the value at {}", wanted.span);
         };
@@ -89,11 +90,12 @@ impl Found<'_> {
         }
     }
 
-    /// A golden file has no shadows of its own, so its lines are held against the new file's.
+    /// A golden file cannot be rendered again with stand-ins, so the new file's lines decide which
+    /// of its lines may be shown.
     fn changes_from(&self, golden: &str) -> String {
         let text = String::from_utf8_lossy(self.content);
-        let new = Lines::of(&text, &self.veil);
-        let mut old = Lines::of(golden, &self.veil);
+        let new = Lines::of(&text, &self.redactor);
+        let mut old = Lines::of(golden, &self.redactor);
         if self.has_variables {
             for step in old.steps_to(&new) {
                 let mut successors = new.shown[step.new_range()].iter();
@@ -101,7 +103,7 @@ impl Found<'_> {
                     let line = old.real[position].trim_end_matches('\n');
                     if successors.next().is_some_and(|next| is_edit_of(line, next)) {
                         old.shown[position] = MaskedText::public(line);
-                    } else if matches!(self.veil, Redactor::Unmasked) && !line.is_empty() {
+                    } else if matches!(self.redactor, Redactor::Unmasked) && !line.is_empty() {
                         old.shown[position] = MaskedText::masked();
                     }
                 }
@@ -111,7 +113,7 @@ impl Found<'_> {
     }
 }
 
-/// Whether `old` sets what `new` does, which no variable goes into.
+/// Whether both lines set the same key, and the new line holds no value of a variable.
 fn is_edit_of(old: &str, new: &MaskedText) -> bool {
     new.is_public() && first_word(old).is_some() && first_word(old) == first_word(&new.text)
 }

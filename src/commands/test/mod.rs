@@ -1,11 +1,11 @@
-//! `jobsmith test`: finds cases, renders them all in one go, and judges each.
+//! `jobsmith test`: finds the cases, renders them all together, and checks each.
 
 mod case;
+mod checker;
 mod coverage;
 mod discovery;
 mod expected_finding;
 mod inputs;
-mod judge;
 pub mod junit;
 mod mismatch;
 pub mod present;
@@ -17,10 +17,10 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use case::{Case, Tested};
+use case::{Case, CaseSubject};
+use checker::{CaseChecker, CaseOutcome};
 use coverage::{Coverage, MissedBranches};
 pub use inputs::{Goldens, TestInputs};
-use judge::{Judge, Verdict};
 pub use result::{CaseResult, TestRun};
 
 use crate::base::progress::Progress;
@@ -56,26 +56,26 @@ pub fn run(request: &TestInputs, progress: Progress<'_>) -> Result<TestRun, Erro
         workspace.releases(&inputs)?;
         projects.push(Project::of(inputs));
     }
-    let stages: Vec<PlannedProject<'_>> = cases
+    let plans: Vec<PlannedProject<'_>> = cases
         .par_iter()
         .zip(&projects)
         .map(|(case, project)| plan(&workspace, case, project))
         .collect();
     let mut missed = MissedBranches::default();
-    let all: Vec<Trial<'_>> = cases.iter().zip(&stages).collect();
+    let all: Vec<PlannedCase<'_>> = cases.iter().zip(&plans).collect();
     let mut work = work_of(&all);
     for one in &mut work {
-        narrow(one, request.coverage);
+        limit_to_named_files(one, request.coverage);
     }
-    let mut verdicts = judge(&workspace, &all, work, request.goldens, &mut missed)?;
-    retry_as_a_whole(&workspace, &all, &mut verdicts, request.goldens)?;
+    let mut outcomes = run_cases(&workspace, &all, work, request.goldens, &mut missed)?;
+    retry_with_all_templates(&workspace, &all, &mut outcomes, request.goldens)?;
     let mut gaps = Vec::new();
     if request.coverage {
-        gaps = coverage(&workspace, &files, &cases, &stages)?.gaps(request.job.as_deref());
+        gaps = coverage(&workspace, &files, &cases, &plans)?.gaps(request.job.as_deref());
     }
     let mut results = Vec::new();
-    for (case, verdict) in cases.into_iter().zip(verdicts) {
-        results.push(CaseResult { case, verdict });
+    for (case, outcome) in cases.into_iter().zip(outcomes) {
+        results.push(CaseResult { case, outcome });
     }
     Ok(TestRun {
         results,
@@ -88,8 +88,8 @@ pub fn run(request: &TestInputs, progress: Progress<'_>) -> Result<TestRun, Erro
 fn is_wanted(case: &Case, request: &TestInputs) -> bool {
     let is_of_job = match (&case.subject, request.job.as_deref()) {
         (_, None) => true,
-        (Tested::Job { name, .. }, Some(job)) => name.key_text() == job,
-        (Tested::Deployment(_), Some(_)) => false,
+        (CaseSubject::Job { name, .. }, Some(job)) => name.key_text() == job,
+        (CaseSubject::Deployment(_), Some(_)) => false,
     };
     is_of_job
         && request
@@ -99,19 +99,21 @@ fn is_wanted(case: &Case, request: &TestInputs) -> bool {
 }
 
 fn plan<'p>(workspace: &Workspace<'_>, case: &Case, project: &'p Project) -> PlannedProject<'p> {
-    let mut stages = pipeline::plan(workspace, project, Neighbours::All);
-    for planned in &mut stages.planned {
+    let mut planned_project = pipeline::plan(workspace, project, Neighbours::All);
+    for planned in &mut planned_project.planned {
         setup::adjust(case, &mut planned.plan);
     }
-    stages
+    planned_project
 }
 
-/// A case with its plan.
-type Trial<'a> = (&'a Case, &'a PlannedProject<'a>);
+type PlannedCase<'a> = (&'a Case, &'a PlannedProject<'a>);
 
-fn work_of<'a>(trials: &[Trial<'a>]) -> Vec<Work<'a>> {
+fn work_of<'a>(cases: &[PlannedCase<'a>]) -> Vec<Work<'a>> {
     let mut all = Vec::new();
-    for planned in trials.iter().flat_map(|(_, stages)| &stages.planned) {
+    for planned in cases
+        .iter()
+        .flat_map(|(_, planned_project)| &planned_project.planned)
+    {
         let mut work = Work::of(planned);
         for task in &mut work.tasks {
             task.is_isolated = true;
@@ -121,8 +123,9 @@ fn work_of<'a>(trials: &[Trial<'a>]) -> Vec<Work<'a>> {
     all
 }
 
-/// For the first try: only the templates that the case names run, and a job's case has no secrets.
-fn narrow(work: &mut Work<'_>, follows_branches: bool) {
+/// For the first try, only the templates that the case names run. A job's case has no secrets, so
+/// its messages are not masked.
+fn limit_to_named_files(work: &mut Work<'_>, follows_branches: bool) {
     let inputs = &work.planned.loaded.member.inputs;
     for task in &mut work.tasks {
         task.destinations = inputs.selection.destinations.as_deref();
@@ -131,43 +134,43 @@ fn narrow(work: &mut Work<'_>, follows_branches: bool) {
     }
 }
 
-/// In a Director, a template may use what an earlier one of its job defines. So a case that fails
-/// gets a second run with all of them, and with messages masked as in `validate`.
-fn retry_as_a_whole(
+/// In a Director, a template may use what an earlier template of its job defines. So a case that
+/// fails runs again with all templates, and with messages masked as in `validate`.
+fn retry_with_all_templates(
     workspace: &Workspace<'_>,
-    all: &[Trial<'_>],
-    verdicts: &mut [Verdict],
+    all: &[PlannedCase<'_>],
+    outcomes: &mut [CaseOutcome],
     goldens: Goldens,
 ) -> Result<(), Error> {
-    let (failed, slots): (Vec<Trial<'_>>, Vec<&mut Verdict>) = all
+    let (failed, first_outcomes): (Vec<PlannedCase<'_>>, Vec<&mut CaseOutcome>) = all
         .iter()
         .copied()
-        .zip(verdicts)
-        .filter(|(_, verdict)| !verdict.failures.is_empty())
+        .zip(outcomes)
+        .filter(|(_, outcome)| !outcome.failures.is_empty())
         .unzip();
-    let retried = judge(
+    let retried = run_cases(
         workspace,
         &failed,
         work_of(&failed),
         goldens,
         &mut MissedBranches::default(),
     )?;
-    for (slot, mut verdict) in slots.into_iter().zip(retried) {
-        slot.written.append(&mut verdict.written);
-        if verdict.failures.is_empty() {
-            slot.failures.clear();
+    for (first_outcome, mut outcome) in first_outcomes.into_iter().zip(retried) {
+        first_outcome.written.append(&mut outcome.written);
+        if outcome.failures.is_empty() {
+            first_outcome.failures.clear();
         }
     }
     Ok(())
 }
 
-fn judge(
+fn run_cases(
     workspace: &Workspace<'_>,
-    trials: &[Trial<'_>],
+    cases: &[PlannedCase<'_>],
     work: Vec<Work<'_>>,
     goldens: Goldens,
     missed: &mut MissedBranches,
-) -> Result<Vec<Verdict>, Error> {
+) -> Result<Vec<CaseOutcome>, Error> {
     let mut rendered = Vec::new();
     for checked in pipeline::check(workspace, work, Files::Kept)? {
         let files = checked.rendered();
@@ -175,23 +178,23 @@ fn judge(
         rendered.push(files.into_result());
     }
     let mut rendered = rendered.into_iter();
-    let mut verdicts = Vec::new();
-    for &(case, stages) in trials {
-        let planned = stages.planned.first();
-        let judge = Judge {
+    let mut outcomes = Vec::new();
+    for &(case, planned_project) in cases {
+        let planned = planned_project.planned.first();
+        let checker = CaseChecker {
             case,
             goldens,
             workspace,
-            stages,
+            planned_project,
             as_gcfg: planned.is_some_and(has_a_jinja_job),
         };
-        let result = match stages.only() {
+        let result = match planned_project.only() {
             Ok(_) => rendered.next().expect("each planned case has a result"),
             Err(error) => Err(error),
         };
-        verdicts.push(judge.verdict(&result)?);
+        outcomes.push(checker.outcome(&result)?);
     }
-    Ok(verdicts)
+    Ok(outcomes)
 }
 
 fn has_a_jinja_job(planned: &Planned<'_>) -> bool {
@@ -203,14 +206,14 @@ fn coverage(
     workspace: &Workspace<'_>,
     files: &[PathBuf],
     cases: &[Case],
-    stages: &[PlannedProject<'_>],
+    plans: &[PlannedProject<'_>],
 ) -> Result<Coverage, Error> {
     let mut coverage = Coverage::default();
-    for (case, stages) in cases.iter().zip(stages) {
-        for planned in &stages.planned {
+    for (case, planned_project) in cases.iter().zip(plans) {
+        for planned in &planned_project.planned {
             coverage.record(case, &planned.plan);
-            if matches!(case.subject, Tested::Job { .. }) {
-                coverage.demand(&planned.loaded.plan_input.releases);
+            if matches!(case.subject, CaseSubject::Job { .. }) {
+                coverage.require(&planned.loaded.plan_input.releases);
             }
         }
     }
@@ -218,7 +221,7 @@ fn coverage(
     let own_releases: BTreeSet<PathBuf> = folders.filter_map(setup::own_release).collect();
     for path in own_releases {
         let releases = workspace.releases(&Inputs::new("").release(None, path))?;
-        coverage.demand(&releases);
+        coverage.require(&releases);
     }
     Ok(coverage)
 }

@@ -14,17 +14,17 @@ const GREEN: Style = AnsiColor::Green.on_default().bold();
 
 pub fn human(run: &TestRun) -> String {
     let mut warnings = Vec::new();
-    for CaseResult { verdict, .. } in &run.results {
-        warnings.extend_from_slice(&verdict.warnings);
+    for CaseResult { outcome, .. } in &run.results {
+        warnings.extend_from_slice(&outcome.warnings);
     }
     // Many cases may give one warning, each at its own line.
     let mut said = HashSet::new();
     warnings.retain(|warning| said.insert((warning.kind(), warning.message().to_owned())));
     let mut text = human::styled(&diagnostic::sort_and_dedup(warnings));
-    for CaseResult { case, verdict } in &run.results {
-        if !verdict.failures.is_empty() {
+    for CaseResult { case, outcome } in &run.results {
+        if !outcome.failures.is_empty() {
             let title = printable(&format!("{} ({})", case.title(), case.node.span));
-            text += &format!("{RED}FAIL{RED:#} {title}\n{}\n", verdict.failures.concat());
+            text += &format!("{RED}FAIL{RED:#} {title}\n{}\n", outcome.failures.concat());
         }
     }
     for remark in remarks(run) {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::case::Case;
-use super::judge::Verdict;
+use super::checker::CaseOutcome;
 use super::{junit, present};
 use crate::commands::without_colour;
 use crate::diagnostic::Error;
@@ -23,7 +23,7 @@ pub struct TestRun {
 /// The result of one case of a [`TestRun`].
 pub struct CaseResult {
     pub(super) case: Case,
-    pub(super) verdict: Verdict,
+    pub(super) outcome: CaseOutcome,
 }
 
 impl TestRun {
@@ -62,18 +62,18 @@ impl CaseResult {
 
     /// Whether the case met every expectation.
     pub fn passed(&self) -> bool {
-        self.verdict.failures.is_empty()
+        self.outcome.failures.is_empty()
     }
 
     /// A text for each expectation that was not met. The values of variables are masked.
     pub fn failures(&self) -> impl Iterator<Item = String> {
-        let styled = self.verdict.failures.iter();
+        let styled = self.outcome.failures.iter();
         styled.map(|failure| without_colour(failure))
     }
 
     /// The golden files that the run wrote for this case.
     pub fn written(&self) -> &[PathBuf] {
-        &self.verdict.written
+        &self.outcome.written
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::case::{Case, Tested};
+use super::case::{Case, CaseSubject};
 use crate::bosh::plan::properties::deep_merge;
 use crate::bosh::plan::{LinkResolution, Plan};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -16,13 +16,13 @@ const VM_FACTS: [&str; 2] = ["cid", "az_cloud_properties"];
 pub fn inputs(case: &Case, shared: &Inputs) -> Result<Inputs, Diagnostic> {
     let folder = case.file.parent().unwrap_or(Path::new(""));
     let mut inputs = match &case.subject {
-        Tested::Job {
+        CaseSubject::Job {
             name,
             properties,
             links,
             instance,
         } => Inputs::of(Manifest::Tree(manifest(name, properties, links, instance))),
-        Tested::Deployment(entry) => {
+        CaseSubject::Deployment(entry) => {
             entry.inputs(case.node.get("deployment").unwrap_or(&case.node), folder)?
         }
     };
@@ -38,7 +38,7 @@ pub fn inputs(case: &Case, shared: &Inputs) -> Result<Inputs, Diagnostic> {
         .release_folders
         .extend_from_slice(&shared.release_folders);
 
-    inputs.is_literal = matches!(case.subject, Tested::Job { .. });
+    inputs.is_literal = matches!(case.subject, CaseSubject::Job { .. });
     if let Some(files) = case.expected.needed_files() {
         let destinations = files
             .iter()
@@ -103,12 +103,12 @@ fn manifest(job: &Node, properties: &Node, links: &Node, instance: &Node) -> Nod
     )
 }
 
-/// A map that findings place at `job`.
+/// A map with the span of `job`, so that findings about the map point at the job's name.
 fn map_at<const N: usize>(job: &Node, entries: [(&str, Node); N]) -> Node {
     job.with_value(Node::map(entries).value)
 }
 
-/// A link without `instances` would be no manual link, or one that cannot be read.
+/// Adds an empty `instances` list, without which a manifest's link is no valid manual link.
 fn manual_link(link: &Node) -> Node {
     let empty = Node::map([("instances", Vec::<Node>::new().into())]);
     if link.is_null() {
@@ -122,10 +122,10 @@ fn merged(base: &Node, over: &Node) -> Node {
     deep_merge(Some(base), Some(over)).unwrap_or_default()
 }
 
-/// Applies what a manifest cannot say: the instance's facts, and that only a link that is read is
-/// needed.
+/// Applies what a manifest cannot express: the case's `instance` values, and the rule that a link
+/// is needed only if a template reads it.
 pub fn adjust(case: &Case, plan: &mut Plan) {
-    let Tested::Job {
+    let CaseSubject::Job {
         instance: facts, ..
     } = &case.subject
     else {
@@ -161,7 +161,8 @@ pub fn adjust(case: &Case, plan: &mut Plan) {
     }
 }
 
-/// A link that is consumed fails again where it is read. One that is provided has no reader here.
+/// Such findings are dropped. A missing consumed link is reported again if a template reads it, and
+/// a provided link has no consumer in a case of one job.
 fn is_about_an_unread_link(case: &Case, finding: &Diagnostic) -> bool {
     let is_provided = finding.kind() == Rule::LinkInvalid && finding.property().is_some();
     let is_expected = case

@@ -1,11 +1,11 @@
-//! Persistent disks that come, go or are replaced.
+//! Persistent disks that are added, removed or replaced.
 
 use indexmap::IndexMap;
 
 use super::vm::map_at;
 use super::{Action, Cause, Reason};
 use crate::bosh::manifest::Name;
-use crate::commands::diff::sides::{PlacedInstance, Sides, arrow};
+use crate::commands::diff::sides::{PlacedInstance, Sides, change_text};
 use crate::yaml::{Map, Node};
 
 struct Disk {
@@ -25,15 +25,15 @@ pub fn reasons(sides: &Sides<'_>, old: PlacedInstance<'_>, new: PlacedInstance<'
         let what = disk.title(sides);
         let (detail, is_lost) = match after.get(key) {
             None => (format!("{what} is removed"), true),
-            Some(next) if disk.is_like(next) => continue,
+            Some(next) if disk.is_equivalent(next) => continue,
             Some(next) => {
-                let change = arrow(&disk.description(sides), &next.description(sides));
-                let fate = match disk.name {
+                let change = change_text(&disk.description(sides), &next.description(sides));
+                let outcome = match disk.name {
                     Some(_) => "and BOSH copies no named disk",
                     None if next.is_smaller_than(disk) => "if the data fits",
                     None => "with the data kept",
                 };
-                (format!("{what} {change}, {fate}"), disk.name.is_some())
+                (format!("{what} {change}, {outcome}"), disk.name.is_some())
             }
         };
         reasons.push(Reason {
@@ -52,7 +52,7 @@ pub fn reasons(sides: &Sides<'_>, old: PlacedInstance<'_>, new: PlacedInstance<'
     reasons
 }
 
-/// By name.
+/// The instance's disks by name. The disk that BOSH mounts itself has the empty name.
 fn disks(side: PlacedInstance<'_>) -> IndexMap<String, Disk> {
     let group = &side.group().node;
     let mut disks = IndexMap::new();
@@ -104,8 +104,8 @@ fn of_type(side: PlacedInstance<'_>, kind: Name) -> Disk {
 }
 
 impl Disk {
-    /// The type's name counts only where nothing else is known.
-    fn is_like(&self, other: &Self) -> bool {
+    /// Compares size and cloud properties, or the type's name if a size is not known.
+    fn is_equivalent(&self, other: &Self) -> bool {
         if self.size.is_none() || other.size.is_none() {
             return self.kind == other.kind;
         }

@@ -10,9 +10,8 @@ use crate::commands::diff::files::FileComparison;
 use crate::commands::diff::sides::{PlacedInstance, Sides};
 use crate::diagnostic::wording;
 
-/// A job on one side.
 #[derive(Clone, Copy)]
-struct Running<'a> {
+struct JobOnInstance<'a> {
     on: PlacedInstance<'a>,
     planned: &'a PlannedJob,
 }
@@ -33,7 +32,7 @@ pub fn reasons(sides: &Sides<'_>, old: PlacedInstance<'_>, new: PlacedInstance<'
     reasons.into_iter().collect()
 }
 
-/// Where a job's files could not be compared, what it is given must do.
+/// For jobs whose files could not be compared, a change in properties or links means a restart.
 pub fn of_unrendered(
     sides: &Sides<'_>,
     files: &FileComparison<'_>,
@@ -45,7 +44,7 @@ pub fn of_unrendered(
         let name = &after.planned.entry.name;
         if files.uncompared.contains(&(new.name(), name.as_str()))
             && let Some(before) = counterpart(old, after)
-            && (is_given_otherwise(before.planned, after.planned)
+            && (has_other_inputs(before.planned, after.planned)
                 || uses_a_rotated_variable(sides, after.planned))
         {
             changed.push(sides.shown(name));
@@ -69,7 +68,7 @@ fn uses_a_rotated_variable(sides: &Sides<'_>, job: &PlannedJob) -> bool {
     })
 }
 
-fn is_given_otherwise(old: &PlannedJob, new: &PlannedJob) -> bool {
+fn has_other_inputs(old: &PlannedJob, new: &PlannedJob) -> bool {
     if old.job().is_none() || new.job().is_none() {
         return old.given != new.given
             || old.entry.node.get("consumes") != new.entry.node.get("consumes");
@@ -78,25 +77,28 @@ fn is_given_otherwise(old: &PlannedJob, new: &PlannedJob) -> bool {
     old.properties != new.properties || before.ne(after)
 }
 
-fn selected<'a>(sides: &Sides<'_>, on: PlacedInstance<'a>) -> impl Iterator<Item = Running<'a>> {
+fn selected<'a>(
+    sides: &Sides<'_>,
+    on: PlacedInstance<'a>,
+) -> impl Iterator<Item = JobOnInstance<'a>> {
     let jobs = on
         .planned
         .jobs
         .iter()
         .filter(|job| sides.selection().has_job(job.entry.name.as_str()));
-    jobs.map(move |planned| Running { on, planned })
+    jobs.map(move |planned| JobOnInstance { on, planned })
 }
 
-fn counterpart<'a>(on: PlacedInstance<'a>, job: Running<'_>) -> Option<Running<'a>> {
+fn counterpart<'a>(on: PlacedInstance<'a>, job: JobOnInstance<'_>) -> Option<JobOnInstance<'a>> {
     let planned = on
         .planned
         .jobs
         .iter()
         .find(|other| other.entry.name == job.planned.entry.name)?;
-    Some(Running { on, planned })
+    Some(JobOnInstance { on, planned })
 }
 
-fn new_code(sides: &Sides<'_>, old: Running<'_>, new: Running<'_>) -> Option<Reason> {
+fn new_code(sides: &Sides<'_>, old: JobOnInstance<'_>, new: JobOnInstance<'_>) -> Option<Reason> {
     let job = sides.shown(&new.planned.entry.name);
     let releases = [old, new].map(|side| side.planned.entry.release.clone());
     if let Some(detail) = change_of(sides, &format!("the release of {job}"), releases) {
@@ -106,19 +108,19 @@ fn new_code(sides: &Sides<'_>, old: Running<'_>, new: Running<'_>) -> Option<Rea
     if let Some(detail) = change_of(
         sides,
         &format!("release {release}"),
-        [old, new].map(Running::version),
+        [old, new].map(JobOnInstance::version),
     ) {
-        return (!is_known_to_stay(old, new))
+        return (!has_same_fingerprints(old, new))
             .then(|| Action::Restart.because(Cause::Release, detail));
     }
     let is_edited = !is_same_source(old.planned.job()?, new.planned.job()?);
     is_edited.then(|| Action::Restart.because(Cause::Job, format!("the source of job {job}")))
 }
 
-/// A new version restarts nothing whose job and packages have the same fingerprints.
-fn is_known_to_stay(old: Running<'_>, new: Running<'_>) -> bool {
+/// A new release version restarts no job whose source and package fingerprints are unchanged.
+fn has_same_fingerprints(old: JobOnInstance<'_>, new: JobOnInstance<'_>) -> bool {
     let ([Some(before), Some(after)], [Some(former), Some(job)]) = (
-        [old, new].map(Running::exact_release),
+        [old, new].map(JobOnInstance::exact_release),
         [old, new].map(|side| side.planned.job()),
     ) else {
         return false;
@@ -143,7 +145,7 @@ fn is_same_source(old: &Job, new: &Job) -> bool {
     former == spec && before.eq(after)
 }
 
-impl<'a> Running<'a> {
+impl<'a> JobOnInstance<'a> {
     fn version(self) -> Option<Name> {
         self.on
             .plan_input

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::files::FileComparison;
-use super::sides::{InstanceName, PlacedInstance, Sides, arrow};
+use super::sides::{InstanceName, PlacedInstance, Sides, change_text};
 use super::{InstanceChange, Status};
 use crate::bosh::Target;
 use crate::bosh::manifest::{ExistingInstance, Name};
@@ -83,7 +83,7 @@ struct Planner<'s, 'a> {
     changes: Vec<(InstanceName<'a>, InstanceChange)>,
 }
 
-/// By the name of the instance.
+/// The changes, sorted by group and index.
 pub fn changes<'a>(sides: &Sides<'a>, files: &FileComparison<'a>) -> Vec<InstanceChange> {
     let mut planner = Planner {
         sides,
@@ -120,18 +120,18 @@ pub fn changes<'a>(sides: &Sides<'a>, files: &FileComparison<'a>) -> Vec<Instanc
 }
 
 impl<'a> Planner<'_, 'a> {
-    fn is_selected(&self, seated: PlacedInstance<'_>) -> bool {
+    fn is_selected(&self, placed: PlacedInstance<'_>) -> bool {
         let selection = self.sides.selection();
-        let InstanceName { group, index } = seated.name();
-        let mut jobs = seated.planned.jobs.iter();
+        let InstanceName { group, index } = placed.name();
+        let mut jobs = placed.planned.jobs.iter();
         let has_job = selection.job.is_none()
             || jobs.any(|job| selection.has_job(job.entry.name.as_str()))
-            || self.files.touched.contains_key(&seated.name());
+            || self.files.touched.contains_key(&placed.name());
         selection.has_instance(group, index) && has_job
     }
 
-    fn add(&mut self, seated: PlacedInstance<'a>, reasons: Vec<Reason>) {
-        self.record(seated.name(), reasons, seated.group().is_errand());
+    fn add(&mut self, placed: PlacedInstance<'a>, reasons: Vec<Reason>) {
+        self.record(placed.name(), reasons, placed.group().is_errand());
     }
 
     fn record(&mut self, name: InstanceName<'a>, reasons: Vec<Reason>, errand: bool) {
@@ -180,12 +180,12 @@ impl<'a> Planner<'_, 'a> {
     }
 
     fn why_deleted(&self, row: &ExistingInstance, old: Option<PlacedInstance<'_>>) -> Reason {
-        let Some(heir) = heir_of(&self.sides.new.plan.groups, &row.group) else {
+        let Some(successor) = successor_of(&self.sides.new.plan.groups, &row.group) else {
             return Action::Delete.because(Cause::Group, "the group is removed");
         };
         let count = old.map_or(0, |old| old.planned.instances.len());
         let az = old.and_then(|old| old.instance.az.as_ref());
-        let has_az = heir
+        let has_az = successor
             .group
             .azs
             .iter()
@@ -193,8 +193,8 @@ impl<'a> Planner<'_, 'a> {
         let detail = match az {
             Some(az) if !has_az => format!("the group leaves AZ {}", self.sides.shown(az)),
             _ if old.is_none() => "neither side has a place for it".to_owned(),
-            _ if heir.instances.len() < count => {
-                format!("instances {count} -> {}", heir.instances.len())
+            _ if successor.instances.len() < count => {
+                format!("instances {count} -> {}", successor.instances.len())
             }
             _ => "another AZ takes its place".to_owned(),
         };
@@ -204,9 +204,9 @@ impl<'a> Planner<'_, 'a> {
     fn create(&mut self, new: PlacedInstance<'a>) {
         let mut groups = self.sides.old.plan.groups.iter();
         let old = groups.find(|old| old.name() == new.planned.name());
-        let is_heir = new.group().node.get("migrated_from").is_some();
+        let is_migrated = new.group().node.get("migrated_from").is_some();
         let reason = match (old, &new.instance.az) {
-            (None, _) if !is_heir => Action::Create.because(Cause::Group, "the group is new"),
+            (None, _) if !is_migrated => Action::Create.because(Cause::Group, "the group is new"),
             (Some(old), _) if old.instances.len() < new.planned.instances.len() => {
                 let detail = format!(
                     "instances {} -> {}",
@@ -261,8 +261,8 @@ impl<'a> Planner<'_, 'a> {
     }
 }
 
-/// The group that has, or takes over, the instances of this name.
-fn heir_of<'a>(groups: &'a [PlannedGroup], name: &str) -> Option<&'a PlannedGroup> {
+/// The group of this name, or the group that takes over its instances with `migrated_from`.
+fn successor_of<'a>(groups: &'a [PlannedGroup], name: &str) -> Option<&'a PlannedGroup> {
     groups.iter().find(|planned| {
         let former = Name::of_entries(&planned.group.node, "migrated_from", "name");
         former
@@ -292,5 +292,5 @@ fn change_of(sides: &Sides<'_>, what: &str, [old, new]: [Option<Name>; 2]) -> Op
         return None;
     }
     let texts = [old, new].map(|name| sides.shown_or_none(name.as_ref()));
-    Some(format!("{what} {}", arrow(&texts[0], &texts[1])))
+    Some(format!("{what} {}", change_text(&texts[0], &texts[1])))
 }

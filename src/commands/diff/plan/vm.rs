@@ -3,7 +3,7 @@
 use super::{Action, Cause, Reason, change_of};
 use crate::bosh::manifest::{Name, Stemcell};
 use crate::commands::diff::inventory::stemcell_text;
-use crate::commands::diff::sides::{PlacedInstance, Sides, arrow};
+use crate::commands::diff::sides::{PlacedInstance, Sides, change_text};
 use crate::diagnostic::wording;
 use crate::yaml::{Map, Node, key_name};
 
@@ -18,7 +18,7 @@ pub fn of_group(
         both.map(|side| side.plan_input.deployment.stemcell(side.group()))
         && !is_same_stemcell(before, after)
     {
-        let detail = arrow(&stemcell_text(sides, before), &stemcell_text(sides, after));
+        let detail = change_text(&stemcell_text(sides, before), &stemcell_text(sides, after));
         reasons.push(Action::Recreate.because(Cause::Stemcell, format!("stemcell {detail}")));
     }
     for (key, cause) in [("vm_resources", Cause::Vm), ("env", Cause::Env)] {
@@ -56,7 +56,7 @@ pub fn of_group(
     reasons
 }
 
-/// What depends on the instance's AZ or addresses.
+/// The reasons that depend on the instance's AZ or addresses.
 pub fn of_instance(
     sides: &Sides<'_>,
     old: PlacedInstance<'_>,
@@ -87,7 +87,7 @@ pub fn of_instance(
     reasons
 }
 
-/// One may be given by `os` and the other by `name`.
+/// One side may name the stemcell by `os` and the other by `name`.
 fn is_same_stemcell(old: Stemcell<'_>, new: Stemcell<'_>) -> bool {
     let is_same_kind = match [old, new].map(|stemcell| Name::at(stemcell.0, "name")) {
         [Some(before), Some(after)] => before == after,
@@ -113,7 +113,7 @@ fn cloud_reasons(
     if before != after {
         let [before, after] =
             [before, after].map(|names| wording::list(names.iter().map(|name| sides.shown(name))));
-        renames.push(format!("VM extensions {}", arrow(&before, &after)));
+        renames.push(format!("VM extensions {}", change_text(&before, &after)));
     }
     let mut action = Action::Recreate;
     if let [Some(before), Some(after)] = both.map(cloud_properties) {
@@ -134,8 +134,8 @@ fn cloud_reasons(
         .collect()
 }
 
-/// Those of the AZ, the VM type and the extensions, each over the one before. None without them
-/// all.
+/// The cloud properties of the AZ, the VM type and the extensions, merged in that order. None if no
+/// cloud config describes all of these.
 fn cloud_properties(side: PlacedInstance<'_>) -> Option<Map> {
     let cloud = side.plan_input.cloud.as_ref()?;
     let group = &side.group().node;
@@ -184,7 +184,7 @@ fn network_change(both: [(PlacedInstance<'_>, usize); 2]) -> Option<String> {
     Some(format!("changes: {}", changed_keys([before, after])?))
 }
 
-/// The group's over the manifest's, over the runtime configs'.
+/// The merged tags. The group's override the manifest's, which override the runtime configs'.
 fn tags(side: PlacedInstance<'_>) -> Map {
     let deployment = &side.plan_input.deployment;
     let owners = deployment
@@ -194,7 +194,8 @@ fn tags(side: PlacedInstance<'_>) -> Map {
     owners.flat_map(|owner| map_at(owner, "tags")).collect()
 }
 
-/// Empty if it is absent. An unresolved variable in its place is its only key.
+/// The map at `key`, or an empty map. Any other value, such as an unresolved variable, becomes the
+/// only entry of a map, so that it can still be compared.
 pub fn map_at(parent: &Node, key: &str) -> Map {
     match parent.get_non_null(key) {
         Some(value) => value
@@ -205,7 +206,7 @@ pub fn map_at(parent: &Node, key: &str) -> Map {
     }
 }
 
-/// The keys that came, went or have another value, as they may be shown.
+/// The keys that were added, removed or changed, as a list that shows no secret.
 pub fn changed_keys([old, new]: [Map; 2]) -> Option<String> {
     let mut keys = indexmap::IndexSet::new();
     for key in old.keys().chain(new.keys()) {

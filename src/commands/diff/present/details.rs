@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use super::ranges::ranges;
 use super::{Line, Mark, Section};
 use crate::commands::diff::changes::{Change, Location};
-use crate::commands::diff::sides::arrow;
-use crate::commands::diff::specs::{Kind, SpecChange};
+use crate::commands::diff::sides::change_text;
+use crate::commands::diff::specs::{PropertyChange, SpecChange};
 use crate::commands::diff::{Diff, Status};
 
 pub fn sections(diff: &Diff) -> Vec<Section> {
@@ -28,16 +28,21 @@ pub fn sections(diff: &Diff) -> Vec<Section> {
 }
 
 fn file_sections(diff: &Diff) -> Vec<Section> {
-    // The files of an instance that comes or goes would bury the rest, and the plan says it all.
-    let passing = diff
+    // The plan already lists created and deleted instances, whose files would bury the rest.
+    let created_or_deleted = diff
         .instances
         .iter()
         .filter(|change| change.status != Status::Updated);
-    let passing: HashSet<&String> = passing.map(|change| &change.instance).collect();
+    let created_or_deleted: HashSet<&String> =
+        created_or_deleted.map(|change| &change.instance).collect();
     let mut sections = Vec::new();
     let mut whole_files: IndexMap<(&str, String), Vec<Line>> = IndexMap::new();
     for file in &diff.files {
-        let instances = ranges(file.instances.iter().filter(|name| !passing.contains(name)));
+        let instances = ranges(
+            file.instances
+                .iter()
+                .filter(|name| !created_or_deleted.contains(name)),
+        );
         if instances.is_empty() {
             continue;
         }
@@ -75,7 +80,7 @@ pub fn change(Change { place, old, new }: &Change) -> Line {
         && let Some(old) = old
         && let Some(new) = new
     {
-        return Line::new(Status::Updated, format!("{key}: {}", arrow(old, new)));
+        return Line::new(Status::Updated, format!("{key}: {}", change_text(old, new)));
     }
     let status = if new.is_some() {
         Status::Added
@@ -93,22 +98,25 @@ pub fn change(Change { place, old, new }: &Change) -> Line {
 fn property(change: &SpecChange) -> Line {
     let name = &change.property;
     let mut text = match &change.kind {
-        Kind::Added { default } if default.is_null() => format!("{name}, no default"),
-        Kind::Added { default } => format!("{name}, default {default}"),
-        Kind::Removed => name.clone(),
-        Kind::Renamed { to, declared: true } => format!("{name} is now {to}"),
-        Kind::Renamed { to, .. } => format!("{name} is probably now {to}"),
-        Kind::DefaultChanged { old, new } => format!("{name}: default {old} -> {new}"),
+        PropertyChange::Added { default } if default.is_null() => format!("{name}, no default"),
+        PropertyChange::Added { default } => format!("{name}, default {default}"),
+        PropertyChange::Removed => name.clone(),
+        PropertyChange::Renamed { to, declared: true } => format!("{name} is now {to}"),
+        PropertyChange::Renamed { to, .. } => format!("{name} is probably now {to}"),
+        PropertyChange::DefaultChanged { old, new } => format!("{name}: default {old} -> {new}"),
     };
     if let Some(place) = &change.set_at {
-        let is_gone = matches!(change.kind, Kind::Removed | Kind::Renamed { .. });
+        let is_gone = matches!(
+            change.kind,
+            PropertyChange::Removed | PropertyChange::Renamed { .. }
+        );
         let still = if is_gone { "still " } else { "" };
         text += &format!(" ({still}set at {place})");
     }
     let status = match change.kind {
-        Kind::Added { .. } => Status::Added,
-        Kind::Removed => Status::Removed,
-        Kind::Renamed { .. } | Kind::DefaultChanged { .. } => Status::Updated,
+        PropertyChange::Added { .. } => Status::Added,
+        PropertyChange::Removed => Status::Removed,
+        PropertyChange::Renamed { .. } | PropertyChange::DefaultChanged { .. } => Status::Updated,
     };
     Line::new(status, text)
 }

@@ -1,12 +1,12 @@
-//! A diff as a pull request's comment. All that users wrote stands in fenced blocks, and so stays
-//! text.
+//! A diff as a pull request's comment. All text from users is put in fenced blocks, so that it is
+//! never read as markup.
 
 use super::{Section, details, overview};
 use crate::commands::diff::Diff;
 use crate::diagnostic::wording;
 
 /// GitHub refuses a comment of more than 65,536 characters.
-const MOST_BYTES: usize = 60_000;
+const MAX_BYTES: usize = 60_000;
 
 pub fn markdown(diff: &Diff) -> String {
     let mut writer = Writer {
@@ -50,7 +50,7 @@ impl Writer {
                 .chain(lines)
             {
                 if self.lines_left_out == 0
-                    && self.text.len() + body.len() + line.len() <= MOST_BYTES
+                    && self.text.len() + body.len() + line.len() <= MAX_BYTES
                 {
                     body += &line;
                 } else {
@@ -59,7 +59,7 @@ impl Writer {
             }
         }
         if !body.is_empty() {
-            // Longer than any run of backticks inside, so that none can close it.
+            // The fence is longer than any run of backticks in the body, so no run can close it.
             let longest = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
             let fence = "`".repeat(longest.max(2) + 1);
             self.text += &format!("\n{fence}diff\n{body}{fence}\n");

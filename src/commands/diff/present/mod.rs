@@ -17,7 +17,7 @@ use crate::diagnostic::wording::printable;
 const VERSION: u32 = 1;
 const HEADING: Style = Style::new().bold();
 
-/// Its title and lines hold no control character.
+/// A titled part of the output. The title and the lines hold no control character.
 struct Section {
     title: String,
     lines: Vec<Line>,

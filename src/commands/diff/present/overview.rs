@@ -1,4 +1,4 @@
-//! The sections that say what the deploy does: the plan, and what came, went or changed.
+//! The sections that say what the deploy does: the plan, releases, stemcells and variables.
 
 use indexmap::IndexMap;
 
@@ -9,20 +9,20 @@ use crate::commands::diff::plan::{Action, Cause};
 use crate::commands::diff::{Diff, InstanceChange, Status};
 use crate::diagnostic::wording;
 
-/// A list that is longer than this goes on under its first line.
+/// A list that is longer than this is wrapped.
 const WIDTH: usize = 90;
 
 pub fn data_loss(diff: &Diff) -> Section {
     let mut by_detail: IndexMap<String, Vec<&String>> = IndexMap::new();
     for change in &diff.instances {
         for reason in change.reasons.iter().filter(|reason| reason.loses_disk) {
-            let fate = if change.action == Action::Delete {
+            let outcome = if change.action == Action::Delete {
                 "deleted, since "
             } else {
                 ""
             };
             by_detail
-                .entry(format!("{fate}{}", reason.detail))
+                .entry(format!("{outcome}{}", reason.detail))
                 .or_default()
                 .push(&change.instance);
         }
@@ -37,14 +37,14 @@ pub fn data_loss(diff: &Diff) -> Section {
     Section::new("DATA LOSS: persistent disks are orphaned", lines)
 }
 
-/// Those that are not empty.
+/// The sections that are not empty.
 pub fn sections(diff: &Diff) -> Vec<Section> {
     let (errands, services): (Vec<_>, Vec<_>) =
         diff.instances.iter().partition(|change| change.errand);
     let unknown = diff
         .unknown
         .iter()
-        .flat_map(|caveat| wrapped(Mark::Unknown, caveat));
+        .flat_map(|sentence| wrapped(Mark::Unknown, sentence));
     let mut sections = vec![
         Section::new("plan", actions(&services)),
         Section::new("errands, when they next run", actions(&errands)),
@@ -57,7 +57,7 @@ pub fn sections(diff: &Diff) -> Vec<Section> {
     sections
 }
 
-/// Instances with the same fate share an entry, and the gravest comes first.
+/// Instances with the same action and reasons share an entry. The most disruptive comes first.
 fn actions(changes: &[&InstanceChange]) -> Vec<Line> {
     let mut shared: IndexMap<(Action, Vec<&str>), Vec<&String>> = IndexMap::new();
     for change in changes {
@@ -90,7 +90,7 @@ fn actions(changes: &[&InstanceChange]) -> Vec<Line> {
     lines
 }
 
-/// What calls for a restart says nothing new of a VM that is recreated.
+/// Leaves out most reasons for a lesser action, such as for a restart of a VM that is recreated.
 fn main_reasons(change: &InstanceChange) -> Vec<&str> {
     let mut details = Vec::new();
     for reason in &change.reasons {

@@ -1,4 +1,4 @@
-//! Lists of instances, with neighbours folded.
+//! Lists of instances, with consecutive indexes written as a range.
 
 use std::fmt;
 

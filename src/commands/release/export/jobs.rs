@@ -1,12 +1,12 @@
-//! Each built-in job's files as a Director needs them. The ERB twin of `templates/NAME.j2` is
-//! `erb/NAME.erb`, and a test holds the two equal.
+//! Each built-in job's files as a Director needs them. `erb/NAME.erb` is the ERB copy of
+//! `templates/NAME.j2`, and a test checks that both render the same.
 
 use super::schema;
 use crate::bosh::release::{BUILT_IN, Job, built_in_text};
 use crate::output::generated::FileTexts;
 use crate::yaml::{self, Map, Node};
 
-/// A Director's templates cannot share code, so such a line is replaced by the file that it names.
+/// A Director's templates cannot share code, so a line `# include FILE` is replaced by that file.
 const INCLUDE: &str = "# include ";
 
 pub fn files() -> FileTexts {
@@ -26,9 +26,9 @@ fn files_of(job: &Job) -> FileTexts {
     let mut files = FileTexts::new();
     let mut templates = Map::new();
     for (source, destination) in job.spec.entries_of("templates") {
-        let twin = source.key_text().replace(".j2", ".erb");
-        files.insert(format!("templates/{twin}"), erb(job, &twin));
-        templates.insert(twin.as_str().into(), destination.clone());
+        let erb_name = source.key_text().replace(".j2", ".erb");
+        files.insert(format!("templates/{erb_name}"), erb(job, &erb_name));
+        templates.insert(erb_name.as_str().into(), destination.clone());
     }
     files.insert("spec".to_owned(), spec(job, templates));
     files.insert("monit".to_owned(), text(job, "monit").to_owned());
@@ -48,9 +48,9 @@ fn spec(job: &Job, templates: Map) -> String {
     yaml::to_string(&spec.into())
 }
 
-fn erb(job: &Job, twin: &str) -> String {
+fn erb(job: &Job, erb_name: &str) -> String {
     let mut whole = String::new();
-    for line in text(job, &format!("erb/{twin}")).lines() {
+    for line in text(job, &format!("erb/{erb_name}")).lines() {
         match line.strip_prefix(INCLUDE) {
             Some(shared) => whole.push_str(text(job, &format!("erb/{shared}"))),
             None => whole.push_str(line),

@@ -22,7 +22,8 @@ pub fn run(folder: &Path, name: Option<&str>) -> Result<String, Error> {
     let generated = GeneratedFolder::open(folder)?;
     let mut files = jobs::files();
     let mut config = config_files(name);
-    // These are the user's to edit, as for a blobstore. Only another name needs a new final.yml.
+    // The user may edit the config files, such as to add a blobstore, so the user's files stay.
+    // Only a change of name replaces final.yml.
     config.retain(|path, _| {
         let needs_name = path == FINAL_CONFIG && current_name.as_deref() != Some(name);
         needs_name || !generated.is_foreign(path)
@@ -32,7 +33,7 @@ pub fn run(folder: &Path, name: Option<&str>) -> Result<String, Error> {
     Ok(name.to_owned())
 }
 
-/// The bosh CLI makes a folder of the name, and the Director has a pattern for it.
+/// The bosh CLI uses the name as a folder name, and the Director restricts its characters.
 fn check_name(name: &str) -> Result<(), Error> {
     if release::is_safe_name(name) {
         return Ok(());

@@ -1,10 +1,10 @@
-//! A built-in job's schema, for a Director. That knows no warnings, and words its own errors.
+//! Converts a built-in job's schema for a Director, which has no warnings and words its own errors.
 
 use serde_json::{Map, Value as Json, json};
 
 use crate::diagnostic::{Rule, Severity};
 
-/// `definitions` replace those of the schema's `$defs` that need what only jobsmith shows it.
+/// `definitions` replace the entries of `$defs` that rely on data which only jobsmith supplies.
 pub fn for_director(source: &str, definitions: Option<&str>) -> String {
     let mut schema = parse(source);
     if let Some(Json::Object(properties)) = schema.get_mut("properties") {
@@ -37,7 +37,7 @@ fn rewrite(schema: &mut Json) {
             for inner in keywords.values_mut() {
                 rewrite(inner);
             }
-            word_error(keywords);
+            add_error_message(keywords);
         }
         _ => {}
     }
@@ -49,7 +49,7 @@ fn only_warns(schema: &Json) -> bool {
 }
 
 /// The Director's validator, json_schemer, shows `x-error` in place of a keyword's own message.
-fn word_error(keywords: &mut Map<String, Json>) {
+fn add_error_message(keywords: &mut Map<String, Json>) {
     if let Some(Json::String(fault)) = keywords.get("x-fault") {
         let message = format!("`%{{instanceLocation}}` {fault}");
         keywords.insert("x-error".to_owned(), message.into());

@@ -11,44 +11,45 @@ use crate::base::replace::LockedFile;
 use crate::diagnostic::{Edit, Error, Fix};
 
 #[derive(Clone, Default)]
-pub struct Draft {
+pub struct EditedFiles {
     pub files: IndexMap<PathBuf, EditedFile>,
 }
 
 #[derive(Clone)]
 pub struct EditedFile {
-    /// As it was read, and decoded.
+    /// The decoded text before any edit.
     pub old_text: String,
     pub text: String,
     old_bytes: Vec<u8>,
 }
 
-impl Draft {
-    /// This draft with the fixes, which must stem from a reading of it.
+impl EditedFiles {
+    /// A copy with the fixes applied. Their offsets must refer to the present text of these files.
     pub fn with<'f>(&self, fixes: impl IntoIterator<Item = &'f Fix>) -> Result<Self, Error> {
         let mut edits: Vec<&Edit> = fixes.into_iter().flat_map(|fix| &fix.edits).collect();
-        // From the end, so that the other offsets hold. Two findings may ask for one edit.
+        // Edits apply from the end, so that earlier offsets stay valid. Two findings may ask for
+        // the same edit.
         edits.sort_by_key(|edit| (edit.node.file(), std::cmp::Reverse(edit.range.start)));
         edits.dedup_by_key(|edit| (edit.node.file(), edit.range.start));
-        let mut draft = self.clone();
+        let mut edited = self.clone();
         for edit in edits {
             let Some(source) = edit.node.source() else {
                 continue;
             };
             let path = Path::new(&source.name);
-            if !draft.files.contains_key(path) {
-                draft
+            if !edited.files.contains_key(path) {
+                edited
                     .files
                     .insert(path.to_owned(), EditedFile::read(path, &source.text)?);
             }
-            draft.files[path]
+            edited.files[path]
                 .text
                 .replace_range(edit.range.clone(), &edit.text);
         }
-        Ok(draft)
+        Ok(edited)
     }
 
-    /// Each file in one step, unless someone else has changed it since it was read.
+    /// Replaces each file atomically. Fails if a file has changed since it was read.
     pub fn write(&self) -> Result<(), Error> {
         for (path, file) in &self.files {
             file.write(path)
@@ -72,7 +73,7 @@ impl EditedFile {
         Ok(file)
     }
 
-    /// In the file's own encoding, with its byte order mark.
+    /// The edited text in the file's own encoding, with its byte order mark.
     pub fn bytes(&self) -> Vec<u8> {
         let (encoding, mark) = Encoding::for_bom(&self.old_bytes).unzip();
         let mut bytes = self.old_bytes[..mark.unwrap_or(0)].to_vec();

@@ -1,4 +1,4 @@
-//! Holds what a case rendered against what it expects.
+//! Compares what a case rendered with what it expects.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,8 +7,8 @@ use std::{fs, io};
 use indexmap::IndexSet;
 
 use super::Goldens;
-use super::case::{self, Case, ExpectedFinding, Tested};
-use super::mismatch::{Found, Mismatch};
+use super::case::{self, Case, CaseSubject, ExpectedFinding};
+use super::mismatch::{ActualFile, Mismatch};
 use crate::base::replace::LockedFile;
 use crate::base::source::Span;
 use crate::bosh::interpolate;
@@ -23,23 +23,23 @@ use crate::render::formats::read_back;
 use crate::yaml::{Node, go};
 
 #[derive(Default)]
-pub struct Verdict {
+pub struct CaseOutcome {
     /// Text with colour codes, one for each expectation that is not met.
     pub failures: Vec<String>,
     pub written: Vec<PathBuf>,
-    /// Those that the case does not expect.
+    /// The warnings that the case does not expect.
     pub warnings: Vec<Diagnostic>,
 }
 
-impl Verdict {
-    /// `what` is the end of a sentence about the file, with its line break.
+impl CaseOutcome {
+    /// `what` completes a sentence that starts with the file's name, and ends with a line break.
     fn fail(&mut self, file: &str, what: &str) {
         self.failures.push(format!("{} {what}", printable(file)));
     }
 
-    /// Fails for each of `wanted` that no finding matches, and returns the findings of that
-    /// severity that nobody wanted.
-    fn look_for(
+    /// Records a failure for each of `wanted` that no finding matches. Returns the findings of that
+    /// severity that were not expected.
+    fn match_findings(
         &mut self,
         wanted: &[ExpectedFinding],
         severity: Severity,
@@ -62,38 +62,38 @@ impl Verdict {
     }
 }
 
-pub struct Judge<'a> {
+pub struct CaseChecker<'a> {
     pub case: &'a Case,
     pub goldens: Goldens,
     pub workspace: &'a Workspace<'a>,
-    pub stages: &'a PlannedProject<'a>,
-    /// The job's ini files are for Kubernetes.
+    pub planned_project: &'a PlannedProject<'a>,
+    /// Whether ini files are read by the rules of gcfg, as Kubernetes reads them.
     pub as_gcfg: bool,
 }
 
 /// A rendered file that a case names.
-struct Named<'r> {
+struct NamedFile<'r> {
     job: &'r RenderedJob,
     destination: &'r str,
     content: &'r [u8],
 }
 
 /// A file that misses some of what is expected of it.
-struct Failing<'a> {
+struct FailingFile<'a> {
     file: &'a str,
-    named: Named<'a>,
+    named: NamedFile<'a>,
     mismatches: Vec<Mismatch<'a>>,
 }
 
-impl Judge<'_> {
-    pub fn verdict(&self, result: &Result<Rendered, Error>) -> Result<Verdict, Error> {
+impl CaseChecker<'_> {
+    pub fn outcome(&self, result: &Result<Rendered, Error>) -> Result<CaseOutcome, Error> {
         let expected = &self.case.expected;
         let findings = result
             .as_ref()
             .map_or_else(Error::diagnostics, Rendered::diagnostics);
-        let mut verdict = Verdict::default();
+        let mut outcome = CaseOutcome::default();
         let jobs = self
-            .stages
+            .planned_project
             .planned
             .iter()
             .flat_map(|planned| planned.plan.jobs());
@@ -101,57 +101,58 @@ impl Judge<'_> {
             .filter_map(|(_, planned)| planned.job())
             .flat_map(|job| &job.templates)
             .collect();
-        let errors = verdict.look_for(&expected.errors, Severity::Error, findings, &templates);
+        let errors =
+            outcome.match_findings(&expected.errors, Severity::Error, findings, &templates);
         if !errors.is_empty() {
             let text = human::styled(&errors);
-            verdict.failures.push(format!("{}\n", text.trim_end()));
+            outcome.failures.push(format!("{}\n", text.trim_end()));
         }
-        verdict.warnings =
-            verdict.look_for(&expected.warnings, Severity::Warning, findings, &templates);
+        outcome.warnings =
+            outcome.match_findings(&expected.warnings, Severity::Warning, findings, &templates);
         match result {
-            Ok(rendered) => self.files(rendered, &mut verdict)?,
+            Ok(rendered) => self.files(rendered, &mut outcome)?,
             Err(error) if findings.is_empty() => {
-                verdict.failures.push(printable(&error.to_string()) + "\n");
+                outcome.failures.push(printable(&error.to_string()) + "\n");
             }
             Err(_) => {}
         }
-        Ok(verdict)
+        Ok(outcome)
     }
 
-    fn files(&self, rendered: &Rendered, verdict: &mut Verdict) -> Result<(), Error> {
+    fn files(&self, rendered: &Rendered, outcome: &mut CaseOutcome) -> Result<(), Error> {
         let expected = &self.case.expected;
         for file in &expected.absent {
             if self.find(rendered, file).is_some() {
-                verdict.fail(file, "is rendered, and should be absent\n");
+                outcome.fail(file, "is rendered, and should be absent\n");
             }
         }
         let mut failing = Vec::new();
         for file in expected.present_files().collect::<IndexSet<_>>() {
             let Some(named) = self.find(rendered, file) else {
-                verdict.fail(file, "is not rendered\n");
+                outcome.fail(file, "is not rendered\n");
                 continue;
             };
-            let mismatches = self.mismatches(file, named.content, verdict);
+            let mismatches = self.mismatches(file, named.content, outcome);
             if !mismatches.is_empty() {
-                failing.push(Failing {
+                failing.push(FailingFile {
                     file,
                     named,
                     mismatches,
                 });
             }
         }
-        self.describe(&failing, verdict)
+        self.describe(&failing, outcome)
     }
 
-    fn find<'r>(&self, rendered: &'r Rendered, file: &str) -> Option<Named<'r>> {
+    fn find<'r>(&self, rendered: &'r Rendered, file: &str) -> Option<NamedFile<'r>> {
         for job in &rendered.jobs {
             let wanted = match self.case.subject {
-                Tested::Job { .. } => Some(file),
-                Tested::Deployment(_) => file.strip_prefix(&(job.folder() + "/")),
+                CaseSubject::Job { .. } => Some(file),
+                CaseSubject::Deployment(_) => file.strip_prefix(&(job.folder() + "/")),
             };
             for (destination, content) in &job.files {
                 if wanted == Some(destination) {
-                    return Some(Named {
+                    return Some(NamedFile {
                         job,
                         destination,
                         content,
@@ -162,38 +163,47 @@ impl Judge<'_> {
         None
     }
 
-    /// All at once, since a job must run again before any of its files can be shown.
-    fn describe(&self, failing: &[Failing<'_>], verdict: &mut Verdict) -> Result<(), Error> {
+    /// Describes all failing files together, since masking a file needs its job to run again.
+    fn describe(
+        &self,
+        failing: &[FailingFile<'_>],
+        outcome: &mut CaseOutcome,
+    ) -> Result<(), Error> {
         let mut wanted = Vec::new();
-        for Failing { named, .. } in failing {
+        for FailingFile { named, .. } in failing {
             wanted.push(FileToMask {
-                planned: self.stages.only()?,
+                planned: self.planned_project.only()?,
                 job: named.job.id,
                 index: named.job.index,
                 destination: named.destination,
             });
         }
-        let mut deployments = self.stages.loaded();
+        let mut deployments = self.planned_project.loaded();
         let has_variables = deployments.any(|loaded| loaded.variables.iter().next().is_some());
-        for (failing, veil) in failing
+        for (failing, redactor) in failing
             .iter()
             .zip(pipeline::redactors(self.workspace, &wanted)?)
         {
-            let found = Found {
+            let found = ActualFile {
                 name: failing.named.destination,
                 content: failing.named.content,
-                veil,
+                redactor,
                 as_gcfg: self.as_gcfg,
                 has_variables,
             };
             for mismatch in &failing.mismatches {
-                verdict.fail(failing.file, &found.describe(mismatch));
+                outcome.fail(failing.file, &found.describe(mismatch));
             }
         }
         Ok(())
     }
 
-    fn mismatches(&self, file: &str, content: &[u8], verdict: &mut Verdict) -> Vec<Mismatch<'_>> {
+    fn mismatches(
+        &self,
+        file: &str,
+        content: &[u8],
+        outcome: &mut CaseOutcome,
+    ) -> Vec<Mismatch<'_>> {
         let expected = &self.case.expected;
         let text = String::from_utf8_lossy(content);
         let mut mismatches = Vec::new();
@@ -222,7 +232,7 @@ impl Judge<'_> {
         }
         if expected.golden.iter().any(|golden| golden == file) {
             match self.golden(&self.case.golden_file(file), content) {
-                Ok(written) => verdict.written.extend(written),
+                Ok(written) => outcome.written.extend(written),
                 Err(mismatch) => mismatches.push(mismatch),
             }
         }
@@ -278,7 +288,7 @@ impl Judge<'_> {
         mismatches
     }
 
-    /// The path, if the golden file was written.
+    /// Compares with the golden file, or writes it if allowed. Returns the path if it was written.
     fn golden(&self, path: &Path, content: &[u8]) -> Result<Option<PathBuf>, Mismatch<'_>> {
         let shown = path.display();
         let why = match (fs::read(path), self.goldens) {

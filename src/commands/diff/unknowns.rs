@@ -1,4 +1,4 @@
-//! What the plan cannot know offline.
+//! The sentences of the section "not known offline": where a real deploy may differ from the plan.
 
 use std::collections::BTreeSet;
 
@@ -16,16 +16,16 @@ pub fn of(
     changes: &[InstanceChange],
     files: &FileComparison<'_>,
 ) -> Vec<String> {
-    let mut caveats = Vec::new();
-    caveats.extend(uncompared_jobs(sides, files));
-    caveats.extend(open_versions(sides));
-    caveats.extend(valueless_variables(sides));
+    let mut unknowns = Vec::new();
+    unknowns.extend(uncompared_jobs(sides, files));
+    unknowns.extend(unpinned_versions(sides));
+    unknowns.extend(variables_without_values(sides));
     let [old, new] = sides.deployments();
     if new.target == Target::CreateEnv || new.is_sketch {
-        return caveats;
+        return unknowns;
     }
     if old.name != new.name {
-        caveats.push(
+        unknowns.push(
             "the names differ, so a Director would make a second deployment and leave the first"
                 .to_owned(),
         );
@@ -34,15 +34,15 @@ pub fn of(
         .iter()
         .any(|side| side.loaded.plan_input.cloud.is_none())
     {
-        caveats.push(
+        unknowns.push(
             "without a cloud config, VM types, disk types and networks are compared by name"
                 .to_owned(),
         );
     }
-    caveats.extend(overwritten_variables(sides, new));
-    caveats.extend(ignored_instances(sides));
-    caveats.extend(of_placement(sides, changes));
-    caveats
+    unknowns.extend(overwritten_variables(sides, new));
+    unknowns.extend(ignored_instances(sides));
+    unknowns.extend(of_placement(sides, changes));
+    unknowns
 }
 
 fn uncompared_jobs(sides: &Sides<'_>, files: &FileComparison<'_>) -> Option<String> {
@@ -62,7 +62,7 @@ fn uncompared_jobs(sides: &Sides<'_>, files: &FileComparison<'_>) -> Option<Stri
     })
 }
 
-fn open_versions(sides: &Sides<'_>) -> Option<String> {
+fn unpinned_versions(sides: &Sides<'_>) -> Option<String> {
     let mut entries: Vec<(Name, &Node)> = deployed_releases(sides.new).into_values().collect();
     let [_, new] = sides.deployments();
     for entry in new.root.items_of("stemcells") {
@@ -82,13 +82,13 @@ fn open_versions(sides: &Sides<'_>) -> Option<String> {
         .then(|| format!("with `latest` or `create`, a new version is not seen: {names}"))
 }
 
-fn valueless_variables(sides: &Sides<'_>) -> Option<String> {
+fn variables_without_values(sides: &Sides<'_>) -> Option<String> {
     let loaded = &sides.new.loaded;
-    let has_fakes = loaded.plan_input.stand_ins.is_some();
+    let has_stand_ins = loaded.plan_input.stand_ins.is_some();
     let mut names = BTreeSet::new();
     for filled in &loaded.documents {
         names.extend(filled.missing.keys());
-        if has_fakes {
+        if has_stand_ins {
             names.extend(&filled.generated);
         }
     }
@@ -117,8 +117,8 @@ fn ignored_instances(sides: &Sides<'_>) -> Option<String> {
     let ignored = sides
         .after
         .values()
-        .filter(|seated| seated.instance.is_ignored);
-    let labels: Vec<String> = ignored.map(|seated| sides.label(seated.name())).collect();
+        .filter(|placed| placed.instance.is_ignored);
+    let labels: Vec<String> = ignored.map(|placed| sides.label(placed.name())).collect();
     (!labels.is_empty()).then(|| {
         format!(
             "ignored instances stay as they are, until `bosh unignore`: {}",
@@ -128,11 +128,11 @@ fn ignored_instances(sides: &Sides<'_>) -> Option<String> {
 }
 
 fn of_placement(sides: &Sides<'_>, changes: &[InstanceChange]) -> Vec<String> {
-    let mut caveats = Vec::new();
+    let mut unknowns = Vec::new();
     let actions: BTreeSet<Action> = changes.iter().map(|change| change.action).collect();
     let deployment = &sides.new.loaded.plan_input.deployment;
     if actions.contains(&Action::Delete) && sides.new.loaded.member.inputs.instances.is_none() {
-        caveats.push(
+        unknowns.push(
             "without --instances, the indexes and AZs are those of a first deploy of OLD"
                 .to_owned(),
         );
@@ -142,7 +142,8 @@ fn of_placement(sides: &Sides<'_>, changes: &[InstanceChange]) -> Vec<String> {
         .get("features")
         .and_then(|features| features.get("randomize_az_placement"));
     if actions.contains(&Action::Create) && randomize.and_then(Node::as_bool) == Some(true) {
-        caveats.push("with `randomize_az_placement`, new instances may go to other AZs".to_owned());
+        unknowns
+            .push("with `randomize_az_placement`, new instances may go to other AZs".to_owned());
     }
     let owners = deployment
         .groups
@@ -154,10 +155,10 @@ fn of_placement(sides: &Sides<'_>, changes: &[InstanceChange]) -> Vec<String> {
     if actions.contains(&Action::Recreate)
         && strategies.any(|strategy| strategy == "create-swap-delete")
     {
-        caveats.push(
+        unknowns.push(
             "with `create-swap-delete`, a new VM gets a new IP, so files that hold it change too"
                 .to_owned(),
         );
     }
-    caveats
+    unknowns
 }

@@ -12,13 +12,13 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::yaml::Node;
 
 #[derive(Deserialize, Clone, Default)]
-#[serde(deny_unknown_fields, default)]
-pub struct Entry {
+#[serde(deny_unknown_fields, default, expecting = "struct Entry")]
+pub struct DeploymentEntry {
     pub(super) name: Option<String>,
     director: Option<String>,
     pub(super) manifest: Option<PathBuf>,
     ops_files: Vec<PathBuf>,
-    /// Read from the tree, which types values as the bosh CLI does.
+    /// Only checked here. The values are read from the YAML tree, which types them as `bosh` does.
     #[serde(rename = "vars")]
     _vars: BTreeMap<String, IgnoredAny>,
     var_files: BTreeMap<String, PathBuf>,
@@ -36,7 +36,7 @@ pub struct Entry {
     baseline: Option<PathBuf>,
 }
 
-impl Entry {
+impl DeploymentEntry {
     /// The inputs of an entry that has no defaults.
     pub fn inputs(&self, node: &Node, folder: &Path) -> Result<Inputs, Diagnostic> {
         if self.manifest.is_none() {
@@ -45,8 +45,8 @@ impl Entry {
         Ok(self.add_to(Inputs::new(""), node, folder))
     }
 
-    /// Lists follow those of `inputs`, and other values replace theirs, with a null too.
-    /// `node` is this entry in the tree, and `folder` is where its paths start.
+    /// Appends this entry's lists to those of `inputs`. Its other values, even a null, replace
+    /// those of `inputs`. `node` is the entry in the tree, and its paths are relative to `folder`.
     pub(super) fn add_to(&self, mut inputs: Inputs, node: &Node, folder: &Path) -> Inputs {
         let folder = folder.strip_prefix(".").unwrap_or(folder);
         if let Some(path) = &self.manifest {
@@ -71,13 +71,13 @@ impl Entry {
                 _ => Fetching::Off,
             };
         }
-        for (key, own, slot) in [
+        for (key, own, field) in [
             ("vars_store", &self.vars_store, &mut inputs.variables.store),
             ("instances", &self.instances, &mut inputs.instances),
             ("baseline", &self.baseline, &mut inputs.baseline),
         ] {
             if node.get(key).is_some() {
-                *slot = own.as_ref().map(|path| files::expand_home_in(folder, path));
+                *field = own.as_ref().map(|path| files::expand_home_in(folder, path));
             }
         }
         self.add_variables(inputs, node, folder)
