@@ -118,13 +118,13 @@ impl<'a> Binding<'a> {
         let mut facts = [&planned.release, &planned.own_spec_members]
             .into_iter()
             .chain(task.instances.first().map(|instance| &instance.spec));
-        let any_unknown = unknowns.is_some() || facts.any(|node| !node.unknowns().is_empty());
+        let has_unknown_facts = facts.any(|node| !node.unknowns().is_empty());
 
         let facts = Node::list([
             planned.release.clone(),
             planned.own_spec_members.clone(),
             task.plan.az_numbers.clone(),
-            any_unknown.into(),
+            has_unknown_facts.into(),
             unknowns.unwrap_or_else(|| Map::new().into()),
             stand_ins.map(likeness).unwrap_or_default(),
             task.follows_branches.into(),

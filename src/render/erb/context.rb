@@ -185,7 +185,7 @@ module Jobsmith
       Trace.instance_read = Trace.used_addresses = true
       Trace.reads << "" if @wanted.include?("properties")
       @inputs.expose_links if @wanted.include?("links")
-      Trace.saw(unknown_members, as_struct: true) if @inputs.any_unknown?
+      Trace.saw(unknown_members, as_struct: true)
       @spec_read = @spec ||= Scope.structs(members, Spec)
     end
 
@@ -222,7 +222,9 @@ module Jobsmith
       instance.merge(own)
     end
 
-    def unknown_members = members.merge(@inputs.unknowns.slice(*@wanted))
+    def unknown_members
+      @unknown_members ||= (@inputs.unknown_facts? ? members : {}).merge(@inputs.unknowns.slice(*@wanted))
+    end
 
     def differs?(struct, plain)
       case plain

@@ -25,7 +25,7 @@ module Jobsmith
 
     def spec
       members = facts.merge(@inputs.members)
-      Trace.saw(members, as_struct: true) if @inputs.any_unknown?
+      Trace.saw(members, as_struct: true) if @inputs.unknown_facts?
       @spec ||= Scope.structs(members, Members)
     end
 

@@ -11,13 +11,14 @@ module Jobsmith
     def initialize(properties_dump, link_dumps, facts_dump)
       @properties_dump = properties_dump
       @link_dumps = link_dumps
-      @release, @members, @az_numbers, @any_unknown, @unknowns, @typed, @follows_branches =
+      @release, @members, @az_numbers, @unknown_facts, @unknowns, @typed, @follows_branches =
         Marshal.load(facts_dump)
       @links = {}
       @pristine = {}.compare_by_identity
     end
 
-    def any_unknown? = @any_unknown
+    # Whether the release or the instance has an unknown value.
+    def unknown_facts? = @unknown_facts
     def follows_branches? = @follows_branches
     def properties = (@properties_read = @properties ||= Marshal.load(@properties_dump))
 

@@ -40,10 +40,12 @@ module Jobsmith
       # False for a splat or a block argument, with which positions cannot be told.
       def plain_arguments? = @list&.type == :LIST
 
-      # Those on which a backtrace may place it.
+      # The lines on which a backtrace may place the call.
       def lines
-        first = @receiver ? @receiver.last_lineno : @node.first_lineno
-        first..[first, @list ? @list.first_lineno : @node.last_lineno].max
+        @lines ||= begin
+          first = @receiver ? @receiver.last_lineno : @node.first_lineno
+          first..[first, @list ? @list.first_lineno : @node.last_lineno].max
+        end
       end
 
       def changes_receiver? = CHANGING.match?(@name) && !@name.end_with?("?")

@@ -67,7 +67,7 @@ module Jobsmith
         failure = Failure.new(e, self).to_h
       end
       unresolved = unknown_read = Trace.unresolved
-      unresolved = e ? TaintAnalysis.new(self, e, typed).unknown : Trace.unresolved(typed) if typed
+      unresolved = e ? cause(e, failure, typed) : Trace.unresolved_except(typed) if typed
       # A failure that an unknown value may have caused is never shown.
       failure[:literals] = literals(e) if failure && !unresolved
       notes = { failure: failure, unknown_read: unknown_read&.to_s, unresolved: unresolved&.to_s,
@@ -93,6 +93,13 @@ module Jobsmith
     end
 
     private
+
+    # The unknown value that may have caused the failure. Most instances fail alike.
+    def cause(error, failure, typed)
+      reads = Trace.unknown_reads.map { |read| [read.unknown, read.property, read.frames.map(&:to_s)] }
+      key = [failure.dup, error.backtrace, reads, Trace.unknown_read_earlier]
+      (@causes ||= {}).fetch(key) { @causes[key] = TaintAnalysis.new(self, error, typed).unknown }
+    end
 
     # Those of the whole job, since one template may call another's methods.
     def literals(error)

@@ -10,6 +10,7 @@ module Jobsmith
 
     # A job that uses `@spec` or `@properties` reads them before its first template starts.
     @reads = []
+    @unknowns_by_name = {}.compare_by_identity
 
     class << self
       attr_accessor :instance_read, :used_addresses, :used_az_numbers, :reads, :failed_link
@@ -17,17 +18,21 @@ module Jobsmith
 
       def reset
         @unknown_read_earlier ||= unresolved
-        @instance_read = @used_addresses = @used_az_numbers = @failed_link = nil
+        @first_unknown = @instance_read = @used_addresses = @used_az_numbers = @failed_link = nil
         @reads = []
         @unknown_reads = []
       end
 
-      # The first unknown value that was read, apart from those that are true in `except`.
-      def unresolved(except = {}) = first_unresolved(@unknown_reads&.map(&:unknown), except)
+      # The first unknown value that was read.
+      def unresolved = @first_unknown
+
+      # The same, apart from those that are true in `except`.
+      def unresolved_except(except) = first_unresolved(@unknown_reads.map(&:unknown), except)
 
       # An `opaque` unknown bears on the value in some way that its place does not show.
       def saw(unknown, property: nil, as_struct: false, opaque: false)
         first = first_unresolved(unknown) or return
+        @first_unknown ||= first
         unknown = { first => nil } if opaque
         frames = Purity.overlook { Template.frames(Kernel.caller_locations) }
         (@unknown_reads ||= []) << Read.new(unknown, property, frames, as_struct)
@@ -35,7 +40,12 @@ module Jobsmith
 
       # `unknowns` are the branches of `values` that had an unknown before any stand-in.
       def lookup(values, name, unknowns = nil)
-        saw(dig_unknowns(unknowns, name), property: name) if unknowns
+        if unknowns
+          found = (@unknowns_by_name[unknowns] ||= {}).fetch(name) do
+            @unknowns_by_name[unknowns][name] = dig_unknowns(unknowns, name)
+          end
+          saw(found, property: name) if found
+        end
         dig(values, name)
       end
 
@@ -60,11 +70,15 @@ module Jobsmith
         unknowns
       end
 
-      def first_unresolved(value, except = {})
-        return value if value.is_a?(Unresolved) && !except[value]
-        return unless value.is_a?(Hash) || value.is_a?(Array)
-
-        value.each { |inner| (found = first_unresolved(inner, except)) and return found }
+      def first_unresolved(value, except = nil)
+        case value
+        when Unresolved then return value unless except && except[value]
+        when Array then value.each { |item| (found = first_unresolved(item, except)) and return found }
+        when Hash
+          value.each do |key, inner|
+            (found = first_unresolved(key, except) || first_unresolved(inner, except)) and return found
+          end
+        end
         nil
       end
     end

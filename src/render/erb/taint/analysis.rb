@@ -1,9 +1,9 @@
-# Tells whether an unknown value had a say in a template's failure.
+# Taint analysis: decides whether an unknown value may have caused a template's failure.
 #
-# The run shows on which lines unknown values were read, and where it failed. `Flow` follows those
-# values through the syntax tree, into variables, methods and conditions. The failure stands for any
-# real value only if none reaches the failing call or a condition around it. Where the tree cannot
-# tell, an unknown gets the blame.
+# The sources are the reads of unknown values, whose lines the run recorded. `Flow` propagates their
+# taint through the syntax tree, into variables, methods and conditions. The sink is the failing
+# call, with the conditions around it. If no taint reaches the sink, the template fails with any
+# real value. Where the tree cannot tell, an unknown value gets the blame.
 
 module Jobsmith
   class TaintAnalysis
@@ -19,8 +19,10 @@ module Jobsmith
       @template = template
       @error = error
       @frames = Template.frames(error.backtrace_locations || [])
-      @taints = Trace.unknown_reads.to_h { |read| [read, Taint.of(read, typed)] }
-      @unplaced = @taints.keys
+      @taints = {}.compare_by_identity
+      Trace.unknown_reads.each { |read| @taints[read] = Taint.of(read, typed) }
+      # The reads for which the walk has not yet met a call.
+      @unplaced = @taints.dup
       @blame = Taint::NONE
       @found_failing_call = false
     end
@@ -43,13 +45,14 @@ module Jobsmith
     def read_by(call, callers, property = nil)
       return Taint::NONE unless READERS.include?(call.name)
 
-      reads = @taints.select do |read, _|
+      @reads_by_line ||= @taints.keys.group_by { |read| read.frames.first.lineno }
+      reads = call.lines.flat_map { |line| @reads_by_line.fetch(line, []) }.select do |read|
         next false if property && read.property && read.property != property
 
         at?(read.frames, call, callers) && call.may_ask_for?(read.property)
       end
-      @unplaced -= reads.keys
-      Taint.union(reads.values)
+      reads.each { |read| @unplaced.delete(read) }
+      Taint.union(@taints.values_at(*reads))
     end
 
     # Takes note of a call, if the failure may have been in it or passed through it.
@@ -63,7 +66,7 @@ module Jobsmith
     end
 
     # For a value whose way cannot be followed.
-    def anything = Taint.union(@taints.values).computed | from_earlier
+    def anything = @anything ||= Taint.union(@taints.values).computed | from_earlier
 
     # For a variable that only an earlier template can have set.
     def from_earlier = Trace.unknown_read_earlier&.then { Taint.from(_1) } || Taint::NONE
