@@ -68,7 +68,7 @@ impl Interpolate {
             Some(path) if self.deployment.is_none() && !path.is_dir() => flags::manifest(path),
             path => {
                 let project = flags::project(path.as_deref(), self.deployment.as_deref())?;
-                Ok(project.only()?.inputs.clone())
+                Ok(project.only_chosen()?.inputs.clone())
             }
         }
     }

@@ -41,7 +41,7 @@ fn for_stream(text: &str, stream: &impl RawStream) -> String {
     if AutoStream::choice(stream) == ColorChoice::Never {
         without_colour(text)
     } else {
-        wording::in_reading_order(text)
+        wording::escape_bidi(text)
     }
 }
 

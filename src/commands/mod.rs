@@ -15,5 +15,5 @@ use crate::diagnostic::wording;
 
 /// Text with colour codes, as the command line writes it to a pipe.
 pub fn without_colour(styled: &str) -> String {
-    anstream::adapter::strip_str(&wording::in_reading_order(styled)).to_string()
+    anstream::adapter::strip_str(&wording::escape_bidi(styled)).to_string()
 }

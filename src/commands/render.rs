@@ -7,7 +7,7 @@ use crate::output::Rendered;
 use crate::pipeline::{self, Neighbours, Policy, Workspace};
 
 pub fn run(project: &Project, progress: Progress<'_>) -> Result<Rendered, Error> {
-    Policy::of(project.only()?)?;
+    Policy::of(project.only_chosen()?)?;
     let workspace = Workspace::new(project, progress);
     let planned_project = pipeline::plan(&workspace, project, Neighbours::IfLinked);
     let planned = planned_project.only()?;

@@ -56,7 +56,7 @@ pub fn run_in(
         let error = Policy::of(stopped.member)?.apply_to_stop(&stopped.error);
         if error.kind() == ErrorKind::Invalid {
             findings.extend_from_slice(error.diagnostics());
-        } else if project.only().is_ok() {
+        } else if project.only_chosen().is_ok() {
             return Err(error);
         } else {
             findings.push(not_read(stopped));
@@ -102,5 +102,5 @@ fn fallback_files(project: &Project) -> Vec<FallbackFile> {
 fn not_read(stopped: &Stopped<'_>) -> Diagnostic {
     let name = stopped.member.name.as_deref().unwrap_or_default();
     let message = format!("deployment `{name}` is not checked: {}", stopped.error);
-    Diagnostic::unplaced(Rule::NotChecked, message).in_deployment(name)
+    Diagnostic::without_span(Rule::NotChecked, message).in_deployment(name)
 }

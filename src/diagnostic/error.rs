@@ -77,7 +77,7 @@ impl Error {
         let message = format!("cannot read {}: {cause}", printable_path(path));
         match cause.kind() {
             io::ErrorKind::FileTooLarge => {
-                Diagnostic::unplaced(Rule::LimitExceeded, message).into()
+                Diagnostic::without_span(Rule::LimitExceeded, message).into()
             }
             _ => Self::system(message),
         }

@@ -165,7 +165,7 @@ impl Diagnostic {
     }
 
     /// A copy without the jobs whose keys are known. None if all of the finding's keys are known.
-    pub(crate) fn unless_known(&self, is_known: impl Fn(&Key) -> bool) -> Option<Self> {
+    pub(crate) fn without_known_keys(&self, is_known: impl Fn(&Key) -> bool) -> Option<Self> {
         if self.keys().iter().all(&is_known) {
             return None;
         }
@@ -205,7 +205,7 @@ impl Diagnostic {
     }
 
     /// A finding that points at no file.
-    pub(crate) fn unplaced(rule: Rule, message: impl Into<String>) -> Self {
+    pub(crate) fn without_span(rule: Rule, message: impl Into<String>) -> Self {
         Self::new(rule, &Span::default(), message)
     }
 
@@ -323,7 +323,7 @@ impl Diagnostic {
     }
 
     /// Sets how many things a `not-checked` note stands for.
-    pub(crate) fn counting(mut self, unchecked: usize) -> Self {
+    pub(crate) fn with_unchecked_count(mut self, unchecked: usize) -> Self {
         self.0.unchecked = unchecked;
         self
     }

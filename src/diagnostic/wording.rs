@@ -6,12 +6,12 @@ use std::fmt::Display;
 const MAX_LISTED: usize = 12;
 /// Only this many findings of one kind get a did-you-mean, where the number of candidates grows
 /// with the input. Otherwise the search would take quadratic time.
-pub const MOST_SUGGESTIONS: usize = 100;
+pub const MAX_SUGGESTIONS: usize = 100;
 /// Longer text is no name, and comparing it would take quadratic time.
 const LONGEST_NAME: usize = 200;
 
 /// How alike two names are, from 0 to 1. Letter case and `-` against `_` make no difference.
-pub fn likeness(a: &str, b: &str) -> f64 {
+pub fn similarity(a: &str, b: &str) -> f64 {
     if a.len().max(b.len()) > LONGEST_NAME {
         return 0.0;
     }
@@ -22,11 +22,11 @@ pub fn likeness(a: &str, b: &str) -> f64 {
 }
 
 /// Whether the [`likeness`] is at least `least`. Most pairs are ruled out by their lengths.
-pub fn are_alike(a: &str, b: &str, least: f64) -> bool {
+pub fn are_similar(a: &str, b: &str, least: f64) -> bool {
     let lengths = [a.chars().count(), b.chars().count()];
     let longest = lengths[0].max(lengths[1]).max(1);
     let best = 1.0 - lengths[0].abs_diff(lengths[1]) as f64 / longest as f64;
-    best >= least && likeness(a, b) >= least
+    best >= least && similarity(a, b) >= least
 }
 
 fn normalized(name: &str) -> String {
@@ -35,15 +35,18 @@ fn normalized(name: &str) -> String {
 
 /// The known name that `name` was most likely meant to be.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    by_likeness(name, known)
+    by_similarity(name, known)
         .into_iter()
         .find(|&candidate| candidate != name)
-        .filter(|best| likeness(name, best) >= 0.6)
+        .filter(|best| similarity(name, best) >= 0.6)
 }
 
 /// The known name that `name` is a typo of, if there is exactly one. A typo is one edit in a name
 /// of 3 to 9 bytes, and up to two in a longer one.
-pub fn sole_near_miss<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn only_typo_match<'a>(
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     let typed = normalized(name);
     let most = match typed.len() {
         0..=2 => 0,
@@ -71,10 +74,10 @@ pub fn sole_near_miss<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
 }
 
 /// The known names, most like `name` first.
-pub fn by_likeness<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+pub fn by_similarity<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let mut scored: Vec<(f64, &str)> = known
         .into_iter()
-        .map(|other| (likeness(name, other), other))
+        .map(|other| (similarity(name, other), other))
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     scored.into_iter().map(|(_, other)| other).collect()
@@ -120,7 +123,7 @@ pub fn printable(text: &str) -> String {
 
 /// Like [`printable`], but keeps control characters. For text with jobsmith's own line breaks and
 /// colour codes.
-pub fn in_reading_order(text: &str) -> String {
+pub fn escape_bidi(text: &str) -> String {
     escape_where(text, is_deceptive)
 }
 

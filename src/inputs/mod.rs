@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 pub use selection::Selection;
 pub use uses::InputUses;
-pub use variables::{Layers, VariableSource};
+pub use variables::{VariableLayers, VariableSource};
 
 use crate::yaml::Node;
 
@@ -25,7 +25,7 @@ use crate::yaml::Node;
 pub struct Inputs {
     pub(crate) manifest: Manifest,
     pub(crate) ops_files: Vec<PathBuf>,
-    pub(crate) variables: Layers,
+    pub(crate) variables: VariableLayers,
     pub(crate) releases: Vec<(Option<String>, PathBuf)>,
     pub(crate) release_folders: Vec<PathBuf>,
     pub(crate) fetching: Fetching,
@@ -40,7 +40,7 @@ pub struct Inputs {
     /// The variables of `diff --rotate`, which get another value.
     pub(crate) rotated: Vec<String>,
     /// The manifest was built for a test case of one job. It has no variables, so `((x))` is text.
-    pub(crate) is_literal: bool,
+    pub(crate) is_job_case: bool,
     pub(crate) no_templates: bool,
     pub(crate) var_errs: bool,
     pub(crate) var_errs_unused: bool,
@@ -90,7 +90,7 @@ impl Inputs {
         Self {
             manifest,
             ops_files: Vec::new(),
-            variables: Layers::default(),
+            variables: VariableLayers::default(),
             releases: Vec::new(),
             release_folders: Vec::new(),
             fetching: Fetching::Off,
@@ -103,7 +103,7 @@ impl Inputs {
             baseline: None,
             stand_ins: false,
             rotated: Vec::new(),
-            is_literal: false,
+            is_job_case: false,
             no_templates: false,
             var_errs: false,
             var_errs_unused: false,

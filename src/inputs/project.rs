@@ -32,12 +32,12 @@ const VERSION: i128 = 1;
 #[derive(Clone, Debug)]
 pub struct Project {
     /// In the order in which they would be deployed. At least one is chosen.
-    pub(crate) members: Vec<Member>,
+    pub(crate) deployments: Vec<ProjectDeployment>,
 }
 
 /// One deployment of a project.
 #[derive(Clone, Debug)]
-pub struct Member {
+pub struct ProjectDeployment {
     /// None for a lone manifest.
     pub name: Option<String>,
     pub director: Option<String>,
@@ -108,14 +108,14 @@ impl Project {
     }
 
     pub(crate) fn of(inputs: Inputs) -> Self {
-        let member = Member {
+        let member = ProjectDeployment {
             name: None,
             director: None,
             inputs,
             is_chosen: true,
         };
         Self {
-            members: vec![member],
+            deployments: vec![member],
         }
     }
 
@@ -133,7 +133,7 @@ impl Project {
         shared.baseline = file.baseline.map(|path| folder.join(path));
         let shared = defaults.add_to(shared, &defaults_node, folder);
 
-        let mut members: Vec<Member> = Vec::new();
+        let mut members: Vec<ProjectDeployment> = Vec::new();
         for (entry, node) in file.deployments.iter().zip(tree.items_of("deployments")) {
             check_rule_names(node)?;
             let name = name_of(entry, &defaults, node)?;
@@ -148,14 +148,16 @@ impl Project {
                 return Err(finding.with_help("give each its own `name`").into());
             }
             let inputs = entry.add_to(shared.clone(), node, folder);
-            members.push(Member {
+            members.push(ProjectDeployment {
                 is_chosen: wanted.is_none_or(|wanted| wanted == name),
                 name: Some(name),
                 director: inputs.variables.director.clone(),
                 inputs,
             });
         }
-        let project = Self { members };
+        let project = Self {
+            deployments: members,
+        };
         if project.chosen().next().is_some() {
             return Ok(project);
         }
@@ -171,13 +173,13 @@ impl Project {
         })
     }
 
-    pub(crate) fn chosen(&self) -> impl Iterator<Item = &Member> {
-        self.members.iter().filter(|member| member.is_chosen)
+    pub(crate) fn chosen(&self) -> impl Iterator<Item = &ProjectDeployment> {
+        self.deployments.iter().filter(|member| member.is_chosen)
     }
 
     /// The chosen deployment. Fails if there are several.
-    pub(crate) fn only(&self) -> Result<&Member, Error> {
-        match self.chosen().collect::<Vec<&Member>>()[..] {
+    pub(crate) fn only_chosen(&self) -> Result<&ProjectDeployment, Error> {
+        match self.chosen().collect::<Vec<&ProjectDeployment>>()[..] {
             [only] => Ok(only),
             _ => Err(Error::usage(format!(
                 "choose one of {} with --deployment",
@@ -189,7 +191,7 @@ impl Project {
     /// Inputs that have only the releases of the chosen deployments.
     pub(crate) fn releases(&self) -> Inputs {
         let mut all = Inputs::new("");
-        for Member { inputs, .. } in self.chosen() {
+        for ProjectDeployment { inputs, .. } in self.chosen() {
             all.releases.extend_from_slice(&inputs.releases);
             all.release_folders
                 .extend_from_slice(&inputs.release_folders);
@@ -202,7 +204,7 @@ impl Project {
         &mut self,
         mut change: impl FnMut(Inputs) -> Result<Inputs, Error>,
     ) -> Result<(), Error> {
-        for member in &mut self.members {
+        for member in &mut self.deployments {
             if member.is_chosen {
                 member.inputs = change(member.inputs.clone())?;
             }
@@ -213,7 +215,7 @@ impl Project {
     /// Turns on stand-ins. Deployments that are not chosen get them too, since a link may bring in
     /// their variables.
     pub(crate) fn use_stand_ins(&mut self) {
-        for member in &mut self.members {
+        for member in &mut self.deployments {
             member.inputs.stand_ins = true;
         }
     }
@@ -221,7 +223,7 @@ impl Project {
     /// Marks variables as rotated. A relative name is rotated in the chosen deployments only, and
     /// an absolute name (`/shared/ca`) in all.
     pub(crate) fn rotate(&mut self, names: &[String]) {
-        for member in &mut self.members {
+        for member in &mut self.deployments {
             let own = names
                 .iter()
                 .filter(|name| member.is_chosen || name.starts_with('/'));
@@ -233,7 +235,7 @@ impl Project {
     /// variables and releases take priority, since a name may mean something else there.
     fn share_with_unchosen(&mut self, given: &Inputs) {
         self.share_exports();
-        for member in &mut self.members {
+        for member in &mut self.deployments {
             if member.is_chosen {
                 continue;
             }
@@ -270,11 +272,11 @@ impl Project {
     /// Gives the chosen deployment's CredHub exports to the other deployments of its Director. They
     /// use the same CredHub, in which each deployment has a folder.
     fn share_exports(&mut self) {
-        let Ok(chosen) = self.only().cloned() else {
+        let Ok(chosen) = self.only_chosen().cloned() else {
             return;
         };
         let shared = &chosen.inputs.variables;
-        for member in &mut self.members {
+        for member in &mut self.deployments {
             if member.is_chosen || member.director != chosen.director {
                 continue;
             }
@@ -287,7 +289,7 @@ impl Project {
     }
 
     fn names(&self) -> String {
-        wording::names(self.members.iter().flat_map(|member| &member.name))
+        wording::names(self.deployments.iter().flat_map(|member| &member.name))
     }
 }
 

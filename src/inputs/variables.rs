@@ -31,7 +31,7 @@ impl VariableSource {
 }
 
 #[derive(Clone, Default)]
-pub struct Layers {
+pub struct VariableLayers {
     /// The vars store, which has a lower priority than every layer.
     pub store: Option<PathBuf>,
     /// CredHub exports, which rank below the store. A later export overrides an earlier export.
@@ -39,13 +39,13 @@ pub struct Layers {
     /// The Director's name in the paths of the exported credentials.
     pub director: Option<String>,
     /// Gives only the variables that no layer, store or export has.
-    pub fallback: Option<Box<Layers>>,
+    pub fallback: Option<Box<VariableLayers>>,
     /// The finished layers, lowest priority first.
     lower: Vec<Vec<VariableSource>>,
     top: Vec<VariableSource>,
 }
 
-impl Layers {
+impl VariableLayers {
     pub fn add(&mut self, source: VariableSource) {
         self.top.push(source);
     }

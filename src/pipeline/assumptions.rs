@@ -120,13 +120,15 @@ pub fn of_files(
             "Ruby {version} is older than the Director's {DIRECTOR_RUBY}.0, \
              so printed hashes and empty lists in pretty JSON may differ"
         );
-        notes.push(Diagnostic::unplaced(Rule::RubyVersion, message).with_help("pass --ruby PATH"));
+        notes.push(
+            Diagnostic::without_span(Rule::RubyVersion, message).with_help("pass --ruby PATH"),
+        );
     }
     notes
 }
 
 fn assumed(what: &'static str, message: &str) -> Diagnostic {
-    Diagnostic::unplaced(Rule::AssumedValue, message).about(Topic::Assumption(what))
+    Diagnostic::without_span(Rule::AssumedValue, message).about(Topic::Assumption(what))
 }
 
 fn reads_addresses(job: &Evaluated<'_>) -> bool {

@@ -44,7 +44,7 @@ pub fn supply(workspace: &Workspace<'_>, loaded: &mut Loaded<'_>) {
                 // Another note counts the release's jobs as not checked.
                 loaded
                     .warnings
-                    .push(note.counting(0).with_help(SUPPLY_HELP));
+                    .push(note.with_unchecked_count(0).with_help(SUPPLY_HELP));
             }
         }
     }

@@ -13,12 +13,12 @@ use crate::bosh::interpolate::{self, CredHubScope, Filled, OpsLog, Variables};
 use crate::bosh::manifest::{CloudConfig, Deployment, read_instances_file};
 use crate::bosh::plan::{self, PlanInput};
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, Rule};
-use crate::inputs::project::Member;
+use crate::inputs::project::ProjectDeployment;
 use crate::inputs::{Inputs, Manifest};
 use crate::yaml::{self, Dialect, Documents, Map, Node, Value, go, key_order};
 
 pub struct Loaded<'p> {
-    pub member: &'p Member,
+    pub member: &'p ProjectDeployment,
     pub plan_input: PlanInput,
     pub variables: Variables,
     /// The manifest, then the runtime configs, then the cloud configs.
@@ -61,7 +61,7 @@ pub fn patched_manifest(
 pub fn load<'p>(
     workspace: &Workspace<'_>,
     id: DeploymentId,
-    member: &'p Member,
+    member: &'p ProjectDeployment,
 ) -> Result<Loaded<'p>, Error> {
     let mut warnings = Vec::new();
     match read(workspace, id, member, &mut warnings) {
@@ -73,7 +73,7 @@ pub fn load<'p>(
 fn read<'p>(
     workspace: &Workspace<'_>,
     id: DeploymentId,
-    member: &'p Member,
+    member: &'p ProjectDeployment,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Loaded<'p>, Error> {
     let inputs = &member.inputs;
@@ -120,7 +120,7 @@ fn read<'p>(
         stand_ins,
         filled: Vec::new(),
     };
-    let root = if inputs.is_literal {
+    let root = if inputs.is_job_case {
         as_sent(&manifest)
     } else {
         interpolator.interpolate(&manifest)?

@@ -10,7 +10,7 @@ use super::{Policy, Workspace, fetching, uses};
 use crate::bosh::plan::{self, DeployedState, Plan, PlanInput};
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, wording};
 use crate::inputs::InputUses;
-use crate::inputs::project::{Member, Project};
+use crate::inputs::project::{Project, ProjectDeployment};
 use crate::rules::Subject;
 
 /// Which of the project's deployments are loaded besides the chosen ones.
@@ -42,7 +42,7 @@ pub struct Planned<'p> {
 }
 
 pub struct Stopped<'p> {
-    pub member: &'p Member,
+    pub member: &'p ProjectDeployment,
     pub error: Error,
 }
 
@@ -71,7 +71,7 @@ pub fn plan_after<'p>(
     let mut loaded = LoadedProject::default();
     loaded.load(workspace, project, |member| member.is_chosen);
     let mut chosen = loaded.deployments.iter();
-    let has_others = project.members.iter().any(|member| !member.is_chosen);
+    let has_others = project.deployments.iter().any(|member| !member.is_chosen);
     if has_others
         && (neighbours == Neighbours::All || chosen.any(|one| plan::may_be_joined(&one.plan_input)))
     {
@@ -130,10 +130,11 @@ impl<'p> LoadedProject<'p> {
         &mut self,
         workspace: &Workspace<'_>,
         project: &'p Project,
-        is_due: fn(&Member) -> bool,
+        is_due: fn(&ProjectDeployment) -> bool,
     ) {
-        let numbered = project.members.iter().enumerate();
-        let due: Vec<(usize, &Member)> = numbered.filter(|(_, member)| is_due(member)).collect();
+        let numbered = project.deployments.iter().enumerate();
+        let due: Vec<(usize, &ProjectDeployment)> =
+            numbered.filter(|(_, member)| is_due(member)).collect();
         let results: Vec<Result<Loaded<'p>, Error>> = due
             .par_iter()
             .map(|&(position, member)| load(workspace, DeploymentId(position), member))
@@ -158,7 +159,8 @@ impl<'p> LoadedProject<'p> {
             .collect();
         let needed = plan::needed_for(&plan_inputs, &chosen);
 
-        let mut unread: Vec<&Member> = self.stopped.iter().map(|one| one.member).collect();
+        let mut unread: Vec<&ProjectDeployment> =
+            self.stopped.iter().map(|one| one.member).collect();
         for (loaded, &is_needed) in self.deployments.iter_mut().zip(&needed) {
             if is_needed && !loaded.member.is_chosen {
                 // Without its releases it still takes its addresses.
@@ -199,14 +201,14 @@ impl<'p> PlannedProject<'p> {
             .iter()
             .flat_map(|one| one.loaded.variable_names())
             .collect();
-        let nearest = wording::names(wording::by_likeness(typed, known).iter().take(3));
+        let nearest = wording::names(wording::by_similarity(typed, known).iter().take(3));
         Error::usage(format!(
             "{flag} names no variable of the deployment; the nearest are {nearest}"
         ))
     }
 
     /// The chosen deployments stand for each other, whatever their names.
-    fn plan_like(&self, member: &Member) -> Option<&Plan> {
+    fn plan_like(&self, member: &ProjectDeployment) -> Option<&Plan> {
         if member.is_chosen {
             return Some(&self.planned.first()?.plan);
         }
@@ -237,7 +239,7 @@ impl Planned<'_> {
             documents: &self.loaded.documents,
             ops: &self.loaded.ops,
             project_uses: &self.uses,
-            is_one_job: self.loaded.member.inputs.is_literal,
+            is_one_job: self.loaded.member.inputs.is_job_case,
             selection: &self.loaded.member.inputs.selection,
             surveys: &workspace.rubies.surveys,
             certificates: Default::default(),

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::{Files, consequences};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, JobRef, Key, Rule, wording};
-use crate::inputs::project::Member;
+use crate::inputs::project::ProjectDeployment;
 
 const MARKER: &str = "jobsmith: ignore ";
 /// Only the end of a line is searched for the marker, since a whole manifest may be one line.
@@ -31,11 +31,11 @@ pub struct Policy<'p> {
 }
 
 impl<'p> Policy<'p> {
-    pub fn of(member: &'p Member) -> Result<Self, Error> {
+    pub fn of(member: &'p ProjectDeployment) -> Result<Self, Error> {
         let mut ignored = Vec::new();
         for name in &member.inputs.ignored {
             let Some(rule) = Rule::named(name) else {
-                let alike = wording::by_likeness(name, Rule::names());
+                let alike = wording::by_similarity(name, Rule::names());
                 let nearest = wording::names(alike.iter().take(3));
                 return Err(Error::usage(format!(
                     "there is no rule `{name}`; the nearest are {nearest}"
@@ -145,7 +145,8 @@ fn unchecked_notes(ignored_errors: Vec<Diagnostic>, notes: &[Diagnostic]) -> Vec
         let names = wording::names(&jobs);
         let message =
             format!("{count} not checked, since an ignored error stops the render: {names}");
-        let mut note = Diagnostic::new(Rule::NotChecked, span, message).counting(jobs.len());
+        let mut note =
+            Diagnostic::new(Rule::NotChecked, span, message).with_unchecked_count(jobs.len());
         for job in jobs {
             note = note.in_job(job);
         }
@@ -194,7 +195,7 @@ mod tests {
     }
 
     fn finding(rule: Rule, group: usize) -> Diagnostic {
-        Diagnostic::unplaced(rule, format!("in group {group}")).in_job(&job(group))
+        Diagnostic::without_span(rule, format!("in group {group}")).in_job(&job(group))
     }
 
     fn ignoring(rules: &[Rule]) -> Policy<'static> {

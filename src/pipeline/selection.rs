@@ -64,7 +64,7 @@ impl Planned<'_> {
         if names.contains(name) {
             return Ok(());
         }
-        let nearest = wording::names(wording::by_likeness(name, names).iter().take(5));
+        let nearest = wording::names(wording::by_similarity(name, names).iter().take(5));
         Err(Error::usage(format!(
             "there is no job `{name}`; the nearest are {nearest}"
         )))

@@ -23,7 +23,7 @@ pub struct Workspace<'a> {
 impl<'a> Workspace<'a> {
     pub fn new(project: &Project, progress: Progress<'a>) -> Self {
         // Only a flag can name the Ruby, so the chosen deployments agree on it.
-        let member = project.chosen().next().unwrap_or(&project.members[0]);
+        let member = project.chosen().next().unwrap_or(&project.deployments[0]);
         Self {
             documents: Documents::default(),
             rubies: Rubies::new(&member.inputs.ruby),

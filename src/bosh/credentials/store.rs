@@ -83,7 +83,7 @@ fn check_size(bytes: usize, path: &Path) -> Result<(), Diagnostic> {
         path.display(),
         limits::FILE_BYTES >> 20
     );
-    Err(Diagnostic::unplaced(Rule::LimitExceeded, message))
+    Err(Diagnostic::without_span(Rule::LimitExceeded, message))
 }
 
 fn read_without_loss(path: &Path) -> Result<Map, Error> {

@@ -6,14 +6,14 @@ use super::credhub::read::Export;
 use super::credhub::{CredHub, CredentialOwner};
 use super::{Filled, Variables, fill};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::inputs::Layers;
+use crate::inputs::VariableLayers;
 use crate::yaml::{Documents, Node};
 
 impl Variables {
     /// Call this after [`load`](Self::load), since the deployment's name may come from a variable.
     pub fn add_exports(
         &mut self,
-        layers: &Layers,
+        layers: &VariableLayers,
         manifest: &Node,
         documents: &Documents,
         warnings: &mut Vec<Diagnostic>,

@@ -56,7 +56,7 @@ pub fn apply_ops(
 /// The value at an ops-file path. An unresolved variable counts as its text, `((name))`.
 pub fn value_at(document: &Node, path: &str) -> Result<Node, Diagnostic> {
     let pointer = pointer::Pointer::parse(path).map_err(|why| {
-        Diagnostic::unplaced(Rule::OpsInvalid, format!("invalid path `{path}`: {why}"))
+        Diagnostic::without_span(Rule::OpsInvalid, format!("invalid path `{path}`: {why}"))
     })?;
     let document = document.map_scalars(&|scalar| match &scalar.value {
         Value::Unknown(text) => scalar.with_value(text.as_ref()),
@@ -131,7 +131,7 @@ pub fn unused_variables(
         let mut finding = Diagnostic::new(Rule::UnusedVariable, span, message)
             .about(Topic::Variable(name.to_owned()))
             .with_help("remove it, or use it in the manifest");
-        if findings.len() < wording::MOST_SUGGESTIONS {
+        if findings.len() < wording::MAX_SUGGESTIONS {
             finding = finding.suggesting(name, missing.iter().copied());
         }
         findings.push(finding);

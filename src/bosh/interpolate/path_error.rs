@@ -128,5 +128,5 @@ fn holds_values(segment: &Segment) -> bool {
 }
 
 fn nearest(wanted: &str, names: Vec<&str>) -> String {
-    wording::names(wording::by_likeness(wanted, names).iter().take(5))
+    wording::names(wording::by_similarity(wanted, names).iter().take(5))
 }

@@ -14,7 +14,7 @@ use super::rotation::Rotation;
 use crate::base::limits;
 use crate::base::source::{Exposure, Source, Span};
 use crate::diagnostic::{Diagnostic, Error, Rule, Topic};
-use crate::inputs::{Layers, VariableSource};
+use crate::inputs::{VariableLayers, VariableSource};
 use crate::yaml::{self, Dialect, Documents, Map, Node, Value};
 
 #[derive(Clone, Default)]
@@ -53,7 +53,7 @@ pub(super) struct GivenValue {
 impl Variables {
     /// Reads every source but the exports, which [`add_exports`](Self::add_exports) reads.
     pub fn load(
-        layers: &Layers,
+        layers: &VariableLayers,
         documents: &Documents,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Self, Error> {

@@ -34,8 +34,8 @@ pub struct Job {
     pub properties: IndexMap<String, Property>,
     /// `monit` comes first, and the others follow in spec order.
     pub templates: Vec<Template>,
-    pub provides: Vec<Provided>,
-    pub consumes: Vec<Consumed>,
+    pub provides: Vec<ProvidedLink>,
+    pub consumes: Vec<ConsumedLink>,
     pub schema: Option<Schema>,
     /// The whole spec, for the keys that are only passed on.
     pub spec: Node,
@@ -58,7 +58,7 @@ pub struct Template {
 }
 
 #[derive(Clone)]
-pub struct Provided {
+pub struct ProvidedLink {
     pub name: String,
     pub kind: String,
     /// The dotted names of the properties that the link carries.
@@ -66,7 +66,7 @@ pub struct Provided {
     pub span: Span,
 }
 
-pub struct Consumed {
+pub struct ConsumedLink {
     pub name: String,
     pub kind: String,
     pub optional: bool,
@@ -98,7 +98,7 @@ impl Job {
     }
 
     /// Whether a link of the spec carries the property, or a part of it.
-    pub fn passes_on(&self, name: &str) -> bool {
+    pub fn provides_property(&self, name: &str) -> bool {
         let mut listed = self.provides.iter().flat_map(|link| &link.properties);
         listed.any(|own| overlap(&own.key_text(), name))
     }
@@ -131,7 +131,7 @@ impl Template {
     }
 }
 
-impl Provided {
+impl ProvidedLink {
     /// Reads an entry of a spec's `provides` or of a manifest's `custom_provider_definitions`.
     pub fn of(entry: &Node) -> Option<Self> {
         Some(Self {

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::schema::Schema;
-use super::{Consumed, Engine, Job, LoadedJob, Property, Provided, Template, is_inside};
+use super::{ConsumedLink, Engine, Job, LoadedJob, Property, ProvidedLink, Template, is_inside};
 use crate::base::limits;
 use crate::base::source::{Exposure, Span};
 use crate::bosh::Target;
@@ -65,7 +65,7 @@ struct ListedTemplate<'a> {
 
 /// A valid entry of `provides` or `consumes`.
 struct ListedLink {
-    link: Provided,
+    link: ProvidedLink,
     optional: bool,
 }
 
@@ -243,7 +243,7 @@ impl Loader<'_> {
         let mut links = Vec::new();
         let mut names = HashSet::new();
         for entry in spec.items_of(list) {
-            let Some(link) = Provided::of(entry) else {
+            let Some(link) = ProvidedLink::of(entry) else {
                 let why = format!("each entry of `{list}` needs `name` and `type`");
                 self.error(entry, &why);
                 continue;
@@ -291,8 +291,8 @@ impl Loader<'_> {
     }
 }
 
-fn consumed(ListedLink { link, optional }: ListedLink) -> Consumed {
-    Consumed {
+fn consumed(ListedLink { link, optional }: ListedLink) -> ConsumedLink {
+    ConsumedLink {
         name: link.name,
         kind: link.kind,
         optional,

@@ -18,7 +18,9 @@ use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
 
-pub use job::{Consumed, Engine, Job, Property, Provided, Template, Typing, is_inside, overlap};
+pub use job::{
+    ConsumedLink, Engine, Job, Property, ProvidedLink, Template, Typing, is_inside, overlap,
+};
 pub use open_releases::OpenReleases;
 pub use supplied::Releases;
 

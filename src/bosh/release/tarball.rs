@@ -60,7 +60,7 @@ pub fn read_release(reader: impl Read, name: &str) -> Result<Contents, Diagnosti
     }
     let Some(manifest) = manifest else {
         let message = format!("{name} is no release tarball: it has no release.MF");
-        return Err(Diagnostic::unplaced(Rule::ReleaseInvalid, message));
+        return Err(Diagnostic::without_span(Rule::ReleaseInvalid, message));
     };
     Ok(Contents { manifest, jobs })
 }
@@ -168,7 +168,7 @@ fn unreadable(name: &str, what: &str, cause: &io::Error) -> Diagnostic {
     } else {
         &cause
     };
-    Diagnostic::unplaced(rule, format!("cannot read the {what} {name}: {cause}"))
+    Diagnostic::without_span(rule, format!("cannot read the {what} {name}: {cause}"))
 }
 
 /// Fails as soon as more than `allowance` is read, which stops an archive bomb.

@@ -11,7 +11,7 @@ pub fn to_report(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> {
     let after = FindingCounts::of(new);
     let mut shown = Vec::new();
     for error in old.iter().filter(|finding| finding.stops_render()) {
-        if let Some(own) = error.unless_known(|key| after.count(error, key) > 0) {
+        if let Some(own) = error.without_known_keys(|key| after.count(error, key) > 0) {
             shown.push(own.with_prefix("in OLD, "));
         }
     }
@@ -19,7 +19,9 @@ pub fn to_report(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> {
         let is_in_old = |key: &Key| before.count(finding, key) > 0;
         if finding.stops_render() && finding.keys().iter().any(is_in_old) {
             shown.push(finding.clone());
-        } else if let Some(own) = finding.unless_known(|key| before.covers(finding, key, &after)) {
+        } else if let Some(own) =
+            finding.without_known_keys(|key| before.covers(finding, key, &after))
+        {
             let side = if own.is_error() { "in NEW, " } else { "" };
             shown.push(own.with_prefix(side));
         }

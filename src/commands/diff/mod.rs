@@ -25,8 +25,8 @@ use crate::pipeline::{self, Files, Neighbours, Policy, Work, Workspace};
 
 pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<Diff, Error> {
     let DiffInputs { old, new, redact } = inputs;
-    Policy::of(old.only()?)?;
-    Policy::of(new.only()?)?;
+    Policy::of(old.only_chosen()?)?;
+    Policy::of(new.only_chosen()?)?;
     let workspace = Workspace::new(old, progress);
     let first_deploy = pipeline::plan(&workspace, old, Neighbours::All);
     let old = first_deploy.only()?;

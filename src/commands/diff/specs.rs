@@ -174,7 +174,7 @@ fn name_score(from: &str, to: &str) -> f64 {
         .take_while(|(a, b)| a == b)
         .map(|(step, _)| step.len())
         .sum();
-    let likeness = wording::likeness(&from[shared..], &to[shared..]);
+    let likeness = wording::similarity(&from[shared..], &to[shared..]);
     let is_moved = from.rsplit('.').next() == to.rsplit('.').next();
     if is_moved {
         likeness + MIN_SIMILARITY / 2.0

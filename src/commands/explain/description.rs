@@ -32,7 +32,7 @@ impl JobText<'_> {
             return Ok(sections.join("\n"));
         }
         let declared = self.job.properties.keys().map(String::as_str);
-        let nearest = wording::names(wording::by_likeness(wanted, declared).iter().take(3));
+        let nearest = wording::names(wording::by_similarity(wanted, declared).iter().take(3));
         Err(Error::usage(format!(
             "job `{}` has no property `{wanted}`; the nearest are {nearest}",
             self.job.name

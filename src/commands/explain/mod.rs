@@ -62,7 +62,7 @@ pub fn find_job<'a>(releases: &'a Releases, name: &str) -> Result<&'a Job, Error
     }
     let jobs = releases.all().flat_map(|release| release.job_names());
     let known = jobs.chain(Rule::ALL.iter().map(|rule| rule.name()));
-    let nearest = wording::names(wording::by_likeness(name, known).iter().take(3));
+    let nearest = wording::names(wording::by_similarity(name, known).iter().take(3));
     Err(Error::usage(format!(
         "there is no job or rule `{name}`; the nearest are {nearest}. \
          A job's release is supplied with --release or --fetch"

@@ -6,7 +6,7 @@ use anstyle::Style;
 use serde::Serialize;
 
 use crate::bosh::plan::properties::is_within;
-use crate::bosh::release::{Consumed, Job, Provided};
+use crate::bosh::release::{ConsumedLink, Job, ProvidedLink};
 use crate::commands::diff::specs::{self, PropertyChange};
 use crate::diagnostic::{Error, wording};
 
@@ -136,7 +136,7 @@ fn of_provided(old: &Job, new: &Job) -> Vec<(Impact, String)> {
     changes
 }
 
-fn carried_only_by(link: &Provided, other: &Provided) -> Vec<String> {
+fn carried_only_by(link: &ProvidedLink, other: &ProvidedLink) -> Vec<String> {
     let mut names: Vec<String> = link
         .properties
         .iter()
@@ -172,7 +172,10 @@ fn of_consumed(old: &Job, new: &Job) -> Vec<(Impact, String)> {
     changes
 }
 
-fn change_of_consumed(former: Option<&Consumed>, link: &Consumed) -> Option<(Impact, String)> {
+fn change_of_consumed(
+    former: Option<&ConsumedLink>,
+    link: &ConsumedLink,
+) -> Option<(Impact, String)> {
     Some(match former {
         None if link.optional => (Impact::Added, "is new, and optional".to_owned()),
         None => (Impact::Breaking, "is new, and required".to_owned()),

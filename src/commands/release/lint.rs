@@ -9,7 +9,7 @@ use crate::inputs::project::Project;
 use crate::output::report::{Checks, FallbackFile, Report};
 use crate::pipeline::{Files, Findings, Policy};
 use crate::render::Rubies;
-use crate::rules::authoring::{self, Surveyed};
+use crate::rules::authoring::{self, SurveyedJob};
 
 /// A release for [`lint_release`](crate::lint_release). Each method stands for the flag of
 /// `jobsmith release lint` with the same name.
@@ -53,7 +53,7 @@ pub fn run(LintInputs { path, options }: &LintInputs) -> Result<Report, Error> {
 fn lint(path: &Path, options: &Inputs) -> Result<Report, Error> {
     let rubies = Rubies::new(&options.ruby);
     let project = Project::of(options.clone());
-    let policy = Policy::of(project.only()?)?;
+    let policy = Policy::of(project.only_chosen()?)?;
     let release = super::open(path)?;
     let mut findings = Findings::default();
     let mut checks = Checks::default();
@@ -79,7 +79,7 @@ fn lint(path: &Path, options: &Inputs) -> Result<Report, Error> {
             let message = format!("Ruby stopped while it parsed a template of `{}`", job.name);
             return Err(Error::system(message));
         };
-        findings.of_rules.extend(authoring::check(&Surveyed {
+        findings.of_rules.extend(authoring::check(&SurveyedJob {
             release: &release,
             job,
             templates,

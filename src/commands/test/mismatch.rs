@@ -61,7 +61,7 @@ impl ActualFile<'_> {
         let text = String::from_utf8_lossy(self.content);
         let lines = Lines::of(&text, &self.redactor);
         let real: Vec<&str> = lines.real.iter().map(|line| line.trim()).collect();
-        let ranked = wording::by_likeness(wanted, real.iter().copied());
+        let ranked = wording::by_similarity(wanted, real.iter().copied());
         let position = real.iter().position(|line| Some(line) == ranked.first());
         let nearest = position.map_or("", |position| lines.shown[position].text.trim());
         let wanted = if lines.shown.iter().all(MaskedText::is_public) {

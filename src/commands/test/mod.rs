@@ -129,7 +129,7 @@ fn limit_to_named_files(work: &mut Work<'_>, follows_branches: bool) {
     let inputs = &work.planned.loaded.member.inputs;
     for task in &mut work.tasks {
         task.destinations = inputs.selection.destinations.as_deref();
-        task.is_public = inputs.is_literal;
+        task.is_public = inputs.is_job_case;
         task.follows_branches = follows_branches;
     }
 }

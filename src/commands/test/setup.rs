@@ -38,7 +38,7 @@ pub fn inputs(case: &Case, shared: &Inputs) -> Result<Inputs, Diagnostic> {
         .release_folders
         .extend_from_slice(&shared.release_folders);
 
-    inputs.is_literal = matches!(case.subject, CaseSubject::Job { .. });
+    inputs.is_job_case = matches!(case.subject, CaseSubject::Job { .. });
     if let Some(files) = case.expected.needed_files() {
         let destinations = files
             .iter()

@@ -12,7 +12,7 @@ use file::{BaselineEntries, BaselineEntry};
 use super::{Checked, Planned, Policy};
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Key, Rule, Severity, Topic};
-use crate::inputs::project::{Member, Project};
+use crate::inputs::project::{Project, ProjectDeployment};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum BaselineUse {
@@ -62,7 +62,7 @@ pub fn accept(
     acceptance
 }
 
-fn baseline_of(member: &Member) -> Option<&Path> {
+fn baseline_of(member: &ProjectDeployment) -> Option<&Path> {
     member.inputs.baseline.as_deref()
 }
 
@@ -137,8 +137,8 @@ impl Baseline<'_, '_> {
     /// Whether this run looked for the entry's warning in every deployment that the entry applies
     /// to. If not, the entry may still be needed.
     fn was_checked_everywhere(&self, entry: &BaselineEntry) -> bool {
-        let members = &self.project.members;
-        let concerned: Vec<&Member> = match &entry.deployment {
+        let members = &self.project.deployments;
+        let concerned: Vec<&ProjectDeployment> = match &entry.deployment {
             // A lone manifest knows nothing of a project's deployments.
             Some(_) if members[0].name.is_none() => return false,
             Some(_) => members
@@ -161,7 +161,7 @@ impl Baseline<'_, '_> {
 }
 
 impl<'a> Checked<'a> {
-    fn member(&self) -> &'a Member {
+    fn member(&self) -> &'a ProjectDeployment {
         self.planned.loaded.member
     }
 
@@ -174,7 +174,7 @@ impl<'a> Checked<'a> {
                 self.findings.push(finding);
                 continue;
             }
-            match finding.unless_known(|key| is_listed(entries, name, key)) {
+            match finding.without_known_keys(|key| is_listed(entries, name, key)) {
                 Some(rest) => self.findings.push(rest),
                 None => taken.push(finding),
             }

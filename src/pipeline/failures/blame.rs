@@ -104,7 +104,7 @@ impl<'a> Blame<'a> {
         if !named.contains(key) {
             let is_near = named
                 .iter()
-                .any(|word| wording::are_alike(key, word, MIN_SIMILARITY));
+                .any(|word| wording::are_similar(key, word, MIN_SIMILARITY));
             return is_near && !self.is_in_a_template(key);
         }
         match value.value {

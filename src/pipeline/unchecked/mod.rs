@@ -121,7 +121,7 @@ fn unsupplied_jobs(plan: &Plan, fetching: Fetching) -> Option<Diagnostic> {
     let note = first
         .name
         .finding(Rule::NotChecked, message)
-        .counting(jobs.len());
+        .with_unchecked_count(jobs.len());
     let help = match fetching {
         Fetching::Off => "get releases with --fetch, or pass --release NAME=PATH or --releases-dir",
         _ => "pass releases with --release NAME=PATH or --releases-dir",
@@ -166,7 +166,7 @@ fn jobs_note(jobs: &[&PlannedJob], why: &str) -> Option<Diagnostic> {
     for job in jobs {
         note = note.in_job(&job.identity);
     }
-    Some(note.counting(names.len()))
+    Some(note.with_unchecked_count(names.len()))
 }
 
 fn links(plan: &Plan) -> Vec<Diagnostic> {

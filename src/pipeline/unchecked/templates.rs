@@ -89,7 +89,7 @@ impl<'a> UncheckedTemplates<'a> {
                 Reason::Unavailable(why) => format!("{count} not checked, since {why}: {paths}"),
             };
             let note = first.entry.name.finding(Rule::NotChecked, message);
-            notes.push(note.counting(files.len()));
+            notes.push(note.with_unchecked_count(files.len()));
         }
         notes
     }

@@ -72,7 +72,7 @@ impl<'a> MissingVariables<'a> {
         if !self.are_required
             && let Some(note) = note(Rule::NotChecked, &self.undeclared, "without a value")
         {
-            notes.push(note.counting(self.undeclared.len()));
+            notes.push(note.with_unchecked_count(self.undeclared.len()));
         }
         notes.extend(note(
             Rule::AssumedValue,

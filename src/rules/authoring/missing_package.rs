@@ -1,9 +1,9 @@
 //! Packages that a job lists and its release lacks.
 
-use super::Surveyed;
+use super::SurveyedJob;
 use crate::diagnostic::{Diagnostic, Rule};
 
-pub fn check(Surveyed { release, job, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
+pub fn check(SurveyedJob { release, job, .. }: &SurveyedJob<'_>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for package in job.spec.items_of("packages") {
         let name = package.key_text();
@@ -21,7 +21,7 @@ pub fn check(Surveyed { release, job, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
                 );
             }
             None => {
-                return vec![Diagnostic::unplaced(
+                return vec![Diagnostic::without_span(
                     Rule::NotChecked,
                     "the jobs' packages are not checked, since there is no folder packages/",
                 )];

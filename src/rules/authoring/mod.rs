@@ -11,14 +11,14 @@ use crate::bosh::release::{Job, Release, Template};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::render::Survey;
 
-pub struct Surveyed<'a> {
+pub struct SurveyedJob<'a> {
     pub release: &'a Release,
     pub job: &'a Job,
     /// The templates that contain Ruby, each with its survey.
     pub templates: Vec<(&'a Template, Arc<Survey>)>,
 }
 
-const RULES: [fn(&Surveyed<'_>) -> Vec<Diagnostic>; 5] = [
+const RULES: [fn(&SurveyedJob<'_>) -> Vec<Diagnostic>; 5] = [
     syntax_errors,
     missing_package::check,
     spec_keys::check,
@@ -26,11 +26,11 @@ const RULES: [fn(&Surveyed<'_>) -> Vec<Diagnostic>; 5] = [
     unread_property::check,
 ];
 
-pub fn check(surveyed: &Surveyed<'_>) -> Vec<Diagnostic> {
+pub fn check(surveyed: &SurveyedJob<'_>) -> Vec<Diagnostic> {
     RULES.iter().flat_map(|rule| rule(surveyed)).collect()
 }
 
-fn syntax_errors(surveyed: &Surveyed<'_>) -> Vec<Diagnostic> {
+fn syntax_errors(surveyed: &SurveyedJob<'_>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for (template, survey) in &surveyed.templates {
         if let Some(line) = survey.syntax_error {

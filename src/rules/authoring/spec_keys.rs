@@ -1,6 +1,6 @@
 //! Keys of a job's spec that BOSH ignores, or that are given twice.
 
-use super::Surveyed;
+use super::SurveyedJob;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::yaml::{self, Dialect, Node};
 
@@ -25,7 +25,7 @@ const PROPERTY_KEYS: &[&str] = &[
 ];
 const LINK_KEYS: &[&str] = &["name", "type", "optional", "properties"];
 
-pub fn check(Surveyed { job, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
+pub fn check(SurveyedJob { job, .. }: &SurveyedJob<'_>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     if let Some(source) = job.spec.span.source() {
         // Loading dropped the parser's warnings, so the spec is parsed again to get them.

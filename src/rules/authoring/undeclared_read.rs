@@ -1,9 +1,9 @@
 //! Properties and links that a template asks for, and can never get.
 
-use super::Surveyed;
+use super::SurveyedJob;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 
-pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
+pub fn check(SurveyedJob { job, templates, .. }: &SurveyedJob<'_>) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for (template, survey) in templates {
         for read in &survey.properties {
@@ -18,7 +18,7 @@ pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> 
             let line = template.line_span(read.line);
             let finding = Diagnostic::new(Rule::UndeclaredRead, &line, message)
                 .with_help("a template sees only declared properties: add it to the spec")
-                .suggesting(&read.name, wording::sole_near_miss(&read.name, declared));
+                .suggesting(&read.name, wording::only_typo_match(&read.name, declared));
             findings.push(finding.with_property(&read.name));
         }
         let consumed: Vec<&str> = job.consumes.iter().map(|link| link.name.as_str()).collect();

@@ -1,10 +1,10 @@
 //! Properties that no template reads and no link carries.
 
-use super::Surveyed;
+use super::SurveyedJob;
 use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule};
 
-pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> {
+pub fn check(SurveyedJob { job, templates, .. }: &SurveyedJob<'_>) -> Vec<Diagnostic> {
     if job.engine == Engine::Jinja {
         let message = format!(
             "what the Jinja templates of job `{}` read is not checked",
@@ -18,7 +18,9 @@ pub fn check(Surveyed { job, templates, .. }: &Surveyed<'_>) -> Vec<Diagnostic> 
     }
     let mut findings = Vec::new();
     for (name, property) in &job.properties {
-        if !job.passes_on(name) && !templates.iter().any(|(_, survey)| survey.may_read(name)) {
+        if !job.provides_property(name)
+            && !templates.iter().any(|(_, survey)| survey.may_read(name))
+        {
             let message = format!(
                 "no template of job `{}` reads `{name}`, and no link carries it",
                 job.name

@@ -23,7 +23,7 @@ impl InputRule for UnknownKey {
             if holds_anchor && wording::nearest(&name, known.iter().copied()).is_none() {
                 continue;
             }
-            let meant = wording::sole_near_miss(&name, known.iter().copied())
+            let meant = wording::only_typo_match(&name, known.iter().copied())
                 .filter(|meant| setting.node.get(meant).is_none());
             let shown = key_name::phrase(key);
             let message = format!(

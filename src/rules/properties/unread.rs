@@ -16,11 +16,11 @@ impl InputRule for Unread {
         for (template, survey) in &surveys {
             let reads = survey.properties.iter();
             let undeclared = reads.filter(|read| !spec.declares(&read.name));
-            for read in undeclared.take(wording::MOST_SUGGESTIONS) {
+            for read in undeclared.take(wording::MAX_SUGGESTIONS) {
                 let names = spec.properties.keys().map(String::as_str);
                 if let Some(declared) = wording::nearest(&read.name, names)
-                    && wording::are_alike(&read.name, declared, MIN_SIMILARITY)
-                    && !spec.passes_on(declared)
+                    && wording::are_similar(&read.name, declared, MIN_SIMILARITY)
+                    && !spec.provides_property(declared)
                     && !surveys.iter().any(|(_, other)| other.may_read(declared))
                     && let Some(key) = properties::key_of(&job.planned.given, declared)
                 {

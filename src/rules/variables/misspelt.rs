@@ -24,7 +24,7 @@ impl InputRule for Misspelt {
             .collect();
         let missing = subject.documents.iter().flat_map(|filled| &filled.missing);
         let undeclared = missing.filter(|(name, _)| !declared.contains(&name.to_lowercase()));
-        for (name, span) in undeclared.take(wording::MOST_SUGGESTIONS) {
+        for (name, span) in undeclared.take(wording::MAX_SUGGESTIONS) {
             if let Some(meant) = declarations
                 .iter()
                 .find(|one| is_near_miss(name, &one.name))

@@ -33,7 +33,7 @@ impl InputRule for UndeclaredCa {
                 .finding(Rule::UndeclaredCa, message)
                 .with_help("declare it, unless the config server has it already")
                 .about(Topic::Variable(name.clone()));
-            if findings.len() < wording::MOST_SUGGESTIONS {
+            if findings.len() < wording::MAX_SUGGESTIONS {
                 finding = finding.suggesting(ca.as_str(), names.iter().copied());
             }
             findings.push(finding);

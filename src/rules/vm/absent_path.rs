@@ -80,7 +80,7 @@ impl OutputRule for AbsentPath {
                         file.shown(name)
                     );
                     findings.push(
-                        file.finding_at(value, Rule::AbsentPath, message)
+                        file.finding_at_value(value, Rule::AbsentPath, message)
                             .with_help(remedy(kind)),
                     );
                 }
@@ -179,7 +179,7 @@ impl<'a> Installed<'a> {
                 file.shown(name)
             );
             return Some(
-                file.finding_on(&format!("/{kind}s/{name}"), Rule::AbsentPath, message)
+                file.finding_on_text(&format!("/{kind}s/{name}"), Rule::AbsentPath, message)
                     .with_help(remedy(kind)),
             );
         }
@@ -204,7 +204,7 @@ impl<'a> Installed<'a> {
             job.name
         );
         Some(
-            file.finding_on(destination, Rule::AbsentPath, message)
+            file.finding_on_text(destination, Rule::AbsentPath, message)
                 .with_help("compare the path with the `templates` of the job's spec"),
         )
     }

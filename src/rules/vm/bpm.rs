@@ -36,7 +36,7 @@ impl OutputRule for Bpm {
                 let message = format!("{} {}", file.title(), fault.text);
                 let help = format!("see the file with `render --job {job} --show {BPM_CONFIG}`");
                 let finding = file
-                    .finding_on(&fault.source_text, Rule::BpmInvalid, message)
+                    .finding_on_text(&fault.source_text, Rule::BpmInvalid, message)
                     .with_help(help);
                 // If monit does not start the job with bpm, bpm may never read the file.
                 findings.push(if fault.is_fatal && !own.is_empty() {
@@ -81,7 +81,7 @@ impl<'a> BpmStart<'a> {
             );
             let finding = self
                 .monit
-                .finding_on(self.process, Rule::BpmInvalid, message);
+                .finding_on_text(self.process, Rule::BpmInvalid, message);
             return Some(finding.with_help("give both files the same name for it"));
         }
         let watched = self.service.pid_file.as_ref()?;
@@ -94,7 +94,9 @@ impl<'a> BpmStart<'a> {
             "monit watches another pid file than bpm writes for the process {process} of job `{}`",
             file.spec.name
         );
-        let finding = self.monit.finding_on("pidfile", Rule::BpmInvalid, message);
+        let finding = self
+            .monit
+            .finding_on_text("pidfile", Rule::BpmInvalid, message);
         // Only a warning, since the process may write a pid file of its own.
         Some(as_warning(finding).with_help("bpm writes /var/vcap/sys/run/bpm/JOB/PROCESS.pid"))
     }
@@ -121,7 +123,7 @@ impl<'a> BpmStart<'a> {
         );
         let finding = self
             .monit
-            .finding_on("bpm start", Rule::BpmInvalid, message);
+            .finding_on_text("bpm start", Rule::BpmInvalid, message);
         Some(as_warning(finding).with_help("add it to the `templates` of the job's spec"))
     }
 }

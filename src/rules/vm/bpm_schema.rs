@@ -159,7 +159,7 @@ fn check_type(node: &Node, wanted: BpmType, path: &str, faults: &mut Vec<BpmFaul
 fn misspelling(map: &Node, name: &str, path: &str) -> Option<BpmFault> {
     let (key, _) = map
         .entries()
-        .find(|(key, _)| wording::are_alike(&key.key_text(), name, MIN_SIMILARITY))?;
+        .find(|(key, _)| wording::are_similar(&key.key_text(), name, MIN_SIMILARITY))?;
     Some(BpmFault::non_fatal(
         key,
         format!("misspells {path}/{name}, and bpm ignores that key"),

@@ -42,7 +42,7 @@ impl OutputRule for DamagedPem {
                 value.phrase(),
                 file.title()
             );
-            file.finding_at(value, Rule::PemDamaged, message)
+            file.finding_at_value(value, Rule::PemDamaged, message)
                 .with_help("paste it again, as a block that starts with `|`")
         } else if let Some(value) = values.find(|value| runs_into_next(value, &file.text)) {
             let message = format!(
@@ -50,11 +50,11 @@ impl OutputRule for DamagedPem {
                 value.phrase(),
                 file.title()
             );
-            file.finding_at(value, Rule::PemDamaged, message)
+            file.finding_at_value(value, Rule::PemDamaged, message)
                 .with_help("end it with a line break: write `|`, not `|-`")
         } else {
             let message = format!("{} {damage}", file.title());
-            file.finding_on("<%", Rule::PemDamaged, message)
+            file.finding_on_text("<%", Rule::PemDamaged, message)
                 .with_help("look at how the template joins or indents its values")
         };
         findings.push(finding);

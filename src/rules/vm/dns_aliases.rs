@@ -53,7 +53,7 @@ fn domain(name: &Node) -> String {
 
 fn invalid_file(file: &FileVisit<'_>, source_text: &str, error: &str) -> Diagnostic {
     let message = format!("{} {error}, so bosh-dns does not start", file.title());
-    file.finding_on(source_text, Rule::DnsAliasInvalid, message)
+    file.finding_on_text(source_text, Rule::DnsAliasInvalid, message)
         .with_help(
             "it must be a JSON object that gives each name a list of other names or addresses",
         )
@@ -122,7 +122,7 @@ fn unresolvable_alias(
         }
     );
     Some(
-        as_warning(file.finding_on(name, Rule::DnsAliasInvalid, message))
+        as_warning(file.finding_on_text(name, Rule::DnsAliasInvalid, message))
             .with_help("correct the target, or remove the alias"),
     )
 }

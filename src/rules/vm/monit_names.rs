@@ -30,7 +30,7 @@ impl OutputRule for MonitNames {
                 file.shown(name)
             );
             findings.push(
-                file.finding_on(name, Rule::MonitInvalid, message)
+                file.finding_on_text(name, Rule::MonitInvalid, message)
                     .with_help("remove one `depends on` of the loop"),
             );
         }
@@ -62,7 +62,7 @@ fn defined_twice(name: &str, first: &FileVisit<'_>, second: &FileVisit<'_>) -> D
         second.spec.name
     );
     second
-        .finding_on(name, Rule::MonitInvalid, message)
+        .finding_on_text(name, Rule::MonitInvalid, message)
         .with_related(first.planned.entry.name.span(), "the first")
         .with_help("put the jobs in different instance groups, or rename one service")
 }
@@ -73,7 +73,7 @@ fn unknown_dependency(name: &str, file: &FileVisit<'_>) -> Diagnostic {
         file.spec.name,
         file.shown(name)
     );
-    as_warning(file.finding_on(name, Rule::MonitInvalid, message))
+    as_warning(file.finding_on_text(name, Rule::MonitInvalid, message))
         .with_help("add the job that defines it, or pass the runtime config that does")
 }
 

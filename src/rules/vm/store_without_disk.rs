@@ -42,7 +42,7 @@ impl OutputRule for StoreWithoutDisk {
                 } else {
                     "persistent_disk"
                 };
-                let finding = file.finding_on(source_text, Rule::StoreWithoutDisk, message);
+                let finding = file.finding_on_text(source_text, Rule::StoreWithoutDisk, message);
                 findings.push(finding.with_help(
                     "give the group a `persistent_disk_type`, or the data is lost with the VM",
                 ));

@@ -72,7 +72,7 @@ impl OutputRule for UnescapedInShell {
                 );
                 let help = "choose a value without the shell's special characters, or have the \
                             template call `Shellwords.escape`";
-                let finding = file.finding_at(value, Rule::UnescapedValue, message);
+                let finding = file.finding_at_value(value, Rule::UnescapedValue, message);
                 findings.push(finding.with_help(help));
                 // After a broken quote, the quoting of the rest of the file is unknown.
                 return;

@@ -42,7 +42,7 @@ impl OutputRule for UnescapedInUrl {
                     file.title()
                 );
                 findings.push(
-                    file.finding_at(value, Rule::UnescapedValue, message)
+                    file.finding_at_value(value, Rule::UnescapedValue, message)
                         .with_help(HELP),
                 );
             } else if let Some(name) = variable_that_breaks(value)

@@ -27,7 +27,7 @@ pub struct FileVisit<'a> {
     /// The strings that the manifest gives the job, by its properties or through its links.
     pub values: &'a [ValueVisit<'a>],
     /// Every value that the template read is known.
-    pub(super) is_finished: bool,
+    pub(super) is_fully_known: bool,
     syntax_error: OnceLock<Option<String>>,
     ini_entries: OnceLock<Vec<gcfg::Entry>>,
     services: OnceLock<Vec<monit::Service>>,
@@ -52,7 +52,7 @@ impl<'a> FileVisit<'a> {
             content,
             text: String::from_utf8_lossy(content),
             values,
-            is_finished: run.outcome.unresolved.is_none(),
+            is_fully_known: run.outcome.unresolved.is_none(),
             syntax_error: OnceLock::new(),
             ini_entries: OnceLock::new(),
             services: OnceLock::new(),
@@ -123,12 +123,17 @@ impl<'a> FileVisit<'a> {
     }
 
     /// A finding about some text of the file: at the value that brought it in, or else at the job.
-    pub fn finding_on(&self, text: &str, rule: Rule, message: impl Into<String>) -> Diagnostic {
+    pub fn finding_on_text(
+        &self,
+        text: &str,
+        rule: Rule,
+        message: impl Into<String>,
+    ) -> Diagnostic {
         let line = self.template_line_with(text);
         if line.is_none()
             && let Some(value) = self.value_with(text)
         {
-            return self.finding_at(value, rule, message);
+            return self.finding_at_value(value, rule, message);
         }
         let place = &self.planned.entry.name;
         place
@@ -142,7 +147,7 @@ impl<'a> FileVisit<'a> {
     }
 
     /// A finding at a value that the template writes.
-    pub fn finding_at(
+    pub fn finding_at_value(
         &self,
         value: &ValueVisit<'_>,
         rule: Rule,

@@ -154,10 +154,10 @@ impl<'a> KeyWalker<'a> {
             let mut suggestion = None;
             let mut rename_to = None;
             let comparisons = self.searches * declared.names.len();
-            if self.searches < wording::MOST_SUGGESTIONS && comparisons < MAX_COMPARISONS {
+            if self.searches < wording::MAX_SUGGESTIONS && comparisons < MAX_COMPARISONS {
                 self.searches += 1;
                 suggestion = declared.suggestion(prefix, &step);
-                rename_to = wording::sole_near_miss(&step, declared.siblings(prefix))
+                rename_to = wording::only_typo_match(&step, declared.siblings(prefix))
                     .filter(|sibling| map.get(sibling).is_none());
             }
             KeyStatus::Undeclared {

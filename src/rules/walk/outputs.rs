@@ -94,7 +94,7 @@ impl<'a> OutputCheck<'a> {
         };
         for (number, rule) in self.rules.iter().enumerate() {
             let mut fresh = Vec::new();
-            if file.is_finished {
+            if file.is_fully_known {
                 rule.visit_file(&file, &mut fresh);
             } else {
                 rule.visit_unfinished_file(&file, &mut fresh);
@@ -173,7 +173,7 @@ impl<'a> OutputCheck<'a> {
     }
 
     fn is_needed_on_vm(&self, file: &FileVisit<'_>, is_on_first: bool) -> bool {
-        file.is_finished
+        file.is_fully_known
             && (is_on_first
                 || file.template.is_for_monit()
                 || [BPM_CONFIG, DNS_ALIASES].contains(&file.template.destination.as_str())

@@ -95,7 +95,7 @@ fn no_credentials_for(owner: CredentialOwner<'_>, exports: &[Export]) -> Diagnos
 /// The note adds nothing to the count of unchecked things, since each missing variable is counted.
 fn note(span: &Span, whom: &str) -> Diagnostic {
     let message = format!("the CredHub exports have nothing for {whom}");
-    Diagnostic::new(Rule::NotChecked, span, message).counting(0)
+    Diagnostic::new(Rule::NotChecked, span, message).with_unchecked_count(0)
 }
 
 #[cfg(test)]

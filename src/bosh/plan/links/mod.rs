@@ -21,7 +21,7 @@ use super::dns::AddressForm;
 use super::{Link, LinkResolution, PlannedGroup, PlannedJob, properties};
 use crate::bosh::interpolate;
 use crate::bosh::manifest::Name;
-use crate::bosh::release::{Consumed, Typing};
+use crate::bosh::release::{ConsumedLink, Typing};
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::yaml::{Node, Value, psych};
 
@@ -68,7 +68,7 @@ struct Resolver<'a, 'h> {
 
 /// One link of one job.
 struct Consumer<'a> {
-    link: &'a Consumed,
+    link: &'a ConsumedLink,
     typing: Typing,
     /// Its entry under `consumes`.
     entry: Option<&'a Node>,
@@ -76,7 +76,7 @@ struct Consumer<'a> {
 }
 
 impl<'a> Consumer<'a> {
-    fn new(planned: &'a PlannedJob, link: &'a Consumed, typing: Typing) -> Self {
+    fn new(planned: &'a PlannedJob, link: &'a ConsumedLink, typing: Typing) -> Self {
         let consumes = planned.entry.node.get("consumes");
         let (key, entry) = consumes
             .and_then(|consumes| consumes.entry(&link.name))

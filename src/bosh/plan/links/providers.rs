@@ -9,7 +9,7 @@ use crate::bosh::Target;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::properties::{self, Lookup};
 use crate::bosh::plan::{PlanInput, PlannedGroup, PlannedJob};
-use crate::bosh::release::{Job, Provided};
+use crate::bosh::release::{Job, ProvidedLink};
 use crate::diagnostic::{DeploymentId, Diagnostic, JobId, Rule};
 use crate::yaml::{self, Node};
 
@@ -92,11 +92,11 @@ pub fn collect(
 }
 
 /// The spec's links, and the custom ones unless the job is an addon's.
-pub fn declared_by(planned: &PlannedJob, job: &Job) -> Vec<Provided> {
+pub fn declared_by(planned: &PlannedJob, job: &Job) -> Vec<ProvidedLink> {
     let mut declared = job.provides.clone();
     if planned.addon.is_none() {
         let custom = planned.entry.node.items_of("custom_provider_definitions");
-        declared.extend(custom.iter().filter_map(Provided::of));
+        declared.extend(custom.iter().filter_map(ProvidedLink::of));
     }
     declared
 }

@@ -32,7 +32,9 @@ fn open(tarball: &Tarball) -> Result<Box<dyn Read>, FetchError> {
         #[cfg(feature = "http")]
         Tarball::Web(url) => super::http::get(url),
         #[cfg(not(feature = "http"))]
-        Tarball::Web(_) => Err(Trouble::permanent("jobsmith was built without `http`")),
+        Tarball::Web(_) => Err(FetchError::Permanent(
+            "jobsmith was built without `http`".to_owned(),
+        )),
     }
 }
 
