@@ -1,6 +1,6 @@
 //! Renders and validates BOSH job configuration offline, as the Director would.
 //!
-//! Describe a deployment with [`Inputs`], and pass it to [`validate`], [`render`] or
+//! Describe a deployment with [`Inputs`], and pass it to [`validate`], [`render()`] or
 //! [`interpolate`]. A [`Project`] has the deployments of a `jobsmith.yml`. [`diff`] previews a
 //! deploy, and [`test()`] and [`lint_release`] check a release.
 //!
@@ -145,7 +145,7 @@ impl Project {
         Ok(validation.without_io_errors()?.report)
     }
 
-    /// Like [`render`]. Fails if more than one deployment is chosen.
+    /// Like [`render()`]. Fails if more than one deployment is chosen.
     pub fn render(&self) -> Result<Rendered, Error> {
         commands::render::run(self, SILENT)
     }

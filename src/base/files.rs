@@ -52,7 +52,7 @@ pub fn expand_home(path: impl AsRef<Path>) -> PathBuf {
     expand_home_in(Path::new(""), path)
 }
 
-/// Like [`with_home`], for a path that is relative to `folder`.
+/// Like [`expand_home`], for a path that is relative to `folder`.
 pub fn expand_home_in(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     let written = folder.join(&path);
     let rest = path

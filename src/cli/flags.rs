@@ -17,7 +17,7 @@ pub struct SelectionFlags {
     /// Only the jobs of this name
     #[arg(long, value_name = "NAME")]
     job: Option<String>,
-    /// Fill unresolved variables with fakes, for a preview
+    /// Fill unresolved variables with made-up values, for a preview
     #[arg(long)]
     stand_ins: bool,
 }

@@ -21,7 +21,7 @@ pub fn similarity(a: &str, b: &str) -> f64 {
     1.0 - strsim::osa_distance(&a, &b) as f64 / longest as f64
 }
 
-/// Whether the [`likeness`] is at least `least`. Most pairs are ruled out by their lengths.
+/// Whether the [`similarity`] is at least `least`. Most pairs are ruled out by their lengths.
 pub fn are_similar(a: &str, b: &str, least: f64) -> bool {
     let lengths = [a.chars().count(), b.chars().count()];
     let longest = lengths[0].max(lengths[1]).max(1);

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::yaml::Node;
 
 #[derive(Deserialize, Clone, Default)]
-#[serde(deny_unknown_fields, default, expecting = "struct Entry")]
+#[serde(deny_unknown_fields, default, expecting = "a map")]
 pub struct DeploymentEntry {
     pub(super) name: Option<String>,
     director: Option<String>,

@@ -26,11 +26,11 @@ pub enum Neighbours {
 pub struct PlannedProject<'p> {
     /// The chosen deployments that could be loaded.
     pub planned: Vec<Planned<'p>>,
-    /// The chosen deployments that could not.
+    /// The chosen deployments that could not be loaded.
     pub stopped: Vec<Stopped<'p>>,
-    /// Those that are not chosen, as far as they had to be read.
+    /// The deployments that are not chosen, but had to be read.
     pub neighbours: Vec<Loaded<'p>>,
-    /// The plans of those among them that a link joins, by name.
+    /// The plans of the neighbours that a link joins to a chosen deployment, by name.
     joined: Vec<(&'p Option<String>, Plan)>,
 }
 
@@ -84,7 +84,7 @@ pub fn plan_after<'p>(
         member, plan_input, ..
     } in &mut loaded.deployments
     {
-        if let Some(plan) = earlier.plan_like(member) {
+        if let Some(plan) = earlier.plan_of(member) {
             DeployedState::after(plan).apply_to(plan_input);
         }
     }
@@ -130,16 +130,16 @@ impl<'p> LoadedProject<'p> {
         &mut self,
         workspace: &Workspace<'_>,
         project: &'p Project,
-        is_due: fn(&ProjectDeployment) -> bool,
+        is_wanted: fn(&ProjectDeployment) -> bool,
     ) {
         let numbered = project.deployments.iter().enumerate();
-        let due: Vec<(usize, &ProjectDeployment)> =
-            numbered.filter(|(_, member)| is_due(member)).collect();
-        let results: Vec<Result<Loaded<'p>, Error>> = due
+        let wanted: Vec<(usize, &ProjectDeployment)> =
+            numbered.filter(|(_, member)| is_wanted(member)).collect();
+        let results: Vec<Result<Loaded<'p>, Error>> = wanted
             .par_iter()
             .map(|&(position, member)| load(workspace, DeploymentId(position), member))
             .collect();
-        for ((_, member), result) in due.into_iter().zip(results) {
+        for ((_, member), result) in wanted.into_iter().zip(results) {
             match result {
                 Ok(loaded) => self.deployments.push(loaded),
                 Err(error) => self.stopped.push(Stopped { member, error }),
@@ -148,7 +148,7 @@ impl<'p> LoadedProject<'p> {
         self.deployments.sort_by_key(|loaded| loaded.plan_input.id);
     }
 
-    /// Says which deployments must be planned, and opens the releases of those that lack them.
+    /// Says which deployments must be planned, and opens or fetches their releases.
     fn supply_neighbours(&mut self, workspace: &Workspace<'_>) -> Vec<bool> {
         let plan_inputs: Vec<&PlanInput> =
             self.deployments.iter().map(|one| &one.plan_input).collect();
@@ -207,8 +207,8 @@ impl<'p> PlannedProject<'p> {
         ))
     }
 
-    /// The chosen deployments stand for each other, whatever their names.
-    fn plan_like(&self, member: &ProjectDeployment) -> Option<&Plan> {
+    /// The plan of the same deployment. The chosen ones of two projects match, whatever their names.
+    fn plan_of(&self, member: &ProjectDeployment) -> Option<&Plan> {
         if member.is_chosen {
             return Some(&self.planned.first()?.plan);
         }

@@ -1,4 +1,4 @@
-//! Gives `validate` a stand-in for each unknown value of a job, so that its templates run on.
+//! Gives the check a stand-in for each unknown value of a job, so that its templates can run to the end.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -11,15 +11,15 @@ use crate::diagnostic::DeploymentId;
 use crate::render::{JobStandIns, StandInFidelity};
 use crate::yaml::{Node, Value, psych};
 
-/// The stand-ins of one deployment.
+/// Makes the stand-ins of one deployment.
 pub struct StandInBuilder<'a> {
-    fakes: &'a StandIns,
+    stand_ins: &'a StandIns,
     deployment: DeploymentId,
     declared: HashMap<&'a str, &'a Declaration>,
 }
 
 impl<'a> StandInBuilder<'a> {
-    pub fn new(planned: &'a Planned<'_>, fakes: &'a StandIns) -> Self {
+    pub fn new(planned: &'a Planned<'_>, stand_ins: &'a StandIns) -> Self {
         let mut declared = HashMap::new();
         for filled in &planned.loaded.documents {
             for declaration in &filled.declarations {
@@ -29,38 +29,38 @@ impl<'a> StandInBuilder<'a> {
             }
         }
         Self {
-            fakes,
+            stand_ins,
             deployment: planned.loaded.plan_input.id,
             declared,
         }
     }
 
     pub fn for_job(&self, planned: &PlannedJob, job: &Job) -> JobStandIns {
-        let mut likeness = BTreeMap::new();
-        let mut values = self.with_generated(&planned.properties, &mut likeness);
+        let mut fidelity = BTreeMap::new();
+        let mut values = self.with_generated(&planned.properties, &mut fidelity);
         for name in job.properties.keys() {
             if let Some(value) = properties::given_value(&values, name)
                 && !value.unknowns().is_empty()
             {
-                let guessed = properties::with_stand_ins(job, name, value, Some(self.fakes));
-                // Binding has set this name before, so nothing is in its way.
+                let guessed = properties::with_stand_ins(job, name, value, Some(self.stand_ins));
+                // The name has a value already, so setting it cannot fail.
                 let _ = properties::set(&mut values, name, guessed);
             }
         }
         let mut links = HashMap::new();
         for (name, link) in &planned.links {
             if link.content.as_map().is_some() && !link.content.unknowns().is_empty() {
-                links.insert(name.clone(), self.for_link(link, &mut likeness));
+                links.insert(name.clone(), self.for_link(link, &mut fidelity));
             }
         }
         JobStandIns {
             properties: values,
             links,
-            likeness,
+            fidelity,
         }
     }
 
-    fn for_link(&self, link: &Link, likeness: &mut BTreeMap<String, StandInFidelity>) -> Node {
+    fn for_link(&self, link: &Link, fidelity: &mut BTreeMap<String, StandInFidelity>) -> Node {
         let content = match link.resolution {
             // That deployment declares its own variables.
             LinkResolution::Provider { job: Some(job), .. }
@@ -68,23 +68,24 @@ impl<'a> StandInBuilder<'a> {
             {
                 link.content.clone()
             }
-            _ => self.with_generated(&link.content, likeness),
+            _ => self.with_generated(&link.content, fidelity),
         };
-        psych::stored_as_json(&self.fakes.replace("", &content))
+        psych::stored_as_json(&self.stand_ins.replace("", &content))
     }
 
-    /// Fills in what the Director will generate, and notes what is certain of each unknown.
+    /// Fills in the variables that the Director will generate, and records the fidelity of each
+    /// unknown value's stand-in.
     fn with_generated(
         &self,
         node: &Node,
-        likeness: &mut BTreeMap<String, StandInFidelity>,
+        fidelity: &mut BTreeMap<String, StandInFidelity>,
     ) -> Node {
         for unknown in node.unknowns() {
             let text = unknown.key_text();
             if references(&text).all(|reference| self.generated(reference.name).is_some()) {
-                likeness.insert(text.into_owned(), StandInFidelity::SameForm);
+                fidelity.insert(text.into_owned(), StandInFidelity::SameForm);
             } else if whole_reference(&text).is_none() {
-                likeness.insert(text.into_owned(), StandInFidelity::SameClass);
+                fidelity.insert(text.into_owned(), StandInFidelity::SameClass);
             }
         }
         node.map_scalars(&|scalar| match self.generated_as_a_whole(scalar) {
@@ -103,7 +104,7 @@ impl<'a> StandInBuilder<'a> {
     /// `name` may have sub-keys, as in `tls.ca`.
     fn generated(&self, name: &str) -> Option<Node> {
         let (variable, keys) = name.split_once('.').unwrap_or((name, ""));
-        let value = self.fakes.declared(self.declared.get(variable)?)?;
+        let value = self.stand_ins.declared(self.declared.get(variable)?)?;
         if keys.is_empty() {
             Some(value)
         } else {

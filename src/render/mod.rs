@@ -52,18 +52,19 @@ pub struct Task<'a> {
 #[derive(Clone)]
 pub struct JobStandIns {
     pub properties: Node,
-    /// Only those that have an unknown value in them.
+    /// Only the links that have an unknown value in them.
     pub links: HashMap<String, Node>,
-    /// By the text of the unknown. Nothing is certain of one that is not here.
-    pub likeness: BTreeMap<String, StandInFidelity>,
+    /// By the text of the unknown value. A stand-in that is not listed is a mere guess.
+    pub fidelity: BTreeMap<String, StandInFidelity>,
 }
 
-/// How much a stand-in is like the real value.
+/// How much a stand-in is known to be like the real value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum StandInFidelity {
     /// Both are strings, and not empty.
     SameClass,
-    /// The Director generates the real one, so a file that is well-formed with either is with both.
+    /// The Director generates the real value in the same form, such as a PEM block. A file that is
+    /// well-formed with the stand-in is so with the real value too.
     SameForm,
 }
 
@@ -91,7 +92,7 @@ pub struct Outcome {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
 pub struct Branch {
     pub line: usize,
-    /// Tells those of one line apart.
+    /// Tells the branches of one line apart.
     number: usize,
 }
 
@@ -99,7 +100,7 @@ pub struct Branch {
 pub struct Failure {
     /// `NotChecked` if the cause is something that this machine lacks, not a fault of the input.
     pub rule: Rule,
-    /// Unless it is jobsmith's own, it may hold values and must be scrubbed before it is shown.
+    /// A template's own message may hold values, and must be scrubbed before it is shown.
     pub message: String,
     /// The message is jobsmith's, and holds no value.
     pub is_own_wording: bool,
@@ -110,7 +111,7 @@ pub struct Failure {
     pub link: Option<String>,
     /// The properties that the template read last, the latest first. An empty name stands for all.
     pub reads: Vec<String>,
-    /// Those of all the job's templates.
+    /// The strings of all the job's templates.
     pub literals: Vec<Literal>,
 }
 

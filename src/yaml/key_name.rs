@@ -38,7 +38,7 @@ pub fn path_step(key: &Node) -> Cow<'_, str> {
     }
 }
 
-/// The key for a message: its [`step`] in backticks, or a [`description`] if the step is masked.
+/// The key for a message: its [`path_step`] in backticks, or a [`description`] if the step is masked.
 pub fn phrase(key: &Node) -> String {
     description(key).unwrap_or_else(|| format!("`{}`", path_step(key)))
 }
@@ -53,7 +53,7 @@ pub fn description(key: &Node) -> Option<String> {
     }
 }
 
-/// `node`'s dotted path of [`step`]s in backticks. If a step is masked, the [`place`] follows.
+/// `node`'s dotted path of [`path_step`]s in backticks. If a step is masked, the [`where_set`] follows.
 pub fn path_phrase(name: &str, node: &Node) -> String {
     if name.split('.').any(|step| step == fragment::MASK) {
         format!("`{name}`{}", where_set(node))

@@ -73,7 +73,7 @@ struct Filler<'a, 'g> {
     declared: HashMap<&'a str, &'a Declaration>,
     /// The variables whose options are being filled in, to detect a cycle.
     resolving: HashSet<&'a str>,
-    /// Collects `missing`, `asked` and `generated`.
+    /// Collects `missing`, `looked_up` and `generated`.
     result: Filled,
     /// True while references inside a variable's value are filled in. Only the Director does that,
     /// and only from CredHub.

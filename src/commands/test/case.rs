@@ -37,7 +37,7 @@ struct CaseFile {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "struct Written")]
+#[serde(deny_unknown_fields, expecting = "a map")]
 #[expect(
     dead_code,
     reason = "the free-form fields are only checked here, and read from the tree"

@@ -69,8 +69,8 @@ impl Report {
         self
     }
 
-    pub(crate) fn with_fallback_files(mut self, homes: Vec<FallbackFile>) -> Self {
-        self.fallback_files = homes;
+    pub(crate) fn with_fallback_files(mut self, files: Vec<FallbackFile>) -> Self {
+        self.fallback_files = files;
         self
     }
 

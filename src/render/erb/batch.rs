@@ -30,8 +30,8 @@ pub struct Fork<'a> {
     pub(super) instances: Vec<(&'a [u8], Vec<Recipient<'a>>)>,
 }
 
-/// Where Ruby stopped answering.
-struct Breakdown {
+/// The template at which Ruby exited, or ran past a limit.
+struct Crash {
     fork: usize,
     source: usize,
     outcome: Arc<Outcome>,
@@ -40,10 +40,10 @@ struct Breakdown {
 }
 
 /// By the number of the source.
-type Breakdowns = HashMap<usize, Breakdown>;
+type Crashes = HashMap<usize, Crash>;
 
 impl Batch<'_> {
-    /// A guess at how long it takes, in no unit.
+    /// A guess at how long the batch takes, only for ordering batches.
     pub fn cost(&self) -> usize {
         let bytes: usize = self.sources.iter().map(|source| source.len()).sum();
         let instances: usize = self.forks.iter().map(|fork| fork.instances.len()).sum();
@@ -58,34 +58,34 @@ impl Batch<'_> {
         }
     }
 
-    /// A template that takes Ruby down fails alone: the batch is run again without it.
+    /// A template that crashes Ruby fails alone: the batch is run again without it.
     pub fn run(&self, worker: &mut Worker) -> Result<(), Error> {
-        let mut broken = Breakdowns::new();
+        let mut crashes = Crashes::new();
         loop {
-            match self.attempt(worker, &broken) {
+            match self.attempt(worker, &crashes) {
                 Ok(()) => return Ok(()),
-                Err(breakdown) => {
-                    broken.insert(breakdown.source, breakdown);
+                Err(crash) => {
+                    crashes.insert(crash.source, crash);
                     worker.restart()?;
                 }
             }
         }
     }
 
-    fn attempt(&self, worker: &mut Worker, broken: &Breakdowns) -> Result<(), Breakdown> {
+    fn attempt(&self, worker: &mut Worker, crashes: &Crashes) -> Result<(), Crash> {
         let wanted: Vec<usize> = (0..self.sources.len())
-            .filter(|source| !broken.contains_key(source))
+            .filter(|source| !crashes.contains_key(source))
             .collect();
         if let Some(&first) = wanted.first() {
             worker
                 .send(&self.request(&wanted))
-                .map_err(|cause| Breakdown::new(0, first, &cause))?;
+                .map_err(|cause| Crash::new(0, first, &cause))?;
         }
 
         let mut row = OutcomeRow::new();
         for (number, fork) in self.forks.iter().enumerate() {
             for (_, recipients) in &fork.instances {
-                row = self.receive_row(worker, number, &row, broken)?;
+                row = self.receive_row(worker, number, &row, crashes)?;
                 for recipient in recipients {
                     recipient.deliver(&row);
                 }
@@ -99,14 +99,14 @@ impl Batch<'_> {
         worker: &mut Worker,
         fork: usize,
         previous: &OutcomeRow,
-        broken: &Breakdowns,
-    ) -> Result<OutcomeRow, Breakdown> {
+        crashes: &Crashes,
+    ) -> Result<OutcomeRow, Crash> {
         let mut row = OutcomeRow::new();
         for source in 0..self.sources.len() {
-            let outcome = match broken.get(&source) {
-                Some(breakdown) => breakdown.outcome_in(fork),
+            let outcome = match crashes.get(&source) {
+                Some(crash) => crash.outcome_in(fork),
                 None => receive(worker, previous.get(source))
-                    .map_err(|cause| Breakdown::new(fork, source, &cause))?,
+                    .map_err(|cause| Crash::new(fork, source, &cause))?,
             };
             row.push(outcome);
         }
@@ -144,7 +144,7 @@ fn receive(worker: &mut Worker, previous: Option<&Arc<Outcome>>) -> io::Result<A
     }
 }
 
-impl Breakdown {
+impl Crash {
     fn new(fork: usize, source: usize, cause: &io::Error) -> Self {
         let failure = match cause.kind() {
             io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut => {

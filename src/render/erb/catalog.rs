@@ -108,8 +108,8 @@ impl<'a> Binding<'a> {
         let all_links = task.links();
         let mut links = Vec::new();
         for (name, link) in &all_links {
-            let stood_in = stand_ins.and_then(|stand_ins| stand_ins.links.get(*name));
-            links.push((*name, marshal::dump(stood_in.unwrap_or(link))));
+            let with_stand_ins = stand_ins.and_then(|stand_ins| stand_ins.links.get(*name));
+            links.push((*name, marshal::dump(with_stand_ins.unwrap_or(link))));
         }
         let unknowns = unknown_branches(&Node::map([
             ("properties", planned.properties.clone()),
@@ -126,7 +126,7 @@ impl<'a> Binding<'a> {
             task.plan.az_numbers.clone(),
             has_unknown_facts.into(),
             unknowns.unwrap_or_else(|| Map::new().into()),
-            stand_ins.map(likeness).unwrap_or_default(),
+            stand_ins.map(fidelity).unwrap_or_default(),
             task.follows_branches.into(),
         ]);
         let properties = stand_ins.map_or(&planned.properties, |stand_ins| &stand_ins.properties);
@@ -138,18 +138,18 @@ impl<'a> Binding<'a> {
     }
 }
 
-/// For each unknown whose class is certain, whether its form is too.
-fn likeness(stand_ins: &JobStandIns) -> Node {
-    let each = stand_ins.likeness.iter();
-    Node::map(each.map(|(text, likeness)| {
+/// For each unknown value whose stand-in has the right class, whether it has the right form too.
+fn fidelity(stand_ins: &JobStandIns) -> Node {
+    let each = stand_ins.fidelity.iter();
+    Node::map(each.map(|(text, fidelity)| {
         (
             text.as_str(),
-            (*likeness == StandInFidelity::SameForm).into(),
+            (*fidelity == StandInFidelity::SameForm).into(),
         )
     }))
 }
 
-/// The tree without all that holds no unknown value. None if nothing is left.
+/// Only the branches of the tree that lead to an unknown value. None if there is no such value.
 fn unknown_branches(node: &Node) -> Option<Node> {
     match &node.value {
         Value::Unknown(_) => Some(node.clone()),

@@ -24,14 +24,14 @@ module Bosh
 end
 
 module Jobsmith
-  # What `if_p` and `if_link` return. Without a receiver, a branch has been taken already.
-  class Otherwise
+  # What `if_p` and `if_link` return, for `.else`. It has no receiver once a branch has been taken.
+  class ElseBranch
     def initialize(receiver) = @receiver = receiver
     def else = (yield if @receiver)
     def else_if_p(*names, &block) = @receiver ? @receiver.if_p(*names, &block) : self
     def else_if_link(name, &block) = @receiver ? @receiver.if_link(name, &block) : self
 
-    SETTLED = new(nil)
+    TAKEN = new(nil)
   end
 
   # `p` and `if_p`, for anything that has `jobsmith_property`.
@@ -51,12 +51,12 @@ module Jobsmith
     def if_p(*names)
       values = names.map do |name|
         value = jobsmith_property(name)
-        return Otherwise.new(self) if value.nil?
+        return ElseBranch.new(self) if value.nil?
 
         value
       end
       yield(*values)
-      Otherwise::SETTLED
+      ElseBranch::TAKEN
     end
 
     def lookup_property(values, name) = Trace.lookup(values, name)
@@ -65,7 +65,7 @@ module Jobsmith
   module LinkProperties
     include Properties
 
-    def properties = @values.tap { Trace.saw(@unknown_values) }
+    def properties = @values.tap { Trace.record(@unknown_values) }
 
     private def jobsmith_property(name) = Trace.lookup(@values, name, @unknown_values)
   end
@@ -101,14 +101,14 @@ module Jobsmith
 
     def instances
       Trace.used_addresses = true
-      Trace.saw(@unknowns[@query ? "query" : "instances"], opaque: true)
+      Trace.record(@unknowns[@query ? "query" : "instances"], opaque: true)
       @instances ||= @content["instances"].map { |facts| LinkInstance.new(@jobsmith_link, facts) }
     end
 
     # A manual link has no query, only the address that it was given.
     def address(criteria = {})
       Trace.used_addresses = true
-      Trace.saw(@unknowns[@query ? "query" : "address"], opaque: true)
+      Trace.record(@unknowns[@query ? "query" : "address"], opaque: true)
       return @content["address"] unless @query
 
       uuid, numbers = criteria[:uuid], @query["numbers"]
@@ -134,7 +134,7 @@ module Jobsmith
   class UnknownInstance < RuntimeError; end
 
   # A link that is given by hand, with no `instances`.
-  class HollowLink < NoMethodError; end
+  class LinkWithoutInstances < NoMethodError; end
 
   # `spec` and what is inside it. Templates list a network's members with `methods(false)`.
   class Spec < OpenStruct
@@ -172,20 +172,20 @@ module Jobsmith
 
     def properties
       Trace.reads << ""
-      Trace.saw(unknown_properties, as_struct: true)
+      Trace.record(unknown_properties, as_struct: true)
       @properties_read = @properties ||= Scope.structs(raw_properties, OpenStruct)
     end
 
     def fact(name)
       Trace.instance_read = true
-      facts[name].tap { |value| Trace.saw(value) }
+      facts[name].tap { |value| Trace.record(value) }
     end
 
     def spec
       Trace.instance_read = Trace.used_addresses = true
       Trace.reads << "" if @wanted.include?("properties")
       @inputs.expose_links if @wanted.include?("links")
-      Trace.saw(unknown_members, as_struct: true)
+      Trace.record(unknown_members, as_struct: true)
       @spec_read = @spec ||= Scope.structs(members, Spec)
     end
 
@@ -193,10 +193,12 @@ module Jobsmith
       content = @inputs.link(name)
       unknowns = @inputs.unknowns.dig("links", name) || {}
       known = content.is_a?(Hash) && content.key?("instances")
-      raise HollowLink.new("undefined method 'map' for nil", name) if known && !content["instances"]
+      if known && !content["instances"]
+        raise LinkWithoutInstances.new("undefined method 'map' for nil", name)
+      end
       return Link.new(name, content, unknowns, @inputs.az_numbers) if known
 
-      Trace.saw(unknowns, opaque: true)
+      Trace.record(unknowns, opaque: true)
       nil
     end
 
@@ -223,7 +225,8 @@ module Jobsmith
     end
 
     def unknown_members
-      @unknown_members ||= (@inputs.unknown_facts? ? members : {}).merge(@inputs.unknowns.slice(*@wanted))
+      @unknown_members ||=
+        (@inputs.unknown_facts? ? members : {}).merge(@inputs.unknowns.slice(*@wanted))
     end
 
     def differs?(struct, plain)
@@ -260,14 +263,14 @@ class JobsmithContext
 
   def raw_properties
     Jobsmith::Trace.reads << ""
-    Jobsmith::Trace.saw(@jobsmith.unknown_properties)
+    Jobsmith::Trace.record(@jobsmith.unknown_properties)
     @jobsmith.raw_properties
   end
 
   def if_link(name)
-    found = @jobsmith.link(name) or return Jobsmith::Otherwise.new(self)
+    found = @jobsmith.link(name) or return Jobsmith::ElseBranch.new(self)
     yield found
-    Jobsmith::Otherwise::SETTLED
+    Jobsmith::ElseBranch::TAKEN
   end
 
   private def jobsmith_property(name)

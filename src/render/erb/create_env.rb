@@ -19,20 +19,20 @@ module Jobsmith
   class Scope
     def properties
       Trace.reads << ""
-      Trace.saw(unknown_properties, as_struct: true)
+      Trace.record(unknown_properties, as_struct: true)
       @properties ||= Scope.structs(raw_properties, Members)
     end
 
     def spec
       members = facts.merge(@inputs.members)
-      Trace.saw(members, as_struct: true) if @inputs.unknown_facts?
+      Trace.record(members, as_struct: true) if @inputs.unknown_facts?
       @spec ||= Scope.structs(members, Members)
     end
 
     def fact(name) = name == "name" ? @inputs.members.dig("job", "name") : facts[name]
   end
 
-  class Otherwise
+  class ElseBranch
     undef_method :else_if_link
   end
 

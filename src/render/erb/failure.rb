@@ -52,7 +52,7 @@ module Jobsmith
       when JobsmithContext::UnknownLink
         link = @error.instance_variable_get(:@name)
         ["link-missing", "it reads the link `#{link}`, which the job does not have"]
-      when HollowLink
+      when LinkWithoutInstances
         ["link-missing", "it reads the link `#{@error.name}`, which is given without `instances`"]
       when NameError then missing_library(@error.name) || ["template-failed", undefined_name]
       when LoadError

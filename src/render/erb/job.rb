@@ -1,11 +1,11 @@
 # Renders one job's templates on the instances of a binding, and writes the frames for reply.rs.
 
 module Jobsmith
-  # What a job's templates see besides their instance. A part is loaded anew only after a change.
+  # A job's properties and links. Each is loaded again only after a template has changed it.
   class Inputs
     # `unknowns` has the branches of "properties" and "links" that hold an unknown value. `typed`
-    # is nil unless they have stand-ins. It has those whose class is certain, by their text, each
-    # with whether its form is too.
+    # is nil without stand-ins. Otherwise it lists each unknown value whose stand-in has the right
+    # class, with true if the stand-in has the right form too.
     attr_reader :release, :members, :az_numbers, :unknowns, :typed
 
     def initialize(properties_dump, link_dumps, facts_dump)
@@ -102,7 +102,8 @@ module Jobsmith
     def render_and_learn(instances)
       first, second, *rest = instances
       Definitions.follow
-      # The first is not watched, since it compiles the templates and loads their libraries.
+      # The first instance is not watched for purity, since it compiles the templates and loads
+      # their libraries.
       render_instance(first)
       return [second, *rest] if @job.templates.any?(&:touches_state?)
 
@@ -125,7 +126,7 @@ module Jobsmith
       @channel.flush
       definitions = Definitions.current
       @reuse.forget(template)
-      # Asked only now, since that takes long and most contexts serve no further template.
+      # Looking for edits is slow, so it waits until the context is about to be used again.
       @context = nil if @context && @scope.edited?
       result = template.render(@context ||= new_context(instance), @inputs)
       repeated = @latest[template] == result
@@ -140,7 +141,9 @@ module Jobsmith
     def new_context(instance)
       @scope = Scope.new(@inputs, instance, @job.wanted_members)
       context = JobsmithContext.new(@scope)
-      @job.variables.each { |name| context.instance_variable_set(name, context.__send__(name[1..])) }
+      @job.variables.each do |name|
+        context.instance_variable_set(name, context.__send__(name[1..]))
+      end
       context
     end
 

@@ -11,8 +11,7 @@ module Jobsmith
         parts = node.children
         return found if erb_text?(node.type, parts)
 
-        is_raised ||= %i[FCALL VCALL].include?(node.type) && Survey::RAISERS.include?(parts.first) &&
-                      (node.first_lineno..node.last_lineno).cover?(line)
+        is_raised ||= raise_at?(node, line)
         if %i[STR DSTR].include?(node.type)
           text = text(node).force_encoding(Encoding::UTF_8).scrub
           found << { text: text, is_at_failure: is_raised || node.first_lineno == line }
@@ -23,6 +22,11 @@ module Jobsmith
       end
 
       private
+
+      def raise_at?(node, line)
+        node.type == :FCALL && Survey::RAISERS.include?(node.children.first) &&
+          (node.first_lineno..node.last_lineno).cover?(line)
+      end
 
       def erb_text?(type, parts)
         type == :CALL && Syntax.output?(*parts) && parts.last.children.first.children[1] == :freeze

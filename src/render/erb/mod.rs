@@ -1,4 +1,4 @@
-//! ERB jobs: does equal work once, and shares the rest among one Ruby per core.
+//! Runs ERB jobs on one Ruby per core. Equal work is done once.
 
 mod batch;
 mod catalog;
@@ -25,7 +25,7 @@ pub fn needs_ruby(job: &Job, template: &Template) -> bool {
     job.engine == Engine::Erb && template.mentions("<%")
 }
 
-/// A job and all that it sees besides its instance. On equal instances it has one result.
+/// A job with its properties and links. Tasks with an equal setup and instance share a result.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Setup {
     job: CodeId,
@@ -127,6 +127,7 @@ impl Recipient<'_> {
     }
 }
 
+/// The outcome of a template that does not run, or has no tag and is copied as it is.
 fn verbatim(task: &Task<'_>, template: &Template) -> Option<Arc<Outcome>> {
     if !task.runs(template) {
         return Some(Arc::default());

@@ -10,7 +10,7 @@ module Jobsmith
     CONSTANT_READS = %i[getconstant opt_getconstant_path].freeze
 
     class << self
-      # In any branch, taken or not.
+      # Whether any branch, taken or not, uses a variable or a constant that may change.
       def touches_state?(method)
         constants = []
         each_instruction(RubyVM::InstructionSequence.of(method).to_a) do |name, operand|
@@ -29,7 +29,7 @@ module Jobsmith
         code.each { |part| each_instruction(part, &visit) if part.is_a?(Array) }
       end
 
-      # Whether each name is a module or frozen throughout, in each module named before it.
+      # Whether each constant is a module or deeply frozen. `A::B` looks `B` up in the module `A`.
       def unchanging?(names)
         modules = [JobsmithContext]
         names.all? do |name|
@@ -114,8 +114,8 @@ module Jobsmith
       def watch
         @pure = true
         @calls = 0
-        @verdicts = Hash.new { |all, owner| all[owner] = {} }.compare_by_identity
-        @tracer = TracePoint.new(:call, :c_call, :script_compiled) { |event| judge(event) }
+        @pure_methods = Hash.new { |all, owner| all[owner] = {} }.compare_by_identity
+        @tracer = TracePoint.new(:call, :c_call, :script_compiled) { |event| check(event) }
         @tracer.enable
         yield
         @tracer.disable
@@ -124,7 +124,7 @@ module Jobsmith
 
       # The tracer stays on between templates, because Ruby walks its heap to turn one on.
       def observe(&template) = with_mode(:observing, &template)
-      def overlook(&loading) = with_mode(:overlooking, &loading)
+      def unobserved(&loading) = with_mode(:unobserved, &loading)
 
       private
 
@@ -136,7 +136,7 @@ module Jobsmith
         @mode = outer
       end
 
-      def judge(event)
+      def check(event)
         return unless @mode
         return if (@calls += 1) < MOST_CALLS && harmless?(event)
 
@@ -147,11 +147,11 @@ module Jobsmith
       def harmless?(event)
         # Code from `eval` or a new file may use variables, and its bytecode has not been read.
         return false if event.event == :script_compiled
-        return true if @mode == :overlooking
+        return true if @mode == :unobserved
 
         owner = event.defined_class
         method = event.method_id
-        (@verdicts[owner][method] ||= PureMethods.include?(owner, method)) ||
+        (@pure_methods[owner][method] ||= PureMethods.include?(owner, method)) ||
           PureMethods.internal?(method, event.path)
       end
     end
@@ -160,5 +160,5 @@ end
 
 class Object
   # RubyGems does much to find that a file is loaded already. Loading a new one is still noticed.
-  private def require(feature) = Jobsmith::Purity.overlook { super(feature) }
+  private def require(feature) = Jobsmith::Purity.unobserved { super(feature) }
 end

@@ -5,7 +5,7 @@ module Jobsmith
   module Definitions
     module Hook
       private def method_added(name)
-        Purity.overlook { Definitions.record(self, name) }
+        Purity.unobserved { Definitions.record(self, name) }
         super
       end
     end
@@ -25,8 +25,8 @@ module Jobsmith
     end
   end
 
-  # A template's result is kept if it read nothing of its instance and gave the same as on the one
-  # before, and only if the whole job was pure: what one template stores, another may read.
+  # A template's result is reused if the template read nothing of its instance, and gave the same
+  # on two instances. The whole job must be pure, since one template may read what another stores.
   class Reuse
     # On fewer instances, running the templates takes less time than watching them.
     FEWEST_INSTANCES = 16

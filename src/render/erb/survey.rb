@@ -13,7 +13,7 @@ module Jobsmith
     # The Director's context has these instance variables, which a template can read directly.
     VARIABLES = %i[@spec @name @index @properties @raw_properties].freeze
 
-    # Those that it may read, of `SPEC_MEMBERS` and of `VARIABLES`.
+    # The `SPEC_MEMBERS` and the `VARIABLES` that the template may read.
     attr_reader :spec_members, :variables
 
     def initialize(template)

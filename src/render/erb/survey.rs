@@ -14,14 +14,14 @@ use crate::yaml::Node;
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub struct Survey {
-    /// Its line. Nothing else is known then.
+    /// The line of a syntax error. With one, all other fields are empty.
     pub syntax_error: Option<usize>,
     /// What the template asks its own job for, by a name that is written out.
     pub properties: Vec<Mention>,
     pub links: Vec<Mention>,
     /// Names that it may read, or may ask a link for.
     pub maybe_read: Vec<String>,
-    /// How each name starts that it computes. Empty text is the start of any.
+    /// The start of each name that it computes: `db.` for `p("db.#{key}")`. It may be empty.
     pub prefixes: Vec<String>,
     /// It may raise, and writes neither text nor a value on purpose.
     pub only_checks: bool,
@@ -57,7 +57,7 @@ impl Surveys {
         self.all().get(&*template.content).cloned()
     }
 
-    /// Those of the templates that have Ruby in them. None unless all are known.
+    /// The surveys of the templates that have Ruby in them. None unless all are known.
     pub fn of_job<'a>(&self, job: &'a Job) -> Option<Vec<(&'a Template, Arc<Survey>)>> {
         let mut surveys = Vec::new();
         for template in job.templates.iter().filter(|one| needs_ruby(job, one)) {

@@ -30,7 +30,7 @@ module Jobsmith
       # `render` meets the same error, and reports it.
     end
 
-    # Known once the template has run. One that does not compile touches nothing.
+    # Only known once the template has run. A template that does not compile touches no state.
     def touches_state?
       @compiled && Bytecode.touches_state?(JobsmithContext.instance_method(@method))
     end
@@ -46,7 +46,7 @@ module Jobsmith
       false
     end
 
-    # An `end` that is lacking shows only past the last line.
+    # Ruby reports a missing `end` past the last line, hence the clamp.
     def line_of_syntax_error
       RubyVM::InstructionSequence.compile(ruby, @file)
       1
@@ -96,12 +96,12 @@ module Jobsmith
 
     # The unknown value that may have caused the failure. Most instances fail alike.
     def cause(error, failure, typed)
-      reads = Trace.unknown_reads.map { |read| [read.unknown, read.property, read.frames.map(&:to_s)] }
+      reads = Trace.unknown_reads.map { [_1.unknown, _1.property, _1.frames.map(&:to_s)] }
       key = [failure.dup, error.backtrace, reads, Trace.unknown_read_earlier]
       (@causes ||= {}).fetch(key) { @causes[key] = TaintAnalysis.new(self, error, typed).unknown }
     end
 
-    # Those of the whole job, since one template may call another's methods.
+    # The literals of the whole job, since one template may call another's methods.
     def literals(error)
       origin = Template.frames(error.backtrace_locations || []).first
       @siblings.flat_map { |template| template.own_literals(origin) }

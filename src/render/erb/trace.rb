@@ -7,6 +7,7 @@ module Jobsmith
   module Trace
     # `unknown` is the part of the value that holds unknowns. `frames` are innermost first.
     Read = Struct.new(:unknown, :property, :frames, :as_struct)
+    NO_EXCEPTIONS = {}.freeze
 
     # A job that uses `@spec` or `@properties` reads them before its first template starts.
     @reads = []
@@ -29,12 +30,13 @@ module Jobsmith
       # The same, apart from those that are true in `except`.
       def unresolved_except(except) = first_unresolved(@unknown_reads.map(&:unknown), except)
 
-      # An `opaque` unknown bears on the value in some way that its place does not show.
-      def saw(unknown, property: nil, as_struct: false, opaque: false)
+      # Records a read of a value that may hold unknowns. With `opaque`, every part of the value may
+      # depend on them, as a link's address depends on its whole query.
+      def record(unknown, property: nil, as_struct: false, opaque: false)
         first = first_unresolved(unknown) or return
         @first_unknown ||= first
         unknown = { first => nil } if opaque
-        frames = Purity.overlook { Template.frames(Kernel.caller_locations) }
+        frames = Purity.unobserved { Template.frames(Kernel.caller_locations) }
         (@unknown_reads ||= []) << Read.new(unknown, property, frames, as_struct)
       end
 
@@ -44,7 +46,7 @@ module Jobsmith
           found = (@unknowns_by_name[unknowns] ||= {}).fetch(name) do
             @unknowns_by_name[unknowns][name] = dig_unknowns(unknowns, name)
           end
-          saw(found, property: name) if found
+          record(found, property: name) if found
         end
         dig(values, name)
       end
@@ -70,15 +72,11 @@ module Jobsmith
         unknowns
       end
 
-      def first_unresolved(value, except = nil)
-        case value
-        when Unresolved then return value unless except && except[value]
-        when Array then value.each { |item| (found = first_unresolved(item, except)) and return found }
-        when Hash
-          value.each do |key, inner|
-            (found = first_unresolved(key, except) || first_unresolved(inner, except)) and return found
-          end
-        end
+      def first_unresolved(value, except = NO_EXCEPTIONS)
+        return value if value.is_a?(Unresolved) && !except[value]
+        return unless value.is_a?(Hash) || value.is_a?(Array)
+
+        value.each { |inner| (found = first_unresolved(inner, except)) and return found }
         nil
       end
     end

@@ -1,4 +1,5 @@
-# The main loop. Standard input is the channel to jobsmith. Standard output closes when that ends.
+# The main loop. Standard input is a socket to jobsmith, for requests and replies. Standard output
+# is a second socket, which closes when jobsmith ends.
 
 module Jobsmith
   module Worker
@@ -7,12 +8,12 @@ module Jobsmith
 
     def self.run
       channel = IO.for_fd($stdin.dup.tap { |copy| copy.autoclose = false }.fileno, "r+b")
-      lifeline = IO.for_fd($stdout.dup.tap { |copy| copy.autoclose = false }.fileno, "rb")
+      keepalive = IO.for_fd($stdout.dup.tap { |copy| copy.autoclose = false }.fileno, "rb")
       $stdin.reopen(File::NULL)
       $stdout.reopen(File::NULL, "w")
       $stderr.reopen(File::NULL, "w")
       Thread.new do
-        lifeline.read
+        keepalive.read
       ensure
         Process.kill(:KILL, 0)
       end

@@ -36,8 +36,8 @@ const FOR_DIRECTOR: &str = include_str!("active_support.rb");
 const FOR_CREATE_ENV: &str = include_str!("create_env.rb");
 const MAIN_LOOP: &str = include_str!("worker.rb");
 
-/// With room to spare few forks collect garbage, which would make them copy the whole heap. The
-/// second name is that of Ruby 3.3 and later.
+/// A fork that collects garbage copies the whole heap, so Ruby starts with a large one. The second
+/// variable is for Ruby 3.3 and later.
 const HEAP_VARIABLES: [&str; 2] = ["RUBY_GC_HEAP_INIT_SLOTS", "RUBY_GC_HEAP_0_INIT_SLOTS"];
 const HEAP_SLOTS: &str = "300000";
 
@@ -51,17 +51,18 @@ pub struct Worker {
     program: PathBuf,
     process: Child,
     /// Ruby kills its process group when this closes, which it does even if jobsmith is killed.
-    _lifeline: UnixStream,
+    _keepalive: UnixStream,
 }
 
 impl Worker {
     pub fn start(ruby: &Path, target: Target) -> Result<Self, Error> {
-        let (complaints, stderr) = UnixStream::pair().map_err(|cause| cannot_run(ruby, cause))?;
+        let (stderr_reader, stderr) =
+            UnixStream::pair().map_err(|cause| cannot_run(ruby, cause))?;
         let mut worker =
             Self::spawn(ruby, target, stderr).map_err(|cause| cannot_run(ruby, cause))?;
         let Some(version) = worker.read_greeting() else {
             drop(worker);
-            return Err(cannot_run(ruby, why_not_started(complaints)));
+            return Err(cannot_run(ruby, why_not_started(stderr_reader)));
         };
         worker.version = version;
         Ok(worker)
@@ -81,7 +82,7 @@ impl Worker {
 
     fn spawn(ruby: &Path, target: Target, stderr: UnixStream) -> io::Result<Self> {
         let (channel, their_channel) = UnixStream::pair()?;
-        let (lifeline, their_lifeline) = UnixStream::pair()?;
+        let (keepalive, their_keepalive) = UnixStream::pair()?;
         channel.set_read_timeout(Some(limits::TEMPLATE_TIME))?;
         channel.set_write_timeout(Some(limits::TEMPLATE_TIME))?;
         let own = match target {
@@ -93,7 +94,7 @@ impl Worker {
             .arg([SCRIPT, own, MAIN_LOOP].concat())
             .envs(HEAP_VARIABLES.map(|name| (name, HEAP_SLOTS)))
             .stdin(OwnedFd::from(their_channel))
-            .stdout(OwnedFd::from(their_lifeline))
+            .stdout(OwnedFd::from(their_keepalive))
             .stderr(OwnedFd::from(stderr))
             .process_group(0)
             .spawn()?;
@@ -103,7 +104,7 @@ impl Worker {
             replies: BufReader::with_capacity(64 << 10, channel),
             program: ruby.to_owned(),
             process,
-            _lifeline: lifeline,
+            _keepalive: keepalive,
         })
     }
 
@@ -114,12 +115,12 @@ impl Worker {
     }
 }
 
-/// With the start of Ruby's standard error. It holds no value, since none has been sent.
-fn why_not_started(complaints: UnixStream) -> String {
+/// Quotes the start of Ruby's standard error. That holds no secret, since no value has been sent.
+fn why_not_started(stderr_reader: UnixStream) -> String {
     let mut bytes = Vec::new();
     // A process that left the group may still hold the other end.
-    if complaints.set_nonblocking(true).is_ok() {
-        _ = complaints.take(500).read_to_end(&mut bytes);
+    if stderr_reader.set_nonblocking(true).is_ok() {
+        _ = stderr_reader.take(500).read_to_end(&mut bytes);
     }
     let text = String::from_utf8_lossy(&bytes);
     let words: Vec<&str> = text.split_whitespace().collect();

@@ -120,7 +120,7 @@ impl JobVisit<'_> {
     }
 }
 
-/// What the walk met. It is kept, so that the rules can go through it side by side.
+/// The result of the walk. It is kept, so that the rules can go through it in parallel.
 pub struct Visits<'a> {
     pub subject: &'a Subject<'a>,
     settings: Vec<SettingVisit<'a>>,
@@ -171,13 +171,13 @@ pub fn run<R: InputRule>(visits: &Visits<'_>) -> Vec<Diagnostic> {
     let subject = visits.subject;
     let mut rule = R::default();
     let mut findings = Vec::new();
-    let mut fresh = Vec::new();
+    let mut new_findings = Vec::new();
 
     rule.visit_manifest(subject, &mut findings);
     for setting in &visits.settings {
-        rule.visit_setting(setting, &mut fresh);
-        if !fresh.is_empty() {
-            file_under_path(&setting.path, &mut fresh, &mut findings);
+        rule.visit_setting(setting, &mut new_findings);
+        if !new_findings.is_empty() {
+            add_with_path(&setting.path, &mut new_findings, &mut findings);
         }
     }
     if let Some(cloud) = &subject.plan_input.cloud {
@@ -203,28 +203,28 @@ pub fn run<R: InputRule>(visits: &Visits<'_>) -> Vec<Diagnostic> {
             planned,
             spec,
         };
-        rule.visit_job(&visit, &mut fresh);
-        file_under_job(&planned.identity, &mut fresh, &mut findings);
+        rule.visit_job(&visit, &mut new_findings);
+        add_with_job(&planned.identity, &mut new_findings, &mut findings);
     }
     for properties in &visits.properties {
         for key in &properties.keys {
-            rule.visit_key(key, &mut fresh);
+            rule.visit_key(key, &mut new_findings);
         }
         for value in &properties.values {
             if value.node.is_unknown() {
-                rule.visit_unknown_value(subject, value, &mut fresh);
+                rule.visit_unknown_value(subject, value, &mut new_findings);
             } else {
-                rule.visit_value(subject, value, &mut fresh);
+                rule.visit_value(subject, value, &mut new_findings);
             }
         }
-        file_under_job(properties.job, &mut fresh, &mut findings);
+        add_with_job(properties.job, &mut new_findings, &mut findings);
     }
     rule.finish(subject, &mut findings);
     findings
 }
 
-fn file_under_job(job: &JobRef, fresh: &mut Vec<Diagnostic>, findings: &mut Vec<Diagnostic>) {
-    for mut finding in std::mem::take(fresh) {
+fn add_with_job(job: &JobRef, new_findings: &mut Vec<Diagnostic>, findings: &mut Vec<Diagnostic>) {
+    for mut finding in std::mem::take(new_findings) {
         if finding.jobs().is_empty() {
             finding = finding.in_job(job);
         }
@@ -232,9 +232,9 @@ fn file_under_job(job: &JobRef, fresh: &mut Vec<Diagnostic>, findings: &mut Vec<
     }
 }
 
-/// A span would not do, since all that one variable brings in has the same.
-fn file_under_path(path: &str, fresh: &mut Vec<Diagnostic>, findings: &mut Vec<Diagnostic>) {
-    for mut finding in std::mem::take(fresh) {
+/// The path cannot come from the span, since all the parts of one variable's value share a span.
+fn add_with_path(path: &str, new_findings: &mut Vec<Diagnostic>, findings: &mut Vec<Diagnostic>) {
+    for mut finding in std::mem::take(new_findings) {
         if finding.topic().is_none() {
             finding = finding.about(Topic::Path(path.to_owned()));
         }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::prelude::*;
 
-use super::{FileVisit, ValueVisit, file_under_job, values};
+use super::{FileVisit, ValueVisit, add_with_job, values};
 use crate::bosh::plan::PlannedGroup;
 use crate::bosh::release::Template;
 use crate::diagnostic::{Diagnostic, JobId};
@@ -93,14 +93,14 @@ impl<'a> OutputCheck<'a> {
             return false;
         };
         for (number, rule) in self.rules.iter().enumerate() {
-            let mut fresh = Vec::new();
+            let mut new_findings = Vec::new();
             if file.is_fully_known {
-                rule.visit_file(&file, &mut fresh);
+                rule.visit_file(&file, &mut new_findings);
             } else {
-                rule.visit_unfinished_file(&file, &mut fresh);
+                rule.visit_unfinished_file(&file, &mut new_findings);
             }
             let mut findings = Vec::new();
-            file_under_job(&task.planned.identity, &mut fresh, &mut findings);
+            add_with_job(&task.planned.identity, &mut new_findings, &mut findings);
             self.record(number, task, run.instance.index, findings);
         }
         self.is_needed_on_vm(&file, run.instance.index == task.instances[0].index)

@@ -60,24 +60,24 @@ impl Redactor {
     pub fn index(&self) -> Option<&StandInIndex> {
         match self {
             Self::Unmasked => None,
-            Self::Masked { index: legend, .. } => Some(legend),
+            Self::Masked { index, .. } => Some(index),
         }
     }
 
     /// What to show for each line of `text`, which is the file or an earlier version of it.
     pub fn lines(&self, text: &str) -> Vec<MaskedText> {
         let Self::Masked {
-            index: legend,
-            stand_in_renders: shadows,
+            index,
+            stand_in_renders,
             source,
         } = self
         else {
             return lines::split(text).map(MaskedText::public).collect();
         };
         let mut patterns = Vec::new();
-        if let Some([a, b]) = shadows {
+        if let Some([a, b]) = stand_in_renders {
             let [a, b] = [a, b].map(|render| String::from_utf8_lossy(render));
-            patterns = pattern::of_lines(legend, &a, &b);
+            patterns = pattern::of_lines(index, &a, &b);
         }
         lines::shown(text, &patterns, &String::from_utf8_lossy(source))
     }
@@ -93,13 +93,13 @@ impl Redactor {
         let renders = match self {
             Self::Unmasked => [real.clone(), real.clone()],
             Self::Masked {
-                index: legend,
-                stand_in_renders: shadows,
+                index,
+                stand_in_renders,
                 ..
             } => {
-                let [a, b] = shadows.as_ref()?;
+                let [a, b] = stand_in_renders.as_ref()?;
                 let texts = [a, b].map(|render| String::from_utf8_lossy(render));
-                if legend.whole(&texts[0], &texts[1]).is_some() {
+                if index.whole(&texts[0], &texts[1]).is_some() {
                     // The file is one variable's value, and so are its keys.
                     texts.map(|text| text.as_ref().into())
                 } else {

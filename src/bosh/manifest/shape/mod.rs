@@ -76,11 +76,11 @@ pub struct Field {
     pub requirement: Requirement,
 }
 
-const fn field(name: &'static str, shape: Shape, need: Requirement) -> Field {
+const fn field(name: &'static str, shape: Shape, requirement: Requirement) -> Field {
     Field {
         name,
         shape,
-        requirement: need,
+        requirement,
     }
 }
 

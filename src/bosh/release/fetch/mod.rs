@@ -103,9 +103,9 @@ pub fn fetch(wanted: &ReleaseRequest) -> Result<Fetched, FetchError> {
         return Err(FetchError::permanent("it is not in the cache"));
     }
     let data = download(wanted, &location)?;
-    let cache_fault = cache::write(wanted, &data).err();
+    let cache_error = cache::write(wanted, &data).err();
     Ok(Fetched {
-        cache_error: cache_fault,
+        cache_error,
         ..data.into_fetched(wanted)
     })
 }

@@ -18,7 +18,7 @@ pub struct Violation {
     pub path: Vec<String>,
     /// The path with dots, as it may be shown.
     pub name: String,
-    /// The key that `fault` speaks of without naming it.
+    /// The key that `problem` speaks of without naming it.
     pub key: Option<Node>,
     pub rule: Rule,
     /// What is wrong, as the end of a sentence that starts with the property's name.

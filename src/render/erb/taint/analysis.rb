@@ -40,8 +40,8 @@ module Jobsmith
       Trace.unresolved
     end
 
-    # What the template got from this call, or only for one `property` of several. `callers` are
-    # the calls that led into its method.
+    # The taint of what the call reads, or of only one `property` among several. `callers` are the
+    # calls that led into the method that it stands in.
     def read_by(call, callers, property = nil)
       return Taint::NONE unless READERS.include?(call.name)
 
@@ -55,7 +55,7 @@ module Jobsmith
       Taint.union(@taints.values_at(*reads))
     end
 
-    # Takes note of a call, if the failure may have been in it or passed through it.
+    # Adds the taint of a call to the blame, if the failure was in the call or passed through it.
     def consider(call, callers, operands, conditions)
       @blame |= conditions if @frames.drop(1).any? { |frame| call.lines.cover?(frame.lineno) }
       return unless at?(@frames, call, callers) && may_have_failed?(call)
@@ -65,10 +65,10 @@ module Jobsmith
       @blame |= deciding(call, operands)
     end
 
-    # For a value whose way cannot be followed.
+    # The taint of a value that the walk cannot follow: every unknown that was read.
     def anything = @anything ||= Taint.union(@taints.values).computed | from_earlier
 
-    # For a variable that only an earlier template can have set.
+    # The taint of a variable that only an earlier template can have set.
     def from_earlier = Trace.unknown_read_earlier&.then { Taint.from(_1) } || Taint::NONE
 
     private
@@ -107,7 +107,7 @@ module Jobsmith
       operands.result.outline
     end
 
-    # The name of the method that was missing, or of Ruby's own that raised, if that can be told.
+    # The method that was missing, or the built-in method that raised. Nil if that cannot be told.
     def failed_method
       return @error.name if lacked_by_string?
 
@@ -128,7 +128,7 @@ module Jobsmith
         @error.message.match?(/\Ano implicit conversion of \w+ into (Array|Hash|String)\z/)
     end
 
-    # Only `raise` gives this very class, unless the error began in a library.
+    # A RuntimeError that began in the template can only come from `raise`.
     def plain_raise?
       @error.instance_of?(RuntimeError) && @error.backtrace_locations.first.path == @template.file
     end

@@ -2,7 +2,7 @@
 
 module Jobsmith
   class Flow
-    # Methods are followed into their bodies, which a template could make take very long.
+    # The walk follows each call into its method, which could take exponential time.
     MOST_STEPS = 300_000
     # Their block runs if a value is there, whatever it is.
     IF_PRESENT = %i[else_if_link else_if_p if_link if_p].freeze
@@ -132,14 +132,14 @@ module Jobsmith
       parts.size == 1 ? first : first | under(first.presence) { either(parts.drop(1)) }
     end
 
-    # Any value in the body may be what raised.
+    # Any value in the body may cause the exception.
     def rescued(body, handlers)
       outer = @seen
       @seen = Taint::NONE
       result = value(body)
       raisers = @seen
       @seen |= outer
-      # What is assigned after a raiser may never be.
+      # An assignment in the body may be skipped by an exception before it.
       under(raisers) { assign_all([body], Taint::NONE) }
       result | branches(raisers, handlers)
     end
@@ -169,7 +169,8 @@ module Jobsmith
       given = Taint.union(arguments).computed
       read = @analysis.read_by(call, @callers)
       result = Propagation.to_result(receiver, call, block) | given | read
-      @analysis.consider(call, @callers, TaintAnalysis::Operands.new(receiver, given, result), conditions)
+      operands = TaintAnalysis::Operands.new(receiver, given, result)
+      @analysis.consider(call, @callers, operands, conditions)
       change(call.receiver, given) if call.changes_receiver?
 
       return defined_call(call, block, arguments, result) if @methods.key?(call.name)

@@ -6,7 +6,7 @@ module Jobsmith
     SHARED_READS = %i[CONST CVAR GVAR IVAR].freeze
     LOCAL_WRITES = %i[DASGN DASGN_CURR LASGN].freeze
     WRITES = [*LOCAL_WRITES, :CDECL, :CVASGN, :GASGN, :IASGN].freeze
-    # Printing a value has no bearing on what runs.
+    # ERB's output. Printing a value does not change what runs.
     OUTPUT = :_erbout
 
     class Cell
@@ -48,7 +48,7 @@ module Jobsmith
       @frames = outer
     end
 
-    # `return` leaves the method. The others leave a block, and are taken so in a `while` too.
+    # `return` leaves the method. `break` and `next` leave a block, and count as that in a `while`.
     def leave(type, result, condition)
       frame = type == :RETURN ? @frames.last : @frames.first
       frame.exit |= condition
