@@ -1,12 +1,14 @@
 #!/usr/bin/env python3
 """Times the commands of docs/benchmarks.md on real deployments.
 
-usage: speed.py BINARY 'CF MANIFEST AND FLAGS' 'KUBO MANIFEST AND FLAGS' CF_DEPLOYMENT_YML [ROW...]
+usage: speed.py BINARY CF KUBO PRODUCTION CF_DEPLOYMENT_YML [ROW...]
 
+CF, KUBO and PRODUCTION are each a manifest with its flags, as one argument.
 Each run follows one of Ruby's start-up, so that both meet the same load. A ROW is part of a name.
 """
 
 import json
+import re
 import shlex
 import shutil
 import statistics
@@ -62,10 +64,19 @@ def without(flag: str, words: list[str]) -> list[str]:
     return [words[0], *(word for pair in pairs for word in pair)]
 
 
+def with_cells(cf: list[str], count: int, scratch: Path) -> list[str]:
+    """The cloud config's subnets, such as 10.0.2.0/24, grow to 10.2.0.0/16."""
+    text = Path(cf[cf.index("--cloud-config") + 1]).read_text()
+    wide = scratch / "wide.yml"
+    wide.write_text(re.sub(r"10\.0\.([1-9])\.", r"10.\1.0.", text).replace("/24", "/16"))
+    rest = without("--cloud-config", without("--instances", cf))
+    return [*rest, "--cloud-config", str(wide), "-o", ops_file(scratch / f"cells{count}.yml", CELLS, count)]
+
+
 def rows(scratch: Path) -> list[tuple[str, int, list[str]]]:
-    binary, cf, kubo, yaml = sys.argv[1], shlex.split(sys.argv[2]), shlex.split(sys.argv[3]), sys.argv[4]
+    binary, yaml = sys.argv[1], sys.argv[5]
+    cf, kubo, production = (shlex.split(words) for words in sys.argv[2:5])
     out = ["--out", "{out}"]
-    cells = [*without("--instances", cf), "-o", ops_file(scratch / "cells.yml", CELLS, 282)]
     change = ["--new-ops-file", ops_file(scratch / "change.yml", ROUTER, 1)]
     built_in = [*without("--release", kubo), "--job", "cloud-provider"]
     return [
@@ -74,9 +85,13 @@ def rows(scratch: Path) -> list[tuple[str, int, list[str]]]:
         ("validate cf, no variables", 15, [binary, "validate", *without("-l", cf)]),
         ("validate cf, no templates", 15, [binary, "validate", *cf, "--no-templates"]),
         ("diff cf", 15, [binary, "diff", *cf, *change]),
-        ("render 282 cells", 5, [binary, "render", *cells, *out]),
+        ("render 282 cells", 5, [binary, "render", *with_cells(cf, 282, scratch), *out]),
+        ("validate 282 cells", 5, [binary, "validate", *with_cells(cf, 282, scratch)]),
+        ("validate 2,820 cells", 3, [binary, "validate", *with_cells(cf, 2820, scratch)]),
+        ("validate production", 15, [binary, "validate", *without("--cloud-config", production)]),
         ("one environment", 9, [binary, "validate", environments(cf, 1, scratch)]),
         ("ten environments", 9, [binary, "validate", environments(cf, 10, scratch)]),
+        ("a hundred environments", 3, [binary, "validate", environments(cf, 100, scratch)]),
         ("built-in job", 41, [binary, "render", *built_in, *out]),
         ("interpolate", 41, [binary, "int", yaml]),
         ("bosh interpolate", 41 if shutil.which("bosh") else 0, ["bosh", "int", yaml]),
@@ -88,7 +103,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         for name, runs, command in rows(scratch):
-            if not runs or not any(part in name for part in sys.argv[5:] or [""]):
+            if not runs or not any(part in name for part in sys.argv[6:] or [""]):
                 continue
             pairs = [(milliseconds(RUBY, scratch), milliseconds(command, scratch)) for _ in range(runs)]
             ruby, own = (statistics.median(times) for times in zip(*pairs))
