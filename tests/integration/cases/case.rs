@@ -88,7 +88,7 @@ impl Case {
     }
 
     /// On failure, gives the case's name and reason, what did not hold, and what was printed.
-    pub fn run(&self) -> Result<(), String> {
+    pub fn run(&self) -> Result<Ran, String> {
         let folder = self.folder();
         let title = format!(
             "{}: {}\n  $ jobsmith {}",
@@ -101,7 +101,7 @@ impl Case {
         };
         let failures = expectations::failures(&self.expect, &ran, &folder);
         if failures.is_empty() {
-            return Ok(());
+            return Ok(ran);
         }
         Err(format!(
             "{title}\n  {}\n--- stdout\n{}--- stderr\n{}",

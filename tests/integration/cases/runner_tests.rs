@@ -5,7 +5,8 @@ use std::env;
 use super::case::parse_suite;
 use super::data::Data;
 use super::expectations::GCFG_READER;
-use super::yaml;
+use super::{findings, yaml};
+use crate::support::Ran;
 
 /// A case that lacks only `expect`. Its command prints `{a: 1, b: "yes"}` and writes a store.
 const CASE: &str = r#"
@@ -24,7 +25,8 @@ const CASE: &str = r#"
 "#;
 
 fn run(expect: &str) -> Result<(), String> {
-    parse_suite(&format!("{CASE}  expect: {{{expect}}}")).unwrap()[0].run()
+    parse_suite(&format!("{CASE}  expect: {{{expect}}}")).unwrap()[0].run()?;
+    Ok(())
 }
 
 #[track_caller]
@@ -97,6 +99,24 @@ variables: []
 --- stderr
 ";
     assert_eq!(run("exit: 2").unwrap_err(), expected);
+}
+
+#[test]
+fn a_snapshot_lists_errors_and_warnings_and_reads_back() {
+    let ran = Ran {
+        status: Some(1),
+        stdout: "errors: 1\nwarning[a]: one\n  --> m.yml:10:2\n   |\n".to_owned(),
+        stderr: "note[b]: two\n --> m.yml:1:1\nerror: three\n".to_owned(),
+    };
+    let mut by_case = findings::parse("--- stdout\n# gone\nerror: old\n# quiet\n");
+    by_case.insert("loud".to_owned(), findings::summarize(&ran));
+    let names = ["loud", "never-run", "quiet"].map(String::from);
+    let text = findings::list(&names, &by_case);
+    assert_eq!(
+        text,
+        "# loud\nm.yml:10:2: warning[a]: one\nerror: three\n# quiet\n"
+    );
+    assert_eq!(findings::parse(&text)["loud"], by_case["loud"]);
 }
 
 #[test]
