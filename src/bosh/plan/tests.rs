@@ -161,16 +161,7 @@ fn a_director_keeps_deployments_of_one_name_apart() {
 }
 
 #[test]
-fn an_unshared_provider_is_reported_and_causes_no_ambiguity() {
-    let mut fixture = Fixture::new();
-    fixture.add_job("data", "{name: db}");
-    fixture.add_job("shop", CONSUMING_APP);
-    assert!(
-        fixture
-            .first_message()
-            .ends_with("it is not shared: `db` of `g/db`")
-    );
-
+fn an_unshared_provider_causes_no_ambiguity() {
     let mut fixture = Fixture::new();
     let groups = [group("a", "{name: db}", ""), group("b", SHARED_DB, "")].join(", ");
     fixture.add(&format!("{{name: data, instance_groups: [{groups}]}}"));

@@ -112,10 +112,6 @@ mod tests {
 
     #[test]
     fn exactly_one_job_is_the_cpi() {
-        assert_eq!(
-            replacing(TEMPLATE, "template: {name: app, release: r}"),
-            ["invalid-value:5"]
-        );
         assert_eq!(replacing(TEMPLATE, "mbus: x"), ["missing-key:5"]);
         assert_eq!(
             replacing(

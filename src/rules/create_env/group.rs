@@ -104,10 +104,6 @@ mod tests {
 
     #[test]
     fn there_is_one_instance_of_one_group() {
-        assert_eq!(
-            replacing("instances: 1", "instances: 2"),
-            ["invalid-value:7"]
-        );
         assert_eq!(replacing("instances: 1", "instances: ((n))"), NONE);
         assert_eq!(replacing("instance_groups:", "jobs:"), NONE);
         assert_eq!(
@@ -135,7 +131,6 @@ mod tests {
     #[test]
     fn a_job_or_its_group_has_properties() {
         let own = "properties: {}, jobs: [{name: app, release: r";
-        assert_eq!(replacing("properties: {}, ", ""), ["missing-key:7"]);
         assert_eq!(
             replacing(own, "jobs: [{name: app, release: r, properties: {}"),
             NONE

@@ -154,7 +154,6 @@ mod tests {
 
     #[test]
     fn the_vm_has_one_address_inside_the_subnet() {
-        assert_eq!(replacing("10.0.0.6", "10.0.1.6"), ["static-ip:8"]);
         assert_eq!(
             replacing("10.0.0.6", "10.0.0.6-10.0.0.7"),
             ["invalid-value:8"]

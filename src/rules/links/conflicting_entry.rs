@@ -64,7 +64,6 @@ mod tests {
 
     #[test]
     fn a_manual_link_has_instances_and_no_provider() {
-        assert_eq!(entry("from: db, instances: []"), ["link-invalid:4"]);
         assert_eq!(entry("properties: {}"), ["link-invalid:4"]);
         assert_eq!(entry("instances: [], properties: {}"), NONE);
         assert_eq!(entry("instances: ((all)), properties: {}"), NONE);

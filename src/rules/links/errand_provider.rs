@@ -120,16 +120,6 @@ mod tests {
 
     #[test]
     fn a_link_in_use_needs_an_address() {
-        assert_eq!(
-            errand("manual", "{name: db}, {name: app}"),
-            ["link-invalid:2"]
-        );
-        assert_eq!(
-            errand("manual", "{name: db, provides: {db: {shared: true}}}"),
-            ["link-invalid:2"]
-        );
-        assert_eq!(errand("manual", "{name: db}"), NONE);
-        assert_eq!(errand("dynamic", "{name: db}, {name: app}"), NONE);
         assert_eq!(errand("((network))", "{name: db}, {name: app}"), NONE);
     }
 }

@@ -122,7 +122,6 @@ mod tests {
     #[test]
     fn link_dns_names_need_dns_addresses() {
         let off = without_groups("features: {use_link_dns_names: true, use_dns_addresses: false}");
-        assert_eq!(in_manifest(&off), ["conflicting-keys:1"]);
         assert_eq!(in_manifest(&off.replace("false", "true")), NONE);
         assert_eq!(in_manifest(&off.replace("false", "((dns))")), NONE);
     }

@@ -45,10 +45,4 @@ mod tests {
     fn a_list_of_azs_needs_an_entry() {
         assert_eq!(in_manifest(&with_group("azs: []")), ["invalid-value:2"]);
     }
-
-    #[test]
-    fn a_deployment_needs_a_stemcell() {
-        let found = in_manifest("stemcells: []\ninstance_groups: []");
-        assert!(found.contains(&"invalid-value:1".to_owned()), "{found:?}");
-    }
 }

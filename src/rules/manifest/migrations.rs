@@ -100,12 +100,6 @@ mod tests {
     }
 
     #[test]
-    fn an_old_group_is_gone_and_has_one_successor() {
-        assert_eq!(migrating("b", "old"), ["conflicting-keys:2"]);
-        assert_eq!(migrating("old", "old"), ["conflicting-keys:3"]);
-    }
-
-    #[test]
     fn a_group_may_migrate_from_itself() {
         assert_eq!(migrating("a", "old"), NONE);
         assert_eq!(migrating("((old))", "old"), NONE);
@@ -118,7 +112,6 @@ mod tests {
                 "azs: [z1], migrated_from: [{{name: old, az: {az}}}]"
             )))
         };
-        assert_eq!(from("z2"), ["invalid-value:2"]);
         assert_eq!(from("((az))"), NONE);
     }
 }

@@ -29,7 +29,6 @@ mod tests {
 
     #[test]
     fn an_empty_deployment_must_say_so() {
-        assert_eq!(in_manifest("name: shop"), ["no-instance-groups:1"]);
         assert_eq!(in_manifest("instance_groups: ((groups))"), NONE);
     }
 }

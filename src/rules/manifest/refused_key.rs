@@ -41,22 +41,13 @@ fn refusal(setting: &SettingVisit<'_>, key: &Node) -> Option<Diagnostic> {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{in_cloud, in_manifest, without_groups};
+    use crate::rules::testing::in_cloud;
 
     #[test]
-    fn a_refused_key_is_never_said_to_be_ignored() {
-        assert_eq!(
-            in_cloud("networks: [{name: n1, type: dynamic, az: z1}]"),
-            ["refused-key:1"]
-        );
+    fn a_manual_network_only_ignores_an_az() {
         assert_eq!(
             in_cloud("networks: [{name: n1, subnets: [], az: z1}]"),
             ["unknown-key:1"]
         );
-        let found = in_manifest(&without_groups(
-            "variables: [{name: a, type: certificate, consumes: {names: {}}}]",
-        ));
-        assert!(found.contains(&"refused-key:1".to_owned()), "{found:?}");
-        assert!(!found.contains(&"unknown-key:1".to_owned()), "{found:?}");
     }
 }

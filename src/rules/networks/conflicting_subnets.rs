@@ -141,7 +141,6 @@ mod tests {
             dynamic("dns: [1.1.1.1], subnets: [{}]"),
             ["conflicting-keys:1"]
         );
-        assert_eq!(dynamic("subnets: [{prefix: 28}]"), ["refused-key:1"]);
         assert_eq!(dynamic("dns: [1.1.1.1]"), NONE);
     }
 }

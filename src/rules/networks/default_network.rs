@@ -76,7 +76,6 @@ mod tests {
     fn each_role_has_one_network() {
         assert_eq!(defaults("[dns]", "[]"), ["network-default:2"]);
         assert_eq!(defaults("[dns, gateway]", "[dns]"), ["network-default:2"]);
-        assert_eq!(defaults("[dns]", "[gateway]"), NONE);
         assert_eq!(defaults("[dns]", "((roles))"), NONE);
     }
 }

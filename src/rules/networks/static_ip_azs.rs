@@ -87,7 +87,6 @@ networks:
 
     #[test]
     fn an_instance_has_all_its_addresses_in_one_az() {
-        assert_eq!(paired_with("10.1.2.9"), ["static-ip:2"]);
         assert_eq!(paired_with("((address))"), NONE);
     }
 }

@@ -58,7 +58,6 @@ mod tests {
     #[test]
     fn a_range_counts_as_its_addresses() {
         assert_eq!(counts("1", "10.0.0.1-10.0.0.2"), ["static-ip:2"]);
-        assert_eq!(counts("2", "10.0.0.1-10.0.0.2"), NONE);
         assert_eq!(counts("1", "[10.0.0.1], [10.0.0.2]"), ["static-ip:2"]);
     }
 

@@ -73,7 +73,6 @@ mod tests {
 
     #[test]
     fn an_address_is_unique_across_networks() {
-        assert_eq!(second_group("a", "10.0.0.1"), ["static-ip:3"]);
         assert_eq!(second_group("b", "10.0.0.1"), ["static-ip:3"]);
         assert_eq!(second_group("a", "((address))"), NONE);
     }

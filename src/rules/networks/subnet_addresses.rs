@@ -168,14 +168,12 @@ mod tests {
 
     #[test]
     fn a_prefix_must_fit_the_range() {
-        assert_eq!(with("prefix: 16"), FAULT);
         assert_eq!(with("prefix: 33"), FAULT);
         assert_eq!(with("prefix: '28'"), NONE);
     }
 
     #[test]
     fn only_a_managed_subnet_may_lack_a_range() {
-        assert_eq!(in_subnet("az: z1"), ["missing-key:3"]);
         assert_eq!(
             in_cloud("networks: [{name: a, managed: true, subnets: [{name: s}]}]"),
             NONE

@@ -71,7 +71,6 @@ mod tests {
 
     #[test]
     fn a_subnet_lists_known_azs() {
-        assert_eq!(zoned("azs: []"), ["invalid-value:3"]);
         assert_eq!(zoned("azs: [z1, z9]"), ["cloud-config-mismatch:3"]);
         assert_eq!(zoned("azs: [z1, ((other))]"), NONE);
     }

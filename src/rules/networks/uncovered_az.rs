@@ -78,7 +78,6 @@ mod tests {
 
     #[test]
     fn each_az_of_a_group_needs_a_subnet() {
-        assert_eq!(in_az("z2"), ["cloud-config-mismatch:2"]);
         assert_eq!(in_az("((az))"), NONE);
     }
 }

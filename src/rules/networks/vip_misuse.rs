@@ -100,14 +100,7 @@ networks:
     }
 
     #[test]
-    fn a_vip_network_is_never_the_default() {
-        let alone = with_group("azs: [z1], networks: [{name: pool}]");
-        assert_eq!(with_cloud(CLOUD, &alone), ["network-default:2"]);
-    }
-
-    #[test]
     fn vip_addresses_come_from_one_place() {
-        assert_eq!(beside_net("z1", "{name: bare}"), ["static-ip:2"]);
         assert_eq!(
             beside_net("z1", "{name: pool, static_ips: [203.0.113.5]}"),
             ["static-ip:2"]

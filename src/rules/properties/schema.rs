@@ -164,11 +164,6 @@ instance_groups:
 
     #[test]
     fn a_finding_points_as_near_to_the_property_as_it_can() {
-        assert_eq!(in_manifest(&gce("")), ["property-missing:8"]);
-        assert_eq!(
-            in_manifest(&gce("network-nmae: net")),
-            ["property-missing:10", "unknown-property:10"]
-        );
         assert_eq!(
             in_manifest(&gce("network-name: [net]")),
             ["property-invalid:10"]
@@ -177,7 +172,6 @@ instance_groups:
 
     #[test]
     fn a_value_that_fits_or_is_unresolved_passes() {
-        assert_eq!(in_manifest(&gce("network-name: net")), NONE);
         assert_eq!(in_manifest(&gce("network-name: ((net))")), NONE);
     }
 

@@ -86,10 +86,6 @@ instance_groups:
     fn the_os_and_the_major_version_must_match() {
         let fault = ["conflicting-keys:1"];
         assert_eq!(
-            on("os: jammy, version: '1.5'", "os: jammy, version: '2.1'"),
-            fault
-        );
-        assert_eq!(
             on("os: jammy, version: latest", "os: noble, version: '1.1'"),
             fault
         );

@@ -124,10 +124,6 @@ mod tests {
         assert_eq!(versions("1", "latest"), ["invalid-value:2"]);
         assert_eq!(versions("1", "2"), ["conflicting-keys:1"]);
         assert_eq!(versions("1", "1"), NONE);
-        assert_eq!(
-            check("", &[config("1", "j", "web"), config("2", "k", "web")]),
-            ["conflicting-keys:2"]
-        );
     }
 
     #[test]

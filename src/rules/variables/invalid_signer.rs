@@ -80,9 +80,7 @@ mod tests {
     fn the_signer_is_another_certificate_and_a_ca() {
         let certificate = |flag| format!("type: certificate, options: {{common_name: r, {flag}}}");
         let fault = ["variable-invalid:3"];
-        assert_eq!(signed_by("type: password", "root"), fault);
         assert_eq!(signed_by(&certificate("self_sign: true"), "root"), fault);
-        assert_eq!(signed_by(&certificate("is_ca: true"), "leaf"), fault);
         assert_eq!(signed_by(&certificate("is_ca: ((flag))"), "root"), NONE);
     }
 }

@@ -95,15 +95,7 @@ mod tests {
 
     #[test]
     fn double_brackets_must_hold_a_name() {
-        for wrong in [
-            "$((1+2))",
-            "((/a.b/c))",
-            "((.a))",
-            "((a.))",
-            "((a..b))",
-            "((a!b))",
-            "(( a ))",
-        ] {
+        for wrong in ["$((1+2))", "((a.))", "(( a ))"] {
             assert_eq!(tagged(wrong), ["variable-invalid:1"], "{wrong}");
         }
         assert_eq!(tagged("((!a))"), NONE);

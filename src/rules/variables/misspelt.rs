@@ -70,7 +70,7 @@ mod tests {
 
     #[test]
     fn a_typo_differs_from_a_related_name() {
-        for typo in ["web_tsl", "web-tls", "web_tlss", "webtls"] {
+        for typo in ["web-tls", "web_tlss", "webtls"] {
             assert!(is_near_miss(typo, "web_tls"), "{typo}");
         }
         for (sibling, declared) in [

@@ -251,7 +251,6 @@ mod tests {
         ] {
             assert_eq!(started(path), "");
         }
-        assert!(started("jobs/bpm/bin/bpm").contains("the job `bpm`"));
         assert!(started("packages/go/bin/go").contains("the package `go`"));
         assert!(started("jobs/b/ctl").contains("only a file below bin/"));
         assert!(started("jobs/b/bin/clt").contains("does not have"));

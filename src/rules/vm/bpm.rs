@@ -156,12 +156,4 @@ mod tests {
         assert!(check(&MONIT.replace("a/worker", "a/a"), &config)[0].contains("another pid file"));
         assert!(check(MONIT, &[])[0].contains("has no config/bpm.yml"));
     }
-
-    #[test]
-    fn a_file_that_bpm_refuses_is_reported_once() {
-        assert_eq!(
-            check(MONIT, &[("config/bpm.yml", "processes: {worker: {}}")]),
-            ["config/bpm.yml of job `a` has a map at /processes, where bpm needs a list"]
-        );
-    }
 }

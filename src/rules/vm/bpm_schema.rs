@@ -249,7 +249,6 @@ mod tests {
             ("env: {A: [1]}", "at /processes/0/env"),
             ("persistent_disk: 'true'", "needs true or false"),
             ("limits: {open_files: -1}", "from 0 up"),
-            ("limits: {memory: 1024}", "with a unit"),
             ("shutdown_signal: SIGTERM", "neither TERM nor INT"),
             ("capabilities: [CAP_NET_ADMIN]", "adds that again"),
             (

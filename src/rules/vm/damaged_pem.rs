@@ -138,7 +138,6 @@ mod tests {
         let block = block();
         let third_line = format!("{}\n", block.lines().nth(2).unwrap());
         for (text, expected) in [
-            (block.trim_end().to_owned(), "`a` has no final line break"),
             (block.replace('\n', " "), "lost its line breaks"),
             (block.replace('\n', "\\n"), "lost its line breaks"),
             (

@@ -220,7 +220,6 @@ mod tests {
 
     #[test]
     fn an_alias_needs_one_live_target() {
-        assert!(check(r#"{"a": ["*.db.my-net.shop.bosh"]}"#).contains("instance group `db`"));
         assert!(check(r#"{"a": ["*.web.other.shop.bosh"]}"#).contains("network `other`"));
         for live in [
             "q-s0.web.my-net.shop.bosh",

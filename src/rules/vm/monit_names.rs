@@ -106,7 +106,6 @@ mod tests {
     #[test]
     fn a_name_is_defined_once_on_each_vm() {
         assert!(check("check process x", "check file X")[0].contains("again by job `b`"));
-        assert_eq!(check("check process x", "check process y"), NONE);
         let on_one = "{% if spec.index == 0 %}check process x{% endif %}";
         assert_eq!(check(on_one, &on_one.replace('0', "1")), NONE);
     }

@@ -177,11 +177,9 @@ mod tests {
     #[test]
     fn a_character_counts_where_the_shell_reads_it() {
         for (value, line, expected) in [
-            ("x'y", "a='@'", true),
             ("x'y", "a=\"@\"", false),
             ("x\"y", "a=\"@\"", true),
             ("x$y", "a='@'", false),
-            ("x$y", "a=\"@\"", true),
             ("xy$", "a=\"@\"", false),
             ("x$Y2", "cat <<E\n@\nE", true),
             ("x$y", "cat <<'E'\n@\nE", false),

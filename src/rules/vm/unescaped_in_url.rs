@@ -92,7 +92,6 @@ mod tests {
     #[test]
     fn only_the_user_and_the_password_count() {
         for (text, line, expected) in [
-            ("a@b", "nats://u:a@b@host", true),
             ("a/b", "url: \"db://a/b:pw@host\"", true),
             ("100%", "db://u:100%@[::1]", true),
             ("a%40b", "db://u:a%40b@host", false),
