@@ -43,27 +43,11 @@ pub fn with_vars(vars: &str, manifest: &str) -> Vec<String> {
     findings(&Inputs::from_text("m.yml", manifest).vars_file(folder.write("vars.yml", vars)))
 }
 
-/// The cloud config has the AZs `z1` and `z2`, and the network `net` in `z1` alone.
-pub fn against_cloud(manifest: &str) -> Vec<String> {
-    let cloud = "\
-azs: [{name: z1}, {name: z2}]
-vm_types: [{name: small}]
-networks:
-- name: net
-  subnets: [{az: z1, range: 10.0.0.0/24, gateway: 10.0.0.1, static: [10.0.0.10-10.0.0.20]}]
-compilation: {workers: 1, network: net, az: z1, vm_type: small}
-";
-    with_cloud(cloud, manifest)
-}
-
 /// A cloud config, beside a manifest that uses none of it.
 pub fn in_cloud(cloud: &str) -> Vec<String> {
-    with_cloud(cloud, "instance_groups: []")
-}
-
-pub fn with_cloud(cloud: &str, manifest: &str) -> Vec<String> {
     let folder = Folder::new();
-    findings(&Inputs::from_text("m.yml", manifest).cloud_config(folder.write("cloud.yml", cloud)))
+    let inputs = Inputs::from_text("m.yml", "instance_groups: []");
+    findings(&inputs.cloud_config(folder.write("cloud.yml", cloud)))
 }
 
 /// A cloud config with the AZs `z1` and `z2`, and a manual subnet whose `keys` are on line 3.

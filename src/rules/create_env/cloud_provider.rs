@@ -102,38 +102,3 @@ fn unreadable_key(provider: &Node) -> Option<Diagnostic> {
     );
     Some(finding.with_help("give an RSA or OpenSSH key in PEM form, or the path of its file"))
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::create_env::testing::replacing;
-    use crate::rules::testing::NONE;
-
-    const TEMPLATE: &str = "template: {name: cpi, release: r}";
-
-    #[test]
-    fn exactly_one_job_is_the_cpi() {
-        assert_eq!(replacing(TEMPLATE, "mbus: x"), ["missing-key:5"]);
-        assert_eq!(
-            replacing(
-                TEMPLATE,
-                "templates: [{name: app, release: r}, {name: cpi, release: r}]"
-            ),
-            NONE
-        );
-        assert_eq!(replacing(TEMPLATE, "template: ((cpi))"), NONE);
-    }
-
-    #[test]
-    fn keys_and_certificates_are_pem() {
-        let beside = |keys| replacing(TEMPLATE, &format!("{TEMPLATE}, {keys}"));
-        assert_eq!(beside("cert: {ca: ca.pem}"), ["invalid-value:5"]);
-        assert_eq!(
-            beside("ssh_tunnel: {private_key: '-----BEGIN PRIVATE KEY-----'}"),
-            ["invalid-value:5"]
-        );
-        assert_eq!(
-            beside("cert: ((tls)), ssh_tunnel: {private_key: ../key.pem}"),
-            NONE
-        );
-    }
-}

@@ -40,23 +40,3 @@ fn fault(setting: &SettingVisit<'_>) -> Option<Diagnostic> {
             .with_help("add its digest"),
     )
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::create_env::testing::replacing;
-    use crate::rules::testing::NONE;
-
-    #[test]
-    fn a_download_has_a_known_scheme_and_a_digest() {
-        assert_eq!(replacing("file://r.tgz", "r.tgz"), ["invalid-value:2"]);
-        assert_eq!(
-            replacing("file://s.tgz", "https://a.example/((v))"),
-            ["missing-key:4"]
-        );
-        assert_eq!(
-            replacing("'file://r.tgz'", "'https://a.example/r', sha1: ((digest))"),
-            NONE
-        );
-        assert_eq!(replacing("'file://r.tgz'", "((url))"), NONE);
-    }
-}

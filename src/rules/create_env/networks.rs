@@ -133,36 +133,3 @@ fn missing_address(defined: &CloudConfig, entry: &NetworkEntry) -> Option<Diagno
             .with_help("add `static_ips`"),
     )
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::create_env::testing::replacing;
-    use crate::rules::testing::NONE;
-
-    #[test]
-    fn a_manual_network_has_one_subnet_with_a_gateway() {
-        assert_eq!(
-            replacing("subnets: [", "subnets: [{range: 10.0.0.0/24}, "),
-            ["network-invalid:3"]
-        );
-        assert_eq!(replacing(", gateway: 10.0.0.1", ""), ["missing-key:3"]);
-        assert_eq!(replacing("10.0.0.1", "10.0.1.1"), ["network-invalid:3"]);
-        assert_eq!(replacing("/24", "/255.255.255.0"), ["invalid-value:3"]);
-        assert_eq!(replacing("type: manual, ", ""), ["missing-key:3"]);
-        assert_eq!(replacing("10.0.0.0/24", "((cidr))"), NONE);
-    }
-
-    #[test]
-    fn the_vm_has_one_address_inside_the_subnet() {
-        assert_eq!(
-            replacing("10.0.0.6", "10.0.0.6-10.0.0.7"),
-            ["invalid-value:8"]
-        );
-        assert_eq!(replacing(", static_ips: [10.0.0.6]", ""), ["static-ip:8"]);
-        assert_eq!(
-            replacing("network: net", "network: other"),
-            ["unknown-reference:4"]
-        );
-        assert_eq!(replacing("10.0.0.6", "((ip))"), NONE);
-    }
-}

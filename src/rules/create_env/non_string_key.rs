@@ -31,28 +31,3 @@ impl InputRule for NonStringKey {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::create_env::testing::replacing;
-    use crate::rules::testing::NONE;
-
-    #[test]
-    fn a_free_map_has_only_string_keys() {
-        assert_eq!(
-            replacing("properties: {}", "properties: {a: [{8080: web}]}"),
-            ["wrong-type:7"]
-        );
-        assert_eq!(
-            replacing("network: net", "network: net, env: {n: 1}"),
-            ["wrong-type:4"]
-        );
-        assert_eq!(
-            replacing(
-                "properties: {}",
-                "properties: {a: {'8080': web, ((key)): x}}"
-            ),
-            NONE
-        );
-    }
-}

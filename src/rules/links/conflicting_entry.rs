@@ -50,22 +50,3 @@ fn fault(link: &str, entry: &Node) -> Option<Diagnostic> {
             .with_help("add `instances`, even an empty list"),
     )
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, against_spec, with_job};
-
-    fn entry(keys: &str) -> Vec<String> {
-        against_spec(
-            "consumes: [{name: db, type: db}]",
-            &with_job(&format!("consumes: {{db: {{{keys}}}}}")),
-        )
-    }
-
-    #[test]
-    fn a_manual_link_has_instances_and_no_provider() {
-        assert_eq!(entry("properties: {}"), ["link-invalid:4"]);
-        assert_eq!(entry("instances: [], properties: {}"), NONE);
-        assert_eq!(entry("instances: ((all)), properties: {}"), NONE);
-    }
-}

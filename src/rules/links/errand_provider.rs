@@ -96,30 +96,3 @@ fn shared_link(planned: &PlannedJob) -> Option<&Node> {
     }
     None
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::NONE;
-    use crate::test_support::{Folder, findings};
-
-    fn errand(network: &str, jobs: &str) -> Vec<String> {
-        let folder = Folder::new();
-        folder
-            .job("db", "provides: [{name: db, type: sql}]", &[])
-            .job("app", "consumes: [{name: db, type: sql}]", &[]);
-        let cloud = "networks: [{name: manual, subnets: [{range: 10.0.0.0/24}]}, {name: dynamic, type: dynamic}]";
-        let manifest = format!(
-            "instance_groups:\n- {{name: e, lifecycle: errand, networks: [{{name: {network}}}], jobs: [{jobs}]}}"
-        );
-        findings(
-            &folder
-                .inputs(&manifest)
-                .cloud_config(folder.write("cloud.yml", cloud)),
-        )
-    }
-
-    #[test]
-    fn a_link_in_use_needs_an_address() {
-        assert_eq!(errand("((network))", "{name: db}, {name: app}"), NONE);
-    }
-}

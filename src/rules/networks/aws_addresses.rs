@@ -52,25 +52,3 @@ fn is_in_aws(subnet: &Subnet) -> bool {
         .and_then(|id| id.strip_prefix("subnet-"));
     digits.is_some_and(|digits| digits.len() >= 8 && digits.chars().all(|c| c.is_ascii_hexdigit()))
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_subnet};
-
-    fn check(id: &str, reserved: &str) -> Vec<String> {
-        in_subnet(&format!(
-            "range: 10.0.0.64/26, gateway: 10.0.0.65, reserved: [{reserved}], \
-             cloud_properties: {{subnet: {id}}}"
-        ))
-    }
-
-    #[test]
-    fn only_a_subnet_with_an_aws_id_must_reserve_addresses() {
-        assert_eq!(
-            check("subnet-0a1b2c3d", "10.0.0.66"),
-            ["unreserved-address:3"]
-        );
-        assert_eq!(check("subnet-0a1b2c3d", "10.0.0.66-10.0.0.67"), NONE);
-        assert_eq!(check("subnet-main", ""), NONE);
-    }
-}

@@ -47,20 +47,3 @@ pub fn undefined(cloud: &CloudConfig, list: &str, noun: &str, name: &Name) -> Op
             .suggesting(name.as_str(), known.iter().map(String::as_str)),
     )
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{against_cloud, with_group};
-
-    #[test]
-    fn disk_types_azs_and_networks_are_looked_up() {
-        for keys in [
-            "persistent_disks: [{name: a, type: other}]",
-            "azs: [other]",
-            "networks: [{name: other}]",
-        ] {
-            let found = against_cloud(&with_group(keys));
-            assert_eq!(found, ["cloud-config-mismatch:2"], "{keys}");
-        }
-    }
-}

@@ -111,37 +111,3 @@ fn uncovered_az(cloud: &CloudConfig, block: &Node) -> Option<Diagnostic> {
             .with_help(format!("its subnets are in: {}", wording::names(covered))),
     )
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_cloud};
-
-    const REST: &str = "azs: [{name: z1}, {name: z2}]\n\
-        vm_types: [{name: small}]\n\
-        vm_extensions: [{name: lb}]\n\
-        networks: [{name: net, subnets: [{az: z1, range: 10.0.0.0/24}]}]";
-
-    fn block(keys: &str) -> Vec<String> {
-        in_cloud(&format!("compilation: {{workers: 1, {keys}}}\n{REST}"))
-    }
-
-    #[test]
-    fn the_network_needs_a_subnet_in_the_az() {
-        assert_eq!(block("network: net, az: z2"), ["cloud-config-mismatch:1"]);
-        assert_eq!(block("network: ((net)), az: ((az))"), NONE);
-    }
-
-    #[test]
-    fn vm_extensions_need_a_vm_type() {
-        let vm = |keys| block(&format!("network: net, az: z1, {keys}"));
-        assert_eq!(
-            vm("vm_type: small, cloud_properties: {}, vm_extensions: [lb]"),
-            NONE
-        );
-    }
-
-    #[test]
-    fn a_cloud_config_may_lack_compilation() {
-        assert_eq!(in_cloud(REST), NONE);
-    }
-}

@@ -61,21 +61,3 @@ fn may_be_default(entry: &Node) -> bool {
         None => entry.is_unknown(),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, with_group};
-
-    fn defaults(a: &str, b: &str) -> Vec<String> {
-        in_manifest(&with_group(&format!(
-            "networks: [{{name: a, default: {a}}}, {{name: b, default: {b}}}]"
-        )))
-    }
-
-    #[test]
-    fn each_role_has_one_network() {
-        assert_eq!(defaults("[dns]", "[]"), ["network-default:2"]);
-        assert_eq!(defaults("[dns, gateway]", "[dns]"), ["network-default:2"]);
-        assert_eq!(defaults("[dns]", "((roles))"), NONE);
-    }
-}

@@ -63,30 +63,3 @@ fn counts_by_az<'a>(
     }
     (counts.values().sum::<usize>() == group.instances).then_some(counts)
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, with_cloud, with_group};
-
-    const CLOUD: &str = "
-azs: [{name: z1}, {name: z2}]
-networks:
-- {name: a, subnets: [{az: z1, range: 10.0.1.0/24, static: [10.0.1.9]}, {az: z2, range: 10.0.2.0/24}]}
-- name: b
-  subnets:
-  - {az: z1, range: 10.1.1.0/24, static: [10.1.1.9]}
-  - {az: z2, range: 10.1.2.0/24, static: [10.1.2.9]}
-";
-
-    fn paired_with(address: &str) -> Vec<String> {
-        let first = "{name: a, default: [dns, gateway], static_ips: [10.0.1.9]}";
-        let keys =
-            format!("azs: [z1, z2], networks: [{first}, {{name: b, static_ips: [{address}]}}]");
-        with_cloud(CLOUD, &with_group(&keys))
-    }
-
-    #[test]
-    fn an_instance_has_all_its_addresses_in_one_az() {
-        assert_eq!(paired_with("((address))"), NONE);
-    }
-}

@@ -44,26 +44,3 @@ impl InputRule for StaticIpCount {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, with_group};
-
-    fn counts(instances: &str, addresses: &str) -> Vec<String> {
-        in_manifest(&with_group(&format!(
-            "instances: {instances}, networks: [{{name: a, static_ips: [{addresses}]}}]"
-        )))
-    }
-
-    #[test]
-    fn a_range_counts_as_its_addresses() {
-        assert_eq!(counts("1", "10.0.0.1-10.0.0.2"), ["static-ip:2"]);
-        assert_eq!(counts("1", "[10.0.0.1], [10.0.0.2]"), ["static-ip:2"]);
-    }
-
-    #[test]
-    fn what_is_unresolved_is_not_counted() {
-        assert_eq!(counts("((count))", "10.0.0.1-10.0.0.2"), NONE);
-        assert_eq!(counts("2", "((range))"), NONE);
-    }
-}

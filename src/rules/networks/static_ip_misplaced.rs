@@ -53,21 +53,3 @@ fn fault(address: u128, network: &Network, azs: Option<&[Name]>) -> Option<&'sta
         Some(_) => Some("is in none of the group's AZs on network"),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, against_cloud, with_group};
-
-    fn address(address: &str) -> Vec<String> {
-        against_cloud(&with_group(&format!(
-            "azs: [z1], networks: [{{name: net, static_ips: [{address}]}}]"
-        )))
-    }
-
-    #[test]
-    fn an_address_must_be_in_a_static_list() {
-        assert_eq!(address("10.0.0.21"), ["static-ip:2"]);
-        assert_eq!(address("10.0.0.20"), NONE);
-        assert_eq!(address("((address))"), NONE);
-    }
-}

@@ -57,23 +57,3 @@ impl InputRule for StaticIpRepeated {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest};
-
-    /// Checks a group that follows one with 10.0.0.1 on the network `a`.
-    fn second_group(network: &str, address: &str) -> Vec<String> {
-        in_manifest(&format!(
-            "instance_groups:\n\
-             - {{name: x, jobs: [], networks: [{{name: a, static_ips: [10.0.0.1]}}]}}\n\
-             - {{name: z, jobs: [], networks: [{{name: {network}, static_ips: [{address}]}}]}}"
-        ))
-    }
-
-    #[test]
-    fn an_address_is_unique_across_networks() {
-        assert_eq!(second_group("b", "10.0.0.1"), ["static-ip:3"]);
-        assert_eq!(second_group("a", "((address))"), NONE);
-    }
-}

@@ -60,24 +60,3 @@ fn fault(
         _ => None,
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_subnet};
-
-    fn zoned(keys: &str) -> Vec<String> {
-        in_subnet(&format!("range: 10.0.0.0/24, {keys}"))
-    }
-
-    #[test]
-    fn a_subnet_lists_known_azs() {
-        assert_eq!(zoned("azs: [z1, z9]"), ["cloud-config-mismatch:3"]);
-        assert_eq!(zoned("azs: [z1, ((other))]"), NONE);
-    }
-
-    #[test]
-    fn all_subnets_have_an_az_or_none_has() {
-        assert_eq!(zoned("az: z1}, {range: 10.0.1.0/24"), ["network-invalid:3"]);
-        assert_eq!(zoned("name: a}, {range: 10.0.1.0/24"), NONE);
-    }
-}

@@ -65,19 +65,3 @@ fn faults(
     }
     findings
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, against_cloud, with_group};
-
-    fn in_az(az: &str) -> Vec<String> {
-        against_cloud(&with_group(&format!(
-            "azs: [{az}], networks: [{{name: net}}]"
-        )))
-    }
-
-    #[test]
-    fn each_az_of_a_group_needs_a_subnet() {
-        assert_eq!(in_az("((az))"), NONE);
-    }
-}

@@ -80,32 +80,3 @@ fn address_fault(
     };
     Some(name.finding(Rule::StaticIp, message).with_help(help))
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, with_cloud, with_group};
-
-    const CLOUD: &str = "
-azs: [{name: z1}, {name: z2}]
-networks:
-- {name: net, subnets: [{azs: [z1, z2], range: 10.0.0.0/24}]}
-- {name: bare, type: vip}
-- {name: pool, type: vip, subnets: [{az: z1, static: [203.0.113.5]}]}
-";
-
-    fn beside_net(az: &str, entry: &str) -> Vec<String> {
-        let keys =
-            format!("azs: [{az}], networks: [{{name: net, default: [dns, gateway]}}, {entry}]");
-        with_cloud(CLOUD, &with_group(&keys))
-    }
-
-    #[test]
-    fn vip_addresses_come_from_one_place() {
-        assert_eq!(
-            beside_net("z1", "{name: pool, static_ips: [203.0.113.5]}"),
-            ["static-ip:2"]
-        );
-        assert_eq!(beside_net("z2", "{name: pool}"), ["static-ip:2"]);
-        assert_eq!(beside_net("z1", "{name: bare, static_ips: ((ips))}"), NONE);
-    }
-}

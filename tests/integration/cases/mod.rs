@@ -7,6 +7,7 @@ mod expectations;
 mod findings;
 mod runner_tests;
 mod suites;
+mod tables;
 mod yaml;
 
 use std::fs;
