@@ -61,10 +61,6 @@ pub fn check<'a>(
         outputs[number].add_file(task, run) || files == Files::Kept
     };
     let results = render::evaluate(all_tasks, &workspace.rubies, &inspector, workspace.progress)?;
-    // A test may run only some of a job's templates, but rules ask about all of them.
-    let tasks = results.iter().flatten().map(|job| &job.task);
-    let partial = tasks.filter(|task| task.destinations.is_some());
-    workspace.rubies.survey(partial.map(|task| task.job))?;
     let deployments = results.into_par_iter().enumerate();
     deployments
         .map(|(number, jobs)| {
@@ -157,7 +153,6 @@ impl<'a> Work<'a> {
         self.tasks.par_iter_mut().for_each(|task| {
             // A file that is needed has to be made one way or the other, and a note says which.
             task.doubts_absent_links = files == Files::Dropped;
-            task.is_surveyed = true;
             if task.job.engine == Engine::Erb {
                 task.stand_ins = Some(builder.for_job(task.planned, task.job));
             }

@@ -241,7 +241,7 @@ impl Planned<'_> {
             project_uses: &self.uses,
             is_one_job: self.loaded.member.inputs.is_job_case,
             selection: &self.loaded.member.inputs.selection,
-            surveys: &workspace.rubies.surveys,
+            rubies: (!self.loaded.member.inputs.no_templates).then_some(&workspace.rubies),
             certificates: Default::default(),
         }
     }

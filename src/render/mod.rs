@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 #[cfg(fuzzing)]
 pub use erb::reply::read_frame;
-pub use erb::{Rubies, Survey, Surveys, needs_ruby};
+pub use erb::{JobSurvey, Rubies, needs_ruby};
 pub use evaluated::{Evaluated, Run};
 
 use crate::base::progress::{self, Progress, ProgressCounter};
@@ -42,8 +42,6 @@ pub struct Task<'a> {
     pub doubts_absent_links: bool,
     /// It shares neither a Ruby process nor a result with an equal task.
     pub is_isolated: bool,
-    /// Its ERB templates are surveyed before they run.
-    pub is_surveyed: bool,
     /// ERB outcomes say which branches were not reached.
     pub follows_branches: bool,
 }
@@ -213,7 +211,6 @@ impl<'a> Task<'a> {
             is_public: false,
             doubts_absent_links: false,
             is_isolated: false,
-            is_surveyed: false,
             follows_branches: false,
         }
     }

@@ -25,9 +25,10 @@ use crate::bosh::Target;
 use crate::bosh::interpolate::OpsLog;
 use crate::bosh::interpolate::{Filled, Variables};
 use crate::bosh::plan::{Plan, PlanInput};
+use crate::bosh::release::Job;
 use crate::diagnostic::Diagnostic;
 use crate::inputs::{InputUses, Selection};
-use crate::render::Surveys;
+use crate::render::{JobSurvey, Rubies};
 pub use walk::OutputCheck;
 use walk::{OutputRule, Visits, run};
 
@@ -45,9 +46,16 @@ pub struct Subject<'a> {
     pub is_one_job: bool,
     /// The output rules skip a file that this leaves out.
     pub selection: &'a Selection,
-    /// What Ruby's parser says of the templates of the jobs that run.
-    pub surveys: &'a Surveys,
+    /// For the surveys of templates. None under `--no-templates`.
+    pub rubies: Option<&'a Rubies>,
     pub certificates: certificates::facts::CertificateCache,
+}
+
+impl Subject<'_> {
+    /// None if Ruby may not run, or cannot.
+    fn survey<'j>(&self, job: &'j Job) -> Option<JobSurvey<'j>> {
+        self.rubies?.survey_job(job).ok()
+    }
 }
 
 type Runner = fn(&Visits<'_>) -> Vec<Diagnostic>;

@@ -73,12 +73,8 @@ fn lint(path: &Path, options: &Inputs) -> Result<Report, Error> {
             None => {}
         }
     }
-    rubies.survey(jobs.iter().copied())?;
     for job in jobs {
-        let Some(templates) = rubies.surveys.of_job(job) else {
-            let message = format!("Ruby stopped while it parsed a template of `{}`", job.name);
-            return Err(Error::system(message));
-        };
+        let templates = rubies.survey_job(job)?;
         findings.of_rules.extend(authoring::check(&SurveyedJob {
             release: &release,
             job,

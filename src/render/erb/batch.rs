@@ -19,7 +19,6 @@ pub type OutcomeRow = Vec<Arc<Outcome>>;
 pub struct Batch<'a> {
     pub target: Target,
     pub sources: &'a [&'a [u8]],
-    pub is_surveyed: bool,
     pub forks: Vec<Fork<'a>>,
 }
 

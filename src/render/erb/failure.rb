@@ -53,7 +53,7 @@ module Jobsmith
         link = @error.instance_variable_get(:@name)
         ["link-missing", "it reads the link `#{link}`, which the job does not have"]
       when LinkWithoutInstances
-        ["link-missing", "it reads the link `#{@error.name}`, which is given without `instances`"]
+        ["link-missing", "it reads the link `#{@error.name}`, which is given without instances"]
       when NameError then missing_library(@error.name) || ["template-failed", undefined_name]
       when LoadError
         missing_library(@error.path) || ["template-failed", "cannot load `#{@error.path}`"]

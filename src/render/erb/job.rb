@@ -64,6 +64,9 @@ module Jobsmith
   # What is known of a job from its sources alone. It is worked out once, before any fork.
   class Job
     LARGE_MEMBERS = %w[job properties links].freeze
+    # Parsing is slow. Code without this text reads no large member and no instance variable.
+    WORTH_PARSING = /\bspec\b(?!\.(?:address|az|bootstrap|deployment|id|index|ip|name|networks)\b)|
+                     #{Regexp.union(Survey::VARIABLES.map(&:to_s))}/x
 
     attr_reader :templates, :wanted_members, :variables
 
@@ -72,8 +75,7 @@ module Jobsmith
       Libraries.load_for(codes.join("\n"))
       @templates = []
       sources.each { |source| @templates << Template.new(source, @templates.size, @templates) }
-      # Parsing is slow, and code without these words can name neither `spec` nor a variable.
-      relevant = @templates.select.with_index { |_, at| codes[at].match?(/spec|@/) }
+      relevant = @templates.select.with_index { |_, at| WORTH_PARSING.match?(codes[at]) }
       surveys = relevant.map(&:survey)
       @wanted_members = LARGE_MEMBERS & surveys.flat_map(&:spec_members).map(&:to_s)
       @variables = surveys.flat_map(&:variables).uniq

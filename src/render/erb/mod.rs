@@ -18,8 +18,7 @@ use crate::bosh::release::{Engine, Job, Template};
 use crate::diagnostic::Error;
 use batch::{Batch, Fork, OutcomeRow};
 use catalog::{BindingId, Catalog, CodeId, SpecId};
-pub use rubies::Rubies;
-pub use survey::{Survey, Surveys};
+pub use rubies::{JobSurvey, Rubies};
 
 pub fn needs_ruby(job: &Job, template: &Template) -> bool {
     job.engine == Engine::Erb && template.mentions("<%")
@@ -83,13 +82,11 @@ pub fn evaluate(collectors: &[&Collector<'_, '_>], rubies: &Rubies) -> Result<()
         setups.entry(setup).or_default().extend(specs);
     }
 
-    let is_surveyed = collectors.iter().any(|one| one.task.is_surveyed);
     let mut batches = Vec::new();
     for (key, setups) in wanted {
         let mut batch = Batch {
             target: catalog.target(key.job),
             sources: catalog.sources(key.job),
-            is_surveyed,
             forks: Vec::new(),
         };
         for (setup, specs) in setups {

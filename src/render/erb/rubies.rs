@@ -1,22 +1,24 @@
 //! The Ruby processes of one run: at most one for each core and target, started when first needed.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
-
-use indexmap::IndexSet;
 
 use super::batch::Batch;
 use super::needs_ruby;
-use super::survey::Surveys;
+use super::survey::{self, Survey};
 use super::worker::Worker;
+use crate::base::memo::Memo;
 use crate::bosh::Target;
-use crate::bosh::release::Job;
+use crate::bosh::release::{Job, Template};
 use crate::diagnostic::Error;
+
+pub type JobSurvey<'a> = Vec<(&'a Template, Arc<Survey>)>;
 
 /// Dropping it ends the processes.
 pub struct Rubies {
-    pub surveys: Surveys,
+    /// By the template's source, so each is parsed once.
+    surveys: Memo<Arc<[u8]>, Result<Arc<Survey>, Error>>,
     program: PathBuf,
     version: OnceLock<String>,
     idle: Mutex<Vec<Worker>>,
@@ -26,7 +28,7 @@ impl Rubies {
     /// Starts nothing yet.
     pub fn new(program: &Path) -> Self {
         Self {
-            surveys: Surveys::default(),
+            surveys: Memo::default(),
             program: program.to_owned(),
             version: OnceLock::new(),
             idle: Mutex::default(),
@@ -38,21 +40,23 @@ impl Rubies {
         self.version.get().map(String::as_str)
     }
 
-    /// Adds to `surveys` what it lacks of these jobs.
-    pub fn survey<'a>(&self, jobs: impl IntoIterator<Item = &'a Job>) -> Result<(), Error> {
-        let mut sources = IndexSet::new();
-        for job in jobs {
-            let templates = job.templates.iter().filter(|one| needs_ruby(job, one));
-            sources.extend(templates.map(|template| &*template.content));
+    /// Parsing takes about as long as rendering, so ask only where the answer may matter.
+    pub fn survey(&self, template: &Template) -> Result<Arc<Survey>, Error> {
+        self.surveys.get(Arc::clone(&template.content), || {
+            let mut worker = self.worker_for(Target::Director)?;
+            let survey = survey::run(&mut worker, template)?;
+            self.idle().push(worker);
+            Ok(Arc::new(survey))
+        })
+    }
+
+    /// The survey of each template that has Ruby in it.
+    pub fn survey_job<'a>(&self, job: &'a Job) -> Result<JobSurvey<'a>, Error> {
+        let mut surveys = Vec::new();
+        for template in job.templates.iter().filter(|one| needs_ruby(job, one)) {
+            surveys.push((template, self.survey(template)?));
         }
-        let lacking = self.surveys.lacking(&Vec::from_iter(sources));
-        if lacking.is_empty() {
-            return Ok(());
-        }
-        let mut worker = self.worker_for(Target::Director)?;
-        self.surveys.complete(&mut worker, &lacking)?;
-        self.idle().push(worker);
-        Ok(())
+        Ok(surveys)
     }
 
     pub(super) fn run(&self, mut batches: Vec<Batch<'_>>) -> Result<(), Error> {
@@ -78,10 +82,6 @@ impl Rubies {
     fn work(&self, pending: &Mutex<Vec<Batch<'_>>>) -> Result<(), Error> {
         while let Some(batch) = pop(pending) {
             let mut worker = self.worker_for(batch.target)?;
-            if batch.is_surveyed {
-                // By the same worker, which then need not translate the ERB again.
-                self.surveys.complete(&mut worker, batch.sources)?;
-            }
             batch.run(&mut worker)?;
             self.idle().push(worker);
         }

@@ -1,13 +1,11 @@
 //! The facts about ERB templates that Ruby's parser gives. No template runs.
 
 use serde::Deserialize;
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::marshal::Dump;
+use super::reply;
 use super::worker::Worker;
-use super::{needs_ruby, reply};
-use crate::bosh::release::{Job, Template, overlap};
+use crate::bosh::release::{Template, overlap};
 use crate::diagnostic::Error;
 use crate::yaml::Node;
 
@@ -47,53 +45,14 @@ pub struct Mention {
     pub is_printed: bool,
 }
 
-/// The surveys of a run, by the template's source. Each source is parsed once.
-#[derive(Default)]
-pub struct Surveys(Mutex<HashMap<Box<[u8]>, Arc<Survey>>>);
-
-impl Surveys {
-    /// None if Ruby was not asked, or stopped while it parsed the template.
-    pub fn of_template(&self, template: &Template) -> Option<Arc<Survey>> {
-        self.all().get(&*template.content).cloned()
-    }
-
-    /// The surveys of the templates that have Ruby in them. None unless all are known.
-    pub fn of_job<'a>(&self, job: &'a Job) -> Option<Vec<(&'a Template, Arc<Survey>)>> {
-        let mut surveys = Vec::new();
-        for template in job.templates.iter().filter(|one| needs_ruby(job, one)) {
-            surveys.push((template, self.of_template(template)?));
-        }
-        Some(surveys)
-    }
-
-    pub(super) fn lacking<'a>(&self, sources: &[&'a [u8]]) -> Vec<&'a [u8]> {
-        let all = self.all();
-        let lacking = sources.iter().filter(|source| !all.contains_key(**source));
-        lacking.copied().collect()
-    }
-
-    /// Has the worker parse the sources that are not known yet.
-    pub(super) fn complete(&self, worker: &mut Worker, sources: &[&[u8]]) -> Result<(), Error> {
-        let sources = self.lacking(sources);
-        let mut request = Dump::new();
-        request.array(2).array(sources.len());
-        for source in &sources {
-            request.text(source);
-        }
-        request.node(&Node::default());
-        let is_sent = !sources.is_empty() && worker.send(&request.0).is_ok();
-        for source in sources {
-            match is_sent.then(|| receive(worker)).flatten() {
-                Some(survey) => _ = self.all().insert(source.into(), Arc::new(survey)),
-                None => return worker.restart(),
-            }
-        }
-        Ok(())
-    }
-
-    fn all(&self) -> MutexGuard<'_, HashMap<Box<[u8]>, Arc<Survey>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+pub(super) fn run(worker: &mut Worker, template: &Template) -> Result<Survey, Error> {
+    let mut request = Dump::new();
+    request
+        .array(2)
+        .text(&template.content)
+        .node(&Node::default());
+    let survey = worker.send(&request.0).ok().and_then(|()| receive(worker));
+    survey.ok_or_else(|| Error::system(format!("Ruby stopped while it parsed {}", template.path)))
 }
 
 fn receive(worker: &mut Worker) -> Option<Survey> {

@@ -26,7 +26,8 @@ module Jobsmith
       Process.kill(:KILL, 0)
     end
 
-    # Each binding runs in a child, so that what its templates define reaches no other.
+    # Each binding runs in a child, so that what its templates define reaches no other. A request
+    # without bindings asks for the survey of one source.
     def self.serve(sources, bindings, channel)
       return survey(sources, channel) unless bindings
 
@@ -40,12 +41,10 @@ module Jobsmith
       end
     end
 
-    def self.survey(sources, channel)
-      sources.each do |source|
-        json = JSON.generate(Template.new(source, 0, []).survey.to_h)
-        channel.write(["+", 0, json.bytesize].pack("aVV"), json)
-        channel.flush
-      end
+    def self.survey(source, channel)
+      json = JSON.generate(Template.new(source, 0, []).survey.to_h)
+      channel.write(["+", 0, json.bytesize].pack("aVV"), json)
+      channel.flush
     end
 
     def self.job(sources)

@@ -5,17 +5,15 @@ mod spec_keys;
 mod undeclared_read;
 mod unread_property;
 
-use std::sync::Arc;
-
-use crate::bosh::release::{Job, Release, Template};
+use crate::bosh::release::{Job, Release};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::render::Survey;
+use crate::render::JobSurvey;
 
 pub struct SurveyedJob<'a> {
     pub release: &'a Release,
     pub job: &'a Job,
     /// The templates that contain Ruby, each with its survey.
-    pub templates: Vec<(&'a Template, Arc<Survey>)>,
+    pub templates: JobSurvey<'a>,
 }
 
 const RULES: [fn(&SurveyedJob<'_>) -> Vec<Diagnostic>; 5] = [

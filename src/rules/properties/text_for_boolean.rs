@@ -1,10 +1,8 @@
 //! `"false"` in quotes for a property whose default is a boolean. To Ruby, any text is true.
 
-use std::sync::Arc;
-
-use crate::bosh::release::{Engine, Template};
+use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::render::Survey;
+use crate::render::JobSurvey;
 use crate::rules::Subject;
 use crate::rules::walk::{InputRule, ValueVisit};
 use crate::yaml::Node;
@@ -26,7 +24,7 @@ impl InputRule for TextForBoolean {
             && let Some(job) = value.spec
             && job.engine == Engine::Erb
             && job.schema.is_none()
-            && let Some(surveys) = subject.surveys.of_job(job)
+            && let Some(surveys) = subject.survey(job)
             && !is_only_printed(&surveys, &value.name)
         {
             let message = format!(
@@ -43,7 +41,7 @@ impl InputRule for TextForBoolean {
 }
 
 /// `<%= p("a") %>` and `p("a").to_s` give the same for the text as for the boolean.
-fn is_only_printed(surveys: &[(&Template, Arc<Survey>)], name: &str) -> bool {
+fn is_only_printed(surveys: &JobSurvey<'_>, name: &str) -> bool {
     let mut is_read = false;
     for (_, survey) in surveys {
         let mut reads = survey.properties.iter().filter(|read| read.name == name);

@@ -1,8 +1,10 @@
 //! A property that has no effect, since the job's templates read a slightly different name.
 
 use crate::bosh::plan::properties;
+use crate::bosh::release::Job;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{InputRule, JobVisit};
+use crate::yaml::Node;
 
 const MIN_SIMILARITY: f64 = 0.8;
 
@@ -12,7 +14,10 @@ pub struct Unread;
 impl InputRule for Unread {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let spec = job.spec;
-        let surveys = job.subject.surveys.of_job(spec).unwrap_or_default();
+        if !may_have_a_typo(spec, &job.planned.given) {
+            return;
+        }
+        let surveys = job.subject.survey(spec).unwrap_or_default();
         for (template, survey) in &surveys {
             let reads = survey.properties.iter();
             let undeclared = reads.filter(|read| !spec.declares(&read.name));
@@ -41,6 +46,32 @@ impl InputRule for Unread {
             }
         }
     }
+}
+
+/// Whether the text of a template has a quoted argument that is not declared, and is much like a
+/// property that is set. Few jobs have one, and only those need to be parsed.
+fn may_have_a_typo(job: &Job, given: &Node) -> bool {
+    let mut set: Vec<&String> = job.properties.keys().collect();
+    set.retain(|name| properties::key_of(given, name).is_some());
+    for template in &job.templates {
+        let source = String::from_utf8_lossy(&template.content);
+        let mut pieces = source.split(['"', '\'']);
+        let mut before = pieces.next().unwrap_or_default().trim_end();
+        for word in pieces {
+            let is_argument = before.trim_end_matches(['(', '[']).ends_with(['p', ',']);
+            if is_argument
+                && !job.properties.contains_key(word)
+                && set
+                    .iter()
+                    .any(|name| wording::are_similar(word, name, MIN_SIMILARITY))
+                && !job.declares(word)
+            {
+                return true;
+            }
+            before = word.trim_end();
+        }
+    }
+    false
 }
 
 #[cfg(test)]

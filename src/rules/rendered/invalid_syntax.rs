@@ -1,51 +1,70 @@
 //! Rendered JSON and YAML that does not parse.
 
 use crate::diagnostic::{Diagnostic, Rule, Topic};
-use crate::rules::walk::{FileVisit, OutputRule};
+use crate::rules::walk::{FileVisit, OutputRule, VmVisit};
 
 pub struct InvalidSyntax;
 
 impl OutputRule for InvalidSyntax {
     fn visit_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        let template = file.template;
-        // A file that is copied unchanged cannot be broken, or fixed, by a manifest.
-        if *file.content == *template.content || file.content.trim_ascii().is_empty() {
-            return;
+        if !is_all_code(file) {
+            findings.extend(finding(file));
         }
-        let Some(error) = file.syntax_error() else {
-            return;
-        };
-        if is_not_read_as_data(file) {
-            return;
+    }
+
+    /// Such a template may only check values. Its survey tells, but must wait for an idle Ruby.
+    fn needs_on_vm(&self, file: &FileVisit<'_>) -> bool {
+        is_all_code(file) && finding(file).is_some()
+    }
+
+    fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        for file in vm.files.iter().filter(|file| self.needs_on_vm(file)) {
+            let survey = vm.subject.rubies.map(|rubies| rubies.survey(file.template));
+            if !matches!(survey, Some(Ok(survey)) if survey.only_checks) {
+                findings.extend(finding(file));
+            }
         }
-        let job = &file.spec.name;
-        let destination = &template.destination;
-        let message = format!("{destination} of job `{job}` is not valid {error}");
-        let help = format!(
-            "a value probably needs escaping; \
-             see the file with `render --job {job} --show {destination}`"
-        );
-        let written = file
-            .values
-            .iter()
-            .filter(|value| file.text.contains(value.text()));
-        let place = &file.planned.entry.name;
-        let finding = place
-            .finding(Rule::OutputInvalid, message)
-            .with_related(&template.line_span(1), "rendered from this template")
-            .with_help(help)
-            .with_suspects(written.map(|value| value.name.clone()).collect())
-            .about(Topic::Template(destination.clone()));
-        findings.push(finding);
     }
 }
 
-/// Whether the template only checks values, or the file is itself ERB. No program parses such a
-/// file.
-fn is_not_read_as_data(file: &FileVisit<'_>) -> bool {
-    let survey = file.subject.surveys.of_template(file.template);
-    survey.is_some_and(|survey| survey.only_checks)
-        || (file.template.mentions("<%%") && file.text.contains("<%"))
+fn is_all_code(file: &FileVisit<'_>) -> bool {
+    let source = file.template.content.trim_ascii();
+    source.starts_with(b"<%") && source.ends_with(b"%>")
+}
+
+fn finding(file: &FileVisit<'_>) -> Option<Diagnostic> {
+    let template = file.template;
+    // A file that is copied unchanged cannot be broken, or fixed, by a manifest.
+    if *file.content == *template.content || file.content.trim_ascii().is_empty() {
+        return None;
+    }
+    let error = file.syntax_error()?;
+    // The file is itself ERB, which a program evaluates before it parses the result.
+    if template.mentions("<%%") && file.text.contains("<%") {
+        return None;
+    }
+    let job = &file.spec.name;
+    let destination = &template.destination;
+    let message = format!("{destination} of job `{job}` is not valid {error}");
+    let help = format!(
+        "a value probably needs escaping; \
+         see the file with `render --job {job} --show {destination}`"
+    );
+    let values = file.values.iter();
+    let written = values.filter(|value| file.text.contains(value.text()));
+    let finding = file
+        .planned
+        .entry
+        .name
+        .finding(Rule::OutputInvalid, message);
+    Some(
+        finding
+            .with_related(&template.line_span(1), "rendered from this template")
+            .with_help(help)
+            .with_suspects(written.map(|value| value.name.clone()).collect())
+            .about(Topic::Template(destination.clone()))
+            .in_job(&file.planned.identity),
+    )
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 //! as it treats the value. They differ in length and characters, so what a template derives from
 //! them differs too.
 
+use std::sync::LazyLock;
 use std::net::IpAddr;
 
 use ipnet::IpNet;
@@ -132,8 +133,10 @@ fn ipv4(number: usize, set: StandInSet) -> String {
 
 /// The PEM stand-in for `key: ((name))`. Set B's lines are shorter, so that no line is in both.
 fn pem_text(key: &str, name: &str, set: StandInSet) -> String {
+    // Shared, since both sides of a diff ask for the same certificates, and signing is slow.
+    static STAND_INS: LazyLock<StandIns> = LazyLock::new(StandIns::default);
     let unknown = Node::from(Value::Unknown(format!("(({name}))").into()));
-    let stand_in = StandIns::default().replace(key, &unknown);
+    let stand_in = STAND_INS.replace(key, &unknown);
     let Ok(block) = pem::parse(stand_in.key_text().as_bytes()) else {
         return name.to_owned();
     };
