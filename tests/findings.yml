@@ -237,3 +237,266 @@
     networks: [{name: manual, subnets: [{range: 10.0.0.0/24}]}, {name: dynamic, type: dynamic}]
   rows:
   - ["((network))", quiet]
+
+- name: the top-level keys of a manifest
+  manifest: &top_level "$1\ninstance_groups: []"
+  rows:
+  # Link DNS names need DNS addresses.
+  - ["features: {use_link_dns_names: true, use_dns_addresses: true}", quiet]
+  - ["features: {use_link_dns_names: true, use_dns_addresses: ((dns))}", quiet]
+  # Only a filter that names a deployment is refused.
+  - ["addons: [{name: a, exclude: {deployments: [shop]}}]", refused-key:1]
+  - ["addons: [{name: a, exclude: {deployments: []}}]", quiet]
+  - ["addons: [{name: a, exclude: {deployments: ((list))}}]", quiet]
+  # These names are distinct, and valid in DNS.
+  - ["releases:\n- {name: b, version: x}\n- {name: a, version: z}", quiet]
+  - ["name: my_demo.1", quiet]
+  - ["name: ((env))-", quiet]
+  # The finding on a missing key points at the misspelling.
+  - ["variables:\n- type: password\n  nmae: a", missing-key:3 unknown-key:3]
+  # A key that holds an anchor passes, unless it is misspelt. So does an unresolved key.
+  - ["tag: &t {}", unknown-key:1]
+  - ["shared: &s {}", quiet]
+  - ["((key)): 1", quiet]
+  # Versions and tags are retyped, as properties are.
+  - ["releases: [{name: a, version: 1.10}]", retyped-value:1]
+  - ["releases: [{name: a, version: '1.10'}]", quiet]
+  - ["tags: {a: 1.10}", retyped-value:1]
+  - ["tags: {a: '1.10'}", quiet]
+
+- name: the list of groups
+  manifest: "instance_groups: $1"
+  rows:
+  - ["((groups))", quiet]
+  # A name starts and ends with a letter or a digit. An unresolved name is not judged.
+  - ["[{name: web_1, jobs: []}]", quiet]
+  - ["[{name: ((env))_, jobs: []}]", quiet]
+  - ["[{name: a, jobs: []}, {name: ((a)), jobs: []}]", quiet]
+  # An unresolved key may be the missing one.
+  - ["[{((key)): a}]", quiet]
+  - ["[{name: a, jobs: []}]", quiet]
+
+- name: the keys of a group
+  manifest: *group
+  rows:
+  - ["azs: []", invalid-value:2]
+  - ["azs: z1", wrong-type:2]
+  - ["instances: -1", invalid-value:2]
+  - ["update: {canaries: few}", invalid-value:2]
+  - ["lifecycle: ((kind)), update: {canaries: 10%, canary_watch_time: 1000-2000}", quiet]
+  - ["azs: [z1], migrated_from: [{name: old, az: ((az))}]", quiet]
+
+- name: the names and keys of networks
+  manifest: *no_groups
+  cloud: "networks: [$1]"
+  rows:
+  - ["{name: a_b, type: vip}, {name: A-b, type: vip}", duplicate-name:1]
+  # Only a dynamic network refuses `az`.
+  - ["{name: n1, subnets: [], az: z1}", unknown-key:1]
+
+- name: a subnet has a CIDR and single addresses
+  manifest: *no_groups
+  cloud: "azs: [{name: z1}, {name: z2}]\nnetworks:\n- {name: net, subnets: [{$1}]}"
+  rows:
+  - ["range: 10.0.0.1/32", invalid-value:3]
+  - ["range: 10.0.0.5/255.255.255.0, dns: [10.0.0.2/32]", quiet]
+
+- name: a group may migrate from itself
+  manifest: |
+    instance_groups:
+    - {name: a, jobs: [], migrated_from: [{name: $1}]}
+    - {name: b, jobs: [], migrated_from: [{name: old}]}
+  rows:
+  - [a, quiet]
+  - ["((old))", quiet]
+
+- name: a link must be in the same list of the spec
+  specs: {j: "provides: [{name: db, type: db}]"}
+  manifest: *job
+  rows:
+  - ["consumes: {db: nil}", unknown-link:4]
+  - ["provides: {db: {as: a}}", quiet]
+  - ["provides: {((link)): {as: a}}", quiet]
+
+- name: an unresolved name may be that of any release
+  manifest: |
+    instance_groups: [{name: web, jobs: [{name: j, release: $1}]}]
+    releases: [{name: $2, version: x}]
+  rows:
+  - ["((a))", b, quiet]
+  - [a, "((b))", quiet]
+
+- name: an unresolved name may be that of the supplied release
+  specs: {j: ""}
+  manifest: *top_level
+  rows:
+  - ["releases: [{name: ((name)), version: x}]", quiet]
+
+- name: the OS and the major version of a compiled release match the stemcell
+  manifest: |
+    releases: [{name: r, version: 1, exported_from: [{os: $2, version: '1.1'}]}]
+    stemcells: [{alias: s, $1}]
+    name: d
+    update: {canaries: 1, max_in_flight: 1, canary_watch_time: 1, update_watch_time: 1}
+    instance_groups:
+    - {name: g, instances: 1, stemcell: s, vm_type: t, networks: [{name: a}],
+       jobs: [{name: j, release: r}]}
+  rows:
+  - ["os: jammy, version: latest", noble, conflicting-keys:1]
+  - ["os: jammy, version: 1.latest", jammy, quiet]
+  - ["name: bosh-jammy-go_agent, version: '1.5'", jammy, quiet]
+  - ["os: ((os)), version: '1.5'", noble, quiet]
+
+- name: a release has one exact version in the manifest and in a runtime config
+  manifest: "releases: [{name: a, version: $1}]\ninstance_groups: [{name: web, jobs: []}]"
+  runtime: |
+    addons: [{name: x, jobs: [{name: j, release: a}], include: {instance_groups: [$3]}}]
+    releases: [{name: a, version: $2}]
+  rows:
+  - ["1", latest, web, invalid-value:2]
+  - ["1", "2", web, conflicting-keys:1]
+  - ["1", "1", web, quiet]
+  # A latest or unresolved version may be the same.
+  - [latest, "2", web, quiet]
+  - ["((version))", "2", web, quiet]
+  - ["1", "((version))", web, quiet]
+  # An addon that does not apply brings no release.
+  - ["1", "2", other, quiet]
+
+- name: a CA that is unresolved may be declared later
+  manifest: &late_ca |
+    variables:
+    - {name: tls, type: certificate, options: {common_name: a, ca: $1}}
+    - {name: ca, type: certificate, options: {common_name: a, is_ca: true}}
+    instance_groups: []
+  rows:
+  - ["((name))", quiet]
+
+- name: a CA that is given may be declared later
+  manifest: *late_ca
+  vars: "ca: {}"
+  rows:
+  - [ca, quiet]
+
+- name: an absolute or unresolved CA needs no declaration
+  manifest: &undeclared_ca |
+    variables: [{name: tls, type: certificate, options: {common_name: a, ca: $1}}]
+    instance_groups: []
+  rows:
+  - [/shared/ca, quiet]
+  - ["((name))", quiet]
+
+- name: a given CA needs no declaration
+  manifest: *undeclared_ca
+  vars: "ca: {}"
+  rows:
+  - [ca, quiet]
+
+- name: the signer is a CA
+  manifest: |
+    variables:
+    - {name: root, type: certificate, options: {common_name: r, $1}}
+    - {name: leaf, type: certificate, options: {ca: root, common_name: a}}
+    instance_groups: []
+  rows:
+  - ["self_sign: true", variable-invalid:3]
+  - ["is_ca: ((flag))", quiet]
+
+- name: double brackets must hold a name
+  manifest: "tags: {a: '$1'}\ninstance_groups: []"
+  rows:
+  - ["$((1+2))", variable-invalid:1]
+  - ["((a.))", variable-invalid:1]
+  - ["(( a ))", variable-invalid:1]
+  - ["((!a))", quiet]
+  - ["(1+(2))", quiet]
+  - ["((/shared/tls.ca))", quiet]
+
+- name: a part of a variable is one that its type has
+  manifest: &typed_variable "variables: [{name: v, type: $1}]\ntags: {a: $2}\ninstance_groups: []"
+  rows:
+  - [rsa, "((v.key))", variable-invalid:2]
+  - [password, "((v.password))", variable-invalid:2]
+  - [user, "((v.username.x))", variable-invalid:2]
+  - [user, "a-((v))", variable-invalid:2]
+  - [ssh, "a-((v.public_key_fingerprint))", quiet]
+  - [user, "((v))", quiet]
+
+- name: a given value may have any part
+  manifest: *typed_variable
+  vars: "v: {key: k}"
+  rows:
+  - [rsa, "((v.key))", quiet]
+
+- name: an unused variable is reported where it is set
+  manifest: "tags: {a: ((a)), c: ((unresolved))}\ninstance_groups: []"
+  vars: $1
+  rows:
+  - ["a: x\nb: x", unused-variable:2]
+  - ["a: x", quiet]
+
+- name: a dot inside a value or a variable is no path
+  specs: {j: "properties: {a.b: {}, labels: {}}"}
+  manifest: *job
+  rows:
+  - ["properties: {labels: {example.com: 1}}", quiet]
+  - ["properties: {((a.b)): 1}", quiet]
+
+- name: a property that the job may get anyway is not hidden
+  specs: {j: "properties: {a: {}, b: {}}"}
+  manifest: "instance_groups:\n- name: web\n  jobs:\n  - {name: j, $1}\n  properties: {a: 1}"
+  rows:
+  - ["properties: {a: 2}", quiet]
+  - ["properties: ((own))", quiet]
+  - ["", quiet]
+
+- name: only the old name of a renamed property is reported
+  specs: {j: "properties: {new: {renamed_from: [old]}}"}
+  manifest: *job
+  rows:
+  - ["properties: {old: 1}", renamed-property:4]
+  - ["properties: {new: 1}", quiet]
+  - ["properties: ((properties))", quiet]
+
+- name: either YAML library may retype a property
+  specs: {j: "properties: {id: {}, port: {default: 80}}"}
+  manifest: *job
+  rows:
+  - ["properties: {id: 0123}", retyped-value:4]
+  - ["properties: {id: [{a: yes}]}", retyped-value:4]
+  - ["properties: {id: '80,443'}", retyped-value:4]
+  # A value that is quoted, expected or unresolved passes.
+  - ["properties: {id: '0123'}", quiet]
+  - ["properties: {port: 8_080}", quiet]
+  - ["properties: {id: ((id))}", quiet]
+
+- name: the first undeclared key on a path is reported
+  specs: {j: "properties: {a.b: {}}"}
+  manifest: "instance_groups:\n- name: web\n  jobs:\n  - {name: j, $1}\n$2"
+  rows:
+  - ["properties: {a: {c: {d: 1, e: 1}}}", "", unknown-property:4]
+  - ["properties: {a: {b: {c: 1}}}", "", quiet]
+  - ["properties: {a: {((key)): 1}}", "", quiet]
+  - ["properties: ((properties))", "", quiet]
+  # A job that is not supplied may take a shared key.
+  - ["", "properties: {c: 1}", unknown-property:5]
+  - ["", "  - {name: k, release: other}\nproperties: {c: 1}", quiet]
+
+- name: the schema of the built-in job
+  manifest: |
+    instance_groups:
+    - name: web
+      jobs:
+      - name: cloud-provider
+        properties:
+          cloud-provider:
+            type: gce
+            gce:
+              project-id: acme
+              $1
+    $2
+  rows:
+  - ["network-name: [net]", "", property-invalid:10]
+  - ["network-name: ((net))", "", quiet]
+  # No schema applies to a group without instances.
+  - ["", "  instances: 0", quiet]

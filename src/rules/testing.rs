@@ -21,11 +21,6 @@ pub fn without_groups(keys: &str) -> String {
     format!("{keys}\ninstance_groups: []")
 }
 
-/// A manifest with the group `web`, whose other `keys` are on line 2.
-pub fn with_group(keys: &str) -> String {
-    format!("instance_groups:\n- {{name: web, jobs: [], {keys}}}")
-}
-
 /// A manifest with the job `j`, whose other `keys` are on line 4.
 pub fn with_job(keys: &str) -> String {
     format!("instance_groups:\n- name: web\n  jobs:\n  - {{name: j, {keys}}}\n")
@@ -41,20 +36,6 @@ pub fn against_spec(spec: &str, manifest: &str) -> Vec<String> {
 pub fn with_vars(vars: &str, manifest: &str) -> Vec<String> {
     let folder = Folder::new();
     findings(&Inputs::from_text("m.yml", manifest).vars_file(folder.write("vars.yml", vars)))
-}
-
-/// A cloud config, beside a manifest that uses none of it.
-pub fn in_cloud(cloud: &str) -> Vec<String> {
-    let folder = Folder::new();
-    let inputs = Inputs::from_text("m.yml", "instance_groups: []");
-    findings(&inputs.cloud_config(folder.write("cloud.yml", cloud)))
-}
-
-/// A cloud config with the AZs `z1` and `z2`, and a manual subnet whose `keys` are on line 3.
-pub fn in_subnet(keys: &str) -> Vec<String> {
-    in_cloud(&format!(
-        "azs: [{{name: z1}}, {{name: z2}}]\nnetworks:\n- {{name: net, subnets: [{{{keys}}}]}}"
-    ))
 }
 
 /// Version 1 of the release `name`, with a job of that name that needs the package `lib`.

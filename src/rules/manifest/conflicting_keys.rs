@@ -114,15 +114,3 @@ fn check_dns_features(features: &Node, findings: &mut Vec<Diagnostic>) {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, without_groups};
-
-    #[test]
-    fn link_dns_names_need_dns_addresses() {
-        let off = without_groups("features: {use_link_dns_names: true, use_dns_addresses: false}");
-        assert_eq!(in_manifest(&off.replace("false", "true")), NONE);
-        assert_eq!(in_manifest(&off.replace("false", "((dns))")), NONE);
-    }
-}

@@ -25,16 +25,3 @@ impl InputRule for DeploymentFilter {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, without_groups};
-
-    #[test]
-    fn only_a_filter_that_names_a_deployment_is_refused() {
-        let manifest = without_groups("addons: [{name: a, exclude: {deployments: [shop]}}]");
-        assert_eq!(in_manifest(&manifest), ["refused-key:1"]);
-        assert_eq!(in_manifest(&manifest.replace("[shop]", "[]")), NONE);
-        assert_eq!(in_manifest(&manifest.replace("[shop]", "((list))")), NONE);
-    }
-}

@@ -103,20 +103,3 @@ fn check_dns_labels(names: &[Name], noun: &str, findings: &mut Vec<Diagnostic>) 
         );
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, without_groups};
-
-    #[test]
-    fn entries_of_two_names_pass() {
-        let twice = without_groups("releases:\n- {name: a, version: x}\n- {name: a, version: z}");
-        assert_eq!(in_manifest(&twice.replacen("name: a", "name: b", 1)), NONE);
-    }
-
-    #[test]
-    fn an_unresolved_name_is_not_compared_in_dns() {
-        let groups = "instance_groups: [{name: a, jobs: []}, {name: ((a)), jobs: []}]";
-        assert_eq!(in_manifest(groups), NONE);
-    }
-}

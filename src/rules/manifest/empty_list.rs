@@ -36,13 +36,3 @@ impl InputRule for EmptyList {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{in_manifest, with_group};
-
-    #[test]
-    fn a_list_of_azs_needs_an_entry() {
-        assert_eq!(in_manifest(&with_group("azs: []")), ["invalid-value:2"]);
-    }
-}

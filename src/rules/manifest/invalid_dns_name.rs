@@ -48,28 +48,3 @@ fn invalid_label(noun: &str, name: &Name) -> Option<Diagnostic> {
             .with_help("start and end it with a letter or a digit"),
     )
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_cloud, in_manifest, without_groups};
-
-    fn named(name: &str) -> Vec<String> {
-        in_manifest(&format!("instance_groups: [{{name: {name}, jobs: []}}]"))
-    }
-
-    #[test]
-    fn a_name_starts_and_ends_with_a_letter_or_a_digit() {
-        assert_eq!(named("web_1"), NONE);
-        assert_eq!(named("((env))_"), NONE);
-    }
-
-    #[test]
-    fn deployment_and_network_names_are_checked_too() {
-        assert_eq!(in_manifest(&without_groups("name: my_demo.1")), NONE);
-        assert_eq!(in_manifest(&without_groups("name: ((env))-")), NONE);
-        assert_eq!(
-            in_cloud("networks: [{name: a_b, type: vip}, {name: A-b, type: vip}]"),
-            ["duplicate-name:1"]
-        );
-    }
-}

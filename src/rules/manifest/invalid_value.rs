@@ -65,34 +65,3 @@ fn is_watch_time(text: &str) -> bool {
 fn number(text: &str) -> Option<u64> {
     text.trim().parse().ok()
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, in_subnet, with_group};
-
-    #[test]
-    fn a_count_and_a_quota_have_bounds() {
-        for keys in ["instances: -1", "update: {canaries: few}"] {
-            assert_eq!(
-                in_manifest(&with_group(keys)),
-                ["invalid-value:2"],
-                "{keys}"
-            );
-        }
-    }
-
-    #[test]
-    fn a_valid_or_unresolved_value_passes() {
-        let keys = "lifecycle: ((kind)), update: {canaries: 10%, canary_watch_time: 1000-2000}";
-        assert_eq!(in_manifest(&with_group(keys)), NONE);
-    }
-
-    #[test]
-    fn a_subnet_has_a_cidr_and_single_addresses() {
-        assert_eq!(in_subnet("range: 10.0.0.1/32"), ["invalid-value:3"]);
-        assert_eq!(
-            in_subnet("range: 10.0.0.5/255.255.255.0, dns: [10.0.0.2/32]"),
-            NONE
-        );
-    }
-}

@@ -85,33 +85,3 @@ fn check_azs(visit: &GroupVisit<'_>, findings: &mut Vec<Diagnostic>) {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, with_group};
-
-    /// Checks the groups `a` and `b`, which migrate from the two given names.
-    fn migrating(a: &str, b: &str) -> Vec<String> {
-        in_manifest(&format!(
-            "instance_groups:\n\
-             - {{name: a, jobs: [], migrated_from: [{{name: {a}}}]}}\n\
-             - {{name: b, jobs: [], migrated_from: [{{name: {b}}}]}}"
-        ))
-    }
-
-    #[test]
-    fn a_group_may_migrate_from_itself() {
-        assert_eq!(migrating("a", "old"), NONE);
-        assert_eq!(migrating("((old))", "old"), NONE);
-    }
-
-    #[test]
-    fn the_new_group_has_the_az_of_the_old_instances() {
-        let from = |az| {
-            in_manifest(&with_group(&format!(
-                "azs: [z1], migrated_from: [{{name: old, az: {az}}}]"
-            )))
-        };
-        assert_eq!(from("((az))"), NONE);
-    }
-}

@@ -98,20 +98,7 @@ pub fn misspelling<'a>(
 mod tests {
     use super::*;
     use crate::bosh::manifest::shape;
-    use crate::rules::testing::{NONE, in_manifest, without_groups};
     use crate::test_support::parse;
-
-    #[test]
-    fn the_finding_points_at_the_misspelling() {
-        let manifest = without_groups("variables:\n- type: password\n  nmae: a");
-        assert_eq!(in_manifest(&manifest), ["missing-key:3", "unknown-key:3"]);
-    }
-
-    #[test]
-    fn an_unresolved_key_may_be_the_missing_one() {
-        assert_eq!(in_manifest("instance_groups: [{((key)): a}]"), NONE);
-        assert_eq!(in_manifest("instance_groups: [{name: a, jobs: []}]"), NONE);
-    }
 
     #[test]
     fn the_keys_that_one_map_lacks_have_a_topic_each() {

@@ -22,13 +22,3 @@ impl InputRule for NoInstanceGroups {
         );
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest};
-
-    #[test]
-    fn an_empty_deployment_must_say_so() {
-        assert_eq!(in_manifest("instance_groups: ((groups))"), NONE);
-    }
-}

@@ -38,16 +38,3 @@ fn refusal(setting: &SettingVisit<'_>, key: &Node) -> Option<Diagnostic> {
             .suggesting(&key.key_text(), known),
     )
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::in_cloud;
-
-    #[test]
-    fn a_manual_network_only_ignores_an_az() {
-        assert_eq!(
-            in_cloud("networks: [{name: n1, subnets: [], az: z1}]"),
-            ["unknown-key:1"]
-        );
-    }
-}

@@ -41,22 +41,3 @@ impl InputRule for UnknownKey {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, without_groups};
-
-    #[test]
-    fn a_misspelt_key_is_reported_even_if_it_holds_an_anchor() {
-        assert_eq!(
-            in_manifest(&without_groups("tag: &t {}")),
-            ["unknown-key:1"]
-        );
-    }
-
-    #[test]
-    fn a_key_that_is_unresolved_or_only_holds_an_anchor_passes() {
-        assert_eq!(in_manifest(&without_groups("((key)): 1")), NONE);
-        assert_eq!(in_manifest(&without_groups("shared: &s {}")), NONE);
-    }
-}

@@ -45,19 +45,3 @@ fn check_list(job: &JobVisit<'_>, list: &str, known: &[&str], findings: &mut Vec
         );
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, against_spec, with_job};
-
-    fn links(keys: &str) -> Vec<String> {
-        against_spec("provides: [{name: db, type: db}]", &with_job(keys))
-    }
-
-    #[test]
-    fn a_link_must_be_in_the_same_list_of_the_spec() {
-        assert_eq!(links("consumes: {db: nil}"), ["unknown-link:4"]);
-        assert_eq!(links("provides: {db: {as: a}}"), NONE);
-        assert_eq!(links("provides: {((link)): {as: a}}"), NONE);
-    }
-}

@@ -107,19 +107,3 @@ impl ListedNames {
         );
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, with_job};
-
-    fn releases(used: &str, listed: &str) -> Vec<String> {
-        let job = with_job(&format!("release: {used}"));
-        in_manifest(&format!("{job}releases: [{{name: {listed}, version: x}}]"))
-    }
-
-    #[test]
-    fn an_unresolved_name_may_be_any() {
-        assert_eq!(releases("((a))", "b"), NONE);
-        assert_eq!(releases("a", "((b))"), NONE);
-    }
-}

@@ -101,13 +101,3 @@ fn help(node: &Node, shape: Shape) -> Option<&'static str> {
         _ => None,
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{in_manifest, with_group};
-
-    #[test]
-    fn a_string_is_no_list() {
-        assert_eq!(in_manifest(&with_group("azs: z1")), ["wrong-type:2"]);
-    }
-}

@@ -40,19 +40,3 @@ fn nested(key: &str) -> String {
     let closing = "}".repeat(key.matches('.').count());
     format!("{}: ...{closing}", key.replace('.', ": {"))
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, against_spec, with_job};
-
-    fn given(properties: &str) -> Vec<String> {
-        let manifest = with_job(&format!("properties: {properties}"));
-        against_spec("properties: {a.b: {}, labels: {}}", &manifest)
-    }
-
-    #[test]
-    fn a_dot_inside_a_value_or_a_variable_is_no_path() {
-        assert_eq!(given("{labels: {example.com: 1}}"), NONE);
-        assert_eq!(given("{((a.b)): 1}"), NONE);
-    }
-}

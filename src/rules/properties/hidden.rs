@@ -38,21 +38,3 @@ impl InputRule for Hidden {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, against_spec, with_job};
-
-    /// The group sets `a`.
-    fn job_with(keys: &str) -> Vec<String> {
-        let manifest = with_job(keys) + "  properties: {a: 1}";
-        against_spec("properties: {a: {}, b: {}}", &manifest)
-    }
-
-    #[test]
-    fn a_property_that_the_job_may_get_anyway_is_not_hidden() {
-        assert_eq!(job_with("properties: {a: 2}"), NONE);
-        assert_eq!(job_with("properties: ((own))"), NONE);
-        assert_eq!(job_with(""), NONE);
-    }
-}

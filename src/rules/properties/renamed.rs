@@ -108,24 +108,3 @@ fn steps(name: &str) -> Vec<String> {
 fn quoted_path(owner: &str, steps: &[String]) -> String {
     serde_json::Value::from(format!("{owner}/properties/{}", steps.join("/"))).to_string()
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, against_spec, with_job};
-
-    fn given(properties: &str) -> Vec<String> {
-        let manifest = with_job(&format!("properties: {properties}"));
-        against_spec("properties: {new: {renamed_from: [old]}}", &manifest)
-    }
-
-    #[test]
-    fn the_old_name_is_reported_with_a_literal_value() {
-        assert_eq!(given("{old: 1}"), ["renamed-property:4"]);
-    }
-
-    #[test]
-    fn the_new_name_or_an_unresolved_map_passes() {
-        assert_eq!(given("{new: 1}"), NONE);
-        assert_eq!(given("((properties))"), NONE);
-    }
-}

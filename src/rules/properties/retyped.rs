@@ -206,37 +206,7 @@ fn how_to_keep(node: &Node) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::testing::{
-        NONE, against_spec, in_manifest, with_job, with_vars, without_groups,
-    };
-
-    fn given(properties: &str) -> Vec<String> {
-        let manifest = with_job(&format!("properties: {properties}"));
-        against_spec("properties: {id: {}, port: {default: 80}}", &manifest)
-    }
-
-    #[test]
-    fn either_library_may_retype_a_property() {
-        for properties in ["{id: 0123}", "{id: [{a: yes}]}", "{id: '80,443'}"] {
-            assert_eq!(given(properties), ["retyped-value:4"], "{properties}");
-        }
-    }
-
-    #[test]
-    fn a_value_that_is_quoted_expected_or_unresolved_passes() {
-        for properties in ["{id: '0123'}", "{port: 8_080}", "{id: ((id))}"] {
-            assert_eq!(given(properties), NONE, "{properties}");
-        }
-    }
-
-    #[test]
-    fn versions_and_tags_are_retyped_too() {
-        for keys in ["releases: [{name: a, version: 1.10}]", "tags: {a: 1.10}"] {
-            let manifest = without_groups(keys);
-            assert_eq!(in_manifest(&manifest), ["retyped-value:1"], "{keys}");
-            assert_eq!(in_manifest(&manifest.replace("1.10", "'1.10'")), NONE);
-        }
-    }
+    use crate::rules::testing::{NONE, in_manifest, with_job, with_vars, without_groups};
 
     #[test]
     fn a_number_may_be_retyped_inside_a_string() {

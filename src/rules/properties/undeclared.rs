@@ -63,30 +63,3 @@ fn help(unused: &UndeclaredKey, suggestion: Option<&str>) -> String {
         None => format!("remove it; `jobsmith explain {job}` lists the properties"),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, against_spec, with_job};
-
-    const SPEC: &str = "properties: {a.b: {}}";
-
-    fn given(properties: &str) -> Vec<String> {
-        against_spec(SPEC, &with_job(&format!("properties: {properties}")))
-    }
-
-    #[test]
-    fn the_first_undeclared_key_on_a_path_is_reported() {
-        assert_eq!(given("{a: {c: {d: 1, e: 1}}}"), ["unknown-property:4"]);
-        assert_eq!(given("{a: {b: {c: 1}}}"), NONE);
-        assert_eq!(given("{a: {((key)): 1}}"), NONE);
-        assert_eq!(given("((properties))"), NONE);
-    }
-
-    #[test]
-    fn a_job_that_is_not_supplied_may_take_a_shared_key() {
-        let alone = with_job("") + "properties: {c: 1}";
-        assert_eq!(against_spec(SPEC, &alone), ["unknown-property:5"]);
-        let beside = with_job("") + "  - {name: k, release: other}\nproperties: {c: 1}";
-        assert_eq!(against_spec(SPEC, &beside), NONE);
-    }
-}

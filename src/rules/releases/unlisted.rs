@@ -37,14 +37,3 @@ impl InputRule for Unlisted {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, against_spec, without_groups};
-
-    #[test]
-    fn an_unresolved_name_may_be_the_supplied_release() {
-        let manifest = without_groups("releases: [{name: ((name)), version: x}]");
-        assert_eq!(against_spec("", &manifest), NONE);
-    }
-}

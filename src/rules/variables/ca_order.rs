@@ -35,18 +35,3 @@ impl InputRule for CaOrder {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, with_vars, without_groups};
-
-    const CA: &str = "- {name: ca, type: certificate, options: {common_name: a, is_ca: true}}";
-    const LEAF: &str = "- {name: tls, type: certificate, options: {common_name: a, ca: ca}}";
-
-    #[test]
-    fn a_ca_that_is_given_or_unresolved_may_come_later() {
-        let late = without_groups(&format!("variables:\n{LEAF}\n{CA}"));
-        assert_eq!(with_vars("ca: {}", &late), NONE);
-        assert_eq!(in_manifest(&late.replace("ca: ca", "ca: ((name))")), NONE);
-    }
-}

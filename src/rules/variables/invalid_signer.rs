@@ -64,23 +64,3 @@ fn fault(subject: &Subject<'_>, signer: &Node, signs_itself: bool) -> Option<&'s
     }
     Some("is no CA")
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, without_groups};
-
-    fn signed_by(signer: &str, ca: &str) -> Vec<String> {
-        in_manifest(&without_groups(&format!(
-            "variables:\n- {{name: root, {signer}}}\n\
-             - {{name: leaf, type: certificate, options: {{ca: {ca}, common_name: a}}}}"
-        )))
-    }
-
-    #[test]
-    fn the_signer_is_another_certificate_and_a_ca() {
-        let certificate = |flag| format!("type: certificate, options: {{common_name: r, {flag}}}");
-        let fault = ["variable-invalid:3"];
-        assert_eq!(signed_by(&certificate("self_sign: true"), "root"), fault);
-        assert_eq!(signed_by(&certificate("is_ca: ((flag))"), "root"), NONE);
-    }
-}

@@ -84,22 +84,3 @@ fn is_name(written: &str) -> bool {
             .bytes()
             .all(|byte| byte.is_ascii_alphanumeric() || b"_-./".contains(&byte))
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, without_groups};
-
-    fn tagged(value: &str) -> Vec<String> {
-        in_manifest(&without_groups(&format!("tags: {{a: '{value}'}}")))
-    }
-
-    #[test]
-    fn double_brackets_must_hold_a_name() {
-        for wrong in ["$((1+2))", "((a.))", "(( a ))"] {
-            assert_eq!(tagged(wrong), ["variable-invalid:1"], "{wrong}");
-        }
-        assert_eq!(tagged("((!a))"), NONE);
-        assert_eq!(tagged("(1+(2))"), NONE);
-        assert_eq!(tagged("((/shared/tls.ca))"), NONE);
-    }
-}

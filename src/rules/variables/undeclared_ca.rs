@@ -40,21 +40,3 @@ impl InputRule for UndeclaredCa {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, in_manifest, with_vars, without_groups};
-
-    fn signed_by(ca: &str) -> String {
-        without_groups(&format!(
-            "variables: [{{name: tls, type: certificate, options: {{common_name: a, ca: {ca}}}}}]"
-        ))
-    }
-
-    #[test]
-    fn a_given_absolute_or_unresolved_ca_needs_no_declaration() {
-        assert_eq!(with_vars("ca: {}", &signed_by("ca")), NONE);
-        assert_eq!(in_manifest(&signed_by("/shared/ca")), NONE);
-        assert_eq!(in_manifest(&signed_by("((name))")), NONE);
-    }
-}

@@ -27,15 +27,3 @@ impl InputRule for Unused {
         ));
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::rules::testing::{NONE, with_vars, without_groups};
-
-    #[test]
-    fn a_variable_is_reported_where_it_is_set() {
-        let manifest = without_groups("tags: {a: ((a)), c: ((unresolved))}");
-        assert_eq!(with_vars("a: x\nb: x", &manifest), ["unused-variable:2"]);
-        assert_eq!(with_vars("a: x", &manifest), NONE);
-    }
-}

@@ -8,10 +8,12 @@ use super::data::Data;
 use super::yaml;
 use crate::support::{Folder, ROOT};
 
-const KEYS: [&str; 7] = [
+const KEYS: [&str; 9] = [
     "name",
     "manifest",
     "cloud",
+    "runtime",
+    "vars",
     "specs",
     "templates",
     "rows",
@@ -54,6 +56,14 @@ fn inputs(table: &Data, values: &[&str], folder: &Folder) -> Result<Inputs, Stri
     if let Some(text) = table.get("cloud") {
         folder.write("cloud.yml", fill(text, values)?);
         inputs = inputs.cloud_config(folder.path("cloud.yml"));
+    }
+    if let Some(text) = table.get("runtime") {
+        folder.write("runtime.yml", fill(text, values)?);
+        inputs = inputs.runtime_config(folder.path("runtime.yml"));
+    }
+    if let Some(text) = table.get("vars") {
+        folder.write("vars.yml", fill(text, values)?);
+        inputs = inputs.vars_file(folder.path("vars.yml"));
     }
     if let Some(specs) = table.get("specs") {
         for (job, spec) in specs.entries()? {
