@@ -21,12 +21,19 @@ pub fn similarity(a: &str, b: &str) -> f64 {
     1.0 - strsim::osa_distance(&a, &b) as f64 / longest as f64
 }
 
-/// Whether the [`similarity`] is at least `least`. Most pairs are ruled out by their lengths.
+/// Whether the [`similarity`] is at least `least`. Most pairs are ruled out by a count of their
+/// letters, since each letter that only one name has takes an edit.
 pub fn are_similar(a: &str, b: &str, least: f64) -> bool {
-    let lengths = [a.chars().count(), b.chars().count()];
-    let longest = lengths[0].max(lengths[1]).max(1);
-    let best = 1.0 - lengths[0].abs_diff(lengths[1]) as f64 / longest as f64;
-    best >= least && similarity(a, b) >= least
+    let mut surplus = [0_isize; 26];
+    for (name, sign) in [(a, 1), (b, -1)] {
+        for letter in name.bytes().filter(u8::is_ascii_alphabetic) {
+            surplus[usize::from(letter.to_ascii_lowercase() - b'a')] += sign;
+        }
+    }
+    let only_in_a: isize = surplus.iter().filter(|count| **count > 0).sum();
+    let only_in_b = only_in_a - surplus.iter().sum::<isize>();
+    let longest = a.len().max(b.len()).max(1);
+    1.0 - only_in_a.max(only_in_b) as f64 / longest as f64 >= least && similarity(a, b) >= least
 }
 
 fn normalized(name: &str) -> String {

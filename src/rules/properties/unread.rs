@@ -48,7 +48,7 @@ impl InputRule for Unread {
     }
 }
 
-/// Whether the text of a template has a quoted argument that is not declared, and is much like a
+/// Whether the text of a template gives `p` or `if_p` a name that is not declared, and is much like a
 /// property that is set. Few jobs have one, and only those need to be parsed.
 fn may_have_a_typo(job: &Job, given: &Node) -> bool {
     let mut set: Vec<&String> = job.properties.keys().collect();
@@ -58,7 +58,9 @@ fn may_have_a_typo(job: &Job, given: &Node) -> bool {
         let mut pieces = source.split(['"', '\'']);
         let mut before = pieces.next().unwrap_or_default().trim_end();
         for word in pieces {
-            let is_argument = before.trim_end_matches(['(', '[']).ends_with(['p', ',']);
+            let call = before.trim_end_matches(['(', '[']);
+            let is_argument =
+                call.ends_with('p') && !call.ends_with(".p") && !call.ends_with(".if_p");
             if is_argument
                 && !job.properties.contains_key(word)
                 && set

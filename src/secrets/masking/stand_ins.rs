@@ -2,8 +2,8 @@
 //! as it treats the value. They differ in length and characters, so what a template derives from
 //! them differs too.
 
-use std::sync::LazyLock;
 use std::net::IpAddr;
+use std::sync::LazyLock;
 
 use ipnet::IpNet;
 use pem::{EncodeConfig, LineEnding};
