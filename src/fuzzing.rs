@@ -8,6 +8,7 @@ use crate::bosh::interpolate::{self, OpsLog, Variables, ops};
 use crate::bosh::release::record::VersionRecord;
 use crate::bosh::release::{fingerprint, tarball};
 use crate::pipeline::baseline_file;
+use crate::render::formats::gcfg::{self, Line};
 use crate::yaml::{self, Dialect, Node, go};
 use crate::{Diagnostic, Error, Format, Inputs, Report};
 
@@ -162,6 +163,28 @@ pub fn release_indexes(bytes: &[u8]) {
 /// A rendered monit file.
 pub fn monit(bytes: &[u8]) {
     crate::render::formats::monit::read(&String::from_utf8_lossy(bytes));
+}
+
+/// An ini file: each range can be sliced, and no line starts before the last one ended.
+pub fn gcfg(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let mut read_up_to = 0;
+    for line in gcfg::parse(&text) {
+        let ranges = match line {
+            Line::Header { name, range, .. } => [Some(name), Some(range)],
+            Line::Entry { key, value } => [Some(key), value.map(|value| value.range)],
+            Line::Fault { at, key, .. } => [Some(at), key],
+        };
+        let line_start = read_up_to;
+        for range in ranges.into_iter().flatten() {
+            assert!(range.start >= line_start && text.get(range.clone()).is_some());
+            read_up_to = read_up_to.max(range.end);
+        }
+    }
+    gcfg::read(&text);
+    gcfg::boolean(&text);
+    gcfg::integer(&text, "int64");
+    gcfg::is_duration(&text);
 }
 
 /// What Ruby sends back.
