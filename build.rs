@@ -1,5 +1,6 @@
-//! The built-in jobs are embedded, so a new or deleted file under `jobs/` must trigger a build.
+//! `jobs/` and `readers/` are embedded, so a new or deleted file there must trigger a build.
 
 fn main() {
     println!("cargo::rerun-if-changed=jobs");
+    println!("cargo::rerun-if-changed=readers");
 }
