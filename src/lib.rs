@@ -37,6 +37,7 @@ pub mod fuzzing;
 mod inputs;
 mod output;
 mod pipeline;
+mod readers;
 mod render;
 mod rules;
 mod secrets;

@@ -206,7 +206,7 @@ impl InputFlags {
         }
     }
 
-    fn apply(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
+    pub fn apply(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
         inputs.cloud_configs.extend_from_slice(&self.cloud_config);
         inputs
             .runtime_configs

@@ -5,20 +5,27 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::Exit;
-use super::flags::InputFlags;
+use super::flags::{self, InputFlags};
 use super::reporting::ReportFlags;
 use super::terminal::{self, print_styled, with_progress};
 use crate::commands::fix;
 use crate::commands::validate::{self, Validation};
 use crate::diagnostic::{Error, ErrorKind, wording};
-use crate::inputs::{Inputs, project};
+use crate::inputs::Inputs;
+use crate::inputs::project::{self, Project};
 use crate::output::report::Report;
 use crate::pipeline::BaselineUse;
+use crate::readers;
 
 #[derive(Args)]
 pub struct Validate {
-    /// A manifest, `-` for standard input, or a jobsmith.yml [default: jobsmith.yml]
-    manifest: Option<PathBuf>,
+    /// A manifest or a jobsmith.yml, or any number of Kubernetes provider files, Secrets and
+    /// ConfigMaps. `-` is standard input [default: jobsmith.yml]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The program that reads the provider files [default: told from their content]
+    #[arg(long, value_name = "NAME", value_parser = readers::data::NAMES)]
+    reader: Option<String>,
     #[command(flatten)]
     reporting: ReportFlags,
     /// Demand every variable that the manifest does not declare
@@ -51,9 +58,7 @@ impl Validate {
             Err(error) if error.kind() == ErrorKind::Invalid && !self.diff => Validation {
                 report: Report::of_error(
                     &error,
-                    self.manifest
-                        .as_deref()
-                        .unwrap_or(Path::new(project::FILE_NAME)),
+                    self.first_file().unwrap_or(Path::new(project::FILE_NAME)),
                 ),
                 io_errors: Vec::new(),
             },
@@ -71,8 +76,24 @@ impl Validate {
         Ok(self.reporting.exit(&report))
     }
 
+    fn first_file(&self) -> Option<&Path> {
+        self.files.first().map(PathBuf::as_path)
+    }
+
+    fn project(&self) -> Result<Project, Error> {
+        if self.files.len() < 2 {
+            return self.inputs.project(self.first_file());
+        }
+        let files: Result<Vec<Inputs>, Error> = self
+            .files
+            .iter()
+            .map(|path| flags::manifest(path))
+            .collect();
+        Project::of_provider_files(files?).with_added(|inputs| self.inputs.apply(inputs))
+    }
+
     fn validation(&self) -> Result<Validation, Error> {
-        let mut project = self.inputs.project(self.manifest.as_deref())?;
+        let mut project = self.project()?;
         project.change_chosen(|inputs| Ok(self.apply(inputs)))?;
         let baseline = if self.update_baseline {
             BaselineUse::Update
@@ -100,6 +121,7 @@ impl Validate {
     fn apply(&self, mut inputs: Inputs) -> Inputs {
         inputs.no_templates = self.no_templates;
         inputs.var_errs = self.var_errs;
+        inputs.reader = self.reader.clone().or(inputs.reader);
         match &self.baseline {
             Some(path) => inputs.baseline(path),
             None => inputs,

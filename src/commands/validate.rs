@@ -1,10 +1,14 @@
 //! `jobsmith validate`: every finding of every chosen deployment, in one report.
 
+use std::path::Path;
+
 use crate::base::progress::Progress;
 use crate::diagnostic::{self, Diagnostic, Error, ErrorKind, Rule};
 use crate::inputs::project::Project;
 use crate::output::report::{Checks, FallbackFile, Report};
-use crate::pipeline::{self, BaselineUse, Files, Neighbours, Policy, Stopped, Work, Workspace};
+use crate::pipeline::{
+    self, BaselineUse, Files, Neighbours, Policy, Stopped, Work, Workspace, provider_files,
+};
 
 #[derive(Clone)]
 pub struct Validation {
@@ -37,12 +41,16 @@ pub fn run_in(
     project: &Project,
     baseline: BaselineUse,
 ) -> Result<Validation, Error> {
+    let project = &*provider_files::reclassify(workspace, project);
     for member in project.chosen() {
         Policy::of(member)?;
     }
-    let has_baseline = project
+    let of_files = project.provider_files.iter().map(|file| &file.inputs);
+    let mut all_inputs = project
         .chosen()
-        .any(|member| member.inputs.baseline.is_some());
+        .map(|member| &member.inputs)
+        .chain(of_files);
+    let has_baseline = all_inputs.any(|inputs| inputs.baseline.is_some());
     if baseline == BaselineUse::Update && !has_baseline {
         return Err(Error::usage(
             "--update-baseline needs --baseline FILE, or `baseline` in jobsmith.yml",
@@ -70,8 +78,31 @@ pub fn run_in(
     for one in &checked {
         checks += one.checks;
     }
+    let mut files = Vec::new();
+    for file in &project.provider_files {
+        match provider_files::check(workspace, file) {
+            Ok(one) => files.push(one),
+            Err(error) if project.provider_files.len() == 1 && checked.is_empty() => {
+                return Err(error);
+            }
+            Err(error) => io_errors.push(error),
+        }
+    }
+    for one in &files {
+        checks += one.checks;
+    }
+    let has_error = files
+        .iter()
+        .flat_map(|one| &one.findings)
+        .any(Diagnostic::is_error);
+    if let Some(first) = files
+        .first()
+        .filter(|_| checks.provider_files == 0 && !has_error)
+    {
+        findings.push(provider_files::nothing_to_check(first.file));
+    }
     pipeline::fixes::withdraw_uncertain(&planned_project, &mut checked);
-    let acceptance = pipeline::accept(project, &mut checked, baseline);
+    let acceptance = pipeline::accept(project, &mut checked, &mut files, baseline);
     for error in acceptance.errors {
         match error.kind() {
             ErrorKind::Invalid => findings.extend_from_slice(error.diagnostics()),
@@ -79,6 +110,7 @@ pub fn run_in(
         }
     }
     findings.extend(checked.into_iter().flat_map(|one| one.findings));
+    findings.extend(files.into_iter().flat_map(|one| one.findings));
     findings.extend(acceptance.notes);
     let accepted = diagnostic::sort_and_dedup(acceptance.accepted).len();
     let report = Report::new(findings)
@@ -95,6 +127,9 @@ fn fallback_files(project: &Project) -> Vec<FallbackFile> {
             deployment: member.name.clone(),
             file: member.inputs.manifest.name(),
         });
+    }
+    for file in &project.provider_files {
+        fallback_files.push(FallbackFile::at(Path::new(&file.inputs.manifest.name())));
     }
     fallback_files
 }

@@ -248,6 +248,13 @@ impl Diagnostic {
         self
     }
 
+    /// The related places are dropped, since they belong to the old place's file.
+    pub(crate) fn moved_to(mut self, span: &Span) -> Self {
+        self.0.span = span.clone();
+        self.0.related.clear();
+        self
+    }
+
     pub(crate) fn with_fix(mut self, fix: Option<Fix>) -> Self {
         self.0.fix = fix;
         self

@@ -101,6 +101,8 @@ rules! {
         "bosh-dns refuses an alias file, or an alias leads nowhere"
     TemplateSyntax "template-syntax" Error
         "An ERB template is not valid Ruby"
+    ProviderInvalid "provider-invalid" Error
+        "The reader of a Kubernetes provider file refuses it"
     DuplicateKey "duplicate-key" Warning
         "A key is given twice, and the first is dropped"
     IgnoredText "ignored-text" Warning
@@ -127,6 +129,10 @@ rules! {
         "Kubernetes takes a property otherwise than it seems to be meant"
     UnknownIniKey "unknown-ini-key" Warning
         "No reader of the cloud knows this section or key of `cloud-config`"
+    UnknownProviderKey "unknown-provider-key" Warning
+        "The reader of a provider file skips this key or section"
+    ProviderMisread "provider-misread" Warning
+        "The reader of a provider file misreads this, or fails on it later"
     AbsentPath "absent-path" Warning
         "A path leads into a job or a package that is not on the VM"
     StoreWithoutDisk "store-without-disk" Warning
@@ -165,6 +171,8 @@ rules! {
         "A release could not be fetched, or not be kept in the cache"
     UnverifiedRelease "unverified-release" Note
         "A fetched release was not checked against a digest"
+    ProviderFile "provider-file" Note
+        "Names the reader for which a provider file was checked"
     Sketch "sketch" Note
         "The manifest renders but cannot be deployed"
     BuiltInOnly "built-in-only" Note

@@ -36,6 +36,8 @@ pub struct Inputs {
     pub(crate) selection: Selection,
     pub(crate) ignored: Vec<String>,
     pub(crate) baseline: Option<PathBuf>,
+    /// With one, the file is a Kubernetes provider file, whatever it looks like.
+    pub(crate) reader: Option<String>,
     pub(crate) stand_ins: bool,
     /// The variables of `diff --rotate`, which get another value.
     pub(crate) rotated: Vec<String>,
@@ -101,6 +103,7 @@ impl Inputs {
             selection: Selection::default(),
             ignored: Vec::new(),
             baseline: None,
+            reader: None,
             stand_ins: false,
             rotated: Vec::new(),
             is_job_case: false,
@@ -230,6 +233,14 @@ impl Inputs {
     /// Leaves out the findings of a rule.
     pub fn ignore(mut self, rule: impl Into<String>) -> Self {
         self.ignored.push(rule.into());
+        self
+    }
+
+    /// Takes the file for a Kubernetes provider file of this reader: `gce`, `openstack`,
+    /// `openstack-csi`, `vsphere`, `vsphere-csi`, `vsphere-intree`, `aws` or `azure`. Without it,
+    /// [`validate`](crate::validate) tells the reader from the content.
+    pub fn reader(mut self, name: impl Into<String>) -> Self {
+        self.reader = Some(name.into());
         self
     }
 

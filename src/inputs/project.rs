@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::Inputs;
 pub use super::deployment_entry::DeploymentEntry;
 use super::deployment_entry::no_manifest;
+use super::{Inputs, Manifest};
 use crate::diagnostic::{Diagnostic, Error, Rule, wording};
 use crate::yaml::{self, Node};
 
@@ -31,8 +31,26 @@ const VERSION: i128 = 1;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Project {
-    /// In the order in which they would be deployed. At least one is chosen.
+    /// In the order in which they would be deployed. If there are any, at least one is chosen.
     pub(crate) deployments: Vec<ProjectDeployment>,
+    /// Only `validate` looks at these.
+    pub(crate) provider_files: Vec<ProviderFile>,
+}
+
+/// A Kubernetes provider file, or a file of objects that hold some.
+#[derive(Clone, Debug)]
+pub struct ProviderFile {
+    /// Its path in a baseline, which does not depend on where jobsmith is run.
+    pub label: String,
+    /// The file stands in the place of a manifest.
+    pub inputs: Inputs,
+}
+
+impl ProviderFile {
+    fn new(path: &str, inputs: Inputs) -> Self {
+        let label = path.trim_start_matches("./").to_owned();
+        Self { label, inputs }
+    }
 }
 
 /// One deployment of a project.
@@ -56,7 +74,19 @@ struct ProjectFile {
     ignore: Vec<String>,
     baseline: Option<PathBuf>,
     defaults: Option<DeploymentEntry>,
+    #[serde(default)]
     deployments: Vec<DeploymentEntry>,
+    #[serde(default)]
+    provider_files: Vec<ProviderFileEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a map with `path`")]
+struct ProviderFileEntry {
+    path: PathBuf,
+    reader: Option<String>,
+    #[serde(default)]
+    ignore: Vec<String>,
 }
 
 impl From<Inputs> for Project {
@@ -116,6 +146,20 @@ impl Project {
         };
         Self {
             deployments: vec![member],
+            provider_files: Vec::new(),
+        }
+    }
+
+    /// A project with no deployment, whose inputs are each a Kubernetes provider file, or Secrets
+    /// and ConfigMaps that hold some. It can only be validated.
+    pub fn of_provider_files(files: impl IntoIterator<Item = Inputs>) -> Self {
+        let mut provider_files = Vec::new();
+        for inputs in files {
+            provider_files.push(ProviderFile::new(&inputs.manifest.name(), inputs));
+        }
+        Self {
+            deployments: Vec::new(),
+            provider_files,
         }
     }
 
@@ -131,6 +175,21 @@ impl Project {
         let mut shared = Inputs::new("");
         shared.ignored = file.ignore;
         shared.baseline = file.baseline.map(|path| folder.join(path));
+        let mut provider_files = Vec::new();
+        for (entry, node) in file
+            .provider_files
+            .into_iter()
+            .zip(tree.items_of("provider_files"))
+        {
+            check_rule_names(node)?;
+            let mut inputs = shared.clone();
+            inputs.manifest = Manifest::File(folder.join(&entry.path));
+            inputs.ignored.extend(entry.ignore);
+            inputs.reader = entry.reader;
+            provider_files.push(ProviderFile::new(&entry.path.to_string_lossy(), inputs));
+        }
+        // They belong to no deployment.
+        provider_files.retain(|_| wanted.is_none());
         let shared = defaults.add_to(shared, &defaults_node, folder);
 
         let mut members: Vec<ProjectDeployment> = Vec::new();
@@ -157,8 +216,9 @@ impl Project {
         }
         let project = Self {
             deployments: members,
+            provider_files,
         };
-        if project.chosen().next().is_some() {
+        if project.chosen().next().is_some() || !project.provider_files.is_empty() {
             return Ok(project);
         }
         Err(match wanted {
@@ -181,6 +241,9 @@ impl Project {
     pub(crate) fn only_chosen(&self) -> Result<&ProjectDeployment, Error> {
         match self.chosen().collect::<Vec<&ProjectDeployment>>()[..] {
             [only] => Ok(only),
+            [] => Err(Error::usage(
+                "the project has only provider files, which only `validate` takes",
+            )),
             _ => Err(Error::usage(format!(
                 "choose one of {} with --deployment",
                 self.names()
@@ -208,6 +271,9 @@ impl Project {
             if member.is_chosen {
                 member.inputs = change(member.inputs.clone())?;
             }
+        }
+        for file in &mut self.provider_files {
+            file.inputs = change(file.inputs.clone())?;
         }
         Ok(())
     }

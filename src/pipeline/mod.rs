@@ -16,6 +16,7 @@ mod missing_inputs;
 mod paths;
 mod planning;
 mod policy;
+pub mod provider_files;
 mod rendering;
 mod selection;
 mod stand_ins;

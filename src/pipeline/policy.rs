@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 
 use super::{Files, consequences};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, JobRef, Key, Rule, wording};
+use crate::inputs::Inputs;
 use crate::inputs::project::ProjectDeployment;
 
 const MARKER: &str = "jobsmith: ignore ";
@@ -32,8 +33,15 @@ pub struct Policy<'p> {
 
 impl<'p> Policy<'p> {
     pub fn of(member: &'p ProjectDeployment) -> Result<Self, Error> {
+        Ok(Self {
+            deployment: member.name.as_deref(),
+            ..Self::of_inputs(&member.inputs)?
+        })
+    }
+
+    pub fn of_inputs(inputs: &Inputs) -> Result<Self, Error> {
         let mut ignored = Vec::new();
-        for name in &member.inputs.ignored {
+        for name in &inputs.ignored {
             let Some(rule) = Rule::named(name) else {
                 let alike = wording::by_similarity(name, Rule::names());
                 let nearest = wording::names(alike.iter().take(3));
@@ -45,7 +53,7 @@ impl<'p> Policy<'p> {
         }
         Ok(Self {
             ignored,
-            deployment: member.name.as_deref(),
+            deployment: None,
         })
     }
 
@@ -109,7 +117,7 @@ impl<'p> Policy<'p> {
         let Some((before, names)) = end.rsplit_once(MARKER) else {
             return false;
         };
-        before.trim_end().ends_with('#')
+        before.trim_end().ends_with(['#', ';'])
             && names.split([',', ' ']).any(|name| name == finding.rule())
     }
 

@@ -1,5 +1,6 @@
 //! What all the deployments of a run share, so that equal work is done once.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::base::memo::Memo;
@@ -23,10 +24,10 @@ pub struct Workspace<'a> {
 impl<'a> Workspace<'a> {
     pub fn new(project: &Project, progress: Progress<'a>) -> Self {
         // Only a flag can name the Ruby, so the chosen deployments agree on it.
-        let member = project.chosen().next().unwrap_or(&project.deployments[0]);
+        let ruby = project.chosen().next().map(|member| &*member.inputs.ruby);
         Self {
             documents: Documents::default(),
-            rubies: Rubies::new(&member.inputs.ruby),
+            rubies: Rubies::new(ruby.unwrap_or(Path::new("ruby"))),
             progress,
             open_releases: OpenReleases::default(),
             fetched: Memo::default(),

@@ -31,7 +31,7 @@ pub use deserialize::load_typed;
 pub use documents::Documents;
 pub use node::Node;
 pub use origin::{Filling, Origin};
-pub use read::{Dialect, parse, too_deep, too_many_nodes};
+pub use read::{Dialect, parse, parse_stream, too_deep, too_many_nodes};
 pub use syntax::check_syntax;
 pub use value::{Map, Value};
 pub use write::to_string;

@@ -35,6 +35,19 @@ pub fn parse(
     Reader::new(source, dialect, warnings).document()
 }
 
+/// Reads every document, as `kubectl` does.
+pub fn parse_stream(source: &Arc<Source>) -> Result<Vec<Node>, Diagnostic> {
+    let mut warnings = Vec::new();
+    let mut reader = Reader::new(source, Dialect::Go, &mut warnings);
+    let mut documents = Vec::new();
+    while !matches!(reader.next()?.0, Event::StreamEnd) {
+        let (event, range) = reader.next()?;
+        documents.push(reader.node(event, source.span(range), 0)?);
+        reader.next()?;
+    }
+    Ok(documents)
+}
+
 /// Reads as [`Dialect::Go`], and also returns the spellings and merges that the tree loses.
 pub fn parse_verbatim(
     source: &Arc<Source>,

@@ -7,13 +7,14 @@ use walkdir::WalkDir;
 
 use crate::support::ROOT;
 
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "base",
     "diagnostic",
     "yaml",
     "inputs",
     "bosh",
     "render",
+    "readers",
     "secrets",
     "rules",
     "output",

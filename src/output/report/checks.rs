@@ -14,6 +14,9 @@ pub struct Checks {
     pub templates: CheckedCount,
     /// The variables that are left to the Director, and were checked by their type.
     pub generated: usize,
+    pub provider_files: usize,
+    /// The Kubernetes objects that hold no provider file.
+    pub skipped_objects: usize,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,6 +30,8 @@ impl AddAssign for Checks {
         self.jobs += other.jobs;
         self.templates += other.templates;
         self.generated += other.generated;
+        self.provider_files += other.provider_files;
+        self.skipped_objects += other.skipped_objects;
     }
 }
 
@@ -37,18 +42,31 @@ impl AddAssign for CheckedCount {
     }
 }
 
+/// Empty if there was nothing to check.
 impl fmt::Display for Checks {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let jobs = wording::count(self.jobs.total, "job");
-        write!(f, "checked {} of {jobs}", self.jobs.checked)?;
-        if self.templates.total > 0 {
-            let total = wording::count(self.templates.total, "template");
-            write!(f, " and {} of {total}", self.templates.checked)?;
+        let mut parts = Vec::new();
+        if self.jobs.total > 0 || self.generated > 0 {
+            let jobs = wording::count(self.jobs.total, "job");
+            let mut part = format!("checked {} of {jobs}", self.jobs.checked);
+            if self.templates.total > 0 {
+                let total = wording::count(self.templates.total, "template");
+                part += &format!(" and {} of {total}", self.templates.checked);
+            }
+            parts.push(part);
         }
         if self.generated > 0 {
             let variables = wording::count(self.generated, "variable");
-            write!(f, "; the Director will generate {variables}")?;
+            parts.push(format!("the Director will generate {variables}"));
         }
-        Ok(())
+        if self.provider_files > 0 {
+            let files = wording::count(self.provider_files, "provider file");
+            parts.push(format!("checked {files}"));
+        }
+        if self.skipped_objects > 0 {
+            let objects = wording::count(self.skipped_objects, "other object");
+            parts.push(format!("skipped {objects}"));
+        }
+        f.write_str(&parts.join("; "))
     }
 }

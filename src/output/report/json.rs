@@ -20,6 +20,8 @@ pub fn render(report: &Report) -> Value {
             "generated": report.generated(),
             "jobs": tally(report.checks.jobs),
             "templates": tally(report.checks.templates),
+            "provider_files": report.checks.provider_files,
+            "skipped_objects": report.checks.skipped_objects,
         },
         "diagnostics": report.diagnostics.iter().map(finding).collect::<Value>(),
     })

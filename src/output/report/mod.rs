@@ -147,7 +147,7 @@ impl Report {
         if self.accepted > 0 {
             line += &format!(", {} accepted by the baseline", self.accepted);
         }
-        if self.checks.jobs.total == 0 && self.checks.generated == 0 {
+        if self.checks.to_string().is_empty() {
             return line + "\n";
         }
         format!("{}{separator}{line}\n", self.checks)

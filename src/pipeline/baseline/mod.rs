@@ -5,13 +5,15 @@ pub mod file;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
 use file::{BaselineEntries, BaselineEntry};
 
+use super::provider_files::CheckedProviderFile;
 use super::{Checked, Planned, Policy};
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Key, Rule, Severity, Topic};
+use crate::inputs::Inputs;
 use crate::inputs::project::{Project, ProjectDeployment};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,29 +33,52 @@ pub struct Acceptance {
     pub errors: Vec<Error>,
 }
 
-/// Removes from each deployment's findings the warnings that its baseline lists.
+/// Removes from the findings of each deployment and provider file the warnings that its baseline
+/// lists.
 pub fn accept(
     project: &Project,
     deployments: &mut [Checked<'_>],
+    files: &mut [CheckedProviderFile<'_>],
     usage: BaselineUse,
 ) -> Acceptance {
-    let paths: IndexSet<&Path> = project.chosen().filter_map(baseline_of).collect();
+    let mut users: Vec<User<'_>> = Vec::new();
+    for Checked {
+        planned, findings, ..
+    } in deployments
+    {
+        let member = planned.loaded.member;
+        let (name, inputs) = (&member.name, &member.inputs);
+        let subject = Subject::Deployment(planned);
+        users.push(User {
+            name,
+            inputs,
+            subject,
+            findings,
+        });
+    }
+    for CheckedProviderFile { file, findings, .. } in files {
+        let (name, inputs) = (&None, &file.inputs);
+        let subject = Subject::ProviderFile(&file.label);
+        users.push(User {
+            name,
+            inputs,
+            subject,
+            findings,
+        });
+    }
+    // A baseline none of whose deployments could be loaded has no warnings to compare with.
+    let mut baselines: IndexMap<&Path, Vec<User<'_>>> = IndexMap::new();
+    for user in users {
+        if let Some(path) = &user.inputs.baseline {
+            baselines.entry(path).or_default().push(user);
+        }
+    }
     let mut acceptance = Acceptance::default();
-    for path in paths {
-        let mut sharing = Vec::new();
-        for checked in deployments.iter_mut() {
-            if baseline_of(checked.planned.loaded.member) == Some(path) {
-                sharing.push(checked);
-            }
-        }
-        // If none of the file's deployments could be loaded, there are no warnings to compare with.
-        if sharing.is_empty() {
-            continue;
-        }
+    for (path, users) in baselines {
         let baseline = Baseline {
             project,
             path,
-            deployments: sharing,
+            users,
         };
         if let Err(error) = baseline.accept(usage, &mut acceptance) {
             acceptance.errors.push(error);
@@ -62,18 +87,29 @@ pub fn accept(
     acceptance
 }
 
-fn baseline_of(member: &ProjectDeployment) -> Option<&Path> {
-    member.inputs.baseline.as_deref()
+/// A baseline file, and what was checked against it.
+struct Baseline<'a> {
+    project: &'a Project,
+    path: &'a Path,
+    users: Vec<User<'a>>,
 }
 
-/// A baseline file, and the checked deployments that share it.
-struct Baseline<'b, 'a> {
-    project: &'b Project,
-    path: &'b Path,
-    deployments: Vec<&'b mut Checked<'a>>,
+/// A checked deployment or provider file that uses a baseline.
+struct User<'a> {
+    /// That of a project's deployment.
+    name: &'a Option<String>,
+    inputs: &'a Inputs,
+    subject: Subject<'a>,
+    findings: &'a mut Vec<Diagnostic>,
 }
 
-impl Baseline<'_, '_> {
+enum Subject<'a> {
+    Deployment(&'a Planned<'a>),
+    /// By its label.
+    ProviderFile(&'a str),
+}
+
+impl Baseline<'_> {
     fn accept(mut self, usage: BaselineUse, acceptance: &mut Acceptance) -> Result<(), Error> {
         let mut entries = self.read(usage)?;
         let warnings = self.findings(Severity::Warning);
@@ -92,7 +128,7 @@ impl Baseline<'_, '_> {
             }
             file::write(self.path, &entries).map_err(|cause| Error::writing(self.path, &cause))?;
         } else {
-            let policy = Policy::of(self.deployments[0].member())?;
+            let policy = Policy::of_inputs(self.users[0].inputs)?;
             let failed = with_any_deployment(&self.findings(Severity::Error));
             for (entry, span) in &stale {
                 let note = stale_note(entry, span);
@@ -102,8 +138,8 @@ impl Baseline<'_, '_> {
                 }
             }
         }
-        for checked in &mut self.deployments {
-            acceptance.accepted.extend(checked.take_listed(&entries));
+        for user in &mut self.users {
+            acceptance.accepted.extend(user.take_listed(&entries));
         }
         Ok(())
     }
@@ -111,11 +147,11 @@ impl Baseline<'_, '_> {
     /// An entry for each key of each finding of this severity.
     fn findings(&self, severity: Severity) -> BTreeSet<BaselineEntry> {
         let mut entries = BTreeSet::new();
-        for checked in &self.deployments {
-            let findings = checked.findings.iter();
+        for user in &self.users {
+            let findings = user.findings.iter();
             for finding in findings.filter(|finding| finding.severity() == severity) {
                 for key in finding.keys() {
-                    let deployment = checked.member().name.clone();
+                    let deployment = user.name.clone();
                     entries.insert(BaselineEntry { deployment, key });
                 }
             }
@@ -137,8 +173,16 @@ impl Baseline<'_, '_> {
     /// Whether this run looked for the entry's warning in every deployment that the entry applies
     /// to. If not, the entry may still be needed.
     fn was_checked_everywhere(&self, entry: &BaselineEntry) -> bool {
+        if matches!(
+            entry.key.rule,
+            Rule::ProviderMisread | Rule::UnknownProviderKey
+        ) {
+            let path = entry.key.topic.as_ref();
+            return path.is_some_and(|path| self.has_checked_file(path.name()));
+        }
         let members = &self.project.deployments;
         let concerned: Vec<&ProjectDeployment> = match &entry.deployment {
+            _ if members.is_empty() => return false,
             // A lone manifest knows nothing of a project's deployments.
             Some(_) if members[0].name.is_none() => return false,
             Some(_) => members
@@ -147,29 +191,34 @@ impl Baseline<'_, '_> {
                 .collect(),
             None => members
                 .iter()
-                .filter(|member| baseline_of(member) == Some(self.path))
+                .filter(|member| member.inputs.baseline.as_deref() == Some(self.path))
                 .collect(),
         };
         concerned.iter().all(|member| {
-            let checked = self
-                .deployments
-                .iter()
-                .find(|checked| checked.member().name == member.name);
-            checked.is_some_and(|checked| was_checked(checked.planned, &entry.key))
+            self.users.iter().any(|user| match user.subject {
+                Subject::Deployment(planned) => {
+                    *user.name == member.name && was_checked(planned, &entry.key)
+                }
+                Subject::ProviderFile(_) => false,
+            })
+        })
+    }
+
+    /// `path` starts with the file's label and a `#`.
+    fn has_checked_file(&self, path: &str) -> bool {
+        self.users.iter().any(|user| match user.subject {
+            Subject::ProviderFile(label) => path.starts_with(&format!("{label}#")),
+            Subject::Deployment(_) => false,
         })
     }
 }
 
-impl<'a> Checked<'a> {
-    fn member(&self) -> &'a ProjectDeployment {
-        self.planned.loaded.member
-    }
-
+impl User<'_> {
     /// A warning that is listed for only some of its jobs stays for the others.
     fn take_listed(&mut self, entries: &BaselineEntries) -> Vec<Diagnostic> {
-        let name = &self.member().name;
+        let name = self.name;
         let mut taken = Vec::new();
-        for finding in std::mem::take(&mut self.findings) {
+        for finding in std::mem::take(self.findings) {
             if finding.severity() != Severity::Warning {
                 self.findings.push(finding);
                 continue;
@@ -261,7 +310,7 @@ mod tests {
         let stages = pipeline::plan(&workspace, &project, Neighbours::All);
         let work = vec![Work::of(&stages.planned[0])];
         let mut checked = pipeline::check(&workspace, work, Files::Dropped).unwrap();
-        accept(&project, &mut checked, usage)
+        accept(&project, &mut checked, &mut [], usage)
     }
 
     #[test]

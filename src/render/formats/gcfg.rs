@@ -1,7 +1,6 @@
 //! Reads an ini file and its values as Go's gcfg 1.2.3, Kubernetes' reader, does.
 //!
 //! Every range is of bytes in the text as it was given, with its carriage returns.
-#![allow(dead_code)]
 
 #[cfg(test)]
 mod tests;
