@@ -2,7 +2,8 @@
 //!
 //! Describe a deployment with [`Inputs`], and pass it to [`validate`], [`render()`] or
 //! [`interpolate`]. A [`Project`] has the deployments of a `jobsmith.yml`. [`diff`] previews a
-//! deploy, and [`test()`] and [`lint_release`] check a release.
+//! deploy, and [`test()`] and [`lint_release`] check a release. [`validate_provider_files`] checks
+//! Kubernetes provider files, such as a `cloud.conf`.
 //!
 //! ```
 //! let manifest = "
@@ -67,10 +68,44 @@ pub use output::report::{Format, Report};
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
 
-/// Checks a deployment. Faults in it are the report's findings, so the error is only for a file
-/// that cannot be read, a Ruby that cannot be started, or an unknown rule name.
+/// Checks a deployment, or one Kubernetes provider file. Faults in it are the report's findings, so
+/// the error is only for a file that cannot be read, a Ruby that cannot be started, or an unknown
+/// name of a rule or a reader.
 pub fn validate(inputs: &Inputs) -> Result<Report, Error> {
     Project::of(inputs.clone()).validate()
+}
+
+/// Checks Kubernetes provider files, or Secrets and ConfigMaps that hold some, as the programs that
+/// read them would. Faults in them are the report's findings. It is an error to give no file.
+///
+/// ```
+/// use jobsmith::Inputs;
+///
+/// let report = jobsmith::validate_provider_files([
+///     Inputs::new("fixtures/providers/azure.json"),
+///     Inputs::from_text("gce.conf", "[Global]\nmultizone = maybe\n").reader("gce"),
+/// ])?;
+/// assert_eq!((report.errors(), report.warnings()), (1, 0));
+/// # Ok::<(), jobsmith::Error>(())
+/// ```
+pub fn validate_provider_files(files: impl IntoIterator<Item = Inputs>) -> Result<Report, Error> {
+    let project = Project::of_provider_files(files);
+    if project.provider_files.is_empty() {
+        return Err(Error::usage("there is no provider file to check"));
+    }
+    project.validate()
+}
+
+/// Describes the keys that a [reader](Inputs::reader) of provider files knows, or only those that
+/// match `key`. The text is for people.
+///
+/// ```
+/// let text = jobsmith::explain_reader("gce", Some("multizone"))?;
+/// assert!(text.contains("[global] multizone") && text.contains("type: boolean"));
+/// # Ok::<(), jobsmith::Error>(())
+/// ```
+pub fn explain_reader(reader: &str, key: Option<&str>) -> Result<String, Error> {
+    commands::explain::reader(reader, key)
 }
 
 /// Renders the selected jobs in memory. Any error in them, or any variable that they lack, fails

@@ -9,17 +9,22 @@ use super::flags::InputFlags;
 use super::terminal::{self, print};
 use crate::commands::explain::{self, JobRequest};
 use crate::diagnostic::{Error, Rule};
+use crate::readers;
 
 #[derive(Args)]
 pub struct Explain {
-    /// A job or a rule
-    #[arg(value_name = "JOB|RULE", required_unless_present = "variable")]
+    /// A job, a rule, or a reader of provider files. With --reader, one of that reader's keys
+    #[arg(value_name = "JOB|RULE", required_unless_present_any = ["variable", "reader"])]
     name: Option<String>,
     /// A property, its parent, or the last part of its name
     property: Option<String>,
     /// Describe a variable instead: where it comes from, what it signs, and what uses it
     #[arg(long, value_name = "NAME", conflicts_with = "name")]
     variable: Option<String>,
+    /// Describe the keys that this program reads from a Kubernetes provider file
+    #[arg(long, value_name = "NAME", value_parser = readers::data::NAMES)]
+    #[arg(conflicts_with_all = ["property", "variable", "manifest"])]
+    reader: Option<String>,
     /// Also show where this deployment's values and links come from [default: jobsmith.yml]
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
@@ -29,6 +34,10 @@ pub struct Explain {
 
 impl Explain {
     pub fn run(&self) -> Result<Exit, Error> {
+        if let Some(reader) = &self.reader {
+            print(explain::reader(reader, self.name.as_deref())?)?;
+            return Ok(Exit::Success);
+        }
         if let Some(variable) = &self.variable {
             let project = self.inputs.project(self.manifest.as_deref())?;
             print(explain::variable(&project, variable)?)?;

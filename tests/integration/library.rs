@@ -307,3 +307,18 @@ fn explanations_are_the_command_line_s() {
         assert_eq!(text.unwrap(), ran.expect(0).stdout);
     }
 }
+
+#[test]
+fn provider_files_need_a_file_and_a_known_reader() {
+    let file = Inputs::from_text("gce.conf", "[Global]\nmultizone = maybe\n");
+    assert_eq!(jobsmith::validate(&file).unwrap().errors(), 1);
+    let errors = [
+        jobsmith::validate_provider_files([]).unwrap_err(),
+        jobsmith::validate_provider_files([file.clone().reader("gcp")]).unwrap_err(),
+        jobsmith::explain_reader("gcp", None).unwrap_err(),
+        Project::of_provider_files([file]).render().unwrap_err(),
+    ];
+    for error in errors {
+        assert_eq!(error.kind(), ErrorKind::Usage, "{error}");
+    }
+}

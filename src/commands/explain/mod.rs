@@ -1,10 +1,13 @@
-//! `jobsmith explain`: a rule's reference entry, a job's properties and links, or a variable.
+//! `jobsmith explain`: a rule's reference entry, a job's properties and links, a variable, or the
+//! keys of a provider file.
 
 mod description;
+mod reader;
 mod usage;
 mod variable;
 
 use description::JobText;
+pub use reader::reader;
 use usage::JobUse;
 
 use crate::base::progress::SILENT;
@@ -13,6 +16,7 @@ use crate::diagnostic::{Error, Rule, wording};
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
 use crate::pipeline::{self, Neighbours, PlannedProject, Policy, Workspace};
+use crate::readers;
 
 pub struct JobRequest<'a> {
     pub job: &'a str,
@@ -28,6 +32,7 @@ pub struct JobRequest<'a> {
 
 /// Describes the variable in each deployment that knows it.
 pub fn variable(project: &Project, name: &str) -> Result<String, Error> {
+    require_deployment(project)?;
     let workspace = Workspace::new(project, SILENT);
     let planned_project = pipeline::plan(&workspace, project, Neighbours::IfLinked);
     if let Some(stopped) = planned_project.stopped.first() {
@@ -53,6 +58,14 @@ pub fn variable(project: &Project, name: &str) -> Result<String, Error> {
     Ok(texts.join("\n"))
 }
 
+/// Fails for a project that has only provider files, with the error that `render` gives.
+fn require_deployment(project: &Project) -> Result<(), Error> {
+    if project.chosen().next().is_none() {
+        project.only_chosen()?;
+    }
+    Ok(())
+}
+
 /// The job of this name, from the release with the highest priority that has it.
 pub fn find_job<'a>(releases: &'a Releases, name: &str) -> Result<&'a Job, Error> {
     if let Some(loaded) = releases.all().find_map(|release| release.job(name)) {
@@ -69,9 +82,13 @@ pub fn find_job<'a>(releases: &'a Releases, name: &str) -> Result<&'a Job, Error
     )))
 }
 
-/// Describes the job as the deployments use it, or else as the releases have it.
+/// Describes the job as the deployments use it, or else as the releases have it. If no job has
+/// the name but a reader of provider files does, describes that reader.
 /// The errors say why deployments of a project that was not named are left out.
 pub fn job(request: &JobRequest<'_>) -> Result<(String, Vec<Error>), Error> {
+    if let Some(project) = request.project.filter(|_| request.is_project_named) {
+        require_deployment(project)?;
+    }
     let workspace = Workspace::new(&Project::of(request.releases.clone()), SILENT);
     let planned_project = match request.project {
         Some(project) => pipeline::plan(&workspace, project, Neighbours::IfLinked),
@@ -93,6 +110,10 @@ pub fn job(request: &JobRequest<'_>) -> Result<(String, Vec<Error>), Error> {
         Some(job) => job,
         None => {
             releases = workspace.releases(request.releases)?;
+            let is_job = releases.all().any(|release| release.job(name).is_some());
+            if !is_job && !request.is_project_named && readers::data::NAMES.contains(&name) {
+                return Ok((reader(name, request.property)?, Vec::new()));
+            }
             find_job(&releases, name)?
         }
     };
