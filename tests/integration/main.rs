@@ -29,6 +29,7 @@ mod output;
 mod owners;
 mod plan;
 mod project;
+mod provider_files;
 mod release_tools;
 mod releases;
 mod secrets;
