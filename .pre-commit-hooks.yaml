@@ -12,3 +12,10 @@
   language: rust
   files: '(^|/)(jobs|packages)/'
   pass_filenames: false
+- id: jobsmith-provider-files
+  name: jobsmith validate (provider files)
+  description: Checks Kubernetes provider files, such as cloud.conf, as their readers would.
+  entry: jobsmith validate
+  language: rust
+  files: '(^|/)((cloud|cloud[-_]config|cloud[-_]provider|gce|openstack|(csi-)?vsphere|aws)\.(conf|ini)|azure\.json)$'
+  require_serial: true

@@ -196,3 +196,31 @@ fn the_commands_of_the_ci_recipes_work() {
             .expect(0);
     }
 }
+
+#[test]
+fn the_hook_for_provider_files_takes_only_their_usual_names() {
+    let hooks = fs::read_to_string(format!("{ROOT}/.pre-commit-hooks.yaml")).unwrap();
+    let hooks: Vec<serde_yaml::Value> = serde_yaml::from_str(&hooks).unwrap();
+    let hook = hooks
+        .iter()
+        .find(|hook| hook["id"] == "jobsmith-provider-files")
+        .unwrap();
+    let pattern = Regex::new(hook["files"].as_str().unwrap()).unwrap();
+    for name in [
+        "cloud-config.yml",
+        "nginx.conf",
+        "nextcloud.conf",
+        "package.json",
+        "cloud.cfg",
+    ] {
+        assert!(!pattern.is_match(name), "{name}");
+    }
+    let names = [
+        "fixtures/providers/cloud.conf",
+        "fixtures/providers/azure.json",
+    ];
+    assert!(names.iter().all(|name| pattern.is_match(name)));
+    let command = format!("{} {}", hook["entry"].as_str().unwrap(), names.join(" "));
+    let ran = Folder::with_fixtures().shell(&command);
+    ran.expect(0).mentions("checked 2 provider files");
+}
