@@ -1,4 +1,5 @@
-//! Kubernetes provider files on the command line. `tests/cases/readers.yml` has each reader's rules.
+//! Kubernetes provider files on the command line. Each reader's rules are in
+//! `tests/cases/readers.yml`.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
