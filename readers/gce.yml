@@ -40,6 +40,10 @@ ini:
           {type: string, description: "OpenShift only: whether the controller manages firewall rules"}
 
   checks:
+    - in: /global/node-tags/*
+      needs: {minLength: 1}
+      warning: has an empty value, which Kubernetes takes for a tag
+      help: name the tag, or remove it
     # providers/gce/gce_util.go, GetGCERegion: the region is the zone up to its last dash.
     - in: /global
       needs: {properties: {local-zone: {pattern: "-"}}}

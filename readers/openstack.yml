@@ -375,11 +375,13 @@ ini:
       properties:
         key-id: {type: string, description: "For the Barbican KMS plugin only: the key that encrypts Secrets"}
 
+  # The built-in provider could take its login from a Secret. For today's reader that key is removed, and so never set.
+  skip_checks_if: {required: [Global], properties: {Global: {required: [secret-name]}}}
   checks:
     # pkg/openstack/openstack.go, NewOpenStack. Only the driver reads [Global "name"].
     - needs: {required: [Global]}
       error: has no plain `[Global]` section, so the controller has no login
-      help: add `[Global]` with a login; for a file of the Cinder driver alone, pass `--reader openstack-csi`
+      help: add `[Global]` with a login; only a file for the Cinder driver alone can do without
     - {in: /Global, use: openstack/login}
 
     # pkg/util/metadata/metadata.go, CheckMetadataSearchOrder.

@@ -7,7 +7,9 @@
 - {syntax: yaml, readers: [azure], has: [[subscriptionid, aadclientid, usemanagedidentityextension,
                                           usefederatedworkloadidentityextension, useinstancemetadata, loadbalancersku]]}
 - {syntax: yaml, readers: [vsphere], has: [[vcenter, global.server, global.secretname]]}
-- {syntax: ini, readers: [vsphere-intree], has: [["[workspace]", "[disk]", working-dir]]}
+- {syntax: ini, readers: [vsphere-intree], has: [["[workspace]", "[disk]", working-dir, vm-uuid, vm-name,
+                                                  public-network]]}
+- {syntax: ini, readers: [vsphere-csi], has: [["[gc]"], [tanzukubernetescluster-uid]]}
 - {syntax: ini, readers: [vsphere-csi], has: [[cluster-id, topology-categories, "[netpermissions]", "[topologycategory]",
                                                "[snapshot]"],
                                               ["[virtualcenter]", user, insecure-flag, topology-categories]]}
@@ -16,7 +18,11 @@
 - {syntax: ini, either: [vsphere, vsphere-csi], has: [["[virtualcenter]"]]}
 - {syntax: ini, readers: [openstack-csi], has: [["[global *]"], [auth-url, use-clouds, application-credential-*]]}
 - {syntax: ini, readers: [openstack, openstack-csi], has: [[auth-url, use-clouds, tenant-*, application-credential-*,
-                                                            "[blockstorage]", "[networking]"]]}
-- {syntax: ini, readers: [gce], has: [[project-id, network-name, node-tags, multizone, local-zone, token-url]]}
+                                                            domain-*, user-domain-*, "[networking]", lb-*, floating-*]]}
+- {syntax: ini, readers: [openstack, openstack-csi], has: [["[blockstorage]"], ["[global]"]]}
+# The driver merges several files, so one of them may have no login.
+- {syntax: ini, readers: [openstack-csi], has: [["[blockstorage]"]]}
+- {syntax: ini, readers: [gce], has: [[project-id, network-name, node-tags, multizone, local-zone, token-url,
+                                       subnetwork-name, node-instance-prefix]]}
 - {syntax: ini, readers: [aws], has: [[kubernetescluster*, kubernetes-cluster-*, nodeipfamilies, vpc, rolearn,
                                        nlbsecuritygroupmode, "[serviceoverride]"]]}

@@ -145,11 +145,15 @@ ini:
       error: has no `password`, here or in `[Global]`
       help: set it in this file, since the driver reads no `secret-name`
     - in: /VirtualCenter/*
-      inherit: /Global
+      when: {not: {required: [user]}}
+      needs: {properties: {_file: {properties: {Global: {properties: {user: *domain-user}}}}}}
+      error: gets a `user` from `[Global]` that is not NAME@DOMAIN or DOMAIN\NAME
+      help: &user-help write the user with its domain; a backslash is doubled, inside double quotes
+    - in: /VirtualCenter/*
       needs: {properties: {user: *domain-user}}
       at: [user]
       error: &bad-user must be NAME@DOMAIN or DOMAIN\NAME, of letters, digits, dots and dashes, or `_` in the name
-      help: &user-help write the user with its domain; a backslash is doubled, inside double quotes
+      help: *user-help
     - in: /Global
       when: *lone-server
       needs: {required: [user, password]}

@@ -227,7 +227,11 @@ ini:
       warning: is not used without `secret-namespace` beside it
       help: add `secret-namespace` here, since it is not taken from `[Global]`
     - in: /VirtualCenter/*
-      inherit: /Global
+      when: {not: {required: [ip-family]}}
+      needs: {properties: {_file: {properties: {Global: {properties: {ip-family: *families}}}}}}
+      error: gets an `ip-family` from `[Global]` that is not ipv4, ipv6, or both with a comma
+      help: for both families, write `ipv4,ipv6` in the order that you prefer
+    - in: /VirtualCenter/*
       needs: {properties: {ip-family: *families}}
       at: [ip-family]
       error: must be ipv4, ipv6, or both with a comma
@@ -364,7 +368,8 @@ ini:
       help: keep one of them
     - in: /LoadBalancer
       when: *i-balancer-on
-      needs: {properties: {tags: {pattern: '^\s*(null|\{\s*("[\s\S]*:[\s\S]*)?\})\s*$'}}}
+      # With no quote at all inside the braces, the ini dropped them, which has its own warning.
+      needs: {properties: {tags: {pattern: '^\s*(null|\{\s*("[\s\S]*:[\s\S]*|[^"\x27]*)\})\s*$'}}}
       at: [tags]
       warning: is no JSON object, so load balancers stay off
       help: write each double quote of the JSON as `\"`, since a bare one is dropped

@@ -12,6 +12,10 @@ use super::data::{Check, Format};
 use super::{Fault, FaultKind};
 
 pub fn run(format: &Format, config: &Config, faults: &mut Vec<Fault>) {
+    let is_skipped = format.skip_checks_if.as_ref();
+    if is_skipped.is_some_and(|schema| compile(schema).is_valid(&config.json)) {
+        return;
+    }
     for (pattern, check) in format.all_checks() {
         let mut targets = Vec::new();
         select(&config.json, &steps(&pattern), Path::new(), &mut targets);
@@ -190,11 +194,20 @@ impl<'a> Applied<'a> {
         instance
     }
 
-    /// The first of the check's `at` that is set, or else the value itself.
+    /// The first of the check's `at` that is set or inherited, or else the value itself.
     fn place(&self, path: &[String], value: &Json) -> Path {
         for at in &self.check.at {
             let mut found = Vec::new();
             select(value, &steps(at), path.to_vec(), &mut found);
+            if let Some(parent) = &self.check.inherit {
+                let inherited = format!("{parent}/{at}");
+                select(
+                    &self.config.json,
+                    &steps(&inherited),
+                    Path::new(),
+                    &mut found,
+                );
+            }
             if let Some((path, _)) = found.into_iter().next() {
                 return path;
             }

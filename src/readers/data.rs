@@ -76,6 +76,8 @@ pub struct Format {
     #[serde(default)]
     pub ignores_case: bool,
     pub properties: IndexMap<String, KeySchema>,
+    /// No check applies to a file that fits this schema.
+    pub skip_checks_if: Option<Json>,
     #[serde(default)]
     pub checks: Vec<Check>,
 }
@@ -206,5 +208,62 @@ impl Format {
             }
         }
         all
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::readers::checks;
+
+    /// Whether the keys have the path of a check.
+    fn has_path(keys: &IndexMap<String, KeySchema>, path: &[&str]) -> bool {
+        let Some((first, mut rest)) = path.split_first() else {
+            return true;
+        };
+        let Some(mut schema) = keys.get(*first) else {
+            return *first == "*";
+        };
+        while let (Some(inner), [_, more @ ..]) =
+            (schema.entries.as_ref().or(schema.items.as_ref()), rest)
+        {
+            (schema, rest) = (inner, more);
+        }
+        rest.is_empty() || schema.keys().is_some_and(|keys| has_path(keys, rest))
+    }
+
+    #[test]
+    fn every_check_has_a_known_path_one_demand_one_message_and_valid_schemas() {
+        for reader in NAMES.map(|name| Reader::named(name).unwrap()) {
+            assert!(
+                reader
+                    .shares_file_with
+                    .iter()
+                    .all(|name| Reader::named(name).is_some())
+            );
+            for format in reader.ini.iter().chain(&reader.yaml) {
+                for (path, check) in format.all_checks() {
+                    let label = format!("{} {path} {:?}", reader.name, check.help);
+                    let steps: Vec<&str> = path.split('/').filter(|it| !it.is_empty()).collect();
+                    assert!(has_path(&format.properties, &steps), "{label}");
+                    let demands = [
+                        check.needs.is_some(),
+                        check.max_bytes.is_some(),
+                        !check.unique.is_empty(),
+                        check.equal.len() == 2,
+                    ];
+                    assert_eq!(
+                        demands.iter().filter(|is_set| **is_set).count(),
+                        1,
+                        "{label}"
+                    );
+                    assert_ne!(check.error.is_some(), check.warning.is_some(), "{label}");
+                    assert!(check.help.is_some(), "{label}");
+                    for schema in check.when.iter().chain(&check.needs) {
+                        checks::compile(schema);
+                    }
+                }
+            }
+        }
     }
 }

@@ -122,7 +122,7 @@ fn check_bytes(name: &str, prefix: &str, bytes: &[u8], readers: &Readers) -> Vec
         Syntax::Ini => {
             findings.extend(refused_encoding(bytes, &start));
             let ini = ini::read(&source);
-            is_partial = !ini.template_lines.is_empty() || ini.faults.iter().any(Fault::is_error);
+            is_partial = !ini.is_whole();
             faults = ini.faults;
             faults.truncate(if is_partial {
                 MAX_SYNTAX_FAULTS

@@ -20,6 +20,13 @@ pub struct Ini {
     pub template_lines: Vec<Node>,
 }
 
+impl Ini {
+    /// Whether the tree has every line.
+    pub fn is_whole(&self) -> bool {
+        self.template_lines.is_empty() && !self.faults.iter().any(Fault::is_error)
+    }
+}
+
 struct Builder<'a> {
     source: &'a Arc<Source>,
     /// None before the first header, and after a faulty one.

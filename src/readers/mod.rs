@@ -5,7 +5,7 @@ mod checks;
 mod config;
 pub mod data;
 pub mod file;
-mod ini;
+pub mod ini;
 mod names;
 mod objects;
 mod placeholders;

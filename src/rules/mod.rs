@@ -100,7 +100,7 @@ const RENDER_RULES: &[(&[Target], Runner)] = &[
     (DIRECTOR,   run::<manifest::unknown_link::UnknownLink>),
     (DIRECTOR,   run::<links::conflicting_entry::ConflictingEntry>),
     (ANY,        run::<properties::schema::SchemaViolation>),
-    (ANY,        run::<properties::free_ini::FreeIni>),
+    (ANY,        run::<properties::free_config::FreeConfigKeys>),
     (ANY,        run::<properties::hidden::Hidden>),
     (ANY,        run::<properties::dotted_key::DottedKey>),
     (ANY,        run::<properties::undeclared::Undeclared>),
@@ -138,6 +138,7 @@ const LINT_RULES: &[(&[Target], Runner)] = &[
     (ANY,        run::<properties::malformed::Malformed>),
     (DIRECTOR,   run::<networks::aws_addresses::AwsAddresses>),
     (ANY,        run::<properties::unread::Unread>),
+    (ANY,        run::<properties::free_config::FreeConfig>),
     (ANY,        run::<properties::built_in_mismatch::BuiltInMismatch>),
 ];
 
@@ -145,6 +146,7 @@ const LINT_RULES: &[(&[Target], Runner)] = &[
 const OUTPUT_RULES: &[(&[Target], &dyn OutputRule)] = &[
     (ANY,      &rendered::ini_misread::IniMisread),
     (ANY,      &rendered::invalid_syntax::InvalidSyntax),
+    (ANY,      &rendered::provider_file::ProviderFile),
     (ANY,      &vm::monit_names::MonitNames),
     (ANY,      &vm::bpm::Bpm),
     (ANY,      &vm::absent_path::AbsentPath),

@@ -382,12 +382,13 @@ fn with_free_map(cloud: &str, map: &str) -> Folder {
 #[test]
 fn an_unknown_ini_name_comes_with_the_nearest_or_with_its_section() {
     for (map, snapshot) in [
-        ("{Globl: {region: r}}", "misspelt-section"),
-        ("{Global: {tenantid: t}}", "misspelt-key"),
-        ("{Global: {bs-version: v3}}", "key-in-another-section"),
+        ("{Metadta: {search-order: configDrive}}", "misspelt-section"),
+        ("{Route: {routerid: r}}", "misspelt-key"),
+        ("{Route: {bs-version: v3}}", "key-in-another-section"),
         (r#"{'Route "a"': {router-id: r}}"#, "needless-subsection"),
     ] {
-        with_free_map("openstack", map)
+        let map = map.replacen('{', "{Global: {use-clouds: true}, ", 1);
+        with_free_map("openstack", &map)
             .run("validate m.yml")
             .expect(0)
             .snapshot(snapshot);

@@ -26,6 +26,7 @@ fn json_has_a_version_a_summary_and_every_field() {
         json!({
             "errors": 1, "warnings": 1, "notes": 1, "not_checked": 0, "accepted": 0, "fixable": 0, "generated": 0,
             "jobs": {"checked": 1, "total": 1}, "templates": {"checked": 8, "total": 8},
+            "provider_files": 0, "skipped_objects": 0,
         })
     );
     let mut first = report["diagnostics"][0].clone();

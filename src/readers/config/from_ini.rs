@@ -227,15 +227,8 @@ impl Builder<'_> {
         match typed(schema, text.as_deref()) {
             Ok(value) => Some(value),
             Err(wanted) => {
-                let predicate = format!("must be {wanted}");
-                let fault = Fault::new(
-                    FaultKind::Malformed,
-                    keys,
-                    value.or_key(&keys[1]),
-                    predicate,
-                );
-                let help = "correct it, or remove the line: the reader refuses the whole file";
-                self.faults.push(fault.with_help(help));
+                let is_optional = self.reader.format(Syntax::Ini).properties[&path[0]].optional;
+                self.report_wrong_type(keys, value.or_key(&keys[1]), &wanted, is_optional);
                 self.unknown_value(path)
             }
         }

@@ -5,7 +5,7 @@ use serde_json::{Map, Value as Json};
 use super::{Builder, below, integer_phrase};
 use crate::readers::data::{KeySchema, Syntax, ValueType};
 use crate::readers::names::{self, Keys, Unknown};
-use crate::readers::{Fault, FaultKind, placeholders};
+use crate::readers::placeholders;
 use crate::render::formats::gcfg;
 use crate::yaml::{Node, Value};
 
@@ -136,18 +136,7 @@ impl Builder<'_> {
     }
 
     fn wrong_type(&mut self, position: &Position, at: &Node, wanted: &str) -> Option<Json> {
-        let (kind, help) = match position.is_optional {
-            true => (
-                FaultKind::Misread,
-                "correct it: the reader drops the whole section",
-            ),
-            false => (
-                FaultKind::Malformed,
-                "correct it: the reader refuses the whole file",
-            ),
-        };
-        let fault = Fault::new(kind, &position.keys, at, format!("must be {wanted}"));
-        self.faults.push(fault.with_help(help));
+        self.report_wrong_type(&position.keys, at, wanted, position.is_optional);
         self.unknown_value(&position.path)
     }
 }

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use serde_json::Value as Json;
 
 use super::data::{KeySchema, Reader, Syntax};
-use super::{Fault, Readers, names};
+use super::{Fault, FaultKind, Readers, names};
 use crate::yaml::Node;
 
 /// A path with the names that the reader's data file has.
@@ -71,6 +71,23 @@ impl Builder<'_> {
 
     fn is_removed(&self, schema: &KeySchema) -> bool {
         schema.removed.is_some() && !self.readers.may_be_old
+    }
+
+    /// The reader drops an optional section that is faulty, and starts.
+    fn report_wrong_type(&mut self, keys: &[Node], at: &Node, wanted: &str, is_optional: bool) {
+        let (kind, help) = if is_optional {
+            (
+                FaultKind::Misread,
+                "correct it: the reader drops the whole section",
+            )
+        } else {
+            (
+                FaultKind::Malformed,
+                "correct it: the reader refuses the whole file",
+            )
+        };
+        let fault = Fault::new(kind, keys, at, format!("must be {wanted}"));
+        self.faults.push(fault.with_help(help));
     }
 
     fn report_unknown(&mut self, unknown: &names::Unknown<'_>) {

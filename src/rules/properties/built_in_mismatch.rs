@@ -4,7 +4,7 @@
 use crate::bosh::plan::{PlannedJob, properties};
 use crate::bosh::release::{BUILT_IN, Engine, Job};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::rules::properties::{free_ini, schema};
+use crate::rules::properties::{free_config, schema};
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::{Node, key_name};
 
@@ -22,7 +22,7 @@ impl InputRule for BuiltInMismatch {
             return;
         };
         let mut faults = schema::violations(job.planned, built_in.spec, &built_in.properties);
-        faults.extend(free_ini::faults(&built_in.properties));
+        faults.extend(free_config::check(&built_in.properties, false));
         // An export of the built-in job has `consumers`, and kubo's job has not.
         if !job.spec.properties.contains_key("cloud-provider.consumers") {
             refuse_lists(&built_in.properties, &mut faults);
@@ -42,13 +42,13 @@ fn refuse_lists(bound: &Node, faults: &mut Vec<Diagnostic>) {
     if cloud.is_unknown() || cloud.as_str() == Some("azure") {
         return;
     }
-    for (header, body) in bound.entries_of(free_ini::PROPERTY) {
+    for (header, body) in bound.entries_of(free_config::PROPERTY) {
         for (key, value) in body.entries() {
             if value.as_list().is_none() {
                 continue;
             }
             let steps = [key_name::path_step(header), key_name::path_step(key)];
-            let name = format!("{}.{}", free_ini::PROPERTY, steps.join("."));
+            let name = format!("{}.{}", free_config::PROPERTY, steps.join("."));
             faults.retain(|fault| fault.property() != Some(&name));
             let subject = key_name::path_phrase(&name, key);
             let message = format!("{subject} is a list, which kubo's templates refuse");

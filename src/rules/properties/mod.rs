@@ -2,7 +2,7 @@
 
 pub mod built_in_mismatch;
 pub mod dotted_key;
-pub mod free_ini;
+pub mod free_config;
 pub mod hidden;
 pub mod malformed;
 pub mod renamed;

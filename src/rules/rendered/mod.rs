@@ -2,3 +2,4 @@
 
 pub mod ini_misread;
 pub mod invalid_syntax;
+pub mod provider_file;

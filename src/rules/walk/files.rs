@@ -27,7 +27,7 @@ pub struct FileVisit<'a> {
     /// The strings that the manifest gives the job, by its properties or through its links.
     pub values: &'a [ValueVisit<'a>],
     /// Every value that the template read is known.
-    pub(super) is_fully_known: bool,
+    pub is_fully_known: bool,
     syntax_error: OnceLock<Option<String>>,
     ini_entries: OnceLock<Vec<gcfg::Entry>>,
     services: OnceLock<Vec<monit::Service>>,

@@ -1,0 +1,225 @@
+//! What the cloud's readers make of the `cloud-provider` job's free `cloud-config` map. The map has
+//! the sections and keys of the file, so it is checked as it stands, unknown values included.
+
+use crate::bosh::plan::properties::given_value;
+use crate::bosh::release::Engine;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::readers::data::Syntax;
+use crate::readers::{Fault, FaultKind, Readers};
+use crate::rules::walk::{InputRule, JobVisit};
+use crate::yaml::{Node, key_name};
+
+pub const JOB: &str = "cloud-provider";
+pub const PROPERTY: &str = "cloud-config";
+pub const INI_FILE: &str = "config/cloud-provider.ini";
+
+/// Each key by itself, which `render` checks too.
+#[derive(Default)]
+pub struct FreeConfigKeys;
+
+/// Also the keys together, such as a login.
+#[derive(Default)]
+pub struct FreeConfig;
+
+impl InputRule for FreeConfigKeys {
+    fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        if is_built_in(job) {
+            findings.extend(check(&job.planned.properties, true));
+        }
+    }
+}
+
+impl InputRule for FreeConfig {
+    fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        if is_built_in(job) {
+            findings.extend(check(&job.planned.properties, false));
+        }
+    }
+}
+
+/// An ERB job of this name is left to `built_in_mismatch`, which never stops a render.
+fn is_built_in(job: &JobVisit<'_>) -> bool {
+    job.spec.name == JOB && job.spec.engine != Engine::Erb && job.has_instances()
+}
+
+/// Who reads one of the job's files. `bound` are the properties as the built-in job declares them.
+pub fn readers_of(bound: &Node, destination: &str) -> Option<Readers> {
+    let cloud = given_value(bound, "cloud-provider.type")?;
+    let consumers = given_value(bound, "cloud-provider.consumers").unwrap_or_default();
+    if !consumers.unknowns().is_empty() {
+        return None;
+    }
+    let has = |name: &str| {
+        consumers
+            .items()
+            .iter()
+            .any(|one| one.as_str() == Some(name))
+    };
+    let consumers = (has("controller-manager"), has("csi"));
+    let (names, syntax): (&[&str], Syntax) = match (cloud.as_str()?, destination, consumers) {
+        ("azure", INI_FILE | "config/azure.json", _) => (&["azure"], Syntax::Yaml),
+        ("aws", INI_FILE, _) => (&["aws"], Syntax::Ini),
+        ("gce", INI_FILE, _) => (&["gce"], Syntax::Ini),
+        ("openstack", INI_FILE, (true, true)) => (&["openstack", "openstack-csi"], Syntax::Ini),
+        ("openstack", INI_FILE, (false, true)) => (&["openstack-csi"], Syntax::Ini),
+        ("openstack", INI_FILE, _) => (&["openstack"], Syntax::Ini),
+        ("vsphere", INI_FILE, (true, true)) => (&["vsphere", "vsphere-csi"], Syntax::Ini),
+        ("vsphere", INI_FILE, (true, false)) => (&["vsphere"], Syntax::Ini),
+        ("vsphere", INI_FILE, (false, true)) => (&["vsphere-csi"], Syntax::Ini),
+        ("vsphere", INI_FILE, _) => (&["vsphere-intree"], Syntax::Ini),
+        ("vsphere", "config/vsphere.yaml", _) => (&["vsphere"], Syntax::Yaml),
+        ("vsphere", "config/csi-vsphere.ini", _) => (&["vsphere-csi"], Syntax::Ini),
+        _ => return None,
+    };
+    let mut readers = Readers::named(names, syntax);
+    // OpenStack's two readers share one file, but vSphere's have one each.
+    readers.is_either = names == ["vsphere", "vsphere-csi"];
+    // Without consumers, the file is for the provider that was built into Kubernetes.
+    readers.may_be_old = consumers == (false, false);
+    Some(readers)
+}
+
+pub fn check(bound: &Node, only_keys: bool) -> Vec<Diagnostic> {
+    let Some((key, map)) = bound
+        .entry(PROPERTY)
+        .filter(|(_, map)| map.as_map().is_some())
+    else {
+        return Vec::new();
+    };
+    let Some(readers) = readers_of(bound, INI_FILE) else {
+        return Vec::new();
+    };
+    let mut tree = map.clone();
+    if readers.syntax == Syntax::Ini {
+        tree = as_written(map);
+    }
+    let mut findings = Vec::new();
+    for fault in readers.check(&tree, only_keys) {
+        // `render` stops only at a malformed value. What else the reader refuses is a lint.
+        if !only_keys || fault.kind != FaultKind::Refused {
+            findings.push(finding(fault, map.or_key(key)));
+        }
+    }
+    findings
+}
+
+/// The template writes a null as `key=`, which is not a name alone.
+fn as_written(node: &Node) -> Node {
+    if node.is_null() {
+        return node.with_value("");
+    }
+    node.map_children(Node::clone, as_written)
+}
+
+pub fn rule_of(kind: FaultKind) -> Rule {
+    match kind {
+        FaultKind::Malformed | FaultKind::Refused => Rule::PropertyInvalid,
+        FaultKind::Misread => Rule::MisleadingProperty,
+        FaultKind::UnknownKey => Rule::UnknownIniKey,
+    }
+}
+
+fn finding(fault: Fault, map: &Node) -> Diagnostic {
+    let mut name = PROPERTY.to_owned();
+    for key in &fault.keys {
+        name.extend([".", &key_name::path_step(key)]);
+    }
+    let key = fault.keys.last().unwrap_or(map);
+    let message = format!("{} {}", key_name::path_phrase(&name, key), fault.predicate);
+    let at = if fault.keys.is_empty() {
+        map
+    } else {
+        &fault.at
+    };
+    let mut finding = at.finding(rule_of(fault.kind), message).with_property(name);
+    // A guess would give away a key that came from a variable.
+    let is_guess = fault.kind == FaultKind::UnknownKey && !key_name::is_public(key);
+    if let Some(help) = fault.help.filter(|_| !is_guess) {
+        finding = finding.with_help(help).with_fix(fault.fix);
+    }
+    finding
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, with_job};
+
+    fn found(provider: &str, map: &str) -> Vec<String> {
+        let keys = format!("properties: {{cloud-provider: {{{provider}}}, cloud-config: {map}}}");
+        in_manifest(&with_job(&keys).replace("name: j", "name: cloud-provider"))
+    }
+
+    fn openstack(login: &str, rest: &str) -> Vec<String> {
+        let map = format!("{{Global: {{auth-url: 'https://k/v3', {login}}}, {rest}}}");
+        found("type: openstack", &map)
+    }
+
+    const LOGIN: &str = "username: u, password: ((pw)), domain-id: d, tenant-id: t";
+
+    #[test]
+    fn what_the_reader_knows_passes_in_any_letter_case() {
+        let gce = "{global: {Project-ID: p, node-tags: [a, b], multizone: 'On'}}";
+        assert_eq!(found("type: gce", gce), NONE);
+        assert_eq!(openstack(LOGIN, "BlockStorage: {bs-version: v3}"), NONE);
+    }
+
+    #[test]
+    fn an_unknown_section_or_key_is_reported_once() {
+        for map in ["{Globl: {a: b, c: d}}", "{Global: {region: r}}"] {
+            assert_eq!(found("type: gce", map), ["unknown-ini-key:4"], "{map}");
+        }
+    }
+
+    #[test]
+    fn a_value_must_be_of_its_keys_type() {
+        for entry in ["enabled: maybe", "enabled: null", "monitor-delay: [60]"] {
+            let section = format!("LoadBalancer: {{{entry}}}");
+            assert_eq!(
+                openstack(LOGIN, &section),
+                ["property-invalid:4"],
+                "{entry}"
+            );
+        }
+    }
+
+    #[test]
+    fn a_login_must_be_whole_even_if_its_values_are_unknown() {
+        let without_domain = "username: ((user)), password: ((pw)), tenant-id: t";
+        assert_eq!(openstack(without_domain, ""), ["property-invalid:4"]);
+        let no_login = "{LoadBalancer: {enabled: true}}";
+        assert_eq!(found("type: openstack", no_login), ["property-invalid:4"]);
+        let from_secret = "{Global: {secret-name: s, secret-namespace: n1}}";
+        assert_eq!(found("type: openstack", from_secret), NONE);
+    }
+
+    #[test]
+    fn the_consumers_decide_who_reads_the_map() {
+        let map = "{Global: {KubernetesClusterID: a, DisableStrictZoneCheck: true}}";
+        assert_eq!(found("type: aws", map), NONE);
+        let today = "type: aws, aws: {cluster-id: a}, consumers: [controller-manager]";
+        assert_eq!(found(today, map), ["unknown-ini-key:4"]);
+    }
+
+    #[test]
+    fn a_list_for_one_value_and_an_empty_tag_mislead() {
+        for entry in ["project-id: [a, b]", "node-tags: ''"] {
+            let map = format!("{{Global: {{{entry}}}}}");
+            assert_eq!(
+                found("type: gce", &map),
+                ["misleading-property:4"],
+                "{entry}"
+            );
+        }
+    }
+
+    #[test]
+    fn unresolved_parts_and_clouds_without_a_known_reader_pass() {
+        let unresolved = "{Global: {multizone: ((flag)), ((key)): 1}, ((section)): {a: b}}";
+        assert_eq!(found("type: gce", unresolved), NONE);
+        assert_eq!(found("type: openstack", "((map))"), NONE);
+        assert_eq!(found("type: openstack", "{Global: ((login))}"), NONE);
+        for cloud in ["type: external", "type: ((cloud))"] {
+            assert_eq!(found(cloud, "{Globl: {multizone: maybe}}"), NONE);
+        }
+    }
+}
