@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Workspace;
+use super::{Workspace, provider_files};
 use crate::base::source::Exposure;
 use crate::bosh::Target;
 use crate::bosh::credentials::StandIns;
@@ -174,6 +174,12 @@ fn configs(
 fn not_a_map(root: &Node) -> Diagnostic {
     let message = format!("a manifest is a map, but this is {}", root.kind());
     let finding = root.finding(Rule::WrongType, message);
+    if root.is_null() {
+        return finding.with_help(format!(
+            "the file is empty; {}",
+            provider_files::WHAT_WE_TAKE
+        ));
+    }
     if root.as_list().is_some() {
         return finding.with_help("pass an ops file with -o");
     }

@@ -14,7 +14,7 @@ use crate::readers::data::Reader;
 use crate::readers::file::{self, CheckedFile, Content};
 use crate::readers::signs::Words;
 
-const WHAT_WE_TAKE: &str = "jobsmith takes a BOSH manifest, a jobsmith.yml, a Kubernetes provider \
+pub(super) const WHAT_WE_TAKE: &str = "jobsmith takes a BOSH manifest, a jobsmith.yml, a Kubernetes provider \
     file (gce, openstack, vsphere, aws or azure), or Secrets and ConfigMaps that hold one";
 
 pub struct CheckedProviderFile<'p> {
@@ -54,11 +54,15 @@ fn is_manifest(workspace: &Workspace<'_>, inputs: &Inputs) -> bool {
     // Ops files may build a manifest from anything. An empty file and a list have their own errors.
     let mut lines = text.lines().map(str::trim);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with('#') && *line != "---");
+    let is_flow_map = first.is_some_and(|line| line.starts_with('{'));
+    let has_key = |key: &str| {
+        words.has_top_level(&key.replace('_', "-"))
+            || (is_flow_map && text.contains(&format!("{key}:")))
+    };
     !inputs.ops_files.is_empty()
         || first.is_none_or(|line| line.starts_with('-') || line == "{}" || line == "[]")
-        || manifest_keys().any(|key| {
-            words.has_top_level(&key.replace('_', "-")) || text.contains(&format!("{{{key}:"))
-        })
+        || text.contains("instance_groups")
+        || manifest_keys().any(has_key)
 }
 
 fn manifest_keys() -> impl Iterator<Item = &'static str> {

@@ -141,6 +141,10 @@ impl<'a> Applied<'a> {
     /// The value with what it inherits, and with `_name` and `_file` if the check asks for them.
     fn instance(&self, path: &[String], value: &Json) -> Json {
         let mut instance = value.clone();
+        // `unique` takes a list as it is, and its `when` can only be about the rest of the file.
+        if value.is_array() && self.inspected.contains("_file") {
+            instance = Json::Object(serde_json::Map::new());
+        }
         let Some(map) = instance.as_object_mut() else {
             return instance;
         };

@@ -83,6 +83,13 @@ pub fn check_objects(
             if let Some(readers) = readers_of_value(bytes, reader) {
                 checked.provider_files += 1;
                 let prefix = format!("{label}#/{}", value.label);
+                // Azure's loader trims a Secret's value, so a final tab is no fault there.
+                let is_trimmed = readers.syntax == Syntax::Yaml;
+                let bytes = if is_trimmed {
+                    bytes.trim_ascii_end()
+                } else {
+                    bytes
+                };
                 for finding in check_bytes(&value.label, &prefix, bytes, &readers) {
                     checked.findings.push(value.relocate(finding));
                 }
@@ -113,7 +120,7 @@ fn check_bytes(name: &str, prefix: &str, bytes: &[u8], readers: &Readers) -> Vec
         Err(fault) => return vec![fault.with_rule(Rule::ProviderInvalid)],
     };
     let start = source.span(0..0);
-    let message = format!("{name} is checked for the reader {}", readers.phrase());
+    let message = format!("{name} is checked for {}", readers.phrase());
     let mut findings = vec![Diagnostic::new(Rule::ProviderFile, &start, message)];
     let mut faults = Vec::new();
     let mut unknowns = Vec::new();
@@ -139,7 +146,14 @@ fn check_bytes(name: &str, prefix: &str, bytes: &[u8], readers: &Readers) -> Vec
         unknowns.extend(tree.unknowns().into_iter().cloned());
     }
     super::drop_repeats(&mut faults);
-    for fault in faults {
+    for mut fault in faults {
+        // An edit must be made in the text as it was read.
+        let is_original = fault
+            .at
+            .span
+            .source()
+            .is_some_and(|own| own.id() == source.id());
+        fault.fix = fault.fix.filter(|_| is_original);
         findings.push(finding(fault, readers.syntax, prefix));
     }
     findings.extend(not_checked(name, &unknowns));
@@ -159,7 +173,11 @@ fn refused_encoding(bytes: &[u8], start: &Span) -> Option<Diagnostic> {
 
 fn read_yaml(source: &Arc<Source>, prefix: &str, findings: &mut Vec<Diagnostic>) -> Option<Node> {
     let mut remarks = Vec::new();
-    let tree = yaml::parse(source, Dialect::Go, &mut remarks);
+    let tree = yaml::parse(
+        &placeholders::without_braces(source),
+        Dialect::Go,
+        &mut remarks,
+    );
     let tree = tree.map_err(|fault| remarks.push(fault)).ok();
     for remark in remarks {
         let rule = match remark.kind() {
@@ -180,11 +198,7 @@ fn read_yaml(source: &Arc<Source>, prefix: &str, findings: &mut Vec<Diagnostic>)
 }
 
 fn finding(fault: Fault, syntax: Syntax, prefix: &str) -> Diagnostic {
-    let mut names: Vec<String> = fault
-        .keys
-        .iter()
-        .map(|key| key.key_text().into_owned())
-        .collect();
+    let mut names = fault.names();
     if fault.hides_key
         && let Some(last) = names.last_mut()
     {

@@ -73,6 +73,13 @@ impl Fault {
         self
     }
 
+    fn names(&self) -> Vec<String> {
+        self.keys
+            .iter()
+            .map(|key| key.key_text().into_owned())
+            .collect()
+    }
+
     pub fn is_error(&self) -> bool {
         matches!(self.kind, FaultKind::Malformed | FaultKind::Refused)
     }
@@ -111,30 +118,33 @@ impl Readers {
         faults
     }
 
-    /// "`openstack` and `openstack-csi`".
+    /// "the readers `openstack` and `openstack-csi`".
     fn phrase(&self) -> String {
         let names: Vec<String> = self
             .list
             .iter()
             .map(|one| format!("`{}`", one.name))
             .collect();
-        names.join(if self.is_either { " or " } else { " and " })
+        if self.is_either || names.len() == 1 {
+            return format!("the reader {}", names.join(" or "));
+        }
+        format!("the readers {}", names.join(" and "))
     }
 }
 
 /// Errors stay if every reader has one, and a warning if every reader has a fault at its key.
 fn keep_what_all_agree_on(by_reader: &mut [Vec<Fault>]) {
     let all_refuse = by_reader.iter().all(|own| own.iter().any(Fault::is_error));
-    let mut keys = Vec::new();
+    let mut names: Vec<HashSet<Vec<String>>> = Vec::new();
     for faults in by_reader.iter() {
-        keys.push(HashSet::<Vec<Node>>::from_iter(
-            faults.iter().map(|fault| fault.keys.clone()),
-        ));
+        names.push(faults.iter().map(Fault::names).collect());
     }
     for faults in by_reader {
-        faults.retain(|fault| match fault.is_error() {
-            true => all_refuse,
-            false => keys.iter().all(|own| own.contains(&fault.keys)),
+        faults.retain(|fault| {
+            if fault.is_error() {
+                return all_refuse;
+            }
+            names.iter().all(|own| own.contains(&fault.names()))
         });
     }
 }
@@ -146,10 +156,8 @@ fn drop_repeats(faults: &mut Vec<Fault>) {
     let mut said = HashSet::new();
     faults.retain(|fault| {
         // A line with a syntax error may have no key.
-        let place = (
-            fault.keys.clone(),
-            fault.keys.is_empty().then(|| fault.at.span.key().1),
-        );
+        let offset = fault.keys.is_empty().then(|| fault.at.span.key().1);
+        let place = (fault.names(), offset);
         if fault.is_error() {
             refused.insert(place)
         } else {

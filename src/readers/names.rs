@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::data::{KeySchema, UnknownKeys};
+use super::data::{KeySchema, Reader, UnknownKeys};
 use super::{Fault, FaultKind};
 use crate::diagnostic::wording;
 use crate::yaml::{Node, edit, fragment};
@@ -36,7 +36,8 @@ pub struct Unknown<'a> {
 }
 
 impl Unknown<'_> {
-    pub fn fault(&self, policy: UnknownKeys) -> Option<Fault> {
+    pub fn fault(&self, reader: &Reader) -> Option<Fault> {
+        let policy = reader.unknown_keys;
         let key = self.keys.last()?;
         let current = self
             .known
@@ -63,7 +64,7 @@ impl Unknown<'_> {
         };
         fault.hides_key =
             fragment::may_be_part_of_secret(key) || (help.is_none() && self.lacks_value());
-        fault.help = help.or_else(|| Some(self.general_help(&names)));
+        fault.help = help.or_else(|| Some(self.general_help(reader, &names)));
         if let Some(name) = typo_of.filter(|name| meant == Some(name) && !self.is_set(name)) {
             fault.fix = edit::rename(key, name);
         }
@@ -77,11 +78,14 @@ impl Unknown<'_> {
         Some(name)
     }
 
-    fn general_help(&self, names: &[&str]) -> String {
+    fn general_help(&self, reader: &Reader, names: &[&str]) -> String {
         if self.is_section {
             return format!("the reader knows {}", wording::names(names));
         }
-        "remove it; `jobsmith explain --reader NAME` lists a reader's keys".to_owned()
+        format!(
+            "remove it; `jobsmith explain --reader {}` lists the keys",
+            reader.name
+        )
     }
 
     /// As the last line of a base64 text does, or a password that has slipped to its own line.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::base::source::{Source, Span};
-use crate::diagnostic::{Diagnostic, Edit};
+use crate::diagnostic::{Diagnostic, Edit, Severity};
 use crate::yaml::Node;
 
 /// One value of a Secret or a ConfigMap.
@@ -42,7 +42,7 @@ pub fn values(object: &Node) -> Vec<Embedded<'_>> {
         _ => return Vec::new(),
     };
     let name = object.get("metadata").and_then(|own| own.get("name"));
-    let name = name.map(Node::key_text).unwrap_or_default();
+    let name = name.map_or("unnamed".into(), Node::key_text);
     let mut values = Vec::new();
     for field in [plain, encoded] {
         for (key, node) in object.entries_of(field) {
@@ -70,6 +70,9 @@ impl Embedded<'_> {
     pub fn relocate(&self, finding: Diagnostic) -> Diagnostic {
         let Some(span) = self.in_block(finding.span()) else {
             // In base64 or a quoted string, the nearest place is the whole value.
+            if finding.severity() == Severity::Note {
+                return finding.moved_to(&self.node.span);
+            }
             let line = finding.line().unwrap_or(1);
             let column = finding.column().unwrap_or(1);
             let suffix = format!(" (line {line}, column {column} of {})", self.label);

@@ -39,10 +39,12 @@ impl Words {
     pub fn of(text: &str) -> Self {
         let mut words = Self::default();
         let text = text.to_ascii_lowercase().replace('_', "-");
-        let is_json = text.trim_start().starts_with('{');
+        let mut code = text.split(['\n', '\r']).map(str::trim);
+        let first = code.find(|line| !line.is_empty() && !line.starts_with(['#', '/', '`']));
+        let is_json = first.is_some_and(|line| line.starts_with('{') && !line.starts_with("{{"));
         let mut parent = "";
         let mut with_colon = Vec::new();
-        for line in text.lines() {
+        for line in text.split(['\n', '\r']).filter(|line| !line.is_empty()) {
             let trimmed = line.trim();
             let (name, rest) = leading_name(trimmed.trim_start_matches(['"', '\'']));
             let rest = rest.trim_start_matches(['"', '\'', ' ', '\t']);

@@ -91,7 +91,7 @@ impl Builder<'_> {
     }
 
     fn report_unknown(&mut self, unknown: &names::Unknown<'_>) {
-        self.faults.extend(unknown.fault(self.reader.unknown_keys));
+        self.faults.extend(unknown.fault(self.reader));
     }
 }
 
