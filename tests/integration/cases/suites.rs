@@ -30,6 +30,7 @@ suites! {
     one_check: "one-check",
     project: "project",
     providers: "providers",
+    reader_checks: "reader-checks",
     readers: "readers",
     redeploy: "redeploy",
     refusals: "refusals",
