@@ -21,6 +21,7 @@ from pathlib import Path
 RUBY = ["ruby", "-rerb", "-rjson", "-ryaml", "-ropenssl", "-e", "1"]
 ROUTER = "/instance_groups/name=router/jobs/name=gorouter/properties/router/drain_wait?"
 CELLS = "/instance_groups/name=diego-cell/instances"
+PROVIDERS = Path(__file__).parent.parent / "fixtures/providers"
 PROJECT_KEYS = {"-l": "vars_files", "--cloud-config": "cloud_configs", "--release": "releases"}
 
 
@@ -93,6 +94,10 @@ def rows(scratch: Path) -> list[tuple[str, int, list[str]]]:
         ("ten environments", 9, [binary, "validate", environments(cf, 10, scratch)]),
         ("a hundred environments", 3, [binary, "validate", environments(cf, 100, scratch)]),
         ("built-in job", 41, [binary, "render", *built_in, *out]),
+        ("provider file, ini", 41, [binary, "validate", str(PROVIDERS / "cloud.conf")]),
+        ("provider file, YAML", 41, [binary, "validate", str(PROVIDERS / "vsphere.yaml")]),
+        ("provider file, JSON", 41, [binary, "validate", str(PROVIDERS / "azure.json")]),
+        ("provider file, in a Secret", 41, [binary, "validate", str(PROVIDERS / "secret.yaml")]),
         ("interpolate", 41, [binary, "int", yaml]),
         ("bosh interpolate", 41 if shutil.which("bosh") else 0, ["bosh", "int", yaml]),
     ]

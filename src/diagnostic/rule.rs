@@ -128,7 +128,7 @@ rules! {
     MisleadingProperty "misleading-property" Warning
         "Kubernetes takes a property otherwise than it seems to be meant"
     UnknownIniKey "unknown-ini-key" Warning
-        "No reader of the cloud knows this section or key of `cloud-config`"
+        "The reader does not know this section or key of a `cloud-provider` job"
     UnknownProviderKey "unknown-provider-key" Warning
         "The reader of a provider file skips this key or section"
     ProviderMisread "provider-misread" Warning
