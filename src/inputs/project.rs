@@ -9,6 +9,7 @@ use serde::de::IgnoredAny;
 pub use super::deployment_entry::DeploymentEntry;
 use super::deployment_entry::no_manifest;
 use super::{Inputs, Manifest};
+use crate::base::files;
 use crate::diagnostic::{Diagnostic, Error, Rule, wording};
 use crate::yaml::{self, Node};
 
@@ -183,7 +184,7 @@ impl Project {
         {
             check_rule_names(node)?;
             let mut inputs = shared.clone();
-            inputs.manifest = Manifest::File(folder.join(&entry.path));
+            inputs.manifest = Manifest::File(files::expand_home_in(folder, &entry.path));
             inputs.ignored.extend(entry.ignore);
             inputs.reader = entry.reader;
             provider_files.push(ProviderFile::new(&entry.path.to_string_lossy(), inputs));

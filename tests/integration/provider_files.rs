@@ -1,5 +1,5 @@
 //! Kubernetes provider files on the command line. Each reader's rules are in
-//! `tests/cases/readers.yml`.
+//! `tests/cases/readers.yml` and `reader-checks.yml`.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -300,6 +300,16 @@ fn a_project_may_have_only_provider_files() {
     project_of_provider_files()
         .run("validate")
         .snapshot("project");
+}
+
+#[test]
+fn a_listed_path_may_start_in_the_home_folder() {
+    Folder::new()
+        .write("home/gce.conf", CLEAN)
+        .write("jobsmith.yml", "provider_files: [{path: ~/gce.conf}]")
+        .shell("HOME=$PWD/home jobsmith validate")
+        .expect(0)
+        .mentions("checked 1 provider file");
 }
 
 #[test]

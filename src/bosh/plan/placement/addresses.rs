@@ -225,9 +225,9 @@ impl<'w> IpAllocator<'w> {
             if let Some(subnet) = self.assumed.iter().find(|subnet| subnet.holds(address)) {
                 return Attachment::new(kind, known, subnet);
             }
-            let deployment = ip::address(address);
-            let prefix = if deployment.is_ipv4() { 24 } else { 64 };
-            let subnet = assumed_subnet(IpNet::new_assert(deployment, prefix).trunc());
+            let host = ip::address(address);
+            let prefix = if host.is_ipv4() { 24 } else { 64 };
+            let subnet = assumed_subnet(IpNet::new_assert(host, prefix).trunc());
             return Attachment::new(kind, known, &subnet);
         }
         for subnet in &self.assumed {
