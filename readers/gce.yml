@@ -56,6 +56,13 @@ ini:
       warning: is a region, so cutting it at its last dash gives a region that does not exist
       help: add a dash and the zone's letter
 
+    - in: /global
+      consumers: [built-in, controller-manager]
+      needs: {not: {required: [zone]}}
+      at: [zone]
+      warning: is read only by the disk driver, so the controller skips it
+      help: write `local-zone`, or add `csi` to `cloud-provider.consumers`
+
     # providers/gce/gce.go, GenerateCloudConfig: these values are taken as they are.
     - in: /global
       needs: {properties: {node-tags: {items: {not: {pattern: '[,\s]'}}}}}

@@ -413,6 +413,15 @@ ini:
       warning: is not a store that the controller supports
       help: write `barbican` or `external`
 
+    # legacy-cloud-providers v0.25.0, openstack/openstack.go, checkOpenStackOpts.
+    - in: /LoadBalancer
+      consumers: [built-in]
+      when: *monitoring
+      needs: {required: [monitor-delay, monitor-timeout, monitor-max-retries]}
+      at: [create-monitor]
+      error: needs `monitor-delay`, `monitor-timeout` and `monitor-max-retries` for the provider built into Kubernetes
+      help: set all three, or name today's controller under `cloud-provider.consumers`
+
     # pkg/openstack/loadbalancer.go passes these to Octavia. The limits are from upstream's manual and gophercloud.
     - in: /LoadBalancer
       when: {allOf: [*balancing, *ovn]}

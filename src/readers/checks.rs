@@ -11,12 +11,15 @@ use super::config::{Config, Path};
 use super::data::{Check, Format};
 use super::{Fault, FaultKind};
 
-pub fn run(format: &Format, config: &Config, faults: &mut Vec<Fault>) {
+pub fn run(format: &Format, consumers: &[&str], config: &Config, faults: &mut Vec<Fault>) {
     let is_skipped = format.skip_checks_if.as_ref();
     if is_skipped.is_some_and(|schema| compile(schema).is_valid(&config.json)) {
         return;
     }
     for (pattern, check) in format.all_checks() {
+        if !check.is_for(consumers) {
+            continue;
+        }
         let mut targets = Vec::new();
         select(&config.json, &steps(&pattern), Path::new(), &mut targets);
         if targets.is_empty() {

@@ -118,6 +118,8 @@ pub enum ValueType {
 pub struct Check {
     #[serde(rename = "in")]
     pub path: String,
+    /// The job's consumers to which the check is limited.
+    consumers: Vec<String>,
     pub inherit: Option<String>,
     pub when: Option<Json>,
     pub needs: Option<Json>,
@@ -191,6 +193,14 @@ impl KeySchema {
     /// The keys of an ini section, with or without subsections.
     pub fn section_keys(&self) -> Option<&IndexMap<String, Self>> {
         self.entries.as_deref().unwrap_or(self).keys()
+    }
+}
+
+impl Check {
+    /// `consumers` are all that read the file, or none if that is not known.
+    pub fn is_for(&self, consumers: &[&str]) -> bool {
+        let is_listed = |name: &&str| self.consumers.iter().any(|own| own == name);
+        self.consumers.is_empty() || (!consumers.is_empty() && consumers.iter().all(is_listed))
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod checks;
 mod config;
+pub mod consumers;
 pub mod data;
 pub mod file;
 pub mod ini;
@@ -25,8 +26,8 @@ pub struct Readers {
     pub syntax: Syntax,
     /// Only one of them reads the file, and it is not known which.
     pub is_either: bool,
-    /// The reader may be an old one, which still has the keys that were removed since.
-    pub may_be_old: bool,
+    /// The names of the job's consumers that read the file. Empty for a file that the user gave.
+    pub consumers: Vec<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -95,8 +96,13 @@ impl Readers {
                 .collect(),
             syntax,
             is_either: false,
-            may_be_old: false,
+            consumers: Vec::new(),
         }
+    }
+
+    /// The reader may be an old one, which still has the keys that were removed since.
+    pub fn may_be_old(&self) -> bool {
+        self.consumers == [consumers::BUILT_IN]
     }
 
     /// `tree` is a YAML document, or an ini file as [`ini::read`] gives it. If it `is_partial`,
@@ -106,7 +112,8 @@ impl Readers {
         for reader in &self.list {
             let (config, mut faults) = config::read(self, reader, tree);
             if !is_partial && !config.is_partial {
-                checks::run(reader.format(self.syntax), &config, &mut faults);
+                let format = reader.format(self.syntax);
+                checks::run(format, &self.consumers, &config, &mut faults);
             }
             by_reader.push(faults);
         }

@@ -70,7 +70,7 @@ impl Builder<'_> {
     }
 
     fn is_removed(&self, schema: &KeySchema) -> bool {
-        schema.removed.is_some() && !self.readers.may_be_old
+        schema.removed.is_some() && !self.readers.may_be_old()
     }
 
     /// The reader drops an optional section that is faulty, and starts.

@@ -1,17 +1,15 @@
 //! What the cloud's readers make of the `cloud-provider` job's free `cloud-config` map. The map has
 //! the sections and keys of the file, so it is checked as it stands, unknown values included.
 
-use crate::bosh::plan::properties::given_value;
 use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::readers::consumers::{Consumers, INI_FILE, JOB};
 use crate::readers::data::Syntax;
-use crate::readers::{Fault, FaultKind, Readers};
+use crate::readers::{Fault, FaultKind};
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::{Node, key_name};
 
-pub const JOB: &str = "cloud-provider";
 pub const PROPERTY: &str = "cloud-config";
-pub const INI_FILE: &str = "config/cloud-provider.ini";
 
 /// Each key by itself, which `render` checks too.
 #[derive(Default)]
@@ -42,43 +40,6 @@ fn is_built_in(job: &JobVisit<'_>) -> bool {
     job.spec.name == JOB && job.spec.engine != Engine::Erb && job.has_instances()
 }
 
-/// Who reads one of the job's files. `bound` are the properties as the built-in job declares them.
-pub fn readers_of(bound: &Node, destination: &str) -> Option<Readers> {
-    let cloud = given_value(bound, "cloud-provider.type")?;
-    let consumers = given_value(bound, "cloud-provider.consumers").unwrap_or_default();
-    if !consumers.unknowns().is_empty() {
-        return None;
-    }
-    let has = |name: &str| {
-        consumers
-            .items()
-            .iter()
-            .any(|one| one.as_str() == Some(name))
-    };
-    let consumers = (has("controller-manager"), has("csi"));
-    let (names, syntax): (&[&str], Syntax) = match (cloud.as_str()?, destination, consumers) {
-        ("azure", INI_FILE | "config/azure.json", _) => (&["azure"], Syntax::Yaml),
-        ("aws", INI_FILE, _) => (&["aws"], Syntax::Ini),
-        ("gce", INI_FILE, _) => (&["gce"], Syntax::Ini),
-        ("openstack", INI_FILE, (true, true)) => (&["openstack", "openstack-csi"], Syntax::Ini),
-        ("openstack", INI_FILE, (false, true)) => (&["openstack-csi"], Syntax::Ini),
-        ("openstack", INI_FILE, _) => (&["openstack"], Syntax::Ini),
-        ("vsphere", INI_FILE, (true, true)) => (&["vsphere", "vsphere-csi"], Syntax::Ini),
-        ("vsphere", INI_FILE, (true, false)) => (&["vsphere"], Syntax::Ini),
-        ("vsphere", INI_FILE, (false, true)) => (&["vsphere-csi"], Syntax::Ini),
-        ("vsphere", INI_FILE, _) => (&["vsphere-intree"], Syntax::Ini),
-        ("vsphere", "config/vsphere.yaml", _) => (&["vsphere"], Syntax::Yaml),
-        ("vsphere", "config/csi-vsphere.ini", _) => (&["vsphere-csi"], Syntax::Ini),
-        _ => return None,
-    };
-    let mut readers = Readers::named(names, syntax);
-    // OpenStack's two readers share one file, but vSphere's have one each.
-    readers.is_either = names == ["vsphere", "vsphere-csi"];
-    // Without consumers, the file is for the provider that was built into Kubernetes.
-    readers.may_be_old = consumers == (false, false);
-    Some(readers)
-}
-
 pub fn check(bound: &Node, only_keys: bool) -> Vec<Diagnostic> {
     let Some((key, map)) = bound
         .entry(PROPERTY)
@@ -86,7 +47,7 @@ pub fn check(bound: &Node, only_keys: bool) -> Vec<Diagnostic> {
     else {
         return Vec::new();
     };
-    let Some(readers) = readers_of(bound, INI_FILE) else {
+    let Some(readers) = Consumers::of(bound).and_then(|it| it.readers_of(INI_FILE)) else {
         return Vec::new();
     };
     let mut tree = map.clone();
@@ -198,6 +159,21 @@ mod tests {
         assert_eq!(found("type: aws", map), NONE);
         let today = "type: aws, aws: {cluster-id: a}, consumers: [controller-manager]";
         assert_eq!(found(today, map), ["unknown-ini-key:4"]);
+    }
+
+    #[test]
+    fn some_checks_hold_only_for_some_consumers() {
+        let monitor = "LoadBalancer: {create-monitor: true, monitor-delay: 5s}";
+        assert_eq!(openstack(LOGIN, monitor), ["property-invalid:4"]);
+        let map = format!("{{Global: {{auth-url: 'https://k/v3', {LOGIN}}}, {monitor}}}");
+        let today = "type: openstack, consumers: [controller-manager]";
+        assert_eq!(found(today, &map), NONE);
+
+        let zone = "{Global: {zone: europe-west1-b}}";
+        let controller = "type: gce, consumers: [controller-manager]";
+        assert_eq!(found(controller, zone), ["misleading-property:4"]);
+        let with_driver = "type: gce, consumers: [controller-manager, csi]";
+        assert_eq!(found(with_driver, zone), NONE);
     }
 
     #[test]

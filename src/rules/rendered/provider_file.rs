@@ -5,6 +5,7 @@ use crate::base::source::{Exposure, Source};
 use crate::bosh::plan::properties::given_value;
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Diagnostic, Topic};
+use crate::readers::consumers::{Consumers, INI_FILE, JOB};
 use crate::readers::data::Syntax;
 use crate::readers::{Fault, ini};
 use crate::rules::properties::built_in_mismatch::BuiltInJob;
@@ -16,7 +17,7 @@ pub struct ProviderFile;
 
 impl OutputRule for ProviderFile {
     fn visit_file(&self, file: &FileVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        if file.spec.name != free_config::JOB || file.text.trim().is_empty() {
+        if file.spec.name != JOB || file.text.trim().is_empty() {
             return;
         }
         let (spec, bound): (&Job, Node) = match BuiltInJob::counterpart_of(file.planned) {
@@ -56,21 +57,20 @@ impl OutputRule for ProviderFile {
 /// None if another rule has the file: one that does not parse, or one from `cloud-config`.
 fn faults(file: &FileVisit<'_>, bound: &Node) -> Option<Vec<Fault>> {
     let destination = file.template.destination.as_str();
-    let readers = free_config::readers_of(bound, destination)?;
-    if destination == free_config::INI_FILE {
-        // vSphere's consumers have files of their own.
-        let is_unread = !readers.may_be_old && cloud(bound) == "vsphere";
-        if is_unread || given_value(bound, free_config::PROPERTY).is_some() {
-            return None;
-        }
+    let consumers = Consumers::of(bound)?;
+    let is_from_map =
+        destination == INI_FILE && given_value(bound, free_config::PROPERTY).is_some();
+    if is_from_map || !consumers.reads(destination) {
+        return None;
     }
+    let readers = consumers.readers_of(destination)?;
     let source = Source::new(destination, &*file.text, Exposure::Hidden);
     let tree = match readers.syntax {
         Syntax::Ini => Some(ini::read(&source)).filter(ini::Ini::is_whole)?.tree,
         Syntax::Yaml => yaml::parse(&source, Dialect::Go, &mut Vec::new()).ok()?,
     };
     // The job's schema has the rules of the old built-in providers, which differ from today's.
-    let only_keys = readers.may_be_old && cloud(bound) != "vsphere";
+    let only_keys = consumers.is_built_in() && consumers.cloud != "vsphere";
     Some(readers.check(&with_unknowns(file, &tree), only_keys))
 }
 

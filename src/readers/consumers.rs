@@ -1,0 +1,98 @@
+//! Which programs read which files of the `cloud-provider` job. The table is `readers/consumers.yml`.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::Readers;
+use super::data::{self, Syntax};
+use crate::bosh::plan::properties::given_value;
+use crate::yaml::Node;
+
+pub const JOB: &str = "cloud-provider";
+pub const INI_FILE: &str = "config/cloud-provider.ini";
+/// The provider that was built into Kubernetes. It is the consumer if the job names none.
+pub const BUILT_IN: &str = "built-in";
+
+static TABLE: LazyLock<Vec<Consumer>> = LazyLock::new(|| data::load("consumers"));
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Consumer {
+    cloud: String,
+    pub name: String,
+    reader: String,
+    file: String,
+}
+
+/// The consumers of one job.
+pub struct Consumers {
+    pub cloud: String,
+    pub list: Vec<&'static Consumer>,
+}
+
+impl Consumers {
+    /// `bound` are the properties as the built-in job declares them. None if the cloud has no
+    /// known reader, or an unresolved variable decides.
+    pub fn of(bound: &Node) -> Option<Self> {
+        let cloud = given_value(bound, "cloud-provider.type")?;
+        let cloud = cloud.as_str()?.to_owned();
+        let given = given_value(bound, "cloud-provider.consumers").unwrap_or_default();
+        if !given.unknowns().is_empty() {
+            return None;
+        }
+        let mut names: Vec<&str> = given.items().iter().filter_map(Node::as_str).collect();
+        if names.is_empty() {
+            names.push(BUILT_IN);
+        }
+        let mut list = Vec::new();
+        for consumer in TABLE.iter() {
+            if consumer.cloud == cloud && names.contains(&consumer.name.as_str()) {
+                list.push(consumer);
+            }
+        }
+        (!list.is_empty()).then_some(Self { cloud, list })
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.list[0].name == BUILT_IN
+    }
+
+    pub fn reads(&self, destination: &str) -> bool {
+        self.list.iter().any(|one| one.file == destination)
+    }
+
+    /// The ini is always written, so it is checked even for consumers that have their own files.
+    pub fn readers_of(&self, destination: &str) -> Option<Readers> {
+        let is_read = self.reads(destination);
+        if !is_read && destination != INI_FILE {
+            return None;
+        }
+        let mut consumers = self.list.clone();
+        consumers.retain(|one| !is_read || one.file == destination);
+        let mut names: Vec<&str> = consumers.iter().map(|one| one.reader.as_str()).collect();
+        names.dedup();
+        let is_ini = destination.ends_with(".ini") && self.cloud != "azure";
+        let syntax = if is_ini { Syntax::Ini } else { Syntax::Yaml };
+        let mut readers = Readers::named(&names, syntax);
+        readers.is_either = !is_read && names.len() > 1;
+        readers.consumers = consumers.iter().map(|one| one.name.as_str()).collect();
+        Some(readers)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bosh::release::BUILT_IN as RELEASE;
+
+    #[test]
+    fn each_consumer_names_a_reader_and_a_file_of_the_job() {
+        let job = RELEASE.job(JOB).unwrap().as_ref().unwrap();
+        for consumer in TABLE.iter() {
+            assert!(data::NAMES.contains(&consumer.reader.as_str()));
+            let mut templates = job.templates.iter();
+            assert!(templates.any(|template| template.destination == consumer.file));
+        }
+    }
+}
