@@ -47,3 +47,11 @@ cases:
   expect:
     contains:
       config/cloud-provider.ini: ["---\nlocation: \"no\"\nuseInstanceMetadata: true\n"]
+- name: overrides match in any case
+  properties:
+    cloud-provider:
+      consumers: [controller-manager]
+      azure: {use-managed-identity: true, tenant-id: null}
+      overrides: {azure.json: {VMType: vmss, useInstanceMetadata: null, tagsMap: {team: core}}}
+  expect:
+    golden: [config/azure.json]

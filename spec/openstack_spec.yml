@@ -50,3 +50,24 @@ cases:
     - {rule: property-missing, property: cloud-provider.openstack.username}
     - {rule: property-missing, property: cloud-provider.openstack.domain-name}
     - {rule: property-missing, property: cloud-provider.openstack.application-credential-secret}
+- name: overrides add, replace and remove keys
+  properties:
+    cloud-provider:
+      consumers: [controller-manager]
+      openstack: {application-credential-id: 9b1d, application-credential-secret: plain, region: one}
+      overrides:
+        cloud-provider.ini:
+          Global: {Region: two, username: null, os-endpoint-type: internal}
+          BlockStorage: null
+          Networking: {internal-network-name: [nodes, "pods #2"]}
+  expect:
+    golden: [config/cloud-provider.ini]
+- name: a login that only the overrides give
+  properties:
+    cloud-provider:
+      consumers: [csi]
+      openstack: {auth-url: null}
+      overrides: {cloud-provider.ini: {Global: {use-clouds: true, cloud: prod}}}
+  expect:
+    values:
+      config/cloud-provider.ini: {/Global/cloud: prod}

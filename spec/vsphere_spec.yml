@@ -60,3 +60,16 @@ cases:
     - {rule: property-invalid, property: cloud-provider.vsphere.server}
     - {rule: property-invalid, property: cloud-provider.vsphere.port}
     - {rule: property-missing, property: cloud-provider.vsphere.datacenter}
+- name: zones and a second vCenter from overrides
+  properties:
+    cloud-provider:
+      consumers: [controller-manager, csi]
+      overrides:
+        vsphere.yaml:
+          labels: {region: k8s-region, zone: k8s-zone}
+          vcenter: {second: {server: second.example.com, user: other, password: "no", datacenters: [dc2]}}
+        csi-vsphere.ini:
+          Labels: {topology-categories: "k8s-region,k8s-zone"}
+          VirtualCenter "second.example.com": {user: other@vsphere.local, password: "no"}
+  expect:
+    golden: [config/vsphere.yaml, config/csi-vsphere.ini]

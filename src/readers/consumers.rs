@@ -58,8 +58,15 @@ impl Consumers {
         self.list[0].name == BUILT_IN
     }
 
+    /// The destinations of the files that they read.
+    pub fn files(&self) -> Vec<&'static str> {
+        let mut files = Vec::from_iter(self.list.iter().map(|one| one.file.as_str()));
+        files.dedup();
+        files
+    }
+
     pub fn reads(&self, destination: &str) -> bool {
-        self.list.iter().any(|one| one.file == destination)
+        self.files().contains(&destination)
     }
 
     /// The ini is always written, so it is checked even for consumers that have their own files.
@@ -79,6 +86,11 @@ impl Consumers {
         readers.consumers = consumers.iter().map(|one| one.name.as_str()).collect();
         Some(readers)
     }
+}
+
+/// `azure.json`, for `config/azure.json`.
+pub fn file_name(destination: &str) -> &str {
+    destination.rsplit('/').next().unwrap_or(destination)
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 pub mod escape;
 pub mod gcfg;
 pub mod monit;
+pub mod overrides;
 pub mod read_back;
 pub mod shell;
 #[cfg(test)]

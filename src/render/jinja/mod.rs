@@ -15,6 +15,7 @@ use bounds::LimitError;
 use context::{Trace, TraceData, context, to_node};
 
 use super::formats::escape::{self, Syntax};
+use super::formats::overrides;
 use super::{Collector, Failure, Outcome, Task};
 use crate::base::limits;
 use crate::bosh::plan::Instance;
@@ -183,6 +184,18 @@ fn syntax() -> SyntaxConfig {
     syntax.expect("the default delimiters are valid")
 }
 
+/// `suffix` names the text's syntax. Without a map that has entries, the text stays as it is.
+fn overridden(text: String, over: &Value, suffix: &str, ignores_case: Option<bool>) -> JinjaResult {
+    let over = to_node(over)?;
+    if over.entries().next().is_none() {
+        return Ok(Value::from_safe_string(text));
+    }
+    let syntax = Syntax::of(&format!("file.{suffix}"));
+    overrides::apply(&text, &over, syntax, ignores_case.unwrap_or_default())
+        .map(Value::from_safe_string)
+        .map_err(invalid)
+}
+
 fn environment<'s>() -> Environment<'s> {
     let mut environment = Environment::new();
     environment.set_syntax(syntax());
@@ -213,6 +226,7 @@ fn environment<'s>() -> Environment<'s> {
     environment.add_filter("yaml", |value: Value| -> JinjaResult {
         Ok(Value::from_safe_string(yaml::to_string(&to_node(&value)?)))
     });
+    environment.add_filter("overridden", overridden);
     environment.add_test("matching", |text: String, pattern: &str| {
         regex::Regex::new(&format!("^(?:{pattern})$"))
             .map(|pattern| pattern.is_match(&text))

@@ -1,6 +1,8 @@
-//! What the cloud's readers make of the `cloud-provider` job's free `cloud-config` map. The map has
-//! the sections and keys of the file, so it is checked as it stands, unknown values included.
+//! What the cloud's readers make of the `cloud-provider` job's free maps, `cloud-config` and
+//! `overrides`. They have the keys of the file, so they are checked as they stand, unknown values
+//! included.
 
+use super::overrides::FileOverrides;
 use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::readers::consumers::{Consumers, INI_FILE, JOB};
@@ -41,31 +43,68 @@ fn is_built_in(job: &JobVisit<'_>) -> bool {
 }
 
 pub fn check(bound: &Node, only_keys: bool) -> Vec<Diagnostic> {
-    let Some((key, map)) = bound
-        .entry(PROPERTY)
-        .filter(|(_, map)| map.as_map().is_some())
-    else {
+    let Some(consumers) = Consumers::of(bound) else {
         return Vec::new();
     };
-    let Some(readers) = Consumers::of(bound).and_then(|it| it.readers_of(INI_FILE)) else {
-        return Vec::new();
-    };
-    let mut tree = map.clone();
-    if readers.syntax == Syntax::Ini {
-        tree = as_written(map);
+    let mut destinations = consumers.files();
+    if !destinations.contains(&INI_FILE) {
+        destinations.push(INI_FILE);
     }
     let mut findings = Vec::new();
-    for fault in readers.check(&tree, only_keys) {
+    for destination in destinations {
+        findings.extend(check_file(bound, &consumers, destination, only_keys));
+    }
+    findings
+}
+
+/// Overrides of typed properties are a part of the file, so `provider_file` checks their keys together.
+fn check_file(
+    bound: &Node,
+    consumers: &Consumers,
+    destination: &str,
+    only_keys: bool,
+) -> Vec<Diagnostic> {
+    let mut overrides = FileOverrides::default();
+    if consumers.reads(destination) {
+        overrides = FileOverrides::of(bound, destination);
+    }
+    let (key, map) = match bound.entry(PROPERTY) {
+        Some((key, map)) if destination == INI_FILE => (key.clone(), map.clone()),
+        _ => Default::default(),
+    };
+    let has_map = map.as_map().is_some();
+    let Some(readers) = consumers.readers_of(destination) else {
+        return Vec::new();
+    };
+    if !has_map && overrides.is_empty() {
+        return Vec::new();
+    }
+    let mut tree = if has_map {
+        map.clone()
+    } else {
+        Node::default()
+    };
+    if readers.syntax == Syntax::Ini {
+        tree = as_written(&tree);
+    }
+    let is_partial = only_keys || !has_map || overrides.is_partial;
+    let mut findings = Vec::new();
+    for fault in readers.check(&overrides.apply(&tree, &readers), is_partial) {
         // `render` stops only at a malformed value. What else the reader refuses is a lint.
-        if !only_keys || fault.kind != FaultKind::Refused {
-            findings.push(finding(fault, map.or_key(key)));
+        if only_keys && fault.kind == FaultKind::Refused {
+            continue;
+        }
+        if overrides.has(&fault.keys) {
+            findings.push(finding(&fault, &overrides.name, &overrides.place));
+        } else {
+            findings.push(finding(&fault, PROPERTY, map.or_key(&key)));
         }
     }
     findings
 }
 
 /// The template writes a null as `key=`, which is not a name alone.
-fn as_written(node: &Node) -> Node {
+pub fn as_written(node: &Node) -> Node {
     if node.is_null() {
         return node.with_value("");
     }
@@ -80,8 +119,9 @@ pub fn rule_of(kind: FaultKind) -> Rule {
     }
 }
 
-fn finding(fault: Fault, map: &Node) -> Diagnostic {
-    let mut name = PROPERTY.to_owned();
+/// `map` is the place of `property`, which has the fault's keys.
+pub fn finding(fault: &Fault, property: &str, map: &Node) -> Diagnostic {
+    let mut name = property.to_owned();
     for key in &fault.keys {
         name.extend([".", &key_name::path_step(key)]);
     }
@@ -95,8 +135,8 @@ fn finding(fault: Fault, map: &Node) -> Diagnostic {
     let mut finding = at.finding(rule_of(fault.kind), message).with_property(name);
     // A guess would give away a key that came from a variable.
     let is_guess = fault.kind == FaultKind::UnknownKey && !key_name::is_public(key);
-    if let Some(help) = fault.help.filter(|_| !is_guess) {
-        finding = finding.with_help(help).with_fix(fault.fix);
+    if let Some(help) = fault.help.as_ref().filter(|_| !is_guess) {
+        finding = finding.with_help(help).with_fix(fault.fix.clone());
     }
     finding
 }

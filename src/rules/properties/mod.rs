@@ -5,6 +5,7 @@ pub mod dotted_key;
 pub mod free_config;
 pub mod hidden;
 pub mod malformed;
+pub mod overrides;
 pub mod renamed;
 pub mod retyped;
 pub mod schema;

@@ -17,9 +17,10 @@ const NEVER: Version = [u64::MAX; 3];
 
 /// Each property that kubo 0.13.0 lacks, with the version that added it. An entry also covers the
 /// names below it, and the first match counts.
-const ADDED_IN: [(&str, Version); 17] = [
+const ADDED_IN: &[(&str, Version)] = &[
     ("cloud-config", FREE_MAP_SINCE),
     ("cloud-provider.consumers", NEVER),
+    ("cloud-provider.overrides", NEVER),
     ("cloud-provider.aws.cluster-id", NEVER),
     ("cloud-provider.aws", [0, 15, 0]),
     ("cloud-provider.azure.use-managed-identity", NEVER),

@@ -1,5 +1,5 @@
 //! What the cloud's readers make of a file that the `cloud-provider` job, ours or kubo's, renders
-//! from its typed properties.
+//! from its typed properties and their overrides.
 
 use crate::base::source::{Exposure, Source};
 use crate::bosh::plan::properties::given_value;
@@ -9,6 +9,7 @@ use crate::readers::consumers::{Consumers, INI_FILE, JOB};
 use crate::readers::data::Syntax;
 use crate::readers::{Fault, ini};
 use crate::rules::properties::built_in_mismatch::BuiltInJob;
+use crate::rules::properties::overrides::{self, FileOverrides};
 use crate::rules::properties::{free_config, schema};
 use crate::rules::walk::{FileVisit, OutputRule};
 use crate::yaml::{self, Dialect, Node, Value};
@@ -27,7 +28,11 @@ impl OutputRule for ProviderFile {
             }
             None => return,
         };
-        let faults = faults(file, &bound).unwrap_or_default();
+        let mut overrides = FileOverrides::default();
+        if file.spec.properties.contains_key(overrides::PROPERTY) {
+            overrides = FileOverrides::of(&bound, &file.template.destination);
+        }
+        let faults = faults(file, &bound, &overrides).unwrap_or_default();
         if faults.is_empty() {
             return;
         }
@@ -36,13 +41,18 @@ impl OutputRule for ProviderFile {
         if said.iter().any(Diagnostic::is_error) {
             return;
         }
-        for finding in faults
-            .iter()
-            .filter_map(|fault| finding(file, &bound, fault))
-        {
-            if !said
-                .iter()
-                .any(|other| other.property() == finding.property())
+        for fault in &faults {
+            let finding = if overrides.has(&fault.keys) {
+                Some(free_config::finding(
+                    fault,
+                    &overrides.name,
+                    &overrides.place,
+                ))
+            } else {
+                finding(file, &bound, fault)
+            };
+            if let Some(finding) = finding
+                && !said.iter().any(|it| it.property() == finding.property())
             {
                 findings.push(finding);
             }
@@ -55,7 +65,7 @@ impl OutputRule for ProviderFile {
 }
 
 /// None if another rule has the file: one that does not parse, or one from `cloud-config`.
-fn faults(file: &FileVisit<'_>, bound: &Node) -> Option<Vec<Fault>> {
+fn faults(file: &FileVisit<'_>, bound: &Node, overrides: &FileOverrides) -> Option<Vec<Fault>> {
     let destination = file.template.destination.as_str();
     let consumers = Consumers::of(bound)?;
     let is_from_map =
@@ -69,9 +79,15 @@ fn faults(file: &FileVisit<'_>, bound: &Node) -> Option<Vec<Fault>> {
         Syntax::Ini => Some(ini::read(&source)).filter(ini::Ini::is_whole)?.tree,
         Syntax::Yaml => yaml::parse(&source, Dialect::Go, &mut Vec::new()).ok()?,
     };
-    // The job's schema has the rules of the old built-in providers, which differ from today's.
-    let only_keys = consumers.is_built_in() && consumers.cloud != "vsphere";
-    Some(readers.check(&with_unknowns(file, &tree), only_keys))
+    let tree = overrides.apply(&with_unknowns(file, &tree), &readers);
+    let mut faults = readers.check(&tree, overrides.is_partial);
+    // The job's schema has the rules of the old built-in providers, which differ from today's. It
+    // does not see the overrides, so a section that they change gets the whole check.
+    if consumers.is_built_in() && consumers.cloud != "vsphere" {
+        faults.retain(|fault| overrides.has(fault.keys.get(..1).unwrap_or_default()));
+        faults.extend(readers.check(&tree, true));
+    }
+    Some(faults)
 }
 
 fn cloud(bound: &Node) -> String {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{assert_same_files, exported};
 
-const ROUNDS: usize = 30;
+const ROUNDS: usize = 20;
 
 /// Strings that one YAML reader or another takes for something else.
 const LOOK_ALIKES: &str = "y N off ~ null True 007 0x1F 0o17 0b11 1_000 1e3 .5 5. -.inf .nan \
@@ -67,11 +67,33 @@ fn properties([a, b, c]: &[Value; 3], tree: &Value) -> Vec<Value> {
             "service-principal-id": b, "service-principal-secret": c,
         }}),
     ];
-    let mut all = Vec::from(blocks.map(|block| json!({"cloud-provider": block})));
+    // Ruby's YAML escapes an emoji and ours does not, as docs/deploy.md says.
+    let without_emoji = |json: &Value| -> Value {
+        serde_json::from_str(&json.to_string().replace('😀', "é")).unwrap()
+    };
+    let tree = without_emoji(tree);
+    let ini = json!({"global": {"Password": a, "x": [b, null], "port": null}, "Disk": null, "N": {"k": c}});
+    let mut all = Vec::new();
+    for block in blocks {
+        let mut changed = without_emoji(&block);
+        let own_ini = if block["type"] == "azure" {
+            &tree
+        } else {
+            &ini
+        };
+        changed["overrides"] = json!({
+            "cloud-provider.ini": own_ini, "csi-vsphere.ini": ini, "azure.json": tree,
+            "vsphere.yaml": {"global": {"port": null}, "more": tree},
+        });
+        all.extend([block, changed].map(|block| json!({"cloud-provider": block})));
+    }
     let global = json!({"project-id": a, "node-tags": [b, c], "network-name": null});
     all.push(json!({"cloud-provider": {"type": "gce"}, "cloud-config": {"Global": global}}));
-    // Ruby's YAML escapes an emoji and ours does not, as docs/deploy.md says.
-    let tree: Value = serde_json::from_str(&tree.to_string().replace('😀', "é")).unwrap();
+    let gce =
+        json!({"type": "gce", "overrides": {"cloud-provider.ini": {"Global": {"node-tags": a}}}});
+    all.push(json!({"cloud-provider": gce, "cloud-config": {"Global": global}}));
+    let azure = json!({"type": "azure", "overrides": {"cloud-provider.ini": tree}});
+    all.push(json!({"cloud-provider": azure, "cloud-config": {"KA": 1, "location": "l"}}));
     all.push(json!({"cloud-provider": {"type": "azure"}, "cloud-config": tree}));
     all
 }

@@ -39,9 +39,9 @@ escape = Module.new do
 
   # A section or a key. A Director's schema would let through a name with one good line.
   def ini_name(name)
-    return name if name.match?(/\A[A-Za-z][A-Za-z0-9-]*( "[^"\\\r\n\0]+")?\z/)
+    return name if name.to_s.match?(/\A[A-Za-z][A-Za-z0-9-]*( "[^"\\\r\n\0]+")?\z/)
 
-    raise "`cloud-config` has a section or a key that an ini file cannot hold"
+    raise "`cloud-config` or `overrides` has a section or a key that an ini file cannot hold"
   end
 
   # One word for a shell, in pieces that are each as long as one way of quoting allows.

@@ -1,5 +1,5 @@
-# Azure's settings as JSON. It needs escape.rb.
-azure_json = lambda do
+# Azure's settings, from the typed properties. It needs escape.rb.
+azure_settings = lambda do
   own = p("cloud-provider.azure")
   properties = {
     "cloud" => "cloud",
@@ -24,5 +24,5 @@ azure_json = lambda do
   end
   settings["useManagedIdentityExtension"] = own["use-managed-identity"]
   settings["useInstanceMetadata"] = true
-  "#{escape.json(settings)}\n"
+  settings
 end
