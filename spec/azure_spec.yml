@@ -55,3 +55,10 @@ cases:
       overrides: {azure.json: {VMType: vmss, useInstanceMetadata: null, tagsMap: {team: core}}}
   expect:
     golden: [config/azure.json]
+- name: without a subscription the free map fills azure.json
+  properties:
+    cloud-provider: {consumers: [csi], azure: null}
+    cloud-config: {subscriptionId: s, resourceGroup: k8s, location: "no", useManagedIdentityExtension: true}
+  expect:
+    values:
+      config/azure.json: {/location: "no", /useManagedIdentityExtension: true}

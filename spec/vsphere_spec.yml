@@ -73,3 +73,12 @@ cases:
           VirtualCenter "second.example.com": {user: other@vsphere.local, password: "no"}
   expect:
     golden: [config/vsphere.yaml, config/csi-vsphere.ini]
+- name: without a server the free map fills the consumers' files
+  properties:
+    cloud-provider: {consumers: [controller-manager, csi], vsphere: null}
+    cloud-config:
+      Global: {user: k8s@vsphere.local, password: "a;b", cluster-id: k8s-prod}
+      VirtualCenter "vcenter.example.com": {datacenters: dc1}
+  expect:
+    golden: [config/cloud-provider.ini, config/csi-vsphere.ini]
+    absent: [config/vsphere.yaml]

@@ -10,6 +10,7 @@ use crate::bosh::plan::properties::given_value;
 use crate::yaml::Node;
 
 pub const JOB: &str = "cloud-provider";
+pub const FREE_MAP: &str = "cloud-config";
 pub const INI_FILE: &str = "config/cloud-provider.ini";
 /// The provider that was built into Kubernetes. It is the consumer if the job names none.
 pub const BUILT_IN: &str = "built-in";
@@ -23,12 +24,18 @@ pub struct Consumer {
     pub name: String,
     reader: String,
     file: String,
+    typed_by: Option<String>,
+    map_file: Option<String>,
 }
 
 /// The consumers of one job.
 pub struct Consumers {
     pub cloud: String,
     pub list: Vec<&'static Consumer>,
+    /// `cloud-config` is set, and so fills the ini.
+    has_map: bool,
+    /// It fills the consumers' own files too, since the typed properties name no cloud account.
+    is_map_only: bool,
 }
 
 impl Consumers {
@@ -51,16 +58,42 @@ impl Consumers {
                 list.push(consumer);
             }
         }
-        (!list.is_empty()).then_some(Self { cloud, list })
+        let has_map = given_value(bound, FREE_MAP).is_some();
+        let is_typed = list.first()?.typed_by.as_ref().is_some_and(|property| {
+            given_value(bound, &format!("{JOB}.{cloud}.{property}")).is_some()
+        });
+        Some(Self {
+            cloud,
+            list,
+            has_map,
+            is_map_only: has_map && !is_typed,
+        })
     }
 
     pub fn is_built_in(&self) -> bool {
         self.list[0].name == BUILT_IN
     }
 
+    pub fn file_of(&self, consumer: &'static Consumer) -> &'static str {
+        match &consumer.map_file {
+            Some(file) if self.is_map_only => file,
+            _ => &consumer.file,
+        }
+    }
+
+    /// The file that the first of them reads if there is no `cloud-config`.
+    pub fn typed_file(&self) -> &'static str {
+        &self.list[0].file
+    }
+
+    /// Whether `cloud-config` fills this file, in place of the typed properties.
+    pub fn takes_map(&self, destination: &str) -> bool {
+        self.is_map_only || (self.has_map && destination == INI_FILE)
+    }
+
     /// The destinations of the files that they read.
     pub fn files(&self) -> Vec<&'static str> {
-        let mut files = Vec::from_iter(self.list.iter().map(|one| one.file.as_str()));
+        let mut files = Vec::from_iter(self.list.iter().map(|one| self.file_of(one)));
         files.dedup();
         files
     }
@@ -69,14 +102,14 @@ impl Consumers {
         self.files().contains(&destination)
     }
 
-    /// The ini is always written, so it is checked even for consumers that have their own files.
+    /// The ini is always written, so a map that no other file takes is checked even if no consumer reads it.
     pub fn readers_of(&self, destination: &str) -> Option<Readers> {
         let is_read = self.reads(destination);
-        if !is_read && destination != INI_FILE {
+        if !is_read && (destination != INI_FILE || self.is_map_only) {
             return None;
         }
         let mut consumers = self.list.clone();
-        consumers.retain(|one| !is_read || one.file == destination);
+        consumers.retain(|one| !is_read || self.file_of(one) == destination);
         let mut names: Vec<&str> = consumers.iter().map(|one| one.reader.as_str()).collect();
         names.dedup();
         let is_ini = destination.ends_with(".ini") && self.cloud != "azure";
@@ -84,6 +117,10 @@ impl Consumers {
         let mut readers = Readers::named(&names, syntax);
         readers.is_either = !is_read && names.len() > 1;
         readers.consumers = consumers.iter().map(|one| one.name.as_str()).collect();
+        if self.is_map_only {
+            let all = Vec::from_iter(self.list.iter().map(|one| one.reader.as_str()));
+            readers.sharing = Readers::named(&all, syntax).list;
+        }
         Some(readers)
     }
 }

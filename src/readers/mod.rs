@@ -28,6 +28,8 @@ pub struct Readers {
     pub is_either: bool,
     /// The names of the job's consumers that read the file. Empty for a file that the user gave.
     pub consumers: Vec<&'static str>,
+    /// Readers whose own files have the same content. What one of them reads is no unknown key.
+    pub sharing: Vec<&'static Reader>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -97,6 +99,7 @@ impl Readers {
             syntax,
             is_either: false,
             consumers: Vec::new(),
+            sharing: Vec::new(),
         }
     }
 

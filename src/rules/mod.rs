@@ -102,6 +102,7 @@ const RENDER_RULES: &[(&[Target], Runner)] = &[
     (ANY,        run::<properties::schema::SchemaViolation>),
     (ANY,        run::<properties::free_config::FreeConfigKeys>),
     (ANY,        run::<properties::overrides::UnreadOverrides>),
+    (ANY,        run::<properties::discarded::Discarded>),
     (ANY,        run::<properties::hidden::Hidden>),
     (ANY,        run::<properties::dotted_key::DottedKey>),
     (ANY,        run::<properties::undeclared::Undeclared>),

@@ -141,6 +141,7 @@ impl Builder<'_> {
         let shared = self.reader.shares_file_with.iter();
         let mut others: Vec<&Reader> = shared.filter_map(|name| Reader::named(name)).collect();
         others.extend(&self.readers.list);
+        others.extend(&self.readers.sharing);
         others.retain(|other| other.name != self.reader.name);
         others
     }

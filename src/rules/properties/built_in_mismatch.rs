@@ -4,6 +4,7 @@
 use crate::bosh::plan::{PlannedJob, properties};
 use crate::bosh::release::{BUILT_IN, Engine, Job};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::readers::consumers::FREE_MAP;
 use crate::rules::properties::{free_config, schema};
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::{Node, key_name};
@@ -42,13 +43,13 @@ fn refuse_lists(bound: &Node, faults: &mut Vec<Diagnostic>) {
     if cloud.is_unknown() || cloud.as_str() == Some("azure") {
         return;
     }
-    for (header, body) in bound.entries_of(free_config::PROPERTY) {
+    for (header, body) in bound.entries_of(FREE_MAP) {
         for (key, value) in body.entries() {
             if value.as_list().is_none() {
                 continue;
             }
             let steps = [key_name::path_step(header), key_name::path_step(key)];
-            let name = format!("{}.{}", free_config::PROPERTY, steps.join("."));
+            let name = format!("{}.{}", FREE_MAP, steps.join("."));
             faults.retain(|fault| fault.property() != Some(&name));
             let subject = key_name::path_phrase(&name, key);
             let message = format!("{subject} is a list, which kubo's templates refuse");

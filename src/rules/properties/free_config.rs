@@ -5,13 +5,11 @@
 use super::overrides::FileOverrides;
 use crate::bosh::release::Engine;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::readers::consumers::{Consumers, INI_FILE, JOB};
+use crate::readers::consumers::{Consumers, FREE_MAP, INI_FILE, JOB};
 use crate::readers::data::Syntax;
 use crate::readers::{Fault, FaultKind};
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::{Node, key_name};
-
-pub const PROPERTY: &str = "cloud-config";
 
 /// Each key by itself, which `render` checks too.
 #[derive(Default)]
@@ -68,8 +66,8 @@ fn check_file(
     if consumers.reads(destination) {
         overrides = FileOverrides::of(bound, destination);
     }
-    let (key, map) = match bound.entry(PROPERTY) {
-        Some((key, map)) if destination == INI_FILE => (key.clone(), map.clone()),
+    let (key, map) = match bound.entry(FREE_MAP) {
+        Some((key, map)) if consumers.takes_map(destination) => (key.clone(), map.clone()),
         _ => Default::default(),
     };
     let has_map = map.as_map().is_some();
@@ -97,7 +95,7 @@ fn check_file(
         if overrides.has(&fault.keys) {
             findings.push(finding(&fault, &overrides.name, &overrides.place));
         } else {
-            findings.push(finding(&fault, PROPERTY, map.or_key(&key)));
+            findings.push(finding(&fault, FREE_MAP, map.or_key(&key)));
         }
     }
     findings
@@ -197,8 +195,18 @@ mod tests {
     fn the_consumers_decide_who_reads_the_map() {
         let map = "{Global: {KubernetesClusterID: a, DisableStrictZoneCheck: true}}";
         assert_eq!(found("type: aws", map), NONE);
-        let today = "type: aws, aws: {cluster-id: a}, consumers: [controller-manager]";
+        let today = "type: aws, consumers: [controller-manager]";
         assert_eq!(found(today, map), ["unknown-ini-key:4"]);
+    }
+
+    #[test]
+    fn both_vsphere_readers_get_the_map_if_no_server_is_typed() {
+        let both = "type: vsphere, consumers: [controller-manager, csi]";
+        let with = |global: &str| format!(r#"{{Global: {{{global}}}, VirtualCenter "vc": {{}}}}"#);
+        let login = "user: a@b, password: p, cluster-id: c, ip-family: ipv4";
+        assert_eq!(found(both, &with(login)), NONE);
+        let secret = with("secret-name: s, secret-namespace: ns");
+        assert_eq!(found(both, &secret), ["property-invalid:4"]);
     }
 
     #[test]

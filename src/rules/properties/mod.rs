@@ -1,6 +1,7 @@
 //! The properties that a manifest gives its jobs.
 
 pub mod built_in_mismatch;
+pub mod discarded;
 pub mod dotted_key;
 pub mod free_config;
 pub mod hidden;

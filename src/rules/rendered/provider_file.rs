@@ -5,7 +5,7 @@ use crate::base::source::{Exposure, Source};
 use crate::bosh::plan::properties::given_value;
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::{Diagnostic, Topic};
-use crate::readers::consumers::{Consumers, INI_FILE, JOB};
+use crate::readers::consumers::{Consumers, JOB};
 use crate::readers::data::Syntax;
 use crate::readers::{Fault, ini};
 use crate::rules::properties::built_in_mismatch::BuiltInJob;
@@ -68,9 +68,7 @@ impl OutputRule for ProviderFile {
 fn faults(file: &FileVisit<'_>, bound: &Node, overrides: &FileOverrides) -> Option<Vec<Fault>> {
     let destination = file.template.destination.as_str();
     let consumers = Consumers::of(bound)?;
-    let is_from_map =
-        destination == INI_FILE && given_value(bound, free_config::PROPERTY).is_some();
-    if is_from_map || !consumers.reads(destination) {
+    if consumers.takes_map(destination) || !consumers.reads(destination) {
         return None;
     }
     let readers = consumers.readers_of(destination)?;
