@@ -11,7 +11,7 @@ cases:
       aws: {cluster-id: k8s-prod, access_key_id: SAMPLE, secret_access_key: "a/b+c $HOME"}
   expect:
     golden: [config/cloud-provider.ini, bin/cloud-provider_utils]
-- name: the controller manager needs a cluster id
+- name: the controller manager takes the cluster id from the tags
   properties: {cloud-provider: {consumers: [controller-manager]}}
   expect:
-    errors: [{rule: property-missing, property: cloud-provider.aws.cluster-id}]
+    golden: [config/cloud-provider.ini]

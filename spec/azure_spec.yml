@@ -62,3 +62,8 @@ cases:
   expect:
     values:
       config/azure.json: {/location: "no", /useManagedIdentityExtension: true}
+- name: the kind of VM in any case
+  properties: {cloud-provider: {consumers: [csi], azure: {use-managed-identity: true, vm-type: VMSS}}}
+  expect:
+    values:
+      config/azure.json: {/vmType: VMSS}

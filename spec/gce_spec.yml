@@ -68,3 +68,7 @@ cases:
     cloud-config: {Global: {"a=b\ntoken-url": x}}
   expect:
     errors: [{rule: property-invalid, property: cloud-config.Global}]
+- name: today's readers take project and network from the metadata
+  properties: {cloud-provider: {consumers: [controller-manager], gce: {project-id: null, network-name: null, regional: true}}}
+  expect:
+    golden: [config/cloud-provider.ini]

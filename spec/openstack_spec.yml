@@ -71,3 +71,8 @@ cases:
   expect:
     values:
       config/cloud-provider.ini: {/Global/cloud: prod}
+- name: a URL without a scheme
+  properties:
+    cloud-provider: {openstack: {auth-url: keystone/v3, application-credential-id: 9b1d, application-credential-secret: plain}}
+  expect:
+    warnings: [{rule: misleading-property, property: cloud-provider.openstack.auth-url}]

@@ -169,6 +169,21 @@ mod tests {
     }
 
     #[test]
+    fn what_only_the_reader_refuses_is_an_error_at_its_property() {
+        let azure = "type: azure, consumers: [csi], azure: {subscription-id: s, location: l,
+            resource-group-name: g, service-principal-id: i, service-principal-secret: p,
+            tenant-id: <tenant>}";
+        assert_eq!(in_manifest(&manifest(azure)), ["property-invalid:6"]);
+        // The limit of 64 is on bytes.
+        let csi = format!(
+            "type: vsphere, consumers: [csi], vsphere: {{user: a@b, password: p, server: vc,
+             datacenter: d, cluster-id: {}}}",
+            "é".repeat(33)
+        );
+        assert_eq!(in_manifest(&manifest(&csi)), ["property-invalid:5"]);
+    }
+
+    #[test]
     fn a_removed_key_counts_only_if_the_manifest_sets_it_for_a_reader_of_today() {
         let found = |consumers: &str, more: &str| {
             in_manifest(&manifest(&format!(
