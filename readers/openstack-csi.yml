@@ -19,11 +19,13 @@ ini:
           {type: boolean, since: "1.25", description: "Ask for no API microversion, for an old Cinder"}
         # The controller had these until 1.24, and the provider built into Kubernetes until 1.26.
         bs-version:
+          harmless: auto
           type: string
           removed: "1.24"
           description: The version of Cinder's API
           help: "remove it: the driver always uses version 3"
         trust-device-path:
+          harmless: "false"
           type: boolean
           removed: "1.24"
           description: Believe the device name that Cinder reports

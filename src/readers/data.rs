@@ -92,6 +92,8 @@ pub struct KeySchema {
     pub since: Option<String>,
     pub removed: Option<String>,
     pub help: Option<String>,
+    /// The old default of a removed key. A file that sets it loses nothing.
+    pub harmless: Option<String>,
     pub mistaken_as: Vec<String>,
     /// A fault inside this section does not stop the reader, which drops the section.
     pub optional: bool,

@@ -121,7 +121,11 @@ impl Builder<'_> {
             } else if self.is_read_by_another(&section[0], None, Some(&name)) {
                 continue;
             } else if let Some((_, schema)) = found {
-                self.faults.extend(names::removed(&keys, schema));
+                if schema.harmless.is_none()
+                    || schema.harmless.as_deref() != value.text().as_deref()
+                {
+                    self.faults.extend(names::removed(&keys, schema));
+                }
             } else {
                 self.report_unknown(&Unknown {
                     keys: &keys,
