@@ -72,3 +72,8 @@ cases:
   properties: {cloud-provider: {consumers: [controller-manager], gce: {project-id: null, network-name: null, regional: true}}}
   expect:
     golden: [config/cloud-provider.ini]
+- name: a shared VPC
+  properties: {cloud-provider: {gce: {network-project-id: acme-host}}}
+  expect:
+    values:
+      config/cloud-provider.ini: {/Global/network-project-id: acme-host}

@@ -82,3 +82,45 @@ cases:
   expect:
     golden: [config/cloud-provider.ini, config/csi-vsphere.ini]
     absent: [config/vsphere.yaml]
+- name: a CA, a thumbprint and a login from a Secret
+  properties:
+    cloud-provider:
+      consumers: [controller-manager, csi]
+      vsphere:
+        secret-name: login
+        secret-namespace: kube-system
+        thumbprint: "AA:BB:CC:DD:EE:FF:00:11:22:33:44:55:66:77:88:99:AA:BB:CC:DD"
+        ca-file: |-
+          -----BEGIN CERTIFICATE-----
+          MIIBfjCCASWgAwIBAgIUTPLGqvZFeGQG9RXVLTPCGtbaKXAwCgYIKoZIzj0EAwIw
+          FDESMBAGA1UEAwwJc2FtcGxlLWNhMCAXDTI2MTIyNTIwNTUwMVoYDzIxMjYxMjAx
+          MjA1NTAxWjAUMRIwEAYDVQQDDAlzYW1wbGUtY2EwWTATBgcqhkjOPQIBBggqhkjO
+          PQMBBwNCAAQMjJhd7ERqAw+Tm4KplEpqEhQpgxVNetZpdKl2EUDfypB7H1+OG7By
+          dgsKKRdblTvda7r/69TL1QcE1P+Oeuxuo1MwUTAdBgNVHQ4EFgQUEaEZoQ6H4FnA
+          kE39e20P0cDeT10wHwYDVR0jBBgwFoAUEaEZoQ6H4FnAkE39e20P0cDeT10wDwYD
+          VR0TAQH/BAUwAwEB/zAKBggqhkjOPQQDAgNHADBEAiBkX+p/JIxdCKppugUjdfex
+          B5HSg/Prtd1dYI7R1WZFswIgRokWYd4eUjJm7TNw7d+8cxDWhVJb9KOnoSyq3k5w
+          CJ4=
+          -----END CERTIFICATE-----
+  expect:
+    golden: [config/cloud-provider.ini, config/vsphere.yaml, config/csi-vsphere.ini, config/vsphere-ca.crt]
+- name: a Secret replaces user and password
+  properties: {cloud-provider: {vsphere: {user: null, password: null, secret-name: login, secret-namespace: kube-system}}}
+  expect:
+    values:
+      config/cloud-provider.ini: {/Global/secret-name: login}
+    absent: [config/vsphere-ca.crt]
+- name: a Secret needs its namespace, and does not serve the CSI driver
+  properties: {cloud-provider: {consumers: [csi], vsphere: {password: null, secret-name: login}}}
+  expect:
+    errors:
+    - {rule: property-missing, property: cloud-provider.vsphere.secret-namespace}
+    - {rule: property-missing, property: cloud-provider.vsphere.password}
+- name: settings that cancel each other
+  properties:
+    cloud-provider: {vsphere: {secret-name: login, secret-namespace: kube-system, thumbprint: "aa:bb", insecure-flag: "yes"}}
+  expect:
+    warnings:
+    - {rule: misleading-property, property: cloud-provider.vsphere.password}
+    - {rule: misleading-property, property: cloud-provider.vsphere.thumbprint}
+    - {rule: misleading-property, property: cloud-provider.vsphere.insecure-flag}

@@ -31,7 +31,7 @@ var providers = map[string][]section{
 	"aws": {{name: "Global", texts: "KubernetesClusterID"}},
 	"gce": {{
 		name:     "Global",
-		texts:    "project-id network-name subnetwork-name token-url",
+		texts:    "project-id network-name network-project-id subnetwork-name token-url",
 		booleans: "multizone regional",
 		lists:    "node-tags",
 	}},
@@ -46,8 +46,9 @@ var providers = map[string][]section{
 	},
 	"vsphere": {
 		{
-			name:     "Global",
-			texts:    "user password server port datacenter datastore working-dir vm-uuid cluster-id",
+			name: "Global",
+			texts: `user password server port datacenter datastore working-dir vm-uuid cluster-id
+				ca-file thumbprint secret-name secret-namespace`,
 			booleans: "insecure-flag",
 		},
 		{

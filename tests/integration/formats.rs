@@ -25,7 +25,7 @@ fn json_has_a_version_a_summary_and_every_field() {
         report["summary"],
         json!({
             "errors": 1, "warnings": 1, "notes": 1, "not_checked": 0, "accepted": 0, "fixable": 0, "generated": 0,
-            "jobs": {"checked": 1, "total": 1}, "templates": {"checked": 8, "total": 8},
+            "jobs": {"checked": 1, "total": 1}, "templates": {"checked": 9, "total": 9},
             "provider_files": 0, "skipped_objects": 0,
         })
     );

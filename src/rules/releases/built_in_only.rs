@@ -28,6 +28,7 @@ const ADDED_IN: &[(&str, Version)] = &[
     ("cloud-provider.azure.vm-type", NEVER),
     ("cloud-provider.azure", [0, 23, 0]),
     ("cloud-provider.gce.multizone", NEVER),
+    ("cloud-provider.gce.network-project-id", NEVER),
     ("cloud-provider.gce.regional", NEVER),
     ("cloud-provider.gce.subnetwork-name", [0, 22, 0]),
     ("cloud-provider.openstack.application-credential-id", NEVER),
@@ -40,7 +41,11 @@ const ADDED_IN: &[(&str, Version)] = &[
         NEVER,
     ),
     ("cloud-provider.openstack.ignore-volume-az", [0, 14, 0]),
+    ("cloud-provider.vsphere.ca-file", NEVER),
     ("cloud-provider.vsphere.cluster-id", NEVER),
+    ("cloud-provider.vsphere.secret-name", NEVER),
+    ("cloud-provider.vsphere.secret-namespace", NEVER),
+    ("cloud-provider.vsphere.thumbprint", NEVER),
     ("cloud-provider.vsphere.resourcepool-path", [0, 17, 0]),
 ];
 

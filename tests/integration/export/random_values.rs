@@ -53,9 +53,13 @@ fn properties([a, b, c]: &[Value; 3], tree: &Value) -> Vec<Value> {
     let blocks = [
         json!({"type": "gce", "gce": {
             "project-id": a, "network-name": b, "worker-node-tag": c, "service_key": tree,
+            "network-project-id": a,
         }}),
         json!({"type": "vsphere", "consumers": ["controller-manager", "csi"], "vsphere": {
             "server": a, "user": "a@b", "password": b, "datacenter": c, "resourcepool-path": c,
+        }}),
+        json!({"type": "vsphere", "consumers": ["controller-manager"], "vsphere": {
+            "server": "vc", "datacenter": "d", "secret-name": a, "secret-namespace": b, "thumbprint": c,
         }}),
         json!({"type": "openstack", "openstack": {
             "auth-url": "https://k/v3", "username": a, "password": b, "tenant-name": c,
