@@ -1,10 +1,11 @@
-//! A JSON Schema for manifests, for completion in editors. It allows unknown keys, which
-//! `validate` warns of.
+//! A JSON Schema for manifests and values files, for completion in editors. It allows unknown
+//! keys, which `validate` warns of.
 
 use serde_json::{Value, json};
 
 use crate::base::progress::Progress;
 use crate::bosh::manifest::shape::{self, Field, Requirement, Shape};
+use crate::bosh::manifest::values;
 use crate::bosh::release::{Job, Releases};
 use crate::diagnostic::{Diagnostic, Error, Topic};
 use crate::inputs::project::Project;
@@ -65,7 +66,16 @@ pub fn of_manifests(jobs: &[&Job]) -> Value {
         "then": inline_schema(shape::CREATE_ENV),
         "else": inline_schema(shape::MANIFEST),
     });
-    let mut schema = document("BOSH deployment manifest", by_target);
+    let mut body = by_target;
+    if let Some(job) = jobs.iter().find(|job| job.name == values::JOB) {
+        let is_values_file = json!({
+            "type": "object",
+            "required": [values::JOB],
+            "propertyNames": {"not": {"enum": values::MANIFEST_KEYS}},
+        });
+        body = json!({"if": is_values_file, "then": properties(job), "else": body});
+    }
+    let mut schema = document("BOSH deployment manifest", body);
     schema["definitions"]["job"] = entry;
     schema
 }

@@ -10,7 +10,7 @@ use crate::bosh::Target;
 use crate::bosh::credentials::StandIns;
 use crate::bosh::interpolate::rotation::Rotation;
 use crate::bosh::interpolate::{self, CredHubScope, Filled, OpsLog, Variables};
-use crate::bosh::manifest::{CloudConfig, Deployment, read_instances_file};
+use crate::bosh::manifest::{CloudConfig, Deployment, read_instances_file, values};
 use crate::bosh::plan::{self, PlanInput};
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, Rule};
 use crate::inputs::project::ProjectDeployment;
@@ -91,15 +91,15 @@ fn read<'p>(
     });
     let mut variables = Variables::load(&inputs.variables, documents, warnings)?;
     variables.add_exports(&inputs.variables, &manifest, documents, warnings)?;
-    // create-env knows no configs and no instances, though a project's `defaults` may name some.
-    let has_director = Target::of(&manifest) == Target::Director;
+    // Only a Director knows configs and instances, though a project's `defaults` name them for all.
+    let is_create_env = Target::of(&manifest) == Target::CreateEnv;
+    let has_director = !is_create_env && !values::is_values_file(&manifest);
+    variables.has_store |= is_create_env;
     let mut runtime_configs = Vec::new();
     let mut cloud_configs = Vec::new();
     if has_director {
         runtime_configs = configs(documents, &inputs.runtime_configs, warnings)?;
         cloud_configs = configs(documents, &inputs.cloud_configs, warnings)?;
-    } else {
-        variables.has_store = true;
     }
 
     if !inputs.rotated.is_empty() {
@@ -203,8 +203,10 @@ impl Interpolator {
         let root = as_sent(&filled.document);
         self.filled.push(filled);
         Ok(match stand_ins {
-            Some(stand_ins) => with_stand_ins_outside_properties(stand_ins, "", &root),
-            None => root,
+            Some(stand_ins) if !values::is_values_file(&root) => {
+                with_stand_ins_outside_properties(stand_ins, "", &root)
+            }
+            _ => root,
         })
     }
 

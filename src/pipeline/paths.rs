@@ -23,7 +23,10 @@ pub fn assign(plan_input: &PlanInput, findings: &mut [Diagnostic]) {
     }
     // A path in the final document stays the same when a value moves into an ops file.
     let manifest = shape::of_manifest(plan_input.deployment.target);
-    search.visit(&plan_input.deployment.root, manifest);
+    match &plan_input.deployment.values {
+        Some(values) => search.visit(values, Shape::Any),
+        None => search.visit(&plan_input.deployment.root, manifest),
+    }
     for config in &plan_input.deployment.runtime_configs {
         search.visit(config, shape::RUNTIME_CONFIG);
     }

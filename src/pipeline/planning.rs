@@ -239,7 +239,8 @@ impl Planned<'_> {
             documents: &self.loaded.documents,
             ops: &self.loaded.ops,
             project_uses: &self.uses,
-            is_one_job: self.loaded.member.inputs.is_job_case,
+            is_one_job: self.loaded.member.inputs.is_job_case
+                || self.loaded.plan_input.deployment.values.is_some(),
             selection: &self.loaded.member.inputs.selection,
             rubies: (!self.loaded.member.inputs.no_templates).then_some(&workspace.rubies),
             certificates: Default::default(),

@@ -6,6 +6,7 @@ use super::{Files, Findings, Policy, Workspace};
 use crate::base::source::{Exposure, Source};
 use crate::bosh::Target;
 use crate::bosh::manifest::shape::{self, Shape};
+use crate::bosh::manifest::values;
 use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::inputs::project::{Project, ProviderFile};
 use crate::inputs::{Inputs, Manifest};
@@ -14,8 +15,8 @@ use crate::readers::data::Reader;
 use crate::readers::file::{self, CheckedFile, Content};
 use crate::readers::signs::Words;
 
-pub(super) const WHAT_WE_TAKE: &str = "jobsmith takes a BOSH manifest, a jobsmith.yml, a Kubernetes provider \
-    file (gce, openstack, vsphere, aws or azure), or Secrets and ConfigMaps that hold one";
+pub(super) const WHAT_WE_TAKE: &str = "jobsmith takes a BOSH manifest, a values file, a jobsmith.yml, a \
+    Kubernetes provider file (gce, openstack, vsphere, aws or azure), or Secrets and ConfigMaps that hold one";
 
 pub struct CheckedProviderFile<'p> {
     pub file: &'p ProviderFile,
@@ -48,8 +49,11 @@ fn is_manifest(workspace: &Workspace<'_>, inputs: &Inputs) -> bool {
         return true;
     }
     let words = Words::of(&text);
-    if !matches!(Content::of(&words, None), Content::Other) {
-        return false;
+    match Content::of(&words, None) {
+        Content::Objects => return false,
+        // A values file has the keys of a provider file inside it.
+        Content::ProviderFile(_) => return words.has_top_level(values::JOB),
+        Content::Other => {}
     }
     // Ops files may build a manifest from anything. An empty file and a list have their own errors.
     let mut lines = text.lines().map(str::trim);
@@ -62,7 +66,7 @@ fn is_manifest(workspace: &Workspace<'_>, inputs: &Inputs) -> bool {
     !inputs.ops_files.is_empty()
         || first.is_none_or(|line| line.starts_with('-') || line == "{}" || line == "[]")
         || text.contains("instance_groups")
-        || manifest_keys().any(has_key)
+        || manifest_keys().chain([values::JOB]).any(has_key)
 }
 
 fn manifest_keys() -> impl Iterator<Item = &'static str> {
@@ -124,10 +128,14 @@ pub fn check<'p>(
 }
 
 fn other_kind(name: &str, words: &Words) -> Diagnostic {
-    if words.has_top_level("instance-groups") {
-        let message = format!("{name} is a BOSH manifest, which is validated alone");
-        return at_start_of(name, message)
-            .with_help("to validate several, list them in jobsmith.yml");
+    for (key, kind) in [
+        ("instance-groups", "a BOSH manifest"),
+        (values::JOB, "a values file"),
+    ] {
+        if words.has_top_level(key) {
+            return at_start_of(name, format!("{name} is {kind}, which is validated alone"))
+                .with_help("to validate several, list them in jobsmith.yml");
+        }
     }
     let finding = at_start_of(name, format!("{WHAT_WE_TAKE}, and this is none of them"));
     if words.has_headers() {

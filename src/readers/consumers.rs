@@ -6,10 +6,10 @@ use serde::Deserialize;
 
 use super::Readers;
 use super::data::{self, Syntax};
+pub use crate::bosh::manifest::values::JOB;
 use crate::bosh::plan::properties::given_value;
 use crate::yaml::Node;
 
-pub const JOB: &str = "cloud-provider";
 pub const FREE_MAP: &str = "cloud-config";
 pub const INI_FILE: &str = "config/cloud-provider.ini";
 /// The provider that was built into Kubernetes. It is the consumer if the job names none.

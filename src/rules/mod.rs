@@ -42,7 +42,7 @@ pub struct Subject<'a> {
     pub ops: &'a OpsLog,
     /// What any deployment of the project uses, of the inputs that they may share.
     pub project_uses: &'a InputUses,
-    /// A test case of one job, which says nothing of the other jobs, disks or groups around it.
+    /// A test case of one job, or a values file. It says nothing of the other jobs, disks or groups around it.
     pub is_one_job: bool,
     /// The output rules skip a file that this leaves out.
     pub selection: &'a Selection,
@@ -100,6 +100,7 @@ const RENDER_RULES: &[(&[Target], Runner)] = &[
     (DIRECTOR,   run::<manifest::unknown_link::UnknownLink>),
     (DIRECTOR,   run::<links::conflicting_entry::ConflictingEntry>),
     (ANY,        run::<properties::schema::SchemaViolation>),
+    (DIRECTOR,   run::<properties::untyped_values::UntypedValues>),
     (ANY,        run::<properties::free_config::FreeConfigKeys>),
     (ANY,        run::<properties::overrides::UnreadOverrides>),
     (ANY,        run::<properties::discarded::Discarded>),

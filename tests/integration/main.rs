@@ -39,3 +39,4 @@ mod store;
 mod support;
 mod test_command;
 mod usage;
+mod values_file;

@@ -25,6 +25,7 @@ pub(super) fn deployment(root: Node) -> Deployment {
         target: Target::CreateEnv,
         name: name_of(&root),
         is_sketch: false,
+        values: None,
         groups,
         addons: Vec::new(),
         runtime_configs: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Addon, Name, Stemcell, create_env, ip};
+use super::{Addon, Name, Stemcell, create_env, ip, values};
 use crate::bosh::Target;
 use crate::bosh::interpolate::pointer;
 use crate::yaml::Node;
@@ -13,6 +13,8 @@ pub struct Deployment {
     pub name: Name,
     /// A sketch has neither `stemcells` nor `update`, and may omit keys that only a deploy needs.
     pub is_sketch: bool,
+    /// The values file around which `root` was built, if the user gave one.
+    pub values: Option<Node>,
     pub groups: Vec<Group>,
     /// The manifest's, then the runtime configs'.
     pub addons: Vec<Addon>,
@@ -65,6 +67,9 @@ impl Deployment {
         if Target::of(&root) == Target::CreateEnv {
             return create_env::deployment(root);
         }
+        if let Some(deployment) = values::deployment(&root) {
+            return deployment;
+        }
         let addons = [&root]
             .into_iter()
             .chain(&runtime_configs)
@@ -73,6 +78,7 @@ impl Deployment {
             target: Target::Director,
             name: name_of(&root),
             is_sketch: root.get("stemcells").is_none() && root.get("update").is_none(),
+            values: None,
             groups: root
                 .items_of("instance_groups")
                 .iter()
@@ -251,6 +257,11 @@ impl NetworkEntry {
 impl JobEntry {
     pub fn is_cpi(&self) -> bool {
         self.ops_path == create_env::CLOUD_PROVIDER_PATH
+    }
+
+    /// Whether the entry was built around a values file, whose top level is its `properties`.
+    pub fn is_values_file(&self) -> bool {
+        self.ops_path.is_empty()
     }
 
     /// The entry's `properties`. If it has the key, even as `{}`, it inherits no properties.

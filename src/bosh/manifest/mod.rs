@@ -12,6 +12,7 @@ pub mod ip;
 mod name;
 pub mod shape;
 mod stemcell;
+pub mod values;
 
 pub use addon::Addon;
 pub use cloud_config::{CloudConfig, Network, NetworkKind, Subnet};

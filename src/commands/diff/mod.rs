@@ -52,7 +52,11 @@ pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<Diff, Error> {
     let rendered = [checked[0].rendered(), checked[1].rendered()];
     let sides = Sides::new(old, new, *redact);
     let files = files::compare(&workspace, &sides, &rendered[0], &rendered[1])?;
-    let instances = plan::changes(&sides, &files);
+    let is_of_values = sides.deployments().iter().all(|it| it.values.is_some());
+    let mut instances = Vec::new();
+    if !is_of_values {
+        instances = plan::changes(&sides, &files);
+    }
     Ok(Diff {
         unknown: unknowns::of(&sides, &instances, &files),
         instances,
@@ -62,6 +66,7 @@ pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<Diff, Error> {
         stemcells: inventory::stemcells(&sides),
         variables: inventory::variables(&sides),
         complete: !findings.iter().any(Diagnostic::stops_render),
+        is_of_values,
         diagnostics: findings,
     })
 }

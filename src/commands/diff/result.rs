@@ -24,6 +24,9 @@ pub struct Diff {
     /// What cannot be known offline, as sentences.
     pub(super) unknown: Vec<String>,
     pub(super) complete: bool,
+    /// Both sides are values files, which have no instances.
+    #[serde(skip)]
+    pub(super) is_of_values: bool,
     #[serde(skip)]
     pub(super) diagnostics: Vec<Diagnostic>,
 }

@@ -46,6 +46,9 @@ impl<'a> JobUse<'a> {
                     continue;
                 }
                 let label = match &deployment.loaded.member.name {
+                    _ if planned.entry.is_values_file() => {
+                        deployment.loaded.member.inputs.manifest.name()
+                    }
                     Some(name) if deployments.len() > 1 => {
                         format!("{} of {name}", planned.identity)
                     }
@@ -136,6 +139,11 @@ impl<'a> JobUse<'a> {
 
     /// A line for each op that touched the property where the job would take it from, in order.
     fn ops(&self, name: &str) -> Vec<String> {
+        let keys = Vec::from_iter(name.split('.').map(|key| Step::Key(key.to_owned())));
+        if self.planned.entry.is_values_file() {
+            let history = self.loaded.ops.history_at(&keys);
+            return history.iter().map(op_line).collect();
+        }
         let mut history = Vec::new();
         for owner in self.owner_paths() {
             let Ok(owner) = Pointer::parse(&owner) else {
@@ -146,8 +154,8 @@ impl<'a> JobUse<'a> {
                 .into_iter()
                 .map(|segment| segment.step)
                 .collect();
-            let keys = ["properties"].into_iter().chain(name.split('.'));
-            path.extend(keys.map(|key| Step::Key(key.to_owned())));
+            path.push(Step::Key("properties".to_owned()));
+            path.extend_from_slice(&keys);
             history.extend(self.loaded.ops.history_at(&path));
         }
         history.sort_by_key(|effect| effect.number);

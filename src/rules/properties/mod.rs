@@ -14,3 +14,4 @@ pub mod text_for_boolean;
 pub mod undeclared;
 mod undeclared_keys;
 pub mod unread;
+pub mod untyped_values;

@@ -123,6 +123,8 @@ fn declares_within(job: &Job, parent: &str) -> bool {
 pub fn how_to_set(planned: &PlannedJob, name: &str) -> String {
     let advice = if planned.entry.is_cpi() {
         "set it under the `properties` of `cloud_provider`".to_owned()
+    } else if planned.entry.is_values_file() {
+        "set it in the values file".to_owned()
     } else {
         format!(
             "set it under the `properties` of job `{}`",

@@ -46,9 +46,14 @@ fn file_sections(diff: &Diff) -> Vec<Section> {
         if instances.is_empty() {
             continue;
         }
+        let place = if diff.is_of_values {
+            String::new()
+        } else {
+            format!(" on {instances}")
+        };
         if file.status != Status::Updated {
             whole_files
-                .entry((&file.job, instances))
+                .entry((&file.job, place))
                 .or_default()
                 .push(Line::new(file.status, &file.destination));
             continue;
@@ -62,15 +67,12 @@ fn file_sections(diff: &Diff) -> Vec<Section> {
         }
         lines.extend(file.changes.iter().map(change));
         sections.push(Section::new(
-            format!("{}/{} on {instances}", file.job, file.destination),
+            format!("{}/{}{place}", file.job, file.destination),
             lines,
         ));
     }
-    for ((job, instances), lines) in whole_files {
-        sections.push(Section::new(
-            format!("files of job {job} on {instances}"),
-            lines,
-        ));
+    for ((job, place), lines) in whole_files {
+        sections.push(Section::new(format!("files of job {job}{place}"), lines));
     }
     sections
 }

@@ -132,6 +132,18 @@ fn item(change: &ItemChange) -> Line {
 }
 
 pub fn summary(diff: &Diff) -> String {
+    let mut text = if diff.is_of_values {
+        format!("{} changed", wording::count(diff.files.len(), "file"))
+    } else {
+        summary_of_instances(diff)
+    };
+    if !diff.complete {
+        text += "; incomplete, since there are errors";
+    }
+    text
+}
+
+fn summary_of_instances(diff: &Diff) -> String {
     let (errands, services): (Vec<_>, Vec<_>) =
         diff.instances.iter().partition(|change| change.errand);
     let [added, removed, updated] =
@@ -158,9 +170,6 @@ pub fn summary(diff: &Diff) -> String {
     let losing = services.iter().filter(|change| change.loses_disk).count();
     if losing > 0 {
         text += &format!("; DATA LOSS on {}", wording::count(losing, "instance"));
-    }
-    if !diff.complete {
-        text += "; incomplete, since there are errors";
     }
     text
 }
