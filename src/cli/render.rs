@@ -33,7 +33,7 @@ struct OutputFlags {
     /// Write DIR/JOB/DESTINATION for one instance, as under /var/vcap/jobs
     #[arg(long, value_name = "DIR", conflicts_with = "stand_ins")]
     jobs_dir: Option<PathBuf>,
-    /// Print one file, such as config/cloud-provider.ini
+    /// Print one file, such as config/cloud-provider.ini, or cloud-provider.ini if that is unique
     #[arg(long, value_name = "DESTINATION")]
     show: Option<String>,
 }

@@ -227,3 +227,15 @@ fn a_closed_pipe_is_no_failure() {
         ""
     );
 }
+
+#[test]
+fn show_takes_a_bare_name_where_that_is_unique() {
+    let folder = Folder::new();
+    let names = ["config/a.yml", "config/b.yml", "bin/b.yml", "c", "bin/c"];
+    folder.job("j", "", &names.map(|name| (name, name)));
+    folder.write("m.yml", sketch("j", "{}"));
+    let show = |name: &str| folder.run(&format!("render m.yml --release r --show {name}"));
+    assert_eq!(show("a.yml").expect(0).stdout, "config/a.yml");
+    assert_eq!(show("c").expect(0).stdout, "c");
+    show("b.yml").expect(2).mentions("config/b.yml, bin/b.yml");
+}
