@@ -186,6 +186,21 @@ impl Project {
         commands::render::run(self, SILENT)
     }
 
+    /// The `cloud-provider` job's files as the Kubernetes objects that its consumers mount, for
+    /// `kubectl apply`. `name` is the `NAMESPACE/NAME` of one Secret that holds them all instead.
+    ///
+    /// ```
+    /// let values = jobsmith::Inputs::new("fixtures/values/openstack.yml")
+    ///     .vars_file("fixtures/values/vars.yml");
+    /// let secret = jobsmith::Project::from(values).render_secret(Some("infra/cloud"))?;
+    /// assert!(secret.contains("namespace: infra") && secret.contains("cloud.conf: |"));
+    /// # Ok::<(), jobsmith::Error>(())
+    /// ```
+    pub fn render_secret(&self, name: Option<&str>) -> Result<String, Error> {
+        let (objects, _) = commands::secret::run(self, name, SILENT)?;
+        Ok(objects)
+    }
+
     /// Works out the edits for the findings that have one certain remedy, and writes nothing.
     pub fn fixes(&self) -> Result<Fixes, Error> {
         let validation = commands::validate::run(self, BaselineUse::Read, SILENT)?;

@@ -8,13 +8,13 @@ use indexmap::IndexMap;
 use super::Exit;
 use super::flags::{InputFlags, SelectionFlags};
 use super::terminal::{self, print, with_progress};
-use crate::commands::render;
+use crate::commands::{render, secret};
 use crate::diagnostic::{Error, wording};
 use crate::output::Rendered;
 
 #[derive(Args)]
 pub struct Render {
-    /// A manifest, `-` for standard input, or a jobsmith.yml [default: jobsmith.yml]
+    /// A manifest, a values file, `-` for standard input, or a jobsmith.yml [default: jobsmith.yml]
     manifest: Option<PathBuf>,
     #[command(flatten)]
     output: OutputFlags,
@@ -36,12 +36,22 @@ struct OutputFlags {
     /// Print one file, such as config/cloud-provider.ini, or cloud-provider.ini if that is unique
     #[arg(long, value_name = "DESTINATION")]
     show: Option<String>,
+    /// Print the cloud-provider job's files as the Secrets and ConfigMaps that its consumers mount
+    #[arg(long, value_name = "NAMESPACE/NAME", require_equals = true)]
+    secret: Option<Option<String>>,
 }
 
 impl Render {
     pub fn run(&self) -> Result<Exit, Error> {
         let mut project = self.inputs.project(self.manifest.as_deref())?;
         self.selection.apply(&mut project)?;
+        if let Some(name) = &self.output.secret {
+            let (objects, findings) =
+                with_progress(|progress| secret::run(&project, name.as_deref(), progress))?;
+            terminal::report(&findings);
+            print(objects)?;
+            return Ok(Exit::Success);
+        }
         project.change_chosen(|mut inputs| {
             inputs.selection.destinations = self.output.show.clone().map(|file| vec![file]);
             Ok(inputs)

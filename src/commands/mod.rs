@@ -8,6 +8,7 @@ pub mod release;
 pub mod render;
 #[cfg(feature = "cli")]
 pub mod schema;
+pub mod secret;
 pub mod test;
 pub mod validate;
 

@@ -26,6 +26,19 @@ pub struct Consumer {
     file: String,
     typed_by: Option<String>,
     map_file: Option<String>,
+    pub mount: Mount,
+}
+
+/// How a consumer's upstream manifest gets its file.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Mount {
+    pub secret: Option<String>,
+    pub config_map: Option<String>,
+    pub key: String,
+    pub folder: String,
+    #[serde(default)]
+    pub beside: Vec<String>,
 }
 
 /// The consumers of one job.
@@ -140,8 +153,9 @@ mod tests {
         let job = RELEASE.job(JOB).unwrap().as_ref().unwrap();
         for consumer in TABLE.iter() {
             assert!(data::NAMES.contains(&consumer.reader.as_str()));
-            let mut templates = job.templates.iter();
-            assert!(templates.any(|template| template.destination == consumer.file));
+            for file in consumer.mount.beside.iter().chain([&consumer.file]) {
+                assert!(job.templates.iter().any(|it| it.destination == *file));
+            }
         }
     }
 }

@@ -32,6 +32,7 @@ mod project;
 mod provider_files;
 mod release_tools;
 mod releases;
+mod secret_objects;
 mod secrets;
 mod snapshots;
 mod stand_ins;
