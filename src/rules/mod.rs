@@ -150,6 +150,7 @@ const OUTPUT_RULES: &[(&[Target], &dyn OutputRule)] = &[
     (ANY,      &rendered::ini_misread::IniMisread),
     (ANY,      &rendered::invalid_syntax::InvalidSyntax),
     (ANY,      &rendered::provider_file::ProviderFile),
+    (DIRECTOR, &rendered::gce_nodes::GceNodes),
     (ANY,      &vm::monit_names::MonitNames),
     (ANY,      &vm::bpm::Bpm),
     (ANY,      &vm::absent_path::AbsentPath),

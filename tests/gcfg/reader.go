@@ -40,8 +40,9 @@ var providers = map[string][]section{
 			name: "Global",
 			texts: `auth-url username password tenant-id tenant-name trust-id domain-id domain-name
 				region ca-file application-credential-id application-credential-name
-				application-credential-secret`,
+				application-credential-secret os-endpoint-type`,
 		},
+		{name: "Networking", lists: "internal-network-name"},
 		{name: "BlockStorage", texts: "bs-version", booleans: "trust-device-path ignore-volume-az"},
 	},
 	"vsphere": {
@@ -57,6 +58,7 @@ var providers = map[string][]section{
 			texts:          "user password port datacenters",
 			booleans:       "insecure-flag",
 		},
+		{name: "Labels", texts: "topology-categories"},
 		{name: "Disk", texts: "scsicontrollertype"},
 		{name: "Workspace", texts: "resourcepool-path"},
 	},
