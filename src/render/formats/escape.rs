@@ -32,7 +32,8 @@ impl Syntax {
     /// The error says why this syntax cannot hold the value.
     pub fn escape(self, value: &Node) -> Result<String, String> {
         match self {
-            Self::Json => Ok(format!("{:#}", value.to_json())),
+            // Azure reads its JSON as YAML.
+            Self::Json => Ok(fit_for_yaml(&format!("{:#}", value.to_json()))),
             Self::Yaml => Ok(yaml_flow(value)),
             Self::Ini => ini(&text(value)?),
             Self::Shell => shlex::try_quote(&text(value)?)
@@ -73,14 +74,18 @@ pub fn ini_quoted(text: &str) -> Result<String, String> {
     ))
 }
 
-/// JSON on one line is valid YAML, once the characters that YAML forbids or takes for line breaks
-/// are escaped.
+/// JSON on one line.
 fn yaml_flow(value: &Node) -> String {
     if let Value::Float(_) = value.value {
         return value.key_text().into_owned();
     }
+    fit_for_yaml(&value.to_json().to_string())
+}
+
+/// JSON is valid YAML, once the characters that YAML forbids or takes for line breaks are escaped.
+fn fit_for_yaml(json: &str) -> String {
     let mut flow = String::new();
-    for c in value.to_json().to_string().chars() {
+    for c in json.chars() {
         if yaml_misreads(c) {
             flow.push_str(&format!("\\u{:04x}", u32::from(c)));
         } else {

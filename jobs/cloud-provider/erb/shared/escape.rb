@@ -68,7 +68,7 @@ escape = Module.new do
 
   # Versions of JSON.pretty_generate disagree on empty collections.
   def json(value, indent = "")
-    return JSON.generate(value) unless value.is_a?(Enumerable) && value.count.positive?
+    return fit_for_yaml(JSON.generate(value)) unless value.is_a?(Enumerable) && value.count.positive?
 
     inner = "#{indent}  "
     if value.is_a?(Hash)
@@ -80,8 +80,12 @@ escape = Module.new do
     end
   end
 
-  # A JSON string is YAML, once what YAML forbids or takes for a line break is escaped.
+  # Azure reads its JSON as YAML, which forbids some characters and takes others for line breaks.
+  def fit_for_yaml(json)
+    json.gsub(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/) { |char| format("\\u%04x", char.ord) }
+  end
+
   def yaml_string(value)
-    json(text(value)).gsub(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/) { |char| format("\\u%04x", char.ord) }
+    json(text(value))
   end
 end
