@@ -52,7 +52,8 @@ impl OutputRule for ProviderFile {
                 finding(file, &bound, fault)
             };
             if let Some(finding) = finding
-                && !said.iter().any(|it| it.property() == finding.property())
+                && (finding.is_error()
+                    || !said.iter().any(|it| it.property() == finding.property()))
             {
                 findings.push(finding);
             }
