@@ -100,6 +100,7 @@ const RENDER_RULES: &[(&[Target], Runner)] = &[
     (DIRECTOR,   run::<manifest::unknown_link::UnknownLink>),
     (DIRECTOR,   run::<links::conflicting_entry::ConflictingEntry>),
     (ANY,        run::<properties::schema::SchemaViolation>),
+    (ANY,        run::<properties::built_in_mismatch::MissingInExport>),
     (DIRECTOR,   run::<properties::untyped_values::UntypedValues>),
     (ANY,        run::<properties::free_config::FreeConfigKeys>),
     (ANY,        run::<properties::overrides::UnreadOverrides>),

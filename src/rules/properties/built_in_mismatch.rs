@@ -24,8 +24,7 @@ impl InputRule for BuiltInMismatch {
         };
         let mut faults = schema::violations(job.planned, built_in.spec, &built_in.properties);
         faults.extend(free_config::check(&built_in.properties, false));
-        // An export of the built-in job has `consumers`, and kubo's job has not.
-        if !job.spec.properties.contains_key("cloud-provider.consumers") {
+        if !is_export(job.spec) {
             refuse_lists(&built_in.properties, &mut faults);
             require_tenant_id(job, &built_in.properties, &mut faults);
         }
@@ -35,6 +34,30 @@ impl InputRule for BuiltInMismatch {
             }
         }
     }
+}
+
+/// An export's template stops at the first property that it lacks, so `render` names them all.
+#[derive(Default)]
+pub struct MissingInExport;
+
+impl InputRule for MissingInExport {
+    fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
+        if job.has_instances()
+            && is_export(job.spec)
+            && let Some(built_in) = BuiltInJob::counterpart_of(job.planned)
+        {
+            let mut faults = schema::violations(job.planned, built_in.spec, &built_in.properties);
+            faults.retain(|it| {
+                it.kind() == Rule::PropertyMissing && is_about_a_property_of(it, job.spec)
+            });
+            findings.extend(faults);
+        }
+    }
+}
+
+/// An export of the built-in job has `consumers`, and kubo's job has not.
+fn is_export(job: &Job) -> bool {
+    job.properties.contains_key("cloud-provider.consumers")
 }
 
 /// Kubo's templates raise on a list, so this finding replaces any other on the same key.

@@ -79,6 +79,11 @@ impl Case {
         Ok(case)
     }
 
+    pub fn has_text(&self, text: &str) -> bool {
+        let mut files = self.files.iter();
+        files.any(|(_, content)| String::from_utf8_lossy(content).contains(text))
+    }
+
     pub fn folder(&self) -> Folder {
         let folder = Folder::new();
         for (path, content) in &self.files {

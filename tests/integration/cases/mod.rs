@@ -1,14 +1,14 @@
 //! Runs the suites in `tests/cases`, whose `README.md` has the format.
 
 mod case;
-mod data;
+pub mod data;
 mod diff_and_validate;
 mod expectations;
 mod findings;
 mod runner_tests;
 mod suites;
 mod tables;
-mod yaml;
+pub mod yaml;
 
 use std::fs;
 
@@ -44,18 +44,25 @@ fn assert_all_pass(suite: &str, cases: &[Case]) -> Vec<Ran> {
     outputs
 }
 
-/// The ERB copy of the built-in job must give gcfg the same values as the job itself.
+/// The ERB copy of the built-in job passes the job's own suites.
 #[test]
-fn the_exported_release_passes_the_gcfg_cases() {
+fn the_exported_release_passes_the_cases_of_the_built_in_job() {
     let folder = Folder::new();
-    folder
-        .run("release export --out kubo --name kubo")
-        .expect(0);
-    let release = format!("kubo={}", folder.path("kubo").display());
-    let mut cases = load_suite("cloud-provider");
-    cases.retain(|case| case.expect.get("gcfg").is_some());
-    for case in &mut cases {
-        case.args.extend(["--release".to_owned(), release.clone()]);
+    let names = ["kubo", "k8s", "cloud-provider"];
+    for name in names {
+        let export = format!("release export --out {name} --name {name}");
+        folder.run(&export).expect(0);
     }
-    assert_all_pass("cloud-provider", &cases);
+    for suite in ["cloud-provider", "providers", "provider-job"] {
+        let mut cases = load_suite(suite);
+        for case in &mut cases {
+            let mut listed = names
+                .into_iter()
+                .filter(|name| case.has_text(&format!("release: {name}")));
+            let name = listed.next().unwrap_or("cloud-provider");
+            let release = format!("--release={name}={}", folder.path(name).display());
+            case.args.push(release);
+        }
+        assert_all_pass(suite, &cases);
+    }
 }

@@ -29,6 +29,7 @@ suites! {
     on_the_vm: "on-the-vm",
     one_check: "one-check",
     project: "project",
+    provider_job: "provider-job",
     providers: "providers",
     reader_checks: "reader-checks",
     readers: "readers",
