@@ -143,7 +143,7 @@ fn read<'p>(
         id,
         director: member.director.clone(),
         deployment,
-        cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::new(cloud_configs)),
+        cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::flattened(&cloud_configs)),
         existing_instances,
         earlier_numbers: None,
         releases,

@@ -38,6 +38,14 @@ pub struct Subnet {
 }
 
 impl CloudConfig {
+    /// The Director flattens each top-level list by one level, so a variable may give several entries.
+    pub fn flattened(files: &[Node]) -> Self {
+        let files = files
+            .iter()
+            .map(|file| file.map_children(Node::clone, flattened_list));
+        Self::new(files.collect())
+    }
+
     pub fn new(files: Vec<Node>) -> Self {
         let networks = files
             .iter()
@@ -73,6 +81,17 @@ impl CloudConfig {
     pub fn network(&self, name: &Name) -> Option<&Network> {
         self.networks.iter().find(|network| network.name == *name)
     }
+}
+
+fn flattened_list(list: &Node) -> Node {
+    let Some(items) = list.as_list() else {
+        return list.clone();
+    };
+    let mut flat = Vec::new();
+    for item in items {
+        flat.extend_from_slice(item.as_list().unwrap_or(std::slice::from_ref(item)));
+    }
+    list.with_value(flat)
 }
 
 fn may_hide_a_name(list: &Node) -> bool {
