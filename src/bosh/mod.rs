@@ -5,6 +5,7 @@ pub mod interpolate;
 pub mod manifest;
 pub mod plan;
 pub mod release;
+pub mod stand_ins;
 mod target;
 
 pub use target::Target;

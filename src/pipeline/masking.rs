@@ -9,9 +9,10 @@ use indexmap::{IndexMap, IndexSet};
 use super::{Planned, Workspace};
 use crate::bosh::plan::{Instance, Plan, PlannedGroup, PlannedJob, properties};
 use crate::bosh::release::Job;
+use crate::bosh::stand_ins::StandInSet;
 use crate::diagnostic::{Error, JobId};
 use crate::render::{self, Failure, KEEP_ALL, Outcome, Outcomes, Task};
-use crate::secrets::masking::{Redactor, StandInIndex, StandInReplacer, StandInSet};
+use crate::secrets::masking::{Redactor, StandInIndex, StandInReplacer};
 
 /// A file that a deployment has rendered.
 pub struct FileToMask<'a> {

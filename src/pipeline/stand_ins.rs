@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Planned;
-use crate::bosh::credentials::StandIns;
 use crate::bosh::interpolate::{Declaration, references, whole_reference};
 use crate::bosh::plan::{Link, LinkResolution, PlannedJob, properties};
 use crate::bosh::release::Job;
+use crate::bosh::stand_ins::StandIns;
 use crate::diagnostic::DeploymentId;
 use crate::render::{JobStandIns, StandInFidelity};
 use crate::yaml::{Node, Value, psych};

@@ -4,10 +4,9 @@ mod certificate;
 pub mod credhub_options;
 mod generation_spec;
 mod keys;
+pub mod made_up;
 pub mod pem_text;
-mod stand_ins;
 mod store;
 
 pub use generation_spec::GenerationSpec;
-pub use stand_ins::StandIns;
 pub use store::fill_from_store;

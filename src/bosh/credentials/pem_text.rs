@@ -84,14 +84,12 @@ pub fn key_matches(certificate: &Certificate, key_text: &str) -> Option<bool> {
 #[cfg(test)]
 mod tests {
     use super::openssl_loads;
-    use crate::bosh::credentials::StandIns;
-    use crate::yaml::{Node, Value};
+    use crate::bosh::credentials::made_up;
 
     #[test]
     fn openssl_wants_whole_blocks_on_their_own_lines() {
-        let unknown = Node::from(Value::Unknown("((a.certificate))".into()));
-        let made = StandIns::default().replace("", &unknown);
-        let pem = made.as_str().unwrap();
+        let made = made_up::certificate("a");
+        let pem = made.get("certificate").unwrap().as_str().unwrap();
         assert!(openssl_loads(&format!("subject: a\n{pem}{pem}")));
         assert!(openssl_loads(&pem.replace('\n', "\r\n")));
         assert!(!openssl_loads(&pem.replace('\n', " ")));

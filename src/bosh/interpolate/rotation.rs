@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use indexmap::IndexMap;
 
 use super::{Declaration, references};
-use crate::bosh::credentials::pem_text;
-use crate::yaml::{Map, Node, Value};
+use crate::bosh::stand_ins;
+use crate::yaml::Node;
 
 #[derive(Clone, Default)]
 pub struct Rotation {
@@ -76,7 +76,7 @@ impl Rotation {
         let Some(rotated) = self.rotated.get(name) else {
             return value;
         };
-        let mut changed = altered(&value);
+        let mut changed = stand_ins::rotated(&value);
         if rotated.keeps_its_ca
             && let Some((key, ca)) = value.entry("ca")
             && let Some(map) = changed.as_map_mut()
@@ -85,51 +85,4 @@ impl Rotation {
         }
         changed
     }
-}
-
-/// A different value of the same form, so that a template that accepts one accepts the other.
-pub fn altered(node: &Node) -> Node {
-    match &node.value {
-        Value::Bool(flag) => node.with_value(!flag),
-        Value::Int(number) => node.with_value(number ^ 1),
-        Value::Float(number) => node.with_value(Value::Float(number + 1.0)),
-        Value::Str(text) => {
-            node.with_value(altered_pem(text).unwrap_or_else(|| altered_text(text)))
-        }
-        Value::Bytes(bytes) => node.with_value([bytes, &b"0"[..]].concat()),
-        Value::List(items) => node.with_value(items.iter().map(altered).collect::<Vec<Node>>()),
-        Value::Map(map) => {
-            let entries = map.iter().map(|(key, value)| (key.clone(), altered(value)));
-            node.with_value(entries.collect::<Map>())
-        }
-        Value::Null | Value::Symbol(_) | Value::Unknown(_) => node.clone(),
-    }
-}
-
-/// Changes the last byte of each PEM block. That byte is part of a number, so the block still
-/// parses.
-fn altered_pem(text: &str) -> Option<String> {
-    let mut blocks = Vec::new();
-    for block in pem::parse_many(text).ok()? {
-        let mut bytes = block.contents().to_vec();
-        *bytes.last_mut()? ^= 2;
-        blocks.push(pem_text::encode(block.tag(), &bytes));
-    }
-    (!blocks.is_empty()).then(|| blocks.concat())
-}
-
-/// Changes the last letter or digit to another of its kind. Hexadecimal text stays hexadecimal.
-fn altered_text(text: &str) -> String {
-    let Some(at) = text.rfind(|c: char| c.is_ascii_alphanumeric()) else {
-        return format!("{text}x");
-    };
-    let other = match char::from(text.as_bytes()[at]) {
-        '1' => '2',
-        '0'..='9' => '1',
-        'a' => 'b',
-        'a'..='z' => 'a',
-        'A' => 'B',
-        _ => 'A',
-    };
-    format!("{}{other}{}", &text[..at], &text[at + 1..])
 }

@@ -36,11 +36,11 @@ pub use state::DeployedState;
 use dns::Numbering;
 
 use crate::base::source::Span;
-use crate::bosh::credentials::StandIns;
 use crate::bosh::manifest::{
     CloudConfig, Deployment, ExistingInstance, Group, JobEntry, Name, Network,
 };
 use crate::bosh::release::{Job, Release, Releases};
+use crate::bosh::stand_ins::StandIns;
 use crate::diagnostic::{DeploymentId, Diagnostic, JobId, JobRef};
 use crate::yaml::Node;
 

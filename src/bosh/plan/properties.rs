@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use super::derived::computed;
 use crate::base::source::Span;
-use crate::bosh::credentials::StandIns;
 use crate::bosh::interpolate::whole_reference;
 use crate::bosh::release::{Job, Typing};
+use crate::bosh::stand_ins::StandIns;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::yaml::{Map, Node, Value, go, psych};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::stand_ins::{StandInSet, ValueShape};
+use crate::bosh::stand_ins::{StandInSet, ValueShape};
 use crate::yaml::Node;
 
 /// The stand-ins and the real values of one job's variables.

@@ -9,7 +9,6 @@ mod index;
 mod lines;
 mod pattern;
 mod replace;
-mod stand_ins;
 mod tree;
 
 use std::sync::Arc;
@@ -17,7 +16,6 @@ use std::sync::Arc;
 pub use index::StandInIndex;
 pub use pattern::align;
 pub use replace::StandInReplacer;
-pub use stand_ins::StandInSet;
 pub use tree::{MaskedEntry, MaskedNode};
 
 use super::MASK;

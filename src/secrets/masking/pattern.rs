@@ -8,8 +8,8 @@ use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::MaskedText;
 use super::index::{IndexedValue, StandInIndex, Token};
-use super::stand_ins::StandInSet;
 use crate::bosh::plan::COMPUTED_SUFFIX;
+use crate::bosh::stand_ins::StandInSet;
 use crate::secrets::MASK;
 
 /// After this time, an alignment settles for fewer matches.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 
 use super::index::StandInIndex;
-use super::stand_ins::{StandInSet, ValueShape};
 use crate::bosh::interpolate::references;
 use crate::bosh::release::Job;
+use crate::bosh::stand_ins::{Seed, StandInSet, ValueShape, json_collection, stand_in};
 use crate::yaml::{Filling, Map, Node, Origin, Value, key_name};
 
 /// Serves one job. A scalar of a variable gets the same two stand-ins wherever it occurs.
@@ -160,7 +160,7 @@ impl<'a> StandInReplacer<'a> {
                 let json = self.json(&scalar.name, &data, set).to_json();
                 json.to_string().into()
             }
-            None => Node::from(shape.stand_in(self.stand_ins.len(), set)),
+            None => Node::from(stand_in(shape, Seed::Masking(self.stand_ins.len(), set))),
         };
         if text.ends_with('\n') {
             return format!("{}\n", stand_in.key_text()).into();
@@ -191,13 +191,6 @@ impl<'a> StandInReplacer<'a> {
         let known = self.vocabulary.get_or_insert_with(|| vocabulary(self.job));
         known.contains(word)
     }
-}
-
-fn json_collection(text: &str) -> Option<Node> {
-    if !text.trim_start().starts_with(['{', '[']) {
-        return None;
-    }
-    Some(Node::from_json(&serde_json::from_str(text).ok()?))
 }
 
 fn vocabulary(job: &Job) -> HashSet<String> {
