@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::stand_ins::StandInBuilder;
 use super::unchecked::Unchecked;
 use super::{Findings, Planned, Policy, Workspace, assumptions, failures, missing_inputs};
-use super::{paths, rendering};
+use super::{paths, rendering, second_try};
 use crate::bosh::release::Engine;
 use crate::bosh::stand_ins::StandIns;
 use crate::diagnostic::{Diagnostic, Error, Rule, Severity};
@@ -60,7 +60,11 @@ pub fn check<'a>(
     let inspector = |number: usize, task: &Task<'_>, run: Run<'_>| {
         outputs[number].add_file(task, run) || files == Files::Kept
     };
-    let results = render::evaluate(all_tasks, &workspace.rubies, &inspector, workspace.progress)?;
+    let mut results =
+        render::evaluate(all_tasks, &workspace.rubies, &inspector, workspace.progress)?;
+    second_try::run(workspace, &mut results, &inspector, |_, job| {
+        job.is_undecided()
+    })?;
     let deployments = results.into_par_iter().enumerate();
     deployments
         .map(|(number, jobs)| {

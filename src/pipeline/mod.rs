@@ -18,6 +18,7 @@ mod planning;
 mod policy;
 pub mod provider_files;
 mod rendering;
+mod second_try;
 mod selection;
 mod stand_ins;
 mod unchecked;

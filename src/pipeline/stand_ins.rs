@@ -6,9 +6,9 @@ use super::Planned;
 use crate::bosh::interpolate::{Declaration, references, whole_reference};
 use crate::bosh::plan::{Link, LinkResolution, PlannedJob, properties};
 use crate::bosh::release::Job;
-use crate::bosh::stand_ins::StandIns;
+use crate::bosh::stand_ins::{StandIns, hints};
 use crate::diagnostic::DeploymentId;
-use crate::render::{JobStandIns, StandInFidelity};
+use crate::render::{Choices, JobStandIns, StandInFidelity};
 use crate::yaml::{Node, Value, psych};
 
 /// Makes the stand-ins of one deployment.
@@ -53,10 +53,18 @@ impl<'a> StandInBuilder<'a> {
                 links.insert(name.clone(), self.for_link(link, &mut fidelity));
             }
         }
+        let hints = hints_for_guesses(planned, job, &fidelity);
         JobStandIns {
             properties: values,
             links,
             fidelity,
+            shapes: if hints.is_empty() {
+                Vec::new()
+            } else {
+                hints::shapes()
+            },
+            hints,
+            choices: Choices::new(),
         }
     }
 
@@ -111,4 +119,36 @@ impl<'a> StandInBuilder<'a> {
             properties::given_value(&value, keys)
         }
     }
+}
+
+fn hints_for_guesses(
+    planned: &PlannedJob,
+    job: &Job,
+    fidelity: &BTreeMap<String, StandInFidelity>,
+) -> BTreeMap<String, Vec<Node>> {
+    let mut all: BTreeMap<String, Vec<Node>> = BTreeMap::new();
+    let carried = planned
+        .links
+        .values()
+        .filter_map(|link| link.content.get("properties"));
+    for unknown in carried
+        .chain([&planned.properties])
+        .flat_map(Node::unknowns)
+    {
+        if !fidelity.contains_key(&*unknown.key_text()) {
+            all.entry(unknown.key_text().into_owned()).or_default();
+        }
+    }
+    if all.is_empty() {
+        return all;
+    }
+    for name in job.properties.keys() {
+        if let Some(value) = properties::given_value(&planned.properties, name)
+            && value.is_unknown()
+            && let Some(own) = all.get_mut(&*value.key_text())
+        {
+            own.extend(hints::of_property(job, name));
+        }
+    }
+    all
 }

@@ -22,6 +22,12 @@ pub struct Run<'a> {
 }
 
 impl Evaluated<'_> {
+    /// Whether a template failed, and an unknown value may be the cause.
+    pub fn is_undecided(&self) -> bool {
+        let mut outcomes = self.distinct_runs().map(|run| run.outcome);
+        outcomes.any(|outcome| outcome.failure.is_some() && outcome.unresolved.is_some())
+    }
+
     /// Every template on every instance.
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
         (0..self.outcomes.len()).flat_map(|row| self.runs_on(row))

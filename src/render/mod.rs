@@ -20,6 +20,7 @@ use crate::base::progress::{self, Progress, ProgressCounter};
 use crate::bosh::plan::{self, Instance, LinkResolution, Plan, PlannedGroup, PlannedJob};
 use crate::bosh::release::Template;
 use crate::bosh::release::{Engine, Job};
+use crate::bosh::stand_ins::map_stand_ins;
 use crate::diagnostic::{Error, Rule};
 use crate::yaml::Node;
 use collector::Collector;
@@ -54,7 +55,16 @@ pub struct JobStandIns {
     pub links: HashMap<String, Node>,
     /// By the text of the unknown value. A stand-in that is not listed is a mere guess.
     pub fidelity: BTreeMap<String, StandInFidelity>,
+    /// For each guess, what the spec suggests if a template refuses it.
+    pub hints: BTreeMap<String, Vec<Node>>,
+    /// One value of each common shape, to try after those.
+    pub shapes: Vec<Node>,
+    /// The stand-ins that were taken over from other templates.
+    pub choices: Choices,
 }
+
+/// Stand-ins that a template accepted in place of the first ones, by the text of the unknown value.
+pub type Choices = BTreeMap<String, Node>;
 
 /// How much a stand-in is known to be like the real value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,6 +87,7 @@ pub struct Outcome {
     /// The unknown value that may have caused the failure, or that leaves the form of the file
     /// open. Without stand-ins, any unknown value that was read may have.
     pub unresolved: Option<String>,
+    pub choices: Choices,
     /// It read `spec`, or a link's address or instances.
     pub used_addresses: bool,
     pub used_az_numbers: bool,
@@ -120,6 +131,25 @@ pub struct Literal {
     pub text: String,
     /// It is in the statement that failed.
     pub is_at_failure: bool,
+}
+
+impl JobStandIns {
+    /// Puts in the choices that concern this job.
+    pub fn choose(&mut self, planned: &PlannedJob, choices: &Choices) {
+        for (text, value) in choices {
+            if self.hints.contains_key(text) {
+                self.choices.insert(text.clone(), value.clone());
+            }
+        }
+        let chosen = |unknown: &Node, first: &Node| match self.choices.get(&*unknown.key_text()) {
+            Some(value) => unknown.with_value(value.value.clone()),
+            None => first.clone(),
+        };
+        self.properties = map_stand_ins(&planned.properties, &self.properties, &chosen);
+        for (name, content) in &mut self.links {
+            *content = map_stand_ins(&planned.links[name].content, content, &chosen);
+        }
+    }
 }
 
 impl Failure {

@@ -142,7 +142,7 @@ fn a_failure_names_the_property_and_the_templates_line() {
 
 #[test]
 fn a_failure_after_an_unknown_value_is_not_checked() {
-    let folder = with_template("<%= Integer(p('text')) %>");
+    let folder = with_template("<%= Integer(p('text').to_s.delete_prefix!('id=')) %>");
     folder
         .run("validate m.yml --release r")
         .expect(0)

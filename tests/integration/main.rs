@@ -37,6 +37,7 @@ mod round_trip;
 mod secret_objects;
 mod secrets;
 mod snapshots;
+mod stand_in_search;
 mod stand_ins;
 mod store;
 mod support;

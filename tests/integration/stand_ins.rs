@@ -127,13 +127,25 @@ fn a_failure_that_no_real_value_could_prevent_is_an_error() {
 }
 
 #[test]
-fn a_failure_that_a_real_value_might_prevent_is_not_checked() {
-    let report = report(FAILING_ON_STAND_INS);
-    assert_eq!(with_an_error(FAILING_ON_STAND_INS, &report), [""; 0]);
-    // Each of them did fail, so only the empty `monit` of each job is checked.
-    let templates = &report["summary"]["templates"];
-    assert_eq!(templates["checked"], FAILING_ON_STAND_INS.len());
-    assert_eq!(templates["total"], 2 * FAILING_ON_STAND_INS.len());
+fn a_failure_that_a_real_value_might_prevent_is_no_error() {
+    // With the word computed, no other stand-in passes, so the taint analysis has to decide.
+    let computed = Vec::from_iter(
+        FAILING_ON_STAND_INS
+            .iter()
+            .map(|one| one.replace("'a'", "113.chr")),
+    );
+    let computed = Vec::from_iter(computed.iter().map(String::as_str));
+    let mut undecided = Vec::new();
+    for templates in [FAILING_ON_STAND_INS, &computed] {
+        let report = report(templates);
+        assert_eq!(with_an_error(templates, &report), [""; 0]);
+        let count = |key: &str| report["summary"]["templates"][key].as_u64().unwrap();
+        undecided.push(count("total") - count("checked"));
+    }
+    assert!(
+        0 < undecided[0] && 2 * undecided[0] < undecided[1],
+        "{undecided:?}"
+    );
 }
 
 #[test]

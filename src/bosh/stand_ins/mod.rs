@@ -1,5 +1,6 @@
 //! Stand-ins: made-up values in place of those of variables.
 
+pub mod hints;
 mod make;
 mod shape;
 
@@ -71,6 +72,27 @@ impl StandIns {
             }
             _ => node.clone(),
         }
+    }
+}
+
+/// `filled` is `raw` with a stand-in for each unknown value. `change` gets the two, and replaces
+/// the stand-in.
+pub fn map_stand_ins(raw: &Node, filled: &Node, change: &impl Fn(&Node, &Node) -> Node) -> Node {
+    let inner = |raw: &Node, filled: &Node| map_stand_ins(raw, filled, change);
+    match (&raw.value, &filled.value) {
+        (Value::Unknown(_), _) => change(raw, filled),
+        (Value::List(raw), Value::List(items)) => {
+            let pairs = raw.iter().zip(items.iter());
+            filled.with_value(Vec::from_iter(pairs.map(|(raw, item)| inner(raw, item))))
+        }
+        (Value::Map(raw), Value::Map(map)) if raw.len() == map.len() => {
+            let mut changed = Map::with_capacity(map.len());
+            for ((raw_key, raw_value), (key, value)) in raw.iter().zip(map.iter()) {
+                changed.insert(inner(raw_key, key), inner(raw_value, value));
+            }
+            filled.with_value(changed)
+        }
+        _ => filled.clone(),
     }
 }
 

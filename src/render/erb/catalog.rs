@@ -127,6 +127,8 @@ impl<'a> Binding<'a> {
             has_unknown_facts.into(),
             unknowns.unwrap_or_else(|| Map::new().into()),
             stand_ins.map(fidelity).unwrap_or_default(),
+            stand_ins.map(hints).unwrap_or_default(),
+            Node::list(stand_ins.map(|own| own.shapes.clone()).unwrap_or_default()),
             task.follows_branches.into(),
         ]);
         let properties = stand_ins.map_or(&planned.properties, |stand_ins| &stand_ins.properties);
@@ -149,13 +151,20 @@ fn fidelity(stand_ins: &JobStandIns) -> Node {
     }))
 }
 
-/// Only the branches of the tree that lead to an unknown value. None if there is no such value.
+fn hints(stand_ins: &JobStandIns) -> Node {
+    let each = stand_ins.hints.iter();
+    Node::map(each.map(|(text, values)| (text.as_str(), Node::list(values.clone()))))
+}
+
+/// Only the branches of the tree that lead to an unknown value, with null for a list's other items.
+/// None if there is no such value.
 fn unknown_branches(node: &Node) -> Option<Node> {
     match &node.value {
         Value::Unknown(_) => Some(node.clone()),
         Value::List(items) => {
-            let kept: Vec<Node> = items.iter().filter_map(unknown_branches).collect();
-            (!kept.is_empty()).then(|| kept.into())
+            let kept: Vec<Option<Node>> = items.iter().map(unknown_branches).collect();
+            let has_any = kept.iter().any(Option::is_some);
+            has_any.then(|| Node::list(kept.into_iter().map(Option::unwrap_or_default)))
         }
         Value::Map(map) => {
             let mut kept = Map::new();

@@ -253,7 +253,6 @@ class JobsmithContext
   # Has no local variable, since the compiled template would see it.
   def self.jobsmith_compile(...) = class_eval(...)
 
-  def initialize(scope) = @jobsmith = scope
   def spec = @jobsmith.spec
   def name = @jobsmith.fact("name")
   def index = @jobsmith.fact("index")

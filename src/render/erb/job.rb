@@ -7,12 +7,15 @@ module Jobsmith
     # is nil without stand-ins. Otherwise it lists each unknown value whose stand-in has the right
     # class, with true if the stand-in has the right form too.
     attr_reader :release, :members, :az_numbers, :unknowns, :typed
+    # Other stand-ins to try: those of each guessed value, and those that may suit any.
+    attr_reader :hints, :shapes
 
     def initialize(properties_dump, link_dumps, facts_dump)
       @properties_dump = properties_dump
       @link_dumps = link_dumps
-      @release, @members, @az_numbers, @unknown_facts, @unknowns, @typed, @follows_branches =
-        Marshal.load(facts_dump)
+      @release, @members, @az_numbers, @unknown_facts, @unknowns, @typed, @hints, @shapes,
+        @follows_branches = Marshal.load(facts_dump)
+      @facts_dump = facts_dump
       @links = {}
       @pristine = {}.compare_by_identity
     end
@@ -26,6 +29,33 @@ module Jobsmith
       dump = @link_dumps[name] or return
       expose_links
       @links[name] ||= Marshal.load(dump)
+    end
+
+    # The value at a path that starts with "properties", or with "links" and a name.
+    def at(path)
+      @unchanged ||= {}
+      top, steps = Inputs.split(path)
+      Inputs.dig(@unchanged[top] ||= Marshal.load(dump_at(top)), steps)
+    end
+
+    # A copy with other values at some paths. Nil removes a key.
+    def with(changes)
+      trees = Hash.new { |loaded, top| loaded[top] = Marshal.load(dump_at(top)) }
+      changes.each do |path, value|
+        top, (*steps, last) = Inputs.split(path)
+        parent = Inputs.dig(trees[top], steps)
+        next unless last && (parent.is_a?(Hash) || parent.is_a?(Array))
+
+        value.nil? ? parent.delete(last) : parent[last] = value
+      end
+      dumps = trees.to_h { |top, tree| [top[1], Marshal.dump(tree)] }
+      Inputs.new(dumps.delete(nil) || @properties_dump, @link_dumps.merge(dumps), @facts_dump)
+    end
+
+    def self.split(path) = path.partition.with_index { |_, at| at < (path.first == "links" ? 2 : 1) }
+
+    def self.dig(tree, steps)
+      steps.reduce(tree) { |value, step| value[step] if value.is_a?(Hash) || (value.is_a?(Array) && step.is_a?(Integer)) }
     end
 
     def public_links
@@ -58,6 +88,7 @@ module Jobsmith
       @links_changed = false
     end
 
+    private def dump_at((_, link)) = link ? @link_dumps[link] : @properties_dump
     private def changed?(value, dump) = value != (@pristine[dump] ||= Marshal.load(dump))
   end
 
@@ -90,6 +121,8 @@ module Jobsmith
       @channel = channel
       @reuse = Reuse.new
       @latest = {}
+      @searches = {}
+      @accepted = {}
     end
 
     def run(instances)
@@ -130,7 +163,11 @@ module Jobsmith
       @reuse.forget(template)
       # Looking for edits is slow, so it waits until the context is about to be used again.
       @context = nil if @context && @scope.edited?
-      result = template.render(@context ||= new_context(instance), @inputs)
+      @context ||= context_with(JobsmithContext.new, @scope = scope(@inputs, instance))
+      Trace.reset
+      attempt = template.attempt(@context, @inputs)
+      attempt = try_other_stand_ins(template, attempt, instance) if attempt.error && @inputs.typed && Trace.unresolved
+      result = template.result(attempt)
       repeated = @latest[template] == result
       repeated ? @channel.write("=") : reply(template, result)
 
@@ -140,9 +177,19 @@ module Jobsmith
       @context = nil if @inputs.discard_changed_properties
     end
 
-    def new_context(instance)
-      @scope = Scope.new(@inputs, instance, @job.wanted_members)
-      context = JobsmithContext.new(@scope)
+    # Each attempt gets a copy of the context, which may hold what earlier templates have set.
+    def try_other_stand_ins(template, first, instance)
+      search = @searches[template] ||= StandInSearch.new(template, @inputs, @accepted)
+      search.run(first) do |inputs|
+        Trace.clear
+        template.attempt(context_with(@context.clone, scope(inputs, instance)), inputs)
+      end
+    end
+
+    def scope(inputs, instance) = Scope.new(inputs, instance, @job.wanted_members)
+
+    def context_with(context, scope)
+      context.instance_variable_set(:@jobsmith, scope)
       @job.variables.each do |name|
         context.instance_variable_set(name, context.__send__(name[1..]))
       end

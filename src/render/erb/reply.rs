@@ -4,6 +4,7 @@
 //! lengths, that many bytes of JSON notes (none if there is nothing to note), and that many bytes
 //! of output.
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use serde::Deserialize;
@@ -12,6 +13,7 @@ use crate::base::files;
 use crate::base::limits;
 use crate::diagnostic::Rule;
 use crate::render::{Branch, Failure, Literal, Outcome};
+use crate::yaml::Node;
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
@@ -22,6 +24,7 @@ struct Notes {
     used_az_numbers: bool,
     failure: Option<FailureNotes>,
     missed_branches: Option<Vec<Branch>>,
+    choices: BTreeMap<String, serde_json::Value>,
 }
 
 #[derive(Deserialize)]
@@ -78,7 +81,11 @@ pub fn read_frame(reader: &mut impl Read) -> io::Result<Option<Outcome>> {
         serde_json::from_slice(&notes)?
     };
     let failure = notes.failure.map(Failure::from);
+    let choices = notes.choices.into_iter();
     Ok(Some(Outcome {
+        choices: choices
+            .map(|(text, value)| (text, Node::from_json(&value)))
+            .collect(),
         content: failure.is_none().then(|| content.into()),
         failure,
         unknown_read: notes.unknown_read.or(notes.unresolved.clone()),

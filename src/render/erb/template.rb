@@ -54,27 +54,57 @@ module Jobsmith
       e.message.b[/#{@file}:(\d+)/n, 1].to_i.clamp(1, [@source.b.lines.size, 1].max)
     end
 
+    def attempt(context, inputs)
+      @branches ||= Branches.new(ruby, @file, syntax_tree) if inputs.follows_branches? && parses?
+      compile
+      output = Purity.observe { context.__send__(@method) }
+      raise LocalJumpError unless output.is_a?(Finished)
+
+      Attempt.new(self, inputs, output.text, nil)
+    rescue Exception => e # The Director counts `exit` and syntax errors as ordinary failures too.
+      Attempt.new(self, inputs, "", e)
+    end
+
     # The notes, and the output. With `inputs.typed`, unknown values have stand-ins.
-    def render(context, inputs)
-      typed = inputs.typed
-      Trace.reset
-      begin
-        @branches ||= Branches.new(ruby, @file, syntax_tree) if inputs.follows_branches? && parses?
-        compile
-        output = Purity.observe { context.__send__(@method) }
-        raise LocalJumpError unless output.is_a?(Finished)
-      rescue Exception => e # The Director counts `exit` and syntax errors as ordinary failures too.
-        failure = Failure.new(e, self).to_h
-      end
+    def result(attempt)
+      typed = attempt.inputs.typed
+      failure = attempt.failure
       unresolved = unknown_read = Trace.unresolved
-      unresolved = e ? cause(e, failure, typed) : Trace.unresolved_except(typed) if typed
+      if attempt.complaints&.any?
+        failure = failure.merge(message: attempt.complaints.join("\n"))
+        unresolved = nil
+      elsif typed
+        unresolved = failure ? causes(attempt).first : Trace.unresolved_except(typed)
+      end
       # A failure that an unknown value may have caused is never shown.
-      failure[:literals] = literals(e) if failure && !unresolved
+      failure = failure.merge(literals: literals(attempt.error)) if failure && !unresolved
       notes = { failure: failure, unknown_read: unknown_read&.to_s, unresolved: unresolved&.to_s,
                 used_az_numbers: Trace.used_az_numbers, used_addresses: Trace.used_addresses,
-                missed_branches: @branches&.missed }.compact
-      [notes.empty? ? "" : JSON.generate(notes), failure ? "" : output.text]
+                missed_branches: @branches&.missed, choices: (attempt.choices if attempt.choices.any?) }.compact
+      [notes.empty? ? "" : JSON.generate(notes), attempt.output]
     end
+
+    # The unknown values that may have caused the failure. Most instances fail alike.
+    def causes(attempt)
+      Trace.restore(attempt.trace)
+      reads = Trace.unknown_reads.map { [_1.unknown, _1.property, _1.frames.map(&:to_s)] }
+      key = [attempt.failure, attempt.error.backtrace, reads, Trace.unknown_read_earlier]
+      (@causes ||= {})[key] ||= TaintAnalysis.new(self, attempt.error, attempt.inputs.typed).unknowns
+    end
+
+    # The literals of the whole job, since one template may call another's methods.
+    def literals(error)
+      origin = Template.frames(error.backtrace_locations || []).first
+      @siblings.flat_map { |template| template.own_literals(origin) }
+    end
+
+    def compared
+      @compared ||= Compared.of(syntax_tree)
+    rescue SyntaxError, StandardError, SystemStackError
+      []
+    end
+
+    def line(number) = @source.scrub.lines[number.to_i - 1].to_s
 
     # Whether an exception began at a `raise` of this template, not in a method that the line calls.
     def raises_at?(origin)
@@ -93,19 +123,6 @@ module Jobsmith
     end
 
     private
-
-    # The unknown value that may have caused the failure. Most instances fail alike.
-    def cause(error, failure, typed)
-      reads = Trace.unknown_reads.map { [_1.unknown, _1.property, _1.frames.map(&:to_s)] }
-      key = [failure.dup, error.backtrace, reads, Trace.unknown_read_earlier]
-      (@causes ||= {}).fetch(key) { @causes[key] = TaintAnalysis.new(self, error, typed).unknown }
-    end
-
-    # The literals of the whole job, since one template may call another's methods.
-    def literals(error)
-      origin = Template.frames(error.backtrace_locations || []).first
-      @siblings.flat_map { |template| template.own_literals(origin) }
-    end
 
     # Tells a template that ran to its end from one that left early with `return` or `next`.
     Finished = Struct.new(:text)

@@ -19,9 +19,20 @@ module Jobsmith
 
       def reset
         @unknown_read_earlier ||= unresolved
+        clear
+      end
+
+      # Before another attempt of the same template.
+      def clear
         @first_unknown = @instance_read = @used_addresses = @used_az_numbers = @failed_link = nil
         @reads = []
         @unknown_reads = []
+      end
+
+      def save = [@first_unknown, @instance_read, @used_addresses, @used_az_numbers, @reads, @unknown_reads]
+
+      def restore(saved)
+        @first_unknown, @instance_read, @used_addresses, @used_az_numbers, @reads, @unknown_reads = saved
       end
 
       # The first unknown value that was read.

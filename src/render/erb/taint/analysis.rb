@@ -27,17 +27,17 @@ module Jobsmith
       @found_failing_call = false
     end
 
-    # The unknown value that may be the cause, if there is one.
-    def unknown
-      return if !(Trace.unresolved || Trace.unknown_read_earlier) || @error.is_a?(SyntaxError)
-      return Trace.unresolved unless all_in_this_template?
+    # The unknown values that may be the cause.
+    def unknowns
+      return [] if !(Trace.unresolved || Trace.unknown_read_earlier) || @error.is_a?(SyntaxError)
+      return all_read unless all_in_this_template?
 
       Flow.new(self).follow(@template.syntax_tree)
-      return Trace.unresolved unless @found_failing_call && @unplaced.empty?
+      return all_read unless @found_failing_call && @unplaced.empty?
 
-      @blame.leaves.first&.unknown
+      @blame.leaves.map(&:unknown)
     rescue ScriptError, StandardError, SystemStackError
-      Trace.unresolved
+      all_read
     end
 
     # The taint of what the call reads, or of only one `property` among several. `callers` are the
@@ -72,6 +72,8 @@ module Jobsmith
     def from_earlier = Trace.unknown_read_earlier&.then { Taint.from(_1) } || Taint::NONE
 
     private
+
+    def all_read = [*Trace.unresolved, *@taints.values.reverse.flat_map(&:leaves).map(&:unknown)]
 
     def all_in_this_template?
       [@frames, *@taints.keys.map(&:frames)].all? do |frames|
