@@ -1,7 +1,7 @@
 //! Decides which parts of a YAML file a snippet may show.
 //!
-//! Only what is known to be safe is shown: keys, variable references, and the values of keys that
-//! the Director's format defines. A value under a misspelt `properties` is therefore masked too.
+//! Only what is known to be safe is shown: keys, booleans, variable references, and the values of keys
+//! that the Director's format defines. A value under a misspelt `properties` is therefore masked too.
 //! The keys inside a variable that jobsmith.yml sets are a part of its value, and are masked.
 
 use std::collections::HashSet;
@@ -326,7 +326,7 @@ fn top_level(key: &str) -> Shape {
 }
 
 fn is_public(shape: Shape, text: &str) -> bool {
-    if whole_reference(text).is_some() {
+    if whole_reference(text).is_some() || matches!(text, "true" | "false") {
         return true;
     }
     match shape {
