@@ -14,8 +14,8 @@ impl InputRule for Expired {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         for tree in CredentialTree::all(subject) {
             tree.root.walk(&mut |node| {
-                if let Some(date) = first_expiry(node) {
-                    let message = format!("{} expired on {date}", tree.describe("a certificate"));
+                for (which, date) in expired_in(node) {
+                    let message = format!("{} expired on {date}", tree.describe(&which));
                     let finding = node.finding(Rule::CertificateExpired, message);
                     findings.push(tree.with_topic(finding.with_help("renew it")));
                 }
@@ -24,18 +24,29 @@ impl InputRule for Expired {
     }
 }
 
-/// A variable's value is checked where it is set, not at each reference.
-fn first_expiry(node: &Node) -> Option<String> {
+/// Each expired certificate, by its position if there are several, with its date. A variable's value
+/// is checked where it is set, not at each reference.
+fn expired_in(node: &Node) -> Vec<(String, String)> {
+    let mut expired = Vec::new();
     if node.origin.is_some() || !holds_certificate(node) {
-        return None;
+        return expired;
     }
-    let chain = pem_text::certificates(&node.key_text());
-    chain.iter().filter_map(pem_text::expiry_date).min()
+    let bundle = pem_text::certificates(&node.key_text());
+    for (position, certificate) in bundle.iter().enumerate() {
+        let which = match bundle.len() {
+            1 => "a certificate".to_owned(),
+            count => format!("certificate {} in the bundle of {count}", position + 1),
+        };
+        expired.extend(pem_text::expiry_date(certificate).map(|date| (which, date)));
+    }
+    expired
 }
 
 #[cfg(test)]
 mod tests {
+    use crate::inputs::Inputs;
     use crate::rules::testing::{NONE, in_manifest, with_vars, without_groups};
+    use crate::test_support::messages;
 
     const EXPIRED: &str = include_str!("../../../fixtures/expired.pem");
 
@@ -46,6 +57,16 @@ mod tests {
         let used_twice = without_groups("tags: {a: ((ca)), b: ((ca))}");
         let vars = format!("\nca: {EXPIRED:?}");
         assert_eq!(with_vars(&vars, &used_twice), ["certificate-expired:2"]);
+    }
+
+    #[test]
+    fn in_a_bundle_its_position_is_given() {
+        let bundle = [include_str!("../../../fixtures/values/ca.pem"), EXPIRED].concat();
+        let manifest = without_groups(&format!("tags: {{a: {bundle:?}}}"));
+        let found = messages("certificate-expired", &Inputs::from_text("m.yml", manifest));
+        assert!(
+            matches!(&found[..], [only] if only.starts_with("certificate 2 in the bundle of 2 "))
+        );
     }
 
     #[test]
