@@ -1,11 +1,14 @@
 //! Notes on what was assumed, because only a Director knows it.
 
+use indexmap::{IndexMap, IndexSet};
+
 use crate::bosh::Target;
+use crate::bosh::interpolate::whole_reference;
 use crate::bosh::manifest::{Addon, CloudConfig, Deployment, Name, NetworkKind, Stemcell, Subnet};
 use crate::bosh::plan;
 use crate::bosh::plan::{LinkResolution, PlanInput};
 use crate::bosh::release::Engine;
-use crate::diagnostic::{Diagnostic, Rule, Topic};
+use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::render::{Evaluated, Task};
 
 const DIRECTOR_RUBY: u32 = 4;
@@ -123,6 +126,45 @@ pub fn of_files(
         notes.push(
             Diagnostic::without_span(Rule::RubyVersion, message).with_help("pass --ruby PATH"),
         );
+    }
+    notes
+}
+
+/// One note for each variable of which some template accepts only certain values.
+pub fn of_stand_ins(jobs: &[Evaluated<'_>]) -> Vec<Diagnostic> {
+    let mut templates: IndexMap<&str, (&Task<'_>, IndexSet<String>)> = IndexMap::new();
+    for job in jobs {
+        for run in job
+            .distinct_runs()
+            .filter(|run| run.outcome.failure.is_none())
+        {
+            for unknown in run.outcome.choices.keys() {
+                let (_, own) = templates
+                    .entry(unknown)
+                    .or_insert((&job.task, IndexSet::new()));
+                own.insert(format!(
+                    "{}/{}",
+                    job.task.job.name, run.template.destination
+                ));
+            }
+        }
+    }
+    let mut notes = Vec::new();
+    for (unknown, (first, own)) in templates {
+        let Some(reference) = whole_reference(unknown) else {
+            continue;
+        };
+        let message = format!(
+            "variable `{}` is taken to be a value that passes {}",
+            reference.name,
+            wording::names(own)
+        );
+        let note = first
+            .planned
+            .entry
+            .name
+            .finding(Rule::AssumedValue, message);
+        notes.push(note.about(Topic::Variable(reference.name.to_owned())));
     }
     notes
 }

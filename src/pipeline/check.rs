@@ -103,6 +103,7 @@ fn conclude<'a>(
     }
     findings.failures = failures::of_templates(&jobs, &planned.loaded.member.inputs.selection);
     findings.notes = assumptions::of_plan(plan_input);
+    findings.notes.extend(assumptions::of_stand_ins(&jobs));
     findings.notes.extend(unchecked.notes());
     match files {
         Files::Dropped => findings.failures.extend(unchecked.errors()),

@@ -120,6 +120,10 @@ pub struct Failure {
     pub link: Option<String>,
     /// The properties that the template read last, the latest first. An empty name stands for all.
     pub reads: Vec<String>,
+    /// The link and the name, if the last property that the template read is a link's.
+    pub link_read: Option<(String, String)>,
+    /// What Ruby needed of a value, such as "a list or a map". It is one of a few fixed phrases.
+    pub wanted: Option<String>,
     /// The strings of all the job's templates.
     pub literals: Vec<Literal>,
 }
@@ -172,6 +176,8 @@ impl Failure {
             property: None,
             link: None,
             reads: Vec::new(),
+            link_read: None,
+            wanted: None,
             literals: Vec::new(),
         }
     }

@@ -25,6 +25,7 @@ mod limits;
 mod links;
 mod lint;
 mod masking;
+mod messages;
 mod output;
 mod owners;
 mod plan;

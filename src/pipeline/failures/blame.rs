@@ -5,11 +5,14 @@ use std::collections::HashSet;
 use crate::bosh::plan::properties;
 use crate::diagnostic::wording;
 use crate::render::{Failure, Task};
+use crate::rules::properties::schema::place;
 use crate::yaml::{Node, Value};
 
 /// A key is taken for a misspelling if no template mentions it, and it is at least this similar to
 /// a word of the failure.
 const MIN_SIMILARITY: f64 = 0.75;
+/// A value of the wrong kind is used soon after it is read.
+const LAST_READS: usize = 2;
 
 pub struct Blame<'a> {
     task: &'a Task<'a>,
@@ -22,6 +25,7 @@ pub struct Blame<'a> {
 pub struct Suspect<'a> {
     pub property: &'a str,
     pub node: Node,
+    pub is_whole: bool,
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -50,34 +54,117 @@ impl<'a> Blame<'a> {
                 && self.is_in_a_template(property)
                 && let Some(node) = self.given(property)
             {
-                reads.push(Suspect { property, node });
+                reads.push(Suspect {
+                    property,
+                    node,
+                    is_whole: true,
+                });
             }
         }
         reads
     }
 
-    /// The declared property that the message names, or else one that was read on the failing line.
-    pub fn property(&self) -> Option<&'a str> {
-        if !self.failure.is_own_wording {
-            let raised: HashSet<&str> = words(&self.failure.message).collect();
-            let declared = self.task.job.properties.keys().map(String::as_str);
-            let named: Vec<&str> = declared.filter(|name| raised.contains(name)).collect();
-            let given = named.iter().find(|name| self.given(name).is_some());
-            if let Some(name) = given.or(named.first()) {
-                return Some(name);
+    /// The part of the manifest that is most likely at fault.
+    pub fn suspect(&self) -> Option<Suspect<'a>> {
+        if let Some(suspect) = self.named_key().or_else(|| self.inner_key()) {
+            return Some(suspect);
+        }
+        let named = self.named_property().map(|name| self.at(name));
+        let on_the_line = || {
+            let mut reads = self.reads().into_iter().map(|read| read.property);
+            Some(self.at(reads.find(|name| has_word(self.line, name))?))
+        };
+        named
+            .or_else(|| self.mistyped())
+            .or_else(on_the_line)
+            .or_else(|| self.spelt_out())
+    }
+
+    fn at(&self, property: &'a str) -> Suspect<'a> {
+        let steps = Vec::from_iter(property.split('.').map(str::to_owned));
+        let node = place(self.task.planned, &steps).clone();
+        Suspect {
+            property,
+            node,
+            is_whole: true,
+        }
+    }
+
+    /// The key inside a property's value that the message names, as in `clients.web.scope`. If the
+    /// last key is missing, the map that lacks it.
+    fn named_key(&self) -> Option<Suspect<'a>> {
+        for word in words(&self.failure.message).filter(|_| !self.failure.is_own_wording) {
+            let mut declared = self.task.job.properties.keys();
+            if let Some(property) =
+                declared.find(|name| properties::is_within(word, name) && word != *name)
+                && let Some((parent, _)) = word.rsplit_once('.')
+                && self.given(parent).is_some_and(|map| map.as_map().is_some())
+            {
+                return Some(Suspect {
+                    property,
+                    is_whole: false,
+                    ..self.at(word)
+                });
             }
         }
-        let mut reads = self.reads().into_iter().map(|read| read.property);
-        reads.find(|name| has_word(self.line, name))
+        None
+    }
+
+    /// Of the values that were read last, the first that is not of the kind that Ruby wanted.
+    fn mistyped(&self) -> Option<Suspect<'a>> {
+        let wanted = self.failure.wanted.as_deref()?;
+        let is_mistyped = |node: &Node| match node.value {
+            Value::Int(_) | Value::Float(_) => !wanted.contains("a number"),
+            _ => !node.is_unknown() && !wanted.contains(node.kind()),
+        };
+        if let Some((link, property)) = &self.failure.link_read
+            && self.is_in_a_template(property)
+            && let Some(carried) = self.task.planned.links.get(link)?.content.get("properties")
+            && let Some(node) = properties::given_value(carried, property).filter(is_mistyped)
+            && node.span.source().is_some()
+        {
+            return Some(Suspect {
+                property,
+                node,
+                is_whole: true,
+            });
+        }
+        let last = &self.failure.reads[..self.failure.reads.len().min(LAST_READS)];
+        let mut reads = self.reads().into_iter();
+        let read = reads.find(|read| {
+            last.iter().any(|name| name == read.property) && is_mistyped(&read.node)
+        })?;
+        Some(self.at(read.property))
+    }
+
+    /// The property that was read last, if the message has it in words: "tag length".
+    fn spelt_out(&self) -> Option<Suspect<'a>> {
+        let last = self.reads().first()?.property;
+        let phrase = last.rsplit('.').next()?.replace(['_', '-'], " ");
+        let is_named =
+            phrase.contains(' ') && self.failure.message.to_lowercase().contains(&phrase);
+        is_named.then(|| self.at(last))
+    }
+
+    /// The declared property that the message names.
+    fn named_property(&self) -> Option<&'a str> {
+        if self.failure.is_own_wording {
+            return None;
+        }
+        let raised: HashSet<&str> = words(&self.failure.message).collect();
+        let declared = self.task.job.properties.keys().map(String::as_str);
+        let named: Vec<&str> = declared.filter(|name| raised.contains(name)).collect();
+        let given = named.iter().find(|name| self.given(name).is_some());
+        given.or(named.first()).copied()
     }
 
     /// The one key inside a value that explains the failure. For "a map has no key `port`" and
     /// `routes: [{prot: 80}]`, that is `prot`. For "no implicit conversion of Array into String" on
     /// a line that has `host`, it is the `host` of `{host: [a]}`.
-    pub fn inner_key(&self) -> Option<Suspect<'a>> {
+    fn inner_key(&self) -> Option<Suspect<'a>> {
         let all_words = words(&self.failure.message).chain(words(self.line));
         let named: HashSet<&str> = all_words.flat_map(|word| word.split('.')).collect();
-        for Suspect { property, node } in self.reads() {
+        for Suspect { property, node, .. } in self.reads() {
             let mut suspects = Vec::new();
             node.walk(&mut |map| {
                 for (key, value) in map.entries() {
@@ -94,6 +181,7 @@ impl<'a> Blame<'a> {
                 return Some(Suspect {
                     property,
                     node: only.clone(),
+                    is_whole: false,
                 });
             }
         }

@@ -6,7 +6,7 @@ mod identities;
 
 use std::collections::HashSet;
 
-use blame::Blame;
+use blame::{Blame, Suspect};
 
 use crate::base::source::Span;
 use crate::bosh::plan::{LinkResolution, PlannedJob};
@@ -14,7 +14,7 @@ use crate::bosh::release::Template;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::inputs::Selection;
 use crate::render::{Evaluated, Failure, Task};
-use crate::rules::properties::schema::{how_to_set, place};
+use crate::rules::properties::schema::{description, how_to_set, place};
 use crate::secrets::message::{cause, scrubbed, scrubbed_name};
 use crate::yaml::Node;
 
@@ -104,10 +104,10 @@ fn other_failure(
 ) -> Diagnostic {
     let planned = task.planned;
     let destination = &template.destination;
-    let why = cause(task, failure);
-    let message = format!(
-        "cannot render {destination} of job `{}`: {why}",
-        task.job.name
+    let mut message = format!(
+        "cannot render {destination} of job `{}`: {}",
+        task.job.name,
+        cause(task, failure)
     );
     let blame = Blame::new(task, failure, line.text());
     let finding = if let Some(name) = &failure.property {
@@ -115,15 +115,13 @@ fn other_failure(
         place_of(planned, &name)
             .finding(failure.rule, message)
             .with_property(name)
-    } else if let Some(suspect) = blame.inner_key() {
-        suspect
-            .node
-            .finding(failure.rule, message)
-            .with_property(suspect.property)
-    } else if let Some(name) = blame.property() {
-        place_of(planned, name)
-            .finding(failure.rule, message)
-            .with_property(name)
+    } else if let Some(suspect) = blame.suspect() {
+        message += &demand(&suspect, failure, &message);
+        let mut finding = suspect.node.finding(failure.rule, message);
+        if let Some(description) = description(task.job, suspect.property) {
+            finding = finding.with_help(format!("the spec says: {description}"));
+        }
+        finding.with_property(suspect.property)
     } else if let Some(last) = blame.reads().first() {
         let finding = planned.entry.name.finding(failure.rule, message);
         finding.with_related(
@@ -137,6 +135,17 @@ fn other_failure(
     match failure.rule {
         Rule::TemplateFailed => finding.with_suspects(failure.reads.clone()),
         _ => finding,
+    }
+}
+
+/// Ends a message with the property at fault and what it must be, as far as the message lacks them.
+fn demand(suspect: &Suspect<'_>, failure: &Failure, message: &str) -> String {
+    let name = suspect.property;
+    match &failure.wanted {
+        Some(wanted) if suspect.is_whole => format!("; `{name}` must be {wanted}"),
+        Some(wanted) => format!("; a value in `{name}` must be {wanted}"),
+        None if message.contains(name) => String::new(),
+        None => format!("; see `{name}`"),
     }
 }
 

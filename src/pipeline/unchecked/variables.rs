@@ -72,6 +72,7 @@ impl<'a> MissingVariables<'a> {
         if !self.are_required
             && let Some(note) = note(Rule::NotChecked, &self.undeclared, "without a value")
         {
+            let note = note.with_help("--var-errs makes each an error");
             notes.push(note.with_unchecked_count(self.undeclared.len()));
         }
         notes.extend(note(

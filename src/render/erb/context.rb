@@ -67,7 +67,10 @@ module Jobsmith
 
     def properties = @values.tap { Trace.record(@unknown_values) }
 
-    private def jobsmith_property(name) = Trace.lookup(@values, name, @unknown_values)
+    private def jobsmith_property(name)
+      Trace.link_read = [@jobsmith_link, name]
+      Trace.lookup(@values, name, @unknown_values)
+    end
   end
 
   class LinkInstance
@@ -274,6 +277,7 @@ class JobsmithContext
 
   private def jobsmith_property(name)
     Jobsmith::Trace.reads << name
+    Jobsmith::Trace.link_read = nil
     Jobsmith::Trace.lookup(@jobsmith.raw_properties, name, @jobsmith.unknown_properties)
   end
 end

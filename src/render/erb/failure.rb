@@ -2,13 +2,15 @@
 
 module Jobsmith
   class Failure
-    # Messages that can name only classes and counts.
+    # Messages, or their starts, that can name only classes and counts.
     VALUE_FREE = Regexp.union(
       /\Ano implicit conversion (of|from) [\w:]+ (in)?to [\w:]+\z/,
       /\A[\w:]+ can't be coerced into [\w:]+\z/,
       /\Acan't convert [\w:]+ (in)?to [\w:]+\z/,
       /\Awrong number of arguments \([\w ,.+]+\)\z/,
-      /\A(divided by 0|stack level too deep)\z/
+      /\A(divided by 0|stack level too deep)\z/,
+      /\Ainvalid value for (Integer|Float)\(\)/,
+      /\Acomparison of [\w:]+(?= with )/
     )
     LONGEST_MESSAGE = 2000
 
@@ -22,7 +24,8 @@ module Jobsmith
       rule, message, property = classify
       reads = fault_of_code? ? [] : Trace.reads.reverse.uniq.first(20).map { |name| text(name) }
       { rule: rule, message: text(message), raised: !!@raised, line: @line,
-        property: property && text(property), link: @link && text(@link), reads: reads }
+        property: property && text(property), link: @link && text(@link), reads: reads,
+        link_read: Trace.link_read&.map { text(_1) }, wanted: Wanted.by(@error) }
     end
 
     private
@@ -93,9 +96,8 @@ module Jobsmith
       return "a map has no key `#{@error.key}`" if missing_key?
       return "it called exit" if @error.is_a?(SystemExit) && @error.message == "exit"
       return @error.message if (@raised = raised_by_template?)
-      return @error.class.to_s unless VALUE_FREE.match?(text(@error.message))
 
-      "#{@error.class}: #{@error.message}"
+      [@error.class, *text(@error.message)[VALUE_FREE]].join(": ").sub(/comparison of \S+/, "\\0 failed")
     end
 
     def missing_key?

@@ -36,6 +36,8 @@ struct FailureNotes {
     property: Option<String>,
     link: Option<String>,
     reads: Vec<String>,
+    link_read: Option<(String, String)>,
+    wanted: Option<String>,
     #[serde(default)]
     literals: Vec<Literal>,
 }
@@ -50,6 +52,8 @@ impl From<FailureNotes> for Failure {
             property: notes.property,
             link: notes.link,
             reads: notes.reads,
+            link_read: notes.link_read,
+            wanted: notes.wanted,
             literals: notes.literals,
         }
     }

@@ -15,6 +15,8 @@ module Jobsmith
 
     class << self
       attr_accessor :instance_read, :used_addresses, :used_az_numbers, :reads, :failed_link
+      # The link and the name, if the last property that was read is a link's.
+      attr_accessor :link_read
       attr_reader :unknown_reads, :unknown_read_earlier
 
       def reset
@@ -25,6 +27,7 @@ module Jobsmith
       # Before another attempt of the same template.
       def clear
         @first_unknown = @instance_read = @used_addresses = @used_az_numbers = @failed_link = nil
+        @link_read = nil
         @reads = []
         @unknown_reads = []
       end

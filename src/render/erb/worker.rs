@@ -18,6 +18,7 @@ const SCRIPT: &str = concat!(
     include_str!("libraries.rb"),
     include_str!("trace.rb"),
     include_str!("context.rb"),
+    include_str!("wanted.rb"),
     include_str!("failure.rb"),
     include_str!("template.rb"),
     include_str!("taint/taint.rb"),

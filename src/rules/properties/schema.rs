@@ -131,13 +131,19 @@ pub fn how_to_set(planned: &PlannedJob, name: &str) -> String {
             planned.entry.name
         )
     };
-    let Some(property) = planned.job().and_then(|job| job.properties.get(name)) else {
-        return advice;
-    };
-    let words: Vec<&str> = property.description.split_whitespace().collect();
-    if words.is_empty() {
-        advice
-    } else {
-        format!("{advice}. {}", words.join(" "))
+    match planned.job().and_then(|job| description(job, name)) {
+        Some(description) => format!("{advice}. {description}"),
+        None => advice,
     }
+}
+
+/// The property's description in the spec, on one line.
+pub fn description(job: &Job, name: &str) -> Option<String> {
+    let words: Vec<&str> = job
+        .properties
+        .get(name)?
+        .description
+        .split_whitespace()
+        .collect();
+    (!words.is_empty()).then(|| words.join(" "))
 }

@@ -110,6 +110,16 @@ impl Literals {
         parts
     }
 
+    /// The punctuation between two holes of the failing statement, if `text` starts with it.
+    pub fn separator_at(&self, text: &str) -> Option<&str> {
+        let mut pieces = self.statement.split(HOLE);
+        pieces.find(|piece| {
+            !piece.trim().is_empty()
+                && words::texts(piece).next().is_none()
+                && text.starts_with(piece)
+        })
+    }
+
     /// The ranges of `message` that come from literals, in order. Two ranges may share punctuation.
     pub fn runs(
         &self,

@@ -14,6 +14,7 @@ mod words;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
@@ -22,6 +23,7 @@ use gaps::Gaps;
 use literals::Literals;
 use values::GivenValues;
 
+use super::MASK;
 use crate::bosh::release::Engine;
 use crate::diagnostic::Rule;
 use crate::render::{Failure, Literal, Task};
@@ -77,6 +79,8 @@ struct MessageSources<'a> {
     spec: &'a str,
     /// The words of properties, links, the job's label, and keys that the manifest spells out.
     names: HashSet<String>,
+    /// The dotted paths of those keys, such as `clients.web.scope`.
+    paths: HashSet<String>,
     values: GivenValues,
 }
 
@@ -93,8 +97,10 @@ impl<'a> MessageSources<'a> {
         context.add_name(&task.planned.identity.to_string());
         for name in task.job.properties.keys() {
             context.add_name(name);
+            context.paths.insert(name.clone());
         }
         context.add_properties(&task.planned.given);
+        context.add_paths(&task.planned.given, "");
         for (name, link) in &task.planned.links {
             context.add_name(name);
             if let Some(properties) = link.content.get("properties") {
@@ -123,6 +129,53 @@ impl<'a> MessageSources<'a> {
         }
     }
 
+    fn add_paths(&mut self, map: &Node, prefix: &str) {
+        for (key, value) in map.entries() {
+            if key.origin.is_none() && !fragment::may_be_part_of_secret(key) {
+                let path = format!("{prefix}{}", key.key_text());
+                self.add_paths(value, &format!("{path}."));
+                self.paths.insert(path);
+            }
+        }
+    }
+
+    /// The dotted paths in the message. One whose last key is missing counts if a template has that key.
+    fn path_ranges(&self, message: &str) -> Vec<Range<usize>> {
+        let mut ranges = Vec::new();
+        for range in words::ranges(message) {
+            let word = &message[range.clone()];
+            let Some((parent, key)) = word.rsplit_once('.') else {
+                continue;
+            };
+            let is_lacking = self.paths.contains(parent)
+                && self.templates.iter().any(|text| text.contains(key))
+                && !self.values.has(key);
+            if (self.paths.contains(word) || is_lacking) && !self.values.any_contains_all(&[word]) {
+                ranges.push(range);
+            }
+        }
+        ranges
+    }
+
+    /// A property's name that fills one hole of the failing statement's text, as `port` does in
+    /// "Invalid #{name} '#{value}'". The punctuation after it shows where that hole ends.
+    fn name_in_hole(&self, gap: &str, literals: &Literals) -> usize {
+        let Some(word) = words::ranges(gap).next() else {
+            return 0;
+        };
+        let name = &gap[word.clone()];
+        if !gap[..word.start].trim().is_empty()
+            || !self.paths.contains(name)
+            || self.values.has(name)
+        {
+            return 0;
+        }
+        match literals.separator_at(&gap[word.end..]) {
+            Some(separator) => word.end + separator.len(),
+            None => 0,
+        }
+    }
+
     fn scrub(&self, message: &str, literals: &[Literal]) -> String {
         let message: String = message.trim().chars().take(MAX_MESSAGE_CHARS).collect();
         let literals = Literals::new(literals);
@@ -136,15 +189,30 @@ impl<'a> MessageSources<'a> {
             }
         }
 
+        let shown_gap = |gap: &str| {
+            let (name, rest) = gap.split_at(self.name_in_hole(gap, &literals));
+            let rest = gaps.shown(rest);
+            match name.chars().next_back() {
+                Some(quote @ ('\'' | '"')) if rest.starts_with(MASK) => {
+                    format!("{name}{MASK}{quote}")
+                }
+                _ => format!("{name}{rest}"),
+            }
+        };
+        let mut runs = literals.runs(&message, &words, &self.values);
+        runs.extend(self.path_ranges(&message));
+        runs.sort_by_key(|run| run.start);
         let mut shown = String::new();
         let mut done = 0;
-        for run in literals.runs(&message, &words, &self.values) {
+        for run in runs {
             if run.start > done {
-                shown += &gaps.shown(&message[done..run.start]);
+                shown += &shown_gap(&message[done..run.start]);
             }
-            shown += &message[run.start.max(done)..run.end];
-            done = run.end;
+            if run.end > done {
+                shown += &message[run.start.max(done)..run.end];
+                done = run.end;
+            }
         }
-        shown + &gaps.shown(&message[done..])
+        shown + &shown_gap(&message[done..])
     }
 }
