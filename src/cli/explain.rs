@@ -9,6 +9,7 @@ use super::flags::InputFlags;
 use super::terminal::{self, print};
 use crate::commands::explain::{self, JobRequest};
 use crate::diagnostic::{Error, Rule};
+use crate::inputs::project::Project;
 use crate::readers;
 
 #[derive(Args)]
@@ -28,6 +29,9 @@ pub struct Explain {
     /// Also show where this deployment's values and links come from [default: jobsmith.yml]
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
+    /// Show values, secrets included. For your own terminal
+    #[arg(long)]
+    no_redact: bool,
     #[command(flatten)]
     inputs: InputFlags,
 }
@@ -39,7 +43,7 @@ impl Explain {
             return Ok(Exit::Success);
         }
         if let Some(variable) = &self.variable {
-            let project = self.inputs.project(self.manifest.as_deref())?;
+            let project = self.with_flags(self.inputs.project(self.manifest.as_deref())?);
             print(explain::variable(&project, variable)?)?;
             return Ok(Exit::Success);
         }
@@ -51,6 +55,7 @@ impl Explain {
             return Ok(Exit::Success);
         }
         let project = self.inputs.optional_project(self.manifest.as_deref())?;
+        let project = project.map(|project| self.with_flags(project));
         let (text, left_out) = explain::job(&JobRequest {
             job: name,
             property: self.property.as_deref(),
@@ -63,5 +68,12 @@ impl Explain {
         }
         print(text)?;
         Ok(Exit::Success)
+    }
+
+    fn with_flags(&self, mut project: Project) -> Project {
+        for member in &mut project.deployments {
+            member.inputs.no_redact = self.no_redact;
+        }
+        project
     }
 }

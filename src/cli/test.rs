@@ -31,13 +31,16 @@ pub struct Test {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Show values, secrets included. For your own terminal
+    #[arg(long)]
+    no_redact: bool,
     #[command(flatten)]
     releases: ReleaseFlags,
 }
 
 impl Test {
     pub fn run(&self) -> Result<Exit, Error> {
-        let request = TestInputs {
+        let mut request = TestInputs {
             paths: self.paths.clone(),
             filter: self.filter.clone(),
             job: self.job.clone(),
@@ -45,6 +48,7 @@ impl Test {
             coverage: self.coverage,
             shared: self.releases.apply(Inputs::new("")),
         };
+        request.shared.no_redact = self.no_redact;
         let run = with_progress(|progress| test::run(&request, progress));
         if let Ok(run) = &run {
             print_styled(&present::human(run))?;

@@ -34,6 +34,9 @@ pub struct Validate {
     /// Run no Ruby, and so no code from a release
     #[arg(long)]
     no_templates: bool,
+    /// Show values, secrets included. For your own terminal
+    #[arg(long)]
+    no_redact: bool,
     /// Accept the warnings that this file lists
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -120,6 +123,7 @@ impl Validate {
 
     fn apply(&self, mut inputs: Inputs) -> Inputs {
         inputs.no_templates = self.no_templates;
+        inputs.no_redact = self.no_redact;
         inputs.var_errs = self.var_errs;
         inputs.reader = self.reader.clone().or(inputs.reader);
         match &self.baseline {

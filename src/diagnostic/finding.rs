@@ -29,6 +29,8 @@ struct Finding {
     jobs: IndexSet<JobRef>,
     is_outside_jobs: bool,
     is_lint: bool,
+    /// Its snippets need no mask.
+    is_unmasked: bool,
     deployments: Vec<String>,
     unchecked: usize,
 }
@@ -199,6 +201,7 @@ impl Diagnostic {
             jobs: IndexSet::new(),
             is_outside_jobs: false,
             is_lint: false,
+            is_unmasked: false,
             deployments: Vec::new(),
             unchecked: usize::from(rule == Rule::NotChecked),
         }))
@@ -316,6 +319,14 @@ impl Diagnostic {
     }
 
     /// A lint is a finding that `render` does not look for.
+    pub(crate) fn unmask(&mut self) {
+        self.0.is_unmasked = true;
+    }
+
+    pub(crate) fn is_unmasked(&self) -> bool {
+        self.0.is_unmasked
+    }
+
     pub(crate) fn set_lint(&mut self, is_lint: bool) {
         self.0.is_lint = is_lint;
     }

@@ -44,6 +44,7 @@ pub struct Inputs {
     /// The manifest was built for a test case of one job. It has no variables, so `((x))` is text.
     pub(crate) is_job_case: bool,
     pub(crate) no_templates: bool,
+    pub(crate) no_redact: bool,
     pub(crate) var_errs: bool,
     pub(crate) var_errs_unused: bool,
 }
@@ -108,6 +109,7 @@ impl Inputs {
             rotated: Vec::new(),
             is_job_case: false,
             no_templates: false,
+            no_redact: false,
             var_errs: false,
             var_errs_unused: false,
         }
@@ -253,6 +255,12 @@ impl Inputs {
     /// Validates without running Ruby, which is the safe way for releases that are not trusted.
     pub fn no_templates(mut self) -> Self {
         self.no_templates = true;
+        self
+    }
+
+    /// Shows values in messages, snippets and explanations. The text may then hold secrets.
+    pub fn no_redact(mut self) -> Self {
+        self.no_redact = true;
         self
     }
 }

@@ -154,8 +154,10 @@ impl<'a> Work<'a> {
         self.tasks
             .retain(|task| !is_skipped(self.planned, task, files));
         let builder = StandInBuilder::new(self.planned, stand_ins);
+        let no_redact = self.planned.loaded.member.inputs.no_redact;
         // In parallel, since each stand-in for a certificate has to be signed.
         self.tasks.par_iter_mut().for_each(|task| {
+            task.is_public |= no_redact;
             // A file that is needed has to be made one way or the other, and a note says which.
             task.doubts_absent_links = files == Files::Dropped;
             if task.job.engine == Engine::Erb {

@@ -26,8 +26,10 @@ pub struct Findings {
     pub notes: Vec<Diagnostic>,
 }
 
+#[derive(Default)]
 pub struct Policy<'p> {
     ignored: Vec<Rule>,
+    no_redact: bool,
     deployment: Option<&'p str>,
 }
 
@@ -53,6 +55,7 @@ impl<'p> Policy<'p> {
         }
         Ok(Self {
             ignored,
+            no_redact: inputs.no_redact,
             deployment: None,
         })
     }
@@ -84,9 +87,7 @@ impl<'p> Policy<'p> {
 
         let all = [planning, of_rules, failures, notes].into_iter().flatten();
         let folded = merge_missing_inputs(all).into_iter();
-        folded
-            .map(|finding| self.with_deployment(finding))
-            .collect()
+        folded.map(|finding| self.labelled(finding)).collect()
     }
 
     /// For a deployment that could not be loaded. None of its errors can be ignored.
@@ -121,7 +122,10 @@ impl<'p> Policy<'p> {
             && names.split([',', ' ']).any(|name| name == finding.rule())
     }
 
-    fn with_deployment(&self, finding: Diagnostic) -> Diagnostic {
+    fn labelled(&self, mut finding: Diagnostic) -> Diagnostic {
+        if self.no_redact {
+            finding.unmask();
+        }
         match self.deployment {
             Some(name) => finding.in_deployment(name),
             None => finding,
@@ -209,7 +213,7 @@ mod tests {
     fn ignoring(rules: &[Rule]) -> Policy<'static> {
         Policy {
             ignored: rules.to_vec(),
-            deployment: None,
+            ..Policy::default()
         }
     }
 
@@ -308,8 +312,8 @@ mod tests {
         let mut all = Vec::new();
         for (name, severity) in [("a", Severity::Warning), ("b", Severity::Error)] {
             let policy = Policy {
-                ignored: Vec::new(),
                 deployment: Some(name),
+                ..Policy::default()
             };
             let of_rules = vec![finding(Rule::VariableInvalid, 0).with_severity(severity)];
             all.extend(policy.apply(

@@ -59,3 +59,43 @@ fn each_message_says_what_to_change() {
             .omits("Otter");
     }
 }
+
+#[test]
+fn only_no_redact_shows_a_value() {
+    let folder = folder(
+        "raise \"bad #{p('ip')}\" if p('port') == 2 %><%= p('ip') %><% ",
+        "ip: ((ip))",
+    );
+    let case =
+        "cases: [{name: c, deployment: {manifest: m.yml, vars_files: [vars.yml], releases: [r]},
+        expect: {golden: [g/0/j/a]}}]";
+    folder
+        .write("vars.yml", format!("ip: {SECRET}"))
+        .write(
+            "literal.yml",
+            sketch("j", &format!("{{ip: {SECRET}, port: 2}}")),
+        )
+        .write("c_spec.yml", case)
+        .write("golden/c/c/g/0/j/a", "other");
+    for (command, shown) in [
+        ("validate literal.yml --release r", format!("bad {SECRET}")),
+        (
+            "validate literal.yml --release r",
+            format!("{{ip: {SECRET},"),
+        ),
+        ("test c_spec.yml", SECRET.to_owned()),
+        (
+            "explain j ip --manifest m.yml --release r -l vars.yml",
+            SECRET.to_owned(),
+        ),
+        (
+            "explain --variable ip --manifest m.yml -l vars.yml",
+            SECRET.to_owned(),
+        ),
+    ] {
+        folder.run(command).omits("Otter");
+        folder
+            .run(&format!("{command} --no-redact"))
+            .mentions(&shown);
+    }
+}

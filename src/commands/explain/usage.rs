@@ -1,4 +1,4 @@
-//! Where a manifest's values come from, and how its links resolve. No value is shown.
+//! Where a manifest's values come from, and how its links resolve. Only `--no-redact` shows a value.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -71,6 +71,11 @@ impl<'a> JobUse<'a> {
             None if property.default.is_null() => vec!["unset".to_owned()],
             None => vec![format!("the default, at {}", property.span)],
         };
+        if self.loaded.member.inputs.no_redact
+            && let Some(value) = properties::given_value(&self.planned.given, name)
+        {
+            lines.push(format!("value: {}", value.to_json()));
+        }
         lines.extend(self.ops(name));
         lines.extend(self.supplying_links(name));
         lines.join("\n  ")

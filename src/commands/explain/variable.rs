@@ -1,4 +1,4 @@
-//! The text that describes a variable. No value is shown.
+//! The text that describes a variable. Only `--no-redact` shows its value.
 
 use indexmap::{IndexMap, IndexSet};
 
@@ -18,6 +18,11 @@ pub fn describe(planned: &Planned<'_>, name: &str, title: &str) -> String {
         .collect();
     let declaration = declarations.iter().find(|one| one.name == name);
     let mut lines = vec![declared(declaration), source(planned, name, declaration)];
+    if planned.loaded.member.inputs.no_redact
+        && let Some(value) = planned.loaded.variables.get(name)
+    {
+        lines.push(format!("value: {}", value.to_json()));
+    }
     if let Some(ca) = declaration.and_then(Declaration::signer) {
         lines.push(format!("signed by `{ca}`"));
     }

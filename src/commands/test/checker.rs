@@ -20,6 +20,7 @@ use crate::output::{Rendered, RenderedJob};
 use crate::pipeline::{self, FileToMask, PlannedProject, Workspace};
 use crate::render::formats::escape::Syntax;
 use crate::render::formats::read_back;
+use crate::secrets::masking::Redactor;
 use crate::yaml::{Node, go};
 
 #[derive(Default)]
@@ -179,11 +180,15 @@ impl CaseChecker<'_> {
             });
         }
         let mut deployments = self.planned_project.loaded();
-        let has_variables = deployments.any(|loaded| loaded.variables.iter().next().is_some());
-        for (failing, redactor) in failing
-            .iter()
-            .zip(pipeline::redactors(self.workspace, &wanted)?)
-        {
+        let no_redact = self.planned_project.only()?.loaded.member.inputs.no_redact;
+        let has_variables =
+            !no_redact && deployments.any(|loaded| loaded.variables.iter().next().is_some());
+        let redactors = if no_redact {
+            vec![Redactor::Unmasked; wanted.len()]
+        } else {
+            pipeline::redactors(self.workspace, &wanted)?
+        };
+        for (failing, redactor) in failing.iter().zip(redactors) {
             let found = ActualFile {
                 name: failing.named.destination,
                 content: failing.named.content,

@@ -73,6 +73,12 @@ impl TestInputs {
         self
     }
 
+    /// Shows the values of variables in a failure. The text may then hold secrets.
+    pub fn no_redact(mut self) -> Self {
+        self.shared = self.shared.no_redact();
+        self
+    }
+
     /// Evaluates ERB with this Ruby, and not the one on `PATH`.
     pub fn ruby(mut self, path: impl Into<PathBuf>) -> Self {
         self.shared = self.shared.ruby(path);

@@ -32,6 +32,7 @@ pub fn inputs(case: &Case, shared: &Inputs) -> Result<Inputs, Diagnostic> {
         }
         inputs = inputs.ignore(Rule::ReleaseMismatch.name());
     }
+    inputs.no_redact = shared.no_redact;
     inputs.fetching = inputs.fetching.max(shared.fetching);
     inputs.releases.extend_from_slice(&shared.releases);
     inputs

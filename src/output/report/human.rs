@@ -50,7 +50,7 @@ fn draw(finding: &Diagnostic, renderer: &Renderer, excerpts: &mut Excerpts) -> S
             place.narrow_to(&reference);
         }
         if is_quotable(finding)
-            && let Some(excerpt) = excerpts.at(&place)
+            && let Some(excerpt) = excerpts.at(&place, finding.is_unmasked())
         {
             headings.push(place.heading(&excerpt));
             group = group.element(place.snippet(excerpt));
@@ -171,7 +171,7 @@ impl<'a> Location<'a> {
 struct Excerpts(HashMap<SourceId, Option<Scalars>>);
 
 impl Excerpts {
-    fn at(&mut self, place: &Location<'_>) -> Option<Excerpt> {
+    fn at(&mut self, place: &Location<'_>, is_unmasked: bool) -> Option<Excerpt> {
         let source = place.span.source()?;
         let line = source.line_range(place.line);
         if line.len() > LONGEST_LINE {
@@ -179,6 +179,7 @@ impl Excerpts {
         }
         let marked = place.marked.clone();
         let excerpt = match source.exposure {
+            _ if is_unmasked => unmasked(source, line, marked),
             Exposure::Hidden => return None,
             Exposure::Open => unmasked(source, line, marked),
             Exposure::Masked => self.scalars(source)?.line(source, line, marked)?,
