@@ -13,8 +13,9 @@ use crate::diagnostic::Error;
 const VARIABLE_FLAGS: [&str; 2] = ["var", "var-file"];
 
 /// The flags that name a file to read, and so may be given its content by mistake.
-const FILE_FLAGS: [&str; 9] = [
+const FILE_FLAGS: [&str; 10] = [
     "vars-file",
+    "public-vars-file",
     "ops-file",
     "new-ops-file",
     "credhub-export",

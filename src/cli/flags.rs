@@ -38,6 +38,9 @@ pub struct VariableFlags {
     /// Take variables from a YAML file
     #[arg(short = 'l', long, value_name = "FILE")]
     vars_file: Vec<PathBuf>,
+    /// Take variables that are no secrets from a YAML file. They are not masked
+    #[arg(long, value_name = "FILE")]
+    public_vars_file: Vec<PathBuf>,
     /// Take variables from the environment: PREFIX_name
     #[arg(long, value_name = "PREFIX")]
     vars_env: Vec<String>,
@@ -148,6 +151,9 @@ impl VariableFlags {
         }
         for path in &self.vars_file {
             inputs = inputs.vars_file(path);
+        }
+        for path in &self.public_vars_file {
+            inputs = inputs.public_vars_file(path);
         }
         for argument in &self.var {
             let (name, value) = pair("--var", argument)?;

@@ -23,6 +23,7 @@ pub struct DeploymentEntry {
     _vars: BTreeMap<String, IgnoredAny>,
     var_files: BTreeMap<String, PathBuf>,
     vars_files: Vec<PathBuf>,
+    public_vars_files: Vec<PathBuf>,
     vars_env: Vec<String>,
     vars_store: Option<PathBuf>,
     credhub_exports: Vec<PathBuf>,
@@ -89,6 +90,9 @@ impl DeploymentEntry {
         }
         for path in &self.vars_files {
             inputs = inputs.vars_file(files::expand_home_in(folder, path));
+        }
+        for path in &self.public_vars_files {
+            inputs = inputs.public_vars_file(files::expand_home_in(folder, path));
         }
         for (name, path) in &self.var_files {
             inputs = inputs.var_file(name, files::expand_home_in(folder, path));

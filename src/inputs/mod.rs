@@ -145,6 +145,16 @@ impl Inputs {
         self
     }
 
+    /// Takes variables that are no secrets from a YAML file. They are shown like values that the
+    /// manifest has itself. Any [`vars_file`](Self::vars_file) overrides it.
+    pub fn public_vars_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.variables.add(VariableSource::PublicFile {
+            path: path.into(),
+            is_masked: false,
+        });
+        self
+    }
+
     /// Takes each variable `name` from the environment variable `PREFIX_name`.
     pub fn vars_env(mut self, prefix: impl Into<String>) -> Self {
         self.variables

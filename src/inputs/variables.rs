@@ -10,6 +10,8 @@ pub enum VariableSource {
     Environment(String),
     /// `--vars-file`.
     File(PathBuf),
+    /// `--public-vars-file`, whose values are no secrets.
+    PublicFile { path: PathBuf, is_masked: bool },
     /// `--var-file`.
     Content { name: String, path: PathBuf },
     /// `--var`.
@@ -23,9 +25,10 @@ impl VariableSource {
     fn rank(&self) -> u8 {
         match self {
             Self::Environment(_) => 0,
-            Self::File(_) => 1,
-            Self::Content { .. } => 2,
-            Self::Text { .. } | Self::Written { .. } => 3,
+            Self::PublicFile { .. } => 1,
+            Self::File(_) => 2,
+            Self::Content { .. } => 3,
+            Self::Text { .. } | Self::Written { .. } => 4,
         }
     }
 }
@@ -53,6 +56,11 @@ impl VariableLayers {
     /// Sources that are added after this call override all earlier sources.
     pub fn finish_layer(&mut self) {
         self.lower.push(std::mem::take(&mut self.top));
+    }
+
+    /// Every source, in no particular order.
+    pub fn sources_mut(&mut self) -> impl Iterator<Item = &mut VariableSource> {
+        self.lower.iter_mut().flatten().chain(&mut self.top)
     }
 
     /// Lowest priority first: by layer, then by kind, then in the order given.

@@ -98,6 +98,6 @@ fn is_editable(inputs: &Inputs, file: &str) -> bool {
             .variables
             .sources()
             .iter()
-            .any(|source| matches!(source, VariableSource::File(path) if path == file));
+            .any(|source| matches!(source, VariableSource::File(path) | VariableSource::PublicFile { path, .. } if path == file));
     is_input && inputs.variables.store.as_deref() != Some(file) && file.is_file()
 }

@@ -307,3 +307,39 @@ fn a_golden_file_shows_an_old_line_only_where_no_variable_goes() {
         .snapshot("golden-file")
         .omits("secret");
 }
+
+#[test]
+fn a_public_value_is_shown_unless_a_secret_source_overrides_it() {
+    let folder = Folder::new();
+    folder.job(
+        "j",
+        "properties: {url: {}}",
+        &[("a", "url=<%= p('url') %>\n")],
+    );
+    folder
+        .write("old.yml", sketch("j", "{url: none}"))
+        .write(
+            "new.yml",
+            sketch("j", "{url: '((user)):((pw))@((db.host))'}"),
+        )
+        .write("public.yml", "{user: ann, db: {host: db.example}}");
+    let inputs = "--release r --public-vars-file public.yml -v pw=plum-Otter-7319";
+    let diff = |more: &str| {
+        folder
+            .run(&format!("diff old.yml new.yml {inputs} {more}"))
+            .expect(0)
+    };
+    diff("")
+        .mentions("url=ann:((pw))@db.example\n")
+        .omits("Otter");
+    diff("-v user=bob")
+        .mentions("url=((user)):((pw))@db.example\n")
+        .omits("bob");
+    diff("-v db.host=inner")
+        .mentions("url=ann:((pw))@((db.host))\n")
+        .omits("inner");
+    let ran = folder.run(&format!(
+        "explain --variable user --manifest new.yml {inputs}"
+    ));
+    ran.expect(0).mentions("url of job j");
+}

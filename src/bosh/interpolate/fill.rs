@@ -131,6 +131,8 @@ impl Filler<'_, '_> {
 
     fn text(&mut self, node: &Node, written: &str, depth: usize) -> Result<Node, Diagnostic> {
         let mut text = written.to_owned();
+        // With only the public values filled in.
+        let mut shown = written.to_owned();
         let mut parts = Vec::new();
         let mut complete = true;
         for reference in references(written) {
@@ -139,6 +141,10 @@ impl Filler<'_, '_> {
                 continue;
             };
             self.record_missing_parts(&value, &node.span);
+            let is_public = self.is_public(&reference, &value);
+            if reference.written == written && is_public {
+                return self.as_literal(&value, depth);
+            }
             if reference.written == written {
                 return self.relocated(&value, &reference.name.into(), &node.span, depth);
             }
@@ -156,17 +162,22 @@ impl Filler<'_, '_> {
                     text.matches(&form).count().saturating_mul(part.len()) / limits::BYTES_PER_NODE;
                 self.charge_limits(node, depth)?;
                 text = text.replace(&form, &part);
+                if is_public {
+                    shown = shown.replace(&form, &part);
+                }
             }
-            parts.push(Filling {
-                name: reference.name.into(),
-                is_fetched: self.is_fetched(reference.name),
-                value,
-            });
+            if !is_public {
+                parts.push(Filling {
+                    name: reference.name.into(),
+                    is_fetched: self.is_fetched(reference.name),
+                    value,
+                });
+            }
         }
         let mut origin = None;
         if !parts.is_empty() {
             origin = Some(Arc::new(Origin::Text {
-                written: written.into(),
+                written: shown.into(),
                 parts,
             }));
         }
@@ -180,6 +191,23 @@ impl Filler<'_, '_> {
             span: node.span.clone(),
             origin,
         })
+    }
+
+    /// A public value may itself refer to a secret in CredHub.
+    fn is_public(&self, reference: &Reference<'_>, value: &Node) -> bool {
+        let mut is_public =
+            self.variables.is_public(reference.variable()) && !self.is_fetched(reference.name);
+        if is_public {
+            value.walk(&mut |node| is_public &= node.origin.is_none());
+        }
+        is_public
+    }
+
+    /// A public value keeps its own place, and has no origin that would get it masked.
+    fn as_literal(&mut self, value: &Node, depth: usize) -> Result<Node, Diagnostic> {
+        value.walk(&mut |node| self.weight += node.weight());
+        self.charge_limits(value, depth + value.height())?;
+        Ok(value.clone())
     }
 
     /// Whether the value of `name`, which may have sub-keys, came from a CredHub export.

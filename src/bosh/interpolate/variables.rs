@@ -1,6 +1,6 @@
 //! Reads the values of variables from their sources.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
@@ -20,6 +20,8 @@ use crate::yaml::{self, Dialect, Documents, Map, Node, Value};
 #[derive(Clone, Default)]
 pub struct Variables {
     given: IndexMap<String, GivenValue>,
+    /// The given variables of which every part comes from a public vars file.
+    public: HashSet<String>,
     /// The vars store. It has lower priority than `given`, and higher than `credhub`.
     pub stored: Map,
     /// With a store, the bosh CLI generates the declared variables, and CredHub generates none.
@@ -89,6 +91,10 @@ impl Variables {
             Some(credential) => Some(&credential.value),
             None => Some(&self.fallback.get(name)?.value),
         }
+    }
+
+    pub fn is_public(&self, name: &str) -> bool {
+        self.public.contains(name)
     }
 
     /// Whether the bosh CLI has or makes a declared variable's value, and so drops its declaration.
@@ -170,6 +176,18 @@ impl Variables {
                     self.set_entry(&name, value)?;
                 }
             }
+            VariableSource::PublicFile { path, is_masked } => {
+                for (name, value) in vars_file(documents, path, warnings)? {
+                    let text = name.key_text();
+                    let root = text.split('.').next().unwrap_or_default();
+                    let is_public =
+                        root == text || self.is_public(root) || !self.given.contains_key(root);
+                    self.set_entry(&name, value)?;
+                    if is_public && !is_masked {
+                        self.public.insert(root.to_owned());
+                    }
+                }
+            }
             VariableSource::Content { name, path } => {
                 let bytes = file_content(name, path, documents)?;
                 let span = Source::new(path.to_string_lossy(), "", Exposure::Hidden).span(0..0);
@@ -234,6 +252,7 @@ impl Variables {
         }
         let mut parts = name.split('.');
         let root_name = parts.next().unwrap_or_default().to_owned();
+        self.public.remove(&root_name);
         let root = self.given.entry(root_name).or_insert_with(|| GivenValue {
             span: span.clone(),
             value: Node::new(Map::new(), span),

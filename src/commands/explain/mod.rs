@@ -13,8 +13,8 @@ use usage::JobUse;
 use crate::base::progress::SILENT;
 use crate::bosh::release::{Job, Releases};
 use crate::diagnostic::{Error, Rule, wording};
-use crate::inputs::Inputs;
 use crate::inputs::project::Project;
+use crate::inputs::{Inputs, VariableSource};
 use crate::pipeline::{self, Neighbours, PlannedProject, Policy, Workspace};
 use crate::readers;
 
@@ -33,6 +33,7 @@ pub struct JobRequest<'a> {
 /// Describes the variable in each deployment that knows it.
 pub fn variable(project: &Project, name: &str) -> Result<String, Error> {
     require_deployment(project)?;
+    let project = &with_traced_variables(project);
     let workspace = Workspace::new(project, SILENT);
     let planned_project = pipeline::plan(&workspace, project, Neighbours::IfLinked);
     if let Some(stopped) = planned_project.stopped.first() {
@@ -56,6 +57,19 @@ pub fn variable(project: &Project, name: &str) -> Result<String, Error> {
         return Err(planned_project.no_such_variable("--variable", name));
     }
     Ok(texts.join("\n"))
+}
+
+/// Only a secret's value remembers the variable that gave it, so public ones are read as secrets.
+fn with_traced_variables(project: &Project) -> Project {
+    let mut project = project.clone();
+    for member in &mut project.deployments {
+        for source in member.inputs.variables.sources_mut() {
+            if let VariableSource::PublicFile { is_masked, .. } = source {
+                *is_masked = true;
+            }
+        }
+    }
+    project
 }
 
 /// Fails for a project that has only provider files, with the error that `render` gives.
@@ -90,7 +104,8 @@ pub fn job(request: &JobRequest<'_>) -> Result<(String, Vec<Error>), Error> {
         require_deployment(project)?;
     }
     let workspace = Workspace::new(&Project::of(request.releases.clone()), SILENT);
-    let planned_project = match request.project {
+    let project = request.project.map(with_traced_variables);
+    let planned_project = match &project {
         Some(project) => pipeline::plan(&workspace, project, Neighbours::IfLinked),
         None => PlannedProject::default(),
     };
