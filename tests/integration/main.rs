@@ -6,6 +6,7 @@ mod bosh_flags;
 mod built_in;
 mod cases;
 mod compatibility;
+mod configs;
 mod create_env;
 mod credhub;
 mod diff;

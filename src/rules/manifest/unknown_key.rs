@@ -3,7 +3,7 @@
 use crate::bosh::manifest::shape::Shape;
 use crate::diagnostic::{Diagnostic, Rule, wording};
 use crate::rules::walk::{InputRule, SettingVisit};
-use crate::yaml::{edit, key_name};
+use crate::yaml::{Node, edit, key_name};
 
 #[derive(Default)]
 pub struct UnknownKey;
@@ -19,7 +19,7 @@ impl InputRule for UnknownKey {
             }
             let name = key.key_text();
             let known = setting.accepted_keys();
-            let holds_anchor = value.span.text().starts_with('&');
+            let holds_anchor = value.span.text().starts_with('&') || holds_used_anchor(value);
             if holds_anchor && wording::nearest(&name, known.iter().copied()).is_none() {
                 continue;
             }
@@ -40,4 +40,21 @@ impl InputRule for UnknownKey {
             );
         }
     }
+}
+
+/// Such a key cannot be removed, since an alias needs what is inside it.
+fn holds_used_anchor(value: &Node) -> bool {
+    let mut is_used = false;
+    value.walk(&mut |node| {
+        if let Some(source) = node.span.source()
+            && let Some(rest) = node.span.text().strip_prefix('&')
+            && node.span.alias().is_none()
+        {
+            let is_end = |c: char| c.is_whitespace() || ",[]{}".contains(c);
+            let alias = format!("*{}", rest.split(is_end).next().unwrap_or_default());
+            let mut after_each = source.text.split(&alias).skip(1);
+            is_used |= after_each.any(|after| after.is_empty() || after.starts_with(is_end));
+        }
+    });
+    is_used
 }
