@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::ignored::{self, IgnoreEntry};
 use super::{Fetching, Inputs, Manifest, VariableSource, split_release};
 use crate::base::files;
 use crate::diagnostic::{Diagnostic, Rule};
@@ -33,7 +34,7 @@ pub struct DeploymentEntry {
     cloud_configs: Vec<PathBuf>,
     runtime_configs: Vec<PathBuf>,
     instances: Option<PathBuf>,
-    ignore: Vec<String>,
+    ignore: Vec<IgnoreEntry>,
     baseline: Option<PathBuf>,
 }
 
@@ -61,7 +62,7 @@ impl DeploymentEntry {
         ] {
             list.extend(paths.iter().map(|path| files::expand_home_in(folder, path)));
         }
-        inputs.ignored.extend_from_slice(&self.ignore);
+        ignored::add_entries(&mut inputs, &self.ignore, folder);
         for release in &self.releases {
             let (name, path) = split_release(release);
             inputs = inputs.release(name, files::expand_home_in(folder, path));

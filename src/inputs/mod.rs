@@ -1,6 +1,7 @@
 //! What a run reads, and which part of the deployment it is about.
 
 mod deployment_entry;
+mod ignored;
 pub mod project;
 mod selection;
 mod uses;
@@ -9,6 +10,7 @@ mod variables;
 use std::fmt;
 use std::path::PathBuf;
 
+pub use ignored::IgnoredPath;
 pub use selection::Selection;
 pub use uses::InputUses;
 pub use variables::{VariableLayers, VariableSource};
@@ -35,6 +37,7 @@ pub struct Inputs {
     pub(crate) ruby: PathBuf,
     pub(crate) selection: Selection,
     pub(crate) ignored: Vec<String>,
+    pub(crate) ignored_paths: Vec<IgnoredPath>,
     pub(crate) baseline: Option<PathBuf>,
     /// With one, the file is a Kubernetes provider file, whatever it looks like.
     pub(crate) reader: Option<String>,
@@ -103,6 +106,7 @@ impl Inputs {
             ruby: PathBuf::from("ruby"),
             selection: Selection::default(),
             ignored: Vec::new(),
+            ignored_paths: Vec::new(),
             baseline: None,
             reader: None,
             stand_ins: false,

@@ -8,6 +8,7 @@ use serde::de::IgnoredAny;
 
 pub use super::deployment_entry::DeploymentEntry;
 use super::deployment_entry::no_manifest;
+use super::ignored::{self, IgnoreEntry};
 use super::{Inputs, Manifest};
 use crate::base::files;
 use crate::diagnostic::{Diagnostic, Error, Rule, wording};
@@ -72,7 +73,7 @@ struct ProjectFile {
     #[serde(default, rename = "version")]
     _version: IgnoredAny,
     #[serde(default)]
-    ignore: Vec<String>,
+    ignore: Vec<IgnoreEntry>,
     baseline: Option<PathBuf>,
     defaults: Option<DeploymentEntry>,
     #[serde(default)]
@@ -174,7 +175,7 @@ impl Project {
         check_rule_names(&tree)?;
         check_rule_names(&defaults_node)?;
         let mut shared = Inputs::new("");
-        shared.ignored = file.ignore;
+        ignored::add_entries(&mut shared, &file.ignore, folder);
         shared.baseline = file.baseline.map(|path| folder.join(path));
         let mut provider_files = Vec::new();
         for (entry, node) in file
@@ -376,9 +377,10 @@ fn name_of(
 }
 
 fn check_rule_names(parent: &Node) -> Result<(), Diagnostic> {
-    for item in parent.items_of("ignore") {
+    for entry in parent.items_of("ignore") {
+        let item = entry.get_non_null("rule").unwrap_or(entry);
         let name = item.key_text();
-        if Rule::named(&name).is_none() {
+        if !item.is_collection() && Rule::named(&name).is_none() {
             let finding = item.finding(Rule::FileInvalid, format!("there is no rule `{name}`"));
             return Err(finding.suggesting(&name, Rule::names()));
         }

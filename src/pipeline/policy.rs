@@ -6,9 +6,9 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::{Files, consequences};
-use crate::diagnostic::{Diagnostic, Error, ErrorKind, JobRef, Key, Rule, wording};
-use crate::inputs::Inputs;
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, JobRef, Key, Rule, Severity, wording};
 use crate::inputs::project::ProjectDeployment;
+use crate::inputs::{IgnoredPath, Inputs};
 
 const MARKER: &str = "jobsmith: ignore ";
 /// Only the end of a line is searched for the marker, since a whole manifest may be one line.
@@ -29,6 +29,7 @@ pub struct Findings {
 #[derive(Default)]
 pub struct Policy<'p> {
     ignored: Vec<Rule>,
+    ignored_paths: Vec<IgnoredPath>,
     no_redact: bool,
     deployment: Option<&'p str>,
 }
@@ -55,6 +56,7 @@ impl<'p> Policy<'p> {
         }
         Ok(Self {
             ignored,
+            ignored_paths: inputs.ignored_paths.clone(),
             no_redact: inputs.no_redact,
             deployment: None,
         })
@@ -107,10 +109,19 @@ impl<'p> Policy<'p> {
         Error::invalid(self.apply(findings, Files::Kept))
     }
 
-    /// Whether the rule is in the ignore list, or in a comment on the finding's line: `# jobsmith:
+    /// Whether the ignore list has the rule or the file, or the rule is in a comment on the finding's line: `# jobsmith:
     /// ignore RULE, RULE`.
     pub(super) fn ignores(&self, finding: &Diagnostic) -> bool {
         if self.ignored.contains(&finding.kind()) {
+            return true;
+        }
+        if finding.severity() == Severity::Warning
+            && let Some(file) = finding.span().file()
+            && self
+                .ignored_paths
+                .iter()
+                .any(|it| it.covers(finding.rule(), file.as_ref()))
+        {
             return true;
         }
         let line = finding.span().line_text();
@@ -190,7 +201,7 @@ fn merge_missing_inputs(findings: impl Iterator<Item = Diagnostic>) -> Vec<Diagn
 mod tests {
     use super::*;
     use crate::base::source::{Exposure, Source};
-    use crate::diagnostic::{self, DeploymentId, JobId, Severity, Topic};
+    use crate::diagnostic::{self, DeploymentId, JobId, Topic};
 
     fn job(group: usize) -> JobRef {
         let deployment = DeploymentId(0);

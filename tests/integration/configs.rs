@@ -12,3 +12,48 @@ fn a_key_is_no_finding_while_an_anchor_in_it_is_used() {
         assert_eq!(folder.write("m.yml", manifest).findings("m.yml"), expected);
     }
 }
+
+#[test]
+fn a_path_ignores_only_the_warnings_of_its_rule_below_it() {
+    let folder = Folder::new();
+    folder
+        .write("vendor/m.yml", "typo: 1\ninstance_groups: 3")
+        .write(
+            "vendored/o.yml",
+            "- {type: replace, path: '/other?', value: 1}",
+        );
+    let found = |ignore: &str| {
+        let deployment = "{manifest: ../vendor/m.yml, ops_files: [../vendored/o.yml]}";
+        folder.write(
+            "p/jobsmith.yml",
+            format!("ignore: [{ignore}]\ndeployments: [{deployment}]"),
+        );
+        let mut rules = folder.findings("p");
+        rules
+            .iter_mut()
+            .for_each(|it| *it = it.replace("p/../", ""));
+        rules.sort();
+        rules
+    };
+    let [own, other, error] = [
+        "unknown-key vendor/m.yml:1",
+        "unknown-key vendored/o.yml:1",
+        "wrong-type vendor/m.yml:2",
+    ];
+    assert_eq!(found("{path: ../vendor}"), [other, error]);
+    assert_eq!(
+        found("{path: ../vendor, rule: unknown-key}"),
+        [other, error]
+    );
+    assert_eq!(
+        found("{path: ../vendor, rule: dotted-key}"),
+        [own, other, error]
+    );
+    for faulty in [
+        "{path: a, rule: nope}",
+        "{rule: sketch}",
+        "{path: a, rul: b}",
+    ] {
+        assert_eq!(found(faulty), ["file-invalid p/jobsmith.yml:1"], "{faulty}");
+    }
+}
