@@ -69,10 +69,10 @@ impl DiffFlags {
         new.change_chosen(|mut inputs| {
             inputs.ops_files.extend_from_slice(&self.new_ops_file);
             if !self.new_cloud_config.is_empty() {
-                inputs.cloud_configs.clone_from(&self.new_cloud_config);
+                inputs.cloud_configs = flags::configs(&self.new_cloud_config);
             }
             if !self.new_runtime_config.is_empty() {
-                inputs.runtime_configs.clone_from(&self.new_runtime_config);
+                inputs.runtime_configs = flags::configs(&self.new_runtime_config);
             }
             Ok(flags::with_releases(inputs, &self.new_release))
         })?;

@@ -7,7 +7,7 @@ use clap::Args;
 use crate::base::files;
 use crate::diagnostic::Error;
 use crate::inputs::project::{self, Project};
-use crate::inputs::{Inputs, split_release};
+use crate::inputs::{ConfigInputs, Inputs, split_release};
 
 #[derive(Args)]
 pub struct SelectionFlags {
@@ -126,6 +126,10 @@ pub fn project(path: Option<&Path>, deployment: Option<&str>) -> Result<Project,
     Ok(manifest(path)?.into())
 }
 
+pub fn configs(paths: &[PathBuf]) -> Vec<ConfigInputs> {
+    paths.iter().map(ConfigInputs::of).collect()
+}
+
 pub fn with_releases(mut inputs: Inputs, arguments: &[String]) -> Inputs {
     for argument in arguments {
         let (name, path) = split_release(argument);
@@ -213,10 +217,8 @@ impl InputFlags {
     }
 
     pub fn apply(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
-        inputs.cloud_configs.extend_from_slice(&self.cloud_config);
-        inputs
-            .runtime_configs
-            .extend_from_slice(&self.runtime_config);
+        inputs.cloud_configs.extend(configs(&self.cloud_config));
+        inputs.runtime_configs.extend(configs(&self.runtime_config));
         inputs.ignored.extend_from_slice(&self.ignore);
         if let Some(path) = &self.instances {
             inputs = inputs.instances(path);

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::config::ConfigEntry;
 use super::ignored::{self, IgnoreEntry};
 use super::{Fetching, Inputs, Manifest, VariableSource, split_release};
 use crate::base::files;
@@ -31,8 +32,8 @@ pub struct DeploymentEntry {
     releases: Vec<String>,
     releases_dirs: Vec<PathBuf>,
     fetch: Option<bool>,
-    cloud_configs: Vec<PathBuf>,
-    runtime_configs: Vec<PathBuf>,
+    cloud_configs: Vec<ConfigEntry>,
+    runtime_configs: Vec<ConfigEntry>,
     instances: Option<PathBuf>,
     ignore: Vec<IgnoreEntry>,
     baseline: Option<PathBuf>,
@@ -57,10 +58,14 @@ impl DeploymentEntry {
         for (paths, list) in [
             (&self.ops_files, &mut inputs.ops_files),
             (&self.releases_dirs, &mut inputs.release_folders),
+        ] {
+            list.extend(paths.iter().map(|path| files::expand_home_in(folder, path)));
+        }
+        for (entries, list) in [
             (&self.cloud_configs, &mut inputs.cloud_configs),
             (&self.runtime_configs, &mut inputs.runtime_configs),
         ] {
-            list.extend(paths.iter().map(|path| files::expand_home_in(folder, path)));
+            list.extend(entries.iter().map(|entry| entry.inputs(folder)));
         }
         ignored::add_entries(&mut inputs, &self.ignore, folder);
         for release in &self.releases {

@@ -1,5 +1,6 @@
 //! What a run reads, and which part of the deployment it is about.
 
+mod config;
 mod deployment_entry;
 mod ignored;
 pub mod project;
@@ -10,6 +11,7 @@ mod variables;
 use std::fmt;
 use std::path::PathBuf;
 
+pub use config::ConfigInputs;
 pub use ignored::IgnoredPath;
 pub use selection::Selection;
 pub use uses::InputUses;
@@ -31,8 +33,8 @@ pub struct Inputs {
     pub(crate) releases: Vec<(Option<String>, PathBuf)>,
     pub(crate) release_folders: Vec<PathBuf>,
     pub(crate) fetching: Fetching,
-    pub(crate) cloud_configs: Vec<PathBuf>,
-    pub(crate) runtime_configs: Vec<PathBuf>,
+    pub(crate) cloud_configs: Vec<ConfigInputs>,
+    pub(crate) runtime_configs: Vec<ConfigInputs>,
     pub(crate) instances: Option<PathBuf>,
     pub(crate) ruby: PathBuf,
     pub(crate) selection: Selection,
@@ -211,13 +213,13 @@ impl Inputs {
 
     /// Adds a cloud config.
     pub fn cloud_config(mut self, path: impl Into<PathBuf>) -> Self {
-        self.cloud_configs.push(path.into());
+        self.cloud_configs.push(ConfigInputs::of(path));
         self
     }
 
     /// Adds a runtime config.
     pub fn runtime_config(mut self, path: impl Into<PathBuf>) -> Self {
-        self.runtime_configs.push(path.into());
+        self.runtime_configs.push(ConfigInputs::of(path));
         self
     }
 

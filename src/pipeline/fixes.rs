@@ -87,13 +87,10 @@ fn position_of(span: &Span) -> NodePosition {
 /// release, a pipe and a flag are never edited.
 fn is_editable(inputs: &Inputs, file: &str) -> bool {
     let file = Path::new(file);
-    let mut documents = inputs
-        .ops_files
-        .iter()
-        .chain(&inputs.cloud_configs)
-        .chain(&inputs.runtime_configs);
+    let mut configs = inputs.cloud_configs.iter().chain(&inputs.runtime_configs);
     let is_input = matches!(&inputs.manifest, Manifest::File(path) if path == file)
-        || documents.any(|path| path == file)
+        || inputs.ops_files.iter().any(|path| path == file)
+        || configs.any(|config| config.has_file(file))
         || inputs
             .variables
             .sources()

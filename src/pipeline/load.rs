@@ -1,7 +1,6 @@
 //! Reads one deployment's inputs, and leaves the documents as the Director would receive them.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Workspace, provider_files};
@@ -14,7 +13,7 @@ use crate::bosh::plan::{self, PlanInput};
 use crate::bosh::stand_ins::StandIns;
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, Rule};
 use crate::inputs::project::ProjectDeployment;
-use crate::inputs::{Inputs, Manifest};
+use crate::inputs::{ConfigInputs, Inputs, Manifest};
 use crate::yaml::{self, Dialect, Documents, Map, Node, Value, go, key_order};
 
 pub struct Loaded<'p> {
@@ -105,7 +104,7 @@ fn read<'p>(
     if !inputs.rotated.is_empty() {
         let mut declarations = interpolate::read_declarations(&manifest)?;
         for config in &runtime_configs {
-            declarations.extend(interpolate::read_declarations(config)?);
+            declarations.extend(interpolate::read_declarations(&config.document)?);
         }
         variables.rotation = Rotation::new(&inputs.rotated, &declarations);
     }
@@ -123,7 +122,7 @@ fn read<'p>(
     let root = if inputs.is_job_case {
         as_sent(&manifest)
     } else {
-        interpolator.interpolate(&manifest)?
+        interpolator.interpolate(&manifest, &Variables::default())?
     };
     if root.as_map().is_none() {
         return Err(not_a_map(&root).into());
@@ -160,15 +159,34 @@ fn read<'p>(
     })
 }
 
+/// A config with its ops files applied, and its own variables.
+struct Config {
+    document: Node,
+    variables: Variables,
+}
+
 fn configs(
     documents: &Documents,
-    paths: &[PathBuf],
+    all: &[ConfigInputs],
     warnings: &mut Vec<Diagnostic>,
-) -> Result<Vec<Node>, Error> {
-    paths
-        .iter()
-        .map(|path| documents.config(path, warnings))
-        .collect()
+) -> Result<Vec<Config>, Error> {
+    let mut configs = Vec::new();
+    for inputs in all {
+        let mut document = documents.config(&inputs.file, warnings)?;
+        interpolate::apply_ops(&mut document, &inputs.ops_files, documents, warnings)?;
+        let mut own = Inputs::new("");
+        own = inputs.vars_files.iter().fold(own, Inputs::vars_file);
+        own = inputs
+            .public_vars_files
+            .iter()
+            .fold(own, Inputs::public_vars_file);
+        let variables = Variables::load(&own.variables, documents, warnings)?;
+        configs.push(Config {
+            document,
+            variables,
+        });
+    }
+    Ok(configs)
 }
 
 fn not_a_map(root: &Node) -> Diagnostic {
@@ -195,10 +213,12 @@ struct Interpolator {
 }
 
 impl Interpolator {
-    fn interpolate(&mut self, document: &Node) -> Result<Node, Error> {
+    fn interpolate(&mut self, document: &Node, own: &Variables) -> Result<Node, Error> {
         let stand_ins = self.stand_ins.as_deref();
-        let filled = interpolate::fill(document, &mut self.variables, &mut |declaration, _| {
-            Ok(stand_ins.and_then(|stand_ins| stand_ins.declared(declaration)))
+        let filled = self.variables.overridden_by(own, |variables| {
+            interpolate::fill(document, variables, &mut |declaration, _| {
+                Ok(stand_ins.and_then(|stand_ins| stand_ins.declared(declaration)))
+            })
         })?;
         let root = as_sent(&filled.document);
         self.filled.push(filled);
@@ -210,10 +230,10 @@ impl Interpolator {
         })
     }
 
-    fn interpolate_all(&mut self, documents: &[Node]) -> Result<Vec<Node>, Error> {
-        documents
+    fn interpolate_all(&mut self, configs: &[Config]) -> Result<Vec<Node>, Error> {
+        configs
             .iter()
-            .map(|document| self.interpolate(document))
+            .map(|config| self.interpolate(&config.document, &config.variables))
             .collect()
     }
 }

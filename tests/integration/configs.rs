@@ -57,3 +57,40 @@ fn a_path_ignores_only_the_warnings_of_its_rule_below_it() {
         assert_eq!(found(faulty), ["file-invalid p/jobsmith.yml:1"], "{faulty}");
     }
 }
+
+const CLOUD: &str = "azs: [{name: z1}]
+vm_types: [{name: ((size))}]
+compilation: {workers: 1, az: z1, vm_type: ((size)), network: net}
+networks: [{name: net, subnets: [{az: z1, range: 10.0.1.0/24, gateway: 10.0.1.1}]}]";
+
+#[test]
+fn a_config_has_its_own_ops_files_and_variables() {
+    let folder = Folder::new();
+    let group = "{name: g, azs: [z2], vm_type: ((size)), networks: [{name: net}], jobs: []}";
+    let ops = "- {type: replace, path: /azs/-, value: {name: z2}}
+- {type: replace, path: /networks/0/subnets/0/az, value: z2}
+- {type: replace, path: /compilation/az, value: z2}";
+    folder
+        .write("m.yml", format!("instance_groups: [{group}]"))
+        .write("cloud.yml", CLOUD)
+        .write("o.yml", ops)
+        .write("vars.yml", "size: small");
+    let found = |size: &str, config: &str| {
+        let deployment =
+            format!("{{manifest: m.yml, vars: {{size: {size}}}, cloud_configs: [{config}]}}");
+        folder
+            .write("jobsmith.yml", format!("deployments: [{deployment}]"))
+            .findings("")
+    };
+    let built = "{file: cloud.yml, ops_files: [o.yml], vars_files: [vars.yml]}";
+    assert_eq!(found("small", built), [""; 0]);
+    assert_eq!(found("large", built), ["cloud-config-mismatch m.yml:1"]);
+    assert_eq!(
+        found("small", "cloud.yml"),
+        ["cloud-config-mismatch m.yml:1"]
+    );
+    assert_eq!(
+        found("small", "{file: cloud.yml, ops: []}"),
+        ["file-invalid jobsmith.yml:1"]
+    );
+}

@@ -93,6 +93,20 @@ impl Variables {
         }
     }
 
+    /// Runs `work` with `own` variables over the given ones, as a config with vars files needs.
+    pub fn overridden_by<T>(&mut self, own: &Self, work: impl FnOnce(&mut Self) -> T) -> T {
+        if own.given.is_empty() {
+            return work(self);
+        }
+        let (given, public) = (self.given.clone(), self.public.clone());
+        self.given.extend(own.given.clone());
+        self.public.retain(|name| !own.given.contains_key(name));
+        self.public.extend(own.public.clone());
+        let result = work(self);
+        (self.given, self.public) = (given, public);
+        result
+    }
+
     pub fn is_public(&self, name: &str) -> bool {
         self.public.contains(name)
     }
