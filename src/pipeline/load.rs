@@ -8,7 +8,7 @@ use crate::base::source::Exposure;
 use crate::bosh::Target;
 use crate::bosh::interpolate::rotation::Rotation;
 use crate::bosh::interpolate::{self, CredHubScope, Filled, OpsLog, Variables};
-use crate::bosh::manifest::{CloudConfig, Deployment, read_instances_file, values};
+use crate::bosh::manifest::{CloudConfig, Deployment, LoneConfig, read_instances_file, values};
 use crate::bosh::plan::{self, PlanInput};
 use crate::bosh::stand_ins::StandIns;
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, Rule};
@@ -82,7 +82,7 @@ fn read<'p>(
     } else {
         Arc::default()
     };
-    let (manifest, ops) = patched_manifest(inputs, documents, warnings)?;
+    let (mut manifest, ops) = patched_manifest(inputs, documents, warnings)?;
     rayon::spawn({
         let releases = Arc::clone(&releases);
         let manifest = manifest.clone();
@@ -99,6 +99,18 @@ fn read<'p>(
     if has_director {
         runtime_configs = configs(documents, &inputs.runtime_configs, warnings)?;
         cloud_configs = configs(documents, &inputs.cloud_configs, warnings)?;
+    }
+    let lone_config = LoneConfig::of(&manifest).filter(|_| has_director);
+    if let Some(kind) = lone_config {
+        let config = Config {
+            document: manifest.clone(),
+            variables: Variables::default(),
+        };
+        match kind {
+            LoneConfig::Cloud => cloud_configs.insert(0, config),
+            LoneConfig::Runtime => runtime_configs.insert(0, config),
+        }
+        manifest = LoneConfig::empty_manifest(&manifest);
     }
 
     if !inputs.rotated.is_empty() {
@@ -127,7 +139,10 @@ fn read<'p>(
     if root.as_map().is_none() {
         return Err(not_a_map(&root).into());
     }
-    let deployment = Deployment::new(root, interpolator.interpolate_all(&runtime_configs)?);
+    let deployment = Deployment {
+        lone_config,
+        ..Deployment::new(root, interpolator.interpolate_all(&runtime_configs)?)
+    };
     // A cloud config belongs to no deployment, so the Director takes no relative name in it.
     interpolator.variables.credhub_scope = CredHubScope::AbsoluteNames;
     let cloud_configs = interpolator.interpolate_all(&cloud_configs)?;

@@ -15,7 +15,7 @@ use crate::readers::data::Reader;
 use crate::readers::file::{self, CheckedFile, Content};
 use crate::readers::signs::Words;
 
-pub(super) const WHAT_WE_TAKE: &str = "jobsmith takes a BOSH manifest, a values file, a jobsmith.yml, a \
+pub(super) const WHAT_WE_TAKE: &str = "jobsmith takes a BOSH manifest or config, a values file, a jobsmith.yml, a \
     Kubernetes provider file (gce, openstack, vsphere, aws or azure), or Secrets and ConfigMaps that hold one";
 
 pub struct CheckedProviderFile<'p> {

@@ -94,3 +94,31 @@ fn a_config_has_its_own_ops_files_and_variables() {
         ["file-invalid jobsmith.yml:1"]
     );
 }
+
+#[test]
+fn a_config_is_validated_alone() {
+    let folder = Folder::new();
+    let runtime =
+        "releases: [{name: r, version: '1'}]\naddons: [{name: a, jobs: [{name: j, release: r}]}]";
+    folder
+        .write("cloud.yml", CLOUD)
+        .write(
+            "o.yml",
+            "- {type: replace, path: /networks/0/subnets/0/gateway, value: 10.9.9.9}",
+        )
+        .write("runtime.yml", runtime)
+        .write("latest.yml", runtime.replace("'1'", "latest"));
+    folder
+        .run("validate cloud.yml -v size=s --strict --require-checked")
+        .expect(0)
+        .snapshot("cloud");
+    assert_eq!(
+        folder.findings("cloud.yml -o o.yml"),
+        ["network-invalid o.yml:1"]
+    );
+    folder
+        .run("validate runtime.yml --strict")
+        .expect(0)
+        .snapshot("runtime");
+    assert_eq!(folder.findings("latest.yml").len(), 1);
+}

@@ -26,6 +26,7 @@ pub(super) fn deployment(root: Node) -> Deployment {
         name: name_of(&root),
         is_sketch: false,
         values: None,
+        lone_config: None,
         groups,
         addons: Vec::new(),
         runtime_configs: Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Addon, Name, Stemcell, create_env, ip, values};
+use super::{Addon, LoneConfig, Name, Stemcell, create_env, ip, values};
 use crate::bosh::Target;
 use crate::bosh::interpolate::pointer;
 use crate::yaml::Node;
@@ -15,6 +15,8 @@ pub struct Deployment {
     pub is_sketch: bool,
     /// The values file around which `root` was built, if the user gave one.
     pub values: Option<Node>,
+    /// The user gave only a config, and `root` is an empty manifest beside it.
+    pub lone_config: Option<LoneConfig>,
     pub groups: Vec<Group>,
     /// The manifest's, then the runtime configs'.
     pub addons: Vec<Addon>,
@@ -79,6 +81,7 @@ impl Deployment {
             name: name_of(&root),
             is_sketch: root.get("stemcells").is_none() && root.get("update").is_none(),
             values: None,
+            lone_config: None,
             groups: root
                 .items_of("instance_groups")
                 .iter()

@@ -36,6 +36,7 @@ pub(super) fn deployment(values: &Node) -> Option<Deployment> {
         name: Name::assumed(GROUP, &key.span),
         is_sketch: true,
         values: Some(values.clone()),
+        lone_config: None,
         groups: vec![planned],
         addons: Vec::new(),
         runtime_configs: Vec::new(),

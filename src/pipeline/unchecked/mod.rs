@@ -11,7 +11,7 @@ use templates::UncheckedTemplates;
 use variables::MissingVariables;
 
 use super::Planned;
-use crate::bosh::manifest::JobEntry;
+use crate::bosh::manifest::{Deployment, JobEntry};
 use crate::bosh::plan::{JobDefinition, LinkResolution, Plan, PlannedJob};
 use crate::diagnostic::{Diagnostic, JobId, Rule, Topic, wording};
 use crate::inputs::Fetching;
@@ -50,6 +50,9 @@ impl<'a> Unchecked<'a> {
         notes.extend(unsupplied_jobs(plan, fetching));
         notes.extend(jobs_that_did_not_run(plan, &self.evaluated));
         notes.extend(links(plan));
+        notes.extend(addon_jobs_without_a_manifest(
+            &self.planned.loaded.plan_input.deployment,
+        ));
         notes.extend(self.templates.notes());
         notes
     }
@@ -166,6 +169,20 @@ fn jobs_note(jobs: &[&PlannedJob], why: &str) -> Option<Diagnostic> {
     for job in jobs {
         note = note.in_job(&job.identity);
     }
+    Some(note.with_unchecked_count(names.len()))
+}
+
+fn addon_jobs_without_a_manifest(deployment: &Deployment) -> Option<Diagnostic> {
+    deployment.lone_config?;
+    let jobs = Vec::from_iter(deployment.addons.iter().flat_map(|addon| &addon.jobs));
+    let names: IndexSet<String> = jobs.iter().map(|job| job.name.to_string()).collect();
+    let count = wording::count(names.len(), "job");
+    let message = format!(
+        "{count} not checked, since no instance is there to run on: {}",
+        wording::names(&names)
+    );
+    let note = jobs.first()?.name.finding(Rule::NotChecked, message);
+    let note = note.with_help("pass the file with --runtime-config, beside a manifest");
     Some(note.with_unchecked_count(names.len()))
 }
 

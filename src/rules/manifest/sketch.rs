@@ -10,7 +10,7 @@ pub struct Sketch;
 impl InputRule for Sketch {
     fn visit_manifest(&mut self, subject: &Subject<'_>, findings: &mut Vec<Diagnostic>) {
         let deployment = &subject.plan_input.deployment;
-        if deployment.is_sketch && deployment.values.is_none() {
+        if deployment.is_sketch && deployment.values.is_none() && deployment.lone_config.is_none() {
             let message = "with neither `stemcells` nor `update`, this manifest renders but \
                            cannot be deployed";
             let finding = Diagnostic::new(Rule::Sketch, &deployment.root.span, message);
