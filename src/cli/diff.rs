@@ -20,7 +20,7 @@ pub struct DiffFlags {
         "rotate", "new_ops_file", "new_release", "new_cloud_config", "new_runtime_config"
     ])]
     new: Option<PathBuf>,
-    /// Give a variable, and what it signs, a new value in NEW. Implies --stand-ins
+    /// Give a variable, and what it signs, a new value in NEW.
     #[arg(long, value_name = "NAME")]
     rotate: Vec<String>,
     /// An ops file for NEW alone
@@ -104,7 +104,7 @@ impl DiffFlags {
 
     fn side(&self, path: &Path) -> Result<Project, Error> {
         let mut project = self.inputs.project(Some(path))?;
-        self.selection.apply(&mut project)?;
+        project.change_chosen(|inputs| self.selection.select(inputs))?;
         Ok(project)
     }
 }

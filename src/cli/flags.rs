@@ -17,7 +17,7 @@ pub struct SelectionFlags {
     /// Only the jobs of this name
     #[arg(long, value_name = "NAME")]
     job: Option<String>,
-    /// Fill unresolved variables with made-up values, for a preview
+    /// Fill unresolved variables with made-up values, for a preview. `diff` always does
     #[arg(long)]
     stand_ins: bool,
 }
@@ -235,7 +235,7 @@ impl SelectionFlags {
         project.change_chosen(|inputs| self.select(inputs))
     }
 
-    fn select(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
+    pub fn select(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
         if let Some(name) = &self.job {
             inputs = inputs.job(name);
         }

@@ -1,14 +1,16 @@
 //! The one check behind `validate`, `diff` and `test`: every template, and every rule.
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 use super::stand_ins::StandInBuilder;
 use super::unchecked::Unchecked;
 use super::{Findings, Planned, Policy, Workspace, assumptions, failures, missing_inputs};
 use super::{paths, rendering, second_try};
+use crate::bosh::interpolate::rotation::Rotation;
 use crate::bosh::release::Engine;
-use crate::bosh::stand_ins::StandIns;
-use crate::diagnostic::{Diagnostic, Error, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Error, JobId, Rule, Severity};
 use crate::output::Rendered;
 use crate::output::report::Checks;
 use crate::render::{self, Evaluated, Run, Task};
@@ -22,6 +24,8 @@ pub enum Files {
     Dropped,
     /// Whatever keeps a selected file from being made is an error, which cannot be ignored.
     Kept,
+    /// Like `Kept`, but a variable needs no value: the files are made with its stand-in.
+    Compared,
 }
 
 /// A deployment, with the jobs to run.
@@ -44,11 +48,15 @@ pub fn check<'a>(
     deployments: Vec<Work<'a>>,
     files: Files,
 ) -> Result<Vec<Checked<'a>>, Error> {
-    let stand_ins = StandIns::default();
     let mut all_planned = Vec::new();
     let mut all_tasks = Vec::new();
+    let rotations = Vec::from_iter(
+        deployments
+            .iter()
+            .map(|work| &work.planned.loaded.variables.rotation),
+    );
     for mut work in deployments {
-        work.prepare(&stand_ins, files);
+        work.prepare(files, &rotations);
         all_planned.push(work.planned);
         all_tasks.push(work.tasks);
     }
@@ -58,13 +66,11 @@ pub fn check<'a>(
         .collect();
     let outputs: Vec<OutputCheck<'_>> = subjects.iter().map(OutputCheck::new).collect();
     let inspector = |number: usize, task: &Task<'_>, run: Run<'_>| {
-        outputs[number].add_file(task, run) || files == Files::Kept
+        outputs[number].add_file(task, run) || files != Files::Dropped
     };
     let mut results =
         render::evaluate(all_tasks, &workspace.rubies, &inspector, workspace.progress)?;
-    second_try::run(workspace, &mut results, &inspector, |_, job| {
-        job.is_undecided()
-    })?;
+    second_try::run(workspace, &mut results, &inspector, files)?;
     let deployments = results.into_par_iter().enumerate();
     deployments
         .map(|(number, jobs)| {
@@ -108,6 +114,12 @@ fn conclude<'a>(
     match files {
         Files::Dropped => findings.failures.extend(unchecked.errors()),
         Files::Kept => rendering::require_files(workspace, planned, &jobs, &mut findings),
+        Files::Compared => {
+            rendering::require_files(workspace, planned, &jobs, &mut findings);
+            for stage in [&mut findings.planning, &mut findings.failures] {
+                stage.retain(|finding| finding.kind() != Rule::VariableMissing);
+            }
+        }
     }
     let mut findings = Policy::of(planned.loaded.member)?.apply(findings, files);
     paths::assign(plan_input, &mut findings);
@@ -150,19 +162,17 @@ impl<'a> Work<'a> {
         Self { planned, tasks }
     }
 
-    fn prepare(&mut self, stand_ins: &StandIns, files: Files) {
+    fn prepare(&mut self, files: Files, rotations: &[&Rotation]) {
         self.tasks
             .retain(|task| !is_skipped(self.planned, task, files));
-        let builder = StandInBuilder::new(self.planned, stand_ins);
+        let builder = StandInBuilder::new(self.planned);
         let no_redact = self.planned.loaded.member.inputs.no_redact;
         // In parallel, since each stand-in for a certificate has to be signed.
         self.tasks.par_iter_mut().for_each(|task| {
             task.is_public |= no_redact;
             // A file that is needed has to be made one way or the other, and a note says which.
             task.doubts_absent_links = files == Files::Dropped;
-            if task.job.engine == Engine::Erb {
-                task.stand_ins = Some(builder.for_job(task.planned, task.job));
-            }
+            task.stand_ins = builder.for_job(task.planned, task.job, rotations);
         });
     }
 }
@@ -171,5 +181,25 @@ impl Checked<'_> {
     /// The files of each job that gave all of its own. Only for [`Files::Kept`].
     pub fn rendered(&self) -> Rendered {
         rendering::files(self.planned, &self.jobs, self.findings.clone())
+    }
+
+    /// The files of each job in which no template failed. Only for [`Files::Compared`].
+    pub fn rendered_with_stand_ins(&self) -> Rendered {
+        let selection = &self.planned.loaded.member.inputs.selection;
+        let mut rendered = Rendered::new(&self.jobs, selection, Vec::new());
+        let mut failed = HashSet::new();
+        for job in &self.jobs {
+            if job.distinct_runs().any(|run| run.outcome.failure.is_some()) {
+                failed.insert(job.task.planned.identity.id);
+            }
+        }
+        rendered.jobs.retain(|job| !failed.contains(&job.id));
+        rendered
+    }
+
+    pub fn job(&self, id: JobId) -> Option<&Evaluated<'_>> {
+        self.jobs
+            .iter()
+            .find(|job| job.task.planned.identity.id == id)
     }
 }

@@ -3,23 +3,27 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::Planned;
+use crate::bosh::interpolate::rotation::Rotation;
 use crate::bosh::interpolate::{Declaration, references, whole_reference};
 use crate::bosh::plan::{Link, LinkResolution, PlannedJob, properties};
-use crate::bosh::release::Job;
-use crate::bosh::stand_ins::{StandIns, hints};
+use crate::bosh::release::{Engine, Job};
+use crate::bosh::stand_ins::{StandIns, hints, map_stand_ins};
 use crate::diagnostic::DeploymentId;
 use crate::render::{Choices, JobStandIns, StandInFidelity};
 use crate::yaml::{Node, Value, psych};
 
 /// Makes the stand-ins of one deployment.
 pub struct StandInBuilder<'a> {
-    stand_ins: &'a StandIns,
+    rotation: &'a Rotation,
+    stand_ins: StandIns,
+    /// For the links of other deployments, where a relative name is another variable.
+    foreign: StandIns,
     deployment: DeploymentId,
     declared: HashMap<&'a str, &'a Declaration>,
 }
 
 impl<'a> StandInBuilder<'a> {
-    pub fn new(planned: &'a Planned<'_>, stand_ins: &'a StandIns) -> Self {
+    pub fn new(planned: &'a Planned<'_>) -> Self {
         let mut declared = HashMap::new();
         for filled in &planned.loaded.documents {
             for declaration in &filled.declarations {
@@ -28,21 +32,53 @@ impl<'a> StandInBuilder<'a> {
                     .or_insert(declaration);
             }
         }
+        let rotation = &planned.loaded.variables.rotation;
         Self {
-            stand_ins,
+            rotation,
+            stand_ins: StandIns::with_rotation(rotation.clone()),
+            foreign: StandIns::with_rotation(rotation.of_absolute_names()),
             deployment: planned.loaded.plan_input.id,
             declared,
         }
     }
 
-    pub fn for_job(&self, planned: &PlannedJob, job: &Job) -> JobStandIns {
+    /// A Jinja template can print an unknown value, so it gets a stand-in only for one that
+    /// `rotations` change. They are those of both sides of a diff.
+    pub fn for_job(
+        &self,
+        planned: &PlannedJob,
+        job: &Job,
+        rotations: &[&Rotation],
+    ) -> Option<JobStandIns> {
+        if job.engine == Engine::Erb {
+            return Some(self.for_all_unknowns(planned, job));
+        }
+        rotations.iter().flat_map(|one| one.iter()).next()?;
+        let if_rotated = |unknown: &Node, stand_in: &Node| {
+            if rotations.iter().any(|one| one.affects(unknown)) {
+                stand_in.clone()
+            } else {
+                unknown.clone()
+            }
+        };
+        let mut stand_ins = self.for_all_unknowns(planned, job);
+        stand_ins.hints.clear();
+        stand_ins.properties =
+            map_stand_ins(&planned.properties, &stand_ins.properties, &if_rotated);
+        for (name, content) in &mut stand_ins.links {
+            *content = map_stand_ins(&planned.links[name].content, content, &if_rotated);
+        }
+        Some(stand_ins)
+    }
+
+    fn for_all_unknowns(&self, planned: &PlannedJob, job: &Job) -> JobStandIns {
         let mut fidelity = BTreeMap::new();
         let mut values = self.with_generated(&planned.properties, &mut fidelity);
         for name in job.properties.keys() {
             if let Some(value) = properties::given_value(&values, name)
                 && !value.unknowns().is_empty()
             {
-                let guessed = properties::with_stand_ins(job, name, value, Some(self.stand_ins));
+                let guessed = properties::with_stand_ins(job, name, value, Some(&self.stand_ins));
                 // The name has a value already, so setting it cannot fail.
                 let _ = properties::set(&mut values, name, guessed);
             }
@@ -74,11 +110,13 @@ impl<'a> StandInBuilder<'a> {
             LinkResolution::Provider { job: Some(job), .. }
                 if job.deployment != self.deployment =>
             {
-                link.content.clone()
+                self.foreign.replace("", &link.content)
             }
-            _ => self.with_generated(&link.content, fidelity),
+            _ => self
+                .stand_ins
+                .replace("", &self.with_generated(&link.content, fidelity)),
         };
-        psych::stored_as_json(&self.stand_ins.replace("", &content))
+        psych::stored_as_json(&content)
     }
 
     /// Fills in the variables that the Director will generate, and records the fidelity of each
@@ -113,6 +151,7 @@ impl<'a> StandInBuilder<'a> {
     fn generated(&self, name: &str) -> Option<Node> {
         let (variable, keys) = name.split_once('.').unwrap_or((name, ""));
         let value = self.stand_ins.declared(self.declared.get(variable)?)?;
+        let value = self.rotation.applied(variable, value);
         if keys.is_empty() {
             Some(value)
         } else {

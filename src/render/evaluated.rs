@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Outcome, Outcomes, Task};
+use super::{JobStandIns, Outcome, Outcomes, Task};
 use crate::bosh::plan::Instance;
 use crate::bosh::release::Template;
 
@@ -26,6 +26,22 @@ impl Evaluated<'_> {
     pub fn is_undecided(&self) -> bool {
         let mut outcomes = self.distinct_runs().map(|run| run.outcome);
         outcomes.any(|outcome| outcome.failure.is_some() && outcome.unresolved.is_some())
+    }
+
+    /// The stand-ins with which a file of the instance with this index was made.
+    pub fn stand_ins_of(&self, index: usize, destination: &str) -> Option<JobStandIns> {
+        let mut stand_ins = self.task.stand_ins.clone()?;
+        let row = self
+            .task
+            .instances
+            .iter()
+            .position(|one| one.index == index)?;
+        let run = self
+            .runs_on(row)
+            .filter(|run| run.template.destination == destination)
+            .last()?;
+        stand_ins.choose(self.task.planned, &run.outcome.choices);
+        Some(stand_ins)
     }
 
     /// Every template on every instance.

@@ -33,7 +33,7 @@ pub struct Task<'a> {
     pub planned: &'a PlannedJob,
     pub job: &'a Job,
     pub instances: Vec<&'a Instance>,
-    /// What ERB templates get in place of the job's unknown values.
+    /// What templates get in place of the job's unknown values.
     pub stand_ins: Option<JobStandIns>,
     /// Only the templates with these destinations run. The others give no file.
     pub destinations: Option<&'a [String]>,
@@ -138,6 +138,11 @@ pub struct Literal {
 }
 
 impl JobStandIns {
+    /// Whether the job has no unknown value.
+    pub fn is_empty(&self) -> bool {
+        self.fidelity.is_empty() && self.hints.is_empty()
+    }
+
     /// Puts in the choices that concern this job.
     pub fn choose(&mut self, planned: &PlannedJob, choices: &Choices) {
         for (text, value) in choices {
@@ -251,9 +256,27 @@ impl<'a> Task<'a> {
         }
     }
 
+    /// As the templates get them.
+    fn properties(&self) -> &Node {
+        self.stand_ins
+            .as_ref()
+            .map_or(&self.planned.properties, |own| &own.properties)
+    }
+
     fn runs(&self, template: &Template) -> bool {
         self.destinations
             .is_none_or(|wanted| wanted.contains(&template.destination))
+    }
+
+    /// As the templates get them.
+    fn links_with_stand_ins(&self) -> Vec<(&str, Node)> {
+        let mut links = self.links();
+        for (name, content) in &mut links {
+            if let Some(filled) = self.stand_ins.as_ref().and_then(|own| own.links.get(*name)) {
+                *content = filled.clone();
+            }
+        }
+        links
     }
 
     /// The links that templates can ask for.

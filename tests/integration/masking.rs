@@ -234,8 +234,8 @@ fn a_literal_stays_readable_beside_a_secret() {
 
 #[test]
 fn a_template_that_refuses_stand_ins_gets_the_default_or_shows_only_its_own_lines() {
-    let template = "<% raise 'no' unless %w[fast slow].include?(p('mode')) -%>\n\
-                    mode=<%= p('mode') %>\n<% if p('mode') == 'slow' -%>\nwait\n<% end -%>\n";
+    let template = "<% raise 'no' unless p('mode').reverse =~ /^(tsaf|wols)$/ -%>\n\
+                    mode=<%= p('mode') %>\n<% if p('mode').start_with?('s') -%>\nwait\n<% end -%>\n";
     for (declared, snapshot) in [
         ("{default: fast}", "refused-with-a-default"),
         ("{}", "refused-without-a-default"),
@@ -342,4 +342,27 @@ fn a_public_value_is_shown_unless_a_secret_source_overrides_it() {
         "explain --variable user --manifest new.yml {inputs}"
     ));
     ran.expect(0).mentions("url of job j");
+}
+
+#[test]
+fn a_word_that_a_template_compares_with_is_shown_unless_it_is_named_as_a_secret() {
+    for (property, is_shown) in [("mode", true), ("password", false)] {
+        let template = format!("<%= p('{property}') %> <%= p('{property}') == 'slow' %>\n");
+        let folder = Folder::new();
+        let ran = folder
+            .job(
+                "j",
+                &format!("properties: {{{property}: {{}}}}"),
+                &[("a", &template)],
+            )
+            .write("m.yml", sketch("j", &format!("{{{property}: ((m))}}")))
+            .run(write_diff_sides(
+                &folder,
+                &json!({"m": "HUSH"}),
+                &json!({"m": "slow"}),
+            ))
+            .expect(0)
+            .omits("HUSH");
+        assert_eq!(ran.stdout.contains("slow"), is_shown, "{}", ran.stdout);
+    }
 }

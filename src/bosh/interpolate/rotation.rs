@@ -56,6 +56,12 @@ impl Rotation {
         Self { rotated }
     }
 
+    pub fn of_absolute_names(&self) -> Self {
+        let mut rotated = self.rotated.clone();
+        rotated.retain(|name, _| name.starts_with('/'));
+        Self { rotated }
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.rotated.contains_key(name)
     }

@@ -159,7 +159,8 @@ impl Changes {
             names.retain(|name| old.has_unreplaced_value(name) || new.has_unreplaced_value(name));
         }
         let variables = names.iter().filter_map(|name| name.split('.').next());
-        let variables: BTreeSet<&str> = variables.collect();
+        // A literal secret has an empty name.
+        let variables: BTreeSet<&str> = variables.filter(|name| !name.is_empty()).collect();
         variables.into_iter().map(str::to_owned).collect()
     }
 
@@ -215,7 +216,7 @@ impl Changes {
         if before.map(|view| view.real) != after.map(|view| view.real)
             && let Some(entry) = new.or(old)
         {
-            let key = self.holes.record_holes(entry.key.shown_as_text());
+            let key = self.holes.record_holes(entry.key.shown_as_key());
             self.by_key(
                 &format!("{parent}/{}", pointer::escape(&key)),
                 before,

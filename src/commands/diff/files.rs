@@ -9,7 +9,7 @@ use super::sides::{InstanceName, Sides};
 use super::{FileChange, Status};
 use crate::diagnostic::{Error, JobId};
 use crate::output::Rendered;
-use crate::pipeline::{self, FileToMask, Planned, Workspace};
+use crate::pipeline::{self, Checked, FileToMask, Workspace};
 use crate::secrets::masking::Redactor;
 
 /// The result of comparing the files. Instances go by the names that NEW gives them.
@@ -20,11 +20,13 @@ pub struct FileComparison<'a> {
     pub touched: HashMap<InstanceName<'a>, BTreeSet<&'a str>>,
     /// The jobs that did not render on one side, whose files are left out on both.
     pub uncompared: HashSet<(InstanceName<'a>, &'a str)>,
+    /// The jobs whose values change in a way that the files do not show, by the name of the group.
+    pub with_hidden_changes: HashSet<(&'a str, &'a str)>,
 }
 
 /// One deployment's files, each with the index that its instance has there.
 struct SideFiles<'a> {
-    planned: &'a Planned<'a>,
+    checked: &'a Checked<'a>,
     by_name: BTreeMap<FileName<'a>, (File<'a>, usize)>,
 }
 
@@ -72,20 +74,20 @@ struct BothSides<'a> {
 pub fn compare<'a>(
     workspace: &Workspace<'_>,
     sides: &Sides<'a>,
-    before: &'a Rendered,
-    after: &'a Rendered,
+    checked: &'a [Checked<'a>; 2],
+    rendered: &'a [Rendered; 2],
 ) -> Result<FileComparison<'a>, Error> {
     let mut comparison = FileComparison::default();
     let mut pair = BothSides {
-        old: SideFiles::of(sides, sides.old, before, &mut comparison),
-        new: SideFiles::of(sides, sides.new, after, &mut comparison),
+        old: SideFiles::of(sides, &checked[0], &rendered[0], &mut comparison),
+        new: SideFiles::of(sides, &checked[1], &rendered[1], &mut comparison),
     };
     for files in [&mut pair.old, &mut pair.new] {
         files
             .by_name
             .retain(|name, _| !comparison.uncompared.contains(&(name.instance, name.job)));
     }
-    let updates = pair.updates(workspace, sides.redact)?;
+    let updates = pair.updates(workspace, sides)?;
     let mut shared: IndexMap<SharedChange<'_>, Vec<String>> = IndexMap::new();
     let names = pair.old.by_name.keys().chain(pair.new.by_name.keys());
     for name in names.collect::<BTreeSet<_>>() {
@@ -140,7 +142,7 @@ impl<'a> BothSides<'a> {
     fn updates(
         &self,
         workspace: &Workspace<'_>,
-        redact: bool,
+        sides: &Sides<'_>,
     ) -> Result<IndexMap<Update<'a>, UpdateDetails>, Error> {
         let mut updates = IndexMap::new();
         let mut wanted = Vec::new();
@@ -151,17 +153,45 @@ impl<'a> BothSides<'a> {
                 wanted.extend([self.old.file_of(name), self.new.file_of(name)]);
             }
         }
+        for file in &mut wanted {
+            file.literal_secrets = Some(&sides.literal_secrets);
+        }
         let redactors = pipeline::redactors(workspace, &wanted)?;
         for ((update, details), [old, new]) in updates.iter_mut().zip(redactors.as_chunks().0) {
-            let mut changes = update.changes(old, new);
+            let changes = update.changes(old, new);
             details.variables = changes.variables(old, new);
-            if !redact {
-                changes = update.changes(&Redactor::Unmasked, &Redactor::Unmasked);
-            }
             details.changes = changes.list.into_iter().collect();
+        }
+        if !sides.redact {
+            let redactors = of_stand_ins_alone(workspace, wanted)?;
+            for ((update, details), [old, new]) in updates.iter_mut().zip(redactors.as_chunks().0) {
+                details.changes = update.changes(old, new).list.into_iter().collect();
+            }
         }
         Ok(updates)
     }
+}
+
+/// For `--no-redact`, under which a stand-in is still no value to show.
+fn of_stand_ins_alone(
+    workspace: &Workspace<'_>,
+    mut files: Vec<FileToMask<'_>>,
+) -> Result<Vec<Redactor>, Error> {
+    let has_stand_ins =
+        |file: &FileToMask<'_>| file.stand_ins.as_ref().is_some_and(|own| !own.is_empty());
+    let which = Vec::from_iter(files.iter().map(has_stand_ins));
+    files.retain(has_stand_ins);
+    for file in &mut files {
+        file.literal_secrets = None;
+        file.shows_given_values = true;
+    }
+    let mut masked = pipeline::redactors(workspace, &files)?.into_iter();
+    let mut all = Vec::new();
+    for is_masked in which {
+        let redactor = if is_masked { masked.next() } else { None };
+        all.push(redactor.unwrap_or(Redactor::Unmasked));
+    }
+    Ok(all)
 }
 
 impl Update<'_> {
@@ -187,7 +217,7 @@ impl<'a> SideFiles<'a> {
     /// Leaves out ignored instances, since no deploy touches them.
     fn of(
         sides: &Sides<'a>,
-        planned: &'a Planned<'a>,
+        checked: &'a Checked<'a>,
         rendered: &'a Rendered,
         comparison: &mut FileComparison<'a>,
     ) -> Self {
@@ -196,7 +226,7 @@ impl<'a> SideFiles<'a> {
             jobs.insert((job.id, job.index), job);
         }
         let mut by_name = BTreeMap::new();
-        for selected in planned.selected_jobs() {
+        for selected in checked.planned.selected_jobs() {
             let id = selected.planned.identity.id;
             let job = selected.planned.entry.name.as_str();
             for instance in selected
@@ -222,16 +252,15 @@ impl<'a> SideFiles<'a> {
                 }
             }
         }
-        Self { planned, by_name }
+        Self { checked, by_name }
     }
 
     fn file_of(&self, name: &FileName<'a>) -> FileToMask<'a> {
         let (file, index) = self.by_name[name];
+        let job = self.checked.job(file.job);
         FileToMask {
-            planned: self.planned,
-            job: file.job,
-            index,
-            destination: name.destination,
+            stand_ins: job.and_then(|job| job.stand_ins_of(index, name.destination)),
+            ..FileToMask::new(self.checked.planned, file.job, index, name.destination)
         }
     }
 }

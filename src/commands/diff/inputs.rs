@@ -22,18 +22,15 @@ impl DiffInputs {
         }
     }
 
-    /// Fills the variables that have no value with stand-ins, which are equal on both sides.
-    pub fn stand_ins(mut self) -> Self {
-        self.old.use_stand_ins();
-        self.new.use_stand_ins();
+    /// Changes nothing: a variable that has no value always gets a stand-in.
+    pub fn stand_ins(self) -> Self {
         self
     }
 
-    /// Gives a variable, and what it signs, a new value in the new side. Implies
-    /// [`stand_ins`](Self::stand_ins).
+    /// Gives a variable, and what it signs, a new value in the new side.
     pub fn rotate(mut self, variable: impl Into<String>) -> Self {
         self.new.rotate(&[variable.into()]);
-        self.stand_ins()
+        self
     }
 
     /// Puts the values of variables into the result's data and text. `Debug` still shows none.

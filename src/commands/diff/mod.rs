@@ -12,6 +12,7 @@ mod rotation;
 mod sides;
 pub mod specs;
 mod unknowns;
+mod values;
 
 pub use changes::Change;
 pub use inputs::DiffInputs;
@@ -21,7 +22,7 @@ use sides::Sides;
 
 use crate::base::progress::Progress;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::pipeline::{self, Files, Neighbours, Policy, Work, Workspace};
+use crate::pipeline::{self, Checked, Files, Neighbours, Policy, Work, Workspace};
 
 pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<Diff, Error> {
     let DiffInputs { old, new, redact } = inputs;
@@ -47,11 +48,17 @@ pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<Diff, Error> {
         return Err(error);
     }
 
-    let checked = pipeline::check(&workspace, vec![Work::of(old), Work::of(new)], Files::Kept)?;
+    let checked = pipeline::check(
+        &workspace,
+        vec![Work::of(old), Work::of(new)],
+        Files::Compared,
+    )?;
+    let checked = &checked.as_chunks().0[0];
     let findings = findings::to_report(&checked[0].findings, &checked[1].findings);
-    let rendered = [checked[0].rendered(), checked[1].rendered()];
+    let rendered = checked.each_ref().map(Checked::rendered_with_stand_ins);
     let sides = Sides::new(old, new, *redact);
-    let files = files::compare(&workspace, &sides, &rendered[0], &rendered[1])?;
+    let mut files = files::compare(&workspace, &sides, checked, &rendered)?;
+    let values = values::hidden(&workspace, &sides, checked, &mut files);
     let is_of_values = sides.deployments().iter().all(|it| it.values.is_some());
     let mut instances = Vec::new();
     if !is_of_values {
@@ -61,6 +68,7 @@ pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<Diff, Error> {
         unknown: unknowns::of(&sides, &instances, &files),
         instances,
         files: files.changes,
+        values,
         properties: specs::compare(old, new),
         releases: inventory::releases(&sides),
         stemcells: inventory::stemcells(&sides),

@@ -9,6 +9,7 @@ use super::inventory::ItemChange;
 use super::plan::{Action, Reason};
 use super::present;
 use super::specs::SpecChange;
+use super::values::ValueChanges;
 use crate::commands::without_colour;
 use crate::diagnostic::Diagnostic;
 
@@ -17,6 +18,7 @@ use crate::diagnostic::Diagnostic;
 pub struct Diff {
     pub(super) instances: Vec<InstanceChange>,
     pub(super) files: Vec<FileChange>,
+    pub(super) values: Vec<ValueChanges>,
     pub(super) properties: Vec<SpecChange>,
     pub(super) releases: Vec<ItemChange>,
     pub(super) stemcells: Vec<ItemChange>,
@@ -86,6 +88,7 @@ impl Diff {
         let items = [&self.releases, &self.stemcells, &self.variables];
         self.instances.is_empty()
             && self.files.is_empty()
+            && self.values.is_empty()
             && self.properties.is_empty()
             && items.iter().all(|list| list.is_empty())
     }

@@ -43,24 +43,13 @@ pub fn converged(old: &Planned<'_>, new: &Planned<'_>) -> Vec<String> {
             && ["options", "consumes"]
                 .iter()
                 .any(|key| former.get_non_null(key) != entry.get_non_null(key))
-            && !is_resolved_by_bosh_cli(new, name)
+            && !new.loaded.variables.is_resolved_by_cli(name)
         {
             names.push(name.to_owned());
         }
     }
     names.sort();
     names
-}
-
-/// Whether the bosh CLI supplies the value, so that CredHub has no part in it. A stand-in is stored
-/// among the given values, but represents a value from CredHub.
-fn is_resolved_by_bosh_cli(side: &Planned<'_>, name: &str) -> bool {
-    let loaded = &side.loaded;
-    let is_stand_in = loaded
-        .documents
-        .iter()
-        .any(|filled| filled.generated.iter().any(|one| one == name));
-    loaded.variables.has_store || (!is_stand_in && loaded.variables.is_resolved_by_cli(name))
 }
 
 fn declarations(deployment: &Deployment) -> HashMap<&str, &Node> {

@@ -8,6 +8,7 @@ use crate::bosh::manifest::{Deployment, ExistingInstance, Group, Name};
 use crate::bosh::plan::{Instance, PlanInput, PlannedGroup};
 use crate::inputs::Selection;
 use crate::pipeline::Planned;
+use crate::secrets::literal::LiteralSecrets;
 use crate::yaml::Node;
 
 pub struct Sides<'a> {
@@ -15,6 +16,7 @@ pub struct Sides<'a> {
     pub new: &'a Planned<'a>,
     /// False with `--no-redact`.
     pub redact: bool,
+    pub literal_secrets: LiteralSecrets,
     /// Each side's instances, by id.
     pub before: IndexMap<String, PlacedInstance<'a>>,
     pub after: IndexMap<String, PlacedInstance<'a>>,
@@ -47,10 +49,24 @@ impl<'a> Sides<'a> {
                 written_groups.insert(name.as_str(), name.to_string());
             }
         }
+        let mut literal_secrets = LiteralSecrets::default();
+        for (group, before) in old.plan.jobs() {
+            // The job may have moved to another group.
+            let mut same_job = Vec::from_iter(
+                new.plan
+                    .jobs()
+                    .filter(|(_, job)| job.entry.name == before.entry.name),
+            );
+            same_job.sort_by_key(|(own, _)| own.name() != group.name());
+            if let Some((_, after)) = same_job.first() {
+                literal_secrets.add_replaced("", &before.given, &after.given);
+            }
+        }
         Self {
             old,
             new,
             redact,
+            literal_secrets,
             before: by_id(old),
             after: by_id(new),
             written_groups,

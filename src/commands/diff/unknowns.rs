@@ -7,7 +7,9 @@ use super::inventory::{declared_variables, deployed_releases};
 use super::sides::Sides;
 use super::{Action, InstanceChange};
 use crate::bosh::Target;
-use crate::bosh::manifest::{Deployment, Name};
+use crate::bosh::interpolate::references;
+use crate::bosh::manifest::{Deployment, Group, Name};
+use crate::bosh::plan;
 use crate::diagnostic::wording;
 use crate::yaml::Node;
 
@@ -20,7 +22,11 @@ pub fn of(
     unknowns.extend(uncompared_jobs(sides, files));
     unknowns.extend(unpinned_versions(sides));
     unknowns.extend(variables_without_values(sides));
+    unknowns.extend(variables_in_structure(sides));
     let [old, new] = sides.deployments();
+    if new.lone_config.is_some() {
+        unknowns.push("a config alone has no instances; diff a manifest with --new-cloud-config or --new-runtime-config".to_owned());
+    }
     if new.target == Target::CreateEnv || new.is_sketch {
         return unknowns;
     }
@@ -83,18 +89,32 @@ fn unpinned_versions(sides: &Sides<'_>) -> Option<String> {
 }
 
 fn variables_without_values(sides: &Sides<'_>) -> Option<String> {
-    let loaded = &sides.new.loaded;
-    let has_stand_ins = loaded.plan_input.stand_ins.is_some();
-    let mut names = BTreeSet::new();
-    for filled in &loaded.documents {
-        names.extend(filled.missing.keys());
-        if has_stand_ins {
-            names.extend(&filled.generated);
-        }
-    }
+    let documents = sides.new.loaded.documents.iter();
+    let names: BTreeSet<&String> = documents.flat_map(|filled| filled.missing.keys()).collect();
     let count = wording::count(names.len(), "variable");
     (!names.is_empty()).then(|| {
         format!("a new value in the config server is not seen, for {count} without a value here")
+    })
+}
+
+/// The variables without a value that decide which instances there are, where, and with which jobs.
+fn variables_in_structure(sides: &Sides<'_>) -> Option<String> {
+    let mut names = BTreeSet::new();
+    for deployment in sides.deployments() {
+        let of_groups = deployment.groups.iter().flat_map(Group::unknowns);
+        for unknown in of_groups.chain(plan::unknown_structure(deployment)) {
+            let written = unknown
+                .origin
+                .as_ref()
+                .map_or(unknown.key_text().into_owned(), |own| own.written());
+            names.extend(references(&written).map(|found| found.variable().to_owned()));
+        }
+    }
+    (!names.is_empty()).then(|| {
+        format!(
+            "the plan guesses at instances, AZs, networks or jobs, for lack of {}",
+            wording::list(names)
+        )
     })
 }
 

@@ -172,12 +172,13 @@ impl CaseChecker<'_> {
     ) -> Result<(), Error> {
         let mut wanted = Vec::new();
         for FailingFile { named, .. } in failing {
-            wanted.push(FileToMask {
-                planned: self.planned_project.only()?,
-                job: named.job.id,
-                index: named.job.index,
-                destination: named.destination,
-            });
+            let planned = self.planned_project.only()?;
+            wanted.push(FileToMask::new(
+                planned,
+                named.job.id,
+                named.job.index,
+                named.destination,
+            ));
         }
         let mut deployments = self.planned_project.loaded();
         let no_redact = self.planned_project.only()?.loaded.member.inputs.no_redact;

@@ -105,15 +105,13 @@ impl<'a> Binding<'a> {
     fn of(task: &'a Task<'_>) -> Self {
         let planned = task.planned;
         let stand_ins = task.stand_ins.as_ref();
-        let all_links = task.links();
         let mut links = Vec::new();
-        for (name, link) in &all_links {
-            let with_stand_ins = stand_ins.and_then(|stand_ins| stand_ins.links.get(*name));
-            links.push((*name, marshal::dump(with_stand_ins.unwrap_or(link))));
+        for (name, link) in task.links_with_stand_ins() {
+            links.push((name, marshal::dump(&link)));
         }
         let unknowns = unknown_branches(&Node::map([
             ("properties", planned.properties.clone()),
-            ("links", Node::map(all_links)),
+            ("links", Node::map(task.links())),
         ]));
         let mut facts = [&planned.release, &planned.own_spec_members]
             .into_iter()
@@ -131,9 +129,8 @@ impl<'a> Binding<'a> {
             Node::list(stand_ins.map(|own| own.shapes.clone()).unwrap_or_default()),
             task.follows_branches.into(),
         ]);
-        let properties = stand_ins.map_or(&planned.properties, |stand_ins| &stand_ins.properties);
         Self {
-            properties: marshal::dump(properties),
+            properties: marshal::dump(task.properties()),
             links,
             facts: marshal::dump(&facts),
         }

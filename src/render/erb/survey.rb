@@ -19,6 +19,7 @@ module Jobsmith
     def initialize(template)
       @properties, @links, @maybe_read, @prefixes = [], [], [], []
       @spec_members, @variables, @raise_lines, @defined, @printed = [], [], [], [], []
+      @template = template
       @source = template.source
       visit(template.syntax_tree, nil)
     rescue SyntaxError, StandardError, SystemStackError
@@ -30,6 +31,7 @@ module Jobsmith
       return { syntax_error: @syntax_error } if @syntax_error
 
       { properties: @properties, links: @links, maybe_read: @maybe_read, prefixes: @prefixes,
+        compared: @template.compared.map(&:first),
         only_checks: !@has_text && @raise_lines.any? && @printed.none? { data?(_1) } }
     end
 

@@ -21,6 +21,8 @@ pub struct Survey {
     pub maybe_read: Vec<String>,
     /// The start of each name that it computes: `db.` for `p("db.#{key}")`. It may be empty.
     pub prefixes: Vec<String>,
+    /// The words that it compares values with.
+    pub compared: Vec<String>,
     /// It may raise, and writes neither text nor a value on purpose.
     pub only_checks: bool,
 }

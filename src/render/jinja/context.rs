@@ -18,14 +18,14 @@ const ADDRESS_MEMBERS: [&str; 5] = ["address", "instances", "ip", "networks", "p
 pub fn context(task: &Task<'_>, links: &Node, instance: &Instance, trace: &Trace) -> Value {
     let mut spec = instance.spec.clone();
     if let Some(members) = spec.as_map_mut() {
-        members.insert("properties".into(), task.planned.properties.clone());
+        members.insert("properties".into(), task.properties().clone());
         members.insert("links".into(), links.clone());
         members.insert("release".into(), task.planned.release.clone());
     }
     Value::from_pairs([
         ("spec", trace.instance_view(spec)),
         ("vm", trace.instance_view(instance.vm.clone())),
-        ("p", trace.property_reader(&task.planned.properties, None)),
+        ("p", trace.property_reader(task.properties(), None)),
         ("link", link_function(trace.clone(), links.clone())),
         ("fail", stop_function(trace.clone(), Rule::TemplateFailed)),
         (

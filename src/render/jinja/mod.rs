@@ -66,7 +66,7 @@ fn evaluate_here(collector: &Collector<'_, '_>) {
         });
     }
 
-    let links = Node::map(task.links());
+    let links = Node::map(task.links_with_stand_ins());
     for (position, instance) in task.instances.iter().enumerate() {
         let mut row = Vec::new();
         for (template, compiled) in task.job.templates.iter().zip(&mut templates) {

@@ -15,6 +15,10 @@ pub struct StandInIndex {
     finders: [StandInFinder; 2],
     /// The real scalars of each name.
     values: BTreeMap<Arc<str>, Vec<Node>>,
+    /// The names with a value that is shown.
+    public: BTreeSet<Arc<str>>,
+    /// Some stand-in is the real file's own value, in both renders.
+    has_fixed_stand_ins: bool,
 }
 
 pub struct IndexedValue {
@@ -40,11 +44,14 @@ struct StandInFinder {
 
 impl StandInIndex {
     pub(super) fn add(&mut self, name: &Arc<str>, real: &Node, stand_ins: &[Node; 2]) {
-        let values = self.values.entry(Arc::clone(name)).or_default();
-        values.push(real.clone());
         if ValueShape::of(&real.value).is_none() {
-            return;
+            return self.add_public(name, real);
         }
+        self.values
+            .entry(Arc::clone(name))
+            .or_default()
+            .push(real.clone());
+        self.has_fixed_stand_ins |= stand_ins[0] == *real;
         let texts =
             [real, &stand_ins[0], &stand_ins[1]].map(|node| node.text().unwrap_or_default());
         let [real, a, b] = texts.each_ref().map(|text| text.trim_end_matches('\n'));
@@ -56,6 +63,27 @@ impl StandInIndex {
         if escaped(a) != a {
             self.add_texts(name, &escaped(real), [&escaped(a), &escaped(b)]);
         }
+    }
+
+    pub(super) fn add_public(&mut self, name: &Arc<str>, real: &Node) {
+        self.values
+            .entry(Arc::clone(name))
+            .or_default()
+            .push(real.clone());
+        self.public.insert(Arc::clone(name));
+    }
+
+    /// Whether a value that is the same in all three renders still holds a stand-in.
+    pub(super) fn is_in(&self, node: &Node) -> bool {
+        let mut is_found = false;
+        if self.has_fixed_stand_ins {
+            node.walk(&mut |inner| {
+                let text = inner.text().unwrap_or_default();
+                let mut tokens = self.tokens(&text, StandInSet::A).into_iter();
+                is_found |= tokens.any(|token| matches!(token, Token::StandIn(_)));
+            });
+        }
+        is_found
     }
 
     fn add_texts(&mut self, name: &Arc<str>, real: &str, stand_ins: [&str; 2]) {
@@ -117,8 +145,7 @@ impl StandInIndex {
 
     /// Whether the variable has a value that gets no stand-in, such as a boolean, and so is shown.
     pub fn has_unreplaced_value(&self, name: &str) -> bool {
-        let mut values = self.values.get(name).into_iter().flatten();
-        values.any(|value| ValueShape::of(&value.value).is_none())
+        self.public.contains(name)
     }
 }
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use index::StandInIndex;
 pub use pattern::align;
-pub use replace::StandInReplacer;
+pub use replace::{Exceptions, StandInReplacer};
 pub use tree::{MaskedEntry, MaskedNode};
 
 use super::MASK;

@@ -14,11 +14,23 @@ use crate::yaml::{Filling, Map, Node, Origin, Value, key_name};
 /// Serves one job. A scalar of a variable gets the same two stand-ins wherever it occurs.
 pub struct StandInReplacer<'a> {
     job: &'a Job,
+    exceptions: Exceptions,
     /// The words of the job's spec and templates, once they are needed.
     vocabulary: Option<HashSet<String>>,
     stand_ins: IndexMap<VariableScalar, [Node; 2]>,
     /// The spec's public defaults, for the scalars whose stand-ins a template refused.
     defaults: HashMap<VariableScalar, Node>,
+}
+
+/// The values that are not simply replaced.
+#[derive(Default)]
+pub struct Exceptions {
+    /// The variables whose value is itself a stand-in. True if a template accepts no other.
+    pub stand_ins: HashMap<Arc<str>, bool>,
+    /// Given values that stay as they are.
+    pub public_words: HashSet<String>,
+    /// All given values do.
+    pub shows_given_values: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -29,9 +41,10 @@ struct VariableScalar {
 }
 
 impl<'a> StandInReplacer<'a> {
-    pub fn new(job: &'a Job) -> Self {
+    pub fn new(job: &'a Job, exceptions: Exceptions) -> Self {
         Self {
             job,
+            exceptions,
             vocabulary: None,
             stand_ins: IndexMap::new(),
             defaults: HashMap::new(),
@@ -49,6 +62,10 @@ impl<'a> StandInReplacer<'a> {
         let Some(Origin::Whole(filling)) = node.origin.as_deref() else {
             return false;
         };
+        if let Some(is_needed) = self.exceptions.stand_ins.get_mut(&filling.name) {
+            self.stand_ins.clear();
+            return !std::mem::replace(is_needed, true);
+        }
         if ValueShape::of(&node.value).is_none() || ValueShape::of(&public.value).is_none() {
             return false;
         }
@@ -66,10 +83,25 @@ impl<'a> StandInReplacer<'a> {
         self.stand_ins.is_empty()
     }
 
+    /// Whether this variable, or the one that it is a part of, has only a stand-in for a value. If
+    /// so, whether the templates need that very one.
+    fn as_stand_in(&self, mut name: &str) -> Option<bool> {
+        loop {
+            if let Some(is_needed) = self.exceptions.stand_ins.get(name) {
+                return Some(*is_needed);
+            }
+            (name, _) = name.rsplit_once('.')?;
+        }
+    }
+
     pub fn index(&self) -> StandInIndex {
         let mut index = StandInIndex::default();
         for (scalar, stand_ins) in &self.stand_ins {
-            index.add(&scalar.name, &scalar.real, stand_ins);
+            if self.is_public(scalar) {
+                index.add_public(&scalar.name, &scalar.real);
+            } else {
+                index.add(&scalar.name, &scalar.real, stand_ins);
+            }
         }
         index
     }
@@ -123,7 +155,7 @@ impl<'a> StandInReplacer<'a> {
         let mut rest = written;
         for reference in references(written) {
             let (before, after) = rest.split_once(reference.written).unwrap_or_default();
-            // `--stand-ins` has filled a reference that has no part.
+            // `render --stand-ins` fills a reference and leaves no part.
             let part = parts.iter().find(|part| *part.name == *reference.name);
             let real = part.map_or_else(|| reference.written.into(), |part| part.value.clone());
             text += before;
@@ -147,12 +179,28 @@ impl<'a> StandInReplacer<'a> {
         stand_in
     }
 
+    fn is_public(&self, scalar: &VariableScalar) -> bool {
+        let is_word = scalar
+            .real
+            .as_str()
+            .is_some_and(|text| self.exceptions.public_words.contains(text));
+        (is_word || self.exceptions.shows_given_values) && self.as_stand_in(&scalar.name).is_none()
+    }
+
     fn new_stand_in(&mut self, scalar: &VariableScalar, set: StandInSet) -> Node {
+        let real = Node::from(scalar.real.value.clone());
+        match (self.as_stand_in(&scalar.name), real.as_bool()) {
+            _ if self.is_public(scalar) => return real,
+            (Some(true), _) => return real,
+            // A given boolean is shown, but a made-up one must not be.
+            (Some(false), Some(flag)) => return (flag == (set == StandInSet::A)).into(),
+            _ => {}
+        }
         if let Some(public) = self.defaults.get(scalar) {
             return public.clone();
         }
         let Some(shape) = ValueShape::of(&scalar.real.value) else {
-            return scalar.real.value.clone().into();
+            return real;
         };
         let text = scalar.real.as_str().unwrap_or_default();
         let stand_in = match json_collection(text) {

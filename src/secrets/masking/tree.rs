@@ -98,7 +98,7 @@ impl<'a> MaskedNode<'a> {
         } else if let Some(members) = self.entries() {
             let mut texts = Vec::new();
             for MaskedEntry { key, value } in members {
-                let key = Json::from(shown.record_holes(key.shown_as_text()));
+                let key = Json::from(shown.record_holes(key.shown_as_key()));
                 texts.push(format!("{key}:{}", shown.record_holes(value.shown())));
             }
             shown.text = format!("{{{}}}", texts.join(","));
@@ -108,7 +108,15 @@ impl<'a> MaskedNode<'a> {
         shown
     }
 
-    /// The value as text without quotes, as a key is shown.
+    /// A key that all three renders have is the template's or the manifest's, even if it spells a stand-in.
+    pub fn shown_as_key(self) -> MaskedText {
+        match self.renders {
+            Some([a, b]) if a == b && a == self.real => MaskedText::public(&a.key_text()),
+            _ => self.shown_as_text(),
+        }
+    }
+
+    /// The value as text without quotes.
     pub fn shown_as_text(self) -> MaskedText {
         match self.public() {
             Some(public) => MaskedText::public(&public.key_text()),
@@ -119,7 +127,8 @@ impl<'a> MaskedNode<'a> {
     /// The value, if it is the same in the real file and in both stand-in renders.
     fn public(self) -> Option<&'a Node> {
         let [a, b] = self.renders?;
-        (a == b && a == self.real).then_some(a)
+        let is_same = a == b && a == self.real;
+        (is_same && !self.index.is_some_and(|index| index.is_in(a))).then_some(a)
     }
 
     fn with_holes(self) -> Option<MaskedText> {

@@ -36,6 +36,7 @@ suites! {
     redeploy: "redeploy",
     refusals: "refusals",
     reports: "reports",
+    review: "review",
     secrets: "secrets",
 }
 

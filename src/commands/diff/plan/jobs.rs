@@ -32,7 +32,7 @@ pub fn reasons(sides: &Sides<'_>, old: PlacedInstance<'_>, new: PlacedInstance<'
     reasons.into_iter().collect()
 }
 
-/// For jobs whose files could not be compared, a change in properties or links means a restart.
+/// For jobs whose files were not compared or depend on a variable, a change in properties or links means a restart.
 pub fn of_unrendered(
     sides: &Sides<'_>,
     files: &FileComparison<'_>,
@@ -42,11 +42,21 @@ pub fn of_unrendered(
     let mut changed = Vec::new();
     for after in selected(sides, new) {
         let name = &after.planned.entry.name;
-        if files.uncompared.contains(&(new.name(), name.as_str()))
-            && let Some(before) = counterpart(old, after)
+        let Some(before) = counterpart(old, after) else {
+            continue;
+        };
+        let is_touched = files
+            .touched
+            .get(&new.name())
+            .is_some_and(|jobs| jobs.contains(name.as_str()));
+        let is_hidden = !is_touched
+            && files
+                .with_hidden_changes
+                .contains(&(new.name().group, name.as_str()));
+        let is_unseen = files.uncompared.contains(&(new.name(), name.as_str()))
             && (has_other_inputs(before.planned, after.planned)
-                || uses_a_rotated_variable(sides, after.planned))
-        {
+                || uses_a_rotated_variable(sides, after.planned));
+        if is_hidden || is_unseen {
             changed.push(sides.shown(name));
         }
     }

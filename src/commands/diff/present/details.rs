@@ -24,6 +24,17 @@ pub fn sections(diff: &Diff) -> Vec<Section> {
         sections.push(Section::new(format!("properties of job {job}"), lines));
     }
     sections.extend(file_sections(diff));
+    for values in &diff.values {
+        let place = place_of(diff, &ranges(&values.instances));
+        let title = format!(
+            "values of job {}{place} that its files do not show",
+            values.job
+        );
+        sections.push(Section::new(
+            title,
+            values.changes.iter().map(change).collect(),
+        ));
+    }
     sections
 }
 
@@ -46,11 +57,7 @@ fn file_sections(diff: &Diff) -> Vec<Section> {
         if instances.is_empty() {
             continue;
         }
-        let place = if diff.is_of_values {
-            String::new()
-        } else {
-            format!(" on {instances}")
-        };
+        let place = place_of(diff, &instances);
         if file.status != Status::Updated {
             whole_files
                 .entry((&file.job, place))
@@ -75,6 +82,14 @@ fn file_sections(diff: &Diff) -> Vec<Section> {
         sections.push(Section::new(format!("files of job {job}{place}"), lines));
     }
     sections
+}
+
+fn place_of(diff: &Diff, instances: &str) -> String {
+    if diff.is_of_values {
+        String::new()
+    } else {
+        format!(" on {instances}")
+    }
 }
 
 pub fn change(Change { place, old, new }: &Change) -> Line {

@@ -1,6 +1,8 @@
 //! Renders jobs twice more, with stand-ins for their variables, to learn what may be shown of their
 //! files. [`crate::secrets::masking`] compares the results.
 
+mod inputs;
+
 use std::ptr;
 use std::sync::Arc;
 
@@ -11,7 +13,10 @@ use crate::bosh::plan::{Instance, Plan, PlannedGroup, PlannedJob, properties};
 use crate::bosh::release::Job;
 use crate::bosh::stand_ins::StandInSet;
 use crate::diagnostic::{Error, JobId};
-use crate::render::{self, Failure, KEEP_ALL, Outcome, Outcomes, Task};
+use crate::render::{
+    self, Choices, Failure, JobStandIns, KEEP_ALL, Outcome, Outcomes, Rubies, Task,
+};
+use crate::secrets::literal::LiteralSecrets;
 use crate::secrets::masking::{Redactor, StandInIndex, StandInReplacer};
 
 /// A file that a deployment has rendered.
@@ -20,13 +25,33 @@ pub struct FileToMask<'a> {
     pub job: JobId,
     pub index: usize,
     pub destination: &'a str,
+    /// What the template got for the variables that have no value.
+    pub stand_ins: Option<JobStandIns>,
+    pub literal_secrets: Option<&'a LiteralSecrets>,
+    /// Only the stand-ins are hidden.
+    pub shows_given_values: bool,
+}
+
+impl<'a> FileToMask<'a> {
+    /// For a file of which every variable has a value.
+    pub fn new(planned: &'a Planned<'a>, job: JobId, index: usize, destination: &'a str) -> Self {
+        Self {
+            planned,
+            job,
+            index,
+            destination,
+            stand_ins: None,
+            literal_secrets: None,
+            shows_given_values: false,
+        }
+    }
 }
 
 /// A job, with the instances that have a file to mask.
 struct JobToMask<'a> {
     plan: &'a Plan,
     group: &'a PlannedGroup,
-    planned: &'a PlannedJob,
+    planned: PlannedJob,
     job: &'a Job,
     /// Their positions in the group.
     instances: IndexSet<usize>,
@@ -63,7 +88,7 @@ pub fn redactors(
 ) -> Result<Vec<Redactor>, Error> {
     // Both sides of a `diff` use the same job ids, so the key also has an index into `plans`.
     let mut plans: Vec<&Plan> = Vec::new();
-    let mut jobs: IndexMap<(usize, JobId), JobToMask<'_>> = IndexMap::new();
+    let mut jobs: IndexMap<(usize, JobId, Choices), JobToMask<'_>> = IndexMap::new();
     let mut positions = Vec::new();
     for file in files {
         let plan = &file.planned.plan;
@@ -72,9 +97,12 @@ pub fn redactors(
         if known.is_none() {
             plans.push(plan);
         }
-        let entry = jobs.entry((plan_index, file.job));
+        let choices = file.stand_ins.as_ref().map(|own| own.choices.clone());
+        let entry = jobs.entry((plan_index, file.job, choices.unwrap_or_default()));
         let position = entry.index();
-        let outcome = entry.or_insert_with(|| JobToMask::new(file)).add_file(file);
+        let outcome = entry
+            .or_insert_with(|| JobToMask::new(file, &workspace.rubies))
+            .add_file(file);
         positions.push((position, outcome));
     }
     render_twice(workspace, jobs.values_mut().collect())?;
@@ -120,19 +148,21 @@ fn render_twice(workspace: &Workspace<'_>, jobs: Vec<&mut JobToMask<'_>>) -> Res
 }
 
 impl<'a> JobToMask<'a> {
-    fn new(file: &FileToMask<'a>) -> Self {
+    fn new(file: &FileToMask<'a>, rubies: &Rubies) -> Self {
         let plan = &file.planned.plan;
         let group = &plan.groups[file.job.group];
         let planned = &group.jobs[file.job.job];
         let job = planned.job().expect("a job that rendered is defined");
+        let marked = inputs::marked(file, planned, job);
+        let exceptions = inputs::exceptions(file, [planned, &marked], job, rubies);
         Self {
             plan,
             group,
-            planned,
+            planned: marked,
             job,
             instances: IndexSet::new(),
             files: Vec::new(),
-            replacer: StandInReplacer::new(job),
+            replacer: StandInReplacer::new(job, exceptions),
             renders: Vec::new(),
         }
     }
