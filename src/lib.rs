@@ -52,7 +52,7 @@ use base::progress::SILENT;
 use pipeline::BaselineUse;
 
 pub use commands::diff::{
-    Action, Change, Diff, DiffFormat, DiffInputs, FileChange, InstanceChange, Status,
+    Action, Change, Diff, DiffFormat, DiffInputs, FileChange, InstanceChange, ProjectDiff, Status,
 };
 pub use commands::fix::Fixes;
 pub use commands::release::lint::LintInputs;
@@ -135,6 +135,12 @@ pub fn interpolate(inputs: &Inputs) -> Result<String, Error> {
 /// # Ok::<(), jobsmith::Error>(())
 /// ```
 pub fn diff(inputs: &DiffInputs) -> Result<Diff, Error> {
+    commands::diff::run_one(inputs, SILENT)
+}
+
+/// Like [`diff`], for projects with any number of deployments, which are paired by name. One that
+/// cannot be loaded has a diff with its errors.
+pub fn diff_project(inputs: &DiffInputs) -> Result<ProjectDiff, Error> {
     commands::diff::run(inputs, SILENT)
 }
 

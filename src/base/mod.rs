@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod files;
+pub mod git;
 pub mod hex;
 pub mod limits;
 pub mod memo;

@@ -7,19 +7,24 @@ use clap::{Args, ValueEnum};
 use super::Exit;
 use super::flags::{self, InputFlags, SelectionFlags};
 use super::terminal::{self, print, print_styled, with_progress};
-use crate::commands::diff::{self, DiffFormat, DiffInputs, present};
-use crate::diagnostic::Error;
+use crate::commands::diff::{self, Diff, DiffFormat, DiffInputs, present};
+use crate::diagnostic::{self, Error};
 use crate::inputs::project::Project;
+use crate::inputs::revision;
 
 #[derive(Args)]
 pub struct DiffFlags {
-    /// A manifest or a jobsmith.yml
-    old: PathBuf,
+    /// A manifest or a jobsmith.yml [default with --base: jobsmith.yml]
+    #[arg(required_unless_present = "base")]
+    old: Option<PathBuf>,
     /// A manifest or a jobsmith.yml [default: OLD]
     #[arg(required_unless_present_any = [
-        "rotate", "new_ops_file", "new_release", "new_cloud_config", "new_runtime_config"
+        "base", "rotate", "new_ops_file", "new_release", "new_cloud_config", "new_runtime_config"
     ])]
     new: Option<PathBuf>,
+    /// Compare with the same inputs at this git revision
+    #[arg(long, value_name = "REV", conflicts_with = "new")]
+    base: Option<String>,
     /// Give a variable, and what it signs, a new value in NEW.
     #[arg(long, value_name = "NAME")]
     rotate: Vec<String>,
@@ -60,12 +65,17 @@ enum FormatFlag {
 
 impl DiffFlags {
     pub fn run(&self) -> Result<Exit, Error> {
-        let old = self.side(&self.old)?;
+        let mut old = self.side(self.old.as_deref())?;
         // Standard input can be read only once.
         let mut new = match &self.new {
-            Some(path) if *path != self.old => self.side(path)?,
+            Some(path) if self.new != self.old => self.side(Some(path))?,
             _ => old.clone(),
         };
+        if let Some(base) = &self.base {
+            old = revision::project_at(base, &new, |inputs| {
+                self.selection.select(self.inputs.apply(inputs)?)
+            })?;
+        }
         new.change_chosen(|mut inputs| {
             inputs.ops_files.extend_from_slice(&self.new_ops_file);
             if !self.new_cloud_config.is_empty() {
@@ -77,6 +87,9 @@ impl DiffFlags {
             Ok(flags::with_releases(inputs, &self.new_release))
         })?;
         let mut inputs = DiffInputs::new(old, new);
+        if self.base.is_some() {
+            inputs = inputs.skipping_untouched_groups();
+        }
         for variable in &self.rotate {
             inputs = inputs.rotate(variable);
         }
@@ -84,26 +97,30 @@ impl DiffFlags {
             inputs = inputs.no_redact();
         }
         let diff = with_progress(|progress| diff::run(&inputs, progress))?;
+        let all = diff.deployments();
+        let findings =
+            diagnostic::sort_and_dedup(all.iter().flat_map(Diff::diagnostics).cloned().collect());
+        let has_errors = all.iter().any(Diff::has_errors);
         // Errors come after the diff, where they cannot be missed.
-        if !diff.has_errors() {
-            terminal::report(diff.diagnostics());
+        if !has_errors {
+            terminal::report(&findings);
         }
         match self.format {
-            FormatFlag::Human => print_styled(&present::human(&diff))?,
+            FormatFlag::Human => print_styled(&present::human_of_project(&diff))?,
             FormatFlag::Json => print(diff.to_text(DiffFormat::Json))?,
             FormatFlag::Markdown => print(diff.to_text(DiffFormat::Markdown))?,
         }
-        if diff.has_errors() {
-            return Err(Error::invalid(diff.diagnostics().to_vec()));
+        if has_errors {
+            return Err(Error::invalid(findings));
         }
-        if self.exit_code && !diff.is_empty() {
+        if self.exit_code && !all.iter().all(Diff::is_empty) {
             return Ok(Exit::Different);
         }
         Ok(Exit::Success)
     }
 
-    fn side(&self, path: &Path) -> Result<Project, Error> {
-        let mut project = self.inputs.project(Some(path))?;
+    fn side(&self, path: Option<&Path>) -> Result<Project, Error> {
+        let mut project = self.inputs.project(path)?;
         project.change_chosen(|inputs| self.selection.select(inputs))?;
         Ok(project)
     }

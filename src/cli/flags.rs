@@ -120,7 +120,7 @@ pub fn project(path: Option<&Path>, deployment: Option<&str>) -> Result<Project,
         )));
     }
     let path = path.unwrap_or(default);
-    if path.is_dir() || path.to_string_lossy().ends_with(project::FILE_NAME) {
+    if Project::is_at(path) {
         return Project::open(path, deployment);
     }
     Ok(manifest(path)?.into())

@@ -4,12 +4,14 @@ mod config;
 mod deployment_entry;
 mod ignored;
 pub mod project;
+pub mod revision;
 mod selection;
 mod uses;
 mod variables;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use config::ConfigInputs;
 pub use ignored::IgnoredPath;
@@ -52,6 +54,9 @@ pub struct Inputs {
     pub(crate) no_redact: bool,
     pub(crate) var_errs: bool,
     pub(crate) var_errs_unused: bool,
+    /// The files that are not on the disk, by the paths that the other fields give them.
+    pub(crate) contents: Vec<(PathBuf, Arc<[u8]>)>,
+    pub(crate) revision: Option<revision::AtRevision>,
 }
 
 #[derive(Clone)]
@@ -62,6 +67,13 @@ pub(crate) enum Manifest {
 }
 
 impl Manifest {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
     /// The file name that findings show.
     pub fn name(&self) -> String {
         match self {
@@ -118,6 +130,8 @@ impl Inputs {
             no_redact: false,
             var_errs: false,
             var_errs_unused: false,
+            contents: Vec::new(),
+            revision: None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -11,7 +12,8 @@ use super::deployment_entry::no_manifest;
 use super::ignored::{self, IgnoreEntry};
 use super::{Inputs, Manifest};
 use crate::base::files;
-use crate::diagnostic::{Diagnostic, Error, Rule, wording};
+use crate::base::source::{Exposure, Source};
+use crate::diagnostic::{DeploymentId, Diagnostic, Error, Rule, wording};
 use crate::yaml::{self, Node};
 
 pub const FILE_NAME: &str = "jobsmith.yml";
@@ -33,10 +35,20 @@ const VERSION: i128 = 1;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Project {
-    /// In the order in which they would be deployed. If there are any, at least one is chosen.
+    /// In the order in which they would be deployed.
     pub(crate) deployments: Vec<ProjectDeployment>,
     /// Only `validate` looks at these.
     pub(crate) provider_files: Vec<ProviderFile>,
+    /// None for a lone manifest.
+    pub(crate) origin: Option<ProjectOrigin>,
+}
+
+/// How a project was opened.
+#[derive(Clone, Debug)]
+pub struct ProjectOrigin {
+    pub file: PathBuf,
+    /// None chooses all.
+    pub wanted: Option<String>,
 }
 
 /// A Kubernetes provider file, or a file of objects that hold some.
@@ -108,6 +120,11 @@ impl Project {
         Self::read(path, deployment)
     }
 
+    /// Whether the command line takes this path for a project, and not for a manifest.
+    pub(crate) fn is_at(path: &Path) -> bool {
+        path.is_dir() || path.to_string_lossy().ends_with(FILE_NAME)
+    }
+
     /// Like [`open`](Self::open), with what the command line would add by flags. `add` is called
     /// on the inputs of each chosen deployment, and once on empty inputs, to learn which variables,
     /// releases and configs the other deployments may fall back on.
@@ -149,6 +166,7 @@ impl Project {
         Self {
             deployments: vec![member],
             provider_files: Vec::new(),
+            origin: None,
         }
     }
 
@@ -162,12 +180,32 @@ impl Project {
         Self {
             deployments: Vec::new(),
             provider_files,
+            origin: None,
         }
     }
 
     /// Chooses the deployment named `wanted`, or else all.
     fn read(path: &Path, wanted: Option<&str>) -> Result<Self, Error> {
-        let (file, tree): (ProjectFile, Node) = yaml::load_typed(path, VERSION)?;
+        let source = yaml::read_source(path, Exposure::Masked)?;
+        let origin = ProjectOrigin {
+            file: path.to_owned(),
+            wanted: wanted.map(str::to_owned),
+        };
+        let project = Self::parse(&source, origin)?;
+        match wanted {
+            Some(name) if project.chosen().next().is_none() => Err(Error::usage(format!(
+                "{} has no deployment `{name}`; it has {}",
+                path.display(),
+                project.names()
+            ))),
+            _ => Ok(project),
+        }
+    }
+
+    /// The deployment that `origin` wants need not be there.
+    pub(super) fn parse(source: &Arc<Source>, origin: ProjectOrigin) -> Result<Self, Error> {
+        let (path, wanted) = (&origin.file, origin.wanted.as_deref());
+        let (file, tree): (ProjectFile, Node) = yaml::parse_typed(source, VERSION)?;
         let folder = path.parent().unwrap_or(path);
         let folder = folder.strip_prefix(".").unwrap_or(folder);
         let defaults = file.defaults.unwrap_or_default();
@@ -216,22 +254,15 @@ impl Project {
                 inputs,
             });
         }
-        let project = Self {
+        if members.is_empty() && provider_files.is_empty() && wanted.is_none() {
+            return Err(tree
+                .finding(Rule::FileInvalid, "`deployments` is empty")
+                .into());
+        }
+        Ok(Self {
             deployments: members,
             provider_files,
-        };
-        if project.chosen().next().is_some() || !project.provider_files.is_empty() {
-            return Ok(project);
-        }
-        Err(match wanted {
-            Some(name) => Error::usage(format!(
-                "{} has no deployment `{name}`; it has {}",
-                path.display(),
-                project.names()
-            )),
-            None => tree
-                .finding(Rule::FileInvalid, "`deployments` is empty")
-                .into(),
+            origin: Some(origin),
         })
     }
 
@@ -288,13 +319,14 @@ impl Project {
         }
     }
 
-    /// Marks variables as rotated. A relative name is rotated in the chosen deployments only, and
-    /// an absolute name (`/shared/ca`) in all.
-    pub(crate) fn rotate(&mut self, names: &[String]) {
-        for member in &mut self.deployments {
+    /// Marks variables as rotated. A relative name is rotated in one deployment, or else in the
+    /// chosen ones. An absolute name (`/shared/ca`) is rotated in all.
+    pub(crate) fn rotate(&mut self, names: &[String], only: Option<DeploymentId>) {
+        for (position, member) in self.deployments.iter_mut().enumerate() {
+            let is_meant = only.map_or(member.is_chosen, |id| id.0 == position);
             let own = names
                 .iter()
-                .filter(|name| member.is_chosen || name.starts_with('/'));
+                .filter(|name| is_meant || name.starts_with('/'));
             member.inputs.rotated.extend(own.cloned());
         }
     }

@@ -60,7 +60,11 @@ impl VariableLayers {
 
     /// Every source, in no particular order.
     pub fn sources_mut(&mut self) -> impl Iterator<Item = &mut VariableSource> {
-        self.lower.iter_mut().flatten().chain(&mut self.top)
+        self.layers_mut().flatten()
+    }
+
+    pub fn layers_mut(&mut self) -> impl Iterator<Item = &mut Vec<VariableSource>> {
+        self.lower.iter_mut().chain([&mut self.top])
     }
 
     /// Lowest priority first: by layer, then by kind, then in the order given.

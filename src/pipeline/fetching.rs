@@ -14,7 +14,6 @@ use crate::bosh::plan;
 use crate::bosh::release::fetch::{FetchError, Fetched, ReleaseRequest};
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::inputs::Fetching;
-use crate::inputs::Manifest;
 use crate::yaml::Node;
 
 /// Fetching mostly waits for the network, so this does not depend on the number of cores.
@@ -113,8 +112,17 @@ fn request_for(
         label: format!("<{name} {version}>"),
         fetching: loaded.member.inputs.fetching,
     };
-    if is_create_env && let Manifest::File(path) = &loaded.member.inputs.manifest {
+    let inputs = &loaded.member.inputs;
+    let manifest = inputs
+        .revision
+        .as_ref()
+        .map_or(inputs.manifest.path(), |own| own.manifest.as_deref());
+    if is_create_env && let Some(path) = manifest {
         release.resolve_relative_to(path);
+    }
+    if let (Some(revision), Some(path)) = (&inputs.revision, release.local_path()) {
+        let earlier = revision.tree.on_disk(&path).ok().flatten();
+        release.set_local_path(&earlier.ok_or("git cannot give it at the base revision")?);
     }
     if release.version.ends_with("latest") && !is_create_env && !release.is_local() {
         return Err("only a Director knows which version is `latest`");

@@ -77,6 +77,9 @@ fn read<'p>(
 ) -> Result<Loaded<'p>, Error> {
     let inputs = &member.inputs;
     let documents = &workspace.documents;
+    for (path, content) in &inputs.contents {
+        documents.override_content(path, content);
+    }
     let releases = if member.is_chosen {
         workspace.releases(inputs)?
     } else {

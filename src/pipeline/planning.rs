@@ -1,6 +1,6 @@
 //! Loads a project and plans it. A deployment that cannot be loaded stops alone.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -37,6 +37,8 @@ pub struct PlannedProject<'p> {
 pub struct Planned<'p> {
     pub loaded: Loaded<'p>,
     pub plan: Plan,
+    /// The groups whose jobs are not run, since `diff --base` has found them unchanged.
+    pub skipped_groups: HashSet<String>,
     /// The same for every deployment of the project.
     uses: Arc<InputUses>,
 }
@@ -80,12 +82,9 @@ pub fn plan_after<'p>(
     let uses = Arc::new(uses::of(workspace, &loaded.deployments, &loaded.stopped));
     let needed = loaded.supply_neighbours(workspace);
 
-    for Loaded {
-        member, plan_input, ..
-    } in &mut loaded.deployments
-    {
-        if let Some(plan) = earlier.plan_of(member) {
-            DeployedState::after(plan).apply_to(plan_input);
+    for deployment in &mut loaded.deployments {
+        if let Some(plan) = earlier.plan_of(project, deployment) {
+            DeployedState::after(plan).apply_to(&mut deployment.plan_input);
         }
     }
     let mut plan_inputs = Vec::new();
@@ -108,6 +107,7 @@ pub fn plan_after<'p>(
             Some(plan) if loaded.member.is_chosen => planned.push(Planned {
                 loaded,
                 plan,
+                skipped_groups: HashSet::new(),
                 uses: Arc::clone(&uses),
             }),
             plan => {
@@ -189,7 +189,7 @@ impl<'p> PlannedProject<'p> {
     /// For a command that works on one deployment.
     pub fn only(&self) -> Result<&Planned<'p>, Error> {
         match self.stopped.first() {
-            Some(stopped) => Err(Policy::of(stopped.member)?.apply_to_stop(&stopped.error)),
+            Some(stopped) => Err(stopped.to_error()),
             None => Ok(&self.planned[0]),
         }
     }
@@ -207,13 +207,42 @@ impl<'p> PlannedProject<'p> {
         ))
     }
 
-    /// The plan of the same deployment. The chosen ones of two projects match, whatever their names.
-    fn plan_of(&self, member: &ProjectDeployment) -> Option<&Plan> {
-        if member.is_chosen {
-            return Some(&self.planned.first()?.plan);
+    /// The plan of the same deployment as `later`, which is of `project`.
+    fn plan_of(&self, project: &Project, later: &Loaded<'_>) -> Option<&Plan> {
+        if later.member.is_chosen {
+            return Some(&self.planned[self.position_of(project, later)?].plan);
         }
-        let (_, plan) = self.joined.iter().find(|(name, _)| **name == member.name)?;
+        let (_, plan) = self
+            .joined
+            .iter()
+            .find(|(name, _)| **name == later.member.name)?;
         Some(plan)
+    }
+
+    /// Where `planned` has the same deployment as `later`, which is chosen in `project`. Two lone
+    /// ones match whatever their names. One that has only a new name in the project file is
+    /// known by its manifest's name.
+    pub fn position_of(&self, project: &Project, later: &Loaded<'_>) -> Option<usize> {
+        if self.planned.len() == 1 && self.stopped.is_empty() && project.chosen().count() == 1 {
+            return Some(0);
+        }
+        let mut renamed = None;
+        for (position, Planned { loaded, .. }) in self.planned.iter().enumerate() {
+            let name = &loaded.member.name;
+            if *name == later.member.name {
+                return Some(position);
+            }
+            if loaded.plan_input.deployment.name == later.plan_input.deployment.name
+                && loaded.member.director == later.member.director
+                && project
+                    .deployments
+                    .iter()
+                    .all(|member| member.name != *name)
+            {
+                renamed = renamed.or(Some(position));
+            }
+        }
+        renamed
     }
 
     /// Every deployment that was read, and whose values may therefore reach a file.
@@ -222,6 +251,16 @@ impl<'p> PlannedProject<'p> {
             .iter()
             .map(|planned| &planned.loaded)
             .chain(&self.neighbours)
+    }
+}
+
+impl Stopped<'_> {
+    /// Without the findings that the deployment ignores.
+    pub fn to_error(&self) -> Error {
+        match Policy::of(self.member) {
+            Ok(policy) => policy.apply_to_stop(&self.error),
+            Err(error) => error,
+        }
     }
 }
 

@@ -19,7 +19,9 @@ impl Planned<'_> {
         let selection = &self.loaded.member.inputs.selection;
         let mut jobs = Vec::new();
         for (group, planned) in self.plan.jobs() {
-            if !selection.has_job(planned.entry.name.as_str()) {
+            if !selection.has_job(planned.entry.name.as_str())
+                || self.skipped_groups.contains(group.name().as_str())
+            {
                 continue;
             }
             let instances = selected_instances(selection, group);

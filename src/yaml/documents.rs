@@ -1,5 +1,6 @@
 //! The YAML files of one run, each parsed once however many deployments name it.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -26,6 +27,11 @@ impl Documents {
     /// Makes the file read as `content`. This has no effect once the file has been read.
     pub fn override_content(&self, path: &Path, content: &[u8]) {
         self.files.override_content(path, content);
+    }
+
+    /// Why the file cannot be read, if it cannot.
+    pub fn read_error(&self, path: &Path) -> Option<Arc<io::Error>> {
+        self.files.read(path).err()
     }
 
     pub fn bytes(&self, path: &Path) -> Result<Arc<[u8]>, Error> {

@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 use regex::Regex;
 
-pub use deserialize::load_typed;
+pub use deserialize::{load_typed, parse_typed};
 pub use documents::Documents;
 pub use node::Node;
 pub use origin::{Filling, Origin};

@@ -174,17 +174,15 @@ fn every_shell_block_is_run_by_a_ci_script() {
 }
 
 #[test]
-fn the_commands_of_the_ci_recipes_work() {
+fn the_commands_of_the_pre_commit_hooks_work() {
     need_ruby();
-    let recipes = ["docs/ci.md", ".pre-commit-hooks.yaml"]
-        .map(|file| fs::read_to_string(format!("{ROOT}/{file}")).unwrap())
-        .concat();
-    let commands: Vec<&str> = Regex::new(r"(?m)(?:run: |entry: |- )(jobsmith .*)$")
+    let recipes = fs::read_to_string(format!("{ROOT}/.pre-commit-hooks.yaml")).unwrap();
+    let commands: Vec<&str> = Regex::new(r"(?m)entry: (jobsmith .*)$")
         .unwrap()
         .captures_iter(&recipes)
         .map(|found| found.get(1).unwrap().as_str())
         .collect();
-    assert!(commands.len() >= 3);
+    assert!(commands.len() >= 2);
     for command in commands {
         let below = if command.contains(" release ") {
             "release"

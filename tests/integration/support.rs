@@ -130,6 +130,7 @@ impl Folder {
             .current_dir(self.0.path())
             .env("PATH", path)
             .env("JOBSMITH_CACHE_DIR", self.path("cache"))
+            .env("GIT_CONFIG_GLOBAL", "/dev/null")
             .env_remove("CI")
             .env_remove("CLICOLOR_FORCE")
             .stdin(Stdio::null());
@@ -152,6 +153,16 @@ impl Folder {
             .output()
             .unwrap()
             .into()
+    }
+
+    /// Commits all files of a folder, which becomes a git repository if it is none.
+    pub fn commit(&self, folder: &str) -> &Self {
+        let commit = "git -c user.name=t -c user.email=t@example.com commit -qm change";
+        self.shell(&format!(
+            "cd {folder} && git init -q && git add -A && {commit}"
+        ))
+        .expect(0);
+        self
     }
 
     /// The errors and warnings of `validate`, each as `RULE FILE:LINE`.

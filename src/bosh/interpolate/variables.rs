@@ -303,10 +303,9 @@ fn store_in(
     path: &Path,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Map, Error> {
-    match path.try_exists() {
-        Ok(true) => vars_file(documents, path, warnings),
-        Ok(false) => Ok(Map::new()),
-        Err(cause) => Err(Error::reading(path, &cause)),
+    match documents.read_error(path) {
+        Some(cause) if cause.kind() == std::io::ErrorKind::NotFound => Ok(Map::new()),
+        _ => vars_file(documents, path, warnings),
     }
 }
 
@@ -332,8 +331,8 @@ fn vars_file(
 
 /// An error does not quote a doubtful path, which may be a secret that was given to the wrong flag.
 fn file_content(name: &str, path: &Path, documents: &Documents) -> Result<Arc<[u8]>, Error> {
-    match path.metadata() {
-        Err(cause) if !Error::is_surely_a_path(path) => Err(Error::system(format!(
+    match documents.read_error(path) {
+        Some(cause) if !Error::is_surely_a_path(path) => Err(Error::system(format!(
             "cannot read the file for variable `{name}`: {cause}; --var-file and `var_files` take \
              a path, while -v and `vars` take a value"
         ))),

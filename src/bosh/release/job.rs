@@ -84,6 +84,13 @@ pub fn overlap(a: &str, b: &str) -> bool {
 }
 
 impl Job {
+    pub fn has_same_source(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|job| job.templates.iter().map(|one| &one.content));
+        let specs = [self, other].map(|job| job.spec.span.source().map(|source| &source.text));
+        let schemas = [self, other].map(|job| job.schema.as_ref().map(|schema| &schema.document));
+        specs[0] == specs[1] && schemas[0] == schemas[1] && own.eq(others)
+    }
+
     pub fn typing(&self) -> Typing {
         match (self.engine, self.target) {
             (Engine::Jinja, _) => Typing::Unchanged,

@@ -1,6 +1,10 @@
 //! What a diff is asked to compare.
 
+use std::path::Path;
+
+use crate::diagnostic::Error;
 use crate::inputs::project::Project;
+use crate::inputs::{Inputs, revision};
 
 /// The two sides of a [`diff`](crate::diff). Each method stands for the flag of `jobsmith diff`
 /// with the same name.
@@ -10,16 +14,41 @@ pub struct DiffInputs {
     pub(super) old: Project,
     pub(super) new: Project,
     pub(super) redact: bool,
+    pub(super) skips_untouched_groups: bool,
 }
 
 impl DiffInputs {
-    /// Each side is [`Inputs`](crate::Inputs), or a [`Project`] with one chosen deployment.
+    /// Each side is [`Inputs`] or a [`Project`].
     pub fn new(old: impl Into<Project>, new: impl Into<Project>) -> Self {
         Self {
             old: old.into(),
             new: new.into(),
             redact: true,
+            skips_untouched_groups: false,
         }
+    }
+
+    /// Compares a manifest or a project with what it was at a git revision, as `--base` does. It
+    /// runs `git` at once. The other arguments are those of [`Project::open_with`].
+    pub fn since(
+        revision: &str,
+        path: impl AsRef<Path>,
+        deployment: Option<&str>,
+        add: impl Fn(Inputs) -> Inputs,
+    ) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let new = if Project::is_at(path) {
+            Project::open_with(path, deployment, &add)?
+        } else {
+            add(Inputs::new(path)).into()
+        };
+        let old = revision::project_at(revision, &new, |inputs| Ok(add(inputs)))?;
+        Ok(Self::new(old, new).skipping_untouched_groups())
+    }
+
+    pub(crate) fn skipping_untouched_groups(mut self) -> Self {
+        self.skips_untouched_groups = true;
+        self
     }
 
     /// Changes nothing: a variable that has no value always gets a stand-in.
@@ -29,7 +58,7 @@ impl DiffInputs {
 
     /// Gives a variable, and what it signs, a new value in the new side.
     pub fn rotate(mut self, variable: impl Into<String>) -> Self {
-        self.new.rotate(&[variable.into()]);
+        self.new.rotate(&[variable.into()], None);
         self
     }
 

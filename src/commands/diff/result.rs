@@ -14,8 +14,14 @@ use crate::commands::without_colour;
 use crate::diagnostic::Diagnostic;
 
 /// What deploying the new side would do to a deployment that runs the old side.
-#[derive(Serialize)]
+#[derive(Serialize, Default)]
 pub struct Diff {
+    /// The deployment's name in the project file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) name: Option<String>,
+    /// Set if only one side has the deployment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) deployment: Option<Status>,
     pub(super) instances: Vec<InstanceChange>,
     pub(super) files: Vec<FileChange>,
     pub(super) values: Vec<ValueChanges>,
@@ -25,12 +31,22 @@ pub struct Diff {
     pub(super) variables: Vec<ItemChange>,
     /// What cannot be known offline, as sentences.
     pub(super) unknown: Vec<String>,
+    /// The groups that the change does not touch, whose templates were not run.
+    pub(super) skipped_groups: Vec<String>,
     pub(super) complete: bool,
     /// Both sides are values files, which have no instances.
     #[serde(skip)]
     pub(super) is_of_values: bool,
     #[serde(skip)]
     pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+/// A [`Diff`] for each deployment of a project.
+#[derive(Debug)]
+pub struct ProjectDiff {
+    pub(super) deployments: Vec<Diff>,
+    /// Neither side has several deployments, so the text is that of the one diff.
+    pub(super) is_single: bool,
 }
 
 /// A way to write a [`Diff`].
@@ -81,12 +97,35 @@ pub struct FileChange {
     pub(super) variables: Vec<String>,
 }
 
+impl ProjectDiff {
+    /// Those that were compared, in the project's order, and then the others.
+    pub fn deployments(&self) -> &[Diff] {
+        &self.deployments
+    }
+
+    /// One report for all deployments, without colour and without the findings.
+    pub fn to_text(&self, format: DiffFormat) -> String {
+        match format {
+            _ if self.is_single => self.deployments[0].to_text(format),
+            DiffFormat::Human => without_colour(&present::human_of_project(self)),
+            DiffFormat::Json => present::json_of_project(self),
+            DiffFormat::Markdown => present::markdown_of_project(self),
+        }
+    }
+}
+
 impl Diff {
+    /// The deployment's name in the project file. None for a lone manifest.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
     /// Whether nothing differs. This proves little unless the diff
     /// [is complete](Self::is_complete).
     pub fn is_empty(&self) -> bool {
         let items = [&self.releases, &self.stemcells, &self.variables];
-        self.instances.is_empty()
+        self.deployment.is_none()
+            && self.instances.is_empty()
             && self.files.is_empty()
             && self.values.is_empty()
             && self.properties.is_empty()

@@ -3,29 +3,37 @@
 use std::collections::HashMap;
 
 use super::inventory::declared_variables;
+use super::pairs::Pair;
 use crate::bosh::manifest::Deployment;
 use crate::diagnostic::Error;
+use crate::inputs::project::Project;
 use crate::pipeline::{Planned, PlannedProject};
 use crate::yaml::Node;
 
-/// Fails if `--rotate` names a variable that the deployment neither declares nor uses.
+/// Fails if `--rotate` names a variable that no deployment declares or uses.
 pub fn verify(project: &PlannedProject<'_>) -> Result<(), Error> {
-    let loaded = &project.only()?.loaded;
-    let known = loaded.variable_names();
-    match loaded
-        .member
-        .inputs
-        .rotated
-        .iter()
-        .find(|name| !known.contains(name.as_str()))
-    {
-        Some(name) => Err(project.no_such_variable("--rotate", name)),
-        None => Ok(()),
+    let all = || project.planned.iter().map(|planned| &planned.loaded);
+    for name in all().flat_map(|loaded| &loaded.member.inputs.rotated) {
+        if !all().any(|loaded| loaded.variable_names().contains(name.as_str())) {
+            return Err(project.no_such_variable("--rotate", name));
+        }
     }
+    Ok(())
+}
+
+/// Rotates in `project` what CredHub would generate again. False if there is nothing.
+pub fn add_converged(project: &mut Project, pairs: &[Pair<'_>]) -> bool {
+    let mut has_any = false;
+    for Pair { old, new } in pairs {
+        let names = old.map(|old| converged(old, new)).unwrap_or_default();
+        has_any |= !names.is_empty();
+        project.rotate(&names, Some(new.loaded.plan_input.id));
+    }
+    has_any
 }
 
 /// The variables that CredHub generates again because their options change.
-pub fn converged(old: &Planned<'_>, new: &Planned<'_>) -> Vec<String> {
+fn converged(old: &Planned<'_>, new: &Planned<'_>) -> Vec<String> {
     let before = declarations(&old.loaded.plan_input.deployment);
     let deployment = &new.loaded.plan_input.deployment;
     let feature = deployment

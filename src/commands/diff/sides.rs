@@ -14,6 +14,8 @@ use crate::yaml::Node;
 pub struct Sides<'a> {
     pub old: &'a Planned<'a>,
     pub new: &'a Planned<'a>,
+    /// The deployment does not exist yet, and `old` is an empty manifest.
+    pub is_new: bool,
     /// False with `--no-redact`.
     pub redact: bool,
     pub literal_secrets: LiteralSecrets,
@@ -41,7 +43,7 @@ pub struct InstanceName<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(old: &'a Planned<'a>, new: &'a Planned<'a>, redact: bool) -> Self {
+    pub fn new(old: &'a Planned<'a>, new: &'a Planned<'a>, is_new: bool, redact: bool) -> Self {
         let mut written_groups = HashMap::new();
         for planned in old.plan.groups.iter().chain(&new.plan.groups) {
             let name = planned.name();
@@ -65,6 +67,7 @@ impl<'a> Sides<'a> {
         Self {
             old,
             new,
+            is_new,
             redact,
             literal_secrets,
             before: by_id(old),

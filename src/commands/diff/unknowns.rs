@@ -25,20 +25,22 @@ pub fn of(
     unknowns.extend(variables_in_structure(sides));
     let [old, new] = sides.deployments();
     if new.lone_config.is_some() {
-        unknowns.push("a config alone has no instances; diff a manifest with --new-cloud-config or --new-runtime-config".to_owned());
+        let sentence = "a config alone has no instances; diff a deployment that uses it";
+        unknowns.push(sentence.to_owned());
     }
     if new.target == Target::CreateEnv || new.is_sketch {
         return unknowns;
     }
-    if old.name != new.name {
+    if old.name != new.name && !sides.is_new {
         unknowns.push(
             "the names differ, so a Director would make a second deployment and leave the first"
                 .to_owned(),
         );
     }
-    if [sides.old, sides.new]
-        .iter()
-        .any(|side| side.loaded.plan_input.cloud.is_none())
+    if !sides.is_new
+        && [sides.old, sides.new]
+            .iter()
+            .any(|side| side.loaded.plan_input.cloud.is_none())
     {
         unknowns.push(
             "without a cloud config, VM types, disk types and networks are compared by name"

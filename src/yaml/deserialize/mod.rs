@@ -26,7 +26,7 @@ pub fn load_typed<T: DeserializeOwned>(path: &Path, version: i128) -> Result<(T,
     Ok(parse_typed(&read_source(path, Exposure::Masked)?, version)?)
 }
 
-fn parse_typed<T: DeserializeOwned>(
+pub fn parse_typed<T: DeserializeOwned>(
     source: &Arc<Source>,
     version: i128,
 ) -> Result<(T, Node), Diagnostic> {

@@ -3,7 +3,7 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -12,20 +12,9 @@ use tempfile::TempDir;
 use super::FetchError;
 use super::retry::retrying;
 use crate::base::scratch::ScratchDir;
-use crate::base::{files, limits};
-use crate::yaml;
+use crate::base::{files, git, limits};
 
 const POLL: Duration = Duration::from_millis(4);
-
-/// Inside a git hook these point at the user's own repository, so they are unset.
-const REPOSITORY_VARIABLES: [&str; 6] = [
-    "GIT_DIR",
-    "GIT_COMMON_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-];
 
 pub struct Git {
     /// Removed even if jobsmith is killed. `ScratchDir` locks its parent, so that folder is private.
@@ -74,7 +63,7 @@ impl Git {
             }
             Some(_) => {
                 let stderr = files::read_file(&folder.join("stderr")).map_err(cannot_run)?;
-                let cause = error_line(&String::from_utf8_lossy(&stderr));
+                let cause = git::error_line(&stderr);
                 Err(FetchError::Transient(format!("git failed: {cause}")))
             }
             None => Err(FetchError::permanent("git does not finish in time")),
@@ -85,10 +74,7 @@ impl Git {
     fn spawn(&self, arguments: &[&str], input: &str) -> io::Result<Child> {
         let folder = self.scratch.path();
         fs::write(folder.join("stdin"), input)?;
-        let mut command = Command::new("git");
-        for variable in REPOSITORY_VARIABLES {
-            command.env_remove(variable);
-        }
+        let mut command = git::command();
         let silence = format!("http.lowSpeedTime={}", limits::READ_TIMEOUT.as_secs());
         for setting in [
             "maintenance.auto=false",
@@ -125,27 +111,6 @@ fn wait(mut child: Child) -> io::Result<Option<ExitStatus>> {
     Ok(None)
 }
 
-/// The first `fatal:` line, without URLs, since an `insteadOf` setting may have put a token there.
-fn error_line(stderr: &str) -> String {
-    let fatal = stderr.lines().find_map(|line| line.strip_prefix("fatal: "));
-    let line = fatal.or(stderr.lines().next_back()).unwrap_or_default();
-    let url = yaml::pattern(r"\S*(://|@)\S*");
-    url.replace_all(line, "the repository").into_owned()
-}
-
 fn cannot_run(cause: io::Error) -> FetchError {
     FetchError::Permanent(format!("git cannot run: {cause}"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_git_error_holds_no_url() {
-        assert_eq!(
-            error_line("warning: a\nfatal: unable to access 'https://t:SECRET@host/a': 403\nhint"),
-            "unable to access the repository 403"
-        );
-    }
 }

@@ -60,9 +60,19 @@ impl ReleaseRequest {
         if let Some(path) = self.url.strip_prefix(location::FILE_SCHEME)
             && !path.starts_with('~')
         {
-            let joined = manifest.with_file_name(path);
-            self.url = format!("{}{}", location::FILE_SCHEME, joined.display());
+            self.set_local_path(&manifest.with_file_name(path));
         }
+    }
+
+    pub fn local_path(&self) -> Option<PathBuf> {
+        match Location::of(&self.url) {
+            Ok(Location::Tarball(Tarball::File(path))) => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn set_local_path(&mut self, path: &Path) {
+        self.url = format!("{}{}", location::FILE_SCHEME, path.display());
     }
 
     /// Whether the URL names a file or a folder on this machine.

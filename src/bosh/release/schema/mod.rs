@@ -22,7 +22,7 @@ const DRAFT: &str = "https://json-schema.org/draft/2020-12/schema";
 const MAX_REF_HOPS: usize = 4;
 
 pub struct Schema {
-    document: Json,
+    pub(super) document: Json,
     span: Span,
     validator: OnceLock<Result<Validator, String>>,
 }

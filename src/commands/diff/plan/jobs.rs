@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::{Action, Cause, Reason, change_of};
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::PlannedJob;
-use crate::bosh::release::{Job, Release};
+use crate::bosh::release::Release;
 use crate::commands::diff::files::FileComparison;
 use crate::commands::diff::sides::{PlacedInstance, Sides};
 use crate::diagnostic::wording;
@@ -32,7 +32,8 @@ pub fn reasons(sides: &Sides<'_>, old: PlacedInstance<'_>, new: PlacedInstance<'
     reasons.into_iter().collect()
 }
 
-/// For jobs whose files were not compared or depend on a variable, a change in properties or links means a restart.
+/// For jobs whose files were not compared or depend on a variable, a change in properties or
+/// links means a restart.
 pub fn of_unrendered(
     sides: &Sides<'_>,
     files: &FileComparison<'_>,
@@ -123,7 +124,7 @@ fn new_code(sides: &Sides<'_>, old: JobOnInstance<'_>, new: JobOnInstance<'_>) -
         return (!has_same_fingerprints(old, new))
             .then(|| Action::Restart.because(Cause::Release, detail));
     }
-    let is_edited = !is_same_source(old.planned.job()?, new.planned.job()?);
+    let is_edited = !old.planned.job()?.has_same_source(new.planned.job()?);
     is_edited.then(|| Action::Restart.because(Cause::Job, format!("the source of job {job}")))
 }
 
@@ -140,19 +141,12 @@ fn has_same_fingerprints(old: JobOnInstance<'_>, new: JobOnInstance<'_>) -> bool
         .items_of("packages")
         .iter()
         .map(|package| package.key_text());
-    is_same_source(former, job)
+    former.has_same_source(job)
         && packages.all(|name| {
             before
                 .package_closure(&name)
                 .is_some_and(|closure| Some(closure) == after.package_closure(&name))
         })
-}
-
-fn is_same_source(old: &Job, new: &Job) -> bool {
-    let [before, after] =
-        [old, new].map(|job| job.templates.iter().map(|template| &template.content));
-    let [former, spec] = [old, new].map(|job| job.spec.span.source().map(|source| &source.text));
-    former == spec && before.eq(after)
 }
 
 impl<'a> JobOnInstance<'a> {

@@ -2,34 +2,44 @@
 //! never read as markup.
 
 use super::{Section, details, overview};
-use crate::commands::diff::Diff;
+use crate::commands::diff::{Diff, ProjectDiff};
 use crate::diagnostic::wording;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_BYTES: usize = 60_000;
 
 pub fn markdown(diff: &Diff) -> String {
-    let mut writer = Writer {
-        text: format!("**{}**\n", overview::summary(diff)),
-        lines_left_out: 0,
-    };
-    let loss = overview::data_loss(diff);
-    if !loss.lines.is_empty() {
-        writer.text += "\n> [!CAUTION]\n> This deploy orphans persistent disks.\n";
-        writer.add_block(&[loss]);
+    let mut writer = Writer::new(&overview::summary(diff));
+    writer.add_plan(diff, None);
+    writer.add_details(details::sections(diff));
+    writer.finish()
+}
+
+/// All plans come before any details, so that a cut for length loses no plan.
+pub fn markdown_of_project(project: &ProjectDiff) -> String {
+    let all = project.deployments();
+    let changed = Vec::from_iter(all.iter().filter(|diff| !diff.is_empty() || !diff.complete));
+    let total = wording::count(all.len(), "deployment");
+    let mut writer = Writer::new(&format!("{} of {total} changed", changed.len()));
+    writer.add_block(&[overview::deployments(project)]);
+    for diff in &changed {
+        writer.add_plan(diff, diff.name());
     }
-    writer.add_block(&overview::sections(diff));
-    let details = details::sections(diff);
-    if !details.is_empty() {
-        writer.text += "\n<details><summary>Properties and files</summary>\n";
-        writer.add_block(&details);
-        writer.text += "\n</details>\n";
+    let details = changed
+        .iter()
+        .flat_map(|diff| titled(diff.name(), details::sections(diff)));
+    writer.add_details(details.collect());
+    writer.finish()
+}
+
+/// Puts the deployment's name before each title.
+fn titled(name: Option<&str>, mut sections: Vec<Section>) -> Vec<Section> {
+    if let Some(name) = name {
+        for section in &mut sections {
+            section.title = format!("{}: {}", wording::printable(name), section.title);
+        }
     }
-    if writer.lines_left_out > 0 {
-        let count = wording::count(writer.lines_left_out, "line");
-        writer.text += &format!("\nLeft out for length: {count}. `jobsmith diff` shows all.\n");
-    }
-    writer.text
+    sections
 }
 
 struct Writer {
@@ -38,6 +48,38 @@ struct Writer {
 }
 
 impl Writer {
+    fn new(heading: &str) -> Self {
+        Self {
+            text: format!("**{heading}**\n"),
+            lines_left_out: 0,
+        }
+    }
+
+    fn add_plan(&mut self, diff: &Diff, name: Option<&str>) {
+        let loss = overview::data_loss(diff);
+        if !loss.lines.is_empty() {
+            self.text += "\n> [!CAUTION]\n> This deploy orphans persistent disks.\n";
+            self.add_block(&titled(name, vec![loss]));
+        }
+        self.add_block(&titled(name, overview::sections(diff)));
+    }
+
+    fn add_details(&mut self, sections: Vec<Section>) {
+        if !sections.is_empty() {
+            self.text += "\n<details><summary>Properties and files</summary>\n";
+            self.add_block(&sections);
+            self.text += "\n</details>\n";
+        }
+    }
+
+    fn finish(mut self) -> String {
+        if self.lines_left_out > 0 {
+            let count = wording::count(self.lines_left_out, "line");
+            self.text += &format!("\nLeft out for length: {count}. `jobsmith diff` shows all.\n");
+        }
+        self.text
+    }
+
     fn add_block(&mut self, sections: &[Section]) {
         let mut body = String::new();
         for section in sections {

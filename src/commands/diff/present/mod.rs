@@ -8,10 +8,10 @@ mod ranges;
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-pub use markdown::markdown;
+pub use markdown::{markdown, markdown_of_project};
 
 use super::changes::Change;
-use super::{Diff, Status};
+use super::{Diff, ProjectDiff, Status};
 use crate::diagnostic::wording::printable;
 
 const VERSION: u32 = 1;
@@ -101,6 +101,24 @@ pub fn json(diff: &Diff) -> String {
             diff
         })
     )
+}
+
+pub fn json_of_project(project: &ProjectDiff) -> String {
+    let all = serde_json::json!({"version": VERSION, "deployments": project.deployments});
+    format!("{all:#}\n")
+}
+
+/// Each deployment that changes, and then a line for each.
+pub fn human_of_project(project: &ProjectDiff) -> String {
+    if project.is_single {
+        return human(&project.deployments[0]);
+    }
+    let mut text = String::new();
+    for diff in project.deployments.iter().filter(|diff| !diff.is_empty()) {
+        let name = printable(diff.name().unwrap_or_default());
+        text += &format!("{HEADING}== {name} =={HEADING:#}\n\n{}\n", human(diff));
+    }
+    text + &overview::deployments(project).styled()
 }
 
 pub fn human(diff: &Diff) -> String {

@@ -6,7 +6,7 @@ use super::ranges::ranges;
 use super::{Line, Mark, Section};
 use crate::commands::diff::inventory::ItemChange;
 use crate::commands::diff::plan::{Action, Cause};
-use crate::commands::diff::{Diff, InstanceChange, Status};
+use crate::commands::diff::{Diff, InstanceChange, ProjectDiff, Status};
 use crate::diagnostic::wording;
 
 /// A list that is longer than this is wrapped.
@@ -52,6 +52,10 @@ pub fn sections(diff: &Diff) -> Vec<Section> {
         Section::new("stemcells", diff.stemcells.iter().map(item).collect()),
         Section::new("variables", diff.variables.iter().map(item).collect()),
         Section::new("not known offline", unknown.collect()),
+        Section::new(
+            "not evaluated, since the change does not touch them",
+            wrapped(Mark::None, &diff.skipped_groups.join(", ")),
+        ),
     ];
     sections.retain(|section| !section.lines.is_empty());
     sections
@@ -131,7 +135,28 @@ fn item(change: &ItemChange) -> Line {
     )
 }
 
+/// The summary of each deployment.
+pub fn deployments(project: &ProjectDiff) -> Section {
+    let mut lines = Vec::new();
+    for diff in project.deployments() {
+        let name = diff.name().unwrap_or_default();
+        lines.push(match diff.deployment {
+            _ if diff.is_empty() && diff.complete => {
+                Line::new(Mark::None, format!("{name}: no change"))
+            }
+            status => Line::new(
+                status.unwrap_or(Status::Updated),
+                format!("{name}: {}", summary(diff)),
+            ),
+        });
+    }
+    Section::new("deployments", lines)
+}
+
 pub fn summary(diff: &Diff) -> String {
+    if diff.deployment == Some(Status::Removed) {
+        return "no longer in the project".to_owned();
+    }
     let mut text = if diff.is_of_values {
         format!("{} changed", wording::count(diff.files.len(), "file"))
     } else {
