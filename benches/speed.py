@@ -74,6 +74,19 @@ def with_cells(cf: list[str], count: int, scratch: Path) -> list[str]:
     return [*rest, "--cloud-config", str(wide), "-o", ops_file(scratch / f"cells{count}.yml", CELLS, count)]
 
 
+def changed_repository(production: list[str], scratch: Path) -> list[str]:
+    """A git repository with the manifest and an ops file, which has one uncommitted change."""
+    folder = scratch / "repository"
+    folder.mkdir()
+    manifest = shutil.copy(production[0], folder)
+    ops = ops_file(folder / "own.yml", ROUTER, 1)
+    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
+    for words in (["init", "--quiet"], ["add", "."], ["commit", "-m", "base"]):
+        subprocess.run(["git", "-C", str(folder), *identity, *words], stdout=subprocess.DEVNULL, check=True)
+    ops_file(Path(ops), ROUTER, 2)
+    return [manifest, *production[1:], "-o", ops]
+
+
 def rows(scratch: Path) -> list[tuple[str, int, list[str]]]:
     binary, yaml = sys.argv[1], sys.argv[5]
     cf, kubo, production = (shlex.split(words) for words in sys.argv[2:5])
@@ -89,7 +102,9 @@ def rows(scratch: Path) -> list[tuple[str, int, list[str]]]:
         ("render 282 cells", 5, [binary, "render", *with_cells(cf, 282, scratch), *out]),
         ("validate 282 cells", 5, [binary, "validate", *with_cells(cf, 282, scratch)]),
         ("validate 2,820 cells", 3, [binary, "validate", *with_cells(cf, 2820, scratch)]),
-        ("validate production", 15, [binary, "validate", *without("--cloud-config", production)]),
+        ("validate production", 15, [binary, "validate", *production]),
+        ("diff production", 15, [binary, "diff", *production, *change]),
+        ("diff --base production", 15, [binary, "diff", *changed_repository(production, scratch), "--base", "HEAD"]),
         ("one environment", 9, [binary, "validate", environments(cf, 1, scratch)]),
         ("ten environments", 9, [binary, "validate", environments(cf, 10, scratch)]),
         ("a hundred environments", 3, [binary, "validate", environments(cf, 100, scratch)]),

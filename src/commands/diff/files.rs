@@ -44,7 +44,7 @@ struct File<'a> {
 }
 
 /// Two versions of a file, which several instances of a group may have.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Update<'a> {
     destination: &'a str,
     old: File<'a>,
@@ -144,13 +144,23 @@ impl<'a> BothSides<'a> {
         workspace: &Workspace<'_>,
         sides: &Sides<'_>,
     ) -> Result<IndexMap<Update<'a>, UpdateDetails>, Error> {
-        let mut updates = IndexMap::new();
+        // Files often differ between instances, but change alike. Then only one pair is masked.
+        let mut first_of: HashMap<(JobId, &str, Vec<Change>), usize> = HashMap::new();
+        let mut positions = IndexMap::new();
+        let mut updates = Vec::new();
         let mut wanted = Vec::new();
         for name in self.new.by_name.keys() {
             if let Some(update) = self.update(name)
-                && updates.insert(update, UpdateDetails::default()).is_none()
+                && !positions.contains_key(&update)
             {
-                wanted.extend([self.old.file_of(name), self.new.file_of(name)]);
+                let real = update.changes(&Redactor::Unmasked, &Redactor::Unmasked);
+                let key = (update.new.job, name.destination, Vec::from_iter(real.list));
+                let position = *first_of.entry(key).or_insert(updates.len());
+                if position == updates.len() {
+                    updates.push((update, UpdateDetails::default()));
+                    wanted.extend([self.old.file_of(name), self.new.file_of(name)]);
+                }
+                positions.insert(update, position);
             }
         }
         for file in &mut wanted {
@@ -168,7 +178,10 @@ impl<'a> BothSides<'a> {
                 details.changes = update.changes(old, new).list.into_iter().collect();
             }
         }
-        Ok(updates)
+        let all = positions.into_iter();
+        Ok(all
+            .map(|(update, position)| (update, updates[position].1.clone()))
+            .collect())
     }
 }
 
