@@ -27,6 +27,8 @@ pub const BYTES_PER_NODE: usize = 64;
 pub const INSTANCES: usize = 100_000;
 /// Time for one ERB template.
 pub const TEMPLATE_TIME: Duration = Duration::from_secs(30);
+/// For one Ruby in the sandbox.
+pub const TEMPLATE_MEMORY: u64 = 1 << 30;
 /// Instructions for one Jinja template.
 pub const JINJA_FUEL: u64 = 10_000_000;
 /// Operators, filters and their operands in a row, and `elif`s in one Jinja template.

@@ -64,12 +64,18 @@ pub struct ReleaseFlags {
     /// A folder of release folders and tarballs
     #[arg(long, value_name = "DIR")]
     releases_dir: Vec<PathBuf>,
-    /// Get the other releases from their URLs. This runs their Ruby
+    /// Get the other releases from their URLs. Their templates run in the sandbox
     #[arg(long)]
     fetch: bool,
     /// Take the other releases only from the cache of --fetch
     #[arg(long)]
     offline: bool,
+    /// Keep templates from the environment, files, the network and other processes
+    #[arg(long, overrides_with = "no_sandbox")]
+    sandbox: bool,
+    /// Run templates with your rights, even with --fetch or --offline
+    #[arg(long, overrides_with = "sandbox")]
+    no_sandbox: bool,
     /// The Ruby that evaluates ERB [default: ruby on PATH]
     #[arg(long, value_name = "PATH")]
     ruby: Option<PathBuf>,
@@ -185,6 +191,12 @@ impl ReleaseFlags {
         inputs.release_folders.extend_from_slice(&self.releases_dir);
         if let Some(path) = &self.ruby {
             inputs = inputs.ruby(path);
+        }
+        if self.sandbox {
+            inputs = inputs.sandbox();
+        }
+        if self.no_sandbox {
+            inputs = inputs.no_sandbox();
         }
         if self.fetch {
             inputs = inputs.fetch();

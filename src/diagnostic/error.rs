@@ -74,7 +74,7 @@ impl Error {
     }
 
     pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
-        let message = format!("cannot read {}: {cause}", printable_path(path));
+        let message = format!("cannot read {}: {cause}", Self::printable_path(path));
         match cause.kind() {
             io::ErrorKind::FileTooLarge => {
                 Diagnostic::without_span(Rule::LimitExceeded, message).into()
@@ -84,7 +84,18 @@ impl Error {
     }
 
     pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
-        Self::system(format!("cannot write {}: {cause}", printable_path(path)))
+        Self::system(format!(
+            "cannot write {}: {cause}",
+            Self::printable_path(path)
+        ))
+    }
+
+    pub(crate) fn printable_path(path: &Path) -> String {
+        if Self::may_be_a_value(path) {
+            let kind = if is_url(path) { "URL" } else { "value" };
+            return format!("a path that looks like a {kind}, and so is not shown");
+        }
+        path.display().to_string()
     }
 
     /// Whether an argument that could also be a secret is safe to quote: the file exists, or the
@@ -100,10 +111,12 @@ impl Error {
         is_plain || path.symlink_metadata().is_ok()
     }
 
-    /// Whether an argument that should be a path looks like `name=value`, YAML or a private key.
+    /// Whether an argument that should be a path looks like `name=value`, YAML, a private key, or a
+    /// URL, which may hold a password.
     pub(crate) fn may_be_a_value(path: &Path) -> bool {
         let text = path.to_string_lossy();
         let is_unusual = text.contains(['=', '{', '"', '\n', '\r'])
+            || is_url(path)
             || text.contains(": ")
             || text.ends_with(':')
             || path.iter().any(|name| name.len() > LONGEST_NAME)
@@ -125,11 +138,9 @@ impl Error {
     }
 }
 
-fn printable_path(path: &Path) -> String {
-    if Error::may_be_a_value(path) {
-        return "a path that looks like a value, and so is not shown".to_owned();
-    }
-    path.display().to_string()
+/// Joining paths may have reduced its `//` to one slash.
+fn is_url(path: &Path) -> bool {
+    path.to_string_lossy().contains(":/")
 }
 
 impl From<Diagnostic> for Error {

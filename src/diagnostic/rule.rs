@@ -183,6 +183,8 @@ rules! {
         "A value that only a Director knows was assumed"
     RubyVersion "ruby-version" Note
         "This Ruby is older than the Director's"
+    NoSandbox "no-sandbox" Note
+        "This system cannot confine templates"
     StaleBaseline "stale-baseline" Note
         "An entry of the baseline no longer applies"
 }

@@ -39,6 +39,7 @@ pub struct Inputs {
     pub(crate) runtime_configs: Vec<ConfigInputs>,
     pub(crate) instances: Option<PathBuf>,
     pub(crate) ruby: PathBuf,
+    sandboxing: Sandboxing,
     pub(crate) selection: Selection,
     pub(crate) ignored: Vec<String>,
     pub(crate) ignored_paths: Vec<IgnoredPath>,
@@ -92,6 +93,16 @@ pub(crate) enum Fetching {
     Offline,
 }
 
+/// Whether templates are confined. Among the deployments of a run, the latest variant wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Sandboxing {
+    NotAsked,
+    /// Releases are fetched.
+    IfPossible,
+    Refused,
+    Required,
+}
+
 impl Inputs {
     /// The deployment whose manifest is at this path.
     pub fn new(manifest: impl Into<PathBuf>) -> Self {
@@ -118,6 +129,7 @@ impl Inputs {
             runtime_configs: Vec::new(),
             instances: None,
             ruby: PathBuf::from("ruby"),
+            sandboxing: Sandboxing::NotAsked,
             selection: Selection::default(),
             ignored: Vec::new(),
             ignored_paths: Vec::new(),
@@ -213,7 +225,7 @@ impl Inputs {
     }
 
     /// Gets the releases that are not supplied from their URLs, and keeps their jobs in a cache.
-    /// Their templates are Ruby, which runs with the caller's rights.
+    /// Their templates are Ruby, which then runs in the [sandbox](Self::sandbox) if the system has one.
     pub fn fetch(mut self) -> Self {
         self.fetching = self.fetching.max(Fetching::Online);
         self
@@ -247,6 +259,32 @@ impl Inputs {
     pub fn ruby(mut self, path: impl Into<PathBuf>) -> Self {
         self.ruby = path.into();
         self
+    }
+
+    /// Runs ERB templates with no access to the environment, files, the network or other
+    /// processes. The run fails if the system cannot confine them.
+    pub fn sandbox(mut self) -> Self {
+        self.sandboxing = Sandboxing::Required;
+        self
+    }
+
+    /// Runs ERB templates with the caller's rights, even those of fetched releases.
+    pub fn no_sandbox(mut self) -> Self {
+        self.sandboxing = Sandboxing::Refused;
+        self
+    }
+
+    pub(crate) fn has_releases(&self) -> bool {
+        !self.releases.is_empty()
+            || !self.release_folders.is_empty()
+            || self.fetching != Fetching::Off
+    }
+
+    pub(crate) fn sandboxing(&self) -> Sandboxing {
+        match self.fetching {
+            Fetching::Off => self.sandboxing,
+            _ => self.sandboxing.max(Sandboxing::IfPossible),
+        }
     }
 
     /// Renders only this instance group, or only one instance of it.

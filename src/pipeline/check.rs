@@ -112,7 +112,10 @@ fn conclude<'a>(
     findings.notes.extend(assumptions::of_stand_ins(&jobs));
     findings.notes.extend(unchecked.notes());
     match files {
-        Files::Dropped => findings.failures.extend(unchecked.errors()),
+        Files::Dropped => {
+            findings.failures.extend(unchecked.errors());
+            findings.notes.extend(workspace.rubies.note_on_sandbox());
+        }
         Files::Kept => rendering::require_files(workspace, planned, &jobs, &mut findings),
         Files::Compared => {
             rendering::require_files(workspace, planned, &jobs, &mut findings);

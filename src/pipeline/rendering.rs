@@ -73,6 +73,7 @@ pub(super) fn require_files(
     let ruby_version = workspace.rubies.version();
     let assumed = assumptions::of_files(&planned.loaded.plan_input, jobs, ruby_version);
     findings.notes.extend(assumed);
+    findings.notes.extend(workspace.rubies.note_on_sandbox());
 }
 
 fn concerns(finding: &Diagnostic, selected: &HashSet<JobId>) -> bool {

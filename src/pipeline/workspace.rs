@@ -8,8 +8,8 @@ use crate::base::progress::Progress;
 use crate::bosh::release::fetch::{self, FetchError, Fetched, ReleaseRequest};
 use crate::bosh::release::{OpenReleases, Releases};
 use crate::diagnostic::Error;
-use crate::inputs::Inputs;
 use crate::inputs::project::Project;
+use crate::inputs::{Inputs, Sandboxing};
 use crate::render::Rubies;
 use crate::yaml::Documents;
 
@@ -23,11 +23,20 @@ pub struct Workspace<'a> {
 
 impl<'a> Workspace<'a> {
     pub fn new(project: &Project, progress: Progress<'a>) -> Self {
+        Self::for_all(&[project], progress)
+    }
+
+    pub fn for_all(projects: &[&Project], progress: Progress<'a>) -> Self {
         // Only a flag can name the Ruby, so the chosen deployments agree on it.
-        let ruby = project.chosen().next().map(|member| &*member.inputs.ruby);
+        let mut chosen = projects.iter().flat_map(|project| project.chosen());
+        let ruby = chosen
+            .next()
+            .map_or(Path::new("ruby"), |member| &member.inputs.ruby);
+        let all = projects.iter().flat_map(|project| &project.deployments);
+        let sandboxing = all.map(|member| member.inputs.sandboxing()).max();
         Self {
             documents: Documents::default(),
-            rubies: Rubies::new(ruby.unwrap_or(Path::new("ruby"))),
+            rubies: Rubies::new(ruby, sandboxing.unwrap_or(Sandboxing::NotAsked)),
             progress,
             open_releases: OpenReleases::default(),
             fetched: Memo::default(),

@@ -39,6 +39,8 @@ mod recipes;
 mod release_tools;
 mod releases;
 mod round_trip;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod secret_objects;
 mod secrets;
 mod snapshots;

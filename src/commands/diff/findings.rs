@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::diagnostic::{self, Diagnostic, Key, Severity};
+use crate::diagnostic::{self, Diagnostic, Key, Rule, Severity};
 
 /// The findings that only NEW has, and each error that keeps a side from rendering, since the
 /// comparison then lacks files. An error is marked with its side, unless both sides have it.
@@ -17,7 +17,8 @@ pub fn to_report(old: &[Diagnostic], new: &[Diagnostic]) -> Vec<Diagnostic> {
     }
     for finding in new {
         let is_in_old = |key: &Key| before.count(finding, key) > 0;
-        if finding.stops_render() && finding.keys().iter().any(is_in_old) {
+        let is_about_the_run = finding.kind() == Rule::NoSandbox;
+        if is_about_the_run || finding.stops_render() && finding.keys().iter().any(is_in_old) {
             shown.push(finding.clone());
         } else if let Some(own) =
             finding.without_known_keys(|key| before.covers(finding, key, &after))

@@ -47,7 +47,10 @@ pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<ProjectDiff, E
     for member in old.chosen().chain(new.chosen()) {
         Policy::of(member)?;
     }
-    let workspace = Workspace::new(new, progress);
+    let workspace = Workspace::for_all(&[new, old], progress);
+    if new.chosen().any(|member| member.inputs.has_releases()) {
+        workspace.rubies.start_ahead();
+    }
     let mut first_deploy = pipeline::plan(&workspace, old, Neighbours::All);
     let mut converging = new.clone();
     let mut second_deploy = pipeline::plan_after(&workspace, new, Neighbours::All, &first_deploy);

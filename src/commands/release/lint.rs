@@ -51,7 +51,7 @@ pub fn run(LintInputs { path, options }: &LintInputs) -> Result<Report, Error> {
 }
 
 fn lint(path: &Path, options: &Inputs) -> Result<Report, Error> {
-    let rubies = Rubies::new(&options.ruby);
+    let rubies = Rubies::new(&options.ruby, options.sandboxing());
     let project = Project::of(options.clone());
     let policy = Policy::of(project.only_chosen()?)?;
     let release = super::open(path)?;

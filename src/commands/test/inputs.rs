@@ -79,6 +79,12 @@ impl TestInputs {
         self
     }
 
+    /// Confines the templates, as [`Inputs::sandbox`] does.
+    pub fn sandbox(mut self) -> Self {
+        self.shared = self.shared.sandbox();
+        self
+    }
+
     /// Evaluates ERB with this Ruby, and not the one on `PATH`.
     pub fn ruby(mut self, path: impl Into<PathBuf>) -> Self {
         self.shared = self.shared.ruby(path);

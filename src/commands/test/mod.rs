@@ -48,13 +48,18 @@ pub fn run(request: &TestInputs, progress: Progress<'_>) -> Result<TestRun, Erro
         )));
     }
 
-    let workspace = Workspace::new(&Project::of(request.shared.clone()), progress);
     let mut projects = Vec::new();
     for case in &cases {
-        let inputs = setup::inputs(case, &request.shared)?;
+        projects.push(Project::of(setup::inputs(case, &request.shared)?));
+    }
+    let shared = Project::of(request.shared.clone());
+    let workspace = Workspace::for_all(
+        &Vec::from_iter([&shared].into_iter().chain(&projects)),
+        progress,
+    );
+    for member in projects.iter().flat_map(Project::chosen) {
         // A release that cannot be opened is no fault of one case.
-        workspace.releases(&inputs)?;
-        projects.push(Project::of(inputs));
+        workspace.releases(&member.inputs)?;
     }
     let plans: Vec<PlannedProject<'_>> = cases
         .par_iter()

@@ -50,6 +50,8 @@ module Jobsmith
     end
 
     def classify
+      stopped = Confinement.explain(@error) and return stopped
+
       case @error
       when JobsmithContext::UnknownProperty then unknown_property
       when JobsmithContext::UnknownLink

@@ -5,6 +5,7 @@ mod catalog;
 mod marshal;
 pub mod reply;
 mod rubies;
+mod sandbox;
 mod survey;
 mod worker;
 

@@ -7,6 +7,7 @@ module Jobsmith
     FINISHED = 86
 
     def self.run
+      Confinement.close_inherited_files
       channel = IO.for_fd($stdin.dup.tap { |copy| copy.autoclose = false }.fileno, "r+b")
       keepalive = IO.for_fd($stdout.dup.tap { |copy| copy.autoclose = false }.fileno, "rb")
       $stdin.reopen(File::NULL)
@@ -34,6 +35,7 @@ module Jobsmith
       job = job(sources)
       bindings.all? do |*dumps, instances|
         child = fork do
+          Confinement.enter
           Rendering.new(job, Inputs.new(*dumps), channel).run(instances)
           exit!(FINISHED)
         end
