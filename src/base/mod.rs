@@ -10,3 +10,4 @@ pub mod progress;
 pub mod replace;
 pub mod scratch;
 pub mod source;
+pub mod words;

@@ -56,7 +56,9 @@ pub struct Validate {
 
 impl Validate {
     pub fn run(&self) -> Result<Exit, Error> {
-        let Validation { report, io_errors } = match self.validation() {
+        let Validation {
+            report, io_errors, ..
+        } = match self.validation() {
             // A fault in jobsmith.yml is reported in the format that was asked for.
             Err(error) if error.kind() == ErrorKind::Invalid && !self.diff => Validation {
                 report: Report::of_error(
@@ -64,6 +66,7 @@ impl Validate {
                     self.first_file().unwrap_or(Path::new(project::FILE_NAME)),
                 ),
                 io_errors: Vec::new(),
+                placement: Vec::new(),
             },
             validation => validation?,
         };

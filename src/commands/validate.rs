@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::progress::Progress;
-use crate::diagnostic::{self, Diagnostic, Error, ErrorKind, Rule};
+use crate::diagnostic::{self, Diagnostic, Error, ErrorKind, JobId, Rule};
 use crate::inputs::project::Project;
 use crate::output::report::{Checks, FallbackFile, Report};
 use crate::pipeline::{
@@ -15,6 +15,16 @@ pub struct Validation {
     pub report: Report,
     /// The files that could not be read or written. The report stands without them.
     pub io_errors: Vec<Error>,
+    /// Which jobs run where, for `--fix`.
+    pub placement: Vec<JobPlacement>,
+}
+
+/// Names are left out, since a fix may change how one is written.
+#[derive(Clone, PartialEq, Eq)]
+pub struct JobPlacement {
+    job: JobId,
+    addon: Option<usize>,
+    is_errand: bool,
 }
 
 impl Validation {
@@ -111,13 +121,30 @@ pub fn run_in(
     }
     findings.extend(checked.into_iter().flat_map(|one| one.findings));
     findings.extend(files.into_iter().flat_map(|one| one.findings));
+    pipeline::fixes::withdraw_in_read_only_files(&mut findings);
     findings.extend(acceptance.notes);
     let accepted = diagnostic::sort_and_dedup(acceptance.accepted).len();
     let report = Report::new(findings)
         .with_accepted(accepted)
         .with_checks(checks)
         .with_fallback_files(fallback_files(project));
-    Ok(Validation { report, io_errors })
+    let mut placement = Vec::new();
+    for (group, planned) in planned_project
+        .planned
+        .iter()
+        .flat_map(|one| one.plan.jobs())
+    {
+        placement.push(JobPlacement {
+            job: planned.identity.id,
+            addon: planned.addon,
+            is_errand: group.group.is_errand(),
+        });
+    }
+    Ok(Validation {
+        report,
+        io_errors,
+        placement,
+    })
 }
 
 fn fallback_files(project: &Project) -> Vec<FallbackFile> {

@@ -5,6 +5,7 @@ mod finding;
 mod fix;
 mod identity;
 mod rule;
+pub mod slip;
 pub mod wording;
 
 use std::fmt;

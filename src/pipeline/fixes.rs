@@ -47,6 +47,22 @@ pub fn withdraw_uncertain(project: &PlannedProject<'_>, checked: &mut [Checked<'
     }
 }
 
+/// A file is replaced and not written to, so its mode alone would not protect it.
+pub fn withdraw_in_read_only_files(findings: &mut [Diagnostic]) {
+    let is_writable = |file: &str| {
+        let has_bit = std::fs::metadata(file).is_ok_and(|found| !found.permissions().readonly());
+        has_bit && rustix::fs::access(file, rustix::fs::Access::WRITE_OK).is_ok()
+    };
+    for finding in findings {
+        if !edited_positions(finding)
+            .iter()
+            .all(|(file, _)| is_writable(file))
+        {
+            finding.withdraw_fix();
+        }
+    }
+}
+
 fn edited_positions(finding: &Diagnostic) -> Vec<NodePosition> {
     let edits = finding.fix().into_iter().flat_map(|fix| &fix.edits);
     edits.map(|edit| position_of(&edit.node)).collect()

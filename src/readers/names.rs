@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::data::{KeySchema, Reader, UnknownKeys};
 use super::{Fault, FaultKind};
-use crate::diagnostic::wording;
+use crate::diagnostic::{slip, wording};
 use crate::yaml::{Node, edit, fragment};
 
 pub type Keys = IndexMap<String, KeySchema>;
@@ -65,7 +65,9 @@ impl Unknown<'_> {
         fault.hides_key =
             fragment::may_be_part_of_secret(key) || (help.is_none() && self.lacks_value());
         fault.help = help.or_else(|| Some(self.general_help(reader, &names)));
-        if let Some(name) = typo_of.filter(|name| meant == Some(name) && !self.is_set(name)) {
+        if let Some(name) = typo_of.filter(|name| meant == Some(name) && !self.is_set(name))
+            && slip::is_slip_or_plural(self.name, name)
+        {
             fault.fix = edit::rename(key, name);
         }
         Some(fault)

@@ -17,7 +17,6 @@ mod testing;
 mod variables;
 mod vm;
 mod walk;
-mod words;
 
 use rayon::prelude::*;
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::words::Words;
 use crate::yaml::{self, Node};
 
 /// As in `db_password` and `secret_key_base`.
@@ -25,7 +26,6 @@ const NOT_THE_SECRET: [&str; 8] = [
 /// A shorter value, such as `admin` or `5432`, is likely to stand elsewhere by chance.
 const MIN_DISTINCT_BYTES: usize = 6;
 
-static WORD: LazyLock<Regex> = LazyLock::new(|| yaml::pattern("[A-Z]?[a-z]+|[A-Z]+"));
 static SECRET_CONTENT: LazyLock<Regex> =
     LazyLock::new(|| yaml::pattern(r"-----BEGIN [A-Z ]*PRIVATE KEY|://[^/@\s]*:[^/@\s]+@"));
 
@@ -109,8 +109,7 @@ fn entry(key: &str, node: &Node) -> (String, Node) {
 /// In lower case and in the singular.
 fn words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
-    for word in WORD.find_iter(name) {
-        let word = word.as_str().to_ascii_lowercase();
+    for word in Words::of(&name.replace(char::is_numeric, " ")).without(&[]) {
         let singular = word.strip_suffix('s').filter(|rest| !rest.ends_with('s'));
         words.push(singular.unwrap_or(&word).to_owned());
     }

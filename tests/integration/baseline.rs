@@ -160,3 +160,41 @@ fn a_baseline_that_cannot_be_used_is_placed_kept_and_hides_nothing() {
         .expect(2)
         .mentions("--baseline FILE");
 }
+
+#[test]
+fn a_failed_fetch_is_never_accepted() {
+    let manifest = "releases: [{name: r, version: '1', url: 'file://gone.tgz'}]\n\
+                    instance_groups: [{name: g, jobs: [{name: j, release: r}]}]";
+    let folder = Folder::new();
+    folder.write("m.yml", manifest).write(
+        "b.yml",
+        "version: 1\nwarnings: [{rule: fetch-failed, release: r}]",
+    );
+    let validate = "validate m.yml --fetch --strict --baseline b.yml";
+    folder
+        .run(validate)
+        .expect(1)
+        .mentions("cannot accept that something was not checked");
+    folder
+        .run(&format!("{validate} --update-baseline"))
+        .expect(1);
+    assert!(folder.read("b.yml").ends_with("warnings: []\n"));
+}
+
+#[test]
+fn updates_at_the_same_time_keep_every_entry() {
+    let deployments: String = (1..=6)
+        .map(|n| format!("- {{name: d{n}, director: d{n}, manifest: m.yml}}\n"))
+        .collect();
+    let folder = Folder::new();
+    folder
+        .write("m.yml", "instance_groups: []\nbogus: 1")
+        .write(
+            "jobsmith.yml",
+            format!("baseline: b.yml\ndeployments:\n{deployments}"),
+        );
+    for _ in 0..10 {
+        folder.shell("rm -f b.yml; for n in 1 2 3 4 5 6; do jobsmith validate -d d$n --update-baseline & done; wait");
+        assert_eq!(folder.read("b.yml").matches("rule: unknown-key").count(), 6);
+    }
+}

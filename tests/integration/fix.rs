@@ -171,3 +171,39 @@ fn a_vars_file_that_another_deployment_reads_otherwise_stays() {
         .write("jobsmith.yml", "defaults: {releases: [r], vars_files: [vars.yml]}\ndeployments: [{manifest: a.yml}, {manifest: b.yml}]")
         .run("validate --fix").snapshot("shared-vars-file");
 }
+
+#[test]
+fn a_read_only_file_is_left_alone() {
+    for (name, text) in [
+        (
+            "m.yml",
+            "instance_groups: [{name: g, instnaces: 2, jobs: []}]",
+        ),
+        ("gce.conf", "[global]\nproject-id = a\nnetwork-nmae = b\n"),
+    ] {
+        let folder = Folder::new();
+        folder.write(name, text).shell(&format!("chmod 444 {name}"));
+        folder
+            .run(&format!("validate {name} --fix"))
+            .mentions("0 findings fixed");
+        assert_eq!(folder.read(name), text);
+        folder
+            .shell(&format!("chmod 644 {name}; jobsmith validate {name} --fix"))
+            .mentions("1 finding fixed");
+    }
+}
+
+#[test]
+fn no_fix_makes_an_errand_of_a_service_and_the_others_are_still_made() {
+    let manifest =
+        "instance_groups: [{name: g, lifecyle: errand, instnaces: 2, jobs: [{name: j}]}]";
+    let folder = Folder::new();
+    folder
+        .write("m.yml", manifest)
+        .run("validate m.yml --fix")
+        .mentions("did you mean `lifecycle`");
+    assert_eq!(
+        folder.read("m.yml"),
+        manifest.replace("instnaces", "instances")
+    );
+}

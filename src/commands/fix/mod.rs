@@ -84,7 +84,8 @@ impl Fixer<'_> {
             .collect()
     }
 
-    /// Keeps the fixes of these findings if the findings go away and no serious finding is new.
+    /// Keeps the fixes of these findings if the findings go away, no serious finding is new, and
+    /// the same jobs run in the same groups.
     fn attempt(&mut self, findings: &[Diagnostic]) -> Result<bool, Error> {
         let edited = self
             .fixes
@@ -104,6 +105,13 @@ impl Fixer<'_> {
                 self.fixes.validation.report.diagnostics(),
             ))
         {
+            return Ok(false);
+        }
+        // Only the fix of an error may move a job, since the manifest cannot be deployed as it is.
+        let before = &self.fixes.validation;
+        let ends_an_error =
+            findings.len() == 1 && validation.report.errors() < before.report.errors();
+        if validation.placement != before.placement && !ends_an_error {
             return Ok(false);
         }
         self.fixes

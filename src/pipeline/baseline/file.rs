@@ -95,8 +95,8 @@ impl RawEntry {
     }
 }
 
-pub fn write(path: &Path, entries: &BaselineEntries) -> io::Result<()> {
-    LockedFile::open(path)?.replace(to_text(entries).as_bytes(), NEW_FILE_MODE)
+pub fn write(file: &LockedFile, entries: &BaselineEntries) -> io::Result<()> {
+    file.replace(to_text(entries).as_bytes(), NEW_FILE_MODE)
 }
 
 pub fn to_text(entries: &BaselineEntries) -> String {

@@ -3,6 +3,7 @@
 pub mod file;
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::Path;
 
 use indexmap::IndexMap;
@@ -11,6 +12,7 @@ use file::{BaselineEntries, BaselineEntry};
 
 use super::provider_files::CheckedProviderFile;
 use super::{Checked, Planned, Policy};
+use crate::base::replace::LockedFile;
 use crate::base::source::Span;
 use crate::diagnostic::{Diagnostic, Error, Key, Rule, Severity, Topic};
 use crate::inputs::Inputs;
@@ -111,22 +113,31 @@ enum Subject<'a> {
 
 impl Baseline<'_> {
     fn accept(mut self, usage: BaselineUse, acceptance: &mut Acceptance) -> Result<(), Error> {
+        let cannot_write = |cause: io::Error| Error::writing(self.path, &cause);
+        // The lock comes before the read, so that updates at the same time keep each other's entries.
+        let mut lock = None;
+        if usage == BaselineUse::Update {
+            lock = Some(LockedFile::open(self.path).map_err(cannot_write)?);
+        }
         let mut entries = self.read(usage)?;
         let warnings = self.findings(Severity::Warning);
         let warned = with_any_deployment(&warnings);
         let stale: BaselineEntries = entries
             .extract_if(.., |entry, _| {
-                !warned.contains(entry) && self.was_checked_everywhere(entry)
+                !is_acceptable(&entry.key)
+                    || !warned.contains(entry) && self.was_checked_everywhere(entry)
             })
             .collect();
 
-        if usage == BaselineUse::Update {
+        if let Some(lock) = lock {
             for warning in warnings {
-                if !is_listed(&entries, &warning.deployment, &warning.key) {
+                if is_acceptable(&warning.key)
+                    && !is_listed(&entries, &warning.deployment, &warning.key)
+                {
                     entries.insert(warning, Span::default());
                 }
             }
-            file::write(self.path, &entries).map_err(|cause| Error::writing(self.path, &cause))?;
+            file::write(&lock, &entries).map_err(cannot_write)?;
         } else {
             let policy = Policy::of_inputs(self.users[0].inputs)?;
             let failed = with_any_deployment(&self.findings(Severity::Error));
@@ -164,7 +175,7 @@ impl Baseline<'_> {
             (Ok(false), BaselineUse::Update) => Ok(BaselineEntries::new()),
             (Ok(false), BaselineUse::Read) => Err(Error::system(format!(
                 "there is no baseline {}; write it with --update-baseline",
-                self.path.display()
+                Error::printable_path(self.path)
             ))),
             _ => file::read(self.path),
         }
@@ -232,6 +243,11 @@ impl User<'_> {
     }
 }
 
+/// That something was not checked is never accepted.
+fn is_acceptable(key: &Key) -> bool {
+    !matches!(key.rule, Rule::FetchFailed | Rule::NotChecked)
+}
+
 /// The entries, each also in the form that names no deployment.
 fn with_any_deployment(entries: &BTreeSet<BaselineEntry>) -> BTreeSet<BaselineEntry> {
     let mut all = entries.clone();
@@ -287,7 +303,11 @@ fn stale_note(entry: &BaselineEntry, span: &Span) -> Diagnostic {
     if let Some(job) = &entry.key.job {
         what += &format!(" in `{job}`");
     }
-    let message = format!("the baseline accepts {what}, which no longer applies");
+    let message = if is_acceptable(&entry.key) {
+        format!("the baseline accepts {what}, which no longer applies")
+    } else {
+        format!("the baseline lists {what}, but cannot accept that something was not checked")
+    };
     let note = Diagnostic::new(Rule::StaleBaseline, span, message)
         .with_help("remove the entry, or run with --update-baseline");
     match &entry.deployment {

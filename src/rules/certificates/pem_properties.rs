@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::facts::{self, CertificateCache, CertificateFacts};
+use crate::base::words::Words;
 use crate::bosh::interpolate::whole_reference;
 use crate::bosh::manifest::Deployment;
 use crate::bosh::plan::properties;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::JobVisit;
-use crate::rules::words::Words;
 use crate::yaml::{Node, Origin, Value, key_name};
 
 const CA_WORDS: &[&str] = &["ca", "cas", "cacert", "cacerts", "cafile"];

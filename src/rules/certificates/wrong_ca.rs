@@ -2,9 +2,9 @@
 
 use super::facts::CertificateFacts;
 use super::pem_properties::{self, PemProperty};
+use crate::base::words::Words;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::{InputRule, JobVisit};
-use crate::rules::words::Words;
 
 #[derive(Default)]
 pub struct WrongCa;

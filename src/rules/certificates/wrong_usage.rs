@@ -2,9 +2,9 @@
 
 use super::facts::CertificateFacts;
 use super::pem_properties::{self, PemProperty};
+use crate::base::words::Words;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::walk::{InputRule, JobVisit};
-use crate::rules::words::Words;
 
 /// These words in a name mark a certificate that signs or encrypts, and so needs no host name.
 const NOT_FOR_TLS: &[&str] = &[

@@ -1,7 +1,7 @@
 //! Keys that BOSH ignores.
 
 use crate::bosh::manifest::shape::Shape;
-use crate::diagnostic::{Diagnostic, Rule, wording};
+use crate::diagnostic::{Diagnostic, Rule, slip, wording};
 use crate::rules::walk::{InputRule, SettingVisit};
 use crate::yaml::{Node, edit, key_name};
 
@@ -23,8 +23,9 @@ impl InputRule for UnknownKey {
             if holds_anchor && wording::nearest(&name, known.iter().copied()).is_none() {
                 continue;
             }
-            let meant = wording::only_typo_match(&name, known.iter().copied())
-                .filter(|meant| setting.node.get(meant).is_none());
+            let meant = wording::only_typo_match(&name, known.iter().copied()).filter(|meant| {
+                setting.node.get(meant).is_none() && slip::is_slip_or_plural(&name, meant)
+            });
             let shown = key_name::phrase(key);
             let message = format!(
                 "{} ignores {shown} in {}",

@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use ipnet::IpNet;
 use regex::Regex;
 
+use crate::base::words::Words;
 use crate::bosh::interpolate::references;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
 use crate::rules::walk::{InputRule, ValueVisit};
-use crate::rules::words::Words;
 use crate::yaml::{self, Node};
 
 /// Text of digits, dots and at most one slash, which can only be meant as an address.

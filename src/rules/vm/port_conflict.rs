@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::words::Words;
 use crate::bosh::plan::{PlannedJob, properties};
 use crate::bosh::release::Job;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::walk::{OutputRule, VmVisit};
-use crate::rules::words::Words;
 use crate::yaml::{self, Node};
 
 /// Descriptions of a port that the job itself listens on. "is listening" and "listens" are left

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::base::words::Words;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::render::formats::shell::{self, Quoting};
 use crate::rules::walk::{FileVisit, OutputRule, ValueVisit};
-use crate::rules::words::Words;
 use crate::yaml;
 
 const SPECIAL: [char; 11] = ['\'', '"', '$', '`', '&', ';', '|', '<', '>', '(', ')'];

@@ -6,7 +6,7 @@ use std::ops::Bound;
 use crate::bosh::manifest::Group;
 use crate::bosh::plan::{self, PlannedJob};
 use crate::bosh::release::Job;
-use crate::diagnostic::wording;
+use crate::diagnostic::{slip, wording};
 use crate::rules::Subject;
 use crate::yaml::key_name::{self, CREDENTIAL_PARTS};
 use crate::yaml::{Node, fragment};
@@ -158,7 +158,7 @@ impl<'a> KeyWalker<'a> {
                 self.searches += 1;
                 suggestion = declared.suggestion(prefix, &step);
                 rename_to = wording::only_typo_match(&step, declared.siblings(prefix))
-                    .filter(|sibling| map.get(sibling).is_none());
+                    .filter(|sibling| map.get(sibling).is_none() && slip::is_slip(&step, sibling));
             }
             KeyStatus::Undeclared {
                 name: format!("{prefix}{}", key_name::path_step(key)),

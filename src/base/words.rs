@@ -1,4 +1,4 @@
-//! The words in a property's name or description, by which a rule guesses what it is for.
+//! The words in a property's name or description, from which its purpose is guessed.
 
 pub struct Words(Vec<String>);
 
