@@ -13,6 +13,9 @@ pub const DOWNLOAD_BYTES: u64 = 16 << 30;
 pub const DOWNLOAD_TIME: Duration = Duration::from_hours(1);
 /// Time for one git command.
 pub const GIT_TIME: Duration = Duration::from_mins(10);
+/// The longest `Retry-After` that is waited for.
+#[cfg(feature = "http")]
+pub const RETRY_PAUSE: Duration = Duration::from_mins(1);
 /// Time for which a server may send nothing.
 pub const READ_TIMEOUT: Duration = Duration::from_secs(30);
 /// Symlinks in one path, as many as Linux follows.

@@ -109,9 +109,11 @@ fn request_for(
         version: version.as_str().to_owned(),
         url: url.as_str().to_owned(),
         digest: digest.filter(|digest| !digest.is_empty()),
+        must_match_digest: true,
         label: format!("<{name} {version}>"),
         fetching: loaded.member.inputs.fetching,
     };
+    release.must_match_digest = is_create_env || !release.is_local();
     let inputs = &loaded.member.inputs;
     let manifest = inputs
         .revision

@@ -116,6 +116,7 @@ const RENDER_RULES: &[(&[Target], Runner)] = &[
 const LINT_RULES: &[(&[Target], Runner)] = &[
     (CREATE_ENV, run::<create_env::download_urls::DownloadUrls>),
     (ANY,        run::<releases::built_in_only::BuiltInOnly>),
+    (ANY,        run::<releases::url_mismatch::UrlMismatch>),
     (DIRECTOR,   run::<releases::exported_from::ExportedFrom>),
     (DIRECTOR,   run::<networks::subnet_addresses::SubnetAddresses>),
     (DIRECTOR,   run::<networks::conflicting_subnets::ConflictingSubnets>),

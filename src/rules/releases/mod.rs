@@ -6,6 +6,7 @@ pub mod modified_jobs;
 pub mod package_conflict;
 pub mod runtime_version;
 pub mod unlisted;
+pub mod url_mismatch;
 pub mod version_mismatch;
 
 use crate::bosh::manifest::{Deployment, Name};

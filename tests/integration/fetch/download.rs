@@ -112,14 +112,14 @@ fn a_404_is_named_and_the_other_releases_are_checked() {
 }
 
 #[test]
-fn credentials_are_sent_once_and_never_printed_or_kept() {
+fn credentials_follow_a_redirect_on_their_server_and_are_never_printed_or_kept() {
     let setup = Setup::serving(&[Redirect, Status(403), Whole]);
     let url = setup.server.url().replace("://", "://u:SEC%40RET@") + "?token=SECRET";
     setup.manifest(&url, &setup.digest());
     setup.fails_with("403").omits("SEC");
     let requests = setup.server.requests();
     assert!(requests[0].contains("Basic dTpTRUNAUkVU"));
-    assert!(!requests[1].contains("Basic"));
+    assert!(requests[1].contains("Basic dTpTRUNAUkVU"));
     setup.renders("--fetch");
     assert!(!format!("{:?}", setup.folder.files("cache")).contains("SECRET"));
 }
@@ -167,4 +167,57 @@ fn a_runtime_config_s_release_is_fetched_from_a_url_that_a_variable_gives() {
     setup.renders(&format!(
         "--fetch --runtime-config runtime.yml -v url={url}"
     ));
+}
+
+#[test]
+fn credentials_do_not_reach_another_server() {
+    let other = Setup::serving(&[Whole]);
+    let setup = Setup::serving(&[super::Answer::RedirectTo(other.server.address.port())]);
+    let url = setup.server.url().replace("://", "://u:p@");
+    setup.manifest(&url, &other.digest()).renders("--fetch");
+    assert!(!other.server.requests()[0].contains("Basic"));
+}
+
+#[test]
+fn a_short_retry_after_is_waited_for_and_a_long_one_is_named() {
+    let setup = Setup::serving(&[super::Answer::Busy("1"), Whole]);
+    setup.renders("--fetch");
+    for pause in ["3600", "Fri, 01 Jan 2100 00:00:00 GMT"] {
+        let setup = Setup::serving(&[super::Answer::Busy(pause), Whole]);
+        setup.fails_with("429, and asks for a pause of");
+        assert_eq!(setup.server.requests().len(), 1);
+    }
+}
+
+#[test]
+fn no_download_goes_past_a_proxy() {
+    let proxy = super::Server::start();
+    for (address, cause) in [
+        (
+            format!("http://{}", proxy.address),
+            "the proxy does not connect",
+        ),
+        (format!("socks5://{}", proxy.address), "names no http://"),
+        ("http://u:SECRET@[".to_owned(), "names no http://"),
+    ] {
+        let setup = Setup::serving(&[Whole]);
+        let mut command = setup.command("validate m.yml --fetch");
+        command
+            .env("http_proxy", address)
+            .env("no_proxy", "other.example");
+        super::Ran::from(command.output().unwrap())
+            .mentions(cause)
+            .omits("SECRET");
+        assert_eq!(setup.server.requests().len(), 0);
+    }
+    assert_eq!(proxy.requests().len(), 1);
+}
+
+#[test]
+fn a_url_without_a_digest_is_downloaded_each_time() {
+    let setup = Setup::serving(&[Whole]);
+    setup.manifest(&setup.server.url(), "").renders("--fetch");
+    setup.renders("--fetch");
+    setup.renders("--offline");
+    assert_eq!(setup.server.requests().len(), 2);
 }

@@ -79,7 +79,7 @@ impl Setup {
             .env("HOME", self.folder.path("home"))
             .env("GIT_CONFIG_GLOBAL", self.folder.path("gitconfig"))
             .env("GIT_CONFIG_NOSYSTEM", "1");
-        for name in ["ALL_PROXY", "all_proxy"] {
+        for name in ["http_proxy", "https_proxy", "all_proxy"] {
             command.env(name, format!("http://{}", self.server.address));
         }
         for name in ["NO_PROXY", "no_proxy"] {

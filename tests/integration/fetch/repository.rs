@@ -88,7 +88,7 @@ fn a_version_or_a_repository_that_does_not_exist_is_named() {
         .fails_with("git failed");
     setup
         .manifest("--upload-pack=touch ran", "")
-        .fails_with("its URL is not");
+        .fails_with("its file cannot be read");
 }
 
 #[test]
@@ -103,4 +103,30 @@ fn a_hook_s_own_repository_is_left_alone_and_offline_needs_no_git() {
     let mut command = setup.command("validate m.yml --offline --no-templates --strict");
     let output = command.env("PATH", "").output().unwrap();
     assert!(output.status.success());
+}
+
+#[test]
+fn a_local_repository_is_read_whatever_git_s_defaults_are() {
+    for hash in ["sha1", "sha256"] {
+        let setup = with_record();
+        git(
+            &setup,
+            &format!(
+                "rm -rf .git; git init -q --object-format={hash}; git add .; git commit -qm a; git tag v1"
+            ),
+        );
+        setup.manifest(
+            &format!("git+file://{}", setup.folder.path("r").display()),
+            "",
+        );
+        let mut command = setup.command(&format!("{} --fetch", super::SHOW));
+        let other = if hash == "sha1" { "sha256" } else { "sha1" };
+        command
+            .env("GIT_DEFAULT_HASH", other)
+            .env("GIT_NO_LAZY_FETCH", "1");
+        assert_eq!(
+            super::Ran::from(command.output().unwrap()).expect(0).stdout,
+            "42"
+        );
+    }
 }

@@ -13,7 +13,11 @@ pub enum Answer {
     /// Half of the body, and then nothing until the client goes.
     Stalled,
     Redirect,
+    /// To the server at this port.
+    RedirectTo(u16),
     Status(u16),
+    /// 429, with this `Retry-After`.
+    Busy(&'static str),
 }
 
 #[derive(Default)]
@@ -72,12 +76,18 @@ fn serve(mut stream: TcpStream, state: &Mutex<State>) {
     let (status, length, sent) = match answer {
         Answer::Whole => (200, body.len(), body.len()),
         Answer::Cut | Answer::Stalled => (200, body.len(), body.len() / 2),
-        Answer::Redirect => (302, 0, 0),
+        Answer::Redirect | Answer::RedirectTo(_) => (302, 0, 0),
+        Answer::Busy(_) => (429, 0, 0),
         Answer::Status(status) => (status, 0, 0),
+    };
+    let header = match answer {
+        Answer::RedirectTo(port) => format!("Location: http://127.0.0.1:{port}/moved"),
+        Answer::Busy(pause) => format!("Retry-After: {pause}"),
+        _ => "Location: /moved".to_owned(),
     };
     _ = write!(
         stream,
-        "HTTP/1.1 {status} X\r\nContent-Length: {length}\r\nLocation: /moved\r\n\
+        "HTTP/1.1 {status} X\r\nContent-Length: {length}\r\n{header}\r\n\
          Connection: close\r\n\r\n"
     );
     _ = stream.write_all(&body[..sent]);

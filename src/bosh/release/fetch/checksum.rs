@@ -41,6 +41,12 @@ impl Checksum {
             .ok_or_else(|| FetchError::permanent("its `sha1` is no sha1, sha256 or sha512 digest"))
     }
 
+    /// Whether it has as many hexadecimal digits as its algorithm gives.
+    pub fn is_well_formed(&self) -> bool {
+        self.digits.len() == 2 * self.hasher().output_size()
+            && self.digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+    }
+
     pub fn hasher(&self) -> Box<dyn DynDigest> {
         match self.algorithm {
             Algorithm::Sha1 => Box::new(Sha1::default()),

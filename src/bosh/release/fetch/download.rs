@@ -59,15 +59,16 @@ fn read_stream(
         return Err(error);
     }
     let contents = contents.map_err(|finding| FetchError::permanent(finding.message()))?;
-    if let (Some(checksum), Some(hasher)) = (checksum, stream.hasher)
-        && !checksum.matches(hasher)
-    {
+    let matches = checksum
+        .zip(stream.hasher)
+        .map(|(checksum, hasher)| checksum.matches(hasher));
+    if matches == Some(false) && wanted.must_match_digest {
         return Err(FetchError::WrongDigest);
     }
     if contents.manifest.name.as_ref() != Some(&wanted.name) {
         return Err(FetchError::permanent("its tarball holds another release"));
     }
-    Ok(ReleaseData::new(contents, checksum.is_some()))
+    Ok(ReleaseData::new(contents, matches == Some(true)))
 }
 
 struct HashingReader {

@@ -10,10 +10,12 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 use super::FetchError;
+use super::location::FILE_SCHEME;
 use super::retry::retrying;
 use crate::base::scratch::ScratchDir;
 use crate::base::{files, git, limits};
 
+const SHA256_DIGITS: usize = 64;
 const POLL: Duration = Duration::from_millis(4);
 
 pub struct Git {
@@ -30,9 +32,22 @@ impl Git {
             scratch: ScratchDir::new(parent.path()).map_err(cannot_run)?,
             _parent: parent,
         };
-        git.run(&["init", "--quiet", "--bare", "--template="], "")?;
+        let format = format!("--object-format={}", git.hash_of(url));
+        git.run(&["init", "--quiet", "--bare", "--template=", &format], "")?;
         git.run(&["remote", "add", "--", "origin", url], "")?;
         Ok(git)
+    }
+
+    /// A clone must have the hash of its origin, whatever the user's default is. GitHub has only
+    /// SHA-1, so only a local repository is asked.
+    fn hash_of(&self, url: &str) -> &'static str {
+        let head = url
+            .starts_with(FILE_SCHEME)
+            .then(|| self.line(&["ls-remote", url, "HEAD"]));
+        match head.flatten().and_then(|line| line.find('\t')) {
+            Some(SHA256_DIGITS) => "sha256",
+            _ => "sha1",
+        }
     }
 
     /// Fetches what `wanted` lists, one refspec or blob id a line. A refspec brings no blobs.
@@ -90,6 +105,8 @@ impl Git {
             .args(arguments)
             // Several git commands run at once, so none may prompt for a password.
             .env("GIT_TERMINAL_PROMPT", "0")
+            // The clone starts with no blobs, and git has to get a version's record on demand.
+            .env_remove("GIT_NO_LAZY_FETCH")
             .stdin(File::open(folder.join("stdin"))?)
             .stdout(File::create(folder.join("stdout"))?)
             .stderr(File::create(folder.join("stderr"))?)

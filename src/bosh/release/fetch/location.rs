@@ -13,7 +13,7 @@ pub const FILE_SCHEME: &str = "file://";
 #[derive(Debug, PartialEq)]
 pub enum Location {
     Tarball(Tarball),
-    /// A URL that jobsmith built itself, so git cannot mistake it for an option or a command.
+    /// A URL of GitHub or with `file://`, so git cannot mistake it for an option or a command.
     Repository(String),
     Both(String, Tarball),
 }
@@ -29,13 +29,25 @@ impl Location {
         if let Some(path) = url.strip_prefix(FILE_SCHEME) {
             return Ok(Self::Tarball(Tarball::File(with_home_expanded(path))));
         }
+        if let Some(repository) = url
+            .strip_prefix("git+")
+            .filter(|rest| rest.starts_with(FILE_SCHEME))
+        {
+            return Ok(Self::Repository(repository.to_owned()));
+        }
         let is_web = url.starts_with("https://") || url.starts_with("http://");
         match github_repository(url) {
             Some(repository) if is_web => Ok(Self::Both(repository, Tarball::Web(url.to_owned()))),
             Some(repository) => Ok(Self::Repository(repository)),
             None if is_web => Ok(Self::Tarball(Tarball::Web(url.to_owned()))),
+            None if !url.contains("://")
+                && !url.starts_with("git@")
+                && !url.starts_with("git+") =>
+            {
+                Ok(Self::Tarball(Tarball::File(with_home_expanded(url))))
+            }
             None => Err(FetchError::permanent(
-                "its URL is not https://, http://, file:// or git+https://github.com",
+                "its URL is not https://, http://, a path, git+file:// or git+https://github.com",
             )),
         }
     }
@@ -97,7 +109,13 @@ mod tests {
 
     #[test]
     fn any_other_form_is_refused() {
-        for url in ["--upload-pack=x", "ext::x", "git+ssh://host/a", "a.tgz"] {
+        for url in [
+            "git+--upload-pack=x",
+            "git+ext::x",
+            "git+ssh://host/a",
+            "git@host:a",
+            "ftp://host/a",
+        ] {
             assert!(Location::of(url).is_err(), "{url}");
         }
     }

@@ -8,14 +8,17 @@ mod git;
 #[cfg(feature = "http")]
 mod http;
 mod location;
+#[cfg(feature = "http")]
+mod proxy;
 mod release_data;
 mod repository;
 mod retry;
 mod tree;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use checksum::Checksum;
+pub use checksum::Checksum;
 use location::{Location, Tarball};
 use release_data::ReleaseData;
 use sha1::{Digest, Sha1};
@@ -31,6 +34,8 @@ pub struct ReleaseRequest {
     pub version: String,
     pub url: String,
     pub digest: Option<String>,
+    /// False for a local file that `bosh deploy` would upload, since it does not check one.
+    pub must_match_digest: bool,
     /// Replaces the release's folder in the paths that findings show.
     pub label: String,
     pub fetching: Fetching,
@@ -51,6 +56,9 @@ pub enum FetchError {
     WrongDigest,
     /// A retry may succeed.
     Transient(String),
+    /// A retry may succeed after this pause, for which the server has asked.
+    #[cfg_attr(not(feature = "http"), expect(dead_code))]
+    Busy(String, Duration),
     Permanent(String),
 }
 
@@ -77,7 +85,7 @@ impl ReleaseRequest {
 
     /// Whether the URL names a file or a folder on this machine.
     pub fn is_local(&self) -> bool {
-        self.url.starts_with(location::FILE_SCHEME)
+        self.local_path().is_some()
     }
 }
 
@@ -89,7 +97,7 @@ impl FetchError {
     pub fn cause(&self) -> &str {
         match self {
             Self::WrongDigest => "its tarball does not have the digest under `sha1`",
-            Self::Transient(cause) | Self::Permanent(cause) => cause,
+            Self::Transient(cause) | Self::Busy(cause, _) | Self::Permanent(cause) => cause,
         }
     }
 }
@@ -102,10 +110,9 @@ pub fn fetch(wanted: &ReleaseRequest) -> Result<Fetched, FetchError> {
         return open_folder(wanted, path);
     }
     let is_offline = wanted.fetching == Fetching::Offline;
-    // Without a digest, nothing would show that a local file was built again.
-    let may_be_stale = wanted.is_local() && wanted.digest.is_none();
-    if (is_offline || !may_be_stale)
-        && let Some(data) = cache::read(wanted)
+    // Unless something verified it, the URL may have another release by now.
+    if let Some(data) = cache::read(wanted)
+        && (is_offline || data.is_verified && wanted.must_match_digest)
     {
         return Ok(data.into_fetched(wanted));
     }
@@ -131,7 +138,10 @@ fn open_folder(wanted: &ReleaseRequest, path: &Path) -> Result<Fetched, FetchErr
 }
 
 fn download(wanted: &ReleaseRequest, location: &Location) -> Result<ReleaseData, FetchError> {
-    let checksum = wanted.digest.as_deref().map(Checksum::parse).transpose()?;
+    let checksum = match wanted.digest.as_deref().map(Checksum::parse) {
+        Some(Err(error)) if wanted.must_match_digest => return Err(error),
+        parsed => parsed.and_then(Result::ok),
+    };
     let checksum = checksum.as_ref();
     if let Some(path) = bosh_cli_download(wanted)
         && let Ok(data) = download::read(&Tarball::File(path), wanted, checksum)

@@ -11,6 +11,7 @@ pub fn retrying<T>(attempt: impl Fn() -> Result<T, FetchError>) -> Result<T, Fet
     for pause in PAUSES {
         match attempt() {
             Err(FetchError::Transient(_)) => thread::sleep(pause),
+            Err(FetchError::Busy(_, asked)) => thread::sleep(asked.max(pause)),
             outcome => return outcome,
         }
     }
