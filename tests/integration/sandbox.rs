@@ -220,3 +220,15 @@ fn a_system_without_landlock_gives_a_note_or_an_error() {
     };
     thread::scope(|scope| scope.spawn(without_landlock).join().unwrap());
 }
+
+#[test]
+fn create_env_s_templates_are_confined_too() {
+    let folder = with_template("File.read('HERE/token')");
+    folder.write(
+        "m.yml",
+        "name: e\ncloud_provider: {template: {name: j, release: r}}",
+    );
+    folder
+        .run("validate m.yml --release r=r --sandbox")
+        .mentions("the sandbox stopped it");
+}

@@ -336,3 +336,64 @@ fn a_value_given_to_fail_as_a_property_is_masked() {
         .expect(1)
         .omits("SECRET");
 }
+
+#[test]
+fn a_url_in_place_of_a_path_is_not_shown() {
+    let folder = Folder::new();
+    folder
+        .job("j", "", &[("a", "<%= 1 %>")])
+        .write("m.yml", crate::support::sketch("j", "{}"));
+    let url = "https://ci:HUSH@127.0.0.1:1/a.tgz";
+    let flags = "--release --releases-dir -o -l --public-vars-file --credhub-export --cloud-config --runtime-config \
+                 --instances --baseline --ruby";
+    for flag in flags.split(' ') {
+        folder
+            .run(&format!("validate m.yml --release r=r {flag} {url}"))
+            .expect(2)
+            .omits("HUSH");
+    }
+    folder.write(
+        "jobsmith.yml",
+        format!("deployments: [{{name: a, manifest: m.yml, releases: ['{url}']}}]"),
+    );
+    for command in [
+        "validate",
+        "validate URL",
+        "diff m.yml URL",
+        "release lint URL",
+        "test URL",
+        "int URL",
+        "validate m.yml URL",
+    ] {
+        folder
+            .run(&command.replace("URL", url))
+            .expect(2)
+            .omits("HUSH");
+    }
+}
+
+#[test]
+fn a_custom_provider_s_name_from_a_variable_is_not_shown() {
+    let manifest = "instance_groups:
+    - name: g
+      jobs:
+      - name: j
+        provides: {other: {as: x}}
+        custom_provider_definitions:
+        - {name: ((a)), type: t, properties: [((a))]}
+        - {name: ((a)), type: t}
+        - {name: x-((a)), type: t}";
+    let folder = Folder::new();
+    folder
+        .job("j", "consumes: [{name: c, type: t}]", &[])
+        .write("m.yml", manifest);
+    let ran = folder
+        .run("validate m.yml --release r=r -v a=HUSH")
+        .expect(1);
+    ran.omits("HUSH")
+        .mentions("a link named `((a))`")
+        .mentions("x-((a))");
+    folder
+        .run("explain j --manifest m.yml --release r=r -v a=HUSH")
+        .omits("HUSH");
+}

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::schema::Schema;
 use crate::base::source::{Exposure, Source, Span};
 use crate::bosh::Target;
-use crate::yaml::Node;
+use crate::yaml::{Node, Origin};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Engine {
@@ -60,6 +60,8 @@ pub struct Template {
 #[derive(Clone)]
 pub struct ProvidedLink {
     pub name: String,
+    /// The variables that gave the name of a custom provider.
+    pub name_origin: Option<Arc<Origin>>,
     pub kind: String,
     /// The dotted names of the properties that the link carries.
     pub properties: Vec<Node>,
@@ -139,10 +141,18 @@ impl Template {
 }
 
 impl ProvidedLink {
+    /// The name for a message, with each variable as it is written.
+    pub fn shown_name(&self) -> String {
+        self.name_origin
+            .as_ref()
+            .map_or_else(|| self.name.clone(), |origin| origin.written())
+    }
+
     /// Reads an entry of a spec's `provides` or of a manifest's `custom_provider_definitions`.
     pub fn of(entry: &Node) -> Option<Self> {
         Some(Self {
             name: entry.get("name")?.text()?.into_owned(),
+            name_origin: entry.get("name")?.origin.clone(),
             kind: entry.get("type")?.text()?.into_owned(),
             properties: entry.items_of("properties").to_vec(),
             span: entry.span.clone(),

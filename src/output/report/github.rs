@@ -26,6 +26,11 @@ fn annotation(finding: &Diagnostic, regions: &mut RegionFinder<'_>) -> String {
         && let Some(region) = regions.of_finding(finding, &mut text)
     {
         location = properties(&region);
+        // GitHub shows only ten annotations of a kind, and its log has only their text.
+        text.insert_str(
+            0,
+            &wording::printable(&format!("{}:{}: ", region.path, region.start.0)),
+        );
     }
     for Related { span, label } in finding.related() {
         text.push('\n');
@@ -59,9 +64,9 @@ mod tests {
         assert_eq!(
             render(&Report::new(vec![finding_in(&["a", "100%\n"])])),
             "::error file=m.yml,line=1,col=1,title=release-invalid::\
-             wrong%0Ain deployments `a`, `100%25\\n`%0Ahelp: mend it\n"
+             m.yml:1: wrong%0Ain deployments `a`, `100%25\\n`%0Ahelp: mend it\n"
         );
         let lone = Report::new(vec![finding_in(&[])]);
-        assert!(render(&lone).ends_with("::wrong%0Ahelp: mend it\n"));
+        assert!(render(&lone).ends_with("::m.yml:1: wrong%0Ahelp: mend it\n"));
     }
 }

@@ -41,6 +41,7 @@ module Jobsmith
     def run(instances)
       instances.product(@job.templates) do |instance, template|
         child = fork do
+          Confinement.enter
           render_template(template, instance)
           @channel.flush
           exit!(Worker::FINISHED)

@@ -126,6 +126,7 @@ module Jobsmith
     end
 
     def run(instances)
+      Confinement.enter
       rest = instances.size >= Reuse::FEWEST_INSTANCES ? render_and_learn(instances) : instances
       rest.each { |instance| render_instance(instance) }
       @channel.flush

@@ -35,7 +35,6 @@ module Jobsmith
       job = job(sources)
       bindings.all? do |*dumps, instances|
         child = fork do
-          Confinement.enter
           Rendering.new(job, Inputs.new(*dumps), channel).run(instances)
           exit!(FINISHED)
         end

@@ -1,6 +1,7 @@
 //! Entries under `consumes` and `provides` that the job's spec lacks.
 
 use crate::bosh::plan;
+use crate::bosh::release::ProvidedLink;
 use crate::diagnostic::{Diagnostic, Rule, Topic, wording};
 use crate::rules::walk::{InputRule, JobVisit};
 use crate::yaml::key_name;
@@ -11,15 +12,23 @@ pub struct UnknownLink;
 impl InputRule for UnknownLink {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let consumed: Vec<&str> = job.spec.consumes.iter().map(|link| &*link.name).collect();
-        check_list(job, "consumes", &consumed, findings);
+        check_list(job, "consumes", [&consumed, &consumed], findings);
 
         let links = plan::provided_links(job.planned, job.spec);
         let provided: Vec<&str> = links.iter().map(|link| &*link.name).collect();
-        check_list(job, "provides", &provided, findings);
+        let shown: Vec<String> = links.iter().map(ProvidedLink::shown_name).collect();
+        let shown: Vec<&str> = shown.iter().map(String::as_str).collect();
+        check_list(job, "provides", [&provided, &shown], findings);
     }
 }
 
-fn check_list(job: &JobVisit<'_>, list: &str, known: &[&str], findings: &mut Vec<Diagnostic>) {
+/// Takes the names of the links, and the same as a message may show them.
+fn check_list(
+    job: &JobVisit<'_>,
+    list: &str,
+    [known, shown]: [&[&str]; 2],
+    findings: &mut Vec<Diagnostic>,
+) {
     let Some(links) = job.planned.entry.node.get(list) else {
         return;
     };
@@ -39,8 +48,8 @@ fn check_list(job: &JobVisit<'_>, list: &str, known: &[&str], findings: &mut Vec
         );
         findings.push(
             key.finding(Rule::UnknownLink, message)
-                .with_help(format!("it {list}: {}", wording::names(known)))
-                .suggesting(&name, known.iter().copied())
+                .with_help(format!("it {list}: {}", wording::names(shown)))
+                .suggesting(&name, shown.iter().copied())
                 .about(Topic::Link(step.into_owned())),
         );
     }

@@ -37,6 +37,7 @@ suites! {
     refusals: "refusals",
     reports: "reports",
     review: "review",
+    safety: "safety",
     secrets: "secrets",
 }
 

@@ -132,7 +132,8 @@ fn of_job(
         if let Some(first) = earlier.iter().find(|other| other.name == link.name) {
             let message = format!(
                 "job `{}` already provides a link named `{}`",
-                job.name, link.name
+                job.name,
+                link.shown_name()
             );
             let finding = Diagnostic::new(Rule::DuplicateName, &link.span, message);
             let finding = finding.with_related(&first.span, "the first");
@@ -156,6 +157,8 @@ fn of_job(
         let alias = settings
             .and_then(|settings| settings.get("as"))
             .map(|alias| Name::of(alias).unwrap_or_else(|| Name::assumed("", &alias.span)));
+        let mut own_name = Name::assumed(&link.name, place);
+        own_name.node.origin.clone_from(&link.name_origin);
         providers.push(Provider {
             id: ProviderId {
                 deployment: input.id,
@@ -165,7 +168,7 @@ fn of_job(
             },
             place: place.clone(),
             label: planned.identity.to_string(),
-            alias: alias.unwrap_or_else(|| Name::assumed(&link.name, place)),
+            alias: alias.unwrap_or(own_name),
             kind: link.kind.clone(),
             is_shared: settings.is_some_and(entry::is_shared),
             properties,
@@ -201,6 +204,10 @@ fn link_property(
             is_from_manifest: false,
         });
     }
+    let name = listed
+        .origin
+        .as_ref()
+        .map_or(name, |origin| origin.written());
     let message = format!(
         "job `{}` lists `{name}` in a link, but neither declares it nor is given it",
         job.name
