@@ -1,6 +1,7 @@
 //! What the bosh CLI and the Director do with a deployment before any template runs.
 
 pub mod credentials;
+pub mod director;
 pub mod interpolate;
 pub mod manifest;
 pub mod plan;

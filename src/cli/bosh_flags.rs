@@ -23,7 +23,7 @@ pub struct GlobalFlags {
     /// Only this deployment of a jobsmith.yml
     #[arg(short, long, global = true, value_name = "NAME")]
     deployment: Option<String>,
-    /// Has no effect, since no Director is asked
+    /// The Director for --deployed, as for `bosh -e`
     #[arg(short, long, global = true, value_name = "NAME")]
     environment: Option<String>,
     /// Has no effect, since nothing prompts

@@ -14,17 +14,20 @@ use crate::inputs::revision;
 
 #[derive(Args)]
 pub struct DiffFlags {
-    /// A manifest or a jobsmith.yml [default with --base: jobsmith.yml]
-    #[arg(required_unless_present = "base")]
+    /// A manifest or a jobsmith.yml [default with --base or --deployed: jobsmith.yml]
+    #[arg(required_unless_present_any = ["base", "deployed"])]
     old: Option<PathBuf>,
     /// A manifest or a jobsmith.yml [default: OLD]
     #[arg(required_unless_present_any = [
-        "base", "rotate", "new_ops_file", "new_release", "new_cloud_config", "new_runtime_config"
+        "base", "deployed", "rotate", "new_ops_file", "new_release", "new_cloud_config", "new_runtime_config"
     ])]
     new: Option<PathBuf>,
     /// Compare with the same inputs at this git revision
     #[arg(long, value_name = "REV", conflicts_with = "new")]
     base: Option<String>,
+    /// Compare with what the Director runs. This runs `bosh`, to read only
+    #[arg(long, conflicts_with_all = ["new", "base", "instances"])]
+    deployed: bool,
     /// Give a variable, and what it signs, a new value in NEW.
     #[arg(long, value_name = "NAME")]
     rotate: Vec<String>,
@@ -86,7 +89,11 @@ impl DiffFlags {
             }
             Ok(flags::with_releases(inputs, &self.new_release))
         })?;
-        let mut inputs = DiffInputs::new(old, new);
+        let mut inputs = if self.deployed {
+            DiffInputs::deployed(new)
+        } else {
+            DiffInputs::new(old, new)
+        };
         if self.base.is_some() {
             inputs = inputs.skipping_untouched_groups();
         }

@@ -96,6 +96,8 @@ pub struct InputFlags {
     /// Only this deployment of a jobsmith.yml
     #[arg(short, long, value_name = "NAME")]
     deployment: Option<String>,
+    #[arg(from_global)]
+    environment: Option<String>,
     /// Leave out a rule's findings
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
     ignore: Vec<String>,
@@ -232,6 +234,9 @@ impl InputFlags {
         inputs.cloud_configs.extend(configs(&self.cloud_config));
         inputs.runtime_configs.extend(configs(&self.runtime_config));
         inputs.ignored.extend_from_slice(&self.ignore);
+        if let Some(name) = &self.environment {
+            inputs = inputs.environment(name);
+        }
         if let Some(path) = &self.instances {
             inputs = inputs.instances(path);
         }

@@ -28,6 +28,9 @@ pub struct Validate {
     reader: Option<String>,
     #[command(flatten)]
     reporting: ReportFlags,
+    /// Check against the Director's configs, uploads and instances. This runs `bosh`, to read only
+    #[arg(long, conflicts_with = "instances")]
+    deployed: bool,
     /// Demand every variable that the manifest does not declare
     #[arg(long)]
     var_errs: bool,
@@ -125,6 +128,9 @@ impl Validate {
     }
 
     fn apply(&self, mut inputs: Inputs) -> Inputs {
+        if self.deployed {
+            inputs = inputs.deployed();
+        }
         inputs.no_templates = self.no_templates;
         inputs.no_redact = self.no_redact;
         inputs.var_errs = self.var_errs;

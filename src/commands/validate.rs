@@ -55,6 +55,7 @@ pub fn run_in(
     for member in project.chosen() {
         Policy::of(member)?;
     }
+    let project = &*pipeline::with_deployed_providers(workspace, project);
     let of_files = project.provider_files.iter().map(|file| &file.inputs);
     let mut all_inputs = project
         .chosen()

@@ -103,6 +103,10 @@ rules! {
         "An ERB template is not valid Ruby"
     ProviderInvalid "provider-invalid" Error
         "The reader of a Kubernetes provider file refuses it"
+    NotUploaded "not-uploaded" Error
+        "The Director lacks a release or a stemcell"
+    LinkConsumed "link-consumed" Warning
+        "A shared link goes while another deployment consumes it"
     DuplicateKey "duplicate-key" Warning
         "A key is given twice, and the first is dropped"
     IgnoredText "ignored-text" Warning

@@ -17,6 +17,10 @@ pub struct ConfigInputs {
     pub vars_files: Vec<PathBuf>,
     #[serde(default)]
     pub public_vars_files: Vec<PathBuf>,
+    /// With `--deployed`, the Director's configs replace those of a project file, and not those
+    /// of a flag.
+    #[serde(skip)]
+    pub is_of_project: bool,
 }
 
 /// A config as a project file lists it.
@@ -37,6 +41,7 @@ impl ConfigEntry {
             Self::File(path) => ConfigInputs::of(path),
             Self::Built(inputs) => inputs.clone(),
         };
+        inputs.is_of_project = true;
         inputs.file = files::expand_home_in(folder, &inputs.file);
         for path in inputs.lists_mut().into_iter().flatten() {
             *path = files::expand_home_in(folder, &*path);

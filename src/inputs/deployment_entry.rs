@@ -18,6 +18,7 @@ use crate::yaml::Node;
 pub struct DeploymentEntry {
     pub(super) name: Option<String>,
     director: Option<String>,
+    environment: Option<String>,
     pub(super) manifest: Option<PathBuf>,
     ops_files: Vec<PathBuf>,
     /// Only checked here. The values are read from the YAML tree, which types them as `bosh` does.
@@ -71,6 +72,9 @@ impl DeploymentEntry {
         for release in &self.releases {
             let (name, path) = split_release(release);
             inputs = inputs.release(name, files::expand_home_in(folder, path));
+        }
+        if node.get("environment").is_some() {
+            inputs.environment.clone_from(&self.environment);
         }
         if node.get("fetch").is_some() {
             inputs.fetching = match self.fetch {

@@ -49,6 +49,11 @@ pub struct Inputs {
     pub(crate) stand_ins: bool,
     /// The variables of `diff --rotate`, which get another value.
     pub(crate) rotated: Vec<String>,
+    /// Those of them whose new value no instance takes in this deploy.
+    pub(crate) deferred: Vec<String>,
+    pub(crate) deployed: Option<Deployed>,
+    /// For the bosh CLI's `-e`.
+    pub(crate) environment: Option<String>,
     /// The manifest was built for a test case of one job. It has no variables, so `((x))` is text.
     pub(crate) is_job_case: bool,
     pub(crate) no_templates: bool,
@@ -91,6 +96,14 @@ pub(crate) enum Fetching {
     Off,
     Online,
     Offline,
+}
+
+/// Which deploy the inputs stand for, where a Director is asked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Deployed {
+    /// The last one. The user's files only name the deployment, and say which values are public.
+    Current,
+    Next,
 }
 
 /// Whether templates are confined. Among the deployments of a run, the latest variant wins.
@@ -137,6 +150,9 @@ impl Inputs {
             reader: None,
             stand_ins: false,
             rotated: Vec::new(),
+            deferred: Vec::new(),
+            deployed: None,
+            environment: None,
             is_job_case: false,
             no_templates: false,
             no_redact: false,
@@ -252,6 +268,20 @@ impl Inputs {
     /// Pins ids, indexes, AZs and IPs to the output of `bosh instances --details --json`.
     pub fn instances(mut self, path: impl Into<PathBuf>) -> Self {
         self.instances = Some(path.into());
+        self
+    }
+
+    /// Takes the configs, instances, uploads and links from the Director, by running `bosh`. It
+    /// only reads. [`validate`](crate::validate) then reports what that Director would refuse.
+    pub fn deployed(mut self) -> Self {
+        self.deployed = Some(Deployed::Next);
+        self
+    }
+
+    /// Names the Director for [`deployed`](Self::deployed), as `bosh -e` does. The default is the
+    /// bosh CLI's own.
+    pub fn environment(mut self, name: impl Into<String>) -> Self {
+        self.environment = Some(name.into());
         self
     }
 

@@ -22,7 +22,7 @@ pub fn of_plan(plan_input: &PlanInput) -> Vec<Diagnostic> {
     }
     let mut notes = guessed_stemcell_os(&plan_input.deployment);
     if let Some(cloud) = &plan_input.cloud {
-        notes.extend(cloud_config_gaps(cloud));
+        notes.extend(cloud_config_gaps(cloud, plan_input.on_director.is_some()));
         return notes;
     }
     let message =
@@ -62,12 +62,13 @@ fn guessed_stemcell_os(deployment: &Deployment) -> Vec<Diagnostic> {
 
 /// Notes on keys that the Director requires, but that may come from another cloud config or be
 /// waived by its settings.
-fn cloud_config_gaps(cloud: &CloudConfig) -> Vec<Diagnostic> {
+fn cloud_config_gaps(cloud: &CloudConfig, has_all_configs: bool) -> Vec<Diagnostic> {
     let mut notes = Vec::new();
-    if cloud
-        .files
-        .iter()
-        .all(|file| file.get("compilation").is_none())
+    if !has_all_configs
+        && cloud
+            .files
+            .iter()
+            .all(|file| file.get("compilation").is_none())
     {
         let message = "no cloud config here has `compilation`, so another is taken to have it";
         notes.push(assumed("compilation", message).with_help("pass every cloud config"));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Workspace, provider_files};
+use super::{Workspace, deployed, provider_files};
 use crate::base::source::Exposure;
 use crate::bosh::Target;
 use crate::bosh::interpolate::rotation::Rotation;
@@ -85,7 +85,7 @@ fn read<'p>(
     } else {
         Arc::default()
     };
-    let (mut manifest, ops) = patched_manifest(inputs, documents, warnings)?;
+    let (manifest, ops) = patched_manifest(inputs, documents, warnings)?;
     rayon::spawn({
         let releases = Arc::clone(&releases);
         let manifest = manifest.clone();
@@ -97,18 +97,35 @@ fn read<'p>(
     let is_create_env = Target::of(&manifest) == Target::CreateEnv;
     let has_director = !is_create_env && !values::is_values_file(&manifest);
     variables.has_store |= is_create_env;
-    let mut runtime_configs = Vec::new();
-    let mut cloud_configs = Vec::new();
+    let mut sources = Sources {
+        manifest,
+        runtime_configs: Vec::new(),
+        cloud_configs: Vec::new(),
+    };
     if has_director {
-        runtime_configs = configs(documents, &inputs.runtime_configs, warnings)?;
-        cloud_configs = configs(documents, &inputs.cloud_configs, warnings)?;
+        sources.runtime_configs = configs(documents, inputs, &inputs.runtime_configs, warnings)?;
+        sources.cloud_configs = configs(documents, inputs, &inputs.cloud_configs, warnings)?;
     }
+    let mut on_director = None;
+    if inputs.deployed.is_some() {
+        if !has_director {
+            return Err(Error::usage("--deployed needs a manifest for a Director"));
+        }
+        on_director = Some(deployed::replace_sources(
+            workspace,
+            inputs,
+            &mut variables,
+            &mut sources,
+        )?);
+    }
+    let Sources {
+        mut manifest,
+        mut runtime_configs,
+        mut cloud_configs,
+    } = sources;
     let lone_config = LoneConfig::of(&manifest).filter(|_| has_director);
     if let Some(kind) = lone_config {
-        let config = Config {
-            document: manifest.clone(),
-            variables: Variables::default(),
-        };
+        let config = Config::of(manifest.clone());
         match kind {
             LoneConfig::Cloud => cloud_configs.insert(0, config),
             LoneConfig::Runtime => runtime_configs.insert(0, config),
@@ -122,6 +139,7 @@ fn read<'p>(
             declarations.extend(interpolate::read_declarations(&config.document)?);
         }
         variables.rotation = Rotation::new(&inputs.rotated, &declarations);
+        variables.rotation.defer(&inputs.deferred);
     }
     let mut stand_ins = None;
     if inputs.stand_ins {
@@ -152,11 +170,13 @@ fn read<'p>(
     interpolator.variables.credhub_scope = CredHubScope::AllNames;
     warnings.extend(interpolator.variables.note_on_exports(&interpolator.filled));
     let existing_instances = match &inputs.instances {
-        Some(path) if has_director => read_instances_file(path, documents)?,
+        Some(path) if has_director && on_director.is_none() => {
+            read_instances_file(path, documents)?
+        }
         _ => Vec::new(),
     };
     plan::check_limits(&deployment)?;
-    let plan_input = PlanInput {
+    let mut plan_input = PlanInput {
         id,
         director: member.director.clone(),
         deployment,
@@ -166,7 +186,11 @@ fn read<'p>(
         releases,
         stand_ins: interpolator.stand_ins,
         unread_deployments: Vec::new(),
+        on_director: None,
     };
+    if let Some(state) = on_director {
+        deployed::complete(state, member.is_chosen, &mut plan_input)?;
+    }
     Ok(Loaded {
         member,
         plan_input,
@@ -177,19 +201,40 @@ fn read<'p>(
     })
 }
 
-/// A config with its ops files applied, and its own variables.
-struct Config {
+/// The documents with their ops files applied, and no variable filled in yet.
+pub(super) struct Sources {
+    pub manifest: Node,
+    pub runtime_configs: Vec<Config>,
+    pub cloud_configs: Vec<Config>,
+}
+
+/// A config, with its own variables.
+pub(super) struct Config {
     document: Node,
     variables: Variables,
 }
 
+impl Config {
+    pub fn of(document: Node) -> Self {
+        let variables = Variables::default();
+        Self {
+            document,
+            variables,
+        }
+    }
+}
+
 fn configs(
     documents: &Documents,
+    deployment: &Inputs,
     all: &[ConfigInputs],
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Config>, Error> {
     let mut configs = Vec::new();
-    for inputs in all {
+    for inputs in all
+        .iter()
+        .filter(|one| !one.is_of_project || deployment.deployed.is_none())
+    {
         let mut document = documents.config(&inputs.file, warnings)?;
         interpolate::apply_ops(&mut document, &inputs.ops_files, documents, warnings)?;
         let mut own = Inputs::new("");

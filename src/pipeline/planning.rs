@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::load::{Loaded, load};
-use super::{Policy, Workspace, fetching, uses};
+use super::{Policy, Workspace, deployed, fetching, uses};
 use crate::bosh::plan::{self, DeployedState, Plan, PlanInput};
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, wording};
 use crate::inputs::InputUses;
@@ -171,6 +171,7 @@ impl<'p> LoadedProject<'p> {
             }
             if is_needed {
                 fetching::supply(workspace, loaded);
+                deployed::use_uploaded_releases(&mut loaded.plan_input);
             }
         }
         for Loaded { plan_input, .. } in &mut self.deployments {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::base::memo::Memo;
 use crate::base::progress::Progress;
+use crate::bosh::director::Client;
 use crate::bosh::release::fetch::{self, FetchError, Fetched, ReleaseRequest};
 use crate::bosh::release::{OpenReleases, Releases};
 use crate::diagnostic::Error;
@@ -18,6 +19,7 @@ pub struct Workspace<'a> {
     pub rubies: Rubies,
     pub progress: Progress<'a>,
     open_releases: OpenReleases,
+    directors: Memo<Option<String>, Arc<Client>>,
     fetched: Memo<ReleaseRequest, Result<Fetched, FetchError>>,
 }
 
@@ -39,8 +41,16 @@ impl<'a> Workspace<'a> {
             rubies: Rubies::new(ruby, sandboxing.unwrap_or(Sandboxing::NotAsked)),
             progress,
             open_releases: OpenReleases::default(),
+            directors: Memo::default(),
             fetched: Memo::default(),
         }
+    }
+
+    pub fn director(&self, inputs: &Inputs) -> Arc<Client> {
+        let environment = &inputs.environment;
+        self.directors.get(environment.clone(), || {
+            Arc::new(Client::new(environment.clone()))
+        })
     }
 
     pub fn fetch(&self, request: &ReleaseRequest) -> Result<Fetched, FetchError> {

@@ -6,6 +6,7 @@
 pub mod authoring;
 mod certificates;
 mod create_env;
+mod director;
 mod links;
 mod manifest;
 mod networks;
@@ -53,7 +54,10 @@ pub struct Subject<'a> {
 impl Subject<'_> {
     /// None if Ruby may not run, or cannot.
     fn survey<'j>(&self, job: &'j Job) -> Option<JobSurvey<'j>> {
-        self.rubies?.survey_job(job).ok()
+        self.rubies
+            .filter(|_| !job.is_spec_only)?
+            .survey_job(job)
+            .ok()
     }
 }
 
@@ -123,6 +127,10 @@ const LINT_RULES: &[(&[Target], Runner)] = &[
     (DIRECTOR,   run::<networks::subnet_azs::SubnetAzs>),
     (DIRECTOR,   run::<networks::compilation::Compilation>),
     (DIRECTOR,   run::<networks::static_ip_azs::StaticIpAzs>),
+    (DIRECTOR,   run::<networks::static_ip_held::StaticIpHeld>),
+    (DIRECTOR,   run::<director::not_uploaded::NotUploaded>),
+    (DIRECTOR,   run::<director::stored_configs::StoredConfigs>),
+    (DIRECTOR,   run::<director::consumed_link::ConsumedLink>),
     (DIRECTOR,   run::<networks::vip_misuse::VipMisuse>),
     (DIRECTOR,   run::<links::errand_provider::ErrandProvider>),
     (ANY,        run::<variables::ca_order::CaOrder>),

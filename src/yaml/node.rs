@@ -57,6 +57,15 @@ impl Node {
         Vec::<Self>::from_iter(items.into_iter().map(Into::into)).into()
     }
 
+    /// A copy in which every key and value has this origin.
+    pub fn with_origin(&self, origin: &Arc<Origin>) -> Self {
+        let inner = |child: &Self| child.with_origin(origin);
+        Self {
+            origin: Some(Arc::clone(origin)),
+            ..self.map_children(inner, inner)
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.value, Value::Null)
     }

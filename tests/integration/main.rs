@@ -9,6 +9,7 @@ mod compatibility;
 mod configs;
 mod create_env;
 mod credhub;
+mod deployed;
 mod diff;
 mod diff_base;
 mod diff_unknowns;

@@ -340,3 +340,36 @@ fn an_ignored_instance_is_left_alone_and_named() {
     .expect(1)
     .snapshot("ignored-instance-on-another-network");
 }
+
+#[test]
+fn a_stopped_instance_is_not_started_and_a_detached_group_loses_its_vms() {
+    let folder = deployed();
+    let detached = diff_after(&folder, &[("db/state?", json!("detached"))], "");
+    detached
+        .mentions("delete the VM, but not the disk, of db/0")
+        .omits("DATA LOSS");
+    let stopped = MANIFEST.replace("name: idle", "state: stopped, name: idle");
+    assert_ne!(stopped, MANIFEST);
+    folder.write("m.yml", stopped);
+    let changed = diff_after(
+        &folder,
+        &[("idle/jobs/0/properties/word", json!("other"))],
+        "",
+    );
+    changed.mentions("it stays stopped").omits("~ restart");
+}
+
+#[test]
+fn only_a_job_whose_chance_shows_in_its_files_is_named() {
+    for (code, is_named) in [("SecureRandom.hex", true), ("Random.new(1).rand", false)] {
+        let folder = Folder::new();
+        folder
+            .job("j", "", &[("a", &format!("<%= {code} %>"))])
+            .write("m.yml", crate::support::sketch("j", "{}"));
+        let ran = folder.run("diff m.yml m.yml --release r=r").expect(0);
+        assert_eq!(
+            ran.stdout.contains("every deploy may restart them: j"),
+            is_named
+        );
+    }
+}

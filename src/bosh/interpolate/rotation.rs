@@ -11,6 +11,8 @@ use crate::yaml::Node;
 #[derive(Clone, Default)]
 pub struct Rotation {
     rotated: IndexMap<String, Rotated>,
+    /// They get a new value, which no instance takes before the next stemcell.
+    pub deferred: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -53,13 +55,24 @@ impl Rotation {
             }
             next += 1;
         }
-        Self { rotated }
+        Self {
+            rotated,
+            deferred: Vec::new(),
+        }
+    }
+
+    pub fn defer(&mut self, names: &[String]) {
+        self.rotated.retain(|name, _| !names.contains(name));
+        self.deferred = names.to_vec();
     }
 
     pub fn of_absolute_names(&self) -> Self {
         let mut rotated = self.rotated.clone();
         rotated.retain(|name, _| name.starts_with('/'));
-        Self { rotated }
+        Self {
+            rotated,
+            deferred: Vec::new(),
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {

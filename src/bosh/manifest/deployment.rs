@@ -122,6 +122,17 @@ impl Deployment {
         Name::at(self.release_entry(release)?, "version")
     }
 
+    /// Whether a new VM is made before the old one is deleted. A static IP rules that out.
+    pub fn swaps_vms(&self, group: &Group) -> bool {
+        let mut owners = [&group.node, &self.root].into_iter();
+        let strategy = owners.find_map(|owner| owner.get("update")?.get("vm_strategy")?.as_str());
+        strategy == Some("create-swap-delete")
+            && group
+                .networks
+                .iter()
+                .all(|entry| entry.node.get_non_null("static_ips").is_none())
+    }
+
     pub fn stemcell(&self, group: &Group) -> Option<Stemcell<'_>> {
         let alias = Name::at(&group.node, "stemcell")?;
         let mut entries = self.root.items_of("stemcells").iter();
@@ -194,6 +205,11 @@ impl Group {
             || ["persistent_disk_type", "persistent_disk_pool"]
                 .iter()
                 .any(|key| self.node.get_non_null(key).is_some())
+    }
+
+    /// Its `state`, which applies to all its instances.
+    pub fn state(&self) -> Option<&str> {
+        self.node.get("state")?.as_str()
     }
 
     pub fn is_errand(&self) -> bool {

@@ -29,6 +29,26 @@ pub struct ExistingInstance {
     pub has_disk: bool,
     /// Whether `bosh ignore` was run on it, so that no deploy changes it.
     pub is_ignored: bool,
+    pub state: InstanceState,
+}
+
+/// What `bosh stop` has left. A deploy keeps it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InstanceState {
+    Started,
+    Stopped,
+    /// It has its disk, and no VM.
+    Detached,
+}
+
+impl InstanceState {
+    pub fn named(name: &str) -> Self {
+        match name {
+            "stopped" => Self::Stopped,
+            "detached" => Self::Detached,
+            _ => Self::Started,
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -56,13 +76,17 @@ struct Row {
     vm_cid: String,
     disk_cids: String,
     ignore: String,
+    state: String,
 }
 
 pub fn read_instances_file(
     path: &Path,
     documents: &Documents,
 ) -> Result<Vec<ExistingInstance>, Error> {
-    let source = documents.source(path, Exposure::Hidden)?;
+    parse_instances(documents.source(path, Exposure::Hidden)?)
+}
+
+pub fn parse_instances(source: Arc<Source>) -> Result<Vec<ExistingInstance>, Error> {
     let output: Output = serde_json::from_str(&source.text).map_err(|error| {
         let why = if error.is_data() {
             "it does not have `Tables` of `Rows` of strings"
@@ -119,6 +143,7 @@ impl Row {
             cid: cell_value(&self.vm_cid),
             has_disk: cell_value(&self.disk_cids).is_some(),
             is_ignored: self.ignore == "true",
+            state: InstanceState::named(&self.state),
         })
     }
 

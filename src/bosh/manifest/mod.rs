@@ -18,7 +18,7 @@ pub mod values;
 pub use addon::Addon;
 pub use cloud_config::{CloudConfig, Network, NetworkKind, Subnet};
 pub use deployment::{Deployment, Features, Group, JobEntry, NetworkEntry};
-pub use instances_file::{ExistingInstance, read_instances_file};
+pub use instances_file::{ExistingInstance, InstanceState, parse_instances, read_instances_file};
 pub use lone_config::LoneConfig;
 pub use name::Name;
 pub use stemcell::Stemcell;

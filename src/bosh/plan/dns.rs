@@ -33,6 +33,7 @@ enum GroupKind {
 pub struct DnsNames {
     features: Features,
     deployment: Node,
+    domain: String,
     networks: IndexSet<String>,
     /// For each instance of each group.
     instance_numbers: Vec<Vec<usize>>,
@@ -108,6 +109,7 @@ impl Numbering {
         DnsNames {
             features: input.deployment.features,
             deployment: dns_label(&input.deployment.name),
+            domain: input.dns_domain().to_owned(),
             networks: self.networks.clone(),
             instance_numbers,
             group_numbers,
@@ -202,7 +204,7 @@ impl DnsNames {
         };
         DnsQuery {
             network_term: Some(format!("n{network}")),
-            suffix: format!("q-g{group}.{DOMAIN}").into(),
+            suffix: format!("q-g{group}.{}", self.domain).into(),
         }
     }
 
@@ -213,7 +215,7 @@ impl DnsNames {
             dns_label(&scope.group.networks[scope.network].name),
             ".".into(),
             self.deployment.clone(),
-            format!(".{DOMAIN}").into(),
+            format!(".{}", self.domain).into(),
         ])
     }
 }

@@ -77,7 +77,7 @@ pub fn named<'w>(
 }
 
 /// The other deployments that this one's jobs consume from.
-fn consumed_deployments(input: &PlanInput) -> Vec<Name> {
+pub fn consumed_deployments(input: &PlanInput) -> Vec<Name> {
     let mut names = Vec::new();
     for job in jobs::all_job_entries(input) {
         for (_, link) in job.node.entries_of("consumes") {

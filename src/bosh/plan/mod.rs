@@ -26,20 +26,21 @@ use indexmap::IndexMap;
 pub use create_env::has_dynamic_address;
 pub use derived::COMPUTED_SUFFIX;
 pub use jobs::{all_job_entries, unknown_structure};
-pub use joins::{may_be_joined, needed_for};
+pub use joins::{consumed_deployments, may_be_joined, needed_for};
 pub use links::entry::{is_manual as is_manual_link, is_shared as is_shared_link};
 pub use links::{VariableLink, declared_by as provided_links, unknown_link};
-pub use placement::{Instance, check_limits};
+pub use placement::{Instance, check_limits, lack_of_spare_addresses};
 pub use stages::place;
 pub use state::DeployedState;
 
 use dns::Numbering;
 
 use crate::base::source::Span;
+use crate::bosh::director::OnDirector;
 use crate::bosh::manifest::{
     CloudConfig, Deployment, ExistingInstance, Group, JobEntry, Name, Network,
 };
-use crate::bosh::release::{Job, Release, Releases};
+use crate::bosh::release::{Job, ProvidedLink, Release, Releases};
 use crate::bosh::stand_ins::StandIns;
 use crate::diagnostic::{DeploymentId, Diagnostic, JobId, JobRef};
 use crate::yaml::Node;
@@ -59,6 +60,8 @@ pub struct PlanInput {
     pub stand_ins: Option<Arc<StandIns>>,
     /// The names in jobsmith.yml of this Director's deployments that could not be read.
     pub unread_deployments: Vec<String>,
+    /// What the Director said, with `--deployed`.
+    pub on_director: Option<Arc<OnDirector>>,
 }
 
 #[derive(Default)]
@@ -153,6 +156,12 @@ impl PlanInput {
         })
     }
 
+    fn dns_domain(&self) -> &str {
+        self.on_director
+            .as_ref()
+            .map_or(dns::DOMAIN, |state| &state.dns_domain)
+    }
+
     /// The cloud config's network of that name.
     fn network(&self, name: &Name) -> Option<&Network> {
         self.cloud.as_ref()?.network(name)
@@ -173,6 +182,27 @@ impl PlanInput {
 }
 
 impl Plan {
+    /// The job that offers other deployments a link of this name and type.
+    pub fn shared_provider(
+        &self,
+        alias: &str,
+        kind: &str,
+    ) -> Option<(&PlannedGroup, &PlannedJob, ProvidedLink)> {
+        for (group, planned) in self.jobs() {
+            for link in planned
+                .job()
+                .into_iter()
+                .flat_map(|job| provided_links(planned, job))
+            {
+                let is_shared = planned.provides(&link.name).is_some_and(is_shared_link);
+                if is_shared && link.kind == kind && planned.alias_of(&link.name) == alias {
+                    return Some((group, planned, link));
+                }
+            }
+        }
+        None
+    }
+
     pub fn jobs(&self) -> impl Iterator<Item = (&PlannedGroup, &PlannedJob)> {
         self.groups
             .iter()
@@ -201,8 +231,19 @@ impl PlannedJob {
         }
     }
 
+    /// The name under which it provides a link.
+    pub fn alias_of(&self, link: &str) -> String {
+        let alias = self.provides(link).and_then(|settings| settings.get("as"));
+        alias.map_or_else(|| link.to_owned(), |alias| alias.key_text().into_owned())
+    }
+
+    /// The link's entry under `provides`.
+    pub fn provides(&self, link: &str) -> Option<&Node> {
+        self.entry.node.get("provides")?.get(link)
+    }
+
     /// The job, if its templates can run. Ignoring a finding does not change the answer.
     pub fn runnable_job(&self) -> Option<&Arc<Job>> {
-        if self.is_bound { self.job() } else { None }
+        self.job().filter(|job| self.is_bound && !job.is_spec_only)
     }
 }

@@ -1,7 +1,7 @@
 //! Builds what templates see of an instance, with members in the Director's order.
 
 use super::derived::{computed, joined};
-use super::dns::{self, AddressForm, DnsNames, DnsScope};
+use super::dns::{AddressForm, DnsNames, DnsScope};
 use super::placement::{Attachment, derived_id};
 use super::{Instance, PlanInput, PlannedGroup, PlannedJob};
 use crate::bosh::manifest::{Group, Name, NetworkEntry, NetworkKind};
@@ -44,7 +44,7 @@ pub fn fill_spec(input: &PlanInput, names: &DnsNames, position: usize, planned: 
             ("az", Some(az)),
             ("networks", Some(networks(names, &scope, instance))),
             ("properties_need_filtering", Some(true.into())),
-            ("dns_domain_name", Some(dns::DOMAIN.into())),
+            ("dns_domain_name", Some(input.dns_domain().into())),
             ("address", Some(address)),
             ("persistent_disk", disk.clone()),
             ("properties", Some(Node::default())),

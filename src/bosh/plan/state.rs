@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::dns::Numbering;
 use super::{Plan, PlanInput};
-use crate::bosh::manifest::ExistingInstance;
+use crate::bosh::manifest::{ExistingInstance, InstanceState};
 
 pub struct DeployedState {
     instances: Vec<ExistingInstance>,
@@ -33,6 +33,7 @@ impl DeployedState {
                     cid: instance.cid.clone(),
                     has_disk: group.has_disk() && !group.is_errand(),
                     is_ignored: instance.is_ignored,
+                    state: InstanceState::named(group.state().unwrap_or_default()),
                 });
             }
         }

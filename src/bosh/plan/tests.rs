@@ -46,6 +46,7 @@ impl Fixture {
 
     fn add(&mut self, manifest: &str) -> &mut PlanInput {
         self.inputs.push(PlanInput {
+            on_director: None,
             id: DeploymentId(self.inputs.len()),
             director: None,
             deployment: Deployment::new(parse(manifest), Vec::new()),

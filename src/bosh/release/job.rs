@@ -39,6 +39,8 @@ pub struct Job {
     pub schema: Option<Schema>,
     /// The whole spec, for the keys that are only passed on.
     pub spec: Node,
+    /// A Director gave the spec, and the templates are not known.
+    pub is_spec_only: bool,
 }
 
 pub struct Property {

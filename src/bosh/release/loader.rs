@@ -48,6 +48,24 @@ pub fn load(
     Err(loader.errors)
 }
 
+/// The job with its spec alone. Its templates are listed, but empty.
+pub fn load_spec(
+    target: Target,
+    name: &str,
+    folder: &Path,
+    read_spec: &dyn Fn() -> io::Result<Arc<[u8]>>,
+) -> LoadedJob {
+    let mut job = load(target, name, folder, "spec", &|file| match file {
+        "spec" => read_spec(),
+        SCHEMA_FILE => Err(io::ErrorKind::NotFound.into()),
+        _ => Ok(Arc::default()),
+    })?;
+    if let Some(job) = Arc::get_mut(&mut job) {
+        job.is_spec_only = true;
+    }
+    Ok(job)
+}
+
 struct Loader<'a> {
     target: Target,
     name: &'a str,
@@ -108,6 +126,7 @@ impl Loader<'_> {
             consumes: consumes.into_iter().map(consumed).collect(),
             schema,
             spec,
+            is_spec_only: false,
         })
     }
 

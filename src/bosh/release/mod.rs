@@ -5,11 +5,13 @@ pub mod fingerprint;
 mod job;
 mod loader;
 mod open_releases;
+pub mod package;
 pub mod record;
 mod release_manifest;
 pub mod schema;
 mod supplied;
 pub mod tarball;
+mod uploaded;
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -22,7 +24,9 @@ pub use job::{
     ConsumedLink, Engine, Job, Property, ProvidedLink, Template, Typing, is_inside, overlap,
 };
 pub use open_releases::OpenReleases;
-pub use supplied::Releases;
+use package::FolderPackages;
+pub use supplied::{Releases, version_fits, version_numbers};
+pub use uploaded::UploadedRelease;
 
 use crate::base::files;
 use crate::bosh::Target;
@@ -49,6 +53,10 @@ enum JobFiles {
     BuiltIn,
     Folder,
     Archive(Vec<u8>),
+    /// The same job of this other release.
+    InRelease(Box<Release>),
+    /// Gets the spec from a Director, which does not give the templates.
+    SpecOnly(Box<dyn Fn() -> io::Result<Arc<[u8]>> + Send + Sync>),
 }
 
 /// A clone shares the jobs, and so the work of reading them.
@@ -60,7 +68,10 @@ pub struct Release {
     pub version: Option<String>,
     /// For each package, its fingerprint and dependencies as one text to compare.
     pub packages: HashMap<String, String>,
+    /// As far as the release records them.
+    pub job_fingerprints: HashMap<String, String>,
     jobs: Arc<BTreeMap<String, LazyJob>>,
+    folder_packages: Arc<OnceLock<FolderPackages>>,
 }
 
 struct LazyJob {
@@ -81,7 +92,9 @@ impl Release {
             path: path.to_owned(),
             version: None,
             packages: HashMap::new(),
+            job_fingerprints: HashMap::new(),
             jobs: Arc::new(by_name),
+            folder_packages: Arc::default(),
         }
     }
 
@@ -102,6 +115,7 @@ impl Release {
             .map(|(name, archive)| (name, JobFiles::Archive(archive)));
         Ok(Self {
             packages: manifest.packages(),
+            job_fingerprints: manifest.job_fingerprints(),
             version: manifest.version,
             ..Self::new(manifest.name.unwrap_or_default(), path, jobs)
         })
@@ -120,29 +134,62 @@ impl Release {
         self.jobs.keys().map(String::as_str)
     }
 
-    /// The entries of `packages` for a package and all that it depends on. None if it has no entry.
-    pub fn package_closure(&self, name: &str) -> Option<BTreeMap<&str, &str>> {
-        let mut closure = BTreeMap::new();
-        let mut pending = vec![self.packages.get_key_value(name)?];
-        while let Some((name, content)) = pending.pop() {
-            if closure.insert(name.as_str(), content.as_str()).is_none() {
-                // `ReleaseManifest::packages` has quoted each dependency.
-                let quoted = content.split('"').skip(1).step_by(2);
-                pending.extend(quoted.filter_map(|other| self.packages.get_key_value(other)));
-            }
-        }
-        Some(closure)
+    /// None unless it is a folder that has `packages`. A copy of the jobs alone has not.
+    pub fn folder_packages(&self) -> Option<&FolderPackages> {
+        let has_them = self.version.is_none() && self.path.join("packages").is_dir();
+        has_them.then(|| {
+            self.folder_packages
+                .get_or_init(|| FolderPackages::read(&self.path))
+        })
     }
 
-    /// None for a folder that has no `packages` at all, such as a copy of the jobs alone.
+    /// The fingerprints of a job's packages and all that they depend on. None if one is not known.
+    pub fn package_fingerprints(&self, job: &Job) -> Option<BTreeMap<String, &str>> {
+        let mut fingerprints = BTreeMap::new();
+        let listed = job.spec.items_of("packages").iter();
+        let mut pending = Vec::from_iter(listed.map(|name| name.key_text().into_owned()));
+        while let Some(name) = pending.pop() {
+            let (fingerprint, dependencies) = self.package(&name)?;
+            if fingerprints.insert(name, fingerprint).is_none() {
+                pending.extend(dependencies);
+            }
+        }
+        Some(fingerprints)
+    }
+
+    /// Its fingerprint and its dependencies.
+    fn package(&self, name: &str) -> Option<(&str, Vec<String>)> {
+        if let Some(all) = self.folder_packages() {
+            let package = all.by_name.get(name)?;
+            return Some((all.fingerprint(package)?, package.dependencies()));
+        }
+        // `package_text` has quoted the fingerprint and each dependency.
+        let mut quoted = self
+            .packages
+            .get(name)?
+            .strip_prefix("Some")?
+            .split('"')
+            .skip(1)
+            .step_by(2);
+        Some((quoted.next()?, quoted.map(str::to_owned).collect()))
+    }
+
+    /// None for a folder that has no `packages` at all.
     pub fn has_package(&self, name: &str) -> Option<bool> {
         if self.version.is_some() {
             return Some(self.packages.contains_key(name));
         }
-        let folder = self.path.join("packages");
-        folder
-            .is_dir()
-            .then(|| folder.join(name).symlink_metadata().is_ok())
+        Some(self.folder_packages()?.by_name.contains_key(name))
+    }
+
+    /// Whether its job of this name is the one with that fingerprint. None if that cannot be told.
+    pub fn job_has_fingerprint(&self, name: &str, wanted: &str) -> Option<bool> {
+        if let Some(recorded) = self.job_fingerprints.get(name) {
+            return Some(recorded == wanted);
+        }
+        let job = self.job(name)?.as_ref().ok()?;
+        let files = fingerprint::files_in(&self.path.join("jobs").join(name), job).ok()?;
+        Some(fingerprint::covered(&files, wanted).is_some())
     }
 
     pub fn has_job(&self, name: &str) -> bool {
@@ -168,6 +215,11 @@ impl JobFiles {
             Self::Folder => loader::load(target, name, folder, "spec", &|file| {
                 Ok(files::read_file(&folder.join(file))?.into())
             }),
+            Self::InRelease(release) => release
+                .job_for(target, name)
+                .cloned()
+                .unwrap_or(Err(Vec::new())),
+            Self::SpecOnly(read_spec) => loader::load_spec(target, name, folder, read_spec),
             Self::BuiltIn => loader::load(target, name, folder, "spec", &|file| {
                 let text = built_in_text(name, file).ok_or(io::ErrorKind::NotFound)?;
                 Ok(text.as_bytes().into())

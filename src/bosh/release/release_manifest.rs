@@ -58,19 +58,23 @@ impl ReleaseManifest {
     }
 
     /// Each package's fingerprint and dependencies as one text. The cache stores that text, and
-    /// [`super::Release::package_closure`] reads it.
+    /// [`super::Release::package_fingerprints`] reads it.
     pub fn packages(&self) -> HashMap<String, String> {
         let mut packages = HashMap::new();
         let lists = self.packages.iter().chain(&self.compiled_packages);
         for package in lists.flatten() {
             if let Some(name) = &package.name {
                 let dependencies = package.dependencies.as_deref().unwrap_or_default();
-                let text = format!("{:?} {dependencies:?}", package.fingerprint);
+                let text = package_text(package.fingerprint.as_deref(), dependencies);
                 packages.insert(name.clone(), text);
             }
         }
         packages
     }
+}
+
+pub fn package_text(fingerprint: Option<&str>, dependencies: &[String]) -> String {
+    format!("{fingerprint:?} {dependencies:?}")
 }
 
 /// The Ruby CLI wrote some fingerprints as `!binary`, in base64.

@@ -83,15 +83,23 @@ impl Rank {
         Self {
             is_wanted: version == wanted,
             is_folder: version.is_none(),
-            version: version.map(numbers),
+            version: version.map(version_numbers),
         }
     }
 }
 
 /// `[1, 10]`, for `1.10`.
-fn numbers(version: &str) -> Vec<u64> {
+pub fn version_numbers(version: &str) -> Vec<u64> {
     version
         .split(|c: char| !c.is_ascii_digit())
         .map(|part| part.parse().unwrap_or(0))
         .collect()
+}
+
+/// Whether a manifest's version, such as `1.latest`, may mean this one.
+pub fn version_fits(wanted: &str, actual: &str) -> bool {
+    match wanted.strip_suffix("latest") {
+        Some(series) => actual.starts_with(series),
+        None => wanted == actual || wanted == "create",
+    }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::diagnostic::Error;
 use crate::inputs::project::Project;
-use crate::inputs::{Inputs, revision};
+use crate::inputs::{Deployed, Inputs, revision};
 
 /// The two sides of a [`diff`](crate::diff). Each method stands for the flag of `jobsmith diff`
 /// with the same name.
@@ -44,6 +44,24 @@ impl DiffInputs {
         };
         let old = revision::project_at(revision, &new, |inputs| Ok(add(inputs)))?;
         Ok(Self::new(old, new).skipping_untouched_groups())
+    }
+
+    /// Compares a deployment with what its Director runs, as `--deployed` does. See
+    /// [`Inputs::deployed`], which this implies.
+    pub fn deployed(new: impl Into<Project>) -> Self {
+        let new: Project = new.into();
+        let [old, new] = [Deployed::Current, Deployed::Next].map(|side| {
+            let mut project = new.clone();
+            for member in project
+                .deployments
+                .iter_mut()
+                .filter(|member| member.is_chosen)
+            {
+                member.inputs.deployed = Some(side);
+            }
+            project
+        });
+        Self::new(old, new)
     }
 
     pub(crate) fn skipping_untouched_groups(mut self) -> Self {

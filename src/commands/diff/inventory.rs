@@ -230,6 +230,12 @@ fn new_values<'a>(sides: &Sides<'a>) -> IndexMap<&'a str, String> {
         };
         details.insert(name, detail);
     }
+    for name in &sides.new.loaded.variables.rotation.deferred {
+        details.insert(
+            name,
+            "a new value, which waits for the next stemcell".to_owned(),
+        );
+    }
     let [before, after] = [sides.old, sides.new].map(values);
     for (name, value) in after {
         if before.get(name).is_some_and(|former| *former != value) {

@@ -5,6 +5,7 @@ mod files;
 mod findings;
 mod inputs;
 mod inventory;
+mod links;
 mod pairs;
 mod plan;
 pub mod present;
@@ -13,6 +14,7 @@ mod rotation;
 mod sides;
 pub mod specs;
 mod unknowns;
+mod unstable;
 mod untouched;
 mod values;
 
@@ -27,7 +29,7 @@ use crate::base::progress::Progress;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
-use crate::pipeline::{self, Checked, Files, Neighbours, Policy, Work, Workspace};
+use crate::pipeline::{self, Checked, Files, Findings, Neighbours, Policy, Work, Workspace};
 
 /// For sides with one deployment each. OLD may have none.
 pub fn run_one(inputs: &DiffInputs, progress: Progress<'_>) -> Result<Diff, Error> {
@@ -51,8 +53,9 @@ pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<ProjectDiff, E
     if new.chosen().any(|member| member.inputs.has_releases()) {
         workspace.rubies.start_ahead();
     }
+    let [old, new] = &[old, new].map(|side| pipeline::with_deployed_providers(&workspace, side));
     let mut first_deploy = pipeline::plan(&workspace, old, Neighbours::All);
-    let mut converging = new.clone();
+    let mut converging = Project::clone(new);
     let mut second_deploy = pipeline::plan_after(&workspace, new, Neighbours::All, &first_deploy);
     if is_single
         && let Some(stopped) = first_deploy
@@ -63,7 +66,7 @@ pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<ProjectDiff, E
         return Err(stopped.to_error());
     }
     rotation::verify(&second_deploy)?;
-    if rotation::add_converged(
+    if rotation::adjust(
         &mut converging,
         &pairs::comparable(new, &first_deploy, &second_deploy),
     ) {
@@ -131,7 +134,7 @@ fn compare(
     } else {
         &checked[0].findings[..]
     };
-    let findings = findings::to_report(earlier_findings, &checked[1].findings);
+    let mut findings = findings::to_report(earlier_findings, &checked[1].findings);
     let rendered = checked.each_ref().map(Checked::rendered_with_stand_ins);
     let sides = Sides::new(old, new, is_new, redact);
     let mut files = files::compare(workspace, &sides, checked, &rendered)?;
@@ -142,6 +145,15 @@ fn compare(
     if !is_of_values {
         instances = plan::changes(&sides, &files);
     }
+    let policy = Policy::of(new.loaded.member)?;
+    let refusals = Findings {
+        of_rules: plan::refusals(&sides, &instances),
+        ..Findings::default()
+    };
+    let is_complete = !findings.iter().any(Diagnostic::stops_render);
+    findings.extend(policy.apply(refusals, Files::Compared));
+    let mut unknown = unknowns::of(&sides, &instances, &files);
+    unknown.extend(unstable::jobs(workspace, &checked[1])?);
     let mut skipped_groups = Vec::new();
     for group in new.plan.groups.iter().filter(|_| !is_of_values) {
         if new.skipped_groups.contains(group.name().as_str()) {
@@ -151,7 +163,8 @@ fn compare(
     Ok(Diff {
         name: new.loaded.member.name.clone(),
         deployment: is_new.then_some(Status::Added),
-        unknown: unknowns::of(&sides, &instances, &files),
+        unknown,
+        links: links::changes(&sides),
         instances,
         files: files.changes,
         values,
@@ -160,7 +173,7 @@ fn compare(
         stemcells: inventory::stemcells(&sides),
         variables: inventory::variables(&sides),
         skipped_groups,
-        complete: !findings.iter().any(Diagnostic::stops_render),
+        complete: is_complete,
         is_of_values,
         diagnostics: findings,
     })

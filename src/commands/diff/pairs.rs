@@ -12,6 +12,16 @@ pub struct Pair<'a> {
     pub new: &'a Planned<'a>,
 }
 
+/// False if its Director says that it does not exist.
+fn is_deployed(planned: &Planned<'_>) -> bool {
+    planned
+        .loaded
+        .plan_input
+        .on_director
+        .as_ref()
+        .is_none_or(|state| state.exists)
+}
+
 /// Keeps the jobs of the groups that are equal on both sides from running.
 pub fn skip_untouched_groups(
     project: &Project,
@@ -42,7 +52,9 @@ pub fn comparable<'a>(
         {
             let position = old.position_of(project, &after.loaded);
             pairs.push(Pair {
-                old: position.map(|position| &old.planned[position]),
+                old: position
+                    .map(|position| &old.planned[position])
+                    .filter(|before| is_deployed(before)),
                 new: after,
             });
         }
@@ -75,7 +87,7 @@ pub fn others(
         let is_paired = pairs
             .iter()
             .any(|pair| pair.old.is_some_and(|it| std::ptr::eq(it, before)));
-        if !is_paired && diffs.iter().all(|diff| diff.name != *name) {
+        if !is_paired && is_deployed(before) && diffs.iter().all(|diff| diff.name != *name) {
             let sentence =
                 "the project no longer lists it, but it runs until `bosh delete-deployment`";
             diffs.push(Diff {

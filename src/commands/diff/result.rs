@@ -29,6 +29,8 @@ pub struct Diff {
     pub(super) releases: Vec<ItemChange>,
     pub(super) stemcells: Vec<ItemChange>,
     pub(super) variables: Vec<ItemChange>,
+    /// The shared links that change or go while another deployment consumes them, as sentences.
+    pub(super) links: Vec<String>,
     /// What cannot be known offline, as sentences.
     pub(super) unknown: Vec<String>,
     /// The groups that the change does not touch, whose templates were not run.

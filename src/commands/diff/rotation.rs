@@ -21,15 +21,43 @@ pub fn verify(project: &PlannedProject<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// Rotates in `project` what CredHub would generate again. False if there is nothing.
-pub fn add_converged(project: &mut Project, pairs: &[Pair<'_>]) -> bool {
+/// Rotates in `project` what CredHub would generate again, and defers what waits for a stemcell.
+/// False if there is neither.
+pub fn adjust(project: &mut Project, pairs: &[Pair<'_>]) -> bool {
     let mut has_any = false;
     for Pair { old, new } in pairs {
-        let names = old.map(|old| converged(old, new)).unwrap_or_default();
-        has_any |= !names.is_empty();
-        project.rotate(&names, Some(new.loaded.plan_input.id));
+        let Some(old) = old else {
+            continue;
+        };
+        let id = new.loaded.plan_input.id;
+        let converged = converged(old, new);
+        let deferred = deferred(old, new, &converged);
+        has_any |= !converged.is_empty() || !deferred.is_empty();
+        project.rotate(&converged, Some(id));
+        project.deployments[id.0].inputs.deferred = deferred;
     }
     has_any
+}
+
+/// The rotated variables with the strategy `on-stemcell-change`, if no stemcell changes.
+fn deferred(old: &Planned<'_>, new: &Planned<'_>, converged: &[String]) -> Vec<String> {
+    let [before, after] = [old, new].map(|side| &side.loaded.plan_input.deployment);
+    let variables = &new.loaded.variables;
+    let mut names = Vec::new();
+    for (name, entry) in declarations(after) {
+        let strategy = entry
+            .get("update")
+            .and_then(|update| update.get("strategy")?.as_str());
+        if strategy == Some("on-stemcell-change")
+            && (variables.rotation.has(name) || converged.iter().any(|own| own == name))
+            && !variables.is_resolved_by_cli(name)
+            && before.root.get("stemcells") == after.root.get("stemcells")
+        {
+            names.push(name.to_owned());
+        }
+    }
+    names.sort();
+    names
 }
 
 /// The variables that CredHub generates again because their options change.

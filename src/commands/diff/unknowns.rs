@@ -47,6 +47,16 @@ pub fn of(
                 .to_owned(),
         );
     }
+    if sides
+        .new
+        .loaded
+        .plan_input
+        .on_director
+        .as_ref()
+        .is_some_and(|state| state.is_locked)
+    {
+        unknowns.push("a task holds the deployment's lock, and may be changing it".to_owned());
+    }
     unknowns.extend(overwritten_variables(sides, new));
     unknowns.extend(ignored_instances(sides));
     unknowns.extend(of_placement(sides, changes));
@@ -84,6 +94,14 @@ fn unpinned_versions(sides: &Sides<'_>) -> Option<String> {
         Name::at(entry, "version").is_some_and(|version| {
             version.as_str().ends_with("latest") || version.as_str() == "create"
         })
+    });
+    // Two releases that were supplied, one for each side, have been compared.
+    entries.retain(|(name, _)| {
+        let [before, after] =
+            [sides.old, sides.new].map(|side| side.loaded.plan_input.release(name));
+        before
+            .zip(after)
+            .is_none_or(|(before, after)| before.path == after.path)
     });
     let names = wording::list(entries.iter().map(|(name, _)| sides.shown(name)));
     (!entries.is_empty())
@@ -153,7 +171,9 @@ fn of_placement(sides: &Sides<'_>, changes: &[InstanceChange]) -> Vec<String> {
     let mut unknowns = Vec::new();
     let actions: BTreeSet<Action> = changes.iter().map(|change| change.action).collect();
     let deployment = &sides.new.loaded.plan_input.deployment;
-    if actions.contains(&Action::Delete) && sides.new.loaded.member.inputs.instances.is_none() {
+    let inputs = &sides.new.loaded.member.inputs;
+    if actions.contains(&Action::Delete) && inputs.instances.is_none() && inputs.deployed.is_none()
+    {
         unknowns.push(
             "without --instances, the indexes and AZs are those of a first deploy of OLD"
                 .to_owned(),
@@ -167,15 +187,11 @@ fn of_placement(sides: &Sides<'_>, changes: &[InstanceChange]) -> Vec<String> {
         unknowns
             .push("with `randomize_az_placement`, new instances may go to other AZs".to_owned());
     }
-    let owners = deployment
-        .groups
-        .iter()
-        .map(|group| &group.node)
-        .chain([&deployment.root]);
-    let mut strategies =
-        owners.filter_map(|owner| owner.get("update")?.get("vm_strategy")?.as_str());
     if actions.contains(&Action::Recreate)
-        && strategies.any(|strategy| strategy == "create-swap-delete")
+        && deployment
+            .groups
+            .iter()
+            .any(|group| deployment.swaps_vms(group))
     {
         unknowns.push(
             "with `create-swap-delete`, a new VM gets a new IP, so files that hold it change too"

@@ -71,15 +71,7 @@ fn as_variable(unknown: &Node, stand_in: &Node) -> Node {
             Arc::new(Origin::Text { written, parts })
         }
     };
-    with_origin(stand_in, &origin)
-}
-
-fn with_origin(node: &Node, origin: &Arc<Origin>) -> Node {
-    let inner = |child: &Node| with_origin(child, origin);
-    Node {
-        origin: Some(Arc::clone(origin)),
-        ..node.map_children(inner, inner)
-    }
+    stand_in.with_origin(&origin)
 }
 
 struct LiteralMarker<'a> {
@@ -104,7 +96,7 @@ impl LiteralMarker<'_> {
                 && node.span.file() != self.job.spec.span.file() =>
             {
                 let origin = Origin::Whole(filling(COMPUTED_SUFFIX, node.clone()));
-                with_origin(node, &Arc::new(origin))
+                node.with_origin(&Arc::new(origin))
             }
             _ => node.clone(),
         }

@@ -136,17 +136,29 @@ fn unsupplied_jobs(plan: &Plan, fetching: Fetching) -> Option<Diagnostic> {
 fn jobs_that_did_not_run(plan: &Plan, evaluated: &HashSet<JobId>) -> Vec<Diagnostic> {
     let mut invalid = Vec::new();
     let mut unselected = Vec::new();
+    let mut spec_only = Vec::new();
     for (group, planned) in plan.jobs() {
         if group.instances.is_empty() || matches!(planned.definition, JobDefinition::Unsupplied) {
             continue;
         }
-        if planned.runnable_job().is_none() {
+        if planned.job().is_some_and(|job| job.is_spec_only) {
+            spec_only.push(planned);
+        } else if planned.runnable_job().is_none() {
             invalid.push(planned);
         } else if !evaluated.contains(&planned.identity.id) {
             unselected.push(planned);
         }
     }
     let mut notes = Vec::new();
+    let note = jobs_note(
+        &spec_only,
+        "the Director gives only the spec, and no supplied release has the same job",
+    );
+    notes.extend(note.map(|note| {
+        note.with_help(
+            "properties and links were checked; for the templates, use --fetch or --release",
+        )
+    }));
     notes.extend(jobs_note(
         &invalid,
         "an error keeps the templates from running",

@@ -7,6 +7,7 @@ pub mod conflicting_subnets;
 pub mod default_network;
 pub mod static_ip_azs;
 pub mod static_ip_count;
+pub mod static_ip_held;
 pub mod static_ip_misplaced;
 pub mod static_ip_repeated;
 pub mod subnet_addresses;

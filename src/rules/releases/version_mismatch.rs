@@ -1,6 +1,7 @@
 //! Supplied releases of another version than the manifest names.
 
 use super::listed_names;
+use crate::bosh::release::version_fits;
 use crate::diagnostic::{Diagnostic, Rule, Topic};
 use crate::rules::Subject;
 use crate::rules::walk::InputRule;
@@ -16,7 +17,7 @@ impl InputRule for VersionMismatch {
                 && let Some(actual) = &release.version
                 && let Some(wanted) = plan_input.deployment.release_version(&name)
                 && wanted.is_known()
-                && !fits(wanted.as_str(), actual)
+                && !version_fits(wanted.as_str(), actual)
             {
                 let message = format!(
                     "the manifest names version `{wanted}` of `{name}`, \
@@ -31,13 +32,6 @@ impl InputRule for VersionMismatch {
                 );
             }
         }
-    }
-}
-
-fn fits(wanted: &str, actual: &str) -> bool {
-    match wanted.strip_suffix("latest") {
-        Some(series) => actual.starts_with(series),
-        None => wanted == actual || wanted == "create",
     }
 }
 

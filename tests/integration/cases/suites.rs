@@ -28,6 +28,7 @@ suites! {
     lint: "lint",
     on_the_vm: "on-the-vm",
     one_check: "one-check",
+    plan: "plan",
     project: "project",
     provider_job: "provider-job",
     providers: "providers",

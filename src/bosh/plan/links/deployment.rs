@@ -8,7 +8,7 @@ use super::entry;
 use super::providers::Provider;
 use crate::bosh::manifest::Name;
 use crate::bosh::plan::derived::joined;
-use crate::bosh::plan::dns::{self, AddressForm, DnsNames, DnsScope};
+use crate::bosh::plan::dns::{AddressForm, DnsNames, DnsScope};
 use crate::bosh::plan::{Instance, PlanInput, PlannedGroup, PlannedJob, jobs, properties};
 use crate::bosh::release::Typing;
 use crate::yaml::{Map, Node, psych};
@@ -114,7 +114,7 @@ impl<'a> LinkDeployment<'a> {
         let kind = kind_as_given(planned, provider);
         Node::map([
             ("deployment_name", deployment.name.to_node()),
-            ("domain", dns::DOMAIN.into()),
+            ("domain", self.input.dns_domain().into()),
             ("default_network", network.name.to_node()),
             ("instance_group", planned.name().to_node()),
             ("properties", link_properties(provider, view.typing)),

@@ -150,6 +150,12 @@ impl<'w> IpAllocator<'w> {
         }
     }
 
+    pub fn mark_taken(&mut self, address: Option<u128>) {
+        if let Some(address) = address {
+            self.free.mark_taken(address);
+        }
+    }
+
     pub fn attach(
         &mut self,
         request: &IpRequest<'_, 'w>,

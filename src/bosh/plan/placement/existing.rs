@@ -35,7 +35,7 @@ impl<'w> UnclaimedInstances<'w> {
             let of_group = rows.entry(&row.group).or_default();
             of_group.push(Candidate { id, row, az });
         }
-        if rows.is_empty() && !input.existing_instances.is_empty() {
+        if rows.is_empty() && !input.existing_instances.is_empty() && input.on_director.is_none() {
             let name = &input.deployment.name;
             let message = format!("the instances file has no instance of deployment `{name}`");
             let help = "make it with `bosh -d NAME instances --details --json`";

@@ -17,7 +17,7 @@ use desired::DesiredInstance;
 use existing::{Candidate, UnclaimedInstances};
 
 use super::derived::computed;
-use super::{PlanInput, create_env};
+use super::{Plan, PlanInput, create_env};
 use crate::base::limits;
 use crate::bosh::Target;
 use crate::bosh::manifest::{Deployment, Group, Name, ip};
@@ -111,6 +111,41 @@ pub fn place(inputs: &[&PlanInput]) -> Vec<Placement> {
         placer.placement.findings.extend(errors);
     }
     placers.into_iter().map(|placer| placer.placement).collect()
+}
+
+/// An error for each network on which these instances cannot all get a second address, as
+/// `create-swap-delete` needs while both VMs exist.
+pub fn lack_of_spare_addresses(
+    input: &PlanInput,
+    plan: &Plan,
+    swapped: &[(&Group, &Instance)],
+) -> Vec<Diagnostic> {
+    let mut allocator = IpAllocator::new(&[input]);
+    for planned in plan
+        .groups
+        .iter()
+        .filter(|planned| !planned.group.is_errand())
+    {
+        for attachment in planned.instances.iter().flat_map(|one| &one.attachments) {
+            allocator.mark_taken(attachment.address);
+        }
+    }
+    let mut findings = Vec::new();
+    for (group, instance) in swapped {
+        let request = IpRequest {
+            input,
+            group,
+            az: instance.az.as_ref(),
+            static_ips: &vec![None; group.networks.len()],
+            held: &[],
+        };
+        allocator.attach(&request, &mut findings);
+    }
+    let why = "for the second VMs of `create-swap-delete`, ";
+    findings
+        .into_iter()
+        .map(|finding| finding.with_prefix(why))
+        .collect()
 }
 
 /// Places the groups of one deployment.

@@ -26,6 +26,9 @@ struct CacheEntry {
     version: Option<String>,
     verified: bool,
     packages: HashMap<String, String>,
+    /// Older entries lack it.
+    #[serde(default)]
+    job_fingerprints: HashMap<String, String>,
     /// Each job's archive, in base64.
     jobs: HashMap<String, String>,
 }
@@ -45,6 +48,7 @@ pub fn read(wanted: &ReleaseRequest) -> Option<ReleaseData> {
     Some(ReleaseData {
         version: entry.version,
         packages: entry.packages,
+        job_fingerprints: entry.job_fingerprints,
         jobs,
         is_verified: entry.verified,
     })
@@ -65,6 +69,7 @@ pub fn write(wanted: &ReleaseRequest, data: &ReleaseData) -> Result<(), String> 
         version: data.version.clone(),
         verified: data.is_verified,
         packages: data.packages.clone(),
+        job_fingerprints: data.job_fingerprints.clone(),
         jobs,
     };
     let json = json!(entry).to_string();

@@ -10,6 +10,7 @@ use crate::bosh::release::{JobFiles, Release};
 pub struct ReleaseData {
     pub version: Option<String>,
     pub packages: HashMap<String, String>,
+    pub job_fingerprints: HashMap<String, String>,
     /// Each job's archive.
     pub jobs: HashMap<String, Vec<u8>>,
     pub is_verified: bool,
@@ -19,6 +20,7 @@ impl ReleaseData {
     pub fn new(Contents { manifest, jobs }: Contents, is_verified: bool) -> Self {
         Self {
             packages: manifest.packages(),
+            job_fingerprints: manifest.job_fingerprints(),
             version: manifest.version,
             jobs,
             is_verified,
@@ -31,6 +33,7 @@ impl ReleaseData {
         let release = Release {
             version: self.version,
             packages: self.packages,
+            job_fingerprints: self.job_fingerprints,
             ..Release::new(wanted.name.clone(), Path::new(&wanted.label), jobs)
         };
         Fetched {

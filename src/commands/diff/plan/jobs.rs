@@ -1,11 +1,13 @@
 //! Why an instance restarts, besides its files: other jobs, or other code and packages for them.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexSet;
 
 use super::{Action, Cause, Reason, change_of};
 use crate::bosh::manifest::Name;
-use crate::bosh::plan::PlannedJob;
-use crate::bosh::release::Release;
+use crate::bosh::plan::{self, LinkResolution, PlannedJob};
+use crate::bosh::release::{Release, version_fits};
 use crate::commands::diff::files::FileComparison;
 use crate::commands::diff::sides::{PlacedInstance, Sides};
 use crate::diagnostic::wording;
@@ -27,6 +29,16 @@ pub fn reasons(sides: &Sides<'_>, old: PlacedInstance<'_>, new: PlacedInstance<'
     for after in selected(sides, new) {
         if let Some(before) = counterpart(old, after) {
             reasons.extend(new_code(sides, before, after));
+            if let [Some(former), Some(links)] =
+                [before, after].map(|job| listed_links(job.planned))
+                && former != links
+            {
+                let detail = format!(
+                    "the names of the links of job {}",
+                    sides.shown(&after.planned.entry.name)
+                );
+                reasons.insert(Action::Restart.because(Cause::Job, detail));
+            }
         }
     }
     reasons.into_iter().collect()
@@ -116,37 +128,78 @@ fn new_code(sides: &Sides<'_>, old: JobOnInstance<'_>, new: JobOnInstance<'_>) -
         return Some(Action::Restart.because(Cause::Release, detail));
     }
     let release = sides.shown_or_none(new.planned.entry.release.as_ref());
-    if let Some(detail) = change_of(
+    let bump = change_of(
         sides,
         &format!("release {release}"),
         [old, new].map(JobOnInstance::version),
-    ) {
-        return (!has_same_fingerprints(old, new))
-            .then(|| Action::Restart.because(Cause::Release, detail));
-    }
-    let is_edited = !old.planned.job()?.has_same_source(new.planned.job()?);
-    is_edited.then(|| Action::Restart.because(Cause::Job, format!("the source of job {job}")))
+    );
+    let detail = match (bump, what_differs(old, new)) {
+        (_, Some(Difference::Nothing)) => return None,
+        (Some(bump), _) => return Some(Action::Restart.because(Cause::Release, bump)),
+        (None, Some(Difference::Source)) => format!("the source of job {job}"),
+        (None, Some(Difference::Packages(names))) => {
+            format!("packages of job {job}: {}", wording::list(names))
+        }
+        (None, None) => return None,
+    };
+    Some(Action::Restart.because(Cause::Job, detail))
 }
 
-/// A new release version restarts no job whose source and package fingerprints are unchanged.
-fn has_same_fingerprints(old: JobOnInstance<'_>, new: JobOnInstance<'_>) -> bool {
-    let ([Some(before), Some(after)], [Some(former), Some(job)]) = (
-        [old, new].map(JobOnInstance::exact_release),
-        [old, new].map(|side| side.planned.job()),
-    ) else {
-        return false;
+enum Difference {
+    Nothing,
+    Source,
+    Packages(Vec<String>),
+}
+
+/// None if the supplied releases do not tell.
+fn what_differs(old: JobOnInstance<'_>, new: JobOnInstance<'_>) -> Option<Difference> {
+    let (former, job) = (old.planned.job()?, new.planned.job()?);
+    let releases = old.exact_release().zip(new.exact_release());
+    let is_same_source = if former.is_spec_only || job.is_spec_only {
+        let (before, after) = releases?;
+        let by_record = |one: &Release, other: &Release| {
+            other.job_has_fingerprint(&job.name, one.job_fingerprints.get(&job.name)?)
+        };
+        by_record(before, after).or_else(|| by_record(after, before))?
+    } else {
+        former.has_same_source(job)
     };
-    let mut packages = job
-        .spec
-        .items_of("packages")
-        .iter()
-        .map(|package| package.key_text());
-    former.has_same_source(job)
-        && packages.all(|name| {
-            before
-                .package_closure(&name)
-                .is_some_and(|closure| Some(closure) == after.package_closure(&name))
-        })
+    if !is_same_source {
+        return Some(Difference::Source);
+    }
+    // One folder cannot stand for two versions.
+    let (before, after) = releases
+        .filter(|(before, after)| before.path != after.path || before.version != after.version)?;
+    let (before, after) = (
+        before.package_fingerprints(former)?,
+        after.package_fingerprints(job)?,
+    );
+    let mut names = BTreeSet::from_iter(before.keys().chain(after.keys()));
+    names.retain(|name| before.get(*name) != after.get(*name));
+    if names.is_empty() {
+        return Some(Difference::Nothing);
+    }
+    Some(Difference::Packages(names.into_iter().cloned().collect()))
+}
+
+/// The Director writes these names and types to the job's `.bosh/links.json`. It counts a manual
+/// link as one that the job provides.
+fn listed_links(planned: &PlannedJob) -> Option<BTreeSet<(String, String)>> {
+    let job = planned.job()?;
+    let mut links = BTreeSet::new();
+    for link in plan::provided_links(planned, job) {
+        links.insert((planned.alias_of(&link.name), link.kind));
+    }
+    for link in &job.consumes {
+        if planned
+            .links
+            .get(&link.name)
+            .is_some_and(|own| matches!(own.resolution, LinkResolution::Manual))
+        {
+            links.insert((link.name.clone(), link.kind.clone()));
+        }
+    }
+    Some(links)
 }
 
 impl<'a> JobOnInstance<'a> {
@@ -157,12 +210,16 @@ impl<'a> JobOnInstance<'a> {
             .release_version(self.planned.entry.release.as_ref()?)
     }
 
-    /// The supplied release, if it is known to be the version that the manifest names.
+    /// The supplied release, unless it is known to be another version than the manifest names.
     fn exact_release(self) -> Option<&'a Release> {
         let release = self
             .on
             .plan_input
             .release(self.planned.entry.release.as_ref()?)?;
-        (release.version.as_deref() == Some(self.version()?.as_str())).then_some(release)
+        let fits = |own: &String| {
+            self.version()
+                .is_none_or(|wanted| version_fits(wanted.as_str(), own))
+        };
+        release.version.as_ref().is_none_or(fits).then_some(release)
     }
 }

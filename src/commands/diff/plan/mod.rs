@@ -5,7 +5,7 @@ mod disks;
 mod jobs;
 mod vm;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
@@ -13,9 +13,9 @@ use super::files::FileComparison;
 use super::sides::{InstanceName, PlacedInstance, Sides, change_text};
 use super::{InstanceChange, Status};
 use crate::bosh::Target;
-use crate::bosh::manifest::{ExistingInstance, Name};
-use crate::bosh::plan::PlannedGroup;
-use crate::diagnostic::wording;
+use crate::bosh::manifest::{ExistingInstance, InstanceState, Name};
+use crate::bosh::plan::{self, PlannedGroup};
+use crate::diagnostic::{Diagnostic, wording};
 
 /// What a deploy does to an instance. The more disruptive action sorts first.
 #[derive(Serialize, Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -26,6 +26,8 @@ pub enum Action {
     Delete,
     /// Creates the instance.
     Create,
+    /// Deletes the VM, and keeps the instance and its persistent disk.
+    Detach,
     /// Replaces the VM, which restarts the jobs too. A persistent disk may change as well.
     Recreate,
     /// Adds, removes or replaces a persistent disk, and restarts the jobs.
@@ -103,7 +105,7 @@ pub fn changes<'a>(sides: &Sides<'a>, files: &FileComparison<'a>) -> Vec<Instanc
         match (existing.get(id.as_str()), sides.before.get(id)) {
             _ if new.instance.is_ignored || !planner.is_selected(new) => {}
             (None, _) => planner.create(new),
-            (Some(_), Some(&old)) => planner.keep(old, new),
+            (Some(row), Some(&old)) => planner.keep(row, old, new),
             // OLD does not describe this instance, so nothing tells what it runs now.
             (Some(_), None) => planner.add(
                 new,
@@ -224,7 +226,7 @@ impl<'a> Planner<'_, 'a> {
         self.add(new, vec![reason]);
     }
 
-    fn keep(&mut self, old: PlacedInstance<'a>, new: PlacedInstance<'a>) {
+    fn keep(&mut self, row: &ExistingInstance, old: PlacedInstance<'a>, new: PlacedInstance<'a>) {
         let sides = self.sides;
         let key = [old.group_position, new.group_position];
         let shared = self
@@ -257,8 +259,60 @@ impl<'a> Planner<'_, 'a> {
                 reason.action = Action::Update;
             }
         }
-        self.add(new, reasons);
+        if new
+            .group()
+            .state()
+            .is_none_or(|state| InstanceState::named(state) == row.state && state != "recreate")
+        {
+            keep_state(row.state, &mut reasons);
+        }
+        // A deploy updates an errand's VM that exists.
+        let has_vm = row.cid.is_some() || !old.group().is_errand();
+        self.record(new.name(), reasons, new.group().is_errand() && !has_vm);
     }
+}
+
+/// A deploy does not start a stopped instance, and makes no VM for a detached one.
+fn keep_state(state: InstanceState, reasons: &mut Vec<Reason>) {
+    let (spared, detail): (&[Action], &str) = match state {
+        InstanceState::Started => return,
+        InstanceState::Stopped => (&[Action::Restart], "it stays stopped"),
+        InstanceState::Detached => (
+            &[Action::Restart, Action::Recreate, Action::ChangeDisk],
+            "it is detached, and gets no VM until `bosh start`",
+        ),
+    };
+    for reason in reasons
+        .iter_mut()
+        .filter(|reason| spared.contains(&reason.action))
+    {
+        reason.action = Action::Update;
+    }
+    if let Some(action) = reasons.iter().map(|reason| reason.action).min() {
+        reasons.push(action.because(Cause::DeployedState, detail));
+    }
+}
+
+/// The errors that only the plan of the second deploy shows.
+pub fn refusals(sides: &Sides<'_>, changes: &[InstanceChange]) -> Vec<Diagnostic> {
+    let recreated = changes
+        .iter()
+        .filter(|change| change.action == Action::Recreate && !change.errand);
+    let recreated: HashSet<&str> = recreated.map(InstanceChange::instance).collect();
+    let input = &sides.new.loaded.plan_input;
+    let mut swapped = Vec::new();
+    for (id, new) in &sides.after {
+        let [before, after] = [sides.before.get(id).unwrap_or(new), new]
+            .map(|side| side.instance.attachments.iter().map(|one| one.address));
+        // One that changes its addresses has both already.
+        if input.deployment.swaps_vms(new.group())
+            && recreated.contains(&*sides.label(new.name()))
+            && before.eq(after)
+        {
+            swapped.push((new.group(), new.instance));
+        }
+    }
+    plan::lack_of_spare_addresses(input, &sides.new.plan, &swapped)
 }
 
 /// The group of this name, or the group that takes over its instances with `migrated_from`.

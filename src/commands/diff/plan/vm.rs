@@ -22,7 +22,7 @@ pub fn of_group(
         reasons.push(Action::Recreate.because(Cause::Stemcell, format!("stemcell {detail}")));
     }
     for (key, cause) in [("vm_resources", Cause::Vm), ("env", Cause::Env)] {
-        if let Some(keys) = changed_keys(both.map(|side| map_at(&side.group().node, key))) {
+        if let Some(keys) = changed_keys(both.map(|side| as_stored(&side.group().node, key))) {
             reasons.push(Action::Recreate.because(cause, format!("{key}: {keys}")));
         }
     }
@@ -35,18 +35,17 @@ pub fn of_group(
             Action::Recreate.because(Cause::Group, "it is no longer an errand, and gets a VM"),
         );
     } else if !old.group().is_errand() && new.group().is_errand() {
-        reasons.push(Action::Update.because(Cause::Group, "it becomes an errand"));
+        reasons.push(Action::Restart.because(Cause::Group, "it becomes an errand"));
     }
     if let Some(detail) = change_of(
         sides,
         "state",
         both.map(|side| Name::at(&side.group().node, "state")),
     ) {
-        let is_recreated = new.group().node.get("state").and_then(Node::as_str) == Some("recreate");
-        let action = if is_recreated {
-            Action::Recreate
-        } else {
-            Action::Restart
+        let action = match [old, new].map(|side| side.group().state()) {
+            [_, Some("detached")] => Action::Detach,
+            [_, Some("recreate")] | [Some("detached"), Some(_)] => Action::Recreate,
+            _ => Action::Restart,
         };
         reasons.push(action.because(Cause::DeployedState, detail));
     }
@@ -85,6 +84,18 @@ pub fn of_instance(
         }
     }
     reasons
+}
+
+/// The map at `key` as the Director compares it, with the config server's variables not filled in.
+fn as_stored(parent: &Node, key: &str) -> Map {
+    let mut map = map_at(parent, key);
+    for value in map.values_mut() {
+        *value = value.map_scalars(&|scalar| match &scalar.origin {
+            Some(origin) if origin.is_filled_by_the_director() => origin.written().into(),
+            _ => scalar.clone(),
+        });
+    }
+    map
 }
 
 /// One side may name the stemcell by `os` and the other by `name`.

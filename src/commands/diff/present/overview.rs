@@ -45,12 +45,17 @@ pub fn sections(diff: &Diff) -> Vec<Section> {
         .unknown
         .iter()
         .flat_map(|sentence| wrapped(Mark::Unknown, sentence));
+    let links = diff
+        .links
+        .iter()
+        .flat_map(|sentence| wrapped(Status::Updated.into(), sentence));
     let mut sections = vec![
         Section::new("plan", actions(&services)),
         Section::new("errands, when they next run", actions(&errands)),
         Section::new("releases", diff.releases.iter().map(item).collect()),
         Section::new("stemcells", diff.stemcells.iter().map(item).collect()),
         Section::new("variables", diff.variables.iter().map(item).collect()),
+        Section::new("links of other deployments", links.collect()),
         Section::new("not known offline", unknown.collect()),
         Section::new(
             "not evaluated, since the change does not touch them",
@@ -76,6 +81,7 @@ fn actions(changes: &[&InstanceChange]) -> Vec<Line> {
         let (mark, verb) = match action {
             Action::Delete => (Status::Removed, "delete"),
             Action::Create => (Status::Added, "create"),
+            Action::Detach => (Status::Updated, "delete the VM, but not the disk, of"),
             Action::Recreate => (Status::Updated, "recreate"),
             Action::ChangeDisk => (Status::Updated, "change the disk of"),
             Action::Restart => (Status::Updated, "restart"),
