@@ -8,6 +8,7 @@ use crate::base::files;
 use crate::diagnostic::Error;
 use crate::inputs::project::{self, Project};
 use crate::inputs::{ConfigInputs, Inputs, split_release};
+use crate::rules::CPI_NAMES;
 
 #[derive(Args)]
 pub struct SelectionFlags {
@@ -90,6 +91,12 @@ pub struct InputFlags {
     /// A runtime config
     #[arg(long, value_name = "FILE")]
     runtime_config: Vec<PathBuf>,
+    /// A CPI config
+    #[arg(long, value_name = "FILE")]
+    cpi_config: Vec<PathBuf>,
+    /// The CPI that gets the cloud_properties [default: told from the inputs]
+    #[arg(long, value_name = "NAME", value_parser = CPI_NAMES)]
+    cpi: Option<String>,
     /// The output of `bosh instances --details --json`, which pins ids, indexes, AZs and IPs
     #[arg(long, value_name = "FILE")]
     instances: Option<PathBuf>,
@@ -233,6 +240,8 @@ impl InputFlags {
     pub fn apply(&self, mut inputs: Inputs) -> Result<Inputs, Error> {
         inputs.cloud_configs.extend(configs(&self.cloud_config));
         inputs.runtime_configs.extend(configs(&self.runtime_config));
+        inputs.cpi_configs.extend(configs(&self.cpi_config));
+        inputs.cpi = self.cpi.clone().or(inputs.cpi);
         inputs.ignored.extend_from_slice(&self.ignore);
         if let Some(name) = &self.environment {
             inputs = inputs.environment(name);

@@ -103,6 +103,10 @@ rules! {
         "An ERB template is not valid Ruby"
     ProviderInvalid "provider-invalid" Error
         "The reader of a Kubernetes provider file refuses it"
+    CpiInvalid "cpi-invalid" Error
+        "The CPI refuses these cloud properties"
+    CpiIgnored "cpi-ignored" Warning
+        "A cloud property has no effect"
     NotUploaded "not-uploaded" Error
         "The Director lacks a release or a stemcell"
     LinkConsumed "link-consumed" Warning

@@ -35,6 +35,8 @@ pub struct DeploymentEntry {
     fetch: Option<bool>,
     cloud_configs: Vec<ConfigEntry>,
     runtime_configs: Vec<ConfigEntry>,
+    cpi_configs: Vec<ConfigEntry>,
+    cpi: Option<String>,
     instances: Option<PathBuf>,
     ignore: Vec<IgnoreEntry>,
     baseline: Option<PathBuf>,
@@ -65,6 +67,7 @@ impl DeploymentEntry {
         for (entries, list) in [
             (&self.cloud_configs, &mut inputs.cloud_configs),
             (&self.runtime_configs, &mut inputs.runtime_configs),
+            (&self.cpi_configs, &mut inputs.cpi_configs),
         ] {
             list.extend(entries.iter().map(|entry| entry.inputs(folder)));
         }
@@ -75,6 +78,9 @@ impl DeploymentEntry {
         }
         if node.get("environment").is_some() {
             inputs.environment.clone_from(&self.environment);
+        }
+        if node.get("cpi").is_some() {
+            inputs.cpi.clone_from(&self.cpi);
         }
         if node.get("fetch").is_some() {
             inputs.fetching = match self.fetch {

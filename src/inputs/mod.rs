@@ -37,6 +37,8 @@ pub struct Inputs {
     pub(crate) fetching: Fetching,
     pub(crate) cloud_configs: Vec<ConfigInputs>,
     pub(crate) runtime_configs: Vec<ConfigInputs>,
+    pub(crate) cpi_configs: Vec<ConfigInputs>,
+    pub(crate) cpi: Option<String>,
     pub(crate) instances: Option<PathBuf>,
     pub(crate) ruby: PathBuf,
     sandboxing: Sandboxing,
@@ -140,6 +142,8 @@ impl Inputs {
             fetching: Fetching::Off,
             cloud_configs: Vec::new(),
             runtime_configs: Vec::new(),
+            cpi_configs: Vec::new(),
+            cpi: None,
             instances: None,
             ruby: PathBuf::from("ruby"),
             sandboxing: Sandboxing::NotAsked,
@@ -262,6 +266,19 @@ impl Inputs {
     /// Adds a runtime config.
     pub fn runtime_config(mut self, path: impl Into<PathBuf>) -> Self {
         self.runtime_configs.push(ConfigInputs::of(path));
+        self
+    }
+
+    /// Adds a CPI config.
+    pub fn cpi_config(mut self, path: impl Into<PathBuf>) -> Self {
+        self.cpi_configs.push(ConfigInputs::of(path));
+        self
+    }
+
+    /// Names the CPI that gets the `cloud_properties`: `aws`, `azure`, `google`, `openstack` or
+    /// `vsphere`. Without it, the CPI is told from the inputs where that is certain.
+    pub fn cpi(mut self, name: impl Into<String>) -> Self {
+        self.cpi = Some(name.into());
         self
     }
 

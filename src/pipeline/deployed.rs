@@ -103,6 +103,7 @@ pub fn replace_sources(
     for (list, documents) in [
         (&mut sources.cloud_configs, configs.cloud),
         (&mut sources.runtime_configs, configs.runtime),
+        (&mut sources.cpi_configs, configs.cpi),
     ] {
         if list.is_empty() {
             list.extend(

@@ -14,6 +14,7 @@ use crate::bosh::stand_ins::StandIns;
 use crate::diagnostic::{DeploymentId, Diagnostic, Error, Rule};
 use crate::inputs::project::ProjectDeployment;
 use crate::inputs::{ConfigInputs, Inputs, Manifest};
+use crate::rules::CPI_NAMES;
 use crate::yaml::{self, Dialect, Documents, Map, Node, Value, go, key_order};
 
 pub struct Loaded<'p> {
@@ -80,6 +81,16 @@ fn read<'p>(
     for (path, content) in &inputs.contents {
         documents.override_content(path, content);
     }
+    if inputs
+        .cpi
+        .as_deref()
+        .is_some_and(|name| !CPI_NAMES.contains(&name))
+    {
+        return Err(Error::usage(format!(
+            "the CPI must be one of {}",
+            CPI_NAMES.join(", ")
+        )));
+    }
     let releases = if member.is_chosen {
         workspace.releases(inputs)?
     } else {
@@ -101,10 +112,12 @@ fn read<'p>(
         manifest,
         runtime_configs: Vec::new(),
         cloud_configs: Vec::new(),
+        cpi_configs: Vec::new(),
     };
     if has_director {
         sources.runtime_configs = configs(documents, inputs, &inputs.runtime_configs, warnings)?;
         sources.cloud_configs = configs(documents, inputs, &inputs.cloud_configs, warnings)?;
+        sources.cpi_configs = configs(documents, inputs, &inputs.cpi_configs, warnings)?;
     }
     let mut on_director = None;
     if inputs.deployed.is_some() {
@@ -122,6 +135,7 @@ fn read<'p>(
         mut manifest,
         mut runtime_configs,
         mut cloud_configs,
+        cpi_configs,
     } = sources;
     let lone_config = LoneConfig::of(&manifest).filter(|_| has_director);
     if let Some(kind) = lone_config {
@@ -181,6 +195,11 @@ fn read<'p>(
         director: member.director.clone(),
         deployment,
         cloud: (!cloud_configs.is_empty()).then(|| CloudConfig::flattened(&cloud_configs)),
+        cpi_configs: cpi_configs
+            .iter()
+            .map(Config::with_unknown_variables)
+            .collect::<Result<_, _>>()?,
+        cpi: inputs.cpi.clone(),
         existing_instances,
         earlier_numbers: None,
         releases,
@@ -206,6 +225,7 @@ pub(super) struct Sources {
     pub manifest: Node,
     pub runtime_configs: Vec<Config>,
     pub cloud_configs: Vec<Config>,
+    pub cpi_configs: Vec<Config>,
 }
 
 /// A config, with its own variables.
@@ -215,6 +235,16 @@ pub(super) struct Config {
 }
 
 impl Config {
+    /// No check needs the secrets of a CPI config, so none is asked for.
+    fn with_unknown_variables(&self) -> Result<Node, Error> {
+        Ok(
+            interpolate::fill(&self.document, &mut Variables::default(), &mut |_, _| {
+                Ok(None)
+            })?
+            .document,
+        )
+    }
+
     pub fn of(document: Node) -> Self {
         let variables = Variables::default();
         Self {

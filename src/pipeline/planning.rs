@@ -284,6 +284,7 @@ impl Planned<'_> {
             selection: &self.loaded.member.inputs.selection,
             rubies: (!self.loaded.member.inputs.no_templates).then_some(&workspace.rubies),
             certificates: Default::default(),
+            passed_scripts: Default::default(),
         }
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod authoring;
 mod certificates;
+mod cpi;
 mod create_env;
 mod director;
 mod links;
@@ -29,6 +30,7 @@ use crate::bosh::release::Job;
 use crate::diagnostic::Diagnostic;
 use crate::inputs::{InputUses, Selection};
 use crate::render::{JobSurvey, Rubies};
+pub use cpi::NAMES as CPI_NAMES;
 pub use walk::OutputCheck;
 use walk::{OutputRule, Visits, run};
 
@@ -49,6 +51,7 @@ pub struct Subject<'a> {
     /// For the surveys of templates. None under `--no-templates`.
     pub rubies: Option<&'a Rubies>,
     pub certificates: certificates::facts::CertificateCache,
+    pub passed_scripts: vm::shell_syntax::PassedScripts,
 }
 
 impl Subject<'_> {
@@ -132,6 +135,15 @@ const LINT_RULES: &[(&[Target], Runner)] = &[
     (DIRECTOR,   run::<director::stored_configs::StoredConfigs>),
     (DIRECTOR,   run::<director::consumed_link::ConsumedLink>),
     (DIRECTOR,   run::<networks::vip_misuse::VipMisuse>),
+    (ANY,        run::<cpi::cloud_properties::CloudProperties>),
+    (DIRECTOR,   run::<cpi::cpi_config::CpiConfig>),
+    (DIRECTOR,   run::<manifest::misspelt_os::MisspeltOs>),
+    (DIRECTOR,   run::<manifest::idle_addon::IdleAddon>),
+    (DIRECTOR,   run::<releases::singular_latest::SingularLatest>),
+    (DIRECTOR,   run::<releases::spec_faults::SpecFaults>),
+    (DIRECTOR,   run::<properties::non_finite::NonFinite>),
+    (DIRECTOR,   run::<variables::generated_too_late::GeneratedTooLate>),
+    (ANY,        run::<variables::stored_certificate::StoredCertificate>),
     (DIRECTOR,   run::<links::errand_provider::ErrandProvider>),
     (ANY,        run::<variables::ca_order::CaOrder>),
     (ANY,        run::<variables::undeclared_ca::UndeclaredCa>),
@@ -160,6 +172,8 @@ const OUTPUT_RULES: &[(&[Target], &dyn OutputRule)] = &[
     (ANY,      &rendered::invalid_syntax::InvalidSyntax),
     (ANY,      &rendered::provider_file::ProviderFile),
     (DIRECTOR, &rendered::gce_nodes::GceNodes),
+    (ANY,      &vm::monit_syntax::MonitSyntax),
+    (ANY,      &vm::shell_syntax::ShellSyntax),
     (ANY,      &vm::monit_names::MonitNames),
     (ANY,      &vm::bpm::Bpm),
     (ANY,      &vm::absent_path::AbsentPath),

@@ -12,7 +12,7 @@ const NAME: &str = "deployed-value";
 /// Below these keys, the format defines no key, and a number may be a secret too.
 const FREE_FORM: [&str; 5] = ["properties", "env", "tags", "cloud_properties", "options"];
 /// Outside those, these keys name what the Director lists anyway, and a plan cannot do without.
-const IDENTIFIERS: [&str; 18] = [
+const IDENTIFIERS: [&str; 19] = [
     "name",
     "alias",
     "version",
@@ -25,6 +25,7 @@ const IDENTIFIERS: [&str; 18] = [
     "vm_extensions",
     "persistent_disk_type",
     "lifecycle",
+    "cpi",
     "type",
     "range",
     "gateway",

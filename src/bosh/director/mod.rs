@@ -48,6 +48,7 @@ pub struct ConsumedProvider {
 pub struct Configs {
     pub cloud: Vec<Node>,
     pub runtime: Vec<Node>,
+    pub cpi: Vec<Node>,
 }
 
 impl OnDirector {
@@ -253,6 +254,7 @@ impl Configs {
             let list = match kind.as_str() {
                 "cloud" => &mut configs.cloud,
                 "runtime" => &mut configs.runtime,
+                "cpi" => &mut configs.cpi,
                 _ => continue,
             };
             list.push(parse(&format!("<{kind} config {name}>"), content)?);

@@ -51,7 +51,7 @@ impl Name {
     }
 
     /// Whether `parent` has this name under `key`.
-    pub(super) fn is_at(&self, parent: &Node, key: &str) -> bool {
+    pub fn is_at(&self, parent: &Node, key: &str) -> bool {
         Self::at(parent, key).as_ref() == Some(self)
     }
 

@@ -52,6 +52,10 @@ pub struct PlanInput {
     pub director: Option<String>,
     pub deployment: Deployment,
     pub cloud: Option<CloudConfig>,
+    /// Their variables are unknown.
+    pub cpi_configs: Vec<Node>,
+    /// The CPI that the user has named.
+    pub cpi: Option<String>,
     /// The instances that exist before the deploy.
     pub existing_instances: Vec<ExistingInstance>,
     /// The DNS numbers that an earlier deploy gave out.

@@ -47,6 +47,8 @@ impl Fixture {
     fn add(&mut self, manifest: &str) -> &mut PlanInput {
         self.inputs.push(PlanInput {
             on_director: None,
+            cpi_configs: Vec::new(),
+            cpi: None,
             id: DeploymentId(self.inputs.len()),
             director: None,
             deployment: Deployment::new(parse(manifest), Vec::new()),

@@ -112,6 +112,7 @@ impl Revision<'_> {
         keep_existing(&mut inputs.ops_files, |path| self.file(path))?;
         keep_existing(&mut inputs.cloud_configs, |config| self.config(config))?;
         keep_existing(&mut inputs.runtime_configs, |config| self.config(config))?;
+        keep_existing(&mut inputs.cpi_configs, |config| self.config(config))?;
         self.variables(&mut inputs.variables)?;
         keep_existing(&mut inputs.releases, |(_, path)| self.release(path))?;
         keep_existing(&mut inputs.release_folders, |path| self.release(path))?;

@@ -68,7 +68,7 @@ const PEER_WORDS: &[&str] = &[
     "peers",
 ];
 
-fn may_have_signed(authorities: &[CertificateFacts], chain: &[CertificateFacts]) -> bool {
+pub fn may_have_signed(authorities: &[CertificateFacts], chain: &[CertificateFacts]) -> bool {
     let mut issuers = chain.iter().flat_map(|link| &link.issuers);
     issuers.any(|issuer| {
         authorities

@@ -22,6 +22,7 @@ impl InputRule for MissingKey {
             what: &setting.what,
             path: &setting.path,
         };
+        let mut missing = Vec::new();
         for field in fields {
             let is_needed = field.requirement == Requirement::Always
                 || (field.requirement == Requirement::ToDeploy && !setting.is_sketch);
@@ -33,10 +34,43 @@ impl InputRule for MissingKey {
                     .filter(|value| value.as_str() != Some("")),
             };
             if is_needed && value.is_none() {
-                findings.push(named.missing_key(field.name, &setting.accepted_keys()));
+                missing.push(field.name);
             }
         }
+        match stub(setting, &missing) {
+            Some(finding) => findings.push(finding),
+            None => findings.extend(
+                missing
+                    .iter()
+                    .map(|key| named.missing_key(key, &setting.accepted_keys())),
+            ),
+        }
     }
+}
+
+/// An op with `name=old?` in its path adds an entry if none has that name, as after a rename.
+fn stub(setting: &SettingVisit<'_>, missing: &[&str]) -> Option<Diagnostic> {
+    let (_, name) = setting.node.entry("name").filter(|_| !missing.is_empty())?;
+    // What an op creates has the span of its path.
+    if !name
+        .span
+        .text()
+        .contains(&format!("name={}", name.as_str()?))
+    {
+        return None;
+    }
+    let message = format!(
+        "this op finds no {}, and so adds one that has no {}",
+        setting.what,
+        wording::names(missing)
+    );
+    let help = "if it was renamed or removed, change the name in the path, or drop the op";
+    let topic = Topic::Path(format!("{}/{}", setting.path, missing[0]));
+    Some(
+        name.finding(Rule::MissingKey, message)
+            .with_help(help)
+            .about(topic),
+    )
 }
 
 /// An unresolved key might be any key.

@@ -6,6 +6,7 @@ pub mod dotted_key;
 pub mod free_config;
 pub mod hidden;
 pub mod malformed;
+pub mod non_finite;
 pub mod overrides;
 pub mod renamed;
 pub mod retyped;

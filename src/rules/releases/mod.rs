@@ -5,6 +5,8 @@ pub mod exported_from;
 pub mod modified_jobs;
 pub mod package_conflict;
 pub mod runtime_version;
+pub mod singular_latest;
+pub mod spec_faults;
 pub mod unlisted;
 pub mod url_mismatch;
 pub mod version_mismatch;

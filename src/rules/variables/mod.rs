@@ -2,12 +2,14 @@
 
 pub mod ca_order;
 pub mod expired;
+pub mod generated_too_late;
 pub mod invalid_declaration;
 pub mod invalid_signer;
 pub mod key_mismatch;
 pub mod misread_brackets;
 pub mod misspelt;
 mod placeholders;
+pub mod stored_certificate;
 pub mod undeclared_ca;
 pub mod unknown_part;
 pub mod unused;

@@ -1,10 +1,12 @@
 //! A bpm.yml that bpm refuses, or that does not fit the monit file beside it.
 
-use super::{as_warning, bpm_schema};
+use super::as_warning;
+use super::bpm_schema::{self, BpmFault};
+use crate::base::source::{Exposure, Source};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::render::formats::monit::Service;
 use crate::rules::walk::{BPM_CONFIG, FileVisit, OutputRule, VmVisit};
-use crate::yaml::Node;
+use crate::yaml::{self, Dialect, Node};
 
 pub struct Bpm;
 
@@ -25,11 +27,29 @@ impl OutputRule for Bpm {
             }
         }
         for file in vm.files_at(BPM_CONFIG) {
-            let Some(config) = file.tree() else { continue };
+            let source = Source::new(BPM_CONFIG, &*file.text, Exposure::Hidden);
+            let mut dropped = Vec::new();
+            let Ok(config) = &yaml::parse(&source, Dialect::Go, &mut dropped) else {
+                continue;
+            };
             let job = &file.spec.name;
             let own: Vec<&BpmStart<'_>> = starts.iter().filter(|start| start.job == job).collect();
-            let faults = bpm_schema::faults(job, config);
-            if !faults.iter().any(|fault| fault.is_fatal) {
+            let mut faults = bpm_schema::faults(job, config);
+            let has_types = !faults.iter().any(|fault| fault.is_fatal);
+            for repeated in dropped
+                .iter()
+                .filter(|finding| finding.kind() == Rule::DuplicateKey)
+            {
+                faults.push(BpmFault {
+                    text: format!(
+                        "repeats a key at line {}, which bpm refuses",
+                        repeated.line().unwrap_or(1)
+                    ),
+                    source_text: repeated.span().text().to_owned(),
+                    is_fatal: true,
+                });
+            }
+            if has_types {
                 findings.extend(own.iter().filter_map(|start| start.mismatch(file, config)));
             }
             for fault in faults {

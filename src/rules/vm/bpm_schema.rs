@@ -198,7 +198,10 @@ fn check_process(job: &str, process: &Node, path: &str, faults: &mut Vec<BpmFaul
     }
     for (index, volume) in process.items_of("additional_volumes").iter().enumerate() {
         let place = volume.get_non_null("path").unwrap_or(volume);
-        if let Some(why) = volume_fault(job, place.as_str().unwrap_or_default()) {
+        // bpm drops a null entry.
+        if !volume.is_null()
+            && let Some(why) = volume_fault(job, place.as_str().unwrap_or_default())
+        {
             let text = format!("has a path at {path}/additional_volumes/{index} that {why}");
             faults.push(BpmFault::fatal(place, text));
         }

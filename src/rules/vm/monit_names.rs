@@ -105,28 +105,37 @@ mod tests {
 
     #[test]
     fn a_name_is_defined_once_on_each_vm() {
-        assert!(check("check process x", "check file X")[0].contains("again by job `b`"));
-        let on_one = "{% if spec.index == 0 %}check process x{% endif %}";
+        assert!(
+            check("check process x path /p", "check file X path /p")[0]
+                .contains("again by job `b`")
+        );
+        let on_one = "{% if spec.index == 0 %}check process x path /p{% endif %}";
         assert_eq!(check(on_one, &on_one.replace('0', "1")), NONE);
     }
 
     #[test]
     fn a_name_from_a_variable_is_masked() {
-        let monit = "check process {{ p('name') }}";
+        let monit = "check process {{ p('name') }} path /p";
         assert!(check(monit, monit)[0].starts_with("service `***` is defined"));
     }
 
     #[test]
     fn a_dependency_must_exist_and_lead_elsewhere() {
         assert_eq!(
-            check("check process x depends on y", "check process y"),
+            check(
+                "check process x path /p depends on y",
+                "check process y path /p"
+            ),
             NONE
         );
-        assert!(check("check process x depends on z", "")[0].contains("service `z`, which no job"));
+        assert!(
+            check("check process x path /p depends on z", "")[0]
+                .contains("service `z`, which no job")
+        );
         assert!(
             check(
-                "check process x depends on y",
-                "check process y depends on x"
+                "check process x path /p depends on y",
+                "check process y path /p depends on x"
             )[0]
             .contains("on itself")
         );

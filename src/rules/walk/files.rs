@@ -28,9 +28,11 @@ pub struct FileVisit<'a> {
     pub values: &'a [ValueVisit<'a>],
     /// Every value that the template read is known.
     pub is_fully_known: bool,
+    /// It is of the group's second instance, the first that is usually not the bootstrap.
+    pub is_on_second: bool,
     syntax_error: OnceLock<Option<String>>,
     ini_entries: OnceLock<Vec<gcfg::Entry>>,
-    services: OnceLock<Vec<monit::Service>>,
+    monit: OnceLock<monit::MonitFile>,
     tree: OnceLock<Option<Node>>,
 }
 
@@ -53,9 +55,13 @@ impl<'a> FileVisit<'a> {
             text: String::from_utf8_lossy(content),
             values,
             is_fully_known: run.outcome.unresolved.is_none(),
+            is_on_second: task
+                .instances
+                .get(1)
+                .is_some_and(|second| second.index == run.instance.index),
             syntax_error: OnceLock::new(),
             ini_entries: OnceLock::new(),
-            services: OnceLock::new(),
+            monit: OnceLock::new(),
             tree: OnceLock::new(),
         })
     }
@@ -78,11 +84,17 @@ impl<'a> FileVisit<'a> {
     }
 
     /// Empty unless the agent hands the file to monit.
+    pub fn monit(&self) -> &monit::MonitFile {
+        let text = if self.template.is_for_monit() {
+            &*self.text
+        } else {
+            ""
+        };
+        self.monit.get_or_init(|| monit::read(text))
+    }
+
     pub fn services(&self) -> &[monit::Service] {
-        if !self.template.is_for_monit() {
-            return &[];
-        }
-        self.services.get_or_init(|| monit::read(&self.text))
+        &self.monit().services
     }
 
     /// The data of a JSON, YAML or ini file that parses. Its spans point at no file of the user.
@@ -144,6 +156,38 @@ impl<'a> FileVisit<'a> {
             )
             .about(Topic::Template(self.template.destination.clone()))
             .in_job(&self.planned.identity)
+    }
+
+    /// A finding about a line of the file, counted from 1: at a value that the template wrote into
+    /// that line, or else at the job.
+    pub fn finding_on_line(
+        &self,
+        number: usize,
+        rule: Rule,
+        message: impl Into<String>,
+    ) -> Diagnostic {
+        let line = self.text.lines().nth(number - 1).unwrap_or_default().trim();
+        let is_from_template = self.template.mentions(line);
+        let written = self
+            .values
+            .iter()
+            .filter(|value| !is_from_template && line.contains(value.text()));
+        match written.max_by_key(|value| value.text().len()) {
+            Some(value) => self.finding_at_value(
+                value,
+                rule,
+                format!("{}, where {} is written", message.into(), value.phrase()),
+            ),
+            None => self.finding_on_text(
+                if is_from_template {
+                    line
+                } else {
+                    line.split(' ').next().unwrap_or_default()
+                },
+                rule,
+                message,
+            ),
+        }
     }
 
     /// A finding at a value that the template writes.

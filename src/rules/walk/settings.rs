@@ -152,6 +152,12 @@ pub fn all(plan_input: &PlanInput) -> Vec<SettingVisit<'_>> {
             descend(config, &mut settings);
         }
     }
+    for file in &plan_input.cpi_configs {
+        descend(
+            SettingVisit::root(file, shape::CPI_CONFIG, "the CPI config"),
+            &mut settings,
+        );
+    }
     settings
 }
 

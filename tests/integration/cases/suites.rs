@@ -21,10 +21,12 @@ macro_rules! suites {
 suites! {
     authors: "authors",
     cloud_provider: "cloud-provider",
+    cpi: "cpi",
     create_env: "create-env",
     director: "director",
     habits: "habits",
     interpolate: "interpolate",
+    late_faults: "late-faults",
     lint: "lint",
     on_the_vm: "on-the-vm",
     one_check: "one-check",

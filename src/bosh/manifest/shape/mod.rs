@@ -2,6 +2,7 @@
 //! use it.
 
 mod cloud_config;
+mod cpi_config;
 mod create_env;
 mod manifest;
 
@@ -10,6 +11,7 @@ use Shape::{
     Object, Text,
 };
 pub use cloud_config::CLOUD_CONFIG;
+pub use cpi_config::CPI_CONFIG;
 pub use create_env::CREATE_ENV;
 #[cfg(feature = "cli")]
 pub use manifest::JOB;
