@@ -245,9 +245,9 @@
   - ["features: {use_link_dns_names: true, use_dns_addresses: true}", quiet]
   - ["features: {use_link_dns_names: true, use_dns_addresses: ((dns))}", quiet]
   # Only a filter that names a deployment is refused.
-  - ["addons: [{name: a, exclude: {deployments: [shop]}}]", refused-key:1]
-  - ["addons: [{name: a, exclude: {deployments: []}}]", quiet]
-  - ["addons: [{name: a, exclude: {deployments: ((list))}}]", quiet]
+  - ["addons: [{name: a, jobs: [], exclude: {deployments: [shop]}}]", refused-key:1]
+  - ["addons: [{name: a, jobs: [], exclude: {deployments: []}}]", quiet]
+  - ["addons: [{name: a, jobs: [], exclude: {deployments: ((list))}}]", quiet]
   # These names are distinct, and valid in DNS.
   - ["releases:\n- {name: b, version: x}\n- {name: a, version: z}", quiet]
   - ["name: my_demo.1", quiet]
@@ -413,7 +413,7 @@
   - ["((/shared/tls.ca))", quiet]
 
 - name: a part of a variable is one that its type has
-  manifest: &typed_variable "variables: [{name: v, type: $1}]\ntags: {a: $2}\ninstance_groups: []"
+  manifest: &typed_variable "variables: [{name: v, type: $1}]\nproperties: {a: $2}\ninstance_groups: []"
   rows:
   - [rsa, "((v.key))", variable-invalid:2]
   - [password, "((v.password))", variable-invalid:2]

@@ -75,8 +75,11 @@ pub fn check<'a>(
     deployments
         .map(|(number, jobs)| {
             let planned = all_planned[number];
-            let (of_rules, mut lints) = rules::inputs(&subjects[number]);
-            lints.extend(outputs[number].finish(&jobs));
+            let ((of_rules, mut lints), of_outputs) = rayon::join(
+                || rules::inputs(&subjects[number]),
+                || outputs[number].finish(&jobs),
+            );
+            lints.extend(of_outputs);
             let findings = Findings {
                 planning: planned.findings(),
                 of_rules,

@@ -17,6 +17,14 @@ fn released(name: &str) -> Folder {
     folder
 }
 
+/// The jobs of `v1` have monit files that monit would refuse, and `validate` says so.
+fn v1_with_valid_monit() -> Folder {
+    let folder = released("v1");
+    folder.write("release/jobs/web/monit", "");
+    folder.write("releases/logs-release/jobs/forwarder/monit", "");
+    folder
+}
+
 /// With the variable that `vars_env` asks for. Under `CI`, a missing golden file is a failure.
 fn run(folder: &Folder, arguments: &str) -> Ran {
     let mut command = folder.command(arguments);
@@ -39,7 +47,7 @@ fn a_project_file_with_every_key_renders_the_same_bytes() {
 
 #[test]
 fn a_project_files_ignored_rules_and_default_name_hold() {
-    let folder = released("v1");
+    let folder = v1_with_valid_monit();
     let strictly = "validate --strict --require-checked --ignore certificate-expired";
     run(&folder, strictly).expect(0);
     run(

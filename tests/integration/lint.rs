@@ -82,7 +82,7 @@ fn a_fault_is_placed_in_the_ops_file_that_brought_it_in() {
         ),
         (
             "/addons?",
-            "[{name: a, include: {deployments: [shop]}}]",
+            "[{name: a, jobs: [], include: {deployments: [shop]}}]",
             "refused-key ops.yml:3",
         ),
     ];
@@ -171,7 +171,7 @@ fn var_errs_demands_only_undeclared_variables() {
     let folder = Folder::new();
     folder.write(
         "m.yml",
-        "name: ((name))\ninstance_groups: []\ntags: {a: ((made))}\n\
+        "name: ((name))\ninstance_groups: []\nproperties: {a: ((made))}\n\
          variables: [{name: made, type: password}]",
     );
     assert_eq!(

@@ -95,7 +95,10 @@ impl InputRule for CloudProperties {
                 Rule::NotChecked,
                 "`cloud_properties` were not checked, since the CPI is not known",
             );
-            let help = "name it with --cpi, or with `cpi` in jobsmith.yml";
+            let help = match input.cpi {
+                Some(_) => "only aws, azure, google, openstack and vsphere are known",
+                None => "name it with --cpi, or with `cpi` in jobsmith.yml",
+            };
             findings.push(
                 note.with_unchecked_count(0)
                     .with_help(help)

@@ -7,7 +7,20 @@ use jsonschema::Validator;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-pub const NAMES: [&str; 5] = ["aws", "azure", "google", "openstack", "vsphere"];
+/// What `--cpi` takes. The first have their data in `FILES`, and the others are not checked.
+pub const NAMES: [&str; 11] = [
+    "aws",
+    "azure",
+    "google",
+    "openstack",
+    "vsphere",
+    "alicloud",
+    "docker",
+    "softlayer",
+    "virtualbox",
+    "warden",
+    "other",
+];
 const FILES: [&str; 5] = [
     include_str!("../../../cpis/aws.yml"),
     include_str!("../../../cpis/azure.yml"),

@@ -23,3 +23,15 @@ impl InputRule for IdleAddon {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, in_manifest, without_groups};
+
+    #[test]
+    fn an_addon_needs_jobs_to_do_anything() {
+        let found = |addon: &str| in_manifest(&without_groups(&format!("addons: [{addon}]")));
+        assert_eq!(found("{name: a}"), ["missing-key:1"]);
+        assert_eq!(found("{name: a, jobs: []}"), NONE);
+    }
+}

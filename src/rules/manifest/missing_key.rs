@@ -132,7 +132,27 @@ pub fn misspelling<'a>(
 mod tests {
     use super::*;
     use crate::bosh::manifest::shape;
-    use crate::test_support::parse;
+    use crate::inputs::Inputs;
+    use crate::test_support::{Folder, messages, parse};
+
+    #[test]
+    fn an_op_that_makes_a_stub_of_a_renamed_group_is_one_finding() {
+        let folder = Folder::new();
+        let manifest = "name: d
+releases: []
+stemcells: []
+update: {canaries: 1, max_in_flight: 1, canary_watch_time: 1, update_watch_time: 1}
+instance_groups: []";
+        let op = "[{type: replace, path: '/instance_groups/name=old?/instances', value: 2}]";
+        let found = messages(
+            "missing-key",
+            &Inputs::from_text("m.yml", manifest).ops_file(folder.write("op.yml", op)),
+        );
+        assert!(
+            matches!(&found[..], [one] if one.starts_with("this op finds no")),
+            "{found:?}"
+        );
+    }
 
     #[test]
     fn the_keys_that_one_map_lacks_have_a_topic_each() {

@@ -30,3 +30,21 @@ impl InputRule for NonFinite {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, against_spec, with_job};
+
+    #[test]
+    fn only_a_number_that_json_lacks_is_refused() {
+        let found = |value: &str| {
+            against_spec(
+                "properties: {a: {}}",
+                &with_job(&format!("properties: {{a: {value}}}")),
+            )
+        };
+        assert_eq!(found(".inf"), ["property-invalid:4"]);
+        assert_eq!(found("[.nan]"), ["property-invalid:4"]);
+        assert_eq!(found("1.5"), NONE);
+    }
+}

@@ -33,3 +33,35 @@ impl InputRule for SpecFaults {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, against_spec, with_job};
+    use crate::test_support::{Folder, findings};
+
+    #[test]
+    fn templates_may_be_an_empty_map_but_not_null() {
+        let folder = Folder::new();
+        folder.job("j", "", &[]);
+        for (templates, wanted) in [("", &["release-invalid:2"][..]), ("{}", &[])] {
+            folder.write(
+                "r/jobs/j/spec",
+                &format!("name: j\ntemplates: {templates}\n"),
+            );
+            assert_eq!(findings(&folder.inputs(&with_job(""))), wanted);
+        }
+    }
+
+    #[test]
+    fn requires_is_named_unless_the_job_also_consumes() {
+        let found = against_spec("requires: [{name: db, type: db}]", &with_job(""));
+        assert!(
+            matches!(&found[..], [one] if one.starts_with("unknown-key:")),
+            "{found:?}"
+        );
+        assert_eq!(
+            against_spec("requires: []\nconsumes: []", &with_job("")),
+            NONE
+        );
+    }
+}

@@ -42,3 +42,14 @@ impl InputRule for GeneratedTooLate {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{in_manifest, without_groups};
+
+    #[test]
+    fn tags_cannot_use_a_variable_of_this_deploy() {
+        let keys = "variables: [{name: v, type: password}]\ntags: {owner: ((v))}";
+        assert_eq!(in_manifest(&without_groups(keys)), ["variable-invalid:2"]);
+    }
+}

@@ -101,3 +101,27 @@ fn covers(own: &GeneralName, wanted: &str) -> bool {
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::testing::{NONE, with_vars, without_groups};
+    use crate::test_support::{generated_store, parse};
+
+    #[test]
+    fn the_stored_ca_must_have_signed_the_certificate() {
+        let variables = "variables:
+- {name: a, type: certificate, options: {is_ca: true, common_name: a, key_length: 2048}}
+- {name: b, type: certificate, options: {is_ca: true, common_name: b, key_length: 2048}}
+- {name: web, type: certificate, options: {ca: a, alternative_names: [web], key_length: 2048}}";
+        let store = generated_store(variables);
+        let unfit = |vars: &str| {
+            let mut found = with_vars(vars, &without_groups(variables));
+            found.retain(|finding| finding.starts_with("certificate-unfit"));
+            found
+        };
+        assert_eq!(unfit(&store), NONE);
+        let mut values = parse(&store).to_json();
+        values["web"]["ca"] = values["b"]["certificate"].clone();
+        assert_eq!(unfit(&values.to_string()).len(), 1);
+    }
+}

@@ -7,7 +7,8 @@ pub struct MonitSyntax;
 
 impl OutputRule for MonitSyntax {
     fn visit_vm(&self, vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) {
-        if !vm.group.group.is_cloud_provider {
+        // A job's case starts no VM, and its monit file may be a mere placeholder.
+        if !vm.group.group.is_cloud_provider && !vm.subject.is_one_job {
             findings.extend(vm.files.iter().filter_map(|file| finding(file)));
         }
     }

@@ -121,7 +121,7 @@ mod tests {
     #[test]
     fn the_value_that_breaks_a_script_is_blamed_even_if_two_faults_would_cancel() {
         let script = "#!/bin/bash\necho {{ p('word') }}\n";
-        let found = check(&[("bin/a", script), ("bin/b", script)]);
+        let found = check(&[("a", script), ("b", script)]);
         assert_eq!(found.len(), 2);
         assert!(
             found[0].ends_with("at line 2, where `word` is written"),
