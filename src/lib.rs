@@ -171,7 +171,8 @@ pub fn lint_release(inputs: &LintInputs) -> Result<Report, Error> {
 
 /// A Markdown reference of the jobs in a release folder or tarball.
 pub fn release_docs(release: impl AsRef<Path>) -> Result<String, Error> {
-    commands::release::docs::run(release.as_ref())
+    let mut reader = commands::release::needs::TemplateReader::new(Path::new("ruby"));
+    commands::release::docs::run(release.as_ref(), &mut reader)
 }
 
 /// Writes the built-in jobs as a release that a Director can deploy, and returns the release's

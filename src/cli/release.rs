@@ -6,9 +6,10 @@ use clap::{Args, Subcommand, ValueEnum};
 
 use super::Exit;
 use super::reporting::ReportFlags;
-use super::terminal::{print, print_styled};
+use super::terminal::{print, print_styled, print_to_stderr};
 use crate::commands::release::lint::{self, LintInputs};
-use crate::commands::release::{diff, docs, export};
+use crate::commands::release::needs::TemplateReader;
+use crate::commands::release::{diff, docs, export, present};
 use crate::diagnostic::Error;
 
 #[derive(Subcommand)]
@@ -17,7 +18,7 @@ pub enum Release {
     #[command(after_help = "Example: jobsmith release lint --strict --format github")]
     Lint(Lint),
     /// List what changes for manifests between two versions, the breaking changes first
-    #[command(after_help = "Example: jobsmith release diff nats-56.tgz . --exit-code")]
+    #[command(after_help = "Example: jobsmith release diff v1.2.0 --format markdown")]
     Diff(Diff),
     /// Print a Markdown reference of the jobs
     #[command(after_help = "Example: jobsmith release docs > docs/jobs.md")]
@@ -25,6 +26,8 @@ pub enum Release {
         /// A release folder or tarball
         #[arg(default_value = ".")]
         path: PathBuf,
+        #[command(flatten)]
+        parser: Parser,
     },
     /// Write the built-in jobs as a release that a Director can deploy
     #[command(after_help = "Example:
@@ -49,6 +52,12 @@ pub struct Lint {
     /// Leave out a rule's findings
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
     ignore: Vec<String>,
+    #[command(flatten)]
+    parser: Parser,
+}
+
+#[derive(Args)]
+pub struct Parser {
     /// The Ruby whose parser reads ERB
     #[arg(long, value_name = "PATH", default_value = "ruby")]
     ruby: PathBuf,
@@ -56,9 +65,10 @@ pub struct Lint {
 
 #[derive(Args)]
 pub struct Diff {
-    /// A release folder or tarball
+    /// A release folder or tarball, or a git revision of this folder
     old: PathBuf,
-    /// A release folder or tarball
+    /// The same
+    #[arg(default_value = ".")]
     new: PathBuf,
     /// Exit with 3 if there are differences
     #[arg(long)]
@@ -66,12 +76,15 @@ pub struct Diff {
     /// How to write the differences
     #[arg(long, value_enum, default_value = "human")]
     format: ChangesFormat,
+    #[command(flatten)]
+    parser: Parser,
 }
 
 #[derive(ValueEnum, Clone, Copy)]
 enum ChangesFormat {
     Human,
     Json,
+    Markdown,
 }
 
 impl Release {
@@ -79,7 +92,7 @@ impl Release {
         match self {
             Self::Lint(flags) => return flags.run(),
             Self::Diff(flags) => return flags.run(),
-            Self::Docs { path } => print(docs::run(path)?)?,
+            Self::Docs { path, parser } => print(parser.read(|reader| docs::run(path, reader))?)?,
             Self::Export { out, name } => {
                 let name = export::run(out, name.as_deref())?;
                 print(format!("wrote the release `{name}` to {}\n", out.display()))?;
@@ -89,9 +102,22 @@ impl Release {
     }
 }
 
+impl Parser {
+    fn read<T>(&self, command: impl FnOnce(&mut TemplateReader) -> T) -> T {
+        let mut reader = TemplateReader::new(&self.ruby);
+        let result = command(&mut reader);
+        if let Some(error) = reader.failure {
+            print_to_stderr(&format!(
+                "note: the templates were not read, so required properties are not known: {error}\n"
+            ));
+        }
+        result
+    }
+}
+
 impl Lint {
     fn run(&self) -> Result<Exit, Error> {
-        let mut inputs = LintInputs::new(&self.path).ruby(&self.ruby);
+        let mut inputs = LintInputs::new(&self.path).ruby(&self.parser.ruby);
         for rule in &self.ignore {
             inputs = inputs.ignore(rule);
         }
@@ -103,10 +129,13 @@ impl Lint {
 
 impl Diff {
     fn run(&self) -> Result<Exit, Error> {
-        let changes = diff::run(&self.old, &self.new)?;
+        let changes = self
+            .parser
+            .read(|reader| diff::run(&self.old, &self.new, reader))?;
         match self.format {
-            ChangesFormat::Human => print_styled(&diff::human(&changes))?,
-            ChangesFormat::Json => print(diff::json(&changes))?,
+            ChangesFormat::Human => print_styled(&present::human(&changes))?,
+            ChangesFormat::Json => print(present::json(&changes))?,
+            ChangesFormat::Markdown => print(present::markdown(&changes))?,
         }
         Ok(if self.exit_code && !changes.is_empty() {
             Exit::Different

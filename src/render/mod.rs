@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 #[cfg(fuzzing)]
 pub use erb::reply::read_frame;
-pub use erb::{JobSurvey, Rubies, needs_ruby};
+pub use erb::{JobSurvey, Need, Rubies, needs_ruby};
 pub use evaluated::{Evaluated, Run};
 
 use crate::base::progress::{self, Progress, ProgressCounter};

@@ -40,8 +40,8 @@ fn each_mismatch_is_found_at_its_line() {
     assert_eq!(
         lint(SPEC, template),
         [
-            "unread-property 3",
             "undeclared-read 2",
+            "unread-property 3",
             "undeclared-read 3"
         ]
     );
@@ -58,11 +58,13 @@ fn the_lint_runs_no_template_and_exits_as_validate_does() {
         &[("a", "<% File.write('ran', '') %>")],
     );
     folder.write("r/packages/other/spec", "name: other");
+    folder.write("r/packages/other/packaging", "");
     folder
         .run("release lint r")
         .expect(1)
         .snapshot("missing-package");
     folder.write("r/packages/app/spec", "name: app");
+    folder.write("r/packages/app/packaging", "");
     folder.run("release lint r").expect(0);
     folder.run("release lint r --strict").expect(1);
     folder
@@ -113,4 +115,96 @@ fn a_description_stays_text_in_the_reference() {
         .run("release docs r")
         .expect(0)
         .snapshot("description-as-text");
+}
+
+#[test]
+fn only_a_read_that_every_deploy_reaches_is_an_error() {
+    for (template, status) in [
+        ("<%= p('x') %>", 1),
+        ("<% if p('x') then end %>", 1),
+        ("<% p('x').each { } %>", 1),
+        ("<%= link('x').address %>", 1),
+        ("<%= p('x', nil) %>", 0),
+        ("<%= p(['x', 'port']) %>", 0),
+        ("<% if_p('x') { p('x') } %>", 0),
+        ("<% if spec.bootstrap %><%= p('x') %><% end %>", 0),
+        ("<%= spec.bootstrap && p('x') %>", 0),
+        ("<%= (p('x') rescue 1) %>", 0),
+        ("<% def unused = p('x') %>", 0),
+        ("<% return if spec.bootstrap %><%= p('x') %>", 0),
+    ] {
+        let folder = Folder::new();
+        folder.job("j", SPEC, &[("a", template)]);
+        let ran = folder.run("release lint r").expect(status);
+        ran.mentions("undeclared-read");
+    }
+}
+
+#[test]
+fn a_package_needs_its_script_and_its_files_unless_they_come_later() {
+    let folder = Folder::new();
+    folder.job("j", "packages: [app]", &[]);
+    folder.write(
+        "r/packages/app/spec",
+        "name: app\nfiles: [a/**/*.c, b-*.tgz, sub/*, made/*]",
+    );
+    let ran = folder.run("release lint r").expect(1);
+    ran.mentions("app/packaging, which does not exist")
+        .mentions("5 errors");
+
+    folder
+        .write("r/packages/app/packaging", "")
+        .write("r/src/a/main.c", "");
+    folder.write("r/config/blobs.yml", "b-1.tgz: {sha: abc}");
+    folder
+        .write("r/.gitmodules", "")
+        .write("r/.gitignore", "made/");
+    folder.commit("r").shell("mkdir r/src/sub").expect(0);
+    let ran = folder.run("release lint r --strict").expect(0);
+    ran.mentions("a submodule that is not checked out")
+        .mentions("git ignores these files");
+}
+
+#[test]
+fn a_revision_is_compared_by_what_the_templates_need() {
+    let folder = Folder::new();
+    let spec = |defaults: &str, size: u8| {
+        let long = "a-long-enough-name-to-fill-the-line";
+        format!(
+            "properties: {{late: {{}}, soft: {{{defaults}}}, hard: {{{defaults}}}, big: {{default: {{{long}: {long}, size: {size}}}}}}}"
+        )
+    };
+    folder
+        .job("j", &spec("default: 1", 1), &[("a", "")])
+        .commit("r");
+    let template =
+        "<%= p('late') %><% if_p('soft') { p('soft') } %><% p('hard') if spec.bootstrap %>";
+    folder.job("j", &spec("", 2), &[("a", template)]);
+    let expected = "\
+2 breaking, 2 changed, 0 added
+
+### Breaking
+
+- `j`: property hard loses its default 1
+- `j`: property late is now required
+
+### Changed
+
+- `j`: property soft loses its default 1, and is optional
+- `j`: property big has another default
+  - `~ /size: 1 -> 2`
+";
+    let ran = folder.shell("cd r && jobsmith release diff HEAD --format markdown");
+    assert_eq!(ran.expect(0).stdout, expected);
+    folder
+        .shell("cd r && jobsmith release diff v9")
+        .expect(2)
+        .mentions("no file, folder or git revision");
+    let reference = folder.run("release docs r").expect(0).stdout;
+    assert!(
+        reference.contains("| `late` |  | Required: always |\n| `soft` |  |  |"),
+        "{reference}"
+    );
+    let ran = folder.run("release docs r --ruby absent").expect(0);
+    ran.mentions("the templates were not read");
 }

@@ -127,6 +127,10 @@ impl FolderPackages {
         Ok(hex::sha256(text + &dependencies.join(",")))
     }
 
+    pub fn has_file_for(&self, pattern: &str) -> bool {
+        !self.matching(pattern).is_empty()
+    }
+
     /// The files of `src/` and the blobs that a pattern names, by their paths in there.
     fn matching(&self, pattern: &str) -> BTreeMap<String, SourceFile<'_>> {
         let pattern = pattern.trim_start_matches("./").trim_start_matches('/');

@@ -9,6 +9,7 @@ use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::bosh::interpolate::pointer;
 use crate::secrets::masking::{MaskedEntry, MaskedNode, MaskedText, Redactor, StandInIndex, align};
+use crate::yaml::Node;
 
 /// One key or line that differs in a file. A secret that changed has the same masked text on both
 /// sides.
@@ -109,6 +110,22 @@ pub fn between(destination: &str, old: FileVersion<'_>, new: FileVersion<'_>) ->
         &Lines::of(&old_text, old.redactor),
         &Lines::of(&new_text, new.redactor),
     )
+}
+
+/// The changes between two values that may both be shown: by line for text, and else by key.
+pub fn between_values(path: &str, old: &Node, new: &Node) -> Vec<Change> {
+    let mut changes = Changes::default();
+    if let Some(texts) = old.as_str().zip(new.as_str()) {
+        let [old, new] = <[&str; 2]>::from(texts).map(|text| Lines::of(text, &Redactor::Unmasked));
+        changes = by_line(&old, &new);
+    } else {
+        changes.by_key(
+            path,
+            Some(MaskedNode::unmasked(old)),
+            Some(MaskedNode::unmasked(new)),
+        );
+    }
+    Vec::from_iter(changes.list)
 }
 
 pub fn by_line(old: &Lines<'_>, new: &Lines<'_>) -> Changes {

@@ -1,23 +1,33 @@
 //! `jobsmith release diff`: what a new version of a release means for the manifests that use it.
 
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
-use anstyle::Style;
 use serde::Serialize;
+use serde_json::Value as Json;
 
+use super::needs::{JobNeeds, TemplateReader};
 use crate::bosh::plan::properties::is_within;
 use crate::bosh::release::{ConsumedLink, Job, ProvidedLink};
+use crate::commands::diff::changes::{self, Change};
 use crate::commands::diff::specs::{self, PropertyChange};
-use crate::diagnostic::{Error, wording};
+use crate::diagnostic::Error;
+use crate::inputs::revision;
+use crate::render::Need;
+use crate::yaml::Node;
 
-const VERSION: u32 = 1;
-const HEADING: Style = Style::new().bold();
+/// Two defaults that together are longer than this are compared part by part.
+const MAX_SHOWN_DEFAULTS: usize = 100;
 
 #[derive(Serialize)]
 pub struct JobChange {
     pub impact: Impact,
     pub job: String,
     pub detail: String,
+    /// What differs inside a long default.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inside: Vec<Change>,
 }
 
 #[derive(Serialize, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,41 +41,75 @@ pub enum Impact {
 }
 
 /// The changes, with the breaking changes first.
-pub fn run(old: &Path, new: &Path) -> Result<Vec<JobChange>, Error> {
-    let before = super::jobs(old)?;
-    let after = super::jobs(new)?;
+pub fn run(old: &Path, new: &Path, reader: &mut TemplateReader) -> Result<Vec<JobChange>, Error> {
+    let before = jobs_at(old)?;
+    let after = jobs_at(new)?;
     let mut changes = Vec::new();
     for name in before
         .keys()
         .chain(after.keys().filter(|name| !before.contains_key(*name)))
     {
         let own = match (before.get(name), after.get(name)) {
-            (Some(old), Some(new)) => [
-                of_properties(old, new),
-                of_provided(old, new),
-                of_consumed(old, new),
-            ]
-            .concat(),
+            (Some(old), Some(new)) if old.has_same_source(new) => continue,
+            (Some(old), Some(new)) => {
+                changes.extend(of_properties(old, new, reader));
+                [of_provided(old, new), of_consumed(old, new)].concat()
+            }
             (Some(_), None) => vec![(Impact::Breaking, "the job is removed".to_owned())],
             (None, _) => vec![(Impact::Added, "the job is new".to_owned())],
         };
         for (impact, detail) in own {
-            changes.push(JobChange {
-                impact,
-                job: name.clone(),
-                detail,
-            });
+            changes.push(JobChange::new(name, impact, detail));
         }
     }
     changes.sort_by_key(|change| change.impact);
     Ok(changes)
 }
 
-fn of_properties(old: &Job, new: &Job) -> Vec<(Impact, String)> {
+impl JobChange {
+    fn new(job: &str, impact: Impact, detail: String) -> Self {
+        Self {
+            impact,
+            job: job.to_owned(),
+            detail,
+            inside: Vec::new(),
+        }
+    }
+}
+
+/// A version that is no path is a git revision of the release in the working folder.
+fn jobs_at(version: &Path) -> Result<BTreeMap<String, Arc<Job>>, Error> {
+    if version.exists() {
+        return super::jobs(version);
+    }
+    let name = version.to_string_lossy();
+    let Some(tree) = revision::of_working_folder(&name)? else {
+        return Err(Error::usage(format!(
+            "cannot read {name}: it is no file, folder or git revision"
+        )));
+    };
+    match tree
+        .on_disk(Path::new("./jobs"))?
+        .as_deref()
+        .and_then(Path::parent)
+    {
+        Some(release) => super::jobs(release),
+        None => Err(Error::usage(format!(
+            "at `{name}`, this folder has no jobs/"
+        ))),
+    }
+}
+
+fn of_properties(old: &Job, new: &Job, reader: &mut TemplateReader) -> Vec<JobChange> {
+    let (before, after) = (reader.needs_of(old), reader.needs_of(new));
     let mut changes = Vec::new();
+    let mut add = |name: &str, impact: Impact, what: &str, inside: Vec<Change>| {
+        let change = JobChange::new(&new.name, impact, format!("property {name} {what}"));
+        changes.push(JobChange { inside, ..change });
+    };
     for (name, kind) in specs::of_job(old, new) {
         let (impact, what) = match kind {
-            PropertyChange::Added { .. } => (Impact::Added, "is new".to_owned()),
+            PropertyChange::Added { .. } => of_added(name, old, &before, &after),
             PropertyChange::Removed
             | PropertyChange::Renamed {
                 declared: false, ..
@@ -81,16 +125,58 @@ fn of_properties(old: &Job, new: &Job) -> Vec<(Impact, String)> {
                 format!("is removed, and is probably now {to}"),
             ),
             PropertyChange::DefaultChanged { old, new } if new.is_null() => {
-                (Impact::Breaking, format!("loses its default {old}"))
+                match after.need(name) {
+                    Need::Never => (
+                        Impact::Changed,
+                        format!("loses its default {old}, and is optional"),
+                    ),
+                    _ => (Impact::Breaking, format!("loses its default {old}")),
+                }
             }
-            PropertyChange::DefaultChanged { old, new } => (
-                Impact::Changed,
-                format!("has another default: {old} -> {new}"),
-            ),
+            PropertyChange::DefaultChanged { old, new } => {
+                if let Some(inside) = inside_long_default(&old, &new) {
+                    add(name, Impact::Changed, "has another default", inside);
+                    continue;
+                }
+                (
+                    Impact::Changed,
+                    format!("has another default: {old} -> {new}"),
+                )
+            }
         };
-        changes.push((impact, format!("property {name} {what}")));
+        add(name, impact, &what, Vec::new());
+    }
+    for (name, former) in &old.properties {
+        if former.default.is_null() && after.is_required(name) && !before.is_required(name) {
+            add(name, Impact::Breaking, "is now required", Vec::new());
+        }
     }
     changes
+}
+
+fn of_added(
+    name: &str,
+    old: &Job,
+    before: &JobNeeds<'_>,
+    after: &JobNeeds<'_>,
+) -> (Impact, String) {
+    // A manifest has set it already if a part of it was required.
+    let was_set = old
+        .properties
+        .keys()
+        .any(|own| is_within(own, name) && before.is_required(own));
+    if after.is_required(name) && !was_set {
+        (Impact::Breaking, "is new, and required".to_owned())
+    } else {
+        (Impact::Added, "is new".to_owned())
+    }
+}
+
+fn inside_long_default(old: &Json, new: &Json) -> Option<Vec<Change>> {
+    let is_long = old.to_string().len() + new.to_string().len() > MAX_SHOWN_DEFAULTS;
+    let [old, new] = [old, new].map(Node::from_json);
+    let has_parts = |value: &Node| value.is_collection() || value.key_text().contains('\n');
+    (is_long && has_parts(&old) && has_parts(&new)).then(|| changes::between_values("", &old, &new))
 }
 
 fn of_provided(old: &Job, new: &Job) -> Vec<(Impact, String)> {
@@ -187,37 +273,4 @@ fn change_of_consumed(
         Some(_) if link.optional => (Impact::Changed, "is now optional".to_owned()),
         Some(_) => (Impact::Breaking, "is now required".to_owned()),
     })
-}
-
-/// With colour codes.
-pub fn human(changes: &[JobChange]) -> String {
-    let mut text = String::new();
-    let mut counts = Vec::new();
-    for (impact, title) in [
-        (Impact::Breaking, "breaking"),
-        (Impact::Changed, "changed"),
-        (Impact::Added, "added"),
-    ] {
-        let own: Vec<&JobChange> = changes
-            .iter()
-            .filter(|change| change.impact == impact)
-            .collect();
-        counts.push(format!("{} {title}", own.len()));
-        if own.is_empty() {
-            continue;
-        }
-        text += &format!("{HEADING}{title}{HEADING:#}\n");
-        for JobChange { job, detail, .. } in own {
-            text += &format!("  {}\n", wording::printable(&format!("{job}: {detail}")));
-        }
-        text.push('\n');
-    }
-    text + &counts.join(", ") + "\n"
-}
-
-pub fn json(changes: &[JobChange]) -> String {
-    format!(
-        "{:#}\n",
-        serde_json::json!({"version": VERSION, "changes": changes})
-    )
 }

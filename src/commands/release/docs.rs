@@ -2,23 +2,25 @@
 
 use std::path::Path;
 
+use super::markdown::{code, codes, prose};
+use super::needs::{JobNeeds, TemplateReader};
 use crate::bosh::release::{Job, Property};
-use crate::diagnostic::{Error, wording};
+use crate::diagnostic::Error;
 
 const HEAD: &str = "# Property reference
 
-`jobsmith release docs` makes this page from the jobs' specs and schemas.
+`jobsmith release docs` makes this page from the jobs' specs, schemas and templates.
 ";
 
-pub fn run(path: &Path) -> Result<String, Error> {
+pub fn run(path: &Path, reader: &mut TemplateReader) -> Result<String, Error> {
     let mut text = HEAD.to_owned();
     for job in super::jobs(path)?.values() {
-        text += &of_job(job);
+        text += &of_job(job, &reader.needs_of(job));
     }
     Ok(text)
 }
 
-fn of_job(job: &Job) -> String {
+fn of_job(job: &Job, needs: &JobNeeds<'_>) -> String {
     let mut paragraphs = vec![format!("## {}", prose(&job.name))];
     paragraphs.extend(
         job.spec
@@ -39,7 +41,7 @@ fn of_job(job: &Job) -> String {
     let properties = job
         .properties
         .iter()
-        .map(|(name, property)| property_row(job, name, property));
+        .map(|(name, property)| property_row(job, needs, name, property));
     paragraphs.extend(table(
         ["Property", "Default", "Description"],
         properties.collect(),
@@ -66,7 +68,7 @@ fn of_job(job: &Job) -> String {
     format!("\n{}\n", paragraphs.join("\n\n"))
 }
 
-fn property_row(job: &Job, name: &str, property: &Property) -> [String; 3] {
+fn property_row(job: &Job, needs: &JobNeeds<'_>, name: &str, property: &Property) -> [String; 3] {
     let facts = job
         .schema
         .as_ref()
@@ -75,6 +77,9 @@ fn property_row(job: &Job, name: &str, property: &Property) -> [String; 3] {
     let mut lines = vec![prose(&property.description)];
     let mut default = String::new();
     let mut required = Vec::from_iter(facts.required).join("; ");
+    if needs.is_required(name) {
+        "always".clone_into(&mut required);
+    }
     if !property.default.is_null() {
         default = code(&property.default.to_json().to_string());
         required.clear();
@@ -110,34 +115,4 @@ fn table(titles: [&str; 3], rows: Vec<[String; 3]>) -> Option<String> {
         );
     }
     Some(text)
-}
-
-/// The text on one line, with all Markdown escaped except for code spans.
-fn prose(text: &str) -> String {
-    let line = wording::printable(&text.split_whitespace().collect::<Vec<&str>>().join(" "));
-    let has_spans = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
-    let mut shown = String::new();
-    let mut is_code = false;
-    for c in line.chars() {
-        if c == '`' && has_spans {
-            is_code = !is_code;
-        } else if !is_code && ("\\`*[<&~".contains(c) || (shown.is_empty() && "#>-+_".contains(c)))
-        {
-            shown.push('\\');
-        }
-        shown.push(c);
-    }
-    shown
-}
-
-fn code(text: &str) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest + 1);
-    let blank = if longest > 0 { " " } else { "" };
-    format!("{fence}{blank}{}{blank}{fence}", wording::printable(text))
-}
-
-fn codes(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let all: Vec<String> = texts.into_iter().map(|text| code(text.as_ref())).collect();
-    all.join(", ")
 }

@@ -1,4 +1,4 @@
-//! `jobsmith release lint`: what is wrong with a release's jobs, whatever the manifest.
+//! `jobsmith release lint`: what is wrong with a release's jobs and packages, whatever the manifest.
 
 use std::path::{Path, PathBuf};
 
@@ -56,6 +56,9 @@ fn lint(path: &Path, options: &Inputs) -> Result<Report, Error> {
     let policy = Policy::of(project.only_chosen()?)?;
     let release = super::open(path)?;
     let mut findings = Findings::default();
+    findings
+        .of_rules
+        .extend(authoring::packages::check(&release));
     let mut checks = Checks::default();
     let mut jobs: Vec<&Job> = Vec::new();
     for name in release.job_names() {

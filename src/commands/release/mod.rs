@@ -5,6 +5,10 @@ pub mod diff;
 pub mod docs;
 pub mod export;
 pub mod lint;
+mod markdown;
+pub mod needs;
+#[cfg(feature = "cli")]
+pub mod present;
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -63,6 +63,17 @@ pub fn project_at(
     Ok(earlier)
 }
 
+/// The working folder's repository as it was. None if there is no such repository or revision.
+#[cfg(feature = "cli")]
+pub fn of_working_folder(revision: &str) -> Result<Option<Tree>, Error> {
+    match Repository::containing(Path::new(".")) {
+        Ok(repository) if repository.commit(revision).is_ok() => {
+            Tree::new(&repository, revision, &repository.tracked_files()?).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
 /// The repository is that of the working folder, since a manifest is often in a submodule of it.
 /// If that tracks none of the inputs, it is that of the project file or the manifest.
 fn open(revision: &str, project: &Project) -> Result<Tree, Error> {

@@ -20,6 +20,7 @@ use crate::diagnostic::Error;
 use batch::{Batch, Fork, OutcomeRow};
 use catalog::{BindingId, Catalog, CodeId, SpecId};
 pub use rubies::{JobSurvey, Rubies};
+pub use survey::Need;
 
 pub fn needs_ruby(job: &Job, template: &Template) -> bool {
     job.engine == Engine::Erb && template.mentions("<%")

@@ -5,6 +5,10 @@ module Jobsmith
     PROPERTY_CALLS = %i[p if_p else_if_p].freeze
     LINK_CALLS = %i[link if_link else_if_link].freeze
     RAISERS = %i[fail raise].freeze
+    # Only the first child of these is sure to run.
+    BRANCHING = %i[IF UNLESS CASE CASE3 AND OR FOR WHILE UNTIL OP_ASGN_OR OP_ASGN_AND].freeze
+    # These may not run at all, or may fail with no harm.
+    UNCERTAIN = %i[CASE2 DEFN DEFS LAMBDA RESCUE DEFINED].freeze
     # With these, a template can reach `p` or `spec` without naming it in code.
     INDIRECT_CALLS = %i[send __send__ public_send method eval instance_eval binding get_binding
                         instance_variable_get lookup_property].freeze
@@ -19,6 +23,7 @@ module Jobsmith
     def initialize(template)
       @properties, @links, @maybe_read, @prefixes = [], [], [], []
       @spec_members, @variables, @raise_lines, @defined, @printed = [], [], [], [], []
+      @conditions, @present = 0, []
       @template = template
       @source = template.source
       visit(template.syntax_tree, nil)
@@ -51,17 +56,42 @@ module Jobsmith
       when :DEFN, :DEFS then @defined << parts[-2]
       when :EVSTR then return parts.first && visit(parts.first, :to_s)
       when :BEGIN, :BLOCK then last = parts.pop
+      when :ITER then return visit_block(*parts)
+      when *BRANCHING then visit_all([parts.shift])
       end
-      parts.each { |part| visit(part, nil) if part.is_a?(Syntax::Node) }
+      is_conditional = BRANCHING.include?(node.type) || UNCERTAIN.include?(node.type)
+      is_conditional ? conditionally { visit_all(parts) } : visit_all(parts)
       visit(last, use) if last
+      @may_have_left ||= %i[RETURN NEXT].include?(node.type)
     end
+
+    def visit_all(parts) = parts.each { |part| visit(part, nil) if part.is_a?(Syntax::Node) }
+
+    # Inside `if_p("a")`, `p("a")` cannot fail.
+    def visit_block(call, block)
+      visit(call, nil)
+      guard = Syntax::Call.new(call) if Syntax::Call::TYPES.include?(call.type)
+      names = %i[if_p else_if_p].include?(guard&.name) ? guard.arguments.map { Syntax.text(_1) } : []
+      @present.concat(names)
+      conditionally { visit(block, nil) }
+      @present.pop(names.size)
+    end
+
+    def conditionally
+      @conditions += 1
+      yield
+      @conditions -= 1
+    end
+
+    # When a call that raises for a missing value or link is reached.
+    def need = @conditions.zero? && !@may_have_left ? :always : :sometimes
 
     def visit_call(node, (receiver, name, arguments), use)
       return visit_output(arguments.children.first) if Syntax.output?(receiver, name, arguments)
 
       note_call(node, name, receiver, use)
       visit(receiver, arguments ? nil : name)
-      visit(arguments, nil) if arguments
+      node.type == :QCALL ? conditionally { visit_all([arguments]) } : visit_all([arguments])
     end
 
     # ERB writes text as `"text".freeze`, and a tag as `(code).to_s`.
@@ -108,7 +138,10 @@ module Jobsmith
     end
 
     def note_link(call)
-      @links << { name: call.key, line: call.arguments.first.first_lineno } if call.key
+      return unless call.key
+
+      @links << { name: call.key, line: call.arguments.first.first_lineno,
+                  need: call.name == :link ? need : :never }
     end
 
     def note_properties(call, use)
@@ -116,13 +149,21 @@ module Jobsmith
       names.flat_map { |name| name.type == :LIST ? name.children.compact : [name] }.each do |node|
         name = Syntax.text(node)
         if name && own?(call.receiver)
-          @properties << { name: name, line: node.first_lineno, is_printed: use == :to_s }
+          @properties << { name: name, line: node.first_lineno, is_printed: use == :to_s,
+                           need: need_of(call, name) }
         elsif name
           @maybe_read << name
         else
           @prefixes << (node.type == :DSTR ? node.children.first : "")
         end
       end
+    end
+
+    def need_of(call, name)
+      return :never if call.name != :p || call.arguments.size > 1 || @present.include?(name)
+
+      # Of a list of names, any one will do.
+      call.key ? need : :sometimes
     end
 
     # Whether a tag means to print its value. One that ends in `each` or `if` leaves a value too.

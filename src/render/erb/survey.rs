@@ -30,10 +30,14 @@ pub struct Survey {
 impl Survey {
     /// Whether the template may read the property, or a part of it.
     pub fn may_read(&self, name: &str) -> bool {
-        let own = self.properties.iter().map(|read| &read.name);
+        self.properties.iter().any(|read| overlap(&read.name, name)) || self.may_read_unseen(name)
+    }
+
+    /// The same, in a way that `properties` does not list.
+    pub fn may_read_unseen(&self, name: &str) -> bool {
         let mut computed = self.prefixes.iter();
         self.syntax_error.is_some()
-            || own.chain(&self.maybe_read).any(|read| overlap(read, name))
+            || self.maybe_read.iter().any(|read| overlap(read, name))
             || computed.any(|prefix| name.starts_with(prefix) || overlap(prefix, name))
     }
 }
@@ -45,6 +49,18 @@ pub struct Mention {
     /// The value is only turned into text, as in `<%= p("a") %>`.
     #[serde(default)]
     pub is_printed: bool,
+    pub need: Need,
+}
+
+/// When the template fails if the value or the link is missing.
+#[derive(Deserialize, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(rename_all = "lowercase")]
+pub enum Need {
+    /// It is read with `if_p` or `if_link`, or with a fallback.
+    Never,
+    /// It is read under a condition.
+    Sometimes,
+    Always,
 }
 
 pub(super) fn run(worker: &mut Worker, template: &Template) -> Result<Survey, Error> {

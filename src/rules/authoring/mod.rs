@@ -1,7 +1,9 @@
 //! The rules of `release lint`, which compare a job's spec with its templates and its release.
 
 mod missing_package;
+pub mod packages;
 mod spec_keys;
+mod undeclared_in_link;
 mod undeclared_read;
 mod unread_property;
 
@@ -16,10 +18,11 @@ pub struct SurveyedJob<'a> {
     pub templates: JobSurvey<'a>,
 }
 
-const RULES: [fn(&SurveyedJob<'_>) -> Vec<Diagnostic>; 5] = [
+const RULES: [fn(&SurveyedJob<'_>) -> Vec<Diagnostic>; 6] = [
     syntax_errors,
     missing_package::check,
     spec_keys::check,
+    undeclared_in_link::check,
     undeclared_read::check,
     unread_property::check,
 ];

@@ -34,6 +34,11 @@ impl<'a> MaskedNode<'a> {
         }
     }
 
+    /// A value that depends on no variable.
+    pub fn unmasked(value: &'a Node) -> Self {
+        Self::new(value, [value, value], None)
+    }
+
     fn inner(self, real: &'a Node, renders: [Option<&'a Node>; 2]) -> Self {
         Self {
             real,
