@@ -248,3 +248,95 @@ fn a_jobs_case_says_nothing_of_the_jobs_and_disks_around_it() {
         .expect(0)
         .omits("warning");
 }
+
+fn run_at(expected: &str) -> crate::support::Ran {
+    let folder = Folder::new();
+    let data = "url: http://a:80\nnone: null\nlist: [a, {n: x, v: 1}, {n: x}]\nmap: {on_: true, inner: {a: 1, b: [1, 2]}}\n";
+    let files = [
+        ("c.conf", data),
+        ("i", "; note\n[s]\nk = 1\n"),
+        ("j", "{\n\"a\": 1,,\n}"),
+    ];
+    folder.job("j", "", &files);
+    folder.write(
+        "r/spec/j_spec.yml",
+        format!("job: j\ncases:\n- name: one\n  expect:\n    at: {{{expected}}}"),
+    );
+    folder.run("test r/spec")
+}
+
+#[test]
+fn each_matcher_holds_and_fails() {
+    for (path, holding, failing) in [
+        ("/url", "contains: [http, 80]", "contains: [http, 81]"),
+        ("/url", "lacks: [x, y]", "lacks: [x, http]"),
+        ("/url", "matches: ['^h', '0$']", "matches: '^x'"),
+        ("/list", "contains: [a, {v: 1}]", "contains: {v: 2}"),
+        (
+            "/map",
+            "contains: {inner: {b: [2]}}",
+            "contains: {inner: {b: [3]}}",
+        ),
+        ("/map", "lacks: gone", "lacks: {on_: true, gone: 1}"),
+        ("/none", "equals: null, exists: true", "exists: false"),
+        ("/gone", "exists: false", "lacks: a"),
+        ("/gone?", "equals: null, exists: false", "exists: true"),
+        ("/list/n=x", "exists: true", "exists: false"),
+        ("", "contains: [url, map]", "contains: gone"),
+    ] {
+        run_at(&format!("c.conf: {{'{path}': {{{holding}}}}}")).expect(0);
+        let ran = run_at(&format!("c.conf: {{'{path}': {{{failing}}}}}"));
+        ran.expect(1).mentions("0 passed, 1 failed");
+    }
+    run_at("i: {/s/k: {equals: 1}}").expect(0);
+}
+
+#[test]
+fn a_matcher_that_cannot_fail_is_refused() {
+    for expected in [
+        "/url: {}",
+        "/url: {lacks: []}",
+        "url: {exists: false}",
+        "/url: {matches: '('}",
+        "/url: {has: a}",
+    ] {
+        run_at(&format!("c.conf: {{{expected}}}"))
+            .expect(1)
+            .mentions("file-invalid");
+    }
+}
+
+#[test]
+fn a_failure_shows_what_differs_and_where() {
+    let ran = run_at("c.conf: {/map/inner: {equals: {a: 2, b: [1, 2]}}}");
+    ran.mentions("/map/inner/a: 2 -> 1").omits("/inner/b");
+    run_at("j: {/a: {equals: 1}}")
+        .mentions("j is not valid JSON")
+        .mentions("line 2");
+    run_at("c.cnf: {/a: {equals: 1}}").mentions("job `j` has c.conf, ");
+}
+
+#[test]
+fn a_case_runs_for_each_job_of_a_list_and_a_null_switches_a_required_link_off() {
+    let folder = Folder::new();
+    let template = "<% if_link('db') do %>linked<% end %>";
+    for name in ["a", "b"] {
+        folder.job(name, "consumes: [{name: db, type: db}]", &[("f", template)]);
+    }
+    let cases = "anchors: [&text [linked]]
+job: [a, b]
+links: {db: {}}
+cases:
+- {name: with, expect: {contains: {f: *text}, golden: [f]}}
+- {name: without, links: {db: null}, expect: {lacks: {f: *text}}}";
+    folder.write("r/spec/s_spec.yml", cases);
+    folder
+        .run("test r/spec --update")
+        .expect(0)
+        .mentions("4 passed");
+    assert_eq!(folder.read("r/spec/golden/s/with-b/f"), "linked");
+    folder
+        .run("test r/spec --job a")
+        .expect(0)
+        .mentions("2 passed");
+}

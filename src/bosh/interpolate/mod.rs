@@ -66,6 +66,21 @@ pub fn value_at(document: &Node, path: &str) -> Result<Node, Diagnostic> {
         .map_err(|error| error.explain(Rule::OpsFailed, &Span::default(), "the path", &pointer))
 }
 
+/// Whether an ops-file path leads to something. An optional step that finds nothing gives null, so
+/// a null counts only on a path that has no such step.
+pub fn has_value_at(document: &Node, path: &pointer::Pointer) -> bool {
+    match patch::find(document, path) {
+        Ok(found) => {
+            !found.is_null()
+                || !path
+                    .segments
+                    .iter()
+                    .any(|segment| segment.written.ends_with('?'))
+        }
+        Err(error) => matches!(error.problem, path_error::PathProblem::Matches(2..)),
+    }
+}
+
 /// The finding for a variable that is needed and has no value, or for a part such as `tls.ca`.
 pub fn missing_variable(name: &str, span: &Span) -> Diagnostic {
     if let Some((variable, part)) = name.split_once('.')

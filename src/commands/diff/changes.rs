@@ -8,6 +8,7 @@ use serde::Serialize;
 use similar::{Algorithm, DiffOp, DiffTag};
 
 use crate::bosh::interpolate::pointer;
+use crate::render::formats::escape::Syntax;
 use crate::secrets::masking::{MaskedEntry, MaskedNode, MaskedText, Redactor, StandInIndex, align};
 use crate::yaml::Node;
 
@@ -95,8 +96,9 @@ enum Side {
 
 pub fn between(destination: &str, old: FileVersion<'_>, new: FileVersion<'_>) -> Changes {
     let mut changes = Changes::default();
-    if let Some(old) = old.redactor.parse(destination, old.content, false)
-        && let Some(new) = new.redactor.parse(destination, new.content, false)
+    let syntax = Syntax::of(destination);
+    if let Some(old) = old.redactor.parse(syntax, old.content, false)
+        && let Some(new) = new.redactor.parse(syntax, new.content, false)
     {
         changes.by_key("", Some(old.root()), Some(new.root()));
     }

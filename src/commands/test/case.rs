@@ -1,12 +1,16 @@
 //! A `*_spec.yml` file: the cases that `jobsmith test` runs. `docs/testing.md` describes the
 //! format.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::matcher;
+use crate::base::source::{Exposure, Source};
 use crate::bosh::plan::properties::deep_merge;
 use crate::bosh::release::is_inside;
 use crate::diagnostic::{Diagnostic, Error, Rule};
@@ -29,7 +33,9 @@ type FreeMap = Option<BTreeMap<String, IgnoredAny>>;
 )]
 struct CaseFile {
     version: Option<IgnoredAny>,
-    job: Option<String>,
+    /// Anything, so that YAML anchors have a place.
+    anchors: Option<IgnoredAny>,
+    job: Option<IgnoredAny>,
     properties: FreeMap,
     links: FreeMap,
     instance: FreeMap,
@@ -44,7 +50,7 @@ struct CaseFile {
 )]
 struct CaseEntry {
     name: String,
-    job: Option<String>,
+    job: Option<IgnoredAny>,
     properties: FreeMap,
     links: FreeMap,
     instance: FreeMap,
@@ -52,7 +58,7 @@ struct CaseEntry {
     expect: Expected,
 }
 
-#[derive(Deserialize, Default)]
+#[derive(Deserialize, Default, Clone)]
 #[serde(deny_unknown_fields, default)]
 pub struct Expected {
     pub golden: Vec<String>,
@@ -62,12 +68,32 @@ pub struct Expected {
     pub matches: BTreeMap<String, Vec<String>>,
     /// For each file, paths with the values there.
     pub values: BTreeMap<String, BTreeMap<String, IgnoredAny>>,
+    /// For each file, paths with what is expected there.
+    at: BTreeMap<String, BTreeMap<String, Matchers>>,
     pub absent: Vec<String>,
     pub errors: Vec<ExpectedFinding>,
     pub warnings: Vec<ExpectedFinding>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Clone)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a map with equals, contains, lacks, matches or exists"
+)]
+#[expect(
+    dead_code,
+    reason = "the fields are only checked here, and read from the tree"
+)]
+struct Matchers {
+    equals: Option<IgnoredAny>,
+    contains: Option<IgnoredAny>,
+    lacks: Option<IgnoredAny>,
+    matches: Option<IgnoredAny>,
+    #[serde(default)]
+    exists: bool,
+}
+
+#[derive(Deserialize, Clone)]
 #[serde(deny_unknown_fields)]
 pub struct ExpectedFinding {
     pub rule: Option<String>,
@@ -87,6 +113,7 @@ pub struct Case {
     pub expected: Expected,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each case")]
 pub enum CaseSubject {
     /// One job. Each map has the case's values merged over the file's.
     Job {
@@ -99,29 +126,42 @@ pub enum CaseSubject {
 }
 
 pub fn load(path: &Path) -> Result<Vec<Case>, Error> {
-    let (file, tree): (CaseFile, Node) = yaml::load_typed(path, VERSION)?;
+    parse(path, &yaml::read_source(path, Exposure::Masked)?)
+}
+
+pub fn parse(path: &Path, source: &Arc<Source>) -> Result<Vec<Case>, Error> {
+    let (file, tree): (CaseFile, Node) = yaml::parse_typed(source, VERSION)?;
     let mut slugs = HashSet::new();
     let mut cases = Vec::new();
     for (written, node) in file.cases.into_iter().zip(tree.items_of("cases")) {
-        let name = written.name;
-        let subject = CaseSubject::of(written.deployment, node, &tree)
-            .map_err(|why| invalid(node, &name, why))?;
-        let slug = slug(&name);
-        if slug.is_empty() || !slugs.insert(slug) {
-            let why = "needs a name of its own, in letters and digits";
-            return Err(invalid(node, &name, why).into());
+        let refuse = |why: &str| invalid(node, &written.name, why);
+        let has_job_list = job_of(node, &tree).is_some_and(Node::is_collection);
+        for subject in CaseSubject::all(written.deployment, node, &tree).map_err(refuse)? {
+            let name = match &subject {
+                CaseSubject::Job { name, .. } if has_job_list => {
+                    format!("{} ({})", written.name, name.key_text())
+                }
+                _ => written.name.clone(),
+            };
+            let slug = slug(&name);
+            if slug.is_empty() || !slugs.insert(slug) {
+                return Err(refuse("needs a name of its own, in letters and digits").into());
+            }
+            written.expect.check(node).map_err(refuse)?;
+            cases.push(Case {
+                name,
+                file: path.to_owned(),
+                node: node.clone(),
+                subject,
+                expected: written.expect.clone(),
+            });
         }
-        let expected = written.expect;
-        expected.check().map_err(|why| invalid(node, &name, why))?;
-        cases.push(Case {
-            name,
-            file: path.to_owned(),
-            node: node.clone(),
-            subject,
-            expected,
-        });
     }
     Ok(cases)
+}
+
+fn job_of<'a>(case: &'a Node, file: &'a Node) -> Option<&'a Node> {
+    case.get("job").or(file.get("job"))
 }
 
 fn invalid(case: &Node, name: &str, why: &str) -> Diagnostic {
@@ -130,12 +170,12 @@ fn invalid(case: &Node, name: &str, why: &str) -> Diagnostic {
 }
 
 impl CaseSubject {
-    /// The error completes a sentence that starts with "case `NAME`".
-    fn of(
+    /// One for each job. The error completes a sentence that starts with "case `NAME`".
+    fn all(
         deployment: Option<DeploymentEntry>,
         case: &Node,
         file: &Node,
-    ) -> Result<Self, &'static str> {
+    ) -> Result<Vec<Self>, &'static str> {
         if let Some(entry) = deployment {
             let job_keys = ["job", "properties", "links", "instance"];
             if job_keys.iter().any(|key| case.get(key).is_some()) {
@@ -143,17 +183,19 @@ impl CaseSubject {
                     "has a `deployment`, so it takes no `job`, `properties`, `links` or `instance`",
                 );
             }
-            return Ok(Self::Deployment(entry));
+            return Ok(vec![Self::Deployment(entry)]);
         }
-        let Some(name) = case.get("job").or(file.get("job")) else {
-            return Err("needs a `job` or a `deployment`");
-        };
-        Ok(Self::Job {
+        let names = job_of(case, file).map_or(&[][..], matcher::one_or_many);
+        if names.is_empty() || names.iter().any(Node::is_collection) {
+            return Err("needs a `job` or a `deployment`; a `job` is a name or a list of names");
+        }
+        let subjects = names.iter().map(|name| Self::Job {
             name: name.clone(),
             properties: merged("properties", case, file),
             links: merged("links", case, file),
             instance: merged("instance", case, file),
-        })
+        });
+        Ok(subjects.collect())
     }
 }
 
@@ -179,7 +221,7 @@ fn slug(name: &str) -> String {
 
 impl Expected {
     /// The error completes a sentence that starts with "case `NAME`".
-    fn check(&self) -> Result<(), &'static str> {
+    fn check(&self, case: &Node) -> Result<(), &'static str> {
         let names_files = self.files().next().is_some();
         if !names_files && self.errors.is_empty() && self.warnings.is_empty() {
             return Err("expects nothing");
@@ -190,8 +232,22 @@ impl Expected {
         let mut texts = [&self.contains, &self.lacks, &self.matches]
             .into_iter()
             .flat_map(BTreeMap::values);
-        if texts.any(Vec::is_empty) || self.values.values().any(BTreeMap::is_empty) {
+        if texts.any(Vec::is_empty)
+            || self.values.values().any(BTreeMap::is_empty)
+            || self.at.values().any(BTreeMap::is_empty)
+        {
             return Err("names a file and expects nothing of it");
+        }
+        for (file, paths) in &self.at {
+            let expectations = matcher::of_file(case, file);
+            for path in paths.keys() {
+                if !expectations.iter().any(|one| one.path.key_text() == *path) {
+                    return Err("names a path and expects nothing of it");
+                }
+            }
+            expectations
+                .iter()
+                .try_for_each(matcher::Expectation::check)?;
         }
         if self
             .matches
@@ -228,6 +284,7 @@ impl Expected {
             .chain(self.lacks.keys())
             .chain(self.matches.keys())
             .chain(self.values.keys())
+            .chain(self.at.keys())
     }
 }
 
@@ -242,6 +299,14 @@ impl Case {
         match self.subject {
             CaseSubject::Job { .. } => file,
             CaseSubject::Deployment(_) => file.splitn(4, '/').nth(3).unwrap_or(file),
+        }
+    }
+
+    /// None for a deployment's case.
+    pub fn job(&self) -> Option<Cow<'_, str>> {
+        match &self.subject {
+            CaseSubject::Job { name, .. } => Some(name.key_text()),
+            CaseSubject::Deployment(_) => None,
         }
     }
 

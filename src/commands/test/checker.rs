@@ -8,12 +8,12 @@ use indexmap::IndexSet;
 
 use super::Goldens;
 use super::case::{self, Case, CaseSubject, ExpectedFinding};
+use super::matcher;
 use super::mismatch::{ActualFile, Mismatch};
 use crate::base::replace::LockedFile;
 use crate::base::source::Span;
-use crate::bosh::interpolate;
 use crate::bosh::release::Template;
-use crate::diagnostic::wording::printable;
+use crate::diagnostic::wording::{self, printable};
 use crate::diagnostic::{Diagnostic, Error, Severity};
 use crate::output::report::human;
 use crate::output::{Rendered, RenderedJob};
@@ -21,7 +21,7 @@ use crate::pipeline::{self, FileToMask, PlannedProject, Workspace};
 use crate::render::formats::escape::Syntax;
 use crate::render::formats::read_back;
 use crate::secrets::masking::Redactor;
-use crate::yaml::{Node, go};
+use crate::yaml::Node;
 
 #[derive(Default)]
 pub struct CaseOutcome {
@@ -89,9 +89,13 @@ struct FailingFile<'a> {
 impl CaseChecker<'_> {
     pub fn outcome(&self, result: &Result<Rendered, Error>) -> Result<CaseOutcome, Error> {
         let expected = &self.case.expected;
-        let findings = result
+        let findings = &mut result
             .as_ref()
-            .map_or_else(Error::diagnostics, Rendered::diagnostics);
+            .map_or_else(Error::diagnostics, Rendered::diagnostics)
+            .to_vec();
+        if self.case.job().is_some() {
+            findings.iter_mut().for_each(Diagnostic::unmask);
+        }
         let mut outcome = CaseOutcome::default();
         let jobs = self
             .planned_project
@@ -130,7 +134,7 @@ impl CaseChecker<'_> {
         let mut failing = Vec::new();
         for file in expected.present_files().collect::<IndexSet<_>>() {
             let Some(named) = self.find(rendered, file) else {
-                outcome.fail(file, "is not rendered\n");
+                outcome.fail(file, &(printable(&self.not_rendered(file)) + "\n"));
                 continue;
             };
             let mismatches = self.mismatches(file, named.content, outcome);
@@ -143,6 +147,32 @@ impl CaseChecker<'_> {
             }
         }
         self.describe(&failing, outcome)
+    }
+
+    fn not_rendered(&self, file: &str) -> String {
+        let name = self.case.job().or(file.split('/').nth(2).map(Into::into));
+        let plans = self.planned_project.planned.iter();
+        let mut jobs = plans
+            .flat_map(|planned| planned.plan.jobs())
+            .filter_map(|(_, planned)| planned.job());
+        let Some(job) = jobs.find(|job| name.as_deref() == Some(&job.name)) else {
+            return "is not rendered; name a file as GROUP/INDEX/JOB/DESTINATION".to_owned();
+        };
+        let destinations = Vec::from_iter(
+            job.templates
+                .iter()
+                .map(|template| template.destination.as_str()),
+        );
+        let wanted = self.case.destination_of(file);
+        if destinations.contains(&wanted) {
+            return "is not rendered".to_owned();
+        }
+        let nearest_first = wording::by_similarity(wanted, destinations);
+        format!(
+            "is not rendered; job `{}` has {}",
+            job.name,
+            nearest_first.join(", ")
+        )
     }
 
     fn find<'r>(&self, rendered: &'r Rendered, file: &str) -> Option<NamedFile<'r>> {
@@ -181,7 +211,8 @@ impl CaseChecker<'_> {
             ));
         }
         let mut deployments = self.planned_project.loaded();
-        let no_redact = self.planned_project.only()?.loaded.member.inputs.no_redact;
+        let inputs = &self.planned_project.only()?.loaded.member.inputs;
+        let no_redact = inputs.no_redact || inputs.is_job_case;
         let has_variables =
             !no_redact && deployments.any(|loaded| loaded.variables.iter().next().is_some());
         let redactors = if no_redact {
@@ -228,14 +259,13 @@ impl CaseChecker<'_> {
         }
         for (pattern, place) in self.texts("matches", &expected.matches, file) {
             if !case::pattern(pattern).is_ok_and(|pattern| pattern.is_match(&text)) {
-                mismatches.push(Mismatch::Other(format!(
-                    "does not match the pattern at {place}"
-                )));
+                mismatches.push(Mismatch::Pattern {
+                    wanted: pattern,
+                    place,
+                });
             }
         }
-        if let Some(values) = self.written("values", file) {
-            mismatches.extend(self.wrong_values(file, content, values));
-        }
+        mismatches.extend(self.wrong_values(file, content));
         if expected.golden.iter().any(|golden| golden == file) {
             match self.golden(&self.case.golden_file(file), content) {
                 Ok(written) => outcome.written.extend(written),
@@ -268,28 +298,19 @@ impl CaseChecker<'_> {
         self.case.node.get("expect")?.get(kind)?.get(file)
     }
 
-    fn wrong_values<'n>(&self, file: &str, content: &[u8], values: &'n Node) -> Vec<Mismatch<'n>> {
-        let Some(tree) = read_back::tree(file, content, self.as_gcfg) else {
-            let why = "is not a JSON, YAML or ini file that parses";
-            return vec![Mismatch::Other(why.to_owned())];
+    fn wrong_values(&self, file: &str, content: &[u8]) -> Vec<Mismatch<'_>> {
+        let expectations = matcher::of_file(&self.case.node, file);
+        if expectations.is_empty() {
+            return Vec::new();
+        }
+        let syntax = read_back::syntax_of(file, content);
+        let tree = match read_back::parse(syntax, content, self.as_gcfg) {
+            Ok(tree) => tree,
+            Err(why) => return vec![Mismatch::Other(why)],
         };
         let mut mismatches = Vec::new();
-        for (path, wanted) in values.entries() {
-            // An ini file has only text.
-            let wanted = if Syntax::of(file) == Syntax::Ini {
-                wanted.map_scalars(&as_text)
-            } else {
-                go::round_tripped(wanted)
-            };
-            let pointer = path.key_text();
-            match interpolate::value_at(&tree, &pointer) {
-                Ok(found) if go::round_tripped(&found) == wanted => {}
-                Ok(_) => mismatches.push(Mismatch::Value { path, wanted }),
-                Err(fault) => {
-                    let why = format!("has nothing at {pointer}: {}", fault.message());
-                    mismatches.push(Mismatch::Other(why));
-                }
-            }
+        for expectation in expectations {
+            mismatches.extend(expectation.mismatches(&tree, syntax == Syntax::Ini));
         }
         mismatches
     }
@@ -316,8 +337,4 @@ impl CaseChecker<'_> {
         };
         Err(Mismatch::Other(why))
     }
-}
-
-fn as_text(scalar: &Node) -> Node {
-    scalar.with_value(scalar.spelling().unwrap_or_default().as_ref())
 }

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::matcher::Matcher;
 use crate::base::source::Span;
 use crate::bosh::interpolate;
 use crate::commands::diff::changes::{self, Lines};
 use crate::commands::diff::present;
 use crate::diagnostic::wording::{self, printable};
+use crate::render::formats::read_back;
 use crate::secrets::MASK;
 use crate::secrets::masking::{MaskedText, Redactor};
 use crate::yaml::Node;
@@ -17,9 +19,15 @@ pub enum Mismatch<'a> {
         wanted: &'a str,
         place: &'a Span,
     },
+    /// The regular expression matches nowhere in the file.
+    Pattern {
+        wanted: &'a str,
+        place: &'a Span,
+    },
     /// The file has another value at the path.
     Value {
         path: &'a Node,
+        matcher: Matcher,
         wanted: Node,
     },
     Golden {
@@ -44,8 +52,17 @@ impl ActualFile<'_> {
     /// Completes a sentence that starts with the file's name, and ends with a line break.
     pub fn describe(&self, mismatch: &Mismatch<'_>) -> String {
         match mismatch {
-            Mismatch::Text { wanted, place } => self.lacking(wanted, place),
-            Mismatch::Value { path, wanted } => printable(&self.other_value(path, wanted)) + "\n",
+            Mismatch::Text { wanted, place } => {
+                format!("does not contain {}\n", self.lacking(wanted, place))
+            }
+            Mismatch::Pattern { wanted, place } => {
+                format!("does not match {}\n", self.lacking(wanted, place))
+            }
+            Mismatch::Value {
+                path,
+                matcher,
+                wanted,
+            } => self.other_value(path, *matcher, wanted),
             Mismatch::Golden { path, content } => format!(
                 "differs from {}:\n{}",
                 printable(&path.to_string_lossy()),
@@ -69,25 +86,45 @@ impl ActualFile<'_> {
         } else {
             printable(&format!("the text at {place}"))
         };
-        format!("does not contain {wanted}; the nearest line is {nearest:?}\n")
+        format!("{wanted}; the nearest line is {nearest:?}")
     }
 
-    fn other_value(&self, path: &Node, wanted: &Node) -> String {
+    fn other_value(&self, path: &Node, matcher: Matcher, wanted: &Node) -> String {
         let pointer = path.key_text();
-        let trees = self.redactor.parse(self.name, self.content, self.as_gcfg);
+        let syntax = read_back::syntax_of(self.name, self.content);
+        let trees = self.redactor.parse(syntax, self.content, self.as_gcfg);
         let part =
             trees.and_then(|trees| trees.part(|tree| interpolate::value_at(tree, &pointer).ok()));
+        let demand = match matcher {
+            Matcher::Contains => "which does not contain",
+            Matcher::Lacks => "which should lack",
+            Matcher::Matches => "which does not match",
+            Matcher::Equals | Matcher::Exists => "not",
+        };
+        let place = &wanted.span;
         // If the renders with stand-ins lack the path, the path holds a part of a variable's value.
         let Some(part) = part else {
-            return format!("has \"{MASK}\", not the value at {}", wanted.span);
+            return printable(&format!("has \"{MASK}\", {demand} the value at {place}")) + "\n";
         };
-        let found = part.root().shown();
-        if found.is_public() {
-            format!("has {} at {pointer}, not {}", found.text, wanted.to_json())
+        let (real, found) = (part.root().real, part.root().shown());
+        let sentence = if !found.is_public() {
+            format!(
+                "has {} at {pointer}, {demand} the value at {place}",
+                found.text
+            )
+        } else if matcher == Matcher::Equals && real.is_collection() && real.kind() == wanted.kind()
+        {
+            let changes = changes::between_values(pointer.trim_end_matches('/'), wanted, real);
+            let head = printable(&format!("differs from the value at {place}:"));
+            return format!("{head}\n{}", present::changes(&changes));
         } else {
-            let place = &wanted.span;
-            format!("has {} at {pointer}, not the value at {place}", found.text)
-        }
+            format!(
+                "has {} at {pointer}, {demand} {}",
+                found.text,
+                wanted.to_json()
+            )
+        };
+        printable(&sentence) + "\n"
     }
 
     /// A golden file cannot be rendered again with stand-ins, so the new file's lines decide which

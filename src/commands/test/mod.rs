@@ -7,6 +7,7 @@ mod discovery;
 mod expected_finding;
 mod inputs;
 pub mod junit;
+mod matcher;
 mod mismatch;
 pub mod present;
 mod result;
@@ -91,11 +92,7 @@ pub fn run(request: &TestInputs, progress: Progress<'_>) -> Result<TestRun, Erro
 }
 
 fn is_wanted(case: &Case, request: &TestInputs) -> bool {
-    let is_of_job = match (&case.subject, request.job.as_deref()) {
-        (_, None) => true,
-        (CaseSubject::Job { name, .. }, Some(job)) => name.key_text() == job,
-        (CaseSubject::Deployment(_), Some(_)) => false,
-    };
+    let is_of_job = request.job.is_none() || request.job.as_deref() == case.job().as_deref();
     is_of_job
         && request
             .filter

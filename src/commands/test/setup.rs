@@ -66,6 +66,7 @@ pub fn own_release(folder: &Path) -> Option<PathBuf> {
 fn manifest(job: &Node, properties: &Node, links: &Node, instance: &Node) -> Node {
     let consumes = links
         .entries()
+        .filter(|(_, link)| !link.is_null())
         .map(|(name, link)| (name.clone(), manual_link(link)));
     let entry = map_at(
         job,
@@ -112,22 +113,20 @@ fn map_at<const N: usize>(job: &Node, entries: [(&str, Node); N]) -> Node {
 /// Adds an empty `instances` list, without which a manifest's link is no valid manual link.
 fn manual_link(link: &Node) -> Node {
     let empty = Node::map([("instances", Vec::<Node>::new().into())]);
-    if link.is_null() {
-        empty
-    } else {
-        merged(&empty, link)
-    }
+    merged(&empty, link)
 }
 
 fn merged(base: &Node, over: &Node) -> Node {
     deep_merge(Some(base), Some(over)).unwrap_or_default()
 }
 
-/// Applies what a manifest cannot express: the case's `instance` values, and the rule that a link
-/// is needed only if a template reads it.
+/// Applies what a manifest cannot express: the case's `instance` values, a required link that is
+/// switched off, and the rule that a link is needed only if a template reads it.
 pub fn adjust(case: &Case, plan: &mut Plan) {
     let CaseSubject::Job {
-        instance: facts, ..
+        instance: facts,
+        links,
+        ..
     } = &case.subject
     else {
         return;
@@ -154,7 +153,10 @@ pub fn adjust(case: &Case, plan: &mut Plan) {
                 planned.release = merged(&planned.release, release);
             }
             for (name, link) in &mut planned.links {
-                if matches!(link.resolution, LinkResolution::Failed) {
+                if links.get(name).is_some_and(Node::is_null) {
+                    link.resolution = LinkResolution::Blocked;
+                    link.content = Node::default();
+                } else if matches!(link.resolution, LinkResolution::Failed) {
                     link.resolution = LinkResolution::Unavailable(link_not_given(case, name));
                 }
             }

@@ -19,6 +19,7 @@ pub use replace::{Exceptions, StandInReplacer};
 pub use tree::{MaskedEntry, MaskedNode};
 
 use super::MASK;
+use crate::render::formats::escape::Syntax;
 use crate::render::formats::read_back;
 use crate::yaml::Node;
 
@@ -83,11 +84,11 @@ impl Redactor {
     /// None unless the file and both of its stand-in renders parse.
     pub fn parse(
         &self,
-        destination: &str,
+        syntax: Syntax,
         content: &[u8],
         as_gcfg: bool,
     ) -> Option<ParsedRenders<'_>> {
-        let real = read_back::tree(destination, content, as_gcfg)?;
+        let real = read_back::parse(syntax, content, as_gcfg).ok()?;
         let renders = match self {
             Self::Unmasked => [real.clone(), real.clone()],
             Self::Masked {
@@ -102,8 +103,8 @@ impl Redactor {
                     texts.map(|text| text.as_ref().into())
                 } else {
                     [
-                        read_back::tree(destination, a, as_gcfg)?,
-                        read_back::tree(destination, b, as_gcfg)?,
+                        read_back::parse(syntax, a, as_gcfg).ok()?,
+                        read_back::parse(syntax, b, as_gcfg).ok()?,
                     ]
                 }
             }

@@ -38,6 +38,7 @@ suites! {
     readers: "readers",
     redeploy: "redeploy",
     refusals: "refusals",
+    release_tools: "release-tools",
     reports: "reports",
     review: "review",
     safety: "safety",
