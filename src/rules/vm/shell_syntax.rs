@@ -48,28 +48,34 @@ fn check(vm: &VmVisit<'_>, findings: &mut Vec<Diagnostic>) -> io::Result<()> {
         .iter()
         .flat_map(|file| ["{ :\n", &file.text, SEPARATOR])
         .collect();
-    if scripts.is_empty() || faulty_line(together.as_bytes())?.is_none() {
+    if scripts.is_empty() || faulty_line(together.as_bytes(), &[])?.is_none() {
         passed().extend(scripts.iter().map(|file| file.content.to_vec()));
         return Ok(());
     }
-    if faulty_line(b"a |& b")?.is_some() {
+    if faulty_line(b"a |& b", &[])?.is_some() {
         return Err(io::Error::other("this bash is older than version 4"));
     }
     for file in scripts {
-        findings.extend(faulty_line(file.content)?.map(|line| finding(file, line)));
+        // A script may turn `extglob` on, which `-n` would not notice. Others break with it.
+        match faulty_line(file.content, &[])? {
+            Some(line) if faulty_line(file.content, &["-O", "extglob"])?.is_some() => {
+                findings.push(finding(file, line))
+            }
+            _ => _ = passed().insert(file.content.to_vec()),
+        }
     }
     Ok(())
 }
 
 /// bash's own message is not shown, since it quotes the script.
-fn faulty_line(script: &[u8]) -> io::Result<Option<usize>> {
+fn faulty_line(script: &[u8], options: &[&str]) -> io::Result<Option<usize>> {
     // bash reads a pipe one byte at a time. This file has no name, so nobody else can open it.
     let mut input = tempfile::tempfile()?;
     input.write_all(script)?;
     input.rewind()?;
     let output = Command::new("bash")
-        // A script may turn `extglob` on, which `-n` would not notice.
-        .args(["-n", "-O", "extglob"])
+        .arg("-n")
+        .args(options)
         .env_clear()
         .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
         .stdin(input)
@@ -126,6 +132,14 @@ mod tests {
         assert!(
             found[0].ends_with("at line 2, where `word` is written"),
             "{found:?}"
+        );
+    }
+
+    #[test]
+    fn a_function_name_may_look_like_an_extended_pattern() {
+        assert_eq!(
+            check(&[("bin/a", "#!/bin/bash\nruns?() {\n  true\n}")]),
+            NONE
         );
     }
 
