@@ -313,6 +313,7 @@ impl Project {
 
     /// Turns on stand-ins. Deployments that are not chosen get them too, since a link may bring in
     /// their variables.
+    #[cfg(feature = "cli")]
     pub(crate) fn use_stand_ins(&mut self) {
         for member in &mut self.deployments {
             member.inputs.stand_ins = true;

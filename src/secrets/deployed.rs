@@ -1,7 +1,7 @@
 //! Hides the values of a Director's documents. The bosh CLI sent them with the values of `-v` in
 //! clear, so a value counts as public only if the user's own files have it as a literal.
 
-use std::collections::HashSet;
+use indexmap::IndexSet;
 use std::sync::Arc;
 
 use crate::bosh::interpolate::{Filled, references, whole_reference};
@@ -37,12 +37,12 @@ const IDENTIFIERS: [&str; 19] = [
 pub struct PublicValues<'a> {
     own: &'a Filled,
     /// The literals of the user's manifest, and the values of its public variables.
-    literals: HashSet<&'a Node>,
+    literals: IndexSet<&'a Node>,
 }
 
 impl<'a> PublicValues<'a> {
     pub fn of(own: &'a Filled) -> Self {
-        let mut literals = HashSet::new();
+        let mut literals = IndexSet::new();
         own.document.walk(&mut |node| {
             if node.origin.is_none() && !node.is_collection() && !node.is_unknown() {
                 literals.insert(node);

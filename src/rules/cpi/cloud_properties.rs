@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use indexmap::IndexSet;
 use serde_json::Value as Json;
 
 use super::data::{Cpi, Part};
@@ -199,7 +200,7 @@ impl<'a> Check<'a> {
         az: Option<&Name>,
         owner: &Node,
     ) {
-        let mut values = HashSet::new();
+        let mut values = IndexSet::new();
         for network in networks
             .iter()
             .filter(|network| network.kind != NetworkKind::Vip && !network.has_unknown_azs())

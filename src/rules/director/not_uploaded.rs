@@ -1,6 +1,6 @@
 //! Releases, stemcells and compiled packages that the Director lacks, and that no URL brings.
 
-use std::collections::HashSet;
+use indexmap::IndexSet;
 
 use crate::bosh::director::{OnDirector, best_version};
 use crate::bosh::manifest::{Name, Stemcell};
@@ -22,7 +22,7 @@ impl InputRule for NotUploaded {
         let jobs = subject.plan.jobs();
         let used =
             jobs.filter_map(|(_, job)| deployment.release_entry(job.entry.release.as_ref()?));
-        let mut seen = HashSet::new();
+        let mut seen = IndexSet::new();
         for entry in deployment
             .root
             .items_of("releases")
