@@ -6,9 +6,10 @@ use clap::Args;
 
 use super::Exit;
 use super::flags::ReleaseFlags;
-use super::terminal::{print_styled, with_progress};
-use crate::commands::test::{self, Goldens, TestInputs, junit, present};
+use super::terminal::{print, print_styled, with_progress};
+use crate::commands::test::{self, Goldens, TestInputs, init, junit, present};
 use crate::diagnostic::Error;
+use crate::diagnostic::wording::printable;
 use crate::inputs::Inputs;
 
 #[derive(Args)]
@@ -16,6 +17,9 @@ pub struct Test {
     /// Case files, or folders of them
     #[arg(value_name = "PATH", default_value = "spec")]
     paths: Vec<PathBuf>,
+    /// Write a first case and its golden files, for this job or for each that has none
+    #[arg(long, value_name = "JOB", num_args = 0..=1, conflicts_with_all = ["update", "coverage", "filter", "job", "junit"])]
+    init: Option<Option<String>>,
     /// Rewrite the golden files, and list stale ones
     #[arg(long)]
     update: bool,
@@ -49,6 +53,10 @@ impl Test {
             shared: self.releases.apply(Inputs::new("")),
         };
         request.shared.no_redact = self.no_redact;
+        if let Some(job) = &self.init {
+            request.job.clone_from(job);
+            return start(request);
+        }
         let run = with_progress(|progress| test::run(&request, progress));
         if let Ok(run) = &run {
             print_styled(&present::human(run))?;
@@ -77,4 +85,23 @@ impl Test {
             Goldens::Compare
         }
     }
+}
+
+/// A new case that fails is shown, and is no failure of `--init`: it waits for its author's values.
+fn start(mut request: TestInputs) -> Result<Exit, Error> {
+    let started = with_progress(|progress| init::run(&request, progress))?;
+    let written = started
+        .written
+        .iter()
+        .map(|path| format!("wrote {}", path.display()));
+    for line in started.skipped.into_iter().chain(written) {
+        print(printable(&line) + "\n")?;
+    }
+    if !started.written.is_empty() {
+        request.paths = started.written;
+        request.goldens = Goldens::WriteMissing;
+        let run = with_progress(|progress| test::run(&request, progress))?;
+        print_styled(&present::human(&run))?;
+    }
+    Ok(Exit::Success)
 }

@@ -251,7 +251,7 @@ fn a_jobs_case_says_nothing_of_the_jobs_and_disks_around_it() {
 
 fn run_at(expected: &str) -> crate::support::Ran {
     let folder = Folder::new();
-    let data = "url: http://a:80\nnone: null\nlist: [a, {n: x, v: 1}, {n: x}]\nmap: {on_: true, inner: {a: 1, b: [1, 2]}}\n";
+    let data = "url: http://a:80\nnone: null\nlist: [a, {k: x, v: 1}, {k: x}]\nmap: {on_: true, inner: {a: 1, b: [1, 2]}}\n";
     let files = [
         ("c.conf", data),
         ("i", "; note\n[s]\nk = 1\n"),
@@ -281,7 +281,7 @@ fn each_matcher_holds_and_fails() {
         ("/none", "equals: null, exists: true", "exists: false"),
         ("/gone", "exists: false", "lacks: a"),
         ("/gone?", "equals: null, exists: false", "exists: true"),
-        ("/list/n=x", "exists: true", "exists: false"),
+        ("/list/k=x", "exists: true", "exists: false"),
         ("", "contains: [url, map]", "contains: gone"),
     ] {
         run_at(&format!("c.conf: {{'{path}': {{{holding}}}}}")).expect(0);
@@ -337,6 +337,51 @@ cases:
     assert_eq!(folder.read("r/spec/golden/s/with-b/f"), "linked");
     folder
         .run("test r/spec --job a")
+        .expect(0)
+        .mentions("2 passed");
+}
+
+#[test]
+fn init_finds_values_that_a_job_accepts_and_overwrites_nothing() {
+    let folder = Folder::new();
+    let spec = "properties: {db.port: {}, peers: {}, mode: {}, spare: {}}\nconsumes: [{name: db, type: db}]";
+    let template = "<% raise 'bad' unless p('mode') == 'fast' %><%= p('db.port') + 1 %>
+<% p('peers').each do |peer| %><%= peer %><% end %><%= link('db').p('user.name') %>";
+    folder.job("a", spec, &[("f", template), ("random", "<%= rand %>")]);
+    folder
+        .job("b", "", &[])
+        .job("c", "", &[])
+        .job("d", "", &[("f", "<% raise 'never' %>")]);
+    let taken = "job: c\ncases: [{name: x, expect: {absent: [f]}}]";
+    folder.write("r/spec/b_spec.yml", taken);
+    let ran = folder.run("test r/spec --init").expect(0);
+    ran.mentions("job `b`, since r/spec/b_spec.yml exists")
+        .mentions("job `c`, since it has a case")
+        .mentions("1 passed, 1 failed");
+    assert_eq!(folder.read("r/spec/b_spec.yml"), taken);
+    let text = folder.read("r/spec/a_spec.yml");
+    assert!(
+        text.contains("mode: fast") && !text.contains("spare") && !text.contains("random"),
+        "{text}"
+    );
+    assert!(
+        folder
+            .read("r/spec/golden/a/example-values/f")
+            .starts_with("8444\n")
+    );
+    folder.shell("CI=1 jobsmith test r/spec --job a").expect(0);
+    folder
+        .run("test r/spec --init e")
+        .expect(2)
+        .mentions("no job `e`");
+}
+
+#[test]
+fn init_in_an_empty_folder_starts_with_the_built_in_jobs() {
+    let folder = Folder::new();
+    folder.run("test --init").expect(0);
+    folder
+        .shell("CI=1 jobsmith test")
         .expect(0)
         .mentions("2 passed");
 }

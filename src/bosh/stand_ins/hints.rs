@@ -27,6 +27,25 @@ pub fn of_property(job: &Job, name: &str) -> Vec<Node> {
     hints
 }
 
+/// A short value that suits a property's name, for a file that a person will edit.
+#[cfg(feature = "cli")]
+pub fn plain_example(name: &str) -> Node {
+    use ValueShape::{Ca, Certificate, PrivateKey, PublicKey};
+    let key = name.rsplit('.').next().unwrap_or(name);
+    let guessed = super::guess(key, key);
+    let is_pem = matches!(
+        ValueShape::guess(key, key),
+        Ca | Certificate | PrivateKey | PublicKey
+    );
+    if is_pem || guessed.as_map().is_some() {
+        return format!("example-{key}").into();
+    }
+    guessed.map_scalars(&|scalar| match scalar.as_str() {
+        Some(text) => text.replace("stand-in", "example").into(),
+        None => scalar.clone(),
+    })
+}
+
 /// Many specs write the example of a map or a list as text.
 fn parsed(example: &Node) -> Node {
     let Some(text) = example.as_str() else {

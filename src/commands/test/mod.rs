@@ -5,6 +5,8 @@ mod checker;
 mod coverage;
 mod discovery;
 mod expected_finding;
+#[cfg(feature = "cli")]
+pub mod init;
 mod inputs;
 pub mod junit;
 mod matcher;
