@@ -74,10 +74,11 @@ fn faulty_line(script: &[u8], options: &[&str]) -> io::Result<Option<usize>> {
     input.write_all(script)?;
     input.rewind()?;
     let output = Command::new("bash")
-        .arg("-n")
+        // With `-p`, bash takes no startup file, option or function from the environment.
+        .args(["-p", "-n"])
         .args(options)
-        .env_clear()
-        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+        .env("LC_ALL", "C")
+        .env_remove("POSIXLY_CORRECT")
         .stdin(input)
         .stdout(Stdio::null())
         .output()
