@@ -55,6 +55,12 @@ pub fn run_in(
     for member in project.chosen() {
         Policy::of(member)?;
     }
+    if project
+        .chosen()
+        .any(|member| member.inputs.has_releases() && !member.inputs.no_templates)
+    {
+        workspace.rubies.start_ahead();
+    }
     let project = &*pipeline::with_deployed_providers(workspace, project);
     let of_files = project.provider_files.iter().map(|file| &file.inputs);
     let mut all_inputs = project

@@ -282,6 +282,7 @@ impl Planned<'_> {
             is_one_job: self.loaded.member.inputs.is_job_case
                 || self.loaded.plan_input.deployment.values.is_some(),
             selection: &self.loaded.member.inputs.selection,
+            skipped_groups: &self.skipped_groups,
             rubies: (!self.loaded.member.inputs.no_templates).then_some(&workspace.rubies),
             certificates: Default::default(),
             passed_scripts: Default::default(),

@@ -20,6 +20,8 @@ mod variables;
 mod vm;
 mod walk;
 
+use std::collections::HashSet;
+
 use rayon::prelude::*;
 
 use crate::bosh::Target;
@@ -48,6 +50,8 @@ pub struct Subject<'a> {
     pub is_one_job: bool,
     /// The output rules skip a file that this leaves out.
     pub selection: &'a Selection,
+    /// The groups whose templates `diff --base` does not look at, since the change does not touch them.
+    pub skipped_groups: &'a HashSet<String>,
     /// For the surveys of templates. None under `--no-templates`.
     pub rubies: Option<&'a Rubies>,
     pub certificates: certificates::facts::CertificateCache,

@@ -167,7 +167,10 @@ pub fn declaration<'a>(deployment: &'a Deployment, name: &str) -> Option<&'a Nod
     let mut entries = deployment
         .files()
         .flat_map(|file| file.items_of("variables"));
-    let entry = entries.find(|entry| entry.get("name").and_then(Node::as_str) == Some(name))?;
+    // This runs for every reference, and comparing a few keys is faster than hashing one.
+    let is_name =
+        |(key, value): (&Node, &Node)| value.as_str() == Some(name) && key.as_str() == Some("name");
+    let entry = entries.find(|entry| entry.entries().any(is_name))?;
     (entry.get("type")?.as_str() == Some("certificate")).then_some(entry)
 }
 

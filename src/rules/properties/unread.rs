@@ -14,7 +14,8 @@ pub struct Unread;
 impl InputRule for Unread {
     fn visit_job(&mut self, job: &JobVisit<'_>, findings: &mut Vec<Diagnostic>) {
         let spec = job.spec;
-        if !may_have_a_typo(spec, &job.planned.given) {
+        let is_skipped = job.subject.skipped_groups.contains(job.group.name.as_str());
+        if is_skipped || !may_have_a_typo(spec, &job.planned.given) {
             return;
         }
         let surveys = job.subject.survey(spec).unwrap_or_default();
@@ -62,11 +63,10 @@ fn may_have_a_typo(job: &Job, given: &Node) -> bool {
             let is_argument =
                 call.ends_with('p') && !call.ends_with(".p") && !call.ends_with(".if_p");
             if is_argument
-                && !job.properties.contains_key(word)
+                && !job.declares(word)
                 && set
                     .iter()
                     .any(|name| wording::are_similar(word, name, MIN_SIMILARITY))
-                && !job.declares(word)
             {
                 return true;
             }
