@@ -15,7 +15,9 @@ pub fn run(project: &Project, progress: Progress<'_>) -> Result<Rendered, Error>
 }
 
 fn render(workspace: &Workspace<'_>, project: &Project) -> Result<Rendered, Error> {
-    let planned_project = pipeline::plan(workspace, project, Neighbours::IfLinked);
+    let planned_project = workspace.starting_ruby(project, || {
+        pipeline::plan(workspace, project, Neighbours::IfLinked)
+    });
     let planned = planned_project.only()?;
     pipeline::verify_selection(workspace, planned)?;
     let Some(destination) = destination_of_bare_name(planned)? else {

@@ -55,12 +55,6 @@ pub fn run_in(
     for member in project.chosen() {
         Policy::of(member)?;
     }
-    if project
-        .chosen()
-        .any(|member| member.inputs.has_releases() && !member.inputs.no_templates)
-    {
-        workspace.rubies.start_ahead();
-    }
     let project = &*pipeline::with_deployed_providers(workspace, project);
     let of_files = project.provider_files.iter().map(|file| &file.inputs);
     let mut all_inputs = project
@@ -73,7 +67,9 @@ pub fn run_in(
             "--update-baseline needs --baseline FILE, or `baseline` in jobsmith.yml",
         ));
     }
-    let planned_project = pipeline::plan(workspace, project, Neighbours::All);
+    let planned_project = workspace.starting_ruby(project, || {
+        pipeline::plan(workspace, project, Neighbours::All)
+    });
 
     let mut findings = Vec::new();
     let mut io_errors = Vec::new();

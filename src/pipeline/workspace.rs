@@ -61,4 +61,19 @@ impl<'a> Workspace<'a> {
         self.open_releases
             .open(&inputs.releases, &inputs.release_folders)
     }
+
+    /// Ruby is slow to start, so it does so during `work` if the project is likely to need it.
+    pub fn starting_ruby<T>(&self, project: &Project, work: impl FnOnce() -> T) -> T {
+        let mut all_inputs = project.chosen().map(|member| &member.inputs);
+        if !all_inputs.any(|inputs| {
+            inputs.has_releases() && !inputs.no_templates && inputs.selection.is_everything()
+        }) {
+            return work();
+        }
+        let rubies = &self.rubies;
+        std::thread::scope(|scope| {
+            scope.spawn(|| rubies.start_ahead());
+            work()
+        })
+    }
 }

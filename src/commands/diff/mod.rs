@@ -50,11 +50,9 @@ pub fn run(inputs: &DiffInputs, progress: Progress<'_>) -> Result<ProjectDiff, E
         Policy::of(member)?;
     }
     let workspace = Workspace::for_all(&[new, old], progress);
-    if new.chosen().any(|member| member.inputs.has_releases()) {
-        workspace.rubies.start_ahead();
-    }
     let [old, new] = &[old, new].map(|side| pipeline::with_deployed_providers(&workspace, side));
-    let mut first_deploy = pipeline::plan(&workspace, old, Neighbours::All);
+    let mut first_deploy =
+        workspace.starting_ruby(new, || pipeline::plan(&workspace, old, Neighbours::All));
     let mut converging = Project::clone(new);
     let mut second_deploy = pipeline::plan_after(&workspace, new, Neighbours::All, &first_deploy);
     if is_single

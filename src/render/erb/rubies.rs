@@ -174,6 +174,15 @@ impl Rubies {
     }
 }
 
+impl Drop for Rubies {
+    /// Each worker waits for its Ruby to end. All are stopped first, so that they end together.
+    fn drop(&mut self) {
+        for worker in self.idle().iter_mut() {
+            worker.stop();
+        }
+    }
+}
+
 fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }

@@ -111,7 +111,7 @@ impl Worker {
         self.wait_until_ready()
     }
 
-    fn stop(&mut self) {
+    pub fn stop(&mut self) {
         // The group holds the forked child and whatever a template started. It may be gone already.
         _ = kill_process_group(Pid::from_child(&self.process), Signal::KILL);
     }
