@@ -1,5 +1,6 @@
 //! Keys that exclude each other, and sets of them of which one is required.
 
+use super::missing_key::name_given_by_op;
 use super::missing_key::{NamedMap, has_unknown_key};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::rules::Subject;
@@ -59,7 +60,9 @@ impl InputRule for ConflictingKeys {
             what: &format!("instance group `{}`", visit.group.name),
             path: &visit.path(),
         };
-        if !visit.subject.plan_input.deployment.is_sketch {
+        // `MissingKey` names the op that made a stub of a group.
+        let is_stub = name_given_by_op(group.map).is_some() && group.map.get("jobs").is_none();
+        if !visit.subject.plan_input.deployment.is_sketch && !is_stub {
             findings.extend(none_of(&group, &VM_KEYS));
         }
         findings.extend(several_of(&group, &VM_KEYS));

@@ -50,15 +50,7 @@ impl InputRule for MissingKey {
 
 /// An op with `name=old?` in its path adds an entry if none has that name, as after a rename.
 fn stub(setting: &SettingVisit<'_>, missing: &[&str]) -> Option<Diagnostic> {
-    let (_, name) = setting.node.entry("name").filter(|_| !missing.is_empty())?;
-    // What an op creates has the span of its path.
-    if !name
-        .span
-        .text()
-        .contains(&format!("name={}", name.as_str()?))
-    {
-        return None;
-    }
+    let name = name_given_by_op(setting.node).filter(|_| !missing.is_empty())?;
     let message = format!(
         "this op finds no {}, and so adds one that has no {}",
         setting.what,
@@ -71,6 +63,13 @@ fn stub(setting: &SettingVisit<'_>, missing: &[&str]) -> Option<Diagnostic> {
             .with_help(help)
             .about(topic),
     )
+}
+
+/// The entry's name, if an op made the entry from its path. Such a name has the span of that path.
+pub fn name_given_by_op(entry: &Node) -> Option<&Node> {
+    let name = entry.get("name")?;
+    let step = format!("name={}", name.as_str()?);
+    name.span.text().contains(&step).then_some(name)
 }
 
 /// An unresolved key might be any key.
