@@ -208,3 +208,9 @@ fn a_revision_is_compared_by_what_the_templates_need() {
     let ran = folder.run("release docs r --ruby absent").expect(0);
     ran.mentions("the templates were not read");
 }
+
+#[test]
+fn a_url_that_is_given_as_a_version_is_not_shown() {
+    let ran = Folder::new().run("release diff https://ann:HUSH@example.com/r.tgz");
+    ran.expect(2).mentions("looks like a URL").omits("HUSH");
+}

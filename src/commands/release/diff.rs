@@ -85,7 +85,8 @@ fn jobs_at(version: &Path) -> Result<BTreeMap<String, Arc<Job>>, Error> {
     let name = version.to_string_lossy();
     let Some(tree) = revision::of_working_folder(&name)? else {
         return Err(Error::usage(format!(
-            "cannot read {name}: it is no file, folder or git revision"
+            "cannot read {}: it is no file, folder or git revision",
+            Error::printable_path(version)
         )));
     };
     match tree
