@@ -67,7 +67,7 @@ impl<'a> PublicValues<'a> {
         if let Some(own) = own.filter(|_| whole_reference(&node.key_text()).is_none()) {
             // The user gives this variable only when deploying, so it is taken to stay the same.
             if self.is_undeclared(own) {
-                return node.with_value(written(own));
+                return node.with_value(own.written());
             }
             if let Some(Origin::Whole(filling)) = own.origin.as_deref() {
                 return hidden(node, &filling.name);
@@ -123,10 +123,10 @@ impl<'a> PublicValues<'a> {
     /// has the same text, all of it becomes an unknown value.
     fn hide_around_references(&self, node: &Node, own: Option<&Node>) -> Node {
         let text = node.key_text();
-        let is_same = own.is_some_and(|own| own.key_text() == text || written(own) == text);
+        let is_same = own.is_some_and(|own| own.key_text() == text || own.written() == text);
         match own {
             _ if whole_reference(&text).is_some() => node.clone(),
-            Some(own) if is_same => node.with_value(written(own)),
+            Some(own) if is_same => node.with_value(own.written()),
             _ => node.with_value(format!("(({NAME}))")),
         }
     }
@@ -137,12 +137,6 @@ impl<'a> PublicValues<'a> {
         own.is_unknown()
             && references(&own.key_text()).any(|reference| !is_declared(reference.variable()))
     }
-}
-
-fn written(own: &Node) -> String {
-    own.origin
-        .as_ref()
-        .map_or(own.key_text().into_owned(), |origin| origin.written())
 }
 
 /// The item with the same `name`, or else the one at the same position.

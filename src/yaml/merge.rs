@@ -1,6 +1,6 @@
 //! Builds a map as go-yaml does: the last of two equal keys counts, and so does a later `<<`.
 
-use std::{mem, slice};
+use std::mem;
 
 use indexmap::IndexSet;
 use indexmap::map::MutableKeys;
@@ -53,7 +53,7 @@ impl MapBuilder {
 
 /// The maps that a `<<` merges: its value, or the items of that value if it is a list.
 pub fn parts(value: &Node) -> Vec<Node> {
-    let parts = value.as_list().unwrap_or(slice::from_ref(value));
+    let parts = value.one_or_many();
     parts
         .iter()
         .map(|part| with_alias_of(value, part))

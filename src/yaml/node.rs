@@ -127,6 +127,19 @@ impl Node {
         }
     }
 
+    /// The items of a list, or else the value itself.
+    pub fn one_or_many(&self) -> &[Self] {
+        self.as_list().unwrap_or(std::slice::from_ref(self))
+    }
+
+    /// The text as the user wrote it, with each variable as `((name))`.
+    pub fn written(&self) -> String {
+        match &self.origin {
+            Some(origin) => origin.written(),
+            None => self.key_text().into_owned(),
+        }
+    }
+
     /// The items of a list; none for anything else.
     pub fn items(&self) -> &[Self] {
         self.as_list().unwrap_or_default()

@@ -89,7 +89,7 @@ fn flattened_list(list: &Node) -> Node {
     };
     let mut flat = Vec::new();
     for item in items {
-        flat.extend_from_slice(item.as_list().unwrap_or(std::slice::from_ref(item)));
+        flat.extend_from_slice(item.one_or_many());
     }
     list.with_value(flat)
 }

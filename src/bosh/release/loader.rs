@@ -324,7 +324,7 @@ fn old_names(definition: &Node) -> Vec<String> {
     let Some(written) = definition.get("renamed_from") else {
         return Vec::new();
     };
-    let names = written.as_list().unwrap_or(std::slice::from_ref(written));
+    let names = written.one_or_many();
     names
         .iter()
         .filter_map(Node::text)

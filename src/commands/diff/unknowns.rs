@@ -123,10 +123,7 @@ fn variables_in_structure(sides: &Sides<'_>) -> Option<String> {
     for deployment in sides.deployments() {
         let of_groups = deployment.groups.iter().flat_map(Group::unknowns);
         for unknown in of_groups.chain(plan::unknown_structure(deployment)) {
-            let written = unknown
-                .origin
-                .as_ref()
-                .map_or(unknown.key_text().into_owned(), |own| own.written());
+            let written = unknown.written();
             names.extend(references(&written).map(|found| found.variable().to_owned()));
         }
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::bosh::plan::properties::is_within;
 use crate::bosh::release::{Engine, Job};
 use crate::diagnostic::Error;
-use crate::inputs::Inputs;
+use crate::inputs::Sandboxing;
 use crate::render::{JobSurvey, Need, Rubies};
 
 /// Parses templates with Ruby. The commands that use it also work without one, from the specs alone.
@@ -24,7 +24,7 @@ pub struct JobNeeds<'a> {
 impl TemplateReader {
     pub fn new(ruby: &Path) -> Self {
         Self {
-            rubies: Rubies::new(ruby, Inputs::new("").sandboxing()),
+            rubies: Rubies::new(ruby, Sandboxing::NotAsked),
             failure: None,
         }
     }

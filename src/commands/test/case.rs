@@ -185,7 +185,7 @@ impl CaseSubject {
             }
             return Ok(vec![Self::Deployment(entry)]);
         }
-        let names = job_of(case, file).map_or(&[][..], matcher::one_or_many);
+        let names = job_of(case, file).map_or(&[][..], Node::one_or_many);
         if names.is_empty() || names.iter().any(Node::is_collection) {
             return Err("needs a `job` or a `deployment`; a `job` is a name or a list of names");
         }

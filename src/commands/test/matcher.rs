@@ -52,11 +52,6 @@ pub fn of_file<'a>(case: &'a Node, file: &str) -> Vec<Expectation<'a>> {
     all
 }
 
-/// A list's items, or a lone value.
-pub fn one_or_many(node: &Node) -> &[Node] {
-    node.as_list().unwrap_or(std::slice::from_ref(node))
-}
-
 impl<'a> Expectation<'a> {
     /// Refuses what could never fail. The error completes a sentence that starts with "case `NAME`".
     pub fn check(&self) -> Result<(), &'static str> {
@@ -73,7 +68,7 @@ impl<'a> Expectation<'a> {
                 Err("has a key under `at` that is no ops-file path")
             }
             _ if is_empty => Err("has an empty list or map under `at`, which only `equals` takes"),
-            Matcher::Matches if !one_or_many(wanted).iter().all(is_pattern) => {
+            Matcher::Matches if !wanted.one_or_many().iter().all(is_pattern) => {
                 Err("has text under `matches` that is no regular expression")
             }
             _ => Ok(()),
@@ -134,7 +129,7 @@ impl<'a> Expectation<'a> {
                 })
                 .collect()
         } else {
-            one_or_many(&wanted).to_vec()
+            wanted.one_or_many().to_vec()
         }
     }
 

@@ -54,10 +54,6 @@ fn as_variable(unknown: &Node, stand_in: &Node) -> Node {
         (_, Some(reference)) => Arc::new(Origin::Whole(filling(reference.name, stand_in.clone()))),
         (Some(origin), _) if matches!(**origin, Origin::Whole(_)) => Arc::clone(origin),
         (origin, _) => {
-            // The text itself may hold the values of other variables.
-            let written = origin
-                .as_ref()
-                .map_or(text.to_string(), |own| own.written());
             let known = origin.iter().flat_map(|own| own.fillings());
             let mut parts =
                 Vec::from_iter(known.map(|part| filling(&part.name, part.value.clone())));
@@ -67,7 +63,8 @@ fn as_variable(unknown: &Node, stand_in: &Node) -> Node {
                     stand_ins::text_for("", reference.name),
                 ));
             }
-            let written = written.into();
+            // The text itself may hold the values of other variables.
+            let written = unknown.written().into();
             Arc::new(Origin::Text { written, parts })
         }
     };
@@ -141,7 +138,7 @@ fn public_words(marked: &PlannedJob, job: &Job, rubies: &Rubies) -> HashSet<Stri
     for tree in trees(marked) {
         tree.walk(&mut |map| {
             for (key, value) in map.entries() {
-                for item in value.as_list().unwrap_or(std::slice::from_ref(value)) {
+                for item in value.one_or_many() {
                     if let (Some(text), Some(Origin::Whole(filling))) =
                         (item.as_str(), item.origin.as_deref())
                     {

@@ -114,8 +114,7 @@ impl Builder<'_> {
                     keys,
                     values,
                 });
-                own.values
-                    .extend(value.as_list().unwrap_or(slice::from_ref(value)));
+                own.values.extend(value.one_or_many());
             } else if key.is_unknown() {
                 self.config.is_partial = true;
             } else if self.is_read_by_another(&section[0], None, Some(&name)) {

@@ -1,7 +1,6 @@
 //! Merges a map of overrides over a rendered file. Maps merge deeply, null removes a key, and any
 //! other value replaces what was there. `jobs/cloud-provider/erb/shared/overrides.rb` does the same.
 
-use std::slice;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -100,7 +99,7 @@ impl Section {
             return Ok(());
         }
         let mut lines = Vec::new();
-        for item in value.as_list().unwrap_or(slice::from_ref(value)) {
+        for item in value.one_or_many() {
             if item.is_null() {
                 lines.push(start.clone());
             } else {

@@ -6,7 +6,7 @@ use super::draft::{Draft, Setting};
 use crate::base::source::{Exposure, Source};
 use crate::bosh::release::Job;
 use crate::commands::test::{PlannedCase, case, limit_to_named_files, plan, setup, work_of};
-use crate::diagnostic::{Diagnostic, Error, Rule, Severity};
+use crate::diagnostic::{Diagnostic, Error, Rule};
 use crate::inputs::Inputs;
 use crate::inputs::project::Project;
 use crate::pipeline::{self, Checked, Files, Workspace};
@@ -100,10 +100,7 @@ impl Bench<'_> {
     }
 
     fn trial(&self, checked: &Checked<'_>) -> Trial {
-        let errors = checked
-            .findings
-            .iter()
-            .filter(|finding| finding.severity() == Severity::Error);
+        let errors = checked.findings.iter().filter(|finding| finding.is_error());
         let jobs = checked.rendered().jobs.into_iter();
         Trial {
             faults: errors.map(|error| self.fault(error, checked)).collect(),
