@@ -11,10 +11,10 @@ pub const DOWNLOAD_BYTES: u64 = 16 << 30;
 /// Time for one download.
 #[cfg(feature = "http")]
 pub const DOWNLOAD_TIME: Duration = Duration::from_hours(1);
-/// Time for one git command.
 /// For one answer of a Director, and for one that starts a task.
 pub const DIRECTOR_TIME: Duration = Duration::from_mins(1);
 pub const DIRECTOR_TASK_TIME: Duration = Duration::from_mins(10);
+/// Time for one git command.
 pub const GIT_TIME: Duration = Duration::from_mins(10);
 /// The longest `Retry-After` that is waited for.
 #[cfg(feature = "http")]

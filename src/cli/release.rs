@@ -67,7 +67,7 @@ pub struct Parser {
 pub struct Diff {
     /// A release folder or tarball, or a git revision of this folder
     old: PathBuf,
-    /// The same
+    /// A release folder or tarball, or a git revision of this folder
     #[arg(default_value = ".")]
     new: PathBuf,
     /// Exit with 3 if there are differences

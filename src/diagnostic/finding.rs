@@ -318,7 +318,6 @@ impl Diagnostic {
         self
     }
 
-    /// A lint is a finding that `render` does not look for.
     pub(crate) fn unmask(&mut self) {
         self.0.is_unmasked = true;
     }
@@ -327,6 +326,7 @@ impl Diagnostic {
         self.0.is_unmasked
     }
 
+    /// A lint is a finding that `render` does not look for.
     pub(crate) fn set_lint(&mut self, is_lint: bool) {
         self.0.is_lint = is_lint;
     }

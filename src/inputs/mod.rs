@@ -108,7 +108,7 @@ pub(crate) enum Deployed {
     Next,
 }
 
-/// Whether templates are confined. Among the deployments of a run, the latest variant wins.
+/// Whether templates are confined. Among the deployments of a run, the variant that is listed last wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Sandboxing {
     NotAsked,

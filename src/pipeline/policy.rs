@@ -109,8 +109,8 @@ impl<'p> Policy<'p> {
         Error::invalid(self.apply(findings, Files::Kept))
     }
 
-    /// Whether the ignore list has the rule or the file, or the rule is in a comment on the finding's line: `# jobsmith:
-    /// ignore RULE, RULE`.
+    /// Whether the ignore list has the rule or the file, or a comment on the finding's line has the
+    /// rule: `# jobsmith: ignore RULE, RULE`.
     pub(super) fn ignores(&self, finding: &Diagnostic) -> bool {
         if self.ignored.contains(&finding.kind()) {
             return true;

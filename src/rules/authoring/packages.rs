@@ -65,7 +65,7 @@ fn unmatched(
         return None;
     }
     let start = Path::new("src").join(fixed_start(text.trim_start_matches('/')));
-    let excuse = if is_in_empty_submodule(&release.path, &start) {
+    let reason = if is_in_empty_submodule(&release.path, &start) {
         "it is in a submodule that is not checked out"
     } else if is_ignored(&release.path, &start) {
         "git ignores these files, so a build may make them"
@@ -77,20 +77,21 @@ fn unmatched(
                 .with_help("add the file or the blob, or correct the pattern"),
         );
     };
-    let message = format!("`{text}` of package `{name}` is not checked, since {excuse}");
+    let message = format!("`{text}` of package `{name}` is not checked, since {reason}");
     Some(pattern.finding(Rule::NotChecked, message))
 }
 
 /// git leaves an empty folder in place of such a submodule, and symlinks into it lead nowhere.
 fn is_in_empty_submodule(release: &Path, start: &Path) -> bool {
-    let is_hollow = |path: &Path| match path.read_dir() {
+    let is_empty_or_dangling = |path: &Path| match path.read_dir() {
         Ok(mut entries) => entries.next().is_none(),
         Err(_) => path.is_symlink() && !path.exists(),
     };
     let mut above = start.ancestors().map(|path| release.join(path));
     let mut below = WalkDir::new(release.join(start)).into_iter().flatten();
     release.join(".gitmodules").exists()
-        && (above.any(|path| is_hollow(&path)) || below.any(|entry| is_hollow(entry.path())))
+        && (above.any(|path| is_empty_or_dangling(&path))
+            || below.any(|entry| is_empty_or_dangling(entry.path())))
 }
 
 fn is_ignored(release: &Path, start: &Path) -> bool {

@@ -10,7 +10,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use draft::Draft;
-use trial::Bench;
+use trial::TrialRunner;
 
 use super::{TestInputs, case, discovery, setup};
 use crate::base::progress::Progress;
@@ -51,15 +51,15 @@ pub fn run(request: &TestInputs, progress: Progress<'_>) -> Result<Started, Erro
             }
             _ if path.symlink_metadata().is_ok() => format!("{} exists", path.display()),
             Some(Ok(job)) => {
-                let bench = Bench {
+                let runner = TrialRunner {
                     workspace: &workspace,
                     shared: &request.shared,
                     path: &path,
                     job,
                 };
                 let survey = workspace.rubies.survey_job(job)?;
-                let draft = search::settle(&bench, Draft::first(job, release, &survey), &survey)?;
-                create(&path, &draft.to_text(&bench.stable_files(&draft)?))?;
+                let draft = search::settle(&runner, Draft::first(job, release, &survey), &survey)?;
+                create(&path, &draft.to_text(&runner.stable_files(&draft)?))?;
                 started.written.push(path);
                 continue;
             }

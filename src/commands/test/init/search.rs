@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 
 use super::draft::{Draft, Setting};
-use super::trial::{Bench, Fault, Trial};
+use super::trial::{Fault, Trial, TrialRunner};
 use crate::bosh::stand_ins::hints;
 use crate::diagnostic::Error;
 use crate::render::JobSurvey;
@@ -17,14 +17,14 @@ const MOST_WORDS: usize = 12;
 
 /// The draft with which the job got furthest.
 pub fn settle<'a>(
-    bench: &Bench<'_>,
+    runner: &TrialRunner<'_>,
     mut draft: Draft<'a>,
     survey: &JobSurvey<'_>,
 ) -> Result<Draft<'a>, Error> {
     // Each fault is worked on once, so that two changes cannot undo each other for ever.
     let mut tried = HashSet::new();
     for _ in 0..MOST_ROUNDS {
-        let faults = bench
+        let faults = runner
             .run(std::slice::from_ref(&draft), None)?
             .remove(0)
             .faults;
@@ -41,7 +41,7 @@ pub fn settle<'a>(
         else {
             break;
         };
-        if let Some(better) = improve(bench, &draft, fault, survey)? {
+        if let Some(better) = improve(runner, &draft, fault, survey)? {
             draft = better;
         }
     }
@@ -49,7 +49,7 @@ pub fn settle<'a>(
 }
 
 fn improve<'a>(
-    bench: &Bench<'_>,
+    runner: &TrialRunner<'_>,
     draft: &Draft<'a>,
     fault: &Fault,
     survey: &JobSurvey<'_>,
@@ -57,7 +57,7 @@ fn improve<'a>(
     // A template often raises for properties that are unset, and names them.
     let mut suspects = IndexSet::new();
     let mut filled = draft.clone();
-    for (name, property) in &bench.job.properties {
+    for (name, property) in &runner.job.properties {
         if name.contains(['.', '_']) && fault.message.contains(name) {
             suspects.insert(Setting::own(name));
             if property.default.is_null() {
@@ -65,14 +65,14 @@ fn improve<'a>(
             }
         }
     }
-    if let Some(better) = best(bench, vec![filled, draft.with_optional_links()], fault)? {
+    if let Some(better) = best(runner, vec![filled, draft.with_optional_links()], fault)? {
         return Ok(Some(better));
     }
     suspects.extend(fault.suspects.iter().cloned());
     suspects.extend(draft.given.iter().rev().cloned());
     for setting in suspects.iter().take(MOST_SUSPECTS) {
         if let Some(better) = best(
-            bench,
+            runner,
             with_other_values(draft, setting, fault, survey),
             fault,
         )? {
@@ -111,11 +111,11 @@ fn with_other_values<'a>(
 
 /// The first draft that gets rid of the fault, and leaves the fewest others.
 fn best<'a>(
-    bench: &Bench<'_>,
+    runner: &TrialRunner<'_>,
     drafts: Vec<Draft<'a>>,
     fault: &Fault,
 ) -> Result<Option<Draft<'a>>, Error> {
-    let trials = bench.run(&drafts, fault.destination())?;
+    let trials = runner.run(&drafts, fault.destination())?;
     let better = drafts
         .into_iter()
         .zip(trials)

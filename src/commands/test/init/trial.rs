@@ -11,7 +11,7 @@ use crate::inputs::Inputs;
 use crate::inputs::project::Project;
 use crate::pipeline::{self, Checked, Files, Workspace};
 
-pub struct Bench<'a> {
+pub struct TrialRunner<'a> {
     pub workspace: &'a Workspace<'a>,
     pub shared: &'a Inputs,
     /// Where the case file will be.
@@ -44,7 +44,7 @@ impl Fault {
     }
 }
 
-impl Bench<'_> {
+impl TrialRunner<'_> {
     /// Runs one template, or all.
     pub fn run(
         &self,
